@@ -1,0 +1,140 @@
+"""The disposable cache on disk: checksummed files of arrays, replaced atomically.
+
+Nothing is locked. A file's name fixes what it may hold, so of two runs that write it at once
+either may win. A file that is missing, damaged or cannot be written only costs time.
+"""
+
+import json
+import mmap
+import os
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import xxhash
+
+from codenat.arrays import Array
+from codenat.errors import Error
+
+VERSION = 1
+DEFAULT_MEGABYTES = 2048
+_ALIGNMENT = 8
+_MAP_FROM_BYTES = 1 << 20
+_DAY = 24 * 3600
+
+
+class Record(NamedTuple):
+    facts: dict[str, Any]
+    arrays: Mapping[str, Array]
+
+
+def pack(record: Record) -> Iterator[bytes | memoryview]:
+    """Yield a header's length, the JSON header, the aligned arrays and a checksum of it all."""
+    shapes = {name: (array.dtype.str, array.shape) for name, array in record.arrays.items()}
+    header = json.dumps([record.facts, shapes]).encode()
+    raw = (np.ravel(array).view(np.uint8).data for array in record.arrays.values())
+    checksum = xxhash.xxh3_64()
+    parts: list[bytes | memoryview] = [len(header).to_bytes(8, "little"), header, *raw]
+    for part in parts:
+        for piece in (part, bytes(-len(part) % _ALIGNMENT)):
+            checksum.update(piece)
+            yield piece
+    yield checksum.digest()
+
+
+def unpack(data: bytes | mmap.mmap) -> Record | None:
+    """Return views into the data, or None if it is damaged."""
+    if xxhash.xxh3_64_digest(memoryview(data)[:-8]) != data[-8:]:
+        return None
+    offset = 8 + int.from_bytes(data[:8], "little")
+    facts, shapes = json.loads(data[8:offset])
+    arrays = {}
+    for name, (dtype, shape) in shapes.items():
+        offset += -offset % _ALIGNMENT
+        arrays[name] = array = np.ndarray(shape, dtype, data, offset)
+        offset += array.nbytes
+    return Record(facts, arrays)
+
+
+def digest(*parts: str) -> str:
+    """Return a file name that stands for the parts."""
+    return xxhash.xxh3_128_hexdigest("\0".join(parts).encode(errors="surrogatepass"))
+
+
+class Cache:
+    def __init__(self) -> None:
+        if not (folder := os.environ.get("CODENAT_CACHE_DIR")):
+            import platformdirs
+
+            folder = platformdirs.user_cache_dir("codenat", appauthor=False)
+        megabytes = os.environ.get("CODENAT_CACHE_MB") or str(DEFAULT_MEGABYTES)
+        if not megabytes.isdecimal():
+            raise Error(f"CODENAT_CACHE_MB is {megabytes!r}: give a whole number of megabytes")
+        self._limit = int(megabytes) << 20
+        self._root = Path(folder).expanduser().absolute()
+        self._folder = self._root / f"codenat-{VERSION}"
+        self._written = 0
+
+    def read(self, name: str) -> Record | None:
+        path = f"{self._folder}/{name[:2]}/{name}"
+        try:
+            with open(path, "rb") as file:
+                status = os.fstat(file.fileno())
+                if status.st_size < _MAP_FROM_BYTES:
+                    record = unpack(file.read())
+                else:
+                    record = unpack(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        except OSError:
+            return None
+        if status.st_mtime < time.time() - _DAY:
+            with suppress(OSError):
+                os.utime(path)  # Eviction goes by the day of last use.
+        return record
+
+    def write(self, name: str, record: Record) -> None:
+        path = self._folder / name[:2] / name
+        partial = path.with_suffix(f".{os.urandom(6).hex()}")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with partial.open("wb") as file:
+                self._written += sum(map(file.write, pack(record)))
+            partial.replace(path)
+        except OSError:
+            with suppress(OSError):
+                partial.unlink()
+
+    def trim(self) -> None:
+        """Delete the files used longest ago, of any cache version, until the rest fits the limit.
+
+        Listing the cache is too slow for every run. So each run appends what it wrote to a
+        ledger, and the one that takes the ledger past the limit does the listing.
+        """
+        written, self._written = self._written, 0
+        if not written:
+            return
+        ledger = self._folder / "ledger"
+        with suppress(OSError):
+            with ledger.open("a+b") as file:
+                file.write(b"%d\n" % written)
+                file.seek(0)
+                rows = file.read().split()
+            if not all(map(bytes.isdigit, rows)) or sum(map(int, rows)) > self._limit:
+                ledger.write_bytes(b"%d\n" % self._evict(self._limit * 3 // 4))
+
+    def _evict(self, room: int) -> int:
+        files = []
+        for path in self._root.glob("codenat-[0-9]*/[0-9a-f][0-9a-f]/" + "[0-9a-f]" * 32 + "*"):
+            with suppress(OSError):
+                status = path.stat()
+                files.append((status.st_mtime, status.st_size, path))
+        kept = 0
+        for _, size, path in sorted(files, reverse=True):
+            if kept + size <= room:
+                kept += size
+            else:
+                with suppress(OSError):
+                    path.unlink()
+        return kept

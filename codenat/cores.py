@@ -1,0 +1,28 @@
+"""Spread array work over the machine's cores."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+_Task = TypeVar("_Task")
+_Result = TypeVar("_Result")
+_MOST = 16  # Each worker holds a batch in memory.
+
+SINGLE_THREADED = {"OPENBLAS_NUM_THREADS": "1"}
+"""Our matrices are small. BLAS's own threads would spin beside ours, and gain nothing."""
+
+
+def cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, _MOST)
+
+
+def in_threads(work: Callable[[_Task], _Result], tasks: Sequence[_Task]) -> Iterator[_Result]:
+    """Like `map`. Numpy releases the interpreter's lock, so threads are enough."""
+    if len(tasks) < 2:
+        yield from map(work, tasks)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(cores()) as pool:
+        yield from pool.map(work, tasks)

@@ -1,0 +1,83 @@
+"""The languages in grammars/, as plain records, and which of them a file is written in."""
+
+import re
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+FOLDER = Path(import_module("codenat.grammars").__path__[0])
+_SHEBANG = re.compile(
+    rb"(?:\xef\xbb\xbf)?#!\s*(?:\S*/)?(?:env(?:\s+(?:-\S+|\w+=\S*))*\s+)?([a-z-]+)"
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where line ends become tokens. docs/languages.md explains each field."""
+
+    joining: list[str] | None = None
+    ends_after: list[str] = field(default_factory=list)
+    continues_before: list[str] = field(default_factory=list)
+    indent: bool = False
+    directive: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    """One folder of grammars/. Languages of one family are modelled together."""
+
+    folder: str
+    name: str
+    family: str
+    parser: str
+    queries: list[str]
+    names: list[str]
+    suffixes: list[str]
+    layout: Layout | None = None
+    filenames: list[str] = field(default_factory=list)
+    interpreters: list[str] = field(default_factory=list)
+    reported_as: dict[str, str] = field(default_factory=dict)
+
+    def name_for(self, path: str) -> str:
+        return self.reported_as.get(suffix_of(path), self.name)
+
+
+@cache
+def languages() -> dict[str, Language]:
+    files = sorted(FOLDER.glob("*/language.toml"))
+    tables = {file.parent.name: tomllib.loads(file.read_text("utf-8")) for file in files}
+    found = {}
+    for folder, table in tables.items():
+        family = table.get("like", folder)
+        shared = {key: tables[family][key] for key in ("names", "layout") if key in tables[family]}
+        fields = {"name": folder, "queries": [f"{folder}/syntax.scm"], **shared, **table}
+        fields.pop("like", None)
+        if "layout" in fields:
+            fields["layout"] = Layout(**fields["layout"])
+        found[folder] = Language(folder=folder, family=family, **fields)
+    return found
+
+
+@cache
+def _by_name() -> dict[str, Language]:
+    return {key: each for each in languages().values() for key in each.suffixes + each.filenames}
+
+
+def suffix_of(path: str) -> str:
+    _, dot, suffix = path.rpartition("/")[2].rpartition(".")
+    return dot + suffix.lower() if dot else ""
+
+
+def language_of(path: str) -> Language | None:
+    return _by_name().get(suffix_of(path) or path.rpartition("/")[2])
+
+
+def language_of_script(content: bytes) -> Language | None:
+    """Return the language that a `#!` line names."""
+    if match := _SHEBANG.match(content):
+        for language in languages().values():
+            if match[1].decode() in language.interpreters:
+                return language
+    return None

@@ -1,0 +1,1 @@
+"""Text to a token stream, held as arrays."""

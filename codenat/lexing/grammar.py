@@ -1,0 +1,73 @@
+"""A language's parser and query, loaded on first use, and what they say about a text."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib import import_module
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+import tree_sitter
+
+from codenat.arrays import Bools, Ints
+from codenat.languages import FOLDER, Language
+
+
+class Parse(NamedTuple):
+    """Spans are (n, 2) arrays of byte offsets."""
+
+    root: tree_sitter.Node
+    leaves: Ints
+    is_name: Bools
+    captures: dict[str, Ints]
+
+
+class Grammar:
+    def __init__(self, language: Language) -> None:
+        module, function = language.parser.split(":")
+        self._parsing = parsing = tree_sitter.Language(getattr(import_module(module), function)())
+        patterns = [(FOLDER / name).read_text("utf-8") for name in language.queries]
+        self._query = tree_sitter.Query(parsing, "\n".join([*patterns, "(ERROR) @error"]))
+        kinds = {n: parsing.node_kind_for_id(n) or "" for n in range(parsing.node_kind_count)}
+        named = {n for n in kinds if parsing.node_kind_is_named(n)}
+        self._is_name = np.zeros(1 << 16, bool)
+        self._is_name[[n for n in named if kinds[n] in language.names]] = True
+        self.literals = {kinds[n] for n in kinds.keys() - named if parsing.node_kind_is_visible(n)}
+        """The keywords and symbols that the grammar spells out."""
+
+    def parse(self, source: bytes) -> Parse:
+        root = tree_sitter.Parser(self._parsing).parse(source).root_node
+        leaves = _columns(_leaves(root), "start_byte", "end_byte", "kind_id")
+        captures = {
+            name: _columns(nodes, "start_byte", "end_byte")
+            for name, nodes in tree_sitter.QueryCursor(self._query).captures(root).items()
+        }
+        # An error leaf is text that the parser's own lexer could not split.
+        leaves = leaves[leaves[:, 2] < self._parsing.node_kind_count]
+        return Parse(root, leaves[:, :2], self._is_name[leaves[:, 2]], captures)
+
+
+@cache
+def grammar(language: Language) -> Grammar:
+    return Grammar(language)
+
+
+def _leaves(root: tree_sitter.Node) -> list[tree_sitter.Node | None]:
+    """The hottest loop of a scan. It does not recurse, as nesting has no limit."""
+    found = []
+    cursor = root.walk()
+    descend, advance, ascend = cursor.goto_first_child, cursor.goto_next_sibling, cursor.goto_parent
+    while True:
+        while descend():
+            pass
+        found.append(cursor.node)
+        while not advance():
+            if not ascend():
+                return found
+
+
+def _columns(nodes: Sequence[object], *attributes: str) -> Ints:
+    columns = [
+        np.fromiter(map(attrgetter(each), nodes), np.int64, len(nodes)) for each in attributes
+    ]
+    return np.array(columns).T

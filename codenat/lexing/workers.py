@@ -1,0 +1,131 @@
+"""Lex many files on all cores.
+
+The workers are plain child processes. Unlike those of `multiprocessing`, they neither fork a
+threaded caller nor import its main module. A file that kills its worker costs that file alone.
+"""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from typing import IO, NamedTuple
+
+from codenat.cache import Record, pack, unpack
+from codenat.cores import SINGLE_THREADED, cores
+from codenat.languages import languages
+from codenat.lexing.lexer import lex
+from codenat.sources.text import decode, is_binary, machine_made
+
+_BYTES_A_WORKER = 400_000  # Less is lexed sooner than a process starts.
+
+
+class Job(NamedTuple):
+    language: str
+    vouched_for: bool
+    content: bytes
+
+
+def lex_job(job: Job) -> Record:
+    """Return a stream's record, or one whose only fact is why the file is `skipped`."""
+    text = decode(job.content)
+    reason = "binary" if is_binary(text) else None if job.vouched_for else machine_made(text)
+    if reason:
+        return Record({"skipped": reason}, {})
+    return lex(text, languages()[job.language]).to_record()
+
+
+def lex_all(jobs: list[Job]) -> Iterator[Record | None]:
+    """Yield the results in order. None stands for a file on which the lexer crashed."""
+    count = min(cores(), sum(len(job.content) for job in jobs) // _BYTES_A_WORKER, len(jobs))
+    if count < 2:
+        yield from map(_attempt, jobs)
+        return
+    local = threading.local()
+    workers: list[subprocess.Popen[bytes]] = []
+
+    def delegate(job: Job) -> Record | None:
+        worker = getattr(local, "worker", None)
+        if worker is None or worker.poll() is not None:
+            if not (worker := _start()):
+                return _attempt(job)
+            local.worker = worker
+            workers.append(worker)
+        assert worker.stdin and worker.stdout
+        with suppress(OSError):
+            _send(worker.stdin, [json.dumps(job[:2]).encode(), b"\n", job.content])
+            if (reply := _receive(worker.stdout)) is not None:
+                return unpack(reply)
+        worker.wait()
+        return None
+
+    pool = ThreadPoolExecutor(count)
+    try:
+        waiting: deque[Future[Record | None]] = deque(pool.submit(delegate, job) for job in jobs)
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        for worker in workers:
+            worker.kill()
+        pool.shutdown()
+        for worker in workers:
+            with suppress(OSError), worker:
+                worker.kill()
+
+
+def _attempt(job: Job) -> Record | None:
+    try:
+        return lex_job(job)
+    except Exception:
+        return None
+
+
+def _start() -> "subprocess.Popen[bytes] | None":
+    # -P keeps the current folder, which holds the code being scanned, off the module path.
+    command = [sys.executable, "-P", "-m", __name__]
+    try:
+        worker = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | SINGLE_THREADED,
+        )
+    except OSError:
+        return None
+    assert worker.stdout
+    if _receive(worker.stdout) is None:
+        worker.communicate()
+        return None
+    return worker
+
+
+def _send(pipe: IO[bytes], parts: Iterable[bytes | memoryview]) -> None:
+    message = b"".join(parts)
+    pipe.write(len(message).to_bytes(8, "little") + message)
+    pipe.flush()
+
+
+def _receive(pipe: IO[bytes]) -> bytes | None:
+    header = pipe.read(8)
+    return pipe.read(int.from_bytes(header, "little")) if len(header) == 8 else None
+
+
+def _serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides when to stop.
+    _send(sys.stdout.buffer, [])
+    while (request := _receive(sys.stdin.buffer)) is not None:
+        header, _, content = request.partition(b"\n")
+        language, vouched_for = json.loads(header)
+        record = _attempt(Job(language, vouched_for, content))
+        _send(sys.stdout.buffer, pack(record) if record else [])
+
+
+if __name__ == "__main__":
+    _serve()

@@ -1,0 +1,71 @@
+"""What `codenat.toml`, or `[tool.codenat]` in `pyproject.toml`, may say."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from codenat.errors import Error
+
+OWN_FILE, SHARED_FILE = SETTINGS_FILES = ("codenat.toml", "pyproject.toml")
+
+
+@dataclass(frozen=True)
+class Settings:
+    exclude: tuple[str, ...] = ()
+    include: tuple[str, ...] = ()
+    history_commits: int = 2000
+    fix_pattern: str = ""
+    not_fix_pattern: str = ""
+
+
+def parse_settings(texts: Mapping[str, str]) -> Settings:
+    """Read the settings from the texts of those `SETTINGS_FILES` that exist."""
+    if OWN_FILE in texts:
+        table = _toml(OWN_FILE, texts[OWN_FILE])
+        # People copy the section over from pyproject.toml with its heading.
+        return _settings(OWN_FILE, _section(table) if table.keys() == {"tool"} else table)
+    if "codenat" in texts.get(SHARED_FILE, ""):
+        section = _section(_toml(SHARED_FILE, texts[SHARED_FILE]))
+        return _settings(f"[tool.codenat] in {SHARED_FILE}", section)
+    return Settings()
+
+
+def _toml(name: str, text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise Error(f"{name} is not valid TOML: {error}") from None
+
+
+def _section(table: dict[str, Any]) -> object:
+    tools = table.get("tool")
+    return tools.get("codenat", {}) if isinstance(tools, dict) else {}
+
+
+def _settings(place: str, table: object) -> Settings:
+    if not isinstance(table, dict):
+        raise Error(f"{place} must be a table of settings")
+    known = {field.name.replace("_", "-"): field for field in fields(Settings)}
+    values: dict[str, Any] = {}
+    for key, value in table.items():
+        if key not in known:
+            from difflib import get_close_matches
+
+            close = get_close_matches(key, known, 1)
+            remedy = f"did you mean {close[0]!r}?" if close else f"the keys are {', '.join(known)}"
+            raise Error(f"{place} has the unknown key {key!r}: {remedy}")
+        values[known[key].name] = _value(f"{key!r} in {place}", value, known[key].default)
+    return Settings(**values)
+
+
+def _value(place: str, value: object, default: object) -> object:
+    if isinstance(default, tuple):
+        if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
+            raise Error(f'{place} must be a list of strings, such as ["a", "b"]')
+        return tuple(value)
+    if isinstance(default, str) and not isinstance(value, str):
+        raise Error(f"{place} must be a string")
+    if isinstance(default, int) and not (type(value) is int and 0 < value <= 1_000_000):
+        raise Error(f"{place} must be a whole number from 1 to 1000000")
+    return value

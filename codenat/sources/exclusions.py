@@ -1,0 +1,84 @@
+"""Which paths are not the project's own work, by convention, `.gitattributes` or the settings."""
+
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Literal
+
+from codenat.errors import Error
+from codenat.settings import Settings
+
+Mark = Literal["vendored", "generated"]
+_CONVENTIONS: dict[Mark, re.Pattern[str]] = {
+    "vendored": re.compile(
+        r"(?:^|/)(?:_?vendor(?:ed)?|node_modules|bower_components|site-packages|\.yarn"
+        r"|(?i:(?:third|3rd)[-_]?party))/|^(?:deps|extern(?:als?)?)/"
+    ),
+    "generated": re.compile(
+        r"(?:^|/)(?:dist|__generated__)/|_pb2(?:_grpc)?\.pyi?$|\.pb\.(?:go|cc|h)$"
+        r"|(?i:\.(?:designer|g|generated)\.cs)$"
+    ),
+}
+_MINIFIED = re.compile(r"[.-]min\.[cm]?js$")
+_NOT_SHIPPED = re.compile(
+    r"(?:^|/)(?:[\w.-]*[-_.])?(?i:tests?|testing|testsuite|testdata|specs?|fixtures?|e2e|examples?"
+    r"|samples?|demos?|docs?|(?:micro)?bench(?:es|marks?)?)(?:[-_][\w-]*)?/"
+    r"|(?:^|/)(?:tests?(?:[-_][^/]*)?|conftest)\.\w+$"
+    r"|(?:[-_.](?:tests?|spec|unittest|bench)|Tests?|TestCase)\.\w+$"
+)
+_MARK = re.compile(r"(?<=\s)([-!]?)linguist-(vendored|generated)(?:=(\S+))?(?!\S)")
+_PATTERN = re.compile(r'\s*(?:"([^"]*)"|([^#!\s]\S*))')
+
+
+def is_test(path: str) -> bool:
+    """Whether a path is that of a test, an example or a benchmark, by convention."""
+    return bool(_NOT_SHIPPED.search(path))
+
+
+def matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
+    """Match paths against lines of the kind that `.gitignore` holds."""
+    if not (lines := list(patterns)):
+        return lambda path: False
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(lines).match_file
+
+
+class Exclusions:
+    def __init__(self, settings: Settings, attributes: dict[str, str]) -> None:
+        """`attributes` holds the text of each `.gitattributes`, by the folder's path and a `/`."""
+        try:
+            self._excluded, self._included = matcher(settings.exclude), matcher(settings.include)
+        except ValueError as error:
+            raise Error(f"a pattern in the settings is wrong: {error}") from None
+        self._rules: list[tuple[str, Callable[[str], bool], str, bool | None]] = []
+        for folder in sorted(attributes, key=len):
+            for line in attributes[folder].split("\n"):
+                if pattern := _PATTERN.match(line):
+                    for prefix, mark, value in _MARK.findall(line):
+                        state = None if prefix == "!" else not prefix and value != "false"
+                        with suppress(ValueError):  # Git passes over a broken pattern too.
+                            matches = matcher([pattern[1] or pattern[2]])
+                            self._rules.append((folder, matches, mark, state))
+
+    def reason(self, path: str) -> str | None:
+        """Return why a path is left out, or None."""
+        if self._excluded(path):
+            return "excluded by the settings"
+        if self._included(path):
+            return None
+        for mark, convention in _CONVENTIONS.items():
+            state = self._marked(path, mark)
+            if state or (state is None and convention.search(path)):
+                return mark
+        return "minified" if _MINIFIED.search(path) and not self.vouches_for(path) else None
+
+    def vouches_for(self, path: str) -> bool:
+        """Whether the file is to be read even if its content looks machine-made."""
+        return self._included(path) or self._marked(path, "generated") is False
+
+    def _marked(self, path: str, mark: Mark) -> bool | None:
+        for folder, matches, name, state in reversed(self._rules):
+            if name == mark and path.startswith(folder) and matches(path[len(folder) :]):
+                return state
+        return None

@@ -1,0 +1,87 @@
+"""From the paths that a user names to a project's root and its snapshots."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from codenat.errors import Error
+from codenat.sources.git import Repository
+from codenat.sources.snapshot import Snapshot, covers, settings_of
+from codenat.sources.trees import folder_tree, revision_tree, work_tree
+
+StrPath = str | os.PathLike[str]
+
+
+def absolute(path: StrPath) -> Path:
+    """Resolve the folders on the way. A link to a file stays what git sees: a link."""
+    if "\0" in os.fspath(path):
+        raise Error(f"{os.fspath(path)!r} is not a path")
+    full = Path(os.path.abspath(path))
+    if os.path.isdir(full):
+        return Path(os.path.realpath(full))
+    return Path(os.path.realpath(full.parent), full.name)
+
+
+@dataclass(frozen=True)
+class Location:
+    root: Path
+    repository: Repository | None
+    parts: tuple[str, ...]  # What was named, relative to the root. "" is all of it.
+
+    @classmethod
+    def of(cls, paths: Sequence[StrPath]) -> Self:
+        first, *others = named = [absolute(path) for path in paths]
+        repository = Repository.around(first)
+        if (
+            repository
+            and first != repository.root
+            and os.path.exists(first)
+            and repository.ignores(first)
+        ):
+            repository = None  # Such as an unpacked download: not the repository's own code.
+        if repository:
+            root = repository.root
+        else:
+            root = Path(os.path.commonpath([p if os.path.isdir(p) else p.parent for p in named]))
+        if stray := next((path for path in others if not path.is_relative_to(root)), None):
+            raise Error(f"{stray} is outside the repository {root}: run codenat once for each")
+        return cls(root, repository, tuple(_part(root, path) for path in named))
+
+    def part(self, path: StrPath) -> str:
+        """Return the name of a path that is absolute, or relative to the root."""
+        full = absolute(self.root / path)
+        if not full.is_relative_to(self.root):
+            raise Error(f"{path} is outside {self.root}: name a path inside it")
+        return _part(self.root, full)
+
+    def git(self, purpose: str) -> Repository:
+        if not self.repository:
+            raise Error(f"{purpose} needs git, and {self.root} is not in a git repository")
+        return self.repository
+
+    def snapshot(self, parts: Sequence[str], revision: str | None) -> tuple[Snapshot, str | None]:
+        """Return the files that the model learns from, and their commit unless they are on disk."""
+        if revision is None and self.repository and self.repository.bare:
+            revision = "HEAD"
+        if revision is not None:
+            repository = self.git("reading a revision")
+            commit = repository.commit(revision)
+            objects = revision_tree(repository, commit)
+            for part in parts:
+                if part and not any(covers([part], path) for path in objects.paths):
+                    raise Error(f"{part} does not exist in {revision}: check the path and revision")
+            return Snapshot(objects, settings_of(objects)), commit
+        for part in parts:
+            if not os.path.lexists(self.root / part):
+                raise Error(f"{self.root / part} does not exist: check the path")
+        if self.repository:
+            tree = work_tree(self.repository)
+        else:
+            tree = folder_tree(self.root, {*self.parts, *parts})
+        return Snapshot(tree, settings_of(tree)), None
+
+
+def _part(root: Path, path: Path) -> str:
+    return "" if path == root else path.relative_to(root).as_posix()

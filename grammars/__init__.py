@@ -1,0 +1,1 @@
+"""Data only: one folder a language. docs/languages.md describes the files."""
