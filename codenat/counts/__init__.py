@@ -1,0 +1,1 @@
+"""N-gram tables, and their cache on disk."""

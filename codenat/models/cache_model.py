@@ -1,0 +1,34 @@
+"""The cache-augmented n-gram model, read in either direction."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from codenat.arrays import Floats, Hashes, Ints
+from codenat.counts.batch import Batch
+from codenat.models.evidence import gather, hits_for
+from codenat.models.mixer import mix, shipped_mixer
+
+DIRECTIONS = (False, True)
+"""The values of `backward`."""
+
+
+def surprisal(batch: Batch) -> Floats:
+    """Return (2, positions) bits for the batch's text: read forwards, and read backwards."""
+    probabilities = [mix(shipped_mixer(back), gather(batch, back)) for back in DIRECTIONS]
+    return -np.log2(np.minimum(probabilities, 1))
+
+
+def by_document(batch: Batch, values: Floats) -> list[Floats]:
+    """Split the last axis into documents, and drop their boundaries."""
+    starts: Sequence[int] = batch.text.starts.tolist()
+    return [
+        values[..., first + 1 : stop - 1] for first, stop in zip(starts, starts[1:], strict=False)
+    ]
+
+
+def probabilities(batch: Batch, backward: bool, positions: Ints, candidates: Hashes) -> Floats:
+    """Return the probability of each candidate token at its position in the batch's text."""
+    evidence = gather(batch, backward).at(positions)
+    hits = hits_for(batch, backward, positions, candidates)
+    return mix(shipped_mixer(backward), evidence._replace(hits=hits))

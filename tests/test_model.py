@@ -1,0 +1,115 @@
+import random
+
+import numpy as np
+import pytest
+import reference
+
+from codenat.counts import grams
+from codenat.counts.batch import Batch
+from codenat.counts.table import Counts
+from codenat.models.cache_model import by_document, probabilities, surprisal
+from codenat.models.evidence import UNSEEN, gather, hits_for
+from codenat.models.mixer import fit_mixer, mix
+
+both_ways = pytest.mark.parametrize("backward", [False, True])
+seeds = pytest.mark.parametrize("seed", range(5))
+
+
+def corpus(seed, files=4):
+    rng = random.Random(seed)
+    words = [rng.getrandbits(64) for _ in range(12)]
+    weights = [1 / rank**2 for rank in range(1, 13)]
+    return [rng.choices(words, weights, k=rng.choice([0, 1, 3, 30, 150])) for _ in range(files)]
+
+
+def arrays(documents):
+    return [np.array(each, np.uint64) for each in documents]
+
+
+def batch_of(documents):
+    return Batch(Counts().changed(arrays(documents)), arrays(documents))
+
+
+def predicted(batch, number, backward):
+    """A document's positions in reading order, its closing boundary included."""
+    positions = list(range(*batch.text.starts[number : number + 2]))
+    return (positions[::-1] if backward else positions)[1:]
+
+
+@seeds
+@both_ways
+def test_evidence_agrees_with_the_slow_reference(seed, backward):
+    documents = corpus(seed)
+    batch = batch_of(documents)
+    evidence = gather(batch, backward)
+    for number, document in enumerate(documents):
+        others = documents[:number] + documents[number + 1 :]
+        for read, position in enumerate(predicted(batch, number, backward), 1):
+            hits, context = reference.evidence(others, document, read, backward)
+            assert evidence.hits[:, position].tolist() == hits
+            assert evidence.context[:, position].tolist() == context
+
+
+@seeds
+@both_ways
+def test_the_actual_token_as_a_candidate_has_its_own_evidence(seed, backward):
+    batch = batch_of(corpus(seed))
+    positions = np.array([p for n in range(4) for p in predicted(batch, n, backward)])
+    hits = hits_for(batch, backward, positions, batch.text.ids[positions])
+    assert hits.tolist() == gather(batch, backward).hits[:, positions].tolist()
+
+
+@seeds
+@both_ways
+@pytest.mark.parametrize("files", [1, 3])
+def test_probabilities_sum_to_one(seed, backward, files):
+    documents = corpus(seed, files)
+    batch = batch_of(documents)
+    positions = predicted(batch, 0, backward)
+    known = {0, *(token for each in documents[1:] for token in each)}
+    for position in positions[:40]:
+        candidates = np.array([*known, 12345], np.uint64)
+        found = probabilities(batch, backward, np.full(len(candidates), position), candidates)
+        assert found[:-1].sum() + UNSEEN * found[-1] == pytest.approx(1, abs=1e-5)
+        assert 0 < found[-1] < 1 / len(known)
+        known.add(int(batch.text.ids[position]))
+
+
+@seeds
+@both_ways
+def test_forgetting_and_learning_equal_counting_afresh(seed, backward):
+    documents = arrays(corpus(seed, 8))
+    counts = Counts().changed(documents[:5]).changed(documents[5:7], documents[:2])
+    counts = counts.changed([documents[7], documents[0]], [documents[5]])
+    now = [documents[n] for n in (0, 2, 3, 4, 6, 7)]
+    changed, fresh = (
+        gather(Batch(each, now), backward) for each in (counts, Counts().changed(now))
+    )
+    assert np.array_equal(changed.hits, fresh.hits)
+    assert np.array_equal(changed.context, fresh.context)
+
+
+@seeds
+def test_leaving_a_file_out_equals_never_having_counted_it(seed):
+    documents = arrays(corpus(seed))
+    left_out = batch_of(documents)
+    never_counted = Batch(Counts().changed(documents[1:]), documents[:1], counted=False)
+    first, second = (by_document(each, surprisal(each))[0] for each in (left_out, never_counted))
+    assert first == pytest.approx(second, abs=1e-4)
+
+
+def test_texts_too_large_to_pack_are_sorted_alike():
+    rng = np.random.default_rng(0)
+    prefix, token, positions = rng.integers(5, size=99), rng.integers(5, size=99), np.arange(99)
+    packed, plain = (grams._sorted(prefix, token, positions, 5, size) for size in (99, 2**31))
+    assert np.array_equal(packed, plain)
+
+
+def test_a_fitted_mixer_learns_to_trust_the_file_and_repeats_with_its_seed():
+    rng = random.Random(0)
+    documents = [[rng.getrandbits(64) for _ in range(5)] * 40 for _ in range(10)]
+    batch = batch_of(documents)
+    evidence = gather(batch, False).at(np.flatnonzero(batch.text.ids))
+    first, second = (mix(fit_mixer(evidence, 60), evidence) for _ in range(2))
+    assert np.median(first) > 0.99
+    assert np.array_equal(first, second)

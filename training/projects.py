@@ -1,0 +1,49 @@
+"""The downloaded packages as lexed projects."""
+
+import random
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from packages import Package, packages
+
+from codenat.cache import Cache
+from codenat.lexing.corpus import Corpus
+from codenat.lexing.stream import Stream
+from codenat.settings import Settings
+from codenat.sources.snapshot import Snapshot
+from codenat.sources.trees import folder_tree
+
+# What packages ship besides their sources: builds, and test inputs that are wrong on purpose.
+NOT_SOURCES = (
+    "testdata/", "fixtures/", "Fixtures/", "/package/build/", "/package/umd/", "/go/test/",
+    "/package/lib/cjs/", "/package/lib/esm/", "/package/lib/module/", "/package/lib/commonjs/",
+    "/package/lib/**/*.d.ts", "/package/mocha.js", "/package/examples/jsm/libs/",
+    "/go/src/cmd/", "/go/src/syscall/", "/go/src/runtime/", "lib2to3/tests/", "encodings/",
+)  # fmt: skip
+
+
+class Sample(NamedTuple):
+    package: Package
+    corpus: Corpus
+    streams: dict[str, Stream]
+
+
+def samples(folder: Path, family: str | None = None) -> Iterator[Sample]:
+    for package in packages():
+        if family in (None, package.family):
+            snapshot = Snapshot(folder_tree(folder / package.name, [""]), Settings(NOT_SOURCES))
+            corpus = Corpus(snapshot, Cache())
+            yield Sample(package, corpus, corpus.load(corpus.family(package.family))[0])
+
+
+def stretch(streams: dict[str, Stream], tokens: int, rng: random.Random) -> dict[str, Stream]:
+    """Return files that are neighbours by path, about `tokens` long in all: a smaller project."""
+    paths = list(streams)
+    first = rng.randrange(len(paths))
+    chosen = {}
+    for path in paths[first:] + paths[:first][::-1]:
+        if tokens > 0:
+            chosen[path] = streams[path]
+            tokens -= len(streams[path])
+    return dict(sorted(chosen.items()))
