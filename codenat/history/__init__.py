@@ -1,0 +1,1 @@
+"""Fixes, line ages and bug labels from git."""

@@ -1,0 +1,107 @@
+"""What commits changed in source files, white space aside."""
+
+import os
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from codenat.languages import languages
+from codenat.sources.git import Repository
+
+# Plumbing, with everything spelled out that a setting or an attribute could change.
+DIFF_OPTIONS = (
+    "-r", "-z", "--raw", "--patch", "--full-index", "--unified=0", "--text", "--indent-heuristic",
+    "--find-renames", "-l1000", "--ignore-all-space", "--no-ext-diff", "--no-textconv",
+)  # fmt: skip
+_RAW = re.compile(rb":\d+ \d+ (\w+) (\w+) (?:R\d+\0([^\0]+)|\w)\0([^\0]+)\0")
+_PATCH = re.compile(rb"\n(?:index (\w+\.\.\w+)|@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@)")
+_MOST_FAILURES = 3
+
+
+class Hunk(NamedTuple):
+    """Lines count from 0. With no lines on a side, its start is where they would be."""
+
+    old_start: int
+    removed: int
+    new_start: int
+    added: int
+
+
+class Change(NamedTuple):
+    old_path: str | None  # None for a new file.
+    path: str | None  # None for a deleted one.
+    hunks: list[Hunk]
+    blobs: tuple[str, str] | None = None  # Before and after.
+
+
+def source_pathspecs() -> list[str]:
+    return [
+        f":(top,icase)*{end}"
+        for each in languages().values()
+        for end in each.suffixes + each.filenames
+    ]
+
+
+def parse_changes(output: bytes) -> list[Change]:
+    """Read one diff made with `DIFF_OPTIONS`.
+
+    Names come from its raw part, where they are never quoted, and meet their patch by blob id.
+    """
+    entries = []
+    offset = 0
+    while match := _RAW.match(output, offset):
+        entries.append(match.groups())
+        offset = match.end()
+    patches: dict[bytes, list[Hunk]] = {}
+    hunks: list[Hunk] = []
+    for blobs, old, removed, new, added in _PATCH.findall(output, offset):
+        if blobs:
+            hunks = patches[blobs] = []
+        else:
+            gone, come = int(removed or 1), int(added or 1)
+            hunks.append(Hunk(int(old) - bool(gone), gone, int(new) - bool(come), come))
+    return [
+        Change(
+            os.fsdecode(renamed or path) if before.strip(b"0") else None,
+            os.fsdecode(path) if after.strip(b"0") else None,
+            patches.get(before + b".." + after, []),
+            (before.decode(), after.decode()),
+        )
+        for before, after, renamed, path in entries
+    ]
+
+
+def changes_of(repository: Repository, pairs: Sequence[tuple[str, str]]) -> dict[str, list[Change]]:
+    """Diff each (commit, parent) in one process. Commits with missing objects are left out."""
+    found = {}
+    for _ in range(_MOST_FAILURES):
+        if not pairs:
+            break
+        request = "".join(f"{commit} {parent}\n" for commit, parent in pairs).encode()
+        options = ("--stdin", "--always", *DIFF_OPTIONS, "--", *source_pathspecs())
+        done = repository.attempt("diff-tree", *options, stdin=request)
+        starts: list[int] = []
+        for commit, _ in pairs:
+            if (
+                start := done.stdout.find(commit.encode() + b"\0", starts[-1] if starts else 0)
+            ) < 0:
+                break
+            starts.append(start)
+        # After a failure, the last diff may have been cut short.
+        ends = starts[1:] if done.returncode else [*starts[1:], len(done.stdout)]
+        for (commit, _), start, end in zip(pairs, starts, ends, strict=False):
+            found[commit] = parse_changes(done.stdout[start + len(commit) + 1 : end])
+        pairs = pairs[max(len(ends), 1) :]
+    return found
+
+
+def follow(hunks: Sequence[Hunk], line: int) -> int | None:
+    """Return the new number of an old line, both from 0, or None if a hunk changed it."""
+    shift = 0
+    for hunk in hunks:
+        if line < hunk.old_start:
+            break
+        if line < hunk.old_start + hunk.removed:
+            return None
+        shift += hunk.added - hunk.removed
+    return line + shift

@@ -1,0 +1,82 @@
+"""Tell bug fixes from other commits by what their authors wrote."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from codenat.errors import Error
+from codenat.settings import Settings
+from codenat.sources.git import Repository
+
+_FIX = (
+    r"\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bugs?|defects?|wrong(?:ly)?|incorrect(?:ly)?|mistakes?"
+    r"|crash(?:e[sd])?|regressions?|segfaults?|leaks?|deadlocks?|race conditions?|npe|wh?oops|oops"
+    r"|correctly|broken|off[- ]by[- ]one)\b"
+)
+_NOT_A_FIX = (
+    r"\b(?:(?:java|js|rust|go)?docs?|docstrings?|documentation|readme|changelog|comments?|spelling"
+    r"|(?:check|code)?style|formatting|white ?space|indent(?:ation)?|pep-?8|grammar|wording"
+    r"|(?:es|go|py|ts)?lint(?:er|ing)?|(?:py)?flakes?8?|clippy|mypy|warnings?|typing|licen[sc]es?"
+    r"|refactor\w*|clean-?ups?|bump\w*|tests?|testing|flaky|builds?|ci|dependabot|renovate)\b"
+)
+_CONVENTIONAL = re.compile(
+    r"(fix|bugfix|hotfix|feat|docs?|style|refactor|perf|tests?|build|ci|chore|revert)"
+    r"(?:\(([^)]*)\))?!?: ",
+    re.IGNORECASE,
+)
+_WITH_TESTS = re.compile(r"(?i)(?:,|\band\b|\bwith\b|[;+&])\s*(?:\w+ ){0,3}tests?\b.*")
+_MERGE = re.compile(r"Merge (?:pull request|(?:remote-tracking )?branch|tag|commit)\b")
+_REVERT = re.compile(r"(?i)revert\b")
+_REVERTED = re.compile(r"This reverts commit ([0-9a-f]{40,64})")
+
+
+class Message(NamedTuple):
+    commit: str
+    time: int
+    parents: list[str]
+    title: str
+    reverts: list[str]
+
+
+def read_messages(repository: Repository, *revisions: str, stdin: bytes = b"") -> list[Message]:
+    """List commits, children first. A merge's title is that of its pull request, if it has one."""
+    form = "--format=%ct %P%x00%s%x00%b%x00"
+    output = repository.run(
+        "rev-list", "--topo-order", "--encoding=UTF-8", form, *revisions, "--", stdin=stdin
+    )
+    fields = output.decode(errors="replace").split("\0")
+    messages = []
+    for header, subject, body in zip(fields[::3], fields[1::3], fields[2::3], strict=False):
+        _, commit, time, *parents = header.split()
+        if len(parents) > 1 and _MERGE.match(subject):
+            first = body.strip().partition("\n")[0]
+            subject = "" if first.startswith(("#", "*", "Conflicts")) else first
+        messages.append(Message(commit, int(time), parents, subject, _REVERTED.findall(body)))
+    return messages
+
+
+class FixTitles:
+    def __init__(self, settings: Settings) -> None:
+        self._own_pattern = bool(settings.fix_pattern)
+        self._fix = _compile("fix-pattern", settings.fix_pattern or _FIX)
+        self._not_a_fix = _compile("not-fix-pattern", settings.not_fix_pattern or _NOT_A_FIX)
+
+    def is_fix(self, title: str) -> bool:
+        if _REVERT.match(title):
+            return False  # The rest of the title describes the commit that it undoes.
+        if not self._own_pattern and (typed := _CONVENTIONAL.match(title)):
+            said = typed[1].lower().endswith("fix")
+        else:
+            said = bool(self._fix.search(title))
+        return said and not self._not_a_fix.search(_WITH_TESTS.sub("", title))
+
+    def is_merged_fix(self, title: str, merged: Sequence[str]) -> bool:
+        """A merge is a fix by its own title, or by those of most commits that it brings."""
+        return self.is_fix(title) or 2 * sum(map(self.is_fix, merged)) > len(merged)
+
+
+def _compile(key: str, pattern: str) -> re.Pattern[str]:
+    try:
+        return re.compile(pattern, re.IGNORECASE)
+    except re.error as error:
+        raise Error(f"the setting {key!r} is not a regular expression: {error}") from None

@@ -1,0 +1,73 @@
+"""Join a snapshot to its history."""
+
+from collections.abc import Iterator
+
+from codenat.cache import Cache
+from codenat.history.diffs import Change, Hunk
+from codenat.history.log import ignored_revisions, read_log
+from codenat.history.past import Past
+from codenat.languages import language_of
+from codenat.progress import Progress
+from codenat.sources.git import Repository
+from codenat.sources.snapshot import Snapshot, texts
+from codenat.sources.trees import Tree, revision_tree
+
+IGNORE_REVS = ".git-blame-ignore-revs"
+
+
+def ignored_in(tree: Tree) -> set[str]:
+    names = [IGNORE_REVS] if IGNORE_REVS in tree.paths else []
+    return ignored_revisions(texts(tree, names).get(IGNORE_REVS, ""))
+
+
+def read_past(
+    repository: Repository, snapshot: Snapshot, commit: str | None, cache: Cache, progress: Progress
+) -> Past | None:
+    """`commit` is the snapshot's, or None for the work tree. Without commits there is no past."""
+    if not (head := commit or repository.find_commit("HEAD")):
+        return None
+    log = read_log(repository, head, snapshot.settings.history_commits, cache, progress)
+    uncommitted = [] if commit else list(_differences(revision_tree(repository, head), snapshot))
+    return Past(log, snapshot, ignored_in(snapshot.tree), uncommitted)
+
+
+def _differences(committed: Tree, snapshot: Snapshot) -> Iterator[Change]:
+    """`git diff` would do, but on a work tree it runs the filters that a repository configures."""
+    now = snapshot.tree
+    before = {path: committed.blob(path) for path in committed.paths}
+    moved = {
+        before[path]: path for path in sorted(before.keys() - set(now.paths)) if language_of(path)
+    }
+    differing = {
+        path: path if path in before else moved.pop(now.blob(path), None)
+        for path in snapshot.languages
+        if before.get(path) != now.blob(path)
+    }
+    old = texts(committed, filter(None, differing.values()))
+    for path, text in texts(now, differing).items():
+        source = differing[path]
+        yield Change(source, path, compare(old.get(source or "", ""), text))
+
+
+def compare(old: str, new: str) -> list[Hunk]:
+    """Diff two texts by line, white space aside."""
+    if old == new:
+        return []
+    from rapidfuzz.distance import Indel
+
+    numbers: dict[str, int] = {}
+    first, second = (
+        [
+            numbers.setdefault("".join(line.split()), len(numbers))
+            for line in text.removesuffix("\n").split("\n")
+        ]
+        if text
+        else []
+        for text in (old, new)
+    )
+    hunks, old_start, new_start = [], 0, 0
+    for block in Indel.editops(first, second).as_matching_blocks():
+        if block.a > old_start or block.b > new_start:
+            hunks.append(Hunk(old_start, block.a - old_start, new_start, block.b - new_start))
+        old_start, new_start = block.a + block.size, block.b + block.size
+    return hunks

@@ -1,0 +1,123 @@
+"""Trace the lines that fixes changed back to a snapshot and to their origin.
+
+This is the SZZ method, with git's blame seeing through renames, white space and the commits of
+`.git-blame-ignore-revs`.
+"""
+
+import codecs
+import os
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from codenat.history.diffs import Change, changes_of, follow
+from codenat.history.messages import FixTitles, Message
+from codenat.history.past import is_bulk
+from codenat.sources.exclusions import is_test
+from codenat.sources.git import Repository
+
+MOST_REMOVED_LINES = 30
+_BLAMED = re.compile(rb"(?m)^([0-9a-f]{40,64}) (\d+) (\d+).*\n((?:[^\t].*\n)+)")
+_FILENAME = re.compile(rb'(?m)^filename (?:"(.*)"|(.*))$')
+
+
+class Origin(NamedTuple):
+    commit: str
+    path: str
+    line: int
+    is_boundary: bool  # The line is older than the range that was searched.
+
+
+@dataclass(frozen=True)
+class Fix:
+    """One file's part of a bug-fix commit."""
+
+    message: Message
+    change: Change
+
+    @property
+    def removed(self) -> list[int]:
+        return [hunk.old_start + n + 1 for hunk in self.change.hunks for n in range(hunk.removed)]
+
+    @property
+    def added(self) -> list[int]:
+        return [hunk.new_start + n + 1 for hunk in self.change.hunks for n in range(hunk.added)]
+
+
+def find_fixes(
+    repository: Repository, messages: Sequence[Message], titles: FixTitles, discounted: set[str]
+) -> list[Fix]:
+    """Of the commits that are fixes, return the changes that removed some shipped lines."""
+    fixes = {
+        message.commit: message
+        for message in messages
+        if len(message.parents) == 1
+        and message.commit not in discounted
+        and titles.is_fix(message.title)
+    }
+    changes = changes_of(repository, [(each.commit, each.parents[0]) for each in fixes.values()])
+    found = (
+        Fix(fixes[commit], change)
+        for commit in changes
+        if not is_bulk(changes[commit])
+        for change in changes[commit]
+        if change.old_path and change.path and not is_test(change.old_path)
+    )
+    return [fix for fix in found if 0 < len(fix.removed) <= MOST_REMOVED_LINES]
+
+
+class Tracer:
+    def __init__(self, repository: Repository, ignored: Iterable[str]) -> None:
+        self._repository = repository
+        # The empty name clears what the user's settings list. Blame refuses an unknown commit.
+        known = filter(repository.find_commit, sorted(ignored))
+        self._options = ["--ignore-revs-file=", *(f"--ignore-rev={commit}" for commit in known)]
+        self._changes = cache(lambda new, old: changes_of(repository, [(new, old)]).get(new))
+
+    def origins(self, revisions: str, path: str, lines: Iterable[int]) -> dict[int, Origin]:
+        """Blame some lines. The result is empty if the clone lacks what that needs."""
+        options = [
+            "-w",
+            "--root",
+            "--line-porcelain",
+            "--no-textconv",
+            *(f"-L{n},{n}" for n in lines),
+        ]
+        output = self._repository.attempt(
+            "blame", *self._options, *options, revisions, "--", path
+        ).stdout
+        found = {}
+        for commit, old_line, line, headers in _BLAMED.findall(output):
+            quoted, plain = _FILENAME.findall(headers)[0]
+            name = plain or codecs.decode(quoted, "unicode_escape").encode("latin-1")
+            found[int(line)] = Origin(
+                commit.decode(), os.fsdecode(name), int(old_line), b"\nboundary\n" in headers
+            )
+        return found
+
+    def onto(self, snapshot: str, fix: Fix) -> dict[int, tuple[str, int]]:
+        """Return the path and line, in the snapshot, of each removed line that it had."""
+        parent, path = fix.message.parents[0], fix.change.old_path or ""
+        if self._repository.run("rev-list", "-1", f"{snapshot}..{parent}", "--"):
+            origins = self.origins(f"{snapshot}..{parent}", path, fix.removed)
+        else:  # Given an empty range, blame would read the work tree.
+            origins = {line: Origin(parent, path, line, True) for line in fix.removed}
+        places = {
+            line: self._forward(origin, snapshot)
+            for line, origin in origins.items()
+            if origin.is_boundary
+        }
+        return {line: place for line, place in places.items() if place}
+
+    def _forward(self, origin: Origin, snapshot: str) -> tuple[str, int] | None:
+        """A branch that forked before the snapshot has its boundary at an older commit."""
+        changes = [] if origin.commit == snapshot else self._changes(snapshot, origin.commit)
+        if changes is None:
+            return None
+        for change in changes:
+            if change.old_path == origin.path:
+                line = follow(change.hunks, origin.line - 1)
+                return (change.path, line + 1) if change.path and line is not None else None
+        return origin.path, origin.line
