@@ -18,6 +18,7 @@ import xxhash
 
 from codenat.arrays import Array
 from codenat.errors import Error
+from codenat.files import replace_file
 
 VERSION = 1
 DEFAULT_MEGABYTES = 2048
@@ -96,15 +97,9 @@ class Cache:
 
     def write(self, name: str, record: Record) -> None:
         path = self._folder / name[:2] / name
-        partial = path.with_suffix(f".{os.urandom(6).hex()}")
-        try:
+        with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
-            with partial.open("wb") as file:
-                self._written += sum(map(file.write, pack(record)))
-            partial.replace(path)
-        except OSError:
-            with suppress(OSError):
-                partial.unlink()
+            self._written += replace_file(path, *pack(record))
 
     def trim(self) -> None:
         """Delete the files used longest ago, of any cache version, until the rest fits the limit.

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 FOLDER = Path(import_module("codenat.grammars").__path__[0])
 _SHEBANG = re.compile(
@@ -51,8 +52,15 @@ def languages() -> dict[str, Language]:
     found = {}
     for folder, table in tables.items():
         family = table.get("like", folder)
-        shared = {key: tables[family][key] for key in ("names", "layout") if key in tables[family]}
-        fields = {"name": folder, "queries": [f"{folder}/syntax.scm"], **shared, **table}
+        shared: dict[str, Any] = {
+            key: tables[family][key] for key in ("names", "layout") if key in tables[family]
+        }
+        fields: dict[str, Any] = {
+            "name": folder,
+            "queries": [f"{folder}/syntax.scm"],
+            **shared,
+            **table,
+        }
         fields.pop("like", None)
         if "layout" in fields:
             fields["layout"] = Layout(**fields["layout"])

@@ -48,10 +48,10 @@ class Batch:
         rest += [reader.advance(level) for level in self.levels]
         if self.counted:
             for tally, own in zip(rest, self.own, strict=True):
-                tally.count[:] -= own
+                tally.frequency[:] -= own
             for level, shorter, tally in zip(self.levels, rest, rest[1:], strict=False):
-                only_here = tally.count == 0
-                size = len(shorter.count)
+                only_here = tally.frequency == 0
+                size = len(shorter.frequency)
                 shorter.followers[:] -= np.bincount(level.prefix[only_here], minlength=size)
                 shorter.precursors[:] -= np.bincount(level.suffix[only_here], minlength=size)
         return rest

@@ -58,7 +58,7 @@ def levels(text: Text, order: int, apart: bool = False) -> Iterator[Level]:
     """
     size = len(text)
     shorter = text.document if apart else np.zeros(size, np.int32)
-    positions = np.arange(size, dtype=np.int32)
+    positions: Ints = np.arange(size, dtype=np.int32)
     stops = text.starts[1:].astype(np.int32)[text.document]
     for length in range(1, order + 1):
         positions = positions[positions + length <= stops[positions]]

@@ -8,7 +8,7 @@ from codenat.counts.table import Counts, Table
 from codenat.lexing.corpus import Corpus
 from codenat.lexing.stream import Stream
 
-_FORMAT = "1"
+_FORMAT = "2"
 # A correction is counted anew in every run. Past either bound, a new base is cheaper.
 _MOST_DRIFT_SHARE, _MOST_DRIFT_TOKENS = 0.25, 250_000
 

@@ -15,7 +15,7 @@ ORDER = 6
 class Tally(NamedTuple):
     """For each of some grams: its count, and how many distinct tokens follow and precede it."""
 
-    count: Ints
+    frequency: Ints
     followers: Ints
     precursors: Ints
 
@@ -74,7 +74,7 @@ class Counts:
             np.add.reduceat(weight[level.positions], np.flatnonzero(level.is_first), out=count[:-1])
             if length == 1:
                 count[0] //= 2  # Either way of reading meets one of a document's two boundaries.
-            before = reader.advance(level).count
+            before = reader.advance(level).frequency
             appeared = (before + count[:-1] > 0).astype(np.int8) - (before > 0)
             followers, precursors = (
                 np.bincount(context, appeared, len(shorter)).astype(np.int32)
@@ -106,7 +106,7 @@ class Counts:
             gram: Ints = np.zeros(grams.shape[1], np.int64)
             for row, ids in enumerate(grams):
                 gram = descend(table.keys[row + 1], gram, find(table.vocabulary, ids))
-                counts[row] += table.tallies[row + 1].count[gram]
+                counts[row] += table.tallies[row + 1].frequency[gram]
         return counts
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, fields
 from enum import IntEnum
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -13,6 +12,7 @@ from codenat.cache import Record
 
 LONG_STRING = '"…"'
 LONG_NUMBER = "0…"
+IMPORT_LINE, DATA_LINE = "import", "data"
 
 
 class Kind(IntEnum):
@@ -88,12 +88,17 @@ class Stream:
     def __len__(self) -> int:
         return len(self.word)
 
-    @cached_property
+    @property
     def ids(self) -> Hashes:
         return self.word_ids[self.word]
 
     def spelling(self, token: int) -> str:
         return self.words[int(self.word[token])]
+
+    def spelled(self, spelling: str) -> Bools:
+        """Mark the tokens that have a spelling."""
+        marks: Bools = (self.word_ids == np.uint64(token_id(spelling)))[self.word]
+        return marks
 
     def position(self, offset: int) -> tuple[int, int]:
         """Return the line and column of an offset, both from 1."""

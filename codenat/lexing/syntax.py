@@ -7,10 +7,8 @@ import tree_sitter
 
 from codenat.arrays import Bools, Ints, ranges, run_starts
 from codenat.lexing.spans import NO_SPANS
-from codenat.lexing.stream import Kind, Role, ScopeKind
+from codenat.lexing.stream import DATA_LINE, IMPORT_LINE, Kind, Role, ScopeKind
 
-IMPORT_LINE = "import"
-DATA_LINE = "data"
 ACCESSORS = frozenset([".", "->", "::", "?.", "&.", "?->"])
 _ON_ANY_KIND = (Role.PARAMETER, Role.IMPORT, Role.WILDCARD, Role.BINARY, Role.NEGATION)
 
@@ -32,7 +30,7 @@ def within(spans: Ints, start: Ints) -> Bools:
 
 def roles(captures: dict[str, Ints], start: Ints, kind: Ints, is_accessor: Bools) -> Ints:
     is_name = kind == Kind.NAME
-    role = is_name.astype(np.uint8) * np.uint8(Role.USE)
+    role: Ints = is_name.astype(np.uint8) * np.uint8(Role.USE)
     # Macro arguments and broken code have no syntax to match, but `a.b` is still a member.
     role[1:][is_name[1:] & is_accessor[:-1]] = Role.MEMBER
     for each in Role:

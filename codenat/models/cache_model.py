@@ -1,6 +1,6 @@
 """The cache-augmented n-gram model, read in either direction."""
 
-from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -21,10 +21,7 @@ def surprisal(batch: Batch) -> Floats:
 
 def by_document(batch: Batch, values: Floats) -> list[Floats]:
     """Split the last axis into documents, and drop their boundaries."""
-    starts: Sequence[int] = batch.text.starts.tolist()
-    return [
-        values[..., first + 1 : stop - 1] for first, stop in zip(starts, starts[1:], strict=False)
-    ]
+    return [values[..., first + 1 : stop - 1] for first, stop in pairwise(batch.text.starts)]
 
 
 def probabilities(batch: Batch, backward: bool, positions: Ints, candidates: Hashes) -> Floats:

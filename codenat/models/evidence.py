@@ -66,8 +66,8 @@ def gather(batch: Batch, backward: bool) -> Evidence:
         # The gram that starts at a position ends in the token `n` places on.
         ends, starts = slice(n, None), slice(max(size - n, 0))
         gram, known = level.gram_at[starts], shorter.gram_at[starts]
-        hits[REST + n, ends] = np.append(after.count, 0)[gram]
-        context[REST + n, ends] = np.append(before.count, 0)[known]
+        hits[REST + n, ends] = np.append(after.frequency, 0)[gram]
+        context[REST + n, ends] = np.append(before.frequency, 0)[known]
         kinds = before.precursors if backward else before.followers
         context[_REST_KINDS + n, ends] = np.append(kinds, 0)[known]
         hits[FILE + n, ends] = runs.earlier[starts]

@@ -63,14 +63,14 @@ class Network:
         decay: float = 0.01,
         batch: int = 512,
     ) -> None:
-        """AdamW with a rate that falls to zero. `examples` is (examples, features), for locality."""
+        """AdamW with a rate that falls to zero. For locality, `examples` has one in each row."""
         moments = {
             name: np.zeros((2, *each.shape), np.float32) for name, each in self.weights.items()
         }
         for step in range(1, steps + 1):
             chosen = rng.integers(len(symbols), size=batch)
             activations = self._activations(examples[chosen].T.astype(np.float32), symbols[chosen])
-            error = gradient(activations.pop(), chosen).astype(np.float32) / batch
+            error = gradient(activations.pop(), chosen) / batch
             slopes = {"embedding": np.zeros_like(self.weights["embedding"])}
             for layer in reversed(range(self._layers)):
                 slopes[f"matrix{layer}"] = error @ activations[layer].T

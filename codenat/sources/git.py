@@ -77,11 +77,12 @@ class Repository:
             raise Error("git was not found: install it, or put it on the PATH") from None
         command = [Git.GIT_PYTHON_GIT_EXECUTABLE or "git", *_OPTIONS, *args]
         try:
-            handle = Git(self.root).execute(  # type: ignore[call-overload]
+            handle = Git(self.root).execute(
                 command, istream=subprocess.PIPE, as_process=True, env=self._environment
             )
         except GitCommandNotFound as error:
             raise Error(f"git could not be started: {error.status}") from None
+        assert handle.proc
         with handle.proc as process:
             try:
                 yield process

@@ -8,7 +8,7 @@ from typing import Self
 
 from codenat.errors import Error
 from codenat.sources.git import Repository
-from codenat.sources.snapshot import Snapshot, covers, settings_of
+from codenat.sources.snapshot import Snapshot, covered, settings_of
 from codenat.sources.trees import folder_tree, revision_tree, work_tree
 
 StrPath = str | os.PathLike[str]
@@ -49,12 +49,39 @@ class Location:
             raise Error(f"{stray} is outside the repository {root}: run codenat once for each")
         return cls(root, repository, tuple(_part(root, path) for path in named))
 
+    @classmethod
+    def around_file(cls, path: Path) -> tuple[Self, str]:
+        """Locate a file as a report would name it. Return the location, and the file's name there.
+
+        Reports name files from the repository's root, whatever the current folder. Outside git,
+        the file's project is the current folder if it lies there, and otherwise its own.
+        """
+        here = cls.of(["."])
+        if not os.path.lexists(path) and here.repository and not path.is_absolute():
+            from_root = here.root / path
+            if os.path.lexists(from_root) or here.repository.bare:
+                path = from_root
+        location, file = cls.of([path]), absolute(path)
+        if not location.repository:
+            inside = (
+                not here.repository and not path.is_absolute() and file.is_relative_to(here.root)
+            )
+            location = cls(here.root if inside else file.parent, None, ("",))
+        return location, location.part(file)
+
     def part(self, path: StrPath) -> str:
         """Return the name of a path that is absolute, or relative to the root."""
         full = absolute(self.root / path)
         if not full.is_relative_to(self.root):
             raise Error(f"{path} is outside {self.root}: name a path inside it")
         return _part(self.root, full)
+
+    def __fspath__(self) -> str:
+        return str(self.root)
+
+    def shelf(self, past: bool) -> str:
+        """Name a series of similar snapshots, so that old revisions leave today's counts alone."""
+        return f"{self.root}\0{past}"
 
     def git(self, purpose: str) -> Repository:
         if not self.repository:
@@ -70,7 +97,7 @@ class Location:
             commit = repository.commit(revision)
             objects = revision_tree(repository, commit)
             for part in parts:
-                if part and not any(covers([part], path) for path in objects.paths):
+                if part and not covered([part], objects.paths):
                     raise Error(f"{part} does not exist in {revision}: check the path and revision")
             return Snapshot(objects, settings_of(objects)), commit
         for part in parts:

@@ -20,9 +20,11 @@ def settings_of(tree: Tree) -> Settings:
     return parse_settings(texts(tree, (name for name in SETTINGS_FILES if name in tree.paths)))
 
 
-def covers(parts: Iterable[str], path: str) -> bool:
-    """Whether a path is one of the parts or lies in one. The part "" is everything."""
-    return any(not part or path == part or path.startswith(f"{part}/") for part in parts)
+def covered(parts: Iterable[str], paths: Iterable[str]) -> list[str]:
+    """Return the paths that are one of the parts, or lie in one. The part "" is everything."""
+    named = set(parts)
+    folders = tuple(f"{part}/" if part else "" for part in named)
+    return [path for path in paths if path in named or path.startswith(folders)]
 
 
 class Snapshot:

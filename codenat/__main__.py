@@ -1,0 +1,3 @@
+from codenat.cli import main
+
+main()

@@ -1,0 +1,152 @@
+"""Why a line scores as it does: each token's bits, and what the model expected instead."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from codenat.arrays import Hashes, Ints
+from codenat.bugs.lines import Scored
+from codenat.bugs.results import Excerpt, Place
+from codenat.bugs.scan import RISK_DIGITS, rounded
+from codenat.bugs.survey import Survey
+from codenat.counts.batch import Batch
+from codenat.counts.table import ORDER, Counts
+from codenat.errors import Error
+from codenat.lexing.stream import Kind, Stream
+from codenat.models.cache_model import probabilities
+
+_SHOWN = 3
+_COMMONEST = 50
+_MOST_TOKENS = 100
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """A token that the model, reading forwards, thought likely."""
+
+    text: str
+    probability: float
+    usage: str  # The longest run of tokens, ending in this one, that also stands elsewhere.
+    count: int  # How often it stands elsewhere,
+    place: Place | None  # and one such place.
+
+
+@dataclass(frozen=True)
+class ExplainedToken:
+    text: str
+    column: int
+    bits: float
+    forward_bits: float
+    backward_bits: float
+    expected: list[Expectation]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    path: str
+    line: int
+    text: str
+    type: str
+    entropy: float
+    z: float
+    risk: float
+    reasons: list[str]
+    tokens: list[ExplainedToken]
+    _excerpt: Excerpt = field(repr=False, compare=False)
+
+
+class Usages:
+    """Finds runs of tokens in the files of a family. The file being explained comes first."""
+
+    def __init__(self, streams: dict[str, Stream], path: str) -> None:
+        self._paths = [path, *(other for other in streams if other != path)]
+        self._streams = [streams[each] for each in self._paths]
+        self._starts = np.cumsum([0, *(len(stream) + 1 for stream in self._streams)])
+        self.ids: Hashes = np.concatenate([np.append(s.ids, np.uint64(0)) for s in self._streams])
+        self._order = np.argsort(self.ids, kind="stable")
+        self._sorted = self.ids[self._order]
+
+    def _positions(self, token: np.uint64) -> Ints:
+        first, last = (np.searchsorted(self._sorted, token, side) for side in ("left", "right"))
+        return self._order[first:last]
+
+    def expectation(self, token: int, expected: np.uint64, probability: float) -> Expectation:
+        anywhere = self._positions(expected)
+        if not expected:
+            return Expectation("<end of file>", probability, "", 0, None)
+        ends, length = anywhere[anywhere != token], 1
+        while length < min(ORDER, token + 1):
+            longer = ends[self.ids[ends - length] == self.ids[token - length]]
+            if not len(longer):
+                break
+            ends, length = longer, length + 1
+        file = int(np.searchsorted(self._starts, end := (*ends[:1], token)[0], "right")) - 1
+        stream, end = self._streams[file], int(end - self._starts[file])
+        run = range(end - length + 1, end + 1)
+        usage = " ".join("⏎" if stream.kind[n] == Kind.LAYOUT else stream.spelling(n) for n in run)
+        place = Place(self._paths[file], int(stream.line[end])) if len(ends) else None
+        return Expectation(stream.spelling(end), probability, usage, len(ends), place)
+
+    def candidates(self, token: int, commonest: Hashes) -> Hashes:
+        """Any other token is rare in the repository, absent here, and never follows this one."""
+        followers = self.ids.take(self._positions(self.ids[token - 1]) + 1, mode="wrap")
+        return np.unique(np.concatenate((followers, self.ids[: token + 1], commonest)))
+
+
+def explain(survey: Survey, path: str, number: int) -> Explanation:
+    file = survey.files[path]
+    stream = file.scored.stream
+    if not 1 <= number <= len(stream.line_start):
+        raise Error(f"{path} has no line {number}: it has {len(stream.line_start)}")
+    if not (tokens := stream.on_line(number)):
+        raise Error(f"{path}:{number} holds no code: name a line on which a token starts")
+    row = int(np.searchsorted(file.scored.numbers, number))
+    learned = survey.families[survey.corpus.snapshot.languages[path].family]
+    usages = Usages(survey.corpus.load(learned.lengths)[0], path)
+    [excerpt] = survey.excerpts([Place(path, number)])
+    return Explanation(
+        path,
+        number,
+        excerpt.text,
+        stream.line_types[file.scored.types[row]],
+        float(rounded(file.scored.entropy)[row]),
+        float(rounded(file.z)[row]),
+        float(rounded(file.risk, RISK_DIGITS)[row]),
+        excerpt.reasons,
+        _explain_tokens(learned.counts, usages, file.scored, tokens),
+        excerpt,
+    )
+
+
+def _explain_tokens(
+    counts: Counts, usages: Usages, file: Scored, tokens: Sequence[int]
+) -> list[ExplainedToken]:
+    stream = file.stream
+    vocabulary, frequency = np.unique(usages.ids, return_counts=True)
+    commonest = vocabulary[np.argsort(-frequency, kind="stable")[:_COMMONEST]]
+    candidates = [usages.candidates(token, commonest) for token in tokens[:_MOST_TOKENS]]
+    lengths = [len(each) for each in candidates]
+    positions = np.repeat(tokens[:_MOST_TOKENS], lengths) + 1
+    odds = probabilities(Batch(counts, [stream.ids]), False, positions, np.concatenate(candidates))
+    expected = [
+        [
+            usages.expectation(token, ids[n], round(float(p[n]), 4))
+            for n in np.argsort(-p, kind="stable")[:_SHOWN]
+        ]
+        for token, ids, p in zip(
+            tokens, candidates, np.split(odds, np.cumsum(lengths)), strict=False
+        )
+    ]
+    bits, (forward, backward) = rounded(file.bits), rounded(file.directed_bits)
+    return [
+        ExplainedToken(
+            stream.spelling(token),
+            stream.position(stream.start[token])[1],
+            float(bits[token]),
+            float(forward[token]),
+            float(backward[token]),
+            expected[n] if n < len(expected) else [],
+        )
+        for n, token in enumerate(tokens)
+    ]

@@ -1,0 +1,159 @@
+"""Order another linter's SARIF results by risk within each severity, as Ray et al. do."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urljoin, urlsplit
+
+import numpy as np
+
+from codenat.bugs.scan import RISK_DIGITS
+from codenat.bugs.survey import Survey
+from codenat.errors import Error
+
+Json = dict[str, Any]
+LEVELS = ("error", "warning", "note", "none")
+PROPERTY = "codenatRisk"
+MAX_BYTES = 512 << 20
+
+
+@dataclass
+class Alert:
+    """What is read of one SARIF result."""
+
+    result: Json
+    level: str
+    rule: str
+    message: str
+    uri: str
+    line: int | None
+    path: str | None = None  # In the project, if it is one of its source files.
+    risk: float | None = None
+
+
+def read_sarif(path: Path) -> Json:
+    def unique(pairs: list[tuple[str, Any]]) -> Json:
+        if len(found := dict(pairs)) < len(pairs):
+            raise ValueError("an object has the same key twice")
+        return found
+
+    def finite(text: str) -> float:
+        if not np.isfinite(number := float(text)):
+            raise ValueError(f"{text} is not a finite number")
+        return number
+
+    try:
+        with path.open("rb") as file:
+            if path.stat().st_size > MAX_BYTES:
+                raise Error(f"{path} is larger than {MAX_BYTES >> 20} MiB: split the linter's run")
+            log = json.load(
+                file, object_pairs_hook=unique, parse_float=finite, parse_constant=finite
+            )
+    except OSError as error:
+        raise Error(f"cannot read {path}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise Error(f"{path} is not valid JSON ({error}): give a linter's SARIF output") from None
+    if not isinstance(log, dict) or not isinstance(log.get("runs"), list):
+        raise Error(
+            f"{path} is not SARIF, as it has no list of `runs`: give a linter's SARIF output"
+        )
+    if (version := log.get("version", "2.1.0")) != "2.1.0":
+        raise Error(f"{path} is SARIF {version}: only 2.1.0 is read")
+    return log
+
+
+def _get(value: Any, *steps: str | int, kind: type = str) -> Any:
+    """Follow keys and indices. Return None where one is absent, and refuse a wrong type."""
+    for step in steps:
+        if value is None:
+            return None
+        if isinstance(step, str) and isinstance(value, dict):
+            value = value.get(step)
+        elif isinstance(step, int) and isinstance(value, list):
+            value = value[step] if 0 <= step < len(value) else None
+        else:
+            raise ValueError(f"what holds `{step}` has the wrong type")
+    if value is not None and type(value) is not kind:
+        raise ValueError(f"`{steps[-1]}` has the wrong type")
+    return value
+
+
+def alerts_of(log: Json, name: str) -> list[list[Alert]]:
+    """Return each run's results."""
+    runs = []
+    for number, run in enumerate(log["runs"]):
+        place = f"runs[{number}]"
+        try:
+            rules = _get(run, "tool", "driver", "rules", kind=list) or []
+            by_id = {_get(rule, "id"): rule for rule in rules}
+            alerts = []
+            for index, result in enumerate(_get(run, "results", kind=list) or []):
+                place = f"runs[{number}].results[{index}]"
+                alerts.append(_alert(result, run, rules, by_id))
+        except ValueError as error:
+            raise Error(f"{name} is not valid SARIF at {place}: {error}") from None
+        runs.append(alerts)
+    return runs
+
+
+def _alert(result: Any, run: Json, rules: list[Any], by_id: Json) -> Alert:
+    if not isinstance(result, dict):
+        raise ValueError("expected an object")
+    _get(result, "properties", kind=dict)
+    rule_id = _get(result, "ruleId") or _get(result, "rule", "id")
+    index = _get(result, "ruleIndex", kind=int)
+    rule = by_id.get(rule_id) or _get(rules, -1 if index is None else index, kind=dict)
+    is_failure = _get(result, "kind") in (None, "fail")
+    default = (_get(rule, "defaultConfiguration", "level") or "warning") if is_failure else "none"
+    if (level := _get(result, "level") or default) not in LEVELS:
+        raise ValueError(f"the level {level!r} is not one of {', '.join(LEVELS)}")
+
+    physical = _get(result, "locations", 0, "physicalLocation", kind=dict)
+    artifact = _get(physical, "artifactLocation", kind=dict)
+    if _get(artifact, "uri") is None and (index := _get(artifact, "index", kind=int)) is not None:
+        artifact = _get(run, "artifacts", index, "location", kind=dict)
+    uri, seen = _get(artifact, "uri") or "", set()
+    while (base := _get(artifact, "uriBaseId")) and base not in seen:
+        seen.add(base)
+        artifact = _get(run, "originalUriBaseIds", base, kind=dict)
+        uri = urljoin(_get(artifact, "uri") or "", uri)
+    return Alert(
+        result,
+        level,
+        rule_id or _get(rule, "id") or "",
+        _get(result, "message", "text") or "",
+        unquote(urlsplit(uri).path if uri.startswith("file:") else uri, errors="surrogateescape"),
+        _get(physical, "region", "startLine", kind=int),
+    )
+
+
+def candidate_paths(uri: str, root: Path) -> Iterator[str]:
+    """A report may come from another checkout, so the leading folders are dropped one by one."""
+    path = Path(uri.replace("\\", "/"))
+    if "\0" not in uri and (local := path.resolve()).is_relative_to(root):
+        yield local.relative_to(root).as_posix()
+        if local.exists():
+            return
+    yield from ("/".join(path.parts[first:]) for first in range(len(path.parts)))
+
+
+def reorder(log: Json, runs: list[list[Alert]], survey: Survey) -> None:
+    """Sort the alerts and the log's results in place. An unknown risk goes last in its level."""
+    risks = {
+        path: dict(zip(file.scored.numbers.tolist(), file.risk.tolist(), strict=True))
+        for path, file in survey.files.items()
+    }
+    for run, alerts in zip(log["runs"], runs, strict=True):
+        for alert in alerts:
+            if (risk := risks.get(alert.path or "", {}).get(alert.line)) is not None:
+                alert.risk = round(risk, RISK_DIGITS)
+                alert.result["properties"] = (alert.result.get("properties") or {}) | {
+                    PROPERTY: alert.risk
+                }
+        alerts.sort(
+            key=lambda alert: (LEVELS.index(alert.level), alert.risk is None, -(alert.risk or 0))
+        )
+        if alerts:
+            run["results"] = [alert.result for alert in alerts]

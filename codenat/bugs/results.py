@@ -1,0 +1,61 @@
+"""What the commands return. The fields are those of the JSON, which docs/reference.md describes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from codenat.sources.trees import Skipped
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    path: str
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    path: str
+    line: int
+    tokens: int
+    entropy: float
+    z: float
+    risk: float
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    path: str
+    language: str
+    lines: int
+    entropy: float
+    risk: float
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    files: int
+    lines: int
+    tokens: int
+    bits_per_token: float
+    history: str
+    commits: int
+    fixes: int
+    adapted: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """A line as the reports for people show it."""
+
+    text: str
+    tokens: list[tuple[int, int, float]]  # Start and end in the text, and bits.
+    reasons: list[str]
+
+
+@dataclass(frozen=True)
+class Report:
+    summary: Summary
+    lines: list[Line]
+    files: list[File]
+    skipped: list[Skipped]
+    _excerpts: Callable[[Sequence[Place]], list[Excerpt]] = field(repr=False, compare=False)

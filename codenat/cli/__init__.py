@@ -1,0 +1,63 @@
+"""The `codenat` command. Each subcommand imports only what it uses."""
+
+import gc
+import os
+import sys
+from typing import NoReturn
+
+from codenat.cores import SINGLE_THREADED
+from codenat.errors import Error
+
+FAILURE, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
+
+
+def main() -> NoReturn:
+    """The one error boundary."""
+    for name, value in SINGLE_THREADED.items():
+        os.environ.setdefault(name, value)
+    gc.disable()  # A run makes millions of small objects and next to no cycles.
+    try:
+        status = _run()
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    except BrokenPipeError:
+        status = CLOSED_PIPE
+    except Exception as error:
+        status = FAILURE
+        complain(error)
+    if status in (INTERRUPTED, CLOSED_PIPE, FAILURE):
+        # Python flushes once more on its way out, which may fail in the same way.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    gc.freeze()
+    sys.exit(status)
+
+
+def complain(error: Exception) -> None:
+    from codenat.reports.printable import printable
+
+    if os.environ.get("CODENAT_DEBUG"):
+        sys.excepthook(type(error), error, error.__traceback__)
+    if isinstance(error, Error | OSError):
+        message = str(error)
+    else:
+        message = f"internal error: {error!r}. Set CODENAT_DEBUG=1 for a traceback, and report it"
+    print(f"codenat: {printable(message)}", file=sys.stderr)
+
+
+def _run() -> int:
+    import click
+
+    from codenat.cli.commands import codenat
+
+    try:
+        with codenat.make_context("codenat", sys.argv[1:] or ["--help"]) as context:
+            return int(codenat.invoke(context) or 0)
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return 0
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "codenat"
+        raise Error(f"{error.format_message()} See `{command} --help`.") from None

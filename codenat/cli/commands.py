@@ -1,0 +1,193 @@
+"""The command group, and the commands that read a repository."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from codenat import __version__
+from codenat.cli import options
+from codenat.cli.console import progress_bar, show, write
+from codenat.reports.data import to_json
+
+if TYPE_CHECKING:
+    from codenat.bugs.scan import Sort
+
+DEFAULT_TOP = 20
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, message="codenat %(version)s")
+def codenat() -> None:
+    """Learn how a repository's code is usually written, and point at what does not fit.
+
+    Example: codenat scan .
+    """
+
+
+@codenat.command()
+@click.argument("paths", nargs=-1, type=options.PATH)
+@options.revision
+@click.option(
+    "--top", type=click.IntRange(0), metavar="N", help=f"List N lines.  [default: {DEFAULT_TOP}]"
+)
+@click.option("--all", "every", is_flag=True, help="List every line that holds code.")
+@click.option(
+    "--sort",
+    type=click.Choice(["risk", "entropy"]),
+    default="risk",
+    show_default=True,
+    help="Order of the lines.",
+)
+@options.no_history
+@options.formats()
+@options.output
+def scan(
+    paths: tuple[Path, ...],
+    rev: str | None,
+    top: int | None,
+    every: bool,
+    sort: "Sort",
+    no_history: bool,
+    form: str,
+    output: Path | None,
+) -> None:
+    """Rank the lines of PATHS, learning from the whole repository around them.
+
+    Example: codenat scan src/ --top 10
+    """
+    from codenat.project import Project
+    from codenat.sources.location import Location
+
+    if every and top is not None:
+        raise click.UsageError("Give either --top or --all.")
+    limit = None if every else DEFAULT_TOP if top is None else top
+    with progress_bar() as progress:
+        project = Project(Location.of(paths or ["."]), progress=progress)
+        report = project.scan(rev=rev, top=limit, sort=sort, history=not no_history)
+    if form == "json":
+        write(to_json(report), output)
+    else:
+        from codenat.reports.terminal import show_scan
+
+        show(lambda console: show_scan(console, report, sort), output)
+
+
+@codenat.command()
+@click.argument("place", metavar="FILE:LINE", callback=options.file_and_line)
+@options.revision
+@options.no_history
+@options.formats()
+def explain(place: tuple[Path, int], rev: str | None, no_history: bool, form: str) -> None:
+    """Show each token's bits on one line, and what the model expected there.
+
+    Example: codenat explain src/app.py:12
+    """
+    from codenat.project import Project
+    from codenat.sources.location import Location
+
+    location, path = Location.around_file(place[0])
+    with progress_bar() as progress:
+        project = Project(location, progress=progress)
+        explanation = project.explain(path, place[1], rev=rev, history=not no_history)
+    if form == "json":
+        write(to_json(explanation))
+    else:
+        from codenat.reports.terminal import show_explanation
+
+        show(lambda console: show_explanation(console, explanation))
+
+
+@codenat.command()
+@click.argument("path", type=options.PATH, default=".")
+@options.revision
+@click.option(
+    "--snapshots",
+    type=click.IntRange(1),
+    default=5,
+    show_default=True,
+    metavar="N",
+    help="Test the latest N snapshots.",
+)
+@click.option(
+    "--days",
+    type=click.IntRange(1),
+    default=365,
+    show_default=True,
+    metavar="N",
+    help="Take them N days apart.",
+)
+@options.file_option("--plot", text="Also draw the curves into an SVG file.")
+@options.formats()
+@options.output
+def backtest(
+    path: Path,
+    rev: str | None,
+    snapshots: int,
+    days: int,
+    plot: Path | None,
+    form: str,
+    output: Path | None,
+) -> None:
+    """Test the ranking on this repository's own past fixes.
+
+    Example: codenat backtest --plot curves.svg
+    """
+    from codenat.project import Project
+    from codenat.reports.curves import curves_svg, show_backtest
+
+    if plot and plot.suffix.lower() != ".svg":
+        raise click.UsageError(f"--plot writes SVG: name a file such as {plot.stem}.svg.")
+    with progress_bar() as progress:
+        result = Project(path, progress=progress).backtest(rev=rev, snapshots=snapshots, days=days)
+    if form == "json":
+        write(to_json(result), output)
+    else:
+        show(lambda console: show_backtest(console, result), output)
+    if plot and result.scorers:
+        write(curves_svg(result), plot)
+    elif plot:
+        click.echo("codenat: there are no curves to plot", err=True)
+
+
+@codenat.command()
+@click.argument("sarif", metavar="WARNINGS.sarif", type=options.PATH)
+@options.revision
+@options.no_history
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "sarif"]),
+    help="json and sarif both give SARIF.  [default: sarif with -o, otherwise text]",
+)
+@options.output
+def rerank(
+    sarif: Path, rev: str | None, no_history: bool, form: str | None, output: Path | None
+) -> None:
+    """Order another linter's warnings by risk, within each severity.
+
+    Example: codenat rerank ruff.sarif -o ranked.sarif
+    """
+    import json
+
+    from codenat.project import Project
+    from codenat.reports.terminal import alerts_text
+
+    with progress_bar() as progress:
+        log, alerts = Project(progress=progress)._rerank(sarif, rev, not no_history)
+    as_text = form == "text" or not (form or output)
+    write(alerts_text(alerts) if as_text else json.dumps(log, indent=2) + "\n", output)
+
+
+@codenat.command()
+@click.argument("file", type=options.PATH)
+@options.formats()
+def tokens(file: Path, form: str) -> None:
+    """Show the token stream that the models read.
+
+    Example: codenat tokens src/app.py
+    """
+    from codenat.lexing.listing import list_tokens
+    from codenat.reports.terminal import tokens_text
+
+    write((to_json if form == "json" else tokens_text)(list_tokens(file)))

@@ -1,0 +1,84 @@
+"""Where a command's result and its progress go."""
+
+import io
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from codenat.errors import Error
+from codenat.files import replace_file
+from codenat.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_PATIENCE = 0.7  # Seconds before a progress bar appears.
+
+
+def write(text: str, output: Path | None = None) -> None:
+    """A file is replaced whole or not at all: it may be the command's own input."""
+    if output is None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")
+        sys.stdout.write(text)
+        return
+    try:
+        replace_file(output, text.encode())
+    except OSError as error:
+        raise Error(f"cannot write {output}: {error.strerror}") from None
+
+
+def show(render: Callable[["Console"], None], output: Path | None = None) -> None:
+    """Nothing that is printed is read as markup."""
+    from rich.console import Console
+
+    console = Console(
+        file=io.StringIO() if output else None, markup=False, emoji=False, highlight=False
+    )
+    if not console.is_terminal:
+        console.width = max(console.width, 120)
+    with console.capture() as capture:
+        render(console)
+    write(capture.get(), output)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """Show the stage of long work on standard error, if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    started = time.monotonic()
+    updaters: list[Callable[[str, int, int], None]] = []
+
+    with ExitStack() as stack:
+
+        def report(stage: str, done: int, total: int) -> None:
+            if not updaters and time.monotonic() - started > _PATIENCE:
+                updaters.append(_start_bar(stack))
+            for update in updaters:
+                update(stage, done, total)
+
+        yield report
+
+
+def _start_bar(stack: ExitStack) -> Progress:
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.SpinnerColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+    )
+    bar = stack.enter_context(
+        progress.Progress(*columns, console=Console(stderr=True), transient=True)
+    )
+    task = bar.add_task("")
+    return lambda stage, done, total: bar.update(
+        task, description=stage, completed=done, total=total
+    )

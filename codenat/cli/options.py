@@ -1,0 +1,45 @@
+"""Options and argument types that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+PATH = click.Path(path_type=Path, readable=False)
+
+
+def formats(*names: str) -> Callable[[_Command], _Command]:
+    choices = click.Choice(["text", "json", *names])
+    return click.option(
+        "--format", "form", type=choices, default="text", show_default=True, help="Output format."
+    )
+
+
+def _writable(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    """Fail before the work, not after it."""
+    if path and (path.is_dir() or not path.absolute().parent.is_dir()):
+        raise click.BadParameter(f"{path} must be a file in a folder that exists.")
+    return path
+
+
+def file_option(*names: str, text: str) -> Callable[[_Command], _Command]:
+    return click.option(*names, type=PATH, metavar="FILE", callback=_writable, help=text)
+
+
+output = file_option("-o", "--output", text="Write to FILE instead of standard output.")
+revision = click.option(
+    "--rev", metavar="REV", help="Read this commit, and nothing later, instead of the work tree."
+)
+no_history = click.option("--no-history", is_flag=True, help="Rank by the code alone.")
+
+
+def file_and_line(context: click.Context, option: click.Parameter, text: str) -> tuple[Path, int]:
+    """Tools print places with a column, or a trailing colon, and people paste them."""
+    parts = text.rstrip(":").rsplit(":", 2)
+    if len(parts) == 3 and parts[1].isdecimal() and parts[2].isdecimal():
+        parts.pop()
+    if len(parts) < 2 or not parts[0] or not parts[-1].isdecimal():
+        raise click.BadParameter(f"{text!r} is not a place such as src/app.py:12.")
+    return Path(":".join(parts[:-1])), int(parts[-1])

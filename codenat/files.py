@@ -1,0 +1,24 @@
+"""Write a file so that a reader, or a kill, never meets half of it."""
+
+import os
+import shutil
+from pathlib import Path
+
+
+def replace_file(path: Path, *parts: bytes | memoryview) -> int:
+    """Return the number of bytes written."""
+    if path.exists() and not path.is_file():  # A device or a pipe cannot be replaced.
+        return path.write_bytes(b"".join(parts))
+    if path.is_symlink():
+        path = path.resolve()
+    partial = path.with_name(f"{path.name}.{os.urandom(6).hex()}")
+    try:
+        with partial.open("xb") as file:
+            written = sum(map(file.write, parts))
+        if path.exists():
+            shutil.copymode(path, partial)
+        partial.replace(path)
+    except BaseException:
+        partial.unlink(missing_ok=True)
+        raise
+    return written

@@ -1,0 +1,23 @@
+"""Results as JSON."""
+
+import json
+from dataclasses import fields, is_dataclass
+from functools import cache
+
+SCHEMA = 1
+
+
+@cache
+def _public(record: type) -> list[str]:
+    return [field.name for field in fields(record) if not field.name.startswith("_")]
+
+
+def _plain(record: object) -> dict[str, object]:
+    if not is_dataclass(record):
+        raise TypeError(f"{record!r} has no JSON form")
+    return {name: getattr(record, name) for name in _public(type(record))}  # type: ignore[arg-type]
+
+
+def to_json(result: object) -> str:
+    """ASCII, so that it survives any terminal's encoding and any file name."""
+    return json.dumps({"schema": SCHEMA, **_plain(result)}, default=_plain, allow_nan=False) + "\n"

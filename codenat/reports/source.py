@@ -1,0 +1,45 @@
+"""A line of source in the terminal, each token coloured by its surprisal."""
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from codenat.bugs.results import Excerpt
+from codenat.reports.printable import printable
+
+SURPRISING_BITS = 10
+_STYLES = ((14, "bold red"), (SURPRISING_BITS, "red"), (6, "yellow"), (2, ""), (0, "dim"))
+_INDENT = "    "
+
+
+def style_for(bits: float) -> str:
+    return next((style for least, style in _STYLES if bits >= least), "dim")
+
+
+def source_lines(
+    excerpt: Excerpt, width: int, marked: list[tuple[int, int]] | None = None
+) -> list[Text]:
+    """Return the line, and carets under the marked spans: by default, the surprising tokens.
+
+    A line wider than the terminal is cut around its first mark.
+    """
+    if marked is None:
+        marked = [(start, end) for start, end, bits in excerpt.tokens if bits >= SURPRISING_BITS]
+    text = printable(excerpt.text).rstrip()
+    first = len(text) - len(text.lstrip())
+    room = max(width - len(_INDENT) - 2, 20)
+    prefix = _INDENT
+    if marked and marked[0][1] - first > room:
+        first, prefix = max(first, marked[0][0] - room // 3), f"{_INDENT}…"
+    shown = Text(text[first : first + room + 1])
+    for start, end, bits in excerpt.tokens:
+        if end > first:
+            shown.stylize(style_for(bits), max(start - first, 0), end - first)
+    shown.truncate(room, overflow="ellipsis")
+    carets = ""
+    for start, end in marked:
+        if 0 <= start - first < len(shown):
+            carets = carets.ljust(cell_len(text[first:start])) + "^" * max(
+                cell_len(text[start:end]), 1
+            )
+    lines = [Text(prefix) + shown]
+    return [*lines, Text(" " * len(prefix) + carets[:room], "red")] if carets else lines

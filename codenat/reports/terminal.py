@@ -1,0 +1,152 @@
+"""Reports for people. Every figure and mark can be read without colour."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.text import Text
+
+from codenat.bugs.results import File, Place, Report, Summary
+from codenat.reports.printable import printable
+from codenat.reports.source import SURPRISING_BITS, source_lines, style_for
+from codenat.sources.exclusions import is_test
+from codenat.wording import counted
+
+if TYPE_CHECKING:
+    from codenat.bugs.explain import Explanation
+    from codenat.bugs.rerank import Alert
+    from codenat.lexing.listing import Listing
+
+_FILES_SHOWN = 5
+_FEWEST_LINES = 50  # A short file has had no time to teach the model its own names.
+_BY_DESIGN = ("vendored", "generated", "minified", "excluded by the settings", "symbolic link")
+
+
+def say(console: Console, *parts: str | tuple[str, str] | Text) -> None:
+    """Print one line. It is never wrapped, so that a path stays whole and can be clicked."""
+    pieces = [(part, "") if isinstance(part, str) else part for part in parts]
+    safe = [each if isinstance(each, Text) else (printable(each[0]), each[1]) for each in pieces]
+    console.print(Text.assemble(*safe), soft_wrap=True)
+
+
+def heading(console: Console, title: str, note: str = "") -> None:
+    console.print()
+    say(console, (title, "bold"), (f"  {note}" if note else "", "dim"))
+
+
+def show_scan(console: Console, report: Report, sort: str) -> None:
+    summary = report.summary
+    sizes = (
+        counted(summary.files, "file"),
+        counted(summary.lines, "line"),
+        counted(summary.tokens, "token"),
+    )
+    say(console, (", ".join(sizes), "bold"), f", {summary.bits_per_token:.2f} bits per token")
+    say(console, _history(summary))
+    _show_skipped(console, report)
+    _show_files(console, report.files)
+    if not report.lines:
+        return
+    heading(console, f"Top lines by {sort}", f"^ marks a token of {SURPRISING_BITS} bits or more")
+    excerpts = report._excerpts([Place(line.path, line.line) for line in report.lines])
+    for line, excerpt in zip(report.lines, excerpts, strict=True):
+        figures = f"  risk {line.risk:.1%}  entropy {line.entropy:.1f}  z {line.z:+.1f}"
+        say(console, (f"{line.path}:{line.line}", "cyan"), figures)
+        for row in source_lines(excerpt, console.width):
+            say(console, row)
+        if excerpt.reasons:
+            say(console, (f"    {'; '.join(excerpt.reasons)}", "dim"))
+
+
+def _history(summary: Summary) -> str:
+    read = f"{counted(summary.commits, 'commit')}, {counted(summary.fixes, 'fix', 'fixes')}"
+    if summary.history == "off":
+        return "History: not read, so risk rests on the code alone"
+    if summary.history == "absent":
+        return "History: absent (no commits, or not in git), so risk rests on the code alone"
+    if summary.history == "thin":
+        return f"History: thin ({read}): a young repository, or a shallow or partial clone"
+    return f"History: {read}" + ("; risk is adapted to them" if summary.adapted else "")
+
+
+def _show_skipped(console: Console, report: Report) -> None:
+    if causes := Counter(each.reason for each in report.skipped if each.reason in _BY_DESIGN):
+        say(
+            console,
+            "Left out: " + ", ".join(f"{n:,} {reason}" for reason, n in causes.most_common()),
+        )
+    troubled = [each for each in report.skipped if each.reason not in _BY_DESIGN]
+    for each in troubled[:_FILES_SHOWN]:
+        say(console, f"Left out: {each.path} ({each.reason})")
+    if len(troubled) > _FILES_SHOWN:
+        say(console, f"Left out: {len(troubled) - _FILES_SHOWN:,} more, which --format json lists")
+
+
+def _show_files(console: Console, files: Sequence[File]) -> None:
+    if len(files) < 2:
+        return
+    heading(console, "Least natural files", "bits per token")
+    telling = sorted(
+        files, key=lambda file: (file.lines < _FEWEST_LINES, is_test(file.path), -file.entropy)
+    )
+    for file in sorted(telling[:_FILES_SHOWN], key=lambda file: -file.entropy):
+        say(
+            console,
+            f"{file.entropy:7.2f}  ",
+            (file.path, "cyan"),
+            (f"  {counted(file.lines, 'line')}", "dim"),
+        )
+    heading(console, "Riskiest files", "share of all risk")
+    total = sum(file.risk for file in files) or 1
+    for file in sorted(files, key=lambda file: -file.risk)[:_FILES_SHOWN]:
+        say(
+            console,
+            f"{file.risk / total:7.1%}  ",
+            (file.path, "cyan"),
+            (f"  {counted(file.lines, 'line')}", "dim"),
+        )
+
+
+def show_explanation(console: Console, explanation: "Explanation") -> None:
+    figures = (
+        f"  risk {explanation.risk:.1%}  entropy {explanation.entropy:.1f}  z {explanation.z:+.1f}"
+    )
+    kind = f" among lines of type {explanation.type}"
+    say(console, (f"{explanation.path}:{explanation.line}", "cyan"), figures, kind)
+    for row in source_lines(explanation._excerpt, console.width):
+        say(console, row)
+    say(console, f"    {'; '.join(explanation.reasons) or 'nothing raises its risk much'}")
+
+    width = min(max(5, *(len(token.text) for token in explanation.tokens)), 32)
+    heading(console, f"{'token':{width}}   bits  forward  backward  expected, reading forwards")
+    for token in explanation.tokens:
+        likely = [
+            each for n, each in enumerate(token.expected) if not n or each.probability >= 0.02
+        ]
+        say(
+            console,
+            (f"{token.text:{width}}  {token.bits:5.1f}", style_for(token.bits)),
+            f"  {token.forward_bits:7.1f}  {token.backward_bits:8.1f}  ",
+            "   ".join(f"{each.text} {each.probability:.0%}" for each in likely),
+        )
+        if likely and likely[0].text != token.text and (place := likely[0].place):
+            usage = f"`{likely[0].usage}` appears {counted(likely[0].count, 'time')}"
+            say(console, " " * (width + 28), (f"{usage}, e.g. {place.path}:{place.line}", "dim"))
+
+
+def alerts_text(alerts: Sequence["Alert"]) -> str:
+    rows = (
+        f"{each.path or each.uri}:{each.line or ''}  {each.level}  "
+        f"risk {'unknown' if each.risk is None else f'{each.risk:.2%}'}  {each.rule} {each.message}"
+        for each in alerts
+    )
+    return "".join(f"{printable(row)}\n" for row in rows)
+
+
+def tokens_text(listing: "Listing") -> str:
+    rows = [f"{'place':10}{'kind':13}{'role':11}{'line type':28}token"]
+    for each in listing.tokens:
+        place, role = f"{each.line}:{each.column}", each.role or "-"
+        rows.append(f"{place:9} {each.kind:13}{role:11}{each.line_type:27} {each.text}")
+    return "".join(f"{printable(row)}\n" for row in rows)
