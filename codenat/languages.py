@@ -18,7 +18,7 @@ _SHEBANG = re.compile(
 class Layout:
     """Where line ends become tokens. docs/languages.md explains each field."""
 
-    joining: list[str] | None = None
+    joining: list[str] = field(default_factory=list)
     ends_after: list[str] = field(default_factory=list)
     continues_before: list[str] = field(default_factory=list)
     indent: bool = False

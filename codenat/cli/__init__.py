@@ -16,6 +16,8 @@ def main() -> NoReturn:
     for name, value in SINGLE_THREADED.items():
         os.environ.setdefault(name, value)
     gc.disable()  # A run makes millions of small objects and next to no cycles.
+    # Once it has freed a block this large, glibc keeps such blocks instead of mapping each anew.
+    bytes(30 << 20)
     try:
         status = _run()
         sys.stdout.flush()

@@ -12,17 +12,27 @@ from codenat.progress import Progress, silent
 from codenat.sources.snapshot import Snapshot
 from codenat.sources.trees import Skipped
 
+_LEXER_MODULES = (
+    "brackets", "grammar", "layout", "lexer", "spans", "spelling", "stream", "subwords", "syntax",
+    "workers", "../sources/text",
+)  # fmt: skip
+
 
 @cache
 def _lexer_version(language: Language) -> str:
     """Changes with the code, the data and the parser that make a stream."""
     here = Path(__file__).parent
-    inputs = [*sorted(here.glob("*.py")), here.parent / "sources/text.py"]
+    inputs = [here / f"{name}.py" for name in _LEXER_MODULES]
     inputs += [FOLDER / name for name in language.queries]
     spec = find_spec(language.parser.partition(":")[0])
     binaries = sorted(Path(spec.origin).parent.glob("_binding*")) if spec and spec.origin else []
     sizes = (str(file.stat().st_size) for file in binaries)
-    return digest(repr(language), *sizes, *(file.read_text("utf-8") for file in inputs))
+    return digest(
+        repr((language.names, language.layout)),
+        language.parser,
+        *sizes,
+        *(file.read_text("utf-8") for file in inputs),
+    )
 
 
 class Corpus:

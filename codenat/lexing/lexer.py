@@ -11,7 +11,10 @@ from codenat.lexing.grammar import grammar
 from codenat.lexing.layout import line_ends
 from codenat.lexing.spans import NO_SPANS, cut
 from codenat.lexing.spelling import classify
-from codenat.lexing.stream import Kind, Role, Stream, token_id
+from codenat.lexing.stream import LONG_STRING, Kind, Role, Stream, token_id
+from codenat.lexing.subwords import subword_ids
+
+_HINTED_CHARACTERS = 100
 
 
 def lex(text: str, language: Language) -> Stream:
@@ -51,12 +54,20 @@ def lex(text: str, language: Language) -> Stream:
 
     layout = []
     if language.layout and len(word):
-        layout = sorted(line_ends(language.layout, text, words, word, kind, start, end))
+        layout = line_ends(language.layout, text, words, word, kind, start, end)
     before = np.array([token for token, _ in layout], np.int64)
     layout_words = [numbers.setdefault(spelling, len(numbers)) for _, spelling in layout]
     is_layout = np.zeros(len(word) + len(before), bool)
     is_layout[before + np.arange(len(before))] = True
     source_token = np.cumsum(~is_layout) - 1  # A layout token takes after the token before it.
+
+    strings = np.flatnonzero(spelled(LONG_STRING))
+    columns = (strings + np.searchsorted(before, strings, "right"), start[strings], end[strings])
+    hints = [
+        (token, subword)
+        for token, first, last in zip(*map(np.ndarray.tolist, columns), strict=True)
+        for subword in subword_ids(text[first : min(last, first + _HINTED_CHARACTERS)])
+    ]
 
     def with_layout(values: Array, dtype: type, inserted: object = None) -> Array:
         column: Array = values.astype(dtype)[source_token]
@@ -66,7 +77,7 @@ def lex(text: str, language: Language) -> Stream:
 
     return Stream(
         words=list(numbers),
-        word_ids=np.array([token_id(each) for each in numbers], np.uint64),
+        word_ids=np.array(list(map(token_id, numbers)), np.uint64),
         word=with_layout(word, np.int32, layout_words),
         kind=with_layout(kind, np.uint8, Kind.LAYOUT),
         role=with_layout(role, np.uint8, Role.NONE),
@@ -84,6 +95,7 @@ def lex(text: str, language: Language) -> Stream:
         line_type=line_type,
         line_types=list(type_numbers),
         comments=spans.comments.astype(np.int32),
+        hints=np.array(hints, np.uint32).reshape(-1, 2),
     )
 
 

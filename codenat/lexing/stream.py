@@ -84,6 +84,7 @@ class Stream:
     line_type: Ints  # Index into `line_types`. 0 where no token starts on the line.
     line_types: list[str]
     comments: Ints  # (comments, 2): start and end, docstrings included.
+    hints: Ints  # (n, 2): a long string's token, and the id of one of the words in it.
 
     def __len__(self) -> int:
         return len(self.word)

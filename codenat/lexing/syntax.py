@@ -35,7 +35,9 @@ def roles(captures: dict[str, Ints], start: Ints, kind: Ints, is_accessor: Bools
     role[1:][is_name[1:] & is_accessor[:-1]] = Role.MEMBER
     for each in Role:
         if (spans := captures.get(each.name.lower())) is not None:
-            _, tokens = ranges(*np.searchsorted(start, spans.T))
+            tokens, stops = start.searchsorted(spans.T)
+            if (stops - tokens != 1).any():
+                _, tokens = ranges(tokens, stops)
             if each == Role.PARAMETER:
                 tokens = tokens[kind[tokens] <= Kind.KEYWORD]
             elif each not in _ON_ANY_KIND:

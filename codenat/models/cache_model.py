@@ -15,8 +15,10 @@ DIRECTIONS = (False, True)
 
 def surprisal(batch: Batch) -> Floats:
     """Return (2, positions) bits for the batch's text: read forwards, and read backwards."""
-    probabilities = [mix(shipped_mixer(back), gather(batch, back)) for back in DIRECTIONS]
-    return -np.log2(np.minimum(probabilities, 1))
+    forward = mix(shipped_mixer(False), gather(batch, False))
+    # Mixing in reading order walks memory forwards.
+    backward = mix(shipped_mixer(True), gather(batch, True).at(slice(None, None, -1)))[::-1]
+    return -np.log2(np.minimum([forward, backward], 1))
 
 
 def by_document(batch: Batch, values: Floats) -> list[Floats]:

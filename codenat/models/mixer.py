@@ -11,6 +11,7 @@ from codenat.models.network import Network
 
 HIDDEN = 32
 TOKEN_BUCKETS = 2048
+_CHUNK = 4000
 _LARGEST_LOGIT = 12  # So that no expert's weight, the uniform one's above all, reaches zero.
 
 
@@ -44,10 +45,13 @@ def mix(mixer: Network, evidence: Evidence) -> Floats:
 
     The weights sum to one and never see that token, so the mixture is a distribution.
     """
-    weights = _softmax(mixer(*_inputs(evidence)), evidence.totals)
-    weights *= evidence.hits
-    weights /= np.maximum(evidence.totals, 1)
-    probability: Floats = weights.sum(axis=0)
+    probability = np.empty(len(evidence.previous), np.float32)
+    for first in range(0, len(probability), _CHUNK):
+        part = evidence.at(slice(first, first + _CHUNK))
+        weights = _softmax(mixer(*_inputs(part)), part.totals)
+        weights *= part.hits
+        weights /= np.maximum(part.totals, 1)
+        weights.sum(axis=0, out=probability[first : first + _CHUNK])
     return probability
 
 

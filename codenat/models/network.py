@@ -71,7 +71,7 @@ class Network:
             chosen = rng.integers(len(symbols), size=batch)
             activations = self._activations(examples[chosen].T.astype(np.float32), symbols[chosen])
             error = gradient(activations.pop(), chosen) / batch
-            slopes = {"embedding": np.zeros_like(self.weights["embedding"])}
+            slopes: dict[str, Floats] = {"embedding": np.zeros_like(self.weights["embedding"])}
             for layer in reversed(range(self._layers)):
                 slopes[f"matrix{layer}"] = error @ activations[layer].T
                 slopes[f"bias{layer}"] = error.sum(axis=1, keepdims=True)

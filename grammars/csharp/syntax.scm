@@ -1,4 +1,4 @@
-[(comment) (shebang_directive) (preproc_region) (preproc_endregion)] @comment
+[(comment) (documentation_comment) (shebang_directive) (preproc_region) (preproc_endregion)] @comment
 [
   (string_literal) (verbatim_string_literal) (raw_string_literal) (character_literal)
   (interpolated_string_expression) (interpolation_format_clause) (preproc_arg)
