@@ -27,6 +27,22 @@ def run_starts(values: Array) -> Bools:
     return starts
 
 
+def combine(*parts: Array | int) -> Hashes:
+    """Hash tuples of whole numbers, element by element."""
+    key = np.zeros(np.broadcast_shapes((1,), *map(np.shape, parts)), np.uint64)
+    for part in parts:
+        key ^= np.asarray(part).astype(np.uint64)
+        key *= np.uint64(0x9E3779B97F4A7C15)
+        key ^= key >> np.uint64(29)
+    return key
+
+
+def distinct(values: Array) -> Array:
+    """Like `np.unique`, which hashes where sorting is faster."""
+    ordered = np.sort(values)
+    return ordered[run_starts(ordered)]
+
+
 def ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     """Concatenate `range(start, stop)` for each pair. Return the pair's index, and the values."""
     lengths = np.maximum(stops.astype(np.int64) - starts, 0)

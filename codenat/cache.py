@@ -10,6 +10,7 @@ import os
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -63,6 +64,15 @@ def unpack(data: bytes | mmap.mmap) -> Record | None:
 def digest(*parts: str) -> str:
     """Return a file name that stands for the parts."""
     return xxhash.xxh3_128_hexdigest("\0".join(parts).encode(errors="surrogatepass"))
+
+
+@cache
+def code_version(*packages: str) -> str:
+    """Return a name for the code in some of our packages, and so for what it computes."""
+    files = (
+        file for each in packages for file in sorted(Path(__file__).with_name(each).glob("*.py"))
+    )
+    return digest(*(file.read_text("utf-8") for file in files))
 
 
 class Cache:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 FOLDER = Path(import_module("codenat.grammars").__path__[0])
 _SHEBANG = re.compile(
@@ -25,6 +25,17 @@ class Layout:
     directive: str | None = None
 
 
+@dataclass(frozen=True)
+class Semantics:
+    """What the repairs must know of a family beyond its syntax."""
+
+    types: Literal["before", "after", "colon"] | None = None
+    implicit_receiver: bool = False
+    receivers: list[str] = field(default_factory=list)
+    constructors: list[str] = field(default_factory=list)
+    negation: str = "!"
+
+
 @dataclass(frozen=True, eq=False)
 class Language:
     """One folder of grammars/. Languages of one family are modelled together."""
@@ -36,7 +47,9 @@ class Language:
     queries: list[str]
     names: list[str]
     suffixes: list[str]
+    semantics: Semantics
     layout: Layout | None = None
+    compiled: bool = False
     filenames: list[str] = field(default_factory=list)
     interpreters: list[str] = field(default_factory=list)
     reported_as: dict[str, str] = field(default_factory=dict)
@@ -62,6 +75,7 @@ def languages() -> dict[str, Language]:
             **table,
         }
         fields.pop("like", None)
+        fields["semantics"] = Semantics(**tables[family].get("semantics", {}))
         if "layout" in fields:
             fields["layout"] = Layout(**fields["layout"])
         found[folder] = Language(folder=folder, family=family, **fields)

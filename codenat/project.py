@@ -5,16 +5,20 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
+from codenat.bugs.baseline import Baseline
+from codenat.bugs.check import focus_of
+from codenat.bugs.report import Sort, findings_of, report_of
 from codenat.bugs.results import Report
-from codenat.bugs.scan import Sort, scan_report
 from codenat.bugs.survey import Survey
 from codenat.cache import Cache
 from codenat.errors import Error
+from codenat.history import changes
 from codenat.history.past import Past
 from codenat.history.reading import read_past
 from codenat.lexing.corpus import Corpus
 from codenat.progress import Progress, silent
 from codenat.sources.location import Location, StrPath
+from codenat.sources.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from codenat.bugs.backtest.run import Backtest
@@ -46,6 +50,7 @@ class Project:
         top: int | None = None,
         sort: Sort = "risk",
         history: bool = True,
+        baseline: StrPath | None = None,
     ) -> Report:
         """Rank the lines of `paths`: by default, of the path that the project was opened with.
 
@@ -55,8 +60,47 @@ class Project:
             raise Error(f"cannot sort by {sort!r}: choose from {', '.join(get_args(Sort))}")
         if top is not None and top < 0:
             raise Error(f"top is {top}: give 0 or more, or None for every line")
+        known = Baseline(baseline)
         survey = self._survey(self._parts(paths), rev, history)
-        return scan_report(survey, top, sort, history)
+        return report_of(survey, known.new(findings_of(survey)), top, sort, history)
+
+    def check(
+        self,
+        paths: StrPath | Iterable[StrPath] = (),
+        *,
+        base: str | None = None,
+        commit: str | None = None,
+        max_z: float | None = None,
+        baseline: StrPath | None = None,
+    ) -> Report:
+        """Judge the lines that are staged, or new since the merge base with `base`, or in `commit`.
+
+        Given both, judge what is new in `commit` since `base`. `paths` narrow that down. By
+        default, a named path in which nothing is staged is judged whole.
+        """
+        repository, known = self._location.git("`check`"), Baseline(baseline)
+        if base is not None:
+            step = changes.since(repository, base, "HEAD" if commit is None else commit)
+        else:
+            step = (
+                changes.staged(repository)
+                if commit is None
+                else changes.of_commit(repository, commit)
+            )
+        snapshot = Snapshot(step.tree, self._location.settings(otherwise=step.tree))
+        named = self._named(paths)
+        parts = named or [part for part in self._location.parts if part]
+        focus, old = focus_of(
+            step, snapshot, parts, bool(named) and base is None and commit is None
+        )
+        left_out = [each.path for each in snapshot.skipped if each.path in named]
+        corpus, shelf = (
+            Corpus(snapshot, Cache(), self._progress),
+            self._location.shelf(commit is not None),
+        )
+        survey = Survey.of(corpus, left_out, shelf, None, focus)
+        findings = known.new(findings_of(survey, focus.keys() - old, max_z))
+        return report_of(survey, findings, None, "suspicion", with_history=False)
 
     def explain(
         self, path: StrPath, line: int, *, rev: str | None = None, history: bool = True
@@ -111,9 +155,12 @@ class Project:
         )
         return log, [alert for run in runs for alert in run]
 
-    def _parts(self, paths: StrPath | Iterable[StrPath]) -> Sequence[str]:
+    def _named(self, paths: StrPath | Iterable[StrPath]) -> list[str]:
         named = [paths] if isinstance(paths, str | os.PathLike) else paths
-        return [self._location.part(path) for path in named] or self._location.parts
+        return [self._location.part(path) for path in named]
+
+    def _parts(self, paths: StrPath | Iterable[StrPath]) -> Sequence[str]:
+        return self._named(paths) or self._location.parts
 
     def _open(
         self, parts: Sequence[str], rev: str | None, history: bool

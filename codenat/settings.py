@@ -9,11 +9,17 @@ from codenat.errors import Error
 
 OWN_FILE, SHARED_FILE = SETTINGS_FILES = ("codenat.toml", "pyproject.toml")
 
+KINDS = ("name", "key", "copy", "swap", "operator", "literal", "negation")
+_CHOICES = {"sensitivity": ("low", "normal", "high"), "kinds": KINDS}
+
 
 @dataclass(frozen=True)
 class Settings:
     exclude: tuple[str, ...] = ()
     include: tuple[str, ...] = ()
+    allow: tuple[str, ...] = ()
+    sensitivity: str = "normal"
+    kinds: tuple[str, ...] = KINDS
     history_commits: int = 2000
     fix_pattern: str = ""
     not_fix_pattern: str = ""
@@ -56,6 +62,13 @@ def _settings(place: str, table: object) -> Settings:
             remedy = f"did you mean {close[0]!r}?" if close else f"the keys are {', '.join(known)}"
             raise Error(f"{place} has the unknown key {key!r}: {remedy}")
         values[known[key].name] = _value(f"{key!r} in {place}", value, known[key].default)
+        if key in _CHOICES:
+            for each in value if isinstance(value, list) else [value]:
+                if each not in _CHOICES[key]:
+                    raise Error(
+                        f"{key!r} in {place} cannot be {each!r}: "
+                        f"choose from {', '.join(_CHOICES[key])}"
+                    )
     return Settings(**values)
 
 

@@ -29,12 +29,14 @@ class Sample(NamedTuple):
     streams: dict[str, Stream]
 
 
+def load(folder: Path, package: Package) -> Sample:
+    snapshot = Snapshot(folder_tree(folder / package.name, [""]), Settings(NOT_SOURCES))
+    corpus = Corpus(snapshot, Cache())
+    return Sample(package, corpus, corpus.load(corpus.family(package.family))[0])
+
+
 def samples(folder: Path, family: str | None = None) -> Iterator[Sample]:
-    for package in packages():
-        if family in (None, package.family):
-            snapshot = Snapshot(folder_tree(folder / package.name, [""]), Settings(NOT_SOURCES))
-            corpus = Corpus(snapshot, Cache())
-            yield Sample(package, corpus, corpus.load(corpus.family(package.family))[0])
+    return (load(folder, each) for each in packages() if family in (None, each.family))
 
 
 def stretch(streams: dict[str, Stream], tokens: int, rng: random.Random) -> dict[str, Stream]:

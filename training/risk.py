@@ -16,7 +16,7 @@ from codenat.bugs.logistic import fit_logistic
 from codenat.bugs.ranking import rank_family
 from codenat.bugs.risk import WEIGHTS_FILE, RiskModel, adapt
 from codenat.bugs.scoring import score_families
-from codenat.bugs.signals import ENTROPY, HISTORY, SIGNALS
+from codenat.bugs.signals import ENTROPY, HISTORY, REPAIR, SIGNALS
 from codenat.cache import Cache
 from codenat.history.past import Past
 from codenat.history.reading import read_past
@@ -50,7 +50,7 @@ def label(row: dict, repos: Path) -> Labelled:
     past = read_past(location.git("training"), snapshot, commit, corpus.cache, silent)
     assert past
     paths = [path for path in row["files"] if path in snapshot.languages]
-    [family] = score_families(corpus, paths, location.shelf(True))
+    [family] = score_families(corpus, dict.fromkeys(paths), location.shelf(True))
     blank = RiskModel(0, np.zeros(len(SIGNALS)), np.zeros(len(SIGNALS)))
     files = list(rank_family(family, corpus, past, blank))
     return Labelled(
@@ -114,7 +114,7 @@ def main() -> None:
     variants = {
         "adapted": SIGNALS,
         "default weights": SIGNALS,
-        "without entropy": tuple(name for name in SIGNALS if name not in ENTROPY),
+        "without entropy": tuple(name for name in SIGNALS if name not in ENTROPY + REPAIR),
         "without history": tuple(name for name in SIGNALS if name not in HISTORY),
     }
     for title, names in variants.items():

@@ -7,8 +7,8 @@ import numpy as np
 
 from codenat.arrays import Hashes, Ints
 from codenat.bugs.lines import Scored
-from codenat.bugs.results import Excerpt, Place
-from codenat.bugs.scan import RISK_DIGITS, rounded
+from codenat.bugs.report import RISK_DIGITS, findings_of, rounded
+from codenat.bugs.results import Excerpt, Finding, Place
 from codenat.bugs.survey import Survey
 from codenat.counts.batch import Batch
 from codenat.counts.table import ORDER, Counts
@@ -50,8 +50,10 @@ class Explanation:
     type: str
     entropy: float
     z: float
+    suspicion: float
     risk: float
     reasons: list[str]
+    finding: Finding | None
     tokens: list[ExplainedToken]
     _excerpt: Excerpt = field(repr=False, compare=False)
 
@@ -102,7 +104,7 @@ def explain(survey: Survey, path: str, number: int) -> Explanation:
     if not (tokens := stream.on_line(number)):
         raise Error(f"{path}:{number} holds no code: name a line on which a token starts")
     row = int(np.searchsorted(file.scored.numbers, number))
-    learned = survey.families[survey.corpus.snapshot.languages[path].family]
+    learned = survey.learned(path)
     usages = Usages(survey.corpus.load(learned.lengths)[0], path)
     [excerpt] = survey.excerpts([Place(path, number)])
     return Explanation(
@@ -112,9 +114,11 @@ def explain(survey: Survey, path: str, number: int) -> Explanation:
         stream.line_types[file.scored.types[row]],
         float(rounded(file.scored.entropy)[row]),
         float(rounded(file.z)[row]),
+        float(rounded(file.suspects.suspicion)[row]),
         float(rounded(file.risk, RISK_DIGITS)[row]),
         excerpt.reasons,
-        _explain_tokens(learned.counts, usages, file.scored, tokens),
+        next((each for each in findings_of(survey, survey.files) if each.line == number), None),
+        _explain_tokens(learned.knowledge.counts, usages, file.scored, tokens),
         excerpt,
     )
 

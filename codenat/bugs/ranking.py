@@ -8,9 +8,10 @@ import numpy as np
 from codenat.arrays import Floats
 from codenat.bugs.lines import Scored
 from codenat.bugs.logistic import sigmoid
+from codenat.bugs.repairs.suspects import Suspects
 from codenat.bugs.risk import RiskModel, adapt
 from codenat.bugs.scoring import Family
-from codenat.bugs.signals import entropy_signals, history_signals, shape_signals
+from codenat.bugs.signals import entropy_signals, history_signals, repair_signals, shape_signals
 from codenat.history.past import Past
 from codenat.lexing.corpus import Corpus
 
@@ -21,6 +22,7 @@ class Ranked:
 
     path: str
     scored: Scored
+    suspects: Suspects
     z: Floats
     signals: Floats  # (signals, lines). Without history, its rows are missing.
     model: RiskModel
@@ -36,16 +38,18 @@ def rank_family(
     if past:
         model = adapt(model, past, corpus, list(family.learned.lengths))
     # A small project surprises the model everywhere. What counts is a line's excess.
-    usual = np.hstack(
-        [entropy_signals(each, family.standard.z(each)) for each in family.sample.values()]
-    )
+    usual = np.hstack([entropy_signals(each, family.standard.z(each)) for each in family.sample])
     baseline = usual.sum(axis=1, keepdims=True) / max(usual.shape[1], 1)
     for done, (path, scored) in enumerate(family.files.items(), 1):
-        z = family.standard.z(scored)
-        signals = [entropy_signals(scored, z) - baseline, shape_signals(scored)]
+        z, suspects = family.standard.z(scored), family.suspects[path]
+        signals = [
+            entropy_signals(scored, z) - baseline,
+            repair_signals(suspects.suspicion),
+            shape_signals(scored),
+        ]
         if past:
             signals.append(
                 history_signals(scored, past, past.file(path, len(scored.stream.line_start)))
             )
-        yield Ranked(path, scored, z, np.vstack(signals, dtype=np.float32), model)
+        yield Ranked(path, scored, suspects, z, np.vstack(signals, dtype=np.float32), model)
         corpus.progress("Ranking", done, len(family.files))

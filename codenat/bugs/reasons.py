@@ -8,6 +8,7 @@ from codenat.history.past import BEFORE, Past
 from codenat.wording import counted, date
 
 _WORTH_SAYING = 0.3  # Log-odds.
+_WORTH_NAMING = -2.0  # Suspicion.
 _MOST = 4
 _LONGEST_TITLE = 60
 
@@ -26,6 +27,19 @@ def reasons(file: Ranked, row: int, past: Past | None) -> list[str]:
     else:
         shape += surprise  # Its summed entropy is down to its length.
     found.append((shape, f"dense ({', '.join(parts)})"))
+    repair = file.suspects.repairs.get(int(file.scored.numbers[row]))
+    if repair and repair.suspicion >= _WORTH_NAMING:
+        token = file.scored.stream.spelling(repair.token)
+        edits = {
+            "swap": f"the arguments of `{token}` may be swapped",
+            "negation": "a negation may be lost or extra",
+        }
+        found.append(
+            (
+                max(share["suspicion"], _WORTH_SAYING),
+                edits.get(repair.kind, f"`{repair.word}` may fit better than `{token}`"),
+            )
+        )
     if past:
         found += _from_history(file, int(file.scored.numbers[row]) - 1, past, share)
     return [text for weight, text in sorted(found, reverse=True) if weight >= _WORTH_SAYING][:_MOST]

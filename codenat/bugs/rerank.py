@@ -9,7 +9,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 import numpy as np
 
-from codenat.bugs.scan import RISK_DIGITS
+from codenat.bugs.report import RISK_DIGITS
 from codenat.bugs.survey import Survey
 from codenat.errors import Error
 

@@ -13,12 +13,29 @@ class Place:
 
 
 @dataclass(frozen=True, slots=True)
+class Finding:
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    kind: str
+    found: str
+    suggestion: str | None
+    suspicion: float
+    message: str
+    evidence: list[Place]
+    fingerprint: str
+
+
+@dataclass(frozen=True, slots=True)
 class Line:
     path: str
     line: int
     tokens: int
     entropy: float
     z: float
+    suspicion: float
     risk: float
 
 
@@ -55,6 +72,7 @@ class Excerpt:
 @dataclass(frozen=True)
 class Report:
     summary: Summary
+    findings: list[Finding]
     lines: list[Line]
     files: list[File]
     skipped: list[Skipped]

@@ -10,7 +10,7 @@ import numpy as np
 from codenat.arrays import Floats
 from codenat.bugs.lines import Lines
 from codenat.bugs.logistic import fit_logistic
-from codenat.bugs.signals import ENTROPY, HISTORY, SIGNALS, history_signals, shape_signals
+from codenat.bugs.signals import HISTORY, SHAPE, SIGNALS, history_signals, shape_signals
 from codenat.history.past import Past
 from codenat.lexing.corpus import Corpus
 from codenat.lexing.stream import token_id
@@ -26,7 +26,7 @@ _REHEARSAL_DAYS = 365
 _SAMPLED_FILES = 50
 _MOST_EVIDENCE = 100  # Fixed lines come in clusters, so a thousand of them prove little more.
 _PRIOR_STRENGTH = 800
-_OWN = slice(len(ENTROPY), None)
+_OWN = slice(SIGNALS.index(SHAPE[0]), None)
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,22 @@
 """Score files against the rest of their repository."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from codenat.bugs.lines import Scored, Standard
+from codenat.bugs.repairs.suspects import Subject, Suspects, suspect
 from codenat.cores import in_threads
 from codenat.counts.batch import Batch, batches
 from codenat.counts.store import Learned, learn
 from codenat.lexing.corpus import Corpus
-from codenat.lexing.stream import Stream, token_id
+from codenat.lexing.stream import token_id
 from codenat.models.cache_model import by_document, surprisal
 
-SAMPLE_TOKENS = 40_000
-_LONGEST_SAMPLED = SAMPLE_TOKENS // 5
+SAMPLE_TOKENS = 32_000
+_LONGEST_SAMPLED = SAMPLE_TOKENS // 4
+
+Focus = dict[str, Collection[int] | None]
+"""The files to judge, each with the lines that matter. None stands for all of them."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,8 @@ class Family:
     name: str
     learned: Learned
     files: dict[str, Scored]
-    sample: dict[str, Scored]
+    suspects: dict[str, Suspects]
+    sample: list[Scored]
     standard: Standard
 
 
@@ -41,31 +46,47 @@ def sample_of(lengths: dict[str, int]) -> list[str]:
     return sorted(chosen)
 
 
-def score(corpus: Corpus, learned: Learned, streams: dict[str, Stream]) -> dict[str, Scored]:
-    ordered = list(streams.values())
-
-    def work(part: slice) -> list[Scored]:
-        batch = Batch(learned.counts, [stream.ids for stream in ordered[part]])
-        return list(map(Scored, ordered[part], by_document(batch, surprisal(batch))))
-
-    scored: list[Scored] = []
-    for part in in_threads(work, list(batches([len(stream) for stream in ordered]))):
-        scored += part
-        corpus.progress("Scoring", len(scored), len(ordered))
-    return dict(zip(streams, scored, strict=True))
-
-
-def score_families(corpus: Corpus, paths: Sequence[str], shelf: str) -> Iterator[Family]:
-    """Score those of the paths that have a stream."""
+def score_families(corpus: Corpus, focus: Focus, shelf: str) -> Iterator[Family]:
+    """Score those of the files that have a stream."""
     languages = corpus.snapshot.languages
-    for name in sorted({languages[path].family for path in paths}):
+    for name in sorted({languages[path].family for path in focus}):
         learned = learn(corpus, name, shelf)
-        if wanted := [path for path in paths if path in learned.lengths]:
+        if wanted := [path for path in learned.lengths if path in focus]:
             sample = sample_of(learned.lengths)
-            scored = score(corpus, learned, corpus.load(sorted({*wanted, *sample}))[0])
-            files, usual = (
-                {p: scored[p] for p in part if p in scored} for part in (wanted, sample)
+            scored, suspects = _score(
+                corpus, learned, [wanted, [path for path in sample if path not in focus]], focus
             )
-            yield Family(
-                name, learned, files, usual, Standard.of([*usual.values()] or [*files.values()])
-            )
+            files = {path: scored[path] for path in suspects}
+            if usual := [scored[path] for path in sample if path in scored] or list(files.values()):
+                yield Family(name, learned, files, suspects, usual, Standard.of(usual))
+
+
+def _score(
+    corpus: Corpus, learned: Learned, groups: list[list[str]], focus: Focus
+) -> tuple[dict[str, Scored], dict[str, Suspects]]:
+    """Each group lies wholly inside the focus or outside it. Repairs are sought only inside."""
+    streams, _ = corpus.load(path for group in groups for path in group)
+    groups = [[path for path in group if path in streams] for group in groups]
+    tasks = [
+        group[part] for group in groups for part in batches([len(streams[path]) for path in group])
+    ]
+
+    def work(paths: list[str]) -> tuple[list[Scored], list[Suspects]]:
+        batch = Batch(learned.knowledge.counts, [streams[path].ids for path in paths])
+        bits = surprisal(batch)
+        files = list(map(Scored, map(streams.__getitem__, paths), by_document(batch, bits)))
+        if paths[0] not in focus:
+            return files, []
+        subjects = [
+            Subject(path, corpus.snapshot.languages[path], file, focus[path])
+            for path, file in zip(paths, files, strict=True)
+        ]
+        return files, suspect(batch, bits, learned.knowledge, subjects)
+
+    scored: dict[str, Scored] = {}
+    suspects: dict[str, Suspects] = {}
+    for paths, (files, found) in zip(tasks, in_threads(work, tasks), strict=True):
+        scored.update(zip(paths, files, strict=True))
+        suspects.update(zip(paths, found, strict=False))
+        corpus.progress("Scoring", len(scored), len(streams))
+    return scored, suspects

@@ -8,19 +8,27 @@ from codenat.history.past import FilePast, Past
 from codenat.lexing.stream import DATA_LINE, IMPORT_LINE, Kind, Role
 
 ENTROPY = ("mean", "sum", "peak", "z")
+REPAIR = ("suspicion",)
 SHAPE = ("tokens", "calls", "members", "operators", "declares", "data", "import")
 HISTORY = ("recency", "churn_nearby", "fixes_nearby", "churn_in_file", "fixes_in_file")
-SIGNALS = (*ENTROPY, *SHAPE, *HISTORY)
+SIGNALS = (*ENTROPY, *REPAIR, *SHAPE, *HISTORY)
 
 NEARBY_LINES = 30
 CHURN_DAYS, FIX_DAYS = 90, 365
 """A commit's weight falls by a factor of e over these distances in lines and in time."""
+_FAINT_SUSPICION = -6.0
 _FORGOTTEN_DAYS = 4 * FIX_DAYS
 
 
 def entropy_signals(file: Scored, z: Floats) -> Floats:
     peak = file.per_line(file.bits, np.maximum)
     return np.array([file.entropy, np.log1p(file.entropy * file.tokens), peak, z])
+
+
+def repair_signals(suspicion: Floats) -> Floats:
+    """Among the many lines with no likely edit, the order of their suspicions is noise."""
+    signals: Floats = np.logaddexp(0, suspicion - _FAINT_SUSPICION)[None]
+    return signals
 
 
 def shape_signals(file: Lines) -> Floats:

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from codenat.arrays import Bools
+from codenat.bugs.findings import silence
 from codenat.bugs.ranking import Ranked, rank_family
 from codenat.bugs.reasons import reasons
 from codenat.bugs.results import Excerpt, Place
 from codenat.bugs.risk import default_model
-from codenat.bugs.scoring import score_families
+from codenat.bugs.scoring import Focus, score_families
 from codenat.counts.store import Learned
 from codenat.errors import Error
 from codenat.history.past import Past
@@ -26,24 +28,43 @@ class Survey:
     past: Past | None
     families: dict[str, Learned]
     files: dict[str, Ranked]  # In order of path.
+    focus: Focus
     skipped: list[Skipped]
 
     @classmethod
-    def of(cls, corpus: Corpus, parts: Sequence[str], shelf: str, past: Past | None) -> "Survey":
-        paths = covered(parts, corpus.snapshot.languages)
+    def of(
+        cls,
+        corpus: Corpus,
+        parts: Sequence[str],
+        shelf: str,
+        past: Past | None,
+        focus: Focus | None = None,
+    ) -> "Survey":
+        """Judge the focus: by default, every line in the parts."""
+        if focus is None:
+            focus = dict.fromkeys(covered(parts, corpus.snapshot.languages))
         families = {}
         files: dict[str, Ranked] = {}
-        for family in score_families(corpus, paths, shelf):
+        for family in score_families(corpus, focus, shelf):
+            silence(family, corpus)
             families[family.name] = family.learned
             files |= {
                 file.path: file for file in rank_family(family, corpus, past, default_model())
             }
         left_out = {each.path: each for each in corpus.snapshot.skipped}
         skipped = [left_out[path] for path in covered(parts, left_out)]
-        skipped += corpus.load(path for path in paths if path not in files)[1]
+        skipped += corpus.load(path for path in focus if path not in files)[1]
         corpus.cache.trim()
         skipped.sort(key=lambda each: each.path)
-        return cls(corpus, past, families, dict(sorted(files.items())), skipped)
+        return cls(corpus, past, families, dict(sorted(files.items())), focus, skipped)
+
+    def learned(self, path: str) -> Learned:
+        return self.families[self.corpus.snapshot.languages[path].family]
+
+    def judged(self, path: str) -> Bools:
+        """Mark the lines of a file that are in the focus."""
+        numbers, lines = self.files[path].scored.numbers, self.focus[path]
+        return np.ones(len(numbers), bool) if lines is None else np.isin(numbers, list(lines))
 
     def require_source(self, place: str) -> None:
         if self.files:

@@ -7,11 +7,12 @@ import click
 
 from codenat import __version__
 from codenat.cli import options
-from codenat.cli.console import progress_bar, show, write
+from codenat.cli.console import progress_bar, show, write, write_report
+from codenat.cli.hooks import check, hook
 from codenat.reports.data import to_json
 
 if TYPE_CHECKING:
-    from codenat.bugs.scan import Sort
+    from codenat.bugs.report import Sort
 
 DEFAULT_TOP = 20
 
@@ -25,6 +26,10 @@ def codenat() -> None:
     """
 
 
+codenat.add_command(check)
+codenat.add_command(hook)
+
+
 @codenat.command()
 @click.argument("paths", nargs=-1, type=options.PATH)
 @options.revision
@@ -34,13 +39,14 @@ def codenat() -> None:
 @click.option("--all", "every", is_flag=True, help="List every line that holds code.")
 @click.option(
     "--sort",
-    type=click.Choice(["risk", "entropy"]),
+    type=click.Choice(["risk", "suspicion", "entropy"]),
     default="risk",
     show_default=True,
     help="Order of the lines.",
 )
 @options.no_history
-@options.formats()
+@options.baseline
+@options.formats(*options.CI_FORMATS)
 @options.output
 def scan(
     paths: tuple[Path, ...],
@@ -49,10 +55,11 @@ def scan(
     every: bool,
     sort: "Sort",
     no_history: bool,
+    baseline: Path | None,
     form: str,
     output: Path | None,
 ) -> None:
-    """Rank the lines of PATHS, learning from the whole repository around them.
+    """Find likely slips in PATHS and rank their lines. The whole repository is learned from.
 
     Example: codenat scan src/ --top 10
     """
@@ -64,13 +71,15 @@ def scan(
     limit = None if every else DEFAULT_TOP if top is None else top
     with progress_bar() as progress:
         project = Project(Location.of(paths or ["."]), progress=progress)
-        report = project.scan(rev=rev, top=limit, sort=sort, history=not no_history)
-    if form == "json":
-        write(to_json(report), output)
-    else:
+        report = project.scan(
+            rev=rev, top=limit, sort=sort, history=not no_history, baseline=baseline
+        )
+    if form == "text":
         from codenat.reports.terminal import show_scan
 
         show(lambda console: show_scan(console, report, sort), output)
+    else:
+        write_report(report, form, output)
 
 
 @codenat.command()

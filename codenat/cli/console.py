@@ -15,6 +15,8 @@ from codenat.progress import Progress, silent
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from codenat.bugs.results import Report
+
 _PATIENCE = 0.7  # Seconds before a progress bar appears.
 
 
@@ -29,6 +31,14 @@ def write(text: str, output: Path | None = None) -> None:
         replace_file(output, text.encode())
     except OSError as error:
         raise Error(f"cannot write {output}: {error.strerror}") from None
+
+
+def write_report(report: "Report", form: str, output: Path | None) -> None:
+    """Write any format but text."""
+    from codenat.reports.annotations import FORMATS
+    from codenat.reports.data import to_json
+
+    write(to_json(report) if form == "json" else FORMATS[form](report.findings), output)
 
 
 def show(render: Callable[["Console"], None], output: Path | None = None) -> None:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
+CI_FORMATS = ("sarif", "github", "gitlab")
 PATH = click.Path(path_type=Path, readable=False)
 
 
@@ -31,6 +32,9 @@ def file_option(*names: str, text: str) -> Callable[[_Command], _Command]:
 output = file_option("-o", "--output", text="Write to FILE instead of standard output.")
 revision = click.option(
     "--rev", metavar="REV", help="Read this commit, and nothing later, instead of the work tree."
+)
+baseline = click.option(
+    "--baseline", type=PATH, metavar="FILE", help="Hide the findings of this earlier JSON report."
 )
 no_history = click.option("--no-history", is_flag=True, help="Rank by the code alone.")
 

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from codenat.arrays import Hashes, Ints, find
-from codenat.counts.grams import Text, levels
-from codenat.counts.table import Counts, Reader, Tally, descend
+from codenat.arrays import Hashes, Ints, find, ranges
+from codenat.counts.grams import TOKEN_BITS, TOKEN_MASK, Text, levels
+from codenat.counts.table import Counts, Reader, Tally, descend, walk
 
 BATCH_TOKENS = 40_000  # Small enough for the processor's cache.
 
@@ -28,6 +28,7 @@ class Batch:
         self.counts = counts
         self.counted = counted
         self.text = Text(documents)
+        self._numbers: list[list[Ints]] = []  # By length and table: each gram's number there.
         self.levels = list(levels(self.text, counts.order, apart=True))
 
     @cached_property
@@ -45,7 +46,10 @@ class Batch:
         documents = len(self.text.starts) - 1
         reader = Reader(self.counts, self.text.vocabulary, documents)
         rest = [Tally(*(column.repeat(documents) for column in self.counts.total()))]
-        rest += [reader.advance(level) for level in self.levels]
+        self._numbers = [reader.grams]
+        for level in self.levels:
+            rest.append(reader.advance(level))
+            self._numbers.append(reader.grams)
         if self.counted:
             for tally, own in zip(rest, self.own, strict=True):
                 tally.frequency[:] -= own
@@ -55,6 +59,55 @@ class Batch:
                 shorter.followers[:] -= np.bincount(level.prefix[only_here], minlength=size)
                 shorter.precursors[:] -= np.bincount(level.suffix[only_here], minlength=size)
         return rest
+
+    def spanning(self, positions: Ints, left: int, tokens: Hashes) -> tuple[Ints, Ints]:
+        """Count the `left` tokens before each position, followed by 1 to n of its (n, m) `tokens`.
+
+        Return (n, m) counts in the other documents, and in the position's own.
+        """
+        assert self.rest
+        prefix = self.text.document[positions]
+        if left:
+            prefix = np.where(
+                positions >= left, self.levels[left - 1].gram_at[positions - left], -1
+            )
+        own = np.zeros(tokens.shape, np.int32)
+        total = np.zeros_like(own)
+        walk(
+            own,
+            self.text.vocabulary,
+            [each.keys for each in self.levels[left:]],
+            self.own[left + 1 :],
+            prefix,
+            tokens,
+        )
+        for table, numbers in zip(self.counts.tables, self._numbers[left], strict=True):
+            counts = [tally.frequency for tally in table.tallies[left + 1 :]]
+            walk(
+                total,
+                table.vocabulary,
+                table.keys[left + 1 :],
+                counts,
+                np.where(prefix < 0, -1, numbers[prefix]),
+                tokens,
+            )
+        return total - own * self.counted, own
+
+    def followers(self, length: int, grams: Ints) -> tuple[Ints, Hashes]:
+        """List the tokens that the tables hold after numbered grams, with the gram's index.
+
+        A token may come twice, or have been forgotten since.
+        """
+        assert self.rest
+        owners, tokens = [grams[:0]], [self.text.ids[:0]]
+        for table, numbers in zip(self.counts.tables, self._numbers[length], strict=True):
+            keys, prefix = table.keys[length + 1], numbers[grams].astype(np.int64)
+            owner, index = ranges(
+                *(keys.searchsorted(each << TOKEN_BITS) for each in (prefix, prefix + 1))
+            )
+            owners.append(owner)
+            tokens.append(table.vocabulary[keys[index] & TOKEN_MASK])
+        return np.concatenate(owners), np.concatenate(tokens)
 
     def number(self, document: Ints, grams: Hashes) -> Ints:
         """Like `Counts.of`, but return each gram's number in a document, or -1."""

@@ -3,12 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from codenat.cache import Record, digest
-from codenat.counts.table import Counts, Table
+from codenat.cache import Record, code_version, digest
+from codenat.counts.knowledge import Knowledge
+from codenat.languages import Semantics, languages
 from codenat.lexing.corpus import Corpus
 from codenat.lexing.stream import Stream
 
-_FORMAT = "2"
 # A correction is counted anew in every run. Past either bound, a new base is cheaper.
 _MOST_DRIFT_SHARE, _MOST_DRIFT_TOKENS = 0.25, 250_000
 
@@ -17,32 +17,35 @@ _MOST_DRIFT_SHARE, _MOST_DRIFT_TOKENS = 0.25, 250_000
 class Learned:
     """What is known of one language family in a snapshot."""
 
-    counts: Counts
+    knowledge: Knowledge
     lengths: dict[str, int]  # The tokens of each file that was counted, in order of path.
 
 
 def learn(corpus: Corpus, family: str, shelf: str) -> Learned:
     """`shelf` names a series of snapshots that resemble each other, and so share a base."""
-    name = digest("counts", _FORMAT, shelf, family)
+    semantics = languages()[family].semantics
+    name = digest("counts", code_version("counts", "lexing"), repr(semantics), shelf, family)
     keys = {path: key for path in corpus.family(family) if isinstance(key := corpus.key(path), str)}
     stored = corpus.cache.read(name)
-    if stored and (learned := _corrected(corpus, stored, keys)):
+    if stored and (learned := _corrected(corpus, stored, keys, semantics)):
         return learned
 
     streams, _ = corpus.load(keys)
     corpus.progress("Counting", 0, 1)
-    counts = Counts().changed([stream.ids for stream in streams.values()])
+    knowledge = Knowledge(semantics).changed(list(streams.values()))
     corpus.progress("Counting", 1, 1)
     if streams:
         facts = {
             "copies": Counter(keys[path] for path in streams),
             "lengths": {keys[path]: len(stream) for path, stream in streams.items()},
         }
-        corpus.cache.write(name, Record(facts, counts.tables[0].to_arrays()))
-    return Learned(counts, {path: len(stream) for path, stream in streams.items()})
+        corpus.cache.write(name, Record(facts, knowledge.to_arrays()))
+    return Learned(knowledge, {path: len(stream) for path, stream in streams.items()})
 
 
-def _corrected(corpus: Corpus, base: Record, keys: dict[str, str]) -> Learned | None:
+def _corrected(
+    corpus: Corpus, base: Record, keys: dict[str, str], semantics: Semantics
+) -> Learned | None:
     lengths: dict[str, int] = base.facts["lengths"]
     budget = min(_MOST_DRIFT_SHARE * sum(lengths.values()), _MOST_DRIFT_TOKENS)
     new, _ = corpus.load(path for path, key in keys.items() if key not in lengths)
@@ -58,6 +61,5 @@ def _corrected(corpus: Corpus, base: Record, keys: dict[str, str]) -> Learned | 
     )
     if [len(added), len(removed)] != [len(change) for change in changes]:
         return None  # The cache has let go of a version that must be forgotten.
-    counts = Counts([Table.from_arrays(dict(base.arrays))])
-    counts = counts.changed([each.ids for each in added], [each.ids for each in removed])
-    return Learned(counts, {path: lengths[key] for path, key in keys.items() if key in lengths})
+    knowledge = Knowledge.from_arrays(semantics, dict(base.arrays)).changed(added, removed)
+    return Learned(knowledge, {path: lengths[key] for path, key in keys.items() if key in lengths})

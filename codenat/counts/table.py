@@ -28,6 +28,24 @@ def descend(keys: Ints, prefix: Ints, token: Ints) -> Ints:
     return gram
 
 
+def walk(
+    sums: Ints,
+    vocabulary: Hashes,
+    keys: Sequence[Ints],
+    counts: Sequence[Ints],
+    prefix: Ints,
+    tokens: Hashes,
+) -> None:
+    """From each prefix, follow its column of `tokens` down the levels, and add the counts met."""
+    alive = np.flatnonzero(prefix >= 0)
+    gram: Ints = prefix[alive]
+    for row, ids in enumerate(tokens):
+        # An absent token is -1, which makes the whole key -1.
+        gram = find(keys[row], gram.astype(np.int64) << TOKEN_BITS | find(vocabulary, ids[alive]))
+        alive, gram = alive[gram >= 0], gram[gram >= 0]
+        sums[row, alive] += counts[row][gram]
+
+
 @dataclass(frozen=True)
 class Table:
     """A trie. Lists go by the grams' length, from the empty gram up.
@@ -103,10 +121,15 @@ class Counts:
         """Given (n, m) token ids, return (n, m) counts: of each column's first 1 to n tokens."""
         counts = np.zeros(grams.shape, np.int32)
         for table in self.tables:
-            gram: Ints = np.zeros(grams.shape[1], np.int64)
-            for row, ids in enumerate(grams):
-                gram = descend(table.keys[row + 1], gram, find(table.vocabulary, ids))
-                counts[row] += table.tallies[row + 1].frequency[gram]
+            columns = [tally.frequency for tally in table.tallies[1:]]
+            walk(
+                counts,
+                table.vocabulary,
+                table.keys[1:],
+                columns,
+                np.zeros(grams.shape[1], int),
+                grams,
+            )
         return counts
 
 
@@ -117,15 +140,15 @@ class Reader:
         self._counts = counts
         self._length = 0
         self._tokens = [find(table.vocabulary, vocabulary) for table in counts.tables]
-        self._grams: list[Ints] = [np.zeros(documents, np.int64) for _ in counts.tables]
+        self.grams: list[Ints] = [np.zeros(documents, np.int64) for _ in counts.tables]
 
     def advance(self, level: Level) -> Tally:
         self._length += 1
         prefix, token = level.prefix, level.keys & TOKEN_MASK
-        self._grams = [
+        self.grams = [
             descend(table.keys[self._length], grams[prefix], tokens[token])
             for table, grams, tokens in zip(
-                self._counts.tables, self._grams, self._tokens, strict=True
+                self._counts.tables, self.grams, self._tokens, strict=True
             )
         ]
-        return self._counts.tally(self._length, self._grams, len(level.keys))
+        return self._counts.tally(self._length, self.grams, len(level.keys))

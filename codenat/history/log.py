@@ -5,14 +5,13 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from codenat.cache import Cache, Record, digest
+from codenat.cache import Cache, Record, code_version, digest
 from codenat.cores import in_threads
 from codenat.history.diffs import Change, Hunk, changes_of, source_pathspecs
 from codenat.history.messages import Message, read_messages
 from codenat.progress import Progress
 from codenat.sources.git import Repository
 
-_FORMAT = "1"
 _COMMITS_A_PROCESS = 100
 
 
@@ -50,7 +49,7 @@ def read_log(
     listing = ("rev-list", "--first-parent", "--parents", "--timestamp", f"--max-count={window}")
     rows = [row.split() for row in repository.text(*listing, head, "--").split("\n")]
     parents = {row[1]: row[2] for row in rows if len(row) > 2}
-    name = digest("log", _FORMAT, str(repository.git_folder), *source_pathspecs())
+    name = digest("log", code_version("history"), str(repository.git_folder), *source_pathspecs())
     stored = cache.read(name)
     known = stored.facts if stored else {}
     shallow = (

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from rapidfuzz.distance import Indel
+
 from codenat.cache import Cache
 from codenat.history.diffs import Change, Hunk
 from codenat.history.log import ignored_revisions, read_log
@@ -46,24 +48,18 @@ def _differences(committed: Tree, snapshot: Snapshot) -> Iterator[Change]:
     old = texts(committed, filter(None, differing.values()))
     for path, text in texts(now, differing).items():
         source = differing[path]
-        yield Change(source, path, compare(old.get(source or "", ""), text))
+        yield Change(source, path, compare(squeezed(old.get(source or "", "")), squeezed(text)))
 
 
-def compare(old: str, new: str) -> list[Hunk]:
-    """Diff two texts by line, white space aside."""
-    if old == new:
-        return []
-    from rapidfuzz.distance import Indel
+def squeezed(text: str) -> list[str]:
+    """Return a text's lines without their white space."""
+    return ["".join(line.split()) for line in text.removesuffix("\n").split("\n")] if text else []
 
+
+def compare(old: list[str], new: list[str]) -> list[Hunk]:
     numbers: dict[str, int] = {}
     first, second = (
-        [
-            numbers.setdefault("".join(line.split()), len(numbers))
-            for line in text.removesuffix("\n").split("\n")
-        ]
-        if text
-        else []
-        for text in (old, new)
+        [numbers.setdefault(line, len(numbers)) for line in each] for each in (old, new)
     )
     hunks, old_start, new_start = [], 0, 0
     for block in Indel.editops(first, second).as_matching_blocks():

@@ -22,7 +22,7 @@ def classify(text: str, claimed: int) -> tuple[str, int]:
     if claimed == Kind.STRING:
         longest = LONGEST_SPACED_STRING if _SPACE.search(text) else LONGEST_STRING
         return text if len(text) <= longest and "\n" not in text else LONG_STRING, claimed
-    text = "".join(text.split())
+    text = "".join(text.split()) or text
     if claimed == Kind.NAME or _WORD.match(text):
         return text, claimed
     if _NUMBER.match(text):

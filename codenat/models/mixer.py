@@ -69,5 +69,6 @@ def fit_mixer(evidence: Evidence, steps: int, seed: int = 0) -> Network:
         return slope
 
     mixer = Network.random((FEATURES, HIDDEN, EXPERTS), TOKEN_BUCKETS, rng)
-    mixer.fit(examples, symbols, gradient, rng, steps=steps, rate=0.01, batch=1024)
+    draws = rng.integers(len(symbols), size=(steps, 1024))
+    mixer.fit(examples, symbols, gradient, draws, rate=0.01)
     return mixer

@@ -56,21 +56,22 @@ class Network:
         examples: Floats,
         symbols: Ints,
         gradient: Gradient,
-        rng: np.random.Generator,
+        draws: Ints,
         *,
-        steps: int,
-        rate: float = 0.005,
+        rate: float,
         decay: float = 0.01,
-        batch: int = 512,
     ) -> None:
-        """AdamW with a rate that falls to zero. For locality, `examples` has one in each row."""
+        """AdamW with a rate that falls to zero.
+
+        `examples` has one in each row. `draws` is (steps, batch): the rows of each step.
+        """
+        steps, batch = draws.shape
         moments = {
             name: np.zeros((2, *each.shape), np.float32) for name, each in self.weights.items()
         }
-        for step in range(1, steps + 1):
-            chosen = rng.integers(len(symbols), size=batch)
-            activations = self._activations(examples[chosen].T.astype(np.float32), symbols[chosen])
-            error = gradient(activations.pop(), chosen) / batch
+        for step, chosen in enumerate(draws, 1):
+            activations = self._activations(examples[chosen].astype(np.float32).T, symbols[chosen])
+            error: Floats = (gradient(activations.pop(), chosen) / batch).astype(np.float32)
             slopes: dict[str, Floats] = {"embedding": np.zeros_like(self.weights["embedding"])}
             for layer in reversed(range(self._layers)):
                 slopes[f"matrix{layer}"] = error @ activations[layer].T

@@ -45,6 +45,8 @@ def show_scan(console: Console, report: Report, sort: str) -> None:
     say(console, (", ".join(sizes), "bold"), f", {summary.bits_per_token:.2f} bits per token")
     say(console, _history(summary))
     _show_skipped(console, report)
+    heading(console, "Findings" if report.findings else "No findings")
+    show_findings(console, report)
     _show_files(console, report.files)
     if not report.lines:
         return
@@ -52,11 +54,25 @@ def show_scan(console: Console, report: Report, sort: str) -> None:
     excerpts = report._excerpts([Place(line.path, line.line) for line in report.lines])
     for line, excerpt in zip(report.lines, excerpts, strict=True):
         figures = f"  risk {line.risk:.1%}  entropy {line.entropy:.1f}  z {line.z:+.1f}"
+        figures += f"  suspicion {line.suspicion:+.1f}" * (sort == "suspicion")
         say(console, (f"{line.path}:{line.line}", "cyan"), figures)
         for row in source_lines(excerpt, console.width):
             say(console, row)
         if excerpt.reasons:
             say(console, (f"    {'; '.join(excerpt.reasons)}", "dim"))
+
+
+def show_findings(console: Console, report: Report) -> None:
+    excerpts = report._excerpts([Place(each.path, each.line) for each in report.findings])
+    for finding, excerpt in zip(report.findings, excerpts, strict=True):
+        question, mark, evidence = finding.message.partition("`? ")
+        place = f"{finding.path}:{finding.line}:{finding.column}"
+        say(console, (place, "cyan"), f" {finding.kind}: ", (question + mark.rstrip(), "bold"))
+        end = finding.end_column - 1 if finding.end_line == finding.line else len(excerpt.text)
+        for row in source_lines(excerpt, console.width, [(finding.column - 1, end)]):
+            say(console, row)
+        if evidence:
+            say(console, f"    {evidence}")
 
 
 def _history(summary: Summary) -> str:
@@ -117,6 +133,9 @@ def show_explanation(console: Console, explanation: "Explanation") -> None:
     for row in source_lines(explanation._excerpt, console.width):
         say(console, row)
     say(console, f"    {'; '.join(explanation.reasons) or 'nothing raises its risk much'}")
+
+    if explanation.finding:
+        say(console, (f"    {explanation.finding.message}", "bold"))
 
     width = min(max(5, *(len(token.text) for token in explanation.tokens)), 32)
     heading(console, f"{'token':{width}}   bits  forward  backward  expected, reading forwards")

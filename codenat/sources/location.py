@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Self
 
 from codenat.errors import Error
+from codenat.settings import Settings
 from codenat.sources.git import Repository
 from codenat.sources.snapshot import Snapshot, covered, settings_of
-from codenat.sources.trees import folder_tree, revision_tree, work_tree
+from codenat.sources.trees import Tree, folder_tree, revision_tree, work_tree
 
 StrPath = str | os.PathLike[str]
 
@@ -50,6 +51,12 @@ class Location:
         return cls(root, repository, tuple(_part(root, path) for path in named))
 
     @classmethod
+    def whole(cls, path: Path) -> Self:
+        """Locate all of the repository around a path, even one that it ignores."""
+        repository = Repository.around(full := absolute(path))
+        return cls(repository.root if repository else full, repository, ("",))
+
+    @classmethod
     def around_file(cls, path: Path) -> tuple[Self, str]:
         """Locate a file as a report would name it. Return the location, and the file's name there.
 
@@ -87,6 +94,11 @@ class Location:
         if not self.repository:
             raise Error(f"{purpose} needs git, and {self.root} is not in a git repository")
         return self.repository
+
+    def settings(self, otherwise: Tree) -> Settings:
+        """The settings on disk apply as soon as they are saved. A bare repository has none."""
+        is_bare = self.repository and self.repository.bare
+        return settings_of(otherwise if is_bare else folder_tree(self.root, []))
 
     def snapshot(self, parts: Sequence[str], revision: str | None) -> tuple[Snapshot, str | None]:
         """Return the files that the model learns from, and their commit unless they are on disk."""

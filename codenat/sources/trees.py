@@ -112,6 +112,15 @@ def revision_tree(repository: Repository, commit: str) -> GitTree:
     return GitTree(repository, ((about[:6], about.split()[2], path) for about, path in rows))
 
 
+def index_tree(repository: Repository) -> GitTree:
+    """What is staged. A file with an open conflict counts as our side of it."""
+    rows = (row.split("\t", 1) for row in repository.fields("ls-files", "-z", "--stage"))
+    return GitTree(
+        repository,
+        ((about[:6], about.split()[1], path) for about, path in rows if about[-1] in "02"),
+    )
+
+
 def folder_tree(root: Path, parts: Iterable[str]) -> DiskTree:
     """The files in some parts of a folder outside git. Hidden folders are passed over."""
     paths = {name for name in SETTINGS_FILES if os.path.exists(root / name)}

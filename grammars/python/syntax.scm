@@ -1,5 +1,7 @@
 (comment) @comment
-(expression_statement . [(string) (concatenated_string)] . ) @docstring
+; A string that stands alone documents, unless it has code inside.
+((expression_statement . [(string) (concatenated_string)] . ) @docstring
+  (#not-match? @docstring "^[rR]?[fFtT]"))
 (string) @string
 (interpolation) @code
 (format_specifier) @string

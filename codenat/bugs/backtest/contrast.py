@@ -59,8 +59,8 @@ def score_pairs(repository: Repository, survey: Survey, traced: Sequence[Traced]
         ]
         if len(both) < 2:
             return None
-        learned = survey.families[survey.corpus.snapshot.languages[each.path].family]
-        counts = learned.counts.changed([], [survey.files[each.path].scored.stream.ids])
+        learned = survey.learned(each.path)
+        counts = learned.knowledge.counts.changed([], [survey.files[each.path].scored.stream.ids])
         batch = Batch(counts, [stream.ids for stream in both], counted=False)
         before, after = map(Scored, both, by_document(batch, surprisal(batch)))
         return Pair(

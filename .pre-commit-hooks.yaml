@@ -1,0 +1,21 @@
+- id: codenat
+  name: codenat
+  description: Point at likely slips in the staged lines. Never stops a commit.
+  entry: codenat check --advisory
+  language: python
+  types: [text]
+  require_serial: true
+  # pre-commit hides the output of a hook that passes.
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: codenat-strict
+  name: codenat (strict)
+  description: Stop a commit whose staged lines hold a likely slip.
+  entry: codenat check
+  language: python
+  types: [text]
+  require_serial: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0

@@ -1,0 +1,209 @@
+"""Replace one token: a name, a short string, an operator or a small literal."""
+
+import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cpdist
+
+from codenat.arrays import Bools, Ints, combine, ranges
+from codenat.bugs.repairs.candidates import Slot, Source, find_candidates, slots
+from codenat.bugs.repairs.respelling import letters
+from codenat.bugs.repairs.scene import Features, Scene, prefixed, scaled
+from codenat.bugs.repairs.twins import Twins, find_twins, renames_at
+from codenat.bugs.repairs.word_features import WordFeatures
+from codenat.counts.facts import Fact
+from codenat.lexing.stream import Kind, Role, ScopeKind
+
+SYMBOLS = 512
+
+
+class Replacements:
+    """Pairs of a position and a word. `quick` describes all, and `thorough` those worth it."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.slot = slots(scene)
+        self.twins = find_twins(scene)
+        self.pairs = pairs = find_candidates(scene, self.slot, self.twins)
+        self._describe = WordFeatures(scene, pairs.words)
+        self._binding = scene.sheet.bindings.resolve(pairs.position, pairs.word)
+
+        sheet, slot = scene.sheet, self.slot[pairs.position]
+        edit = combine(sheet.ids[pairs.position], pairs.words.ids[pairs.word]) % np.uint64(
+            SYMBOLS - 2 * len(Slot)
+        )
+        by_slot = 2 * slot + scene.compiled[sheet.document[pairs.position]]
+        self.symbols: Ints = np.where(
+            slot >= Slot.OPERATOR, edit.astype(int) + 2 * len(Slot), by_slot
+        )
+
+    def quick(self) -> Features:
+        scene, sheet, pairs, words = self.scene, self.scene.sheet, self.pairs, self.pairs.words
+        bindings = sheet.bindings
+        at, site = np.unique(pairs.position, return_inverse=True)
+        own = bindings.resolve(at, sheet.word[at])
+        found, meant = sheet.word[pairs.position], pairs.word
+        types = bindings.type[own][site], bindings.type[self._binding]
+        typed = (types[0] > 0) & (types[1] > 0)
+        both_bound = (own[site] >= 0) & (self._binding >= 0)
+        return {
+            **prefixed("found_", self._describe.quick(at, sheet.word[at], own), site),
+            **prefixed("meant_", self._describe.quick(pairs.position, meant, self._binding)),
+            **{f"source_{each.name.lower()}": pairs.sources & (1 << each) > 0 for each in Source},
+            "forward_bits": scene.bits[0, pairs.position] / 8,
+            "backward_bits": scene.bits[1, pairs.position] / 8,
+            "defines": sheet.has_role(Role.VARIABLE, Role.FIELD)[pairs.position],
+            "same_type": typed & (types[0] == types[1]),
+            "other_type": typed & (types[0] != types[1]),
+            "same_scope": both_bound & (bindings.home[own][site] == bindings.home[self._binding]),
+            "declared_together": both_bound
+            & (np.abs(bindings.first[own][site] - bindings.first[self._binding]) < 8),
+            "same_case": words.case[found] == words.case[meant],
+            "same_letters": words.plain[found] == words.plain[meant],
+            "same_start": words.subwords[0, found] == words.subwords[0, meant],
+            "same_end": words.last[found] == words.last[meant],
+            "same_parts": words.parts[found] == words.parts[meant],
+        }
+
+    def thorough(self, rows: Ints) -> Features:
+        sheet, pairs = self.scene.sheet, self.pairs.where(rows)
+        at, found, meant = pairs.position, sheet.word[pairs.position], pairs.word
+        own = sheet.bindings.resolve(at, found)
+        spellings = (
+            [letters(pairs.words.spellings[n]) for n in each.tolist()] for each in (found, meant)
+        )
+        edits = cpdist(*spellings, scorer=OSA.distance)
+        length = np.maximum(pairs.words.length[found], pairs.words.length[meant])
+        return {
+            **prefixed("found_", self._describe.thorough(at, found, own, meant)),
+            **prefixed("meant_", self._describe.thorough(at, meant, self._binding[rows], found)),
+            "one_edit": edits <= 1,
+            "two_edits": edits <= 2,
+            "likeness": 1 - edits / length,
+            "longer": np.clip(pairs.words.length[meant] - pairs.words.length[found], -4, 4) / 4,
+            **self._surroundings(at),
+            **prefixed("earlier_", self._as_copy(self.twins[0], at, meant)),
+            **prefixed("later_", self._as_copy(self.twins[1], at, meant)),
+        }
+
+    def _surroundings(self, at: Ints) -> Features:
+        scene, sheet, batch = self.scene, self.scene.sheet, self.scene.batch
+        document, receiver = sheet.document[at], sheet.around(at, -2)
+        is_member = sheet.has_role(Role.MEMBER, Role.FIELD)
+        on_self = is_member & np.roll(sheet.spelled(*sheet.semantics.receivers), 2)
+        receiver_role = sheet.role[sheet.bindings.first[sheet.bindings.of[receiver]]]
+        callee = Fact.DEFINED.of(sheet.words.bare[sheet.word[sheet.calls.callee_around[at]]])
+        defined = scene.knowledge.stated(Fact.DEFINED.of(sheet.words.bare))[sheet.word] > 0
+        unbound = sheet.has_role(Role.USE) & (sheet.bindings.of < 0)
+        unbound &= (scene.prior.stated(Fact.FREE.of(sheet.words.bare)) == 0)[sheet.word]
+
+        def others_in_file(marks: Bools) -> Ints:
+            """Count distinct words, so that one slip made twice is not taken for a habit."""
+            keys = np.unique(sheet.document[marks] * sheet.size + sheet.word[marks])
+            count: Ints = (
+                np.bincount(keys // sheet.size, minlength=len(sheet.streams))[document] - marks[at]
+            )
+            return count
+
+        features: Features = {
+            "on_self": on_self[at],
+            "on_import": is_member[at] & (receiver_role == Role.IMPORT),
+            "on_variable": is_member[at]
+            & ((receiver_role == Role.VARIABLE) | (receiver_role == Role.PARAMETER)),
+            "on_defined": is_member[at] & defined[receiver],
+            "callee_defined": scaled(scene.knowledge.stated(callee)),
+            "argument": sheet.calls.heads_argument[at] >= 0,
+            "wildcard": others_in_file(sheet.role == Role.WILDCARD) > 0,
+            "unbound_in_file": scaled(others_in_file(unbound)),
+            "inherited_in_file": scaled(others_in_file(on_self & ~defined)),
+            "implicit_receiver": np.full(len(at), sheet.semantics.implicit_receiver),
+            "compiled": scene.compiled[document],
+            "unparsed": sheet.unparsed[at],
+            "in_function": sheet.scope_kind[sheet.function[sheet.scope[at]]] == ScopeKind.FUNCTION,
+            "function_size": scaled(
+                np.diff(sheet.scope_tokens)[sheet.function[sheet.scope[at]], 0]
+            ),
+            "file_size": scaled(np.diff(sheet.starts)[document]),
+            "repository_size": scaled(batch.rest[0].frequency[document]),
+            "line_size": scaled(np.bincount(sheet.line)[sheet.line[at]]),
+            "declaration": sheet.has_role(Role.VARIABLE, Role.PARAMETER, Role.KEY)[at - 1],
+            "next_bits": scene.bits[0, at + 1] / 8,
+            "previous_bits": scene.bits[1, at - 1] / 8,
+        }
+        for side, start, kinds in (
+            ("left", receiver, batch.rest[2].followers),
+            ("right", at + 1, batch.rest[2].precursors),
+        ):
+            context = batch.levels[1].gram_at[start]
+            for name, column in (
+                ("rest", batch.rest[2].frequency),
+                ("file", batch.own[2] - 1),
+                ("kinds", kinds),
+            ):
+                features[f"{side}_{name}"] = scaled(column[context] * (context >= 0))
+        for side, other in (("left", at - 1), ("right", at + 1)):
+            for spelling in ("(", ")", ",", "=", "[", "."):
+                features[f"{side}_{spelling}"] = sheet.spelled(spelling)[other]
+            features[f"{side}_operator"] = sheet.role[other] == Role.BINARY
+            features[f"{side}_keyword"] = sheet.kind[other] == Kind.KEYWORD
+        return features
+
+    def definition(self, row: int) -> int:
+        """Return where a pair's word is defined in its file, or 0."""
+        return int(self.scene.sheet.bindings.first[self._binding[row]])
+
+    def copied_from(self, position: int, meant: int) -> tuple[int, int]:
+        """Return the token's counterpart in a twin, and a token renamed as the edit would, or 0."""
+        word, twin = self.scene.sheet.word, 0
+        for twins in self.twins:
+            other = position + int(twins.shift[twins.row[position]])
+            _, renamed, supports = self._renames(twins, np.array([position]), np.array([meant]))
+            if supports.any() and word[other] == word[position]:
+                return other, int(min(renamed[supports], key=lambda each: abs(each - position)))
+            twin = twin or other * int(word[other] == meant)
+        return twin, 0
+
+    def _renames(self, twins: Twins, at: Ints, meant: Ints) -> tuple[Ints, Ints, Bools]:
+        """Like `renames_at`. A rename supports the edit if it trades the same subwords."""
+        sheet, words = self.scene.sheet, self.pairs.words
+        pair, renamed = renames_at(twins, at)
+        found, meant = sheet.word[at[pair]], meant[pair]
+        old, new = sheet.word[renamed + twins.shift[twins.row[at[pair]]]], sheet.word[renamed]
+        traded = words.traded(found, meant)
+        supports = ((words.traded(old, new) == traded) & (traded != 0)) | (
+            (old == found) & (new == meant)
+        )
+        return pair, renamed, supports
+
+    def _as_copy(self, twins: Twins, at: Ints, meant: Ints) -> Features:
+        sheet = self.scene.sheet
+        row = twins.row[at]
+        shift, found = twins.shift[row], sheet.word[at]
+        counterpart = sheet.word[at + shift]
+        pair, renamed, supports = self._renames(twins, at, meant)
+        old, new = sheet.word[renamed + shift[pair]], sheet.word[renamed]
+        in_line = sheet.line[renamed] == sheet.line[at[pair]]
+        repeats = (old == counterpart[pair]) & (new == found[pair]) & (renamed != at[pair])
+        owner, token = ranges(twins.first[row], twins.stop[row])
+        stayed = (sheet.word[token] == found[owner]) & (
+            sheet.word[token + shift[owner]] == found[owner]
+        )
+
+        def count(index: Ints) -> Ints:
+            return np.bincount(index, minlength=len(at))
+
+        return {
+            "twin": row >= 0,
+            "distance": scaled(np.abs(shift)),
+            "extent": scaled(twins.stop[row] - twins.first[row]),
+            "differing": scaled(twins.differing[row]),
+            "differing_in_line": scaled(twins.differing_in_line[row]),
+            "has_found": (row >= 0) & (counterpart == found),
+            "has_meant": (row >= 0) & (counterpart == meant),
+            "support": scaled(count(pair[supports])),
+            "support_in_line": scaled(count(pair[supports & in_line])),
+            "unexplained": scaled(count(pair[~supports & (renamed != at[pair])])),
+            "repeats": scaled(count(pair[repeats])),
+            "stayed": scaled(count(owner[stayed]) - 1),
+            "same_function": (row >= 0)
+            & (sheet.function[sheet.scope[at]] == sheet.function[sheet.scope[at + shift]]),
+        }

@@ -1,0 +1,116 @@
+"""Other spellings of a name: near ones, opposite ones, and ones that finish a rename."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cdist
+
+from codenat.bugs.repairs.scene import confusions
+from codenat.counts.knowledge import Knowledge
+from codenat.lexing.subwords import SUBWORD, subwords
+from codenat.lexing.words import bare
+
+_MOST_ALIKE = 4
+_LETTERS_FOR_EDITS = (3, 6)  # A name this long may be one edit away, or two.
+_Shelves = dict[str, tuple[list[str], list[str]]]
+_shelves: WeakKeyDictionary[Knowledge, _Shelves] = WeakKeyDictionary()
+
+
+def letters(spelling: str) -> str:
+    return spelling.replace("_", "").lower()
+
+
+def _shelf(plain: str) -> str:
+    """Typos seldom touch the first letter. A quote or a sigil before it must agree as well."""
+    return plain[:1] if plain[:1].isalpha() else plain[:2]
+
+
+def spelled_alike(spellings: Sequence[str], knowledge: Knowledge) -> Iterator[tuple[int, str]]:
+    """Yield a spelling's index with each of the nearest spellings in the repository."""
+    if spellings and knowledge not in _shelves:
+        shelves: _Shelves = defaultdict(lambda: ([], []))
+        for word in knowledge.vocabulary.values():
+            words, plain = shelves[_shelf(plainly := letters(word))]
+            words.append(word)
+            plain.append(plainly)
+        _shelves[knowledge] = shelves
+    asked: dict[str, list[int]] = defaultdict(list)
+    for index, spelling in enumerate(spellings):
+        asked[_shelf(letters(spelling))].append(index)
+    for shelf, indices in asked.items():
+        words, plain = _shelves[knowledge][shelf]
+        queries = [letters(spellings[index]) for index in indices]
+        distances = cdist(queries, plain, scorer=OSA.distance, score_cutoff=2, dtype=np.uint8)
+        allowed = np.searchsorted(
+            _LETTERS_FOR_EDITS, [len(bare(each)) for each in queries], "right"
+        )
+        near: dict[int, list[tuple[int, str]]] = defaultdict(list)
+        for row, column in np.argwhere(distances <= allowed[:, None]).tolist():
+            near[indices[row]].append((distances[row, column], words[column]))
+        for index, found in near.items():
+            yield from ((index, word) for _, word in sorted(found)[: _MOST_ALIKE + 1])
+
+
+@cache
+def _opposite_words() -> dict[str, list[str]]:
+    table = defaultdict(list)
+    for one, other in confusions().opposites:
+        table[one].append(other)
+        table[other].append(one)
+    return dict(table)
+
+
+@lru_cache(1 << 16)
+def opposites(spelling: str) -> tuple[str, ...]:
+    table = _opposite_words()
+    return tuple(
+        _replaced(spelling, [word], [other])
+        for word in subwords(spelling)
+        for other in table.get(word, ())
+    )
+
+
+@lru_cache(1 << 16)
+def difference(old: str, new: str) -> tuple[list[str], list[str]]:
+    """Return the subwords that a rename took out, and those that it put in their place."""
+    gone, come = subwords(old), subwords(new)
+    for end in (0, -1):
+        while len(gone) > 1 and len(come) > 1 and gone[end] == come[end]:
+            del gone[end], come[end]
+    return gone, come
+
+
+@lru_cache(1 << 16)
+def renamed_alike(spelling: str, old: str, new: str) -> str:
+    """Do to a spelling what turned `old` into `new`."""
+    if spelling == old:
+        return new
+    if bare(spelling) == bare(old):
+        return spelling.replace(bare(old), bare(new))
+    return _replaced(spelling, *difference(old, new))
+
+
+def _replaced(spelling: str, gone: list[str], come: list[str]) -> str:
+    """Replace the first run of subwords, in the spelling's own style."""
+    parts = list(SUBWORD.finditer(spelling))
+    lowered = [part[0].lower() for part in parts]
+    for first in range(len(parts)):
+        if gone and come and lowered[first : first + len(gone)] == gone:
+            if spelling.isupper() and len(spelling) > 1:
+                text = "_".join(come).upper()
+            elif "_" in spelling.strip("_"):
+                text = "_".join(come)
+            else:
+                text = come[0] + "".join(map(str.capitalize, come[1:]))
+            if parts[first][0][0].isupper():
+                text = text[0].upper() + text[1:]
+            return (
+                spelling[: parts[first].start()]
+                + text
+                + spelling[parts[first + len(gone) - 1].end() :]
+            )
+    return spelling

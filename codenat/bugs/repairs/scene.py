@@ -1,0 +1,94 @@
+"""What a repair is judged by, and the form in which repairs are proposed."""
+
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from codenat.arrays import Array, Bools, Floats, Hashes, Ints
+from codenat.bugs.repairs.prior import Prior
+from codenat.counts.batch import Batch
+from codenat.counts.knowledge import Knowledge
+from codenat.languages import FOLDER
+from codenat.lexing.stream import Role
+from codenat.lexing.structure import Structure
+
+Features = dict[str, Array]
+"""Columns of equal length, by name. Their order is that of the classifier's inputs."""
+
+
+class Confusions(NamedTuple):
+    operators: list[list[str]]
+    literals: list[list[str]]
+    opposites: list[list[str]]
+    conditions: list[str]
+    exits: list[str]
+
+
+@cache
+def confusions() -> Confusions:
+    return Confusions(**tomllib.loads((FOLDER / "confusions.toml").read_text("utf-8")))
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """The batch and the sheet hold the same files, so their positions agree."""
+
+    batch: Batch
+    sheet: Structure
+    bits: Floats  # (2, positions)
+    compiled: Bools  # By document.
+    wanted: Bools  # By position: where repairs are looked for.
+    knowledge: Knowledge
+    prior: Prior
+
+    @cached_property
+    def open(self) -> Bools:
+        """Where an edit may be proposed."""
+        imports = np.zeros(self.sheet.line[-1] + 1, bool)
+        imports[self.sheet.line[self.sheet.role == Role.IMPORT]] = True
+        return self.wanted & ~imports[self.sheet.line]
+
+    def following(self, positions: Ints, offsets: Iterable[int]) -> Hashes:
+        """Return (offsets, positions) token ids."""
+        return self.sheet.ids[self.sheet.around(positions, np.array(list(offsets), int)[:, None])]
+
+    @cached_property
+    def _places(self) -> Ints:
+        size = self.sheet.size
+        return np.sort(self.sheet.word * size + np.arange(size))
+
+    def neighbours(self, positions: Ints, word: Ints) -> tuple[Ints, Ints]:
+        """Return the nearest other token with each word before and after each position, or -1."""
+        sheet, base = self.sheet, word * self.sheet.size
+        at = self._places.searchsorted(base + positions)
+        before = self._places[at - 1] - base
+        after = self._places.take(at + (sheet.word[positions] == word), mode="clip") - base
+        document = sheet.document[positions]
+        return (
+            np.where((before >= sheet.starts[document]) & (before < positions), before, -1),
+            np.where((after < sheet.starts[document + 1]) & (after > positions), after, -1),
+        )
+
+    def count_within(self, word: Ints, spans: Ints) -> Ints:
+        first, stop = self._places.searchsorted(word * self.sheet.size + spans.T)
+        count: Ints = stop - first
+        return count
+
+
+def scaled(counts: Array) -> Floats:
+    """Put a count on a scale from 0 to about 3, on which none and one lie well apart."""
+    counts = np.maximum(counts, 0, dtype=np.float32)
+    value: Floats = np.log1p(counts) * np.float32(0.25) + np.minimum(counts, 1) * np.float32(0.5)
+    return value
+
+
+def prefixed(prefix: str, features: Features, rows: Ints | slice = slice(None)) -> Features:
+    return {prefix + name: column[rows] for name, column in features.items()}
+
+
+def stacked(features: Features) -> Floats:
+    return np.array(list(features.values()), np.float32)

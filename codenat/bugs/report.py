@@ -1,0 +1,149 @@
+"""A survey as a report: the summary, and findings, lines and files in order."""
+
+from collections.abc import Callable, Container
+from typing import Literal
+
+import numpy as np
+
+from codenat.arrays import Array, Bools, Floats
+from codenat.bugs.findings import (
+    distinct_repairs,
+    fingerprinted,
+    ignored_lines,
+    repair_finding,
+    threshold,
+    unnatural_finding,
+)
+from codenat.bugs.lines import Scored
+from codenat.bugs.ranking import Ranked
+from codenat.bugs.repairs.evidence import Witness
+from codenat.bugs.results import File, Finding, Line, Report, Summary
+from codenat.bugs.survey import Survey
+from codenat.lexing.stream import DATA_LINE, IMPORT_LINE
+from codenat.sources.snapshot import texts
+
+Sort = Literal["risk", "suspicion", "entropy"]
+RISK_DIGITS = 8
+FEWEST_COMMITS = 30
+_FEWEST_TOKENS = 4
+
+
+def rounded(values: Array, digits: int = 4) -> Floats:
+    return values.astype(np.float64).round(digits) + 0.0  # The sum turns -0.0 into 0.0.
+
+
+def _is_plain(file: Scored) -> Bools:
+    """Imports, data and lines of a token or two are often surprising, and seldom worth a look."""
+    return file.of_type(IMPORT_LINE) | file.of_type(DATA_LINE) | (file.tokens < _FEWEST_TOKENS)
+
+
+def findings_of(
+    survey: Survey, new: Container[str] = (), max_z: float | None = None
+) -> list[Finding]:
+    """Return the findings, the best first. `new` holds the files whose judged lines are new."""
+    settings = survey.corpus.snapshot.settings
+    repairs = {
+        path: [
+            (line, repair)
+            for line, repair in file.suspects.repairs.items()
+            if repair.suspicion >= threshold(settings, path in new)
+            and repair.kind in settings.kinds
+        ]
+        for path, file in survey.files.items()
+    }
+    found: list[Finding] = []
+    for path, text in texts(
+        survey.corpus.snapshot.tree,
+        (path for path in repairs if repairs[path] or max_z is not None),
+    ).items():
+        file = survey.files[path]
+        scored, stream = file.scored, file.scored.stream
+        witness = Witness(survey.corpus, survey.learned(path), path, stream)
+        own = [
+            repair_finding(path, stream, text, repair, witness)
+            for repair in distinct_repairs([each for _, each in repairs[path]])
+        ]
+        if max_z is not None:
+            told = ignored_lines(scored, text) | {line for line, _ in repairs[path]}
+            for row in np.flatnonzero((file.z > max_z) & survey.judged(path) & ~_is_plain(scored)):
+                if (line := int(scored.numbers[row])) not in told:
+                    own.append(
+                        unnatural_finding(
+                            path,
+                            scored,
+                            text,
+                            line,
+                            float(file.z[row]),
+                            float(file.suspects.suspicion[row]),
+                        )
+                    )
+        found += fingerprinted(own)
+    return sorted(
+        found, key=lambda each: (each.suggestion is None, -each.suspicion, each.path, each.line)
+    )
+
+
+def report_of(
+    survey: Survey, findings: list[Finding], top: int | None, sort: Sort, with_history: bool
+) -> Report:
+    files = list(survey.files.values())
+    judged = [survey.judged(file.path) for file in files]
+    sizes = [int(each.sum()) for each in judged]
+    owner = np.repeat(np.arange(len(files)), sizes)
+
+    def column(of: Callable[[Ranked], Array], dtype: type = float) -> Array:
+        parts = (of(file)[rows] for file, rows in zip(files, judged, strict=True))
+        return np.concatenate([np.zeros(0, dtype), *parts])
+
+    numbers, tokens = (
+        column(lambda file: file.scored.numbers, int),
+        column(lambda file: file.scored.tokens, int),
+    )
+    exact = column(lambda file: file.scored.entropy)
+    figures = {
+        "entropy": rounded(exact),
+        "z": rounded(column(lambda file: file.z)),
+        "suspicion": rounded(column(lambda file: file.suspects.suspicion)),
+        "risk": rounded(column(lambda file: file.risk), RISK_DIGITS),
+    }
+    order = np.argsort(-figures[sort], kind="stable")
+    if top is not None:
+        last = column(lambda file: _is_plain(file.scored), bool)[order] & (sort != "suspicion")
+        order = order[np.sort(np.argsort(last, kind="stable")[:top])]
+    paths = [files[each].path for each in owner[order].tolist()]
+    lines = list(
+        map(Line, paths, *(each[order].tolist() for each in (numbers, tokens, *figures.values())))
+    )
+
+    bits, size, total = (
+        np.bincount(owner, each, len(files)) for each in (exact * tokens, tokens, figures["risk"])
+    )
+    columns = (
+        sizes,
+        rounded(bits / np.maximum(size, 1)).tolist(),
+        rounded(total, RISK_DIGITS).tolist(),
+    )
+    languages = survey.corpus.snapshot.languages
+    rows = [
+        File(file.path, languages[file.path].name_for(file.path), *values)
+        for file, *values in zip(files, *columns, strict=True)
+    ]
+    rows.sort(key=lambda row: -(row.entropy if sort == "entropy" else row.risk))
+
+    past = survey.past
+    commits = len(past.log.commits) if past else 0
+    if not past:
+        history = "absent" if with_history else "off"
+    else:
+        history = "thin" if commits < FEWEST_COMMITS or past.log.incomplete else "full"
+    summary = Summary(
+        files=len(files),
+        lines=len(owner),
+        tokens=int(tokens.sum()),
+        bits_per_token=round(float(bits.sum() / max(size.sum(), 1)), 4),
+        history=history,
+        commits=commits,
+        fixes=sum(past.is_fix) if past else 0,
+        adapted=any(file.model.adapted for file in files),
+    )
+    return Report(summary, findings, lines, rows, survey.skipped, survey.excerpts)

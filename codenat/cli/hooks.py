@@ -1,0 +1,111 @@
+"""The commands that run at commit time, and the ones that set that up."""
+
+import math
+import os
+from pathlib import Path
+
+import click
+
+from codenat.cli import complain, options
+from codenat.cli.console import progress_bar, show, write, write_report
+
+HAS_FINDINGS = 1
+
+
+@click.command()
+@click.argument("files", nargs=-1, type=options.PATH)
+@click.option("--base", metavar="REF", help="Judge what HEAD adds to its merge base with REF.")
+@click.option("--commit", metavar="REV", help="Judge what one commit adds.")
+@click.option("--max-z", type=float, metavar="Z", help="Also flag lines whose z is above Z.")
+@click.option("--exit-zero", is_flag=True, help="Exit with 0 even if there are findings.")
+@click.option("--advisory", is_flag=True, help="Exit with 0 whatever happens, a failure included.")
+@options.baseline
+@options.formats(*options.CI_FORMATS)
+@options.output
+def check(
+    files: tuple[Path, ...],
+    base: str | None,
+    commit: str | None,
+    max_z: float | None,
+    exit_zero: bool,
+    advisory: bool,
+    baseline: Path | None,
+    form: str,
+    output: Path | None,
+) -> int:
+    """Look for slips in the staged lines. FILES narrow that down.
+
+    A named file in which nothing is staged is checked whole. Exits with 1 if there are findings.
+
+    Example: codenat check --base origin/main
+    """
+    if base is not None and commit is not None:
+        raise click.UsageError("Give either --base or --commit.")
+    if max_z is not None and math.isnan(max_z):
+        raise click.UsageError("--max-z must be a number.")
+    if base is None and commit is None and os.environ.get("PRE_COMMIT_FROM_REF"):
+        base, commit = (
+            os.environ["PRE_COMMIT_FROM_REF"],
+            os.environ.get("PRE_COMMIT_TO_REF") or None,
+        )
+    try:
+        from codenat.project import Project
+        from codenat.sources.location import Location, absolute
+
+        location = Location.whole(files[0] if files else Path())
+        with progress_bar() as progress:
+            project = Project(location, progress=progress)
+            report = project.check(
+                map(absolute, files), base=base, commit=commit, max_z=max_z, baseline=baseline
+            )
+        if form != "text":
+            write_report(report, form, output)
+        elif report.findings:
+            from codenat.reports.terminal import show_findings
+
+            show(lambda console: show_findings(console, report), output)
+        else:
+            write("", output)
+    except Exception as error:
+        if not advisory:
+            raise
+        complain(error)
+        return 0
+    return HAS_FINDINGS if report.findings and not (exit_zero or advisory) else 0
+
+
+@click.group()
+def hook() -> None:
+    """Run `codenat check` before each commit, without the pre-commit framework.
+
+    Example: codenat hook install
+    """
+
+
+@hook.command()
+@click.option("--strict", is_flag=True, help="Stop a commit that has findings.")
+def install(strict: bool) -> None:
+    """Write this repository's pre-commit hook. Another tool's hook is never replaced.
+
+    Example: codenat hook install --strict
+    """
+    from codenat import hook
+    from codenat.reports.printable import printable
+    from codenat.sources.location import Location
+
+    path = hook.install(Location.whole(Path()).git("a hook"), strict)
+    write(printable(f"Installed the {'strict' if strict else 'advisory'} hook at {path}") + "\n")
+
+
+@hook.command()
+def uninstall() -> None:
+    """Remove the hook that `codenat hook install` wrote.
+
+    Example: codenat hook uninstall
+    """
+    from codenat import hook
+    from codenat.reports.printable import printable
+    from codenat.sources.location import Location
+
+    path = hook.uninstall(Location.whole(Path()).git("a hook"))
+    write(printable(f"Removed {path}" if path else "No hook is installed") + "\n")

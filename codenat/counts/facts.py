@@ -1,0 +1,88 @@
+"""Facts about names that n-grams cannot hold, hashed so that they are counted like tokens."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+
+import numpy as np
+
+from codenat.arrays import Array, Hashes, Ints, combine
+from codenat.lexing.stream import Kind, Role, ScopeKind
+from codenat.lexing.structure import Structure
+
+
+class Fact(IntEnum):
+    """Names are `Words.bare`, except where a name passed meets a name declared: those are `plain`.
+
+    The numbers are part of the shipped priors.
+    """
+
+    DEFINED = 1  # name: as a function, a class, a field, or a variable outside any function
+    MEMBER = 2  # name: used after a dot
+    FREE = 3  # name: used, and defined nowhere in its file
+    IMPORTED = 4  # name
+    KEY = 5  # name: as a keyword argument, or a key in a literal
+    QUOTED = 6  # name: as a string
+    ANY_PARAMETER = 7  # name
+    CALLED_WITH = 8  # callee, number of arguments
+    TAKES = 9  # function, number of parameters
+    PASSED = 10  # callee, index, the argument's head
+    PASSED_KIND = 11  # callee, index, that head's kind
+    PARAMETER = 12  # function, index, name
+    PARAMETER_WORD = 13  # function, index, one of the name's subwords
+    ACCEPTS = 14  # function, parameter
+    KEYWORD = 15  # callee, keyword
+    AFTER = 16  # two tokens, then the token (in the priors only, like the next two)
+    BETWEEN = 17  # a token, the token, a token
+    BEFORE = 18  # the token, then two tokens
+
+    def of(self, *parts: Array | int) -> Hashes:
+        return combine(self.value, *parts)
+
+
+def name_facts(sheet: Structure) -> Array:
+    """For each token, the `Fact` about its name alone that it states, or 0."""
+    by_role = np.zeros(len(Role), np.uint8)
+    by_role[[Role.FUNCTION, Role.METHOD, Role.CLASS, Role.FIELD, Role.GLOBAL]] = Fact.DEFINED
+    by_role[[Role.MEMBER, Role.IMPORT, Role.KEY]] = Fact.MEMBER, Fact.IMPORTED, Fact.KEY
+    by_role[Role.PARAMETER] = Fact.ANY_PARAMETER
+    stated: Array = by_role[sheet.role] * (sheet.kind == Kind.NAME)
+    outside = sheet.scope_kind[sheet.function] == ScopeKind.FILE
+    outside |= sheet.scope_kind == ScopeKind.CLASS
+    stated[(sheet.role == Role.VARIABLE) & outside[sheet.scope]] = Fact.DEFINED
+    stated[sheet.has_role(Role.USE, Role.TYPE, Role.ASSIGNED) & (sheet.bindings.of < 0)] = Fact.FREE
+    stated[sheet.kind == Kind.STRING] = Fact.QUOTED
+    return stated
+
+
+def facts_of(sheet: Structure) -> Iterator[tuple[Ints, Hashes]]:
+    """Yield facts, with the tokens that state them."""
+    words, calls, signatures = sheet.words, sheet.calls, sheet.signatures
+    bare, plain = words.bare[sheet.word], words.plain[sheet.word]
+    stated = name_facts(sheet)
+    tokens = np.flatnonzero(stated)
+    yield tokens, combine(stated[tokens], bare[tokens])
+
+    tokens = np.flatnonzero(calls.is_callee)
+    yield tokens, Fact.CALLED_WITH.of(bare[tokens], calls.arity[tokens])
+    callee, index, head = (
+        each[~calls.is_keyword] for each in (calls.callee, calls.index, calls.head)
+    )
+    yield callee, Fact.PASSED.of(bare[callee], index, plain[head])
+    yield callee, Fact.PASSED_KIND.of(bare[callee], index, sheet.kind[head])
+    callee = calls.callee[calls.is_keyword]
+    yield callee, Fact.KEYWORD.of(bare[callee], bare[calls.first[calls.is_keyword]])
+
+    owner, index, parameter = signatures.owner, signatures.index, signatures.parameter
+    yield signatures.name, Fact.TAKES.of(bare[signatures.name], signatures.arity)
+    yield owner, Fact.PARAMETER.of(bare[owner], index, plain[parameter])
+    yield owner, Fact.ACCEPTS.of(bare[owner], bare[parameter])
+    subwords = words.subwords[:, sheet.word[parameter]]
+    _, which = np.nonzero(subwords)
+    yield (
+        owner[which],
+        Fact.PARAMETER_WORD.of(bare[owner[which]], index[which], subwords[subwords > 0]),
+    )
+
+
+def all_facts(sheet: Structure) -> Hashes:
+    return np.concatenate([facts for _, facts in facts_of(sheet)])

@@ -1,0 +1,80 @@
+"""Spellings as arrays, so that names can be compared without looking at text."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
+
+import numpy as np
+
+from codenat.arrays import Hashes, Ints
+from codenat.lexing.stream import token_id
+from codenat.lexing.subwords import subword_ids
+
+SUBWORDS = 5
+_DRESSING = "\"'`$@:#"
+
+
+def bare(spelling: str) -> str:
+    """Return a name without its sigil, or a string without its quotes."""
+    return spelling.strip(_DRESSING) or spelling
+
+
+@lru_cache(1 << 17)
+def _row(spelling: str) -> tuple[int, ...]:
+    name = bare(spelling)
+    parts = subword_ids(name)
+    kept = parts if len(parts) <= SUBWORDS else parts[:2] + parts[2 - SUBWORDS :]
+    letters = name.lstrip("_")
+    case = 2 if letters.isupper() and len(letters) > 1 else int(letters[:1].isupper())
+    plain = token_id(name.replace("_", "").lower() or name)
+    last = parts[-1] if parts else 0
+    dress = 0 if spelling[:1].isalpha() or spelling[:1] == "_" else ord(spelling[:1] or " ")
+    return (
+        token_id(name),
+        plain,
+        len(name),
+        case,
+        len(parts),
+        last,
+        dress,
+        letters != name,
+        *kept,
+        *[0] * (SUBWORDS - len(kept)),
+    )
+
+
+class Words:
+    """Every array has an element a spelling."""
+
+    def __init__(self, spellings: Sequence[str], ids: Hashes) -> None:
+        self.spellings = spellings
+        self.ids = ids
+        table = (
+            np.fromiter(chain.from_iterable(map(_row, spellings)), np.uint64)
+            .reshape(len(ids), -1)
+            .T
+        )
+        self.bare: Hashes = table[0].copy()
+        self.plain: Hashes = table[1].copy()  # Case and underscores aside, too.
+        small = table[2:].astype(np.int64, order="C")
+        self.length: Ints = small[0]
+        self.case: Ints = small[1]  # 0 for lower, 1 for Capitalised, 2 for UPPER.
+        self.parts: Ints = small[2]
+        self.last: Ints = small[3]  # The last subword.
+        self.dress: Ints = small[4]  # Its quote or sigil, or 0.
+        self.underscored: Ints = small[5]
+        self.subwords: Ints = small[6:]  # (SUBWORDS, spellings), padded with 0.
+
+    def plus(self, spellings: Sequence[str]) -> "Words":
+        ids = np.array(list(map(token_id, spellings)), np.uint64)
+        return Words([*self.spellings, *spellings], np.append(self.ids, ids))
+
+    def traded(self, old: Ints, new: Ints) -> Ints:
+        """Return a number that stands for the subwords that a rename takes out and puts in."""
+        sums: Ints = self.subwords[:, new].sum(axis=0) - self.subwords[:, old].sum(axis=0)
+        return sums
+
+    def missing(self, first: Ints, second: Ints) -> Ints:
+        """Return the subwords of each first word, with 0 for those that the second has too."""
+        own, other = self.subwords[:, first], self.subwords[:, second]
+        return np.where((own[:, None] == other).any(axis=1), 0, own)

@@ -1,0 +1,124 @@
+"""Findings for CI systems: SARIF 2.1.0, GitHub workflow commands, GitLab code quality."""
+
+import json
+import os
+from collections.abc import Callable, Sequence
+from urllib.parse import quote
+
+from codenat import __version__
+from codenat.bugs.results import Finding
+from codenat.reports.printable import printable
+
+RULES = {
+    "name": ("Unlikely name", "A name is misspelled or stale, or another name fits far better."),
+    "key": ("Unlikely string key", "A short string is close to one that the project uses."),
+    "copy": ("Half-edited copy", "A copied line or block was renamed everywhere but here."),
+    "swap": ("Swapped arguments", "Two arguments fit better the other way round."),
+    "operator": ("Unlikely operator", "Another operator fits this expression far better."),
+    "literal": ("Unlikely literal", "Another small number or truth value fits far better."),
+    "negation": ("Lost or extra negation", "This condition usually goes the other way."),
+    "unnatural": ("Unusual line", "The line is far more surprising than others of its kind."),
+}
+_HELP = "Compare the line with the evidence. If it is as meant, add the comment `codenat: ignore`."
+
+
+def _artifact(path: str) -> dict[str, str]:
+    return {"uri": quote(os.fsencode(path)), "uriBaseId": "%SRCROOT%"}
+
+
+def _result(finding: Finding) -> dict[str, object]:
+    region = {
+        "startLine": finding.line,
+        "startColumn": finding.column,
+        "endLine": finding.end_line,
+        "endColumn": finding.end_column,
+    }
+    artifact = _artifact(finding.path)
+    # In a SARIF message, square brackets can make a link.
+    text = printable(finding.message).replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")
+    result: dict[str, object] = {
+        "ruleId": finding.kind,
+        "ruleIndex": list(RULES).index(finding.kind),
+        "level": "warning",
+        "message": {"text": text if "](" in finding.message else printable(finding.message)},
+        "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region}}],
+        "relatedLocations": [
+            {
+                "id": number,
+                "physicalLocation": {
+                    "artifactLocation": _artifact(place.path),
+                    "region": {"startLine": place.line},
+                },
+            }
+            for number, place in enumerate(finding.evidence, 1)
+        ],
+        "partialFingerprints": {"codenat/v1": finding.fingerprint},
+        "properties": {"suspicion": finding.suspicion},
+    }
+    if finding.suggestion is not None:
+        replacement = {"deletedRegion": region, "insertedContent": {"text": finding.suggestion}}
+        change = {"artifactLocation": artifact, "replacements": [replacement]}
+        result["fixes"] = [
+            {"description": {"text": "Apply the suggestion"}, "artifactChanges": [change]}
+        ]
+    return result
+
+
+def to_sarif(findings: Sequence[Finding]) -> str:
+    rules = [
+        {
+            "id": kind,
+            "shortDescription": {"text": short},
+            "fullDescription": {"text": full},
+            "help": {"text": f"{full} {_HELP}"},
+        }
+        for kind, (short, full) in RULES.items()
+    ]
+    run = {
+        "tool": {"driver": {"name": "codenat", "version": __version__, "rules": rules}},
+        "columnKind": "unicodeCodePoints",
+        "results": list(map(_result, findings)),
+    }
+    schema = "https://json.schemastore.org/sarif-2.1.0.json"
+    return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+def _escaped(text: str, also: str = "") -> str:
+    for character in "%\r\n" + also:
+        text = text.replace(character, f"%{ord(character):02X}")
+    return printable(text)
+
+
+def to_github(findings: Sequence[Finding]) -> str:
+    rows = []
+    for each in findings:
+        properties = {"file": each.path, "line": each.line, "endLine": each.end_line}
+        if each.line == each.end_line:  # GitHub takes columns within one line only.
+            properties |= {"col": each.column, "endColumn": each.end_column}
+        properties["title"] = f"codenat: {RULES[each.kind][0]}"
+        listed = ",".join(
+            f"{key}={_escaped(str(value), ':,')}" for key, value in properties.items()
+        )
+        rows.append(f"::warning {listed}::{_escaped(each.message)}\n")
+    return "".join(rows)
+
+
+def to_gitlab(findings: Sequence[Finding]) -> str:
+    issues = [
+        {
+            "description": printable(each.message),
+            "check_name": f"codenat/{each.kind}",
+            "fingerprint": each.fingerprint,
+            "severity": "minor" if each.suggestion is None else "major",
+            "location": {"path": each.path, "lines": {"begin": each.line, "end": each.end_line}},
+        }
+        for each in findings
+    ]
+    return json.dumps(issues, indent=2) + "\n"
+
+
+FORMATS: dict[str, Callable[[Sequence[Finding]], str]] = {
+    "sarif": to_sarif,
+    "github": to_github,
+    "gitlab": to_gitlab,
+}

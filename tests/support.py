@@ -1,0 +1,109 @@
+"""Real repositories and real processes for the tests."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import codenat
+
+ROOT = Path(__file__).parent.parent
+SAMPLES = sorted((ROOT / "tests/samples").iterdir())
+DAY = 24 * 3600
+EPOCH = 1_600_000_000
+
+BASKET = '''"""Basket number {n}."""
+
+
+class Basket{n}:
+    def __init__(self, owner, shipping_cost):
+        self.owner = owner
+        self.shipping_cost = shipping_cost
+
+    def total(self, prices):
+        return sum(prices) + self.shipping_cost
+
+    def label(self):
+        return "café", self.owner, self.shipping_cost
+'''
+SLIP = """
+    def postage(self, parcels):
+        return "é😀", len(parcels) * self.shiping_cost
+"""
+SLIP_LINE, SLIP_COLUMN = 16, 42
+WITH_SLIP = BASKET.format(n=0) + SLIP
+
+
+def baskets(count=12):
+    return {f"basket{n}.py": BASKET.format(n=n) for n in range(count)}
+
+
+def run(cwd, *args, env=None, **options):
+    command = [sys.executable, "-P", "-m", "codenat", *map(str, args)]
+    options = {"capture_output": True, "encoding": "utf-8", "timeout": 120} | options
+    return subprocess.run(command, cwd=cwd, env=os.environ | (env or {}), **options)
+
+
+def write(folder, files):
+    for name, content in files.items():
+        path = folder / name
+        if content is None:
+            path.unlink()
+        else:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+def places(report):
+    return [(finding.path, finding.line) for finding in report.findings]
+
+
+class Repo:
+    def __init__(self, path, *init_options):
+        self.path = path
+        self.day = 0
+        if not path.exists():
+            path.mkdir()
+            self.git("init", "-q", "-b", "main", *init_options)
+
+    def attempt(self, *args):
+        date = f"{EPOCH + self.day * DAY} +0000"
+        env = os.environ | {"GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date}
+        return subprocess.run(
+            ["git", *args], cwd=self.path, env=env, capture_output=True, text=True
+        )
+
+    def git(self, *args):
+        done = self.attempt(*args)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    def write(self, files):
+        write(self.path, files)
+
+    def stage(self, files):
+        self.write(files)
+        self.git("add", "-A")
+
+    def commit(self, message, files=None, days=1):
+        self.day += days
+        self.stage(files or {})
+        self.git("commit", "-q", "--allow-empty", "-m", message)
+        return self.git("rev-parse", "HEAD")
+
+    def clone(self, name, *options):
+        self.git("clone", "-q", *options, self.path.as_uri(), str(self.path.parent / name))
+        return Repo(self.path.parent / name)
+
+    @property
+    def project(self):
+        return codenat.Project(self.path)
+
+    def run(self, *args, **options):
+        return run(self.path, *args, **options)
+
+    def json(self, *args, **options):
+        done = self.run(*args, "--format", "json", **options)
+        assert done.returncode in (0, 1), done.stderr
+        return json.loads(done.stdout)

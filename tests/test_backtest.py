@@ -1,0 +1,96 @@
+import random
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from codenat.bugs.backtest.contrast import cohens_d
+from codenat.bugs.backtest.curves import costs, judge
+from codenat.bugs.backtest.run import TypeRates
+from codenat.bugs.logistic import fit_logistic, sigmoid
+
+PLAIN = "def f{n}(rows):\n    total = len(rows)\n    return total\n"
+ODD = "def f{n}(rows):\n    total = {a}.{b}({c}) % {d}(rows)\n    return total\n"
+
+
+@pytest.fixture
+def planted(repo):
+    """Sixty odd lines, fixed one at a time over two years."""
+    rng = random.Random(0)
+    names = [f"name{n}" for n in range(400)]
+    functions = [
+        ODD.format(n=n, **dict(zip("abcd", rng.sample(names, 4), strict=True)))
+        if n % 10 == 0
+        else PLAIN.format(n=n)
+        for n in range(600)
+    ]
+
+    def files():
+        return {f"m{m}.py": "".join(functions[m * 50 : m * 50 + 50]) for m in range(12)}
+
+    repo.origin = repo.commit("Start", files())
+    for n in rng.sample(range(0, 600, 10), 60):
+        functions[n] = PLAIN.format(n=n)
+        repo.commit("Fix the total", files(), days=10)
+    return repo
+
+
+def test_a_backtest_finds_planted_bugs(planted):
+    result = planted.project.backtest(days=300)
+    assert [(trial.lines, trial.bugs) for trial in result.snapshots] == [(1800, 30), (1800, 30)]
+    assert {line.introduced_by for trial in result.snapshots for line in trial.buggy} == {
+        planted.origin
+    }
+    area = {each.name: each.aucec_5_partial for each in result.scorers}
+    assert list(area) == ["random", "tokens", "history", "entropy", "z", "weighted z", "risk"]
+    assert area["random"].value == pytest.approx(0.05**2 / 2, rel=0.15)
+    for name in ("tokens", "entropy", "z", "weighted z", "risk"):
+        assert area["random"].high < area[name].low <= area[name].value <= area[name].high <= 0.05
+    one_line = result.entropy[0]
+    assert (one_line.fix_size, one_line.buggy_lines) == ("1", 60)
+    assert one_line.buggy > max(one_line.other, one_line.fixed)
+    assert min(one_line.d_other, one_line.d_fixed) > 0.8
+
+    done = planted.run("backtest", "--days", "300", "--plot", "../curves.svg")
+    assert "2 snapshots, 60 bugs" in done.stdout
+    assert "RRRR" in done.stdout
+    picture = ElementTree.parse(planted.path.parent / "curves.svg")
+    assert set(area) < {each.text for each in picture.iter()}
+    assert planted.project.scan().summary.adapted
+
+
+def test_too_few_fixes_are_said_to_be_too_few(shop):
+    assert "spans under 365 days" in shop.run("backtest").stdout
+    shop.commit("Fix it", {"basket0.py": "x = 1\n"}, days=400)
+    assert shop.json("backtest")["scorers"] == []
+    assert "Too few fixes" in shop.run("backtest").stdout
+
+
+def test_areas_with_known_answers():
+    score, tokens = -np.arange(1000), np.where(np.arange(1000) < 5, 100, 1)
+    bugs = [np.array([0, 999]), np.array([100])]
+    scorer = judge("", costs(score, tokens, bugs, np.random.default_rng(0)))
+    assert scorer.aucec_5_full.value == pytest.approx(0.0495 / 2)
+    assert scorer.aucec_5_partial.value == pytest.approx(0.0495 / 4)
+    assert scorer.aucec_20_full.value == pytest.approx((0.1995 + 0.0995) / 2)
+    assert scorer.recall_5_tokens.value == 0  # The first line alone costs more than 5% of tokens.
+    assert (scorer.curve[0], scorer.curve[20], scorer.curve[-1]) == (0, 0.25, 0.75)
+
+
+def test_cohens_d():
+    assert cohens_d(np.array([1.0, 2, 3]), np.array([0.0, 1, 2])) == pytest.approx(1)
+
+
+def test_a_types_weight_is_its_earlier_bug_rate():
+    rates = TypeRates()
+    assert len(set(rates.weights(["if", "call"]))) == 1
+    rates.learn(["if"] * 20_000 + ["call"] * 20_000, np.r_[0:600, 20_000:20_200])
+    assert rates.weights(["if", "call", "new"]) == pytest.approx([0.03, 0.01, 0.02], rel=0.02)
+
+
+def test_logistic_regression_recovers_known_weights():
+    rng = np.random.default_rng(0)
+    features = np.vstack((rng.normal(size=(2, 20_000)), np.ones(20_000)))
+    labels = rng.random(20_000) < sigmoid(np.array([1, -0.5, -3]) @ features)
+    fitted = fit_logistic(features, labels, np.ones(20_000), np.zeros(20_000), np.full(3, 1e-6))
+    assert fitted == pytest.approx([1, -0.5, -3], abs=0.1)

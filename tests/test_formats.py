@@ -1,0 +1,73 @@
+import json
+from dataclasses import replace
+from urllib.parse import unquote
+
+import jsonschema
+from support import ROOT, SLIP, SLIP_COLUMN, WITH_SLIP
+
+from codenat.reports.annotations import to_github
+
+NAME = "košík, 100%: [a].py"
+
+
+def test_sarif_has_what_github_needs_and_a_fix_that_applies(shop):
+    shop.stage({NAME: WITH_SLIP})
+    done = shop.run("check", "--format", "sarif")
+    log = json.loads(done.stdout)
+    jsonschema.validate(log, json.loads((ROOT / "tests/data/sarif-2.1.0-rtm.5.json").read_bytes()))
+    [run] = log["runs"]
+    [result] = run["results"]
+    assert (done.returncode, log["version"], run["columnKind"]) == (1, "2.1.0", "unicodeCodePoints")
+    rule = run["tool"]["driver"]["rules"][result["ruleIndex"]]
+    assert rule["id"] == result["ruleId"]
+    assert all(rule[key]["text"] for key in ("shortDescription", "fullDescription", "help"))
+
+    [change] = result["fixes"][0]["artifactChanges"]
+    [edit] = change["replacements"]
+    uri, region = change["artifactLocation"]["uri"], edit["deletedRegion"]
+    assert (unquote(uri), uri.isascii(), region["startColumn"]) == (NAME, True, SLIP_COLUMN)
+    line = WITH_SLIP.split("\n")[region["startLine"] - 1]
+    fixed = (
+        line[: region["startColumn"] - 1]
+        + edit["insertedContent"]["text"]
+        + line[region["endColumn"] - 1 :]
+    )
+    assert fixed == line.replace("shiping", "shipping")
+
+
+def test_github_annotations_are_escaped(shop):
+    shop.stage({NAME: WITH_SLIP})
+    assert shop.run("check", "--format", "github").stdout.startswith(
+        "::warning file=košík%2C 100%25%3A [a].py,line=16,endLine=16,col=42,endColumn=54,"
+        "title=codenat%3A Unlikely name::Did you mean"
+    )
+    [finding] = shop.project.check().findings
+    assert to_github([replace(finding, message="5%\r\n::error::x")]).endswith(
+        "::5%25%0D%0A::error::x\n"
+    )
+
+
+def test_gitlab_fingerprints_are_distinct_and_free_of_line_numbers(shop):
+    def issues(text):
+        shop.stage({"basket0.py": text})
+        return json.loads(shop.run("check", "--format", "gitlab").stdout)
+
+    first, moved = issues(WITH_SLIP + SLIP), issues("\n\n" + WITH_SLIP + SLIP)
+    assert len({each["fingerprint"] for each in first}) == 2
+    assert {each["fingerprint"] for each in first} == {each["fingerprint"] for each in moved}
+    assert {each["location"]["lines"]["begin"] for each in moved} == {18, 21}
+    assert set(first[0]) == {"description", "check_name", "fingerprint", "severity", "location"}
+
+
+def test_the_best_finding_comes_first_and_none_is_an_empty_document(shop):
+    assert shop.run("scan", "--format", "gitlab").stdout == "[]\n"
+    assert json.loads(shop.run("scan", "--format", "sarif").stdout)["runs"][0]["results"] == []
+    shop.stage(
+        {
+            "basket0.py": WITH_SLIP
+            + SLIP.replace("len(parcels)", "len(parcles)").replace("shiping", "shipping")
+        }
+    )
+    suspicions = [each.suspicion for each in shop.project.check().findings]
+    assert len(suspicions) == 2
+    assert suspicions == sorted(suspicions, reverse=True)

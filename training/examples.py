@@ -1,0 +1,181 @@
+"""Examples for the repair classifiers: the false alarms of clean code, and injected slips."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from packages import Package, packages
+from projects import load, stretch
+from safetensors.numpy import load_file
+from slips import SHARES, Injector, Slip, apply
+
+from codenat.bugs.repairs.judge import screened
+from codenat.bugs.repairs.negations import Negations
+from codenat.bugs.repairs.prior import Prior
+from codenat.bugs.repairs.replacements import Replacements
+from codenat.bugs.repairs.scene import Scene, stacked
+from codenat.bugs.repairs.swaps import Swaps
+from codenat.counts.batch import Batch, batches
+from codenat.counts.knowledge import Knowledge
+from codenat.languages import Language
+from codenat.lexing.lexer import lex
+from codenat.lexing.stream import Stream
+from codenat.lexing.structure import Structure
+from codenat.models.cache_model import surprisal
+from codenat.sources.exclusions import is_test
+from codenat.sources.snapshot import texts
+
+INJECTED_RATE = 1 / 14  # Slips a line.
+FAMILY_TOKENS = {
+    "python": 2_600_000,
+    "javascript": 1_900_000,
+    "java": 1_400_000,
+    "c": 1_800_000,
+    "go": 700_000,
+}
+OTHER_TOKENS = 450_000
+# Project sizes in tokens, each with its share of the tokens that are read.
+SIZES = {1_500: 0.02, 8_000: 0.06, 40_000: 0.22, 600_000: 0.7}
+CLEAN = -1
+
+
+class Examples(NamedTuple):
+    features: np.ndarray  # (examples, features)
+    symbols: np.ndarray
+    kind: np.ndarray  # The index in SHARES of the slip that it repairs, or CLEAN.
+    line: np.ndarray  # Tells lines apart. Negative in the spoiled copy.
+
+
+class Harvest(NamedTuple):
+    examples: dict[str, Examples]  # By classifier.
+    lines: int
+    slips: np.ndarray  # How many of each kind were injected.
+
+
+def joined(parts: list[Examples]) -> Examples:
+    return Examples(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def scenes(
+    streams: dict[str, Stream], paths: list[str], languages: dict[str, Language], prior: Prior
+) -> Iterator[tuple[list[str], Scene]]:
+    knowledge = Knowledge(languages[paths[0]].semantics).changed(list(streams.values()))
+    for part in batches([len(streams[path]) for path in paths]):
+        chosen = [streams[path] for path in paths[part]]
+        batch = Batch(knowledge.counts, [each.ids for each in chosen])
+        sheet = Structure(chosen, knowledge.semantics)
+        compiled = np.array([languages[path].compiled for path in paths[part]])
+        yield (
+            paths[part],
+            Scene(
+                batch,
+                sheet,
+                surprisal(batch),
+                compiled,
+                np.ones(sheet.size, bool),
+                knowledge,
+                prior,
+            ),
+        )
+
+
+def proposals(scene: Scene, screening: bool):
+    """Yield each classifier's name, features, symbols, positions and answers."""
+    replacements = Replacements(scene)
+    rows, features = (slice(None), replacements.quick()) if screening else screened(replacements)
+    pairs = replacements.pairs.where(rows)
+    answers = np.array(pairs.words.spellings, object)[pairs.word]
+    yield (
+        "screen" if screening else "replacement",
+        features,
+        replacements.symbols[rows],
+        pairs.position,
+        answers,
+    )
+    if not screening:
+        swaps, negations = Swaps(scene), Negations(scene)
+        yield (
+            "swap",
+            swaps.features(),
+            swaps.symbols,
+            scene.sheet.calls.first[swaps.one],
+            (swaps.other - swaps.one).astype(str),
+        )
+        yield (
+            "negation",
+            negations.features(),
+            negations.symbols,
+            negations.position,
+            np.full(len(negations.position), ""),
+        )
+
+
+def harvest(folder: Path, package: Package, share: float, screening: bool) -> Harvest:
+    """Read a share of the package's due."""
+    rng = random.Random(package.name)
+    _, corpus, everything = load(folder, package)
+    languages, prior = (
+        corpus.snapshot.languages,
+        Prior(**load_file(folder / f"{package.name}.prior")),
+    )
+    members = sum(each.family == package.family for each in packages())
+    due = share * FAMILY_TOKENS.get(package.family, OTHER_TOKENS) / members
+    found: dict[str, list[Examples]] = defaultdict(list)
+    lines, injected = 0, np.zeros(len(SHARES), int)
+
+    def collect(scene: Scene, slips: dict[int, Slip] | None) -> None:
+        for name, features, symbols, positions, answers in proposals(scene, screening):
+            kind = np.full(len(positions), CLEAN, np.int8)
+            keep = np.full(len(positions), slips is None)
+            for row in np.flatnonzero(np.isin(positions, list(slips or ()))):
+                slip = slips[positions[row]]
+                own = name == slip.kind or not {name, slip.kind} & {"swap", "negation"}
+                keep[row] = own
+                if own and answers[row] == slip.answer:
+                    kind[row] = list(SHARES).index(slip.kind)
+            line = (rng.getrandbits(30) << 24) + scene.sheet.line[positions[keep]]
+            table = stacked(features)[:, keep].T.astype(np.float16, order="C")
+            found[name].append(
+                Examples(table, symbols[keep], kind[keep], line if slips is None else -line)
+            )
+
+    for size, part in SIZES.items():
+        for _ in range(max(round(due * part / size), 1)):
+            streams = stretch(everything, size, rng)
+            # Tests are half of many packages, and a small part of what users care about.
+            paths = sorted(streams, key=lambda path: rng.random() + 0.6 * is_test(path))
+            paths = paths[
+                : 1 + np.searchsorted(np.cumsum([len(streams[p]) for p in paths]), due * part)
+            ]
+            if not (paths := [path for path in paths if 0 < len(streams[path]) < 60_000]):
+                continue
+            spoiled, placed = dict(streams), {}
+            for names, scene in scenes(streams, paths, languages, prior):
+                collect(scene, None)
+                lines += len(np.unique(scene.sheet.line))
+                sources = list(map(texts(corpus.snapshot.tree, names).get, names))
+                wanted = (
+                    np.random.default_rng(rng.getrandbits(32)).random(scene.sheet.line[-1] + 1)
+                    < 0.35
+                )
+                sample = replace(
+                    scene, wanted=wanted[scene.sheet.line], bits=np.full_like(scene.bits, 20)
+                )
+                slips = list(Injector(sample, sources, rng).slips(INJECTED_RATE))
+                for name, (text, own) in zip(names, apply(scene, sources, slips), strict=True):
+                    spoiled[name], placed[name] = lex(text, languages[name]), own
+                    for slip in own.values():
+                        injected[list(SHARES).index(slip.kind)] += 1
+            for names, scene in scenes(spoiled, paths, languages, prior):
+                slips = {
+                    int(start + spoiled[name].start.searchsorted(offset, "right")): slip
+                    for name, start in zip(names, scene.sheet.starts, strict=False)
+                    for offset, slip in placed[name].items()
+                }
+                wanted = np.isin(scene.sheet.line, scene.sheet.line[list(slips)])
+                collect(replace(scene, wanted=wanted), slips)
+    return Harvest({name: joined(parts) for name, parts in found.items()}, lines, injected)

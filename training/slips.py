@@ -1,0 +1,315 @@
+"""Put the slips that people make into clean source text.
+
+A slip must be one that could have been committed. So a wrong name is in scope, of the same
+declared type in a compiled language, and preferably related to the right one.
+"""
+
+import random
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from codenat.bugs.repairs.candidates import Slot
+from codenat.bugs.repairs.negations import Negations
+from codenat.bugs.repairs.replacements import Replacements
+from codenat.bugs.repairs.scene import Scene
+from codenat.bugs.repairs.swaps import Swaps
+from codenat.bugs.repairs.twins import renames_at
+from codenat.lexing.stream import Kind, Role
+from codenat.lexing.subwords import SUBWORD
+
+# Each kind's share of all slips: where nothing checks names, and where a compiler does.
+SHARES = {
+    "typo": (0.17, 0.03),
+    "stale": (0.08, 0.01),
+    "key": (0.03, 0.02),
+    "variable": (0.17, 0.22),
+    "sibling": (0.13, 0.22),
+    "copy": (0.10, 0.14),
+    "operator": (0.10, 0.14),
+    "literal": (0.10, 0.10),
+    "negation": (0.06, 0.06),
+    "swap": (0.06, 0.06),
+}
+# How readily the first is mistyped as the second. Any other pair has 1.
+OPERATOR_WEIGHTS = {
+    ("=", "+="): 0.03, ("=", "|="): 0.005, ("=", "=="): 0.01, ("==", "="): 0.15, ("&&", "&"): 0.1,
+    ("||", "|"): 0.1, ("+", "*"): 0.2, ("+", "-"): 0.5, ("==", "!="): 0.5, ("===", "!=="): 0.5,
+    ("<", "<="): 2, ("<=", "<"): 5, (">", ">="): 3, (">=", ">"): 5, ("+=", "="): 2, ("|=", "="): 2,
+}  # fmt: skip
+LETTERS = "aeiousrtnlcd"
+
+
+class Slip(NamedTuple):
+    kind: str
+    position: int
+    stop: int  # The tokens from `position` up to here are replaced
+    text: str  # by this.
+    answer: str  # The spelling that repairs it, or for a swap how far apart the arguments are.
+
+
+def typo(name: str, rng: random.Random) -> str:
+    inner = [n for n in range(1, len(name)) if name[n].isalpha() and name[n - 1] not in "\"'$@:"]
+    if not inner:
+        return name
+    n = rng.choice(inner)
+    end = inner[-1] + 1
+    humps = [m.start() for m in SUBWORD.finditer(name)][1:] or [n]
+    hump = rng.choice(humps)
+    lead = len(name) - len(name.lstrip("\"'$@:"))
+    forms = {
+        name[:n] + name[n + 1 :]: 4,
+        name[:n] + name[n + 1 : n + 2] + name[n] + name[n + 2 :] if n + 1 < end else name: 3,
+        name[:n] + name[n] + name[n:]: 1,
+        name[:n] + rng.choice(LETTERS) + name[n + 1 :]: 1.5,
+        name[:n] + rng.choice(LETTERS) + name[n:]: 1,
+        name[: end - 1] + name[end:] if name[end - 1] == "s" else name[:end] + "s" + name[end:]: 2,
+        name[:hump] + name[hump].swapcase() + name[hump + 1 :]: 1,
+        name[:lead] + name[lead].swapcase() + name[lead + 1 :]: 0.5,
+        name.replace("_", "", 1) if "_" in name else name[:lead] + "_" + name[lead:]: 2,
+    }
+    return rng.choices(list(forms), list(forms.values()))[0]
+
+
+def stale(name: str, others: list[str], rng: random.Random) -> str:
+    """What the name may have been before a rename, or in the place that the line came from."""
+    parts = list(SUBWORD.finditer(name))
+    other = rng.choice(others)
+    if len(parts) < 2 or rng.random() < 0.3:
+        return other
+    part = rng.choice(parts)
+    if rng.random() < 0.5:
+        shorter = (name[: part.start()] + name[part.end() :]).replace("__", "_").rstrip("_")
+        return shorter if part.start() else shorter[:1].lower() + shorter.lstrip("_")[1:]
+    word = rng.choice(SUBWORD.findall(other) or ["old"]).lower()
+    word = word.upper() if name.isupper() else word.capitalize() if part[0][0].isupper() else word
+    return name[: part.start()] + word + name[part.end() :]
+
+
+class Injector:
+    def __init__(self, scene: Scene, texts: list[str], rng: random.Random) -> None:
+        """The scene's `wanted` tokens are a sample of places, and its bits are high everywhere."""
+        self.scene, self.texts, self.rng = scene, texts, rng
+        self.sheet = scene.sheet
+        self.replacements = Replacements(scene)
+        self.slot = self.replacements.slot
+        self.picker = np.random.default_rng(rng.getrandbits(32))
+
+    def slips(self, rate: float) -> Iterator[Slip]:
+        """`rate` is in slips a line."""
+        sheet = self.sheet
+        _, first = np.unique(sheet.line, return_index=True)
+        lines = np.bincount(self.scene.compiled[sheet.document[first]], minlength=2)
+        for kind, options, weight, make in self.options():
+            for compiled in (0, 1):
+                share = weight * (self.scene.compiled[sheet.document[options]] == compiled)
+                wanted = self.picker.poisson(SHARES[kind][compiled] * lines[compiled] * rate)
+                if count := min(wanted, np.count_nonzero(share)):
+                    for row in self.picker.choice(len(share), count, False, share / share.sum()):
+                        yield Slip(kind, *make(row))
+
+    def spelling(self, position: int) -> str:
+        return self.sheet.words.spellings[self.sheet.word[position]]
+
+    def source(self, first: int, stop: int) -> str:
+        start, end = span(self.scene, first, stop)
+        return self.texts[self.sheet.document[first]][start:end]
+
+    def options(self):
+        """Yield a kind, its possible positions, their weights, and what makes the slip at one."""
+        sheet, slot, pairs = self.sheet, self.slot, self.replacements.pairs
+        uses = sheet.has_role(Role.USE, Role.TYPE, Role.MEMBER, Role.KEY, Role.ASSIGNED)
+        writes = sheet.has_role(Role.FIELD) | (
+            sheet.has_role(Role.VARIABLE) & (sheet.bindings.definitions[sheet.bindings.of] > 1)
+        )
+        open_ = self.scene.open & ~sheet.spelled(*sheet.semantics.receivers)
+        length = sheet.words.length[sheet.word]
+
+        def misspelled(at: np.ndarray, spoil):
+            return lambda row: (at[row], at[row] + 1, spoil(int(at[row])), self.spelling(at[row]))
+
+        def mistype(position: int) -> str:
+            return typo(self.spelling(position), self.rng)
+
+        at = np.flatnonzero(open_ & (uses | writes) & (slot > 0) & (length > 2))
+        yield (
+            "typo",
+            at,
+            np.minimum(length[at], 12) * np.where(writes[at], 0.3, 1),
+            misspelled(at, mistype),
+        )
+        at = np.flatnonzero(open_ & uses & (slot > 0) & (slot < Slot.KEY))
+        pools = {each: [self.spelling(n) for n in at[slot[at] == each]] for each in Slot}
+        ours = np.where(
+            (sheet.bindings.of[at] >= 0) | sheet.spelled(*sheet.semantics.receivers)[at - 2], 1, 0.2
+        )
+        yield (
+            "stale",
+            at,
+            ours,
+            misspelled(at, lambda n: stale(self.spelling(n), pools[slot[n]], self.rng)),
+        )
+        shared = self.scene.knowledge.frequency(sheet.ids) > 2
+        at = np.flatnonzero(open_ & (slot == Slot.STRING) & (length > 4) & shared)
+        yield "key", at, np.where(sheet.spelled("[", "(")[at - 1], 1, 0.3), misspelled(at, mistype)
+
+        at, f = pairs.position, self.replacements.quick()
+
+        def replaced(row: int):
+            return (
+                at[row],
+                at[row] + 1,
+                pairs.words.spellings[pairs.word[row]],
+                self.spelling(at[row]),
+            )
+
+        def seen(window: str) -> np.ndarray:
+            return (f[f"meant_file_{window}"] > 0) | (f[f"meant_rest_{window}"] > 0)
+
+        compiled = self.scene.compiled[sheet.document[at]]
+        related = (
+            1
+            + 3 * f["same_start"]
+            + 3 * f["same_end"]
+            + 10 * f["source_opposite"]
+            + 5 * f["source_spelled_alike"]
+        )
+        related = related * np.where(f["same_case"], 1, 0.1)
+        near = 0.3 + np.maximum(f["meant_near_before"], f["meant_near_after"] / 2) ** 2 * 4
+        opened = sheet.has_role(Role.MEMBER)[sheet.around(at, 2)]
+        fits = np.where(opened, seen("0_2"), seen("0_1") | seen("1_0"))
+        valid = np.where(
+            compiled, f["same_type"] + 0.3 * (fits & ~f["other_type"]), 0.2 + 0.8 * fits
+        )
+        in_scope = f["meant_bound"] & ~(
+            f["meant_local"] & (f["meant_defined_later"] | f["meant_defined_on_line"])
+        )
+        is_variable = (slot[at] == Slot.VARIABLE) & uses[at] & f["found_bound"]
+        weight = is_variable * in_scope * valid * related * near * (1 + 2 * f["declared_together"])
+        yield "variable", at, weight / np.bincount(at)[at] ** 0.5, replaced
+
+        is_member = (slot[at] == Slot.FIELD) | (slot[at] == Slot.METHOD)
+        valid = np.where(
+            is_member,
+            seen("2_0") + 0.2 * seen("1_1") * f["source_opposite"],
+            fits & (f["meant_bound"] == f["found_bound"]),
+        )
+        valid = (
+            valid
+            * np.where(seen("0_2"), 1, 0.3)
+            * (uses | writes)[at]
+            * (slot[at] <= Slot.METHOD)
+            * ~is_variable
+        )
+        yield "sibling", at, valid * related**1.5 * near**0.5 / np.bincount(at)[at] ** 0.5, replaced
+
+        weights = [
+            OPERATOR_WEIGHTS.get((self.spelling(n), pairs.words.spellings[word]), 1)
+            if is_operator
+            else 0
+            for n, word, is_operator in zip(at, pairs.word, slot[at] == Slot.OPERATOR, strict=True)
+        ]
+        declares = sheet.has_role(Role.PARAMETER, Role.KEY)[at - 1] | (
+            sheet.has_role(Role.VARIABLE)[at - 1] & compiled
+        )
+        yield "operator", at, np.array(weights) * ~declares, replaced
+        names_on_line = np.bincount(sheet.line, sheet.kind == Kind.NAME)[sheet.line[at]]
+        yield "literal", at, (slot[at] == Slot.LITERAL) * np.minimum(names_on_line, 2.0), replaced
+
+        yield from self.copies(open_ & (uses | writes | (slot == Slot.STRING)))
+        yield from self.reorderings()
+
+    def copies(self, allowed: np.ndarray):
+        """Undo one of the renames between a line and the earlier one that it resembles."""
+        sheet, twins = self.sheet, self.replacements.twins[0]
+        shift = twins.shift[twins.row]
+        at = np.flatnonzero(allowed & (shift != 0) & (self.slot > 0))
+        at = at[
+            (sheet.word[at] != sheet.word[at + shift[at]])
+            & (self.slot[at] == self.slot[at + shift[at]])
+        ]
+        other = at + shift[at]
+        pair, renamed = renames_at(twins, at)
+        traded = sheet.words.traded(sheet.word[other], sheet.word[at])[pair]
+        alike = (
+            sheet.words.traded(sheet.word[renamed + shift[at][pair]], sheet.word[renamed]) == traded
+        )
+        repeats = np.bincount(pair, alike & (renamed != at[pair]), len(at))
+        visible = (sheet.bindings.of[other] < 0) | (
+            sheet.bindings.resolve(at, sheet.word[other]) >= 0
+        )
+        visible &= sheet.words.parts[sheet.word[other]] > 0
+        weight = (
+            np.where(repeats > 0, 1 / np.maximum(repeats, 1), 0.08)
+            * visible
+            / np.log(np.abs(shift[at])) ** 2
+        )
+        weight *= np.where(self.slot[at] == Slot.STRING, 0.3, 1)
+        yield (
+            "copy",
+            at,
+            weight,
+            lambda row: (
+                at[row],
+                at[row] + 1,
+                self.source(other[row], other[row] + 1),
+                self.spelling(at[row]),
+            ),
+        )
+
+    def reorderings(self):
+        sheet, calls = self.sheet, self.sheet.calls
+        negations, word = Negations(self.scene), sheet.semantics.negation
+        f, at = negations.features(), negations.position
+
+        def flipped(row: int):
+            operand = self.spelling(negations.operand[row])
+            wrong = operand if negations.present[row] else word + " " * word.isalpha() + operand
+            return at[row], negations.operand[row] + 1, wrong, ""
+
+        plausible = np.where(f["compared"], 0.02, 0.5) * np.where(f["returned"], 0.03, 1)
+        yield "negation", at, np.where(negations.present, 1, plausible), flipped
+
+        swaps = Swaps(self.scene)
+        g = swaps.features()
+
+        def swapped(row: int):
+            one, other = swaps.one[row], swaps.other[row]
+            (a, _), (_, d) = (span(self.scene, calls.first[n], calls.stop[n]) for n in (one, other))
+            first, second = (self.source(calls.first[n], calls.stop[n]) for n in (one, other))
+            between = self.texts[sheet.document[calls.first[one]]][a + len(first) : d - len(second)]
+            return calls.first[one], calls.stop[other], second + between + first, str(other - one)
+
+        compiled = self.scene.compiled[sheet.document[swaps.position]]
+        weight = np.where(g["one_is_name"] == g["other_is_name"], 1, np.where(compiled, 0.1, 0.3))
+        weight *= np.where(compiled, g["same_type"] + 0.15 * ~g["other_type"], 1) * np.where(
+            g["adjacent"], 1, 0.15
+        )
+        yield "swap", swaps.position, weight, swapped
+
+
+def span(scene: Scene, first: int, stop: int) -> tuple[int, int]:
+    """Return the offsets in their file of some tokens of the sheet."""
+    document = scene.sheet.document[first]
+    stream, offset = scene.sheet.streams[document], scene.sheet.starts[document] + 1
+    return int(stream.start[first - offset]), int(stream.end[stop - 1 - offset])
+
+
+def apply(scene: Scene, texts: list[str], slips: list[Slip]) -> list[tuple[str, dict[int, Slip]]]:
+    """Return each file's new text, and its slips by their new offset. Slips keep a line apart."""
+    pieces: list[list[str]] = [[] for _ in texts]
+    placed: list[dict[int, Slip]] = [{} for _ in texts]
+    done, growth, last_line = [0] * len(texts), [0] * len(texts), -2
+    for slip in sorted(slips, key=lambda slip: slip.position):
+        document = scene.sheet.document[slip.position]
+        start, end = span(scene, slip.position, slip.stop)
+        if scene.sheet.line[slip.position] > last_line + 1 and slip.text not in (
+            "",
+            texts[document][start:end],
+        ):
+            pieces[document] += (texts[document][done[document] : start], slip.text)
+            placed[document][start + growth[document]] = slip
+            done[document], last_line = end, scene.sheet.line[slip.stop - 1]
+            growth[document] += len(slip.text) - (end - start)
+    return [("".join([*pieces[n], text[done[n] :]]), placed[n]) for n, text in enumerate(texts)]
