@@ -19,7 +19,7 @@ class Settings:
     include: tuple[str, ...] = ()
     allow: tuple[str, ...] = ()
     sensitivity: str = "normal"
-    kinds: tuple[str, ...] = KINDS
+    kinds: tuple[str, ...] = ("name", "key", "copy", "swap", "operator")
     history_commits: int = 2000
     fix_pattern: str = ""
     not_fix_pattern: str = ""

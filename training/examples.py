@@ -29,7 +29,7 @@ from codenat.models.cache_model import surprisal
 from codenat.sources.exclusions import is_test
 from codenat.sources.snapshot import texts
 
-INJECTED_RATE = 1 / 14  # Slips a line.
+INJECTED_RATE = 1 / 8  # Slips a line.
 FAMILY_TOKENS = {
     "python": 2_600_000,
     "javascript": 1_900_000,
@@ -145,7 +145,7 @@ def harvest(folder: Path, package: Package, share: float, screening: bool) -> Ha
 
     for size, part in SIZES.items():
         for _ in range(max(round(due * part / size), 1)):
-            streams = stretch(everything, size, rng)
+            streams = stretch(everything, min(size, 100_000) if screening else size, rng)
             # Tests are half of many packages, and a small part of what users care about.
             paths = sorted(streams, key=lambda path: rng.random() + 0.6 * is_test(path))
             paths = paths[
@@ -160,7 +160,7 @@ def harvest(folder: Path, package: Package, share: float, screening: bool) -> Ha
                 sources = list(map(texts(corpus.snapshot.tree, names).get, names))
                 wanted = (
                     np.random.default_rng(rng.getrandbits(32)).random(scene.sheet.line[-1] + 1)
-                    < 0.35
+                    < 0.6
                 )
                 sample = replace(
                     scene, wanted=wanted[scene.sheet.line], bits=np.full_like(scene.bits, 20)

@@ -24,7 +24,7 @@ ASSUMED_RATE = 1 / 1000
 SCREEN_SHARE = 0.12
 # Hidden units, and steps.
 SHAPES = {
-    "screen": ((32,), 12_000),
+    "screen": ((32,), 5_000),
     "replacement": ((128, 48), 7_000),
     "swap": ((48, 16), 4_000),
     "negation": ((48, 16), 4_000),

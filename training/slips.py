@@ -21,17 +21,19 @@ from codenat.lexing.subwords import SUBWORD
 
 # Each kind's share of all slips: where nothing checks names, and where a compiler does.
 SHARES = {
-    "typo": (0.17, 0.03),
+    "typo": (0.14, 0.03),
     "stale": (0.08, 0.01),
-    "key": (0.03, 0.02),
-    "variable": (0.17, 0.22),
-    "sibling": (0.13, 0.22),
-    "copy": (0.10, 0.14),
-    "operator": (0.10, 0.14),
-    "literal": (0.10, 0.10),
-    "negation": (0.06, 0.06),
-    "swap": (0.06, 0.06),
+    "key": (0.02, 0.015),
+    "variable": (0.22, 0.26),
+    "sibling": (0.19, 0.27),
+    "copy": (0.15, 0.19),
+    "operator": (0.09, 0.115),
+    "literal": (0.035, 0.035),
+    "negation": (0.025, 0.025),
+    "swap": (0.05, 0.05),
 }
+REPEATED = 0.15
+"""How often a misremembered name is misremembered again close by."""
 # How readily the first is mistyped as the second. Any other pair has 1.
 OPERATOR_WEIGHTS = {
     ("=", "+="): 0.03, ("=", "|="): 0.005, ("=", "=="): 0.01, ("==", "="): 0.15, ("&&", "&"): 0.1,
@@ -107,7 +109,17 @@ class Injector:
                 wanted = self.picker.poisson(SHARES[kind][compiled] * lines[compiled] * rate)
                 if count := min(wanted, np.count_nonzero(share)):
                     for row in self.picker.choice(len(share), count, False, share / share.sum()):
-                        yield Slip(kind, *make(row))
+                        yield (slip := Slip(kind, *make(row)))
+                        if kind in ("typo", "stale") and self.rng.random() < REPEATED:
+                            yield from self.repeats(slip)
+
+    def repeats(self, slip: Slip) -> Iterator[Slip]:
+        sheet, at = self.sheet, slip.position
+        later = np.arange(at + 1, sheet.around(np.array([at]), 150)[0])
+        for again in later[
+            (sheet.word[later] == sheet.word[at]) & (sheet.role[later] == sheet.role[at])
+        ][:2]:
+            yield slip._replace(position=again, stop=again + 1)
 
     def spelling(self, position: int) -> str:
         return self.sheet.words.spellings[self.sheet.word[position]]
@@ -167,6 +179,17 @@ class Injector:
         def seen(window: str) -> np.ndarray:
             return (f[f"meant_file_{window}"] > 0) | (f[f"meant_rest_{window}"] > 0)
 
+        # People slip towards what is usual, and an odd slip is soon noticed. So the wrong token
+        # (which the features call `meant`) is more often the more natural one.
+        windows = [
+            f"{scope}_{window}"
+            for scope in ("file", "rest")
+            for window in ("1_1", "2_0", "0_2", "1_0", "0_1")
+        ]
+        natural = np.exp(
+            0.6 * np.clip(sum(f[f"meant_{each}"] - f[f"found_{each}"] for each in windows), -3, 3)
+        )
+        on_line = 1 + 2 * (f["meant_on_line_before"] | f["meant_on_line_after"])
         compiled = self.scene.compiled[sheet.document[at]]
         related = (
             1
@@ -187,7 +210,7 @@ class Injector:
         )
         is_variable = (slot[at] == Slot.VARIABLE) & uses[at] & f["found_bound"]
         weight = is_variable * in_scope * valid * related * near * (1 + 2 * f["declared_together"])
-        yield "variable", at, weight / np.bincount(at)[at] ** 0.5, replaced
+        yield "variable", at, weight * natural * on_line / np.bincount(at)[at] ** 0.5, replaced
 
         is_member = (slot[at] == Slot.FIELD) | (slot[at] == Slot.METHOD)
         valid = np.where(
@@ -202,7 +225,12 @@ class Injector:
             * (slot[at] <= Slot.METHOD)
             * ~is_variable
         )
-        yield "sibling", at, valid * related**1.5 * near**0.5 / np.bincount(at)[at] ** 0.5, replaced
+        yield (
+            "sibling",
+            at,
+            valid * related**1.5 * near**0.5 * natural * on_line / np.bincount(at)[at] ** 0.5,
+            replaced,
+        )
 
         weights = [
             OPERATOR_WEIGHTS.get((self.spelling(n), pairs.words.spellings[word]), 1)
@@ -213,9 +241,14 @@ class Injector:
         declares = sheet.has_role(Role.PARAMETER, Role.KEY)[at - 1] | (
             sheet.has_role(Role.VARIABLE)[at - 1] & compiled
         )
-        yield "operator", at, np.array(weights) * ~declares, replaced
+        yield "operator", at, np.array(weights) * ~declares * natural, replaced
         names_on_line = np.bincount(sheet.line, sheet.kind == Kind.NAME)[sheet.line[at]]
-        yield "literal", at, (slot[at] == Slot.LITERAL) * np.minimum(names_on_line, 2.0), replaced
+        yield (
+            "literal",
+            at,
+            (slot[at] == Slot.LITERAL) * np.minimum(names_on_line, 2.0) * natural,
+            replaced,
+        )
 
         yield from self.copies(open_ & (uses | writes | (slot == Slot.STRING)))
         yield from self.reorderings()
@@ -241,7 +274,7 @@ class Injector:
         )
         visible &= sheet.words.parts[sheet.word[other]] > 0
         weight = (
-            np.where(repeats > 0, 1 / np.maximum(repeats, 1), 0.08)
+            np.where(repeats > 0, 1 / np.maximum(repeats, 1), 0.12)
             * visible
             / np.log(np.abs(shift[at])) ** 2
         )

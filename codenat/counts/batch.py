@@ -60,10 +60,10 @@ class Batch:
                 shorter.precursors[:] -= np.bincount(level.suffix[only_here], minlength=size)
         return rest
 
-    def spanning(self, positions: Ints, left: int, tokens: Hashes) -> tuple[Ints, Ints]:
+    def spanning(self, positions: Ints, left: int, ids: Hashes, tokens: Ints) -> tuple[Ints, Ints]:
         """Count the `left` tokens before each position, followed by 1 to n of its (n, m) `tokens`.
 
-        Return (n, m) counts in the other documents, and in the position's own.
+        These are indices into `ids`. Return (n, m) counts in the other documents, and in its own.
         """
         assert self.rest
         prefix = self.text.document[positions]
@@ -71,26 +71,13 @@ class Batch:
             prefix = np.where(
                 positions >= left, self.levels[left - 1].gram_at[positions - left], -1
             )
-        own = np.zeros(tokens.shape, np.int32)
-        total = np.zeros_like(own)
-        walk(
-            own,
-            self.text.vocabulary,
-            [each.keys for each in self.levels[left:]],
-            self.own[left + 1 :],
-            prefix,
-            tokens,
-        )
+        own, total = np.zeros((2, *tokens.shape), np.int32)
+        keys = [level.keys for level in self.levels[left:]]
+        walk(own, keys, self.own[left + 1 :], prefix, find(self.text.vocabulary, ids)[tokens])
         for table, numbers in zip(self.counts.tables, self._numbers[left], strict=True):
             counts = [tally.frequency for tally in table.tallies[left + 1 :]]
-            walk(
-                total,
-                table.vocabulary,
-                table.keys[left + 1 :],
-                counts,
-                np.where(prefix < 0, -1, numbers[prefix]),
-                tokens,
-            )
+            start = np.where(prefix < 0, -1, numbers[prefix])
+            walk(total, table.keys[left + 1 :], counts, start, find(table.vocabulary, ids)[tokens])
         return total - own * self.counted, own
 
     def followers(self, length: int, grams: Ints) -> tuple[Ints, Hashes]:

@@ -29,21 +29,17 @@ def descend(keys: Ints, prefix: Ints, token: Ints) -> Ints:
 
 
 def walk(
-    sums: Ints,
-    vocabulary: Hashes,
-    keys: Sequence[Ints],
-    counts: Sequence[Ints],
-    prefix: Ints,
-    tokens: Hashes,
+    sums: Ints, keys: Sequence[Ints], counts: Sequence[Ints], prefix: Ints, tokens: Ints
 ) -> None:
     """From each prefix, follow its column of `tokens` down the levels, and add the counts met."""
-    alive = np.flatnonzero(prefix >= 0)
+    alive = np.flatnonzero((prefix >= 0) & (tokens[0] >= 0))
     gram: Ints = prefix[alive]
-    for row, ids in enumerate(tokens):
+    for row, token in enumerate(tokens):
         # An absent token is -1, which makes the whole key -1.
-        gram = find(keys[row], gram.astype(np.int64) << TOKEN_BITS | find(vocabulary, ids[alive]))
-        alive, gram = alive[gram >= 0], gram[gram >= 0]
-        sums[row, alive] += counts[row][gram]
+        gram = find(keys[row], gram.astype(np.int64) << TOKEN_BITS | token[alive])
+        found = np.flatnonzero(gram >= 0)
+        alive, gram = alive[found], gram[found]
+        sums[row][alive] += counts[row][gram]
 
 
 @dataclass(frozen=True)
@@ -121,15 +117,11 @@ class Counts:
         """Given (n, m) token ids, return (n, m) counts: of each column's first 1 to n tokens."""
         counts = np.zeros(grams.shape, np.int32)
         for table in self.tables:
+            tokens = find(table.vocabulary, grams)
             columns = [tally.frequency for tally in table.tallies[1:]]
-            walk(
-                counts,
-                table.vocabulary,
-                table.keys[1:],
-                columns,
-                np.zeros(grams.shape[1], int),
-                grams,
-            )
+            counts[0] += columns[0][tokens[0]]  # A unigram's number is its token's.
+            if len(grams) > 1:
+                walk(counts[1:], table.keys[2:], columns[1:], tokens[0], tokens[1:])
         return counts
 
 

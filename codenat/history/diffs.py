@@ -15,7 +15,7 @@ DIFF_OPTIONS = (
 )  # fmt: skip
 _RAW = re.compile(rb":\d+ \d+ (\w+) (\w+) (?:R\d+\0([^\0]+)|\w)\0([^\0]+)\0")
 _PATCH = re.compile(rb"\n(?:index (\w+\.\.\w+)|@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@)")
-_MOST_FAILURES = 3
+MOST_FAILURES = 3
 
 
 class Hunk(NamedTuple):
@@ -74,7 +74,7 @@ def parse_changes(output: bytes) -> list[Change]:
 def changes_of(repository: Repository, pairs: Sequence[tuple[str, str]]) -> dict[str, list[Change]]:
     """Diff each (commit, parent) in one process. Commits with missing objects are left out."""
     found = {}
-    for _ in range(_MOST_FAILURES):
+    for _ in range(MOST_FAILURES):
         if not pairs:
             break
         request = "".join(f"{commit} {parent}\n" for commit, parent in pairs).encode()

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from codenat.cache import Cache, Record, code_version, digest
 from codenat.cores import in_threads
-from codenat.history.diffs import Change, Hunk, changes_of, source_pathspecs
+from codenat.history.diffs import MOST_FAILURES, Change, Hunk, changes_of, source_pathspecs
 from codenat.history.messages import Message, read_messages
 from codenat.progress import Progress
 from codenat.sources.git import Repository
@@ -67,8 +67,13 @@ def read_log(
         known |= {commit.id: list(vars(commit).values()) for commit in fresh}
         if fresh:
             cache.write(name, Record(known, {}))
-    commits = [Commit(*known[commit]) for commit in reversed(parents) if commit in known]
-    return Log(commits, int(rows[0][0]), shallow or len(commits) < len(parents) * 0.9)
+    # A commit or two with a missing object is passed over. More, and the clone ends the window.
+    ends = [number for number, commit in enumerate(parents) if commit not in known][
+        MOST_FAILURES - 1 :
+    ]
+    readable = list(parents)[: ends[0]] if ends else list(parents)
+    commits = [Commit(*known[commit]) for commit in reversed(readable) if commit in known]
+    return Log(commits, int(rows[0][0]), shallow or bool(ends))
 
 
 def _read_commits(

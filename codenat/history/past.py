@@ -56,6 +56,7 @@ class Past:
             for commit in log.commits
         ] + [False]
         self._uncommitted = list(uncommitted)
+        self._files: dict[str, FilePast] = {}
         # By today's path: the commits that touched the file, each with its change's index.
         self._lineage: dict[str, dict[int, int]] = {}
         paths = [commit.paths for commit in log.commits]
@@ -97,6 +98,11 @@ class Past:
         return changes[self._lineage[path][commit]].hunks
 
     def file(self, path: str, length: int) -> FilePast:
+        if path not in self._files:
+            self._files[path] = self._replay(path, length)
+        return self._files[path]
+
+    def _replay(self, path: str, length: int) -> FilePast:
         """A changed line inherits the past of the line that it replaces."""
         lines: list[tuple[int, ...]] = []
         commits: list[int] = []

@@ -21,6 +21,7 @@ class Sheet:
 
     def __init__(self, streams: Sequence[Stream], semantics: Semantics) -> None:
         self.streams = streams
+        self._marks: dict[tuple[object, ...], Bools] = {}
         self.semantics = semantics
         lengths = [len(stream) + 2 for stream in streams]
         self.starts = np.cumsum([0, *lengths])
@@ -67,14 +68,23 @@ class Sheet:
         return numbers
 
     def spelled(self, *spellings: str) -> Bools:
-        marks = np.zeros(len(self.words.ids) + 1, bool)
-        marks[find(self.words.ids, np.array(list(map(token_id, spellings)), np.uint64))] = True
-        return marks[self.word]
+        """Mark the tokens with any of the spellings. The result is shared, and read-only."""
+        if spellings not in self._marks:
+            marks = np.zeros(len(self.words.ids) + 1, bool)
+            marks[find(self.words.ids, np.array(list(map(token_id, spellings)), np.uint64))] = True
+            self._keep(spellings, marks[self.word])
+        return self._marks[spellings]
 
     def has_role(self, *roles: Role) -> Bools:
-        marks = np.zeros(len(Role), bool)
-        marks[list(roles)] = True
-        return marks[self.role]
+        if roles not in self._marks:
+            marks = np.zeros(len(Role), bool)
+            marks[list(roles)] = True
+            self._keep(roles, marks.take(self.role))
+        return self._marks[roles]
+
+    def _keep(self, key: tuple[object, ...], marks: Bools) -> None:
+        marks.flags.writeable = False
+        self._marks[key] = marks
 
     def around(self, positions: Ints, offset: int | Ints) -> Ints:
         """Step from each position, but not past its document's boundaries."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
+from struct import pack
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from codenat.lexing.stream import token_id
 from codenat.lexing.subwords import subword_ids
 
 SUBWORDS = 5
+_COLUMNS = 8 + SUBWORDS
 _DRESSING = "\"'`$@:#"
 
 
@@ -20,7 +21,7 @@ def bare(spelling: str) -> str:
 
 
 @lru_cache(1 << 17)
-def _row(spelling: str) -> tuple[int, ...]:
+def _row(spelling: str) -> bytes:
     name = bare(spelling)
     parts = subword_ids(name)
     kept = parts if len(parts) <= SUBWORDS else parts[:2] + parts[2 - SUBWORDS :]
@@ -29,7 +30,8 @@ def _row(spelling: str) -> tuple[int, ...]:
     plain = token_id(name.replace("_", "").lower() or name)
     last = parts[-1] if parts else 0
     dress = 0 if spelling[:1].isalpha() or spelling[:1] == "_" else ord(spelling[:1] or " ")
-    return (
+    return pack(
+        f"{_COLUMNS}Q",
         token_id(name),
         plain,
         len(name),
@@ -46,14 +48,13 @@ def _row(spelling: str) -> tuple[int, ...]:
 class Words:
     """Every array has an element a spelling."""
 
-    def __init__(self, spellings: Sequence[str], ids: Hashes) -> None:
+    def __init__(self, spellings: Sequence[str], ids: Hashes, known: Hashes | None = None) -> None:
+        """`known` is the table of an earlier `Words`, whose spellings come first here."""
         self.spellings = spellings
         self.ids = ids
-        table = (
-            np.fromiter(chain.from_iterable(map(_row, spellings)), np.uint64)
-            .reshape(len(ids), -1)
-            .T
-        )
+        rows = map(_row, spellings[0 if known is None else known.shape[1] :])
+        table = np.frombuffer(b"".join(rows), np.uint64).reshape(-1, _COLUMNS).T
+        self._table = table = table if known is None else np.hstack((known, table))
         self.bare: Hashes = table[0].copy()
         self.plain: Hashes = table[1].copy()  # Case and underscores aside, too.
         small = table[2:].astype(np.int64, order="C")
@@ -67,7 +68,7 @@ class Words:
 
     def plus(self, spellings: Sequence[str]) -> "Words":
         ids = np.array(list(map(token_id, spellings)), np.uint64)
-        return Words([*self.spellings, *spellings], np.append(self.ids, ids))
+        return Words([*self.spellings, *spellings], np.append(self.ids, ids), self._table)
 
     def traded(self, old: Ints, new: Ints) -> Ints:
         """Return a number that stands for the subwords that a rename takes out and puts in."""

@@ -37,10 +37,10 @@ class Snapshot:
 
         found = {path: language_of(path) for path in tree.paths}
         scripts = (path for path in found if not found[path] and not suffix_of(path))
-        for path, content in tree.read(
-            path for path in scripts if not self.exclusions.reason(path)
+        for path, opening in tree.openings(
+            [path for path in scripts if not self.exclusions.reason(path)]
         ):
-            found[path] = language_of_script(content) if isinstance(content, bytes) else None
+            found[path] = language_of_script(opening)
 
         self.languages: dict[str, Language] = {}
         """The files to read, in order of path. Their content may still rule them out."""

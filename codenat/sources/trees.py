@@ -11,6 +11,7 @@ from codenat.settings import SETTINGS_FILES
 from codenat.sources.git import Repository, blob_id
 from codenat.sources.text import MAX_BYTES, TOO_LARGE
 
+_OPENING_BYTES = 256
 _SYMLINK = "symbolic link"
 _SYMLINK_MODE, _SUBMODULE_MODE = "120000", "160000"
 
@@ -34,6 +35,9 @@ class Tree(Protocol):
     def read(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | Skipped]]:
         """Yield each path with its content, in any order."""
 
+    def openings(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """Yield the first bytes of those files that can be read."""
+
 
 class DiskTree:
     """A file is read once, so that an edit during the run cannot part a content from its id."""
@@ -51,12 +55,16 @@ class DiskTree:
     def read(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | Skipped]]:
         return ((path, self._content(path)) for path in paths)
 
+    def openings(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        loaded = ((path, self._load(path, _OPENING_BYTES)) for path in paths)
+        return ((path, content) for path, content in loaded if isinstance(content, bytes))
+
     def _content(self, path: str) -> bytes | Skipped:
         if path not in self._contents:
             self._contents[path] = self._load(path)
         return self._contents[path]
 
-    def _load(self, path: str) -> bytes | Skipped:
+    def _load(self, path: str, most: int = -1) -> bytes | Skipped:
         try:
             status = os.lstat(name := f"{self._root}/{path}")
             if not stat.S_ISREG(status.st_mode):
@@ -64,7 +72,7 @@ class DiskTree:
             if status.st_size > MAX_BYTES:
                 return Skipped(path, TOO_LARGE)
             with open(name, "rb", buffering=0) as file:
-                return file.readall()
+                return file.read(most)
         except OSError as error:
             return Skipped(path, f"unreadable ({error.strerror})")
 
@@ -97,6 +105,13 @@ class GitTree:
             yield from ((path, Skipped(path, reason)) for path in holders[blob])
         for blob, content in self._repository.blobs(wanted):
             yield from ((path, content) for path in holders[blob])
+
+    def openings(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        return (
+            (path, each[:_OPENING_BYTES])
+            for path, each in self.read(paths)
+            if isinstance(each, bytes)
+        )
 
 
 def work_tree(repository: Repository) -> DiskTree:

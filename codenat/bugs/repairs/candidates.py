@@ -14,7 +14,8 @@ from codenat.counts.facts import Fact
 from codenat.lexing.stream import Kind, Role, ScopeKind, token_id
 from codenat.lexing.words import Words
 
-SURPRISING_BITS = 3.0
+SURPRISING_BITS, UNUSUAL_BITS = 3.5, 1.2
+"""A token this surprising gets every candidate, and one this unusual only its close relatives."""
 _RARE = 2
 _FEW_FOLLOWERS = 6
 _Pairs = tuple[Ints, Hashes]  # Positions, and the ids of what might stand there.
@@ -46,6 +47,7 @@ class Source(IntEnum):
     SPELLED_ALIKE = 5
     OPPOSITE = 6
     COPY = 7
+    ECHO = 8
 
 
 @dataclass(frozen=True)
@@ -84,33 +86,33 @@ def find_candidates(scene: Scene, slot: Ints, twins: Iterable[Twins]) -> Candida
     sites = np.flatnonzero(
         scene.open & (slot > 0) & ~declares & ~sheet.spelled(*sheet.semantics.receivers)
     )
-    surprising = sites[scene.bits[:, sites].mean(axis=0) >= SURPRISING_BITS]
-    names = surprising[slot[surprising] <= Slot.STRING]
-    uses = names[(sheet.role[names] != Role.VARIABLE) & (slot[names] < Slot.KEY)]
-    unusual = sites[scene.bits[:, sites].mean(axis=0) >= SURPRISING_BITS / 2]
+    unusual = sites[scene.surprisal[sites] >= UNUSUAL_BITS]
+    uses = unusual[(sheet.role[unusual] != Role.VARIABLE) & (slot[unusual] < Slot.KEY)]
+    surprising = uses[scene.surprisal[uses] >= SURPRISING_BITS]
+    words_at = sites[slot[sites] <= Slot.STRING]
 
     found = [
-        (Source.LOCAL, _locals(scene, slot, sites)),
+        *((Source.LOCAL, each) for each in _locals(scene, slot, sites)),
         (
             Source.NEARBY,
-            _nearest(scene, combine(slot), slot > 0, uses[slot[uses] == Slot.VARIABLE], 3),
+            _nearest(
+                scene, combine(slot), slot > 0, surprising[slot[surprising] == Slot.VARIABLE], 2
+            ),
         ),
-        *((Source.SAME_CONTEXT, each) for each in _same_context(scene, slot, uses)),
+        *((Source.SAME_CONTEXT, each) for each in _same_context(scene, slot, surprising)),
         *((Source.SIBLING, each) for each in _siblings(scene, slot, uses)),
-        (Source.EXPECTED, _expected(scene, uses[slot[uses] >= Slot.FIELD])),
+        (Source.EXPECTED, _expected(scene, surprising[slot[surprising] >= Slot.FIELD])),
         (
             Source.SPELLED_ALIKE,
-            _respelled(scene, _unfamiliar(scene, slot, sites), spelled_alike_in(scene)),
+            _respelled(scene, _unfamiliar(scene, slot, words_at), spelled_alike_in(scene)),
         ),
-        (Source.OPPOSITE, _respelled(scene, names, _opposite_names)),
+        (Source.OPPOSITE, _respelled(scene, words_at, _opposite_names)),
         (
             Source.OPPOSITE,
             _respelled(scene, unusual[slot[unusual] >= Slot.OPERATOR], _confused_symbols),
         ),
-        *(
-            (Source.COPY, _unfinished_renames(scene, each, sites[slot[sites] <= Slot.STRING]))
-            for each in twins
-        ),
+        *((Source.COPY, _unfinished_renames(scene, each, words_at)) for each in twins),
+        (Source.ECHO, _echoed(scene, slot, words_at[sheet.role[words_at] != Role.VARIABLE])),
     ]
     position, ids = (np.concatenate([pairs[n] for _, pairs in found]) for n in (0, 1))
     source = np.repeat([each for each, _ in found], [len(pairs[0]) for _, pairs in found])
@@ -132,23 +134,31 @@ def find_candidates(scene: Scene, slot: Ints, twins: Iterable[Twins]) -> Candida
     )
 
 
-def _nearest(scene: Scene, group: Hashes, member: Bools, sites: Ints, reach: int) -> _Pairs:
-    """Pair each site with the members of its group that are nearest in its file, on either side."""
+def _nearest(
+    scene: Scene,
+    group: Hashes,
+    member: Bools,
+    sites: Ints,
+    reach: int,
+    sought: Hashes | None = None,
+) -> _Pairs:
+    """Pair each site with the members nearest in its file, of its own group or the one sought."""
     sheet = scene.sheet
     members = np.flatnonzero(member)
     low = np.uint64(0xFFFFFFFF)
     keys = np.sort(
         combine(group[members], sheet.document[members]) & ~low | members.astype(np.uint64)
     )
-    own = combine(group[sites], sheet.document[sites]) & ~low
+    own = combine(group[sites] if sought is None else sought, sheet.document[sites]) & ~low
     at = keys.searchsorted(own | sites.astype(np.uint64))
     first, stop = keys.searchsorted(own), keys.searchsorted(own | low)
     owner, index = ranges(np.maximum(at - reach, first), np.minimum(at + reach + 1, stop))
     return sites[owner], sheet.ids[(keys[index] & low).astype(np.intp)]
 
 
-def _locals(scene: Scene, slot: Ints, sites: Ints) -> _Pairs:
-    """A function's variables stand in for a surprising one, and its unused ones for any."""
+def _locals(scene: Scene, slot: Ints, sites: Ints) -> Iterator[_Pairs]:
+    """A function's variables stand in for a surprising one. Its unused ones, and those just
+    defined, stand in for any."""
     sheet, bindings = scene.sheet, scene.sheet.bindings
     function = sheet.function[sheet.scope]
     is_local = np.zeros(sheet.size, bool)
@@ -156,11 +166,31 @@ def _locals(scene: Scene, slot: Ints, sites: Ints) -> _Pairs:
     is_local &= (slot == Slot.VARIABLE) & (sheet.scope_kind[function] == ScopeKind.FUNCTION)
     is_local &= ~sheet.spelled(*sheet.semantics.receivers)
     sites = sites[(slot[sites] == Slot.VARIABLE) & (sheet.role[sites] != Role.VARIABLE)]
-    surprising = sites[scene.bits[:, sites].mean(axis=0) >= SURPRISING_BITS]
     group = function.astype(np.uint64)
-    every = _nearest(scene, group, is_local, surprising, 8)
-    unused = _nearest(scene, group, is_local & (bindings.reads[bindings.of] == 0), sites, 2)
-    return np.append(every[0], unused[0]), np.append(every[1], unused[1])
+    yield _nearest(scene, group, is_local, sites[scene.surprisal[sites] >= SURPRISING_BITS], 7)
+    yield _nearest(scene, group, is_local & (bindings.reads[bindings.of] == 0), sites, 2)
+    for back in (0, 1):
+        yield _nearest(
+            scene,
+            sheet.line.astype(np.uint64),
+            is_local & (sheet.role == Role.VARIABLE),
+            sites,
+            1,
+            (sheet.line[sites] - back).astype(np.uint64),
+        )
+
+
+def _echoed(scene: Scene, slot: Ints, sites: Ints) -> _Pairs:
+    """Names whose last subword is heard in a long string on the line, but is not in the token."""
+    sheet = scene.sheet
+    sites = sites[slot[sites] < Slot.KEY]
+    lines, subwords = scene.hints
+    owner, index = ranges(*lines.searchsorted([sheet.line[sites], sheet.line[sites] + 1]))
+    sites, subwords = sites[owner], subwords[index]
+    new = ~(sheet.words.subwords[:, sheet.word[sites]] == subwords).any(axis=0)
+    member = _first_in_file(scene, slot, sheet.function[sheet.scope]) & (slot > 0)
+    group = combine(slot, sheet.words.last[sheet.word])
+    return _nearest(scene, group, member, sites[new], 1, combine(slot[sites[new]], subwords[new]))
 
 
 def _first_in_file(scene: Scene, *keys: Array) -> Bools:
@@ -185,7 +215,10 @@ def _siblings(scene: Scene, slot: Ints, sites: Ints) -> Iterator[_Pairs]:
     called = np.where(slot == Slot.METHOD, Slot.FUNCTION, slot)
     member = _first_in_file(scene, called) & (slot > 0)
     for subword in (sheet.words.subwords[0], sheet.words.last):
-        yield _nearest(scene, combine(called, subword[sheet.word]), member, sites, 2)
+        group = combine(called, subword[sheet.word])
+        is_surprising = scene.surprisal[sites] >= SURPRISING_BITS
+        yield _nearest(scene, group, member, sites[is_surprising], 2)
+        yield _nearest(scene, group, member, sites[~is_surprising], 1)
 
 
 def _expected(scene: Scene, sites: Ints) -> _Pairs:
@@ -195,14 +228,13 @@ def _expected(scene: Scene, sites: Ints) -> _Pairs:
     few = (context >= 0) & (batch.rest[2].followers[context] <= _FEW_FOLLOWERS)
     owner, ids = batch.followers(2, context[few])
     sites = sites[few][owner]
-    is_known = batch.spanning(sites, 2, ids[None])[0][0] > 0
+    is_known = batch.spanning(sites, 2, ids, np.arange(len(ids))[None])[0][0] > 0
     return sites[is_known], ids[is_known]
 
 
 def _unfamiliar(scene: Scene, slot: Ints, sites: Ints) -> Ints:
     """Keep the sites whose word is rare, or is defined nowhere that we can see."""
     sheet, knowledge = scene.sheet, scene.knowledge
-    sites = sites[slot[sites] <= Slot.STRING]
     word = sheet.word[sites]
     rare = knowledge.frequency(sheet.words.ids) <= _RARE
     undefined = knowledge.stated(Fact.DEFINED.of(sheet.words.bare)) == 0
@@ -211,7 +243,7 @@ def _unfamiliar(scene: Scene, slot: Ints, sites: Ints) -> Ints:
     is_member = (slot[sites] == Slot.FIELD) | (slot[sites] == Slot.METHOD)
     unbound = (slot[sites] <= Slot.TYPE) & (sheet.bindings.of[sites] < 0) & no_builtin[word]
     unbound &= undefined[word] | ~scene.compiled[sheet.document[sites]]
-    is_novel = scene.bits[:, sites].mean(axis=0) >= SURPRISING_BITS
+    is_novel = scene.surprisal[sites] >= SURPRISING_BITS
     is_bound = (
         (slot[sites] <= Slot.TYPE)
         & (sheet.role[sites] != Role.VARIABLE)

@@ -30,7 +30,8 @@ class Negations:
     def features(self) -> Features:
         scene, sheet, at = self.scene, self.scene.sheet, self.position
         plain = scene.following(self.operand, range(_OPERAND_TOKENS))
-        negation = np.full(len(at), token_id(sheet.semantics.negation), np.uint64)
+        ids = np.append(sheet.words.ids, np.uint64(token_id(sheet.semantics.negation)))
+        negation = np.full(len(at), len(ids) - 1)
         before = sheet.ids[at - 1]
         features: Features = {}
         for name, tokens, is_there in (
@@ -38,14 +39,14 @@ class Negations:
             ("negated", np.vstack((negation, plain)), self.present),
         ):
             for left in (0, 1):
-                rest, own = scene.batch.spanning(at, left, tokens)
+                rest, own = scene.batch.spanning(at, left, ids, tokens)
                 for length in range(1, _OPERAND_TOKENS + 1):
                     row = len(tokens) - 1 - _OPERAND_TOKENS + length
                     itself = is_there | (name == "plain" and not left)
                     features[f"{name}_rest_{left}_{length}"] = scaled(rest[row])
                     features[f"{name}_file_{left}_{length}"] = scaled(own[row] - itself)
             features[f"{name}_prior"] = scaled(
-                scene.prior.stated(Fact.AFTER.of(before, *tokens[:2]))
+                scene.prior.stated(Fact.AFTER.of(before, *ids[tokens[:2]]))
             )
 
         # A guard leaves early, or sets what it tested. Other conditions go on to use it.

@@ -4,7 +4,7 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
-from codenat.arrays import Bools, Ints, combine, ranges
+from codenat.arrays import Bools, Ints, combine, ranges, run_starts
 from codenat.bugs.repairs.candidates import Slot, Source, find_candidates, slots
 from codenat.bugs.repairs.respelling import letters
 from codenat.bugs.repairs.scene import Features, Scene, prefixed, scaled
@@ -13,7 +13,9 @@ from codenat.bugs.repairs.word_features import WordFeatures
 from codenat.counts.facts import Fact
 from codenat.lexing.stream import Kind, Role, ScopeKind
 
-SYMBOLS = 512
+SYMBOLS = 256
+_FROM_ELSEWHERE = 1 << Source.SPELLED_ALIKE | 1 << Source.OPPOSITE | 1 << Source.COPY
+_COMPARISONS = (("==", "==="), ("!=", "!=="), ("<", "<="), (">", ">="), ("&&", "and"), ("||", "or"))
 
 
 class Replacements:
@@ -23,11 +25,20 @@ class Replacements:
         self.scene = scene
         self.slot = slots(scene)
         self.twins = find_twins(scene)
-        self.pairs = pairs = find_candidates(scene, self.slot, self.twins)
+        sheet, pairs = scene.sheet, find_candidates(scene, self.slot, self.twins)
+        binding = sheet.bindings.resolve(pairs.position, pairs.word)
+        # A variable that is in scope is not replaced by one that is out of it.
+        out_of_scope = (
+            (self.slot == Slot.VARIABLE) & (sheet.bindings.of >= 0) & (sheet.role != Role.VARIABLE)
+        )
+        kept = (
+            (binding >= 0) | ~out_of_scope[pairs.position] | (pairs.sources & _FROM_ELSEWHERE > 0)
+        )
+        self.pairs = pairs = pairs.where(kept)
+        self._binding = binding[kept]
         self._describe = WordFeatures(scene, pairs.words)
-        self._binding = scene.sheet.bindings.resolve(pairs.position, pairs.word)
 
-        sheet, slot = scene.sheet, self.slot[pairs.position]
+        slot = self.slot[pairs.position]
         edit = combine(sheet.ids[pairs.position], pairs.words.ids[pairs.word]) % np.uint64(
             SYMBOLS - 2 * len(Slot)
         )
@@ -62,6 +73,22 @@ class Replacements:
             "same_start": words.subwords[0, found] == words.subwords[0, meant],
             "same_end": words.last[found] == words.last[meant],
             "same_parts": words.parts[found] == words.parts[meant],
+            **self._rough_echoes(found, meant),
+        }
+
+    def _rough_echoes(self, found: Ints, meant: Ints) -> Features:
+        """Like the echoes of `WordFeatures`, with each set of subwords squeezed into 64 bits."""
+        sheet, at, subwords = self.scene.sheet, self.pairs.position, self.pairs.words.subwords
+        sets = np.bitwise_or.reduce((subwords > 0) << (subwords & 63), axis=0)
+        on_line = np.zeros(sheet.line[-1] + 1, np.int64)
+        firsts = np.flatnonzero(run_starts(sheet.line))
+        on_line[sheet.line[firsts]] = np.bitwise_or.reduceat(sets[sheet.word], firsts)
+        np.bitwise_or.at(on_line, self.scene.hints[0], 1 << (self.scene.hints[1] & 63))
+        named = sets[sheet.word[sheet.function_name[sheet.function]]][sheet.scope[at]]
+        new = sets[meant] & ~sets[found]
+        return {
+            "rough_line": (new != 0) & (new & ~on_line[sheet.line[at]] == 0),
+            "rough_function": new & named != 0,
         }
 
     def thorough(self, rows: Ints) -> Features:
@@ -81,6 +108,7 @@ class Replacements:
             "likeness": 1 - edits / length,
             "longer": np.clip(pairs.words.length[meant] - pairs.words.length[found], -4, 4) / 4,
             **self._surroundings(at),
+            **self._expression(at),
             **prefixed("earlier_", self._as_copy(self.twins[0], at, meant)),
             **prefixed("later_", self._as_copy(self.twins[1], at, meant)),
         }
@@ -146,6 +174,38 @@ class Replacements:
             features[f"{side}_operator"] = sheet.role[other] == Role.BINARY
             features[f"{side}_keyword"] = sheet.kind[other] == Kind.KEYWORD
         return features
+
+    def _expression(self, at: Ints) -> Features:
+        """The operators and constants nearest on the line, which say what an operator should be."""
+        sheet = self.scene.sheet
+        features: Features = {}
+        index = np.arange(sheet.size)
+        constants = (("0",), ("1",), ("None", "null", "NULL", "nil", "nullptr", "undefined"))
+        is_constant = (sheet.kind == Kind.NUMBER) | sheet.spelled(*constants[2])
+        for marks, groups in ((sheet.role == Role.BINARY, _COMPARISONS), (is_constant, constants)):
+            before = np.maximum.accumulate(index * marks)[at - 1]
+            after = np.minimum.accumulate(np.where(marks, index, sheet.size - 1)[::-1])[::-1][
+                at + 1
+            ]
+            for side, other in (("last", before), ("next", after)):
+                on_line = sheet.line[other] == sheet.line[at]
+                features |= {
+                    f"{side}_{each[0]}": on_line & sheet.spelled(*each)[other] for each in groups
+                }
+        earlier, _ = self.scene.neighbours(at + 1, sheet.word[at + 1])
+        in_loop = np.bincount(sheet.line, sheet.spelled("for", "while"))[sheet.line[at]] > 0
+        return features | {
+            "operand_again": (earlier >= 0)
+            & (sheet.line[earlier] == sheet.line[at])
+            & (sheet.kind[at + 1] == Kind.NAME),
+            "operand_opened": sheet.role[sheet.around(at, 3)] == Role.MEMBER,
+            "loop": in_loop,
+            "condition": np.bincount(sheet.line, sheet.spelled("if", "elif", "assert"))[
+                sheet.line[at]
+            ]
+            > 0,
+            "in_brackets": sheet.spelled("(")[sheet.bracket[at]],
+        }
 
     def definition(self, row: int) -> int:
         """Return where a pair's word is defined in its file, or 0."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.arrays import Array, Bools, Floats, Hashes, Ints
+from codenat.arrays import Array, Bools, Floats, Ints
 from codenat.bugs.repairs.prior import Prior
 from codenat.counts.batch import Batch
 from codenat.counts.knowledge import Knowledge
@@ -52,9 +52,26 @@ class Scene:
         imports[self.sheet.line[self.sheet.role == Role.IMPORT]] = True
         return self.wanted & ~imports[self.sheet.line]
 
-    def following(self, positions: Ints, offsets: Iterable[int]) -> Hashes:
-        """Return (offsets, positions) token ids."""
-        return self.sheet.ids[self.sheet.around(positions, np.array(list(offsets), int)[:, None])]
+    @cached_property
+    def surprisal(self) -> Floats:
+        mean: Floats = self.bits.mean(axis=0)
+        return mean
+
+    @cached_property
+    def hints(self) -> tuple[Ints, Ints]:
+        """The subwords inside long strings: their lines, ascending, and their ids."""
+        sheet = self.sheet
+        tokens = [
+            start + 1 + each.hints[:, 0]
+            for start, each in zip(sheet.starts, sheet.streams, strict=False)
+        ]
+        subwords = np.concatenate([each.hints[:, 1] for each in sheet.streams])
+        return sheet.line[np.concatenate(tokens)], subwords.astype(np.int64)
+
+    def following(self, positions: Ints, offsets: Iterable[int]) -> Ints:
+        """Return (offsets, positions) words. No n-gram reaches past a document's boundary."""
+        places: Ints = positions + np.array(list(offsets), int)[:, None]
+        return self.sheet.word.take(places, mode="clip")
 
     @cached_property
     def _places(self) -> Ints:

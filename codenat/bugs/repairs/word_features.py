@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from codenat.arrays import Array, Hashes, Ints, combine
+from codenat.arrays import Array, Bools, Hashes, Ints, combine
 from codenat.bugs.repairs.scene import Features, Scene, scaled
 from codenat.counts.facts import Fact, name_facts
-from codenat.lexing.stream import Role, ScopeKind
+from codenat.lexing.stream import Kind, Role, ScopeKind
 from codenat.lexing.words import Words
 
 NAME_FACTS = (
@@ -23,6 +23,7 @@ NAME_FACTS = (
 # For each number of tokens to the left, the numbers of tokens to the right that are counted.
 SHORT_WINDOWS = {0: (0, 1, 2), 1: (0, 1), 2: (0,)}
 LONG_WINDOWS = {0: (3, 5), 1: (2,), 2: (1, 2), 3: (0, 2), 5: (0,)}
+_LONGEST_OPERAND = 6
 
 
 class WordFeatures:
@@ -37,12 +38,12 @@ class WordFeatures:
     def _windows(self, at: Ints, word: Ints, windows: dict[int, tuple[int, ...]]) -> Features:
         is_there = self._scene.sheet.word[at] == word
         longest = max(map(max, windows.values()))
-        tokens = np.vstack(
-            (self._words.ids[word], self._scene.following(at, range(1, longest + 1)))
-        )
+        tokens = np.vstack((word, self._scene.following(at, range(1, longest + 1))))
         features: Features = {}
         for left, rights in windows.items():
-            rest, own = self._scene.batch.spanning(at, left, tokens[: rights[-1] + 1])
+            rest, own = self._scene.batch.spanning(
+                at, left, self._words.ids, tokens[: rights[-1] + 1]
+            )
             for right in rights:
                 features[f"rest_{left}_{right}"] = scaled(rest[right])
                 features[f"file_{left}_{right}"] = scaled(own[right] - is_there)
@@ -115,6 +116,7 @@ class WordFeatures:
                 (other >= 0) & (qualified[other] == qualified[at]) & (alike[0] | ~qualified[at])
             )
             features[f"same_thing_{side}"] = same_thing
+            features[f"both_sides_{side}"] = same_thing & _on_both_sides(self._scene, at, other)
             features[f"same_use_{side}"] = same_thing & alike[1] & alike[2]
             features[f"written_{side}"] = (
                 same_thing & sheet.has_role(Role.VARIABLE, Role.ASSIGNED, Role.FIELD)[other]
@@ -160,7 +162,9 @@ class WordFeatures:
             )
             if states_it:
                 features[f"{name}_prior"] = scaled(scene.prior.stated(fact) * applies)
-        before2, before1, after1, after2 = scene.following(at, (-2, -1, 1, 2))
+        before2, before1, after1, after2 = sheet.ids[
+            sheet.around(at, np.array([[-2], [-1], [1], [2]]))
+        ]
         token = words.ids[word]
         return features | {
             "after_prior": scaled(scene.prior.stated(Fact.AFTER.of(before2, before1, token))),
@@ -216,10 +220,27 @@ class WordFeatures:
         """The words inside long strings are always among them."""
         sheet = self._scene.sheet
         subwords = sheet.words.subwords[:, sheet.word[tokens]]
-        keys = [(sheet.line[tokens] << 32 | subwords)[subwords > 0]]
-        for start, stream in zip(sheet.starts, sheet.streams, strict=False):
-            keys.append(sheet.line[start + 1 + stream.hints[:, 0]] << 32 | stream.hints[:, 1])
-        return np.sort(np.concatenate(keys))
+        lines, hinted = self._scene.hints
+        return np.sort(
+            np.append((sheet.line[tokens] << 32 | subwords)[subwords > 0], lines << 32 | hinted)
+        )
+
+
+def _on_both_sides(scene: Scene, at: Ints, other: Ints) -> Bools:
+    """Whether the two end the same operand on either side of an operator, as in `a.b = a.b`."""
+    sheet = scene.sheet
+    left, right = np.minimum(at, other), np.maximum(at, other)
+    same: Bools = (right - left <= _LONGEST_OPERAND) & (
+        sheet.spelled("=", ",") | (sheet.role == Role.BINARY)
+    )[left + 1]
+    same &= sheet.spelled(";", ")", ",", "&&", "||", ":")[right + 1] | (
+        sheet.kind[right + 1] == Kind.LAYOUT
+    )
+    for back in range(1, _LONGEST_OPERAND - 1):
+        same &= (right - back <= left + 1) | (
+            sheet.word.take(left - back, mode="clip") == sheet.word.take(right - back, mode="clip")
+        )
+    return same
 
 
 def _count(ordered: Array, keys: Array) -> Ints:
