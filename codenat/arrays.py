@@ -1,5 +1,6 @@
 """Names for array types, and the few array idioms that the pipeline shares."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -48,3 +49,8 @@ def ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     lengths = np.maximum(stops.astype(np.int64) - starts, 0)
     owner = np.repeat(np.arange(len(lengths)), lengths)
     return owner, np.arange(len(owner)) + (starts - np.cumsum(lengths) + lengths)[owner]
+
+
+def inside(prefix: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
+    """Return the arrays whose names begin with the prefix, without it."""
+    return {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}

@@ -1,8 +1,10 @@
-"""Write a file so that a reader, or a kill, never meets half of it."""
+"""Read files, and write them so that a reader, or a kill, never meets half of one."""
 
 import os
 import shutil
 from pathlib import Path
+
+from codenat.errors import Error
 
 
 def replace_file(path: Path, *parts: bytes | memoryview) -> int:
@@ -22,3 +24,18 @@ def replace_file(path: Path, *parts: bytes | memoryview) -> int:
         partial.unlink(missing_ok=True)
         raise
     return written
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """Replace a file that the user named."""
+    try:
+        replace_file(path, data)
+    except OSError as error:
+        raise Error(f"cannot write {path}: {error.strerror}") from None
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise Error(f"cannot read {path}: {error.strerror}") from None

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from codenat.bugs.backtest.run import Backtest
     from codenat.bugs.explain import Explanation
     from codenat.bugs.rerank import Alert, Json
+    from codenat.models.files import Saved
 
 
 class Project:
@@ -31,12 +32,20 @@ class Project:
 
     The model learns from all of it. Paths given to the methods are relative to `root`, or
     absolute. Each call sees the files as they are then, and calls may come from several threads.
+    `model` names a file from `codenat lm train`, which is mixed in.
     `progress` is called with a stage's name, the work done and the work in all.
     """
 
-    def __init__(self, path: StrPath = ".", *, progress: Progress | None = None) -> None:
+    def __init__(
+        self, path: StrPath = ".", model: StrPath | None = None, *, progress: Progress | None = None
+    ) -> None:
         self._location = path if isinstance(path, Location) else Location.of([path])
         self._progress = progress or silent
+        self._saved: Saved | None = None
+        if model is not None:
+            from codenat.models.files import load
+
+            self._saved = load(Path(model))
 
     @property
     def root(self) -> Path:
@@ -98,7 +107,7 @@ class Project:
             Corpus(snapshot, Cache(), self._progress),
             self._location.shelf(commit is not None),
         )
-        survey = Survey.of(corpus, left_out, shelf, None, focus)
+        survey = Survey.of(corpus, left_out, shelf, None, self._saved, focus)
         findings = known.new(findings_of(survey, focus.keys() - old, max_z))
         return report_of(survey, findings, None, "suspicion", with_history=False)
 
@@ -127,7 +136,9 @@ class Project:
 
         if min(snapshots, days) < 1:
             raise Error("a backtest needs at least 1 snapshot and 1 day")
-        return backtest(self._location, self._parts(paths), rev, days, snapshots, self._progress)
+        return backtest(
+            self._location, self._parts(paths), rev, days, snapshots, self._saved, self._progress
+        )
 
     def _rerank(self, sarif: Path, rev: str | None, history: bool) -> tuple["Json", list["Alert"]]:
         from codenat.bugs import rerank
@@ -151,7 +162,9 @@ class Project:
         for alert in alerts:
             alert.path = paths[alert.uri]
         rerank.reorder(
-            log, runs, Survey.of(corpus, list(filter(None, paths.values())), shelf, past)
+            log,
+            runs,
+            Survey.of(corpus, list(filter(None, paths.values())), shelf, past, self._saved),
         )
         return log, [alert for run in runs for alert in run]
 
@@ -180,6 +193,6 @@ class Project:
 
     def _survey(self, parts: Sequence[str], rev: str | None, history: bool) -> Survey:
         corpus, past, shelf = self._open(parts, rev, history)
-        survey = Survey.of(corpus, parts, shelf, past)
+        survey = Survey.of(corpus, parts, shelf, past, self._saved)
         survey.require_source(", ".join(str(self.root / part) for part in parts))
         return survey

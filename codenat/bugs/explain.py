@@ -1,23 +1,24 @@
 """Why a line scores as it does: each token's bits, and what the model expected instead."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from codenat.arrays import Hashes, Ints
+from codenat.arrays import Hashes, Ints, distinct
 from codenat.bugs.lines import Scored
 from codenat.bugs.report import RISK_DIGITS, findings_of, rounded
 from codenat.bugs.results import Excerpt, Finding, Place
+from codenat.bugs.scoring import Family
 from codenat.bugs.survey import Survey
 from codenat.counts.batch import Batch
-from codenat.counts.table import ORDER, Counts
+from codenat.counts.table import ORDER
 from codenat.errors import Error
 from codenat.lexing.stream import Kind, Stream
-from codenat.models.cache_model import probabilities
+from codenat.models.cache_model import CacheReading
+from codenat.models.protocol import Reading
 
 _SHOWN = 3
-_COMMONEST = 50
 _MOST_TOKENS = 100
 
 
@@ -55,6 +56,7 @@ class Explanation:
     reasons: list[str]
     finding: Finding | None
     tokens: list[ExplainedToken]
+    warnings: list[str]
     _excerpt: Excerpt = field(repr=False, compare=False)
 
 
@@ -73,10 +75,14 @@ class Usages:
         first, last = (np.searchsorted(self._sorted, token, side) for side in ("left", "right"))
         return self._order[first:last]
 
-    def expectation(self, token: int, expected: np.uint64, probability: float) -> Expectation:
+    def expectation(
+        self, token: int, expected: np.uint64, probability: float, foreign: Mapping[int, str]
+    ) -> Expectation:
         anywhere = self._positions(expected)
         if not expected:
             return Expectation("<end of file>", probability, "", 0, None)
+        if not len(anywhere):
+            return Expectation(foreign[int(expected)], probability, "", 0, None)
         ends, length = anywhere[anywhere != token], 1
         while length < min(ORDER, token + 1):
             longer = ends[self.ids[ends - length] == self.ids[token - length]]
@@ -90,11 +96,6 @@ class Usages:
         place = Place(self._paths[file], int(stream.line[end])) if len(ends) else None
         return Expectation(stream.spelling(end), probability, usage, len(ends), place)
 
-    def candidates(self, token: int, commonest: Hashes) -> Hashes:
-        """Any other token is rare in the repository, absent here, and never follows this one."""
-        followers = self.ids.take(self._positions(self.ids[token - 1]) + 1, mode="wrap")
-        return np.unique(np.concatenate((followers, self.ids[: token + 1], commonest)))
-
 
 def explain(survey: Survey, path: str, number: int) -> Explanation:
     file = survey.files[path]
@@ -104,8 +105,8 @@ def explain(survey: Survey, path: str, number: int) -> Explanation:
     if not (tokens := stream.on_line(number)):
         raise Error(f"{path}:{number} holds no code: name a line on which a token starts")
     row = int(np.searchsorted(file.scored.numbers, number))
-    learned = survey.learned(path)
-    usages = Usages(survey.corpus.load(learned.lengths)[0], path)
+    family = survey.family(path)
+    usages = Usages(survey.corpus.load(family.learned.lengths)[0], path)
     [excerpt] = survey.excerpts([Place(path, number)])
     return Explanation(
         path,
@@ -118,30 +119,30 @@ def explain(survey: Survey, path: str, number: int) -> Explanation:
         float(rounded(file.risk, RISK_DIGITS)[row]),
         excerpt.reasons,
         next((each for each in findings_of(survey, survey.files) if each.line == number), None),
-        _explain_tokens(learned.knowledge.counts, usages, file.scored, tokens),
+        _explain_tokens(family, usages, file.scored, tokens),
+        survey.warnings,
         excerpt,
     )
 
 
 def _explain_tokens(
-    counts: Counts, usages: Usages, file: Scored, tokens: Sequence[int]
+    family: Family, usages: Usages, file: Scored, tokens: Sequence[int]
 ) -> list[ExplainedToken]:
     stream = file.stream
-    vocabulary, frequency = np.unique(usages.ids, return_counts=True)
-    commonest = vocabulary[np.argsort(-frequency, kind="stable")[:_COMMONEST]]
-    candidates = [usages.candidates(token, commonest) for token in tokens[:_MOST_TOKENS]]
-    lengths = [len(each) for each in candidates]
-    positions = np.repeat(tokens[:_MOST_TOKENS], lengths) + 1
-    odds = probabilities(Batch(counts, [stream.ids]), False, positions, np.concatenate(candidates))
-    expected = [
-        [
-            usages.expectation(token, ids[n], round(float(p[n]), 4))
-            for n in np.argsort(-p, kind="stable")[:_SHOWN]
-        ]
-        for token, ids, p in zip(
-            tokens, candidates, np.split(odds, np.cumsum(lengths)), strict=False
+    batch, borrowed = Batch(family.learned.knowledge.counts, [stream.ids]), family.borrowed
+    reading: Reading = borrowed.read(batch) if borrowed else CacheReading(batch)
+    ids = borrowed.tokens if borrowed else distinct(usages.ids)
+    foreign = borrowed.saved.model.vocabulary.words if borrowed else {}
+    expected = []
+    for token in tokens[:_MOST_TOKENS]:
+        [odds] = reading.distribution(np.zeros(1, np.float32), np.array([token + 1]), ids)
+        likeliest = np.argsort(-odds, kind="stable")[: min(_SHOWN, np.count_nonzero(odds))]
+        expected.append(
+            [
+                usages.expectation(token, ids[n], round(float(odds[n]), 4), foreign)
+                for n in likeliest
+            ]
         )
-    ]
     bits, (forward, backward) = rounded(file.bits), rounded(file.directed_bits)
     return [
         ExplainedToken(

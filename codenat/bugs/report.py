@@ -58,7 +58,7 @@ def findings_of(
     ).items():
         file = survey.files[path]
         scored, stream = file.scored, file.scored.stream
-        witness = Witness(survey.corpus, survey.learned(path), path, stream)
+        witness = Witness(survey.corpus, survey.family(path).learned, path, stream)
         own = [
             repair_finding(path, stream, text, repair, witness)
             for repair in distinct_repairs([each for _, each in repairs[path]])
@@ -146,4 +146,4 @@ def report_of(
         fixes=sum(past.is_fix) if past else 0,
         adapted=any(file.model.adapted for file in files),
     )
-    return Report(summary, findings, lines, rows, survey.skipped, survey.excerpts)
+    return Report(summary, findings, lines, rows, survey.skipped, survey.warnings, survey.excerpts)

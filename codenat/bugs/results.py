@@ -76,4 +76,5 @@ class Report:
     lines: list[Line]
     files: list[File]
     skipped: list[Skipped]
+    warnings: list[str]
     _excerpts: Callable[[Sequence[Place]], list[Excerpt]] = field(repr=False, compare=False)

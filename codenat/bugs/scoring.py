@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from codenat.arrays import Floats
 from codenat.bugs.lines import Scored, Standard
 from codenat.bugs.repairs.suspects import Subject, Suspects, suspect
 from codenat.cores import in_threads
@@ -11,6 +13,10 @@ from codenat.counts.store import Learned, learn
 from codenat.lexing.corpus import Corpus
 from codenat.lexing.stream import token_id
 from codenat.models.cache_model import by_document, surprisal
+
+if TYPE_CHECKING:
+    from codenat.models.borrowing import Borrowed
+    from codenat.models.files import Saved
 
 SAMPLE_TOKENS = 32_000
 _LONGEST_SAMPLED = SAMPLE_TOKENS // 4
@@ -29,6 +35,7 @@ class Family:
     suspects: dict[str, Suspects]
     sample: list[Scored]
     standard: Standard
+    borrowed: "Borrowed | None"
 
 
 def sample_of(lengths: dict[str, int]) -> list[str]:
@@ -46,23 +53,38 @@ def sample_of(lengths: dict[str, int]) -> list[str]:
     return sorted(chosen)
 
 
-def score_families(corpus: Corpus, focus: Focus, shelf: str) -> Iterator[Family]:
+def score_families(
+    corpus: Corpus, focus: Focus, shelf: str, saved: "Saved | None" = None
+) -> Iterator[Family]:
     """Score those of the files that have a stream."""
     languages = corpus.snapshot.languages
     for name in sorted({languages[path].family for path in focus}):
         learned = learn(corpus, name, shelf)
         if wanted := [path for path in learned.lengths if path in focus]:
             sample = sample_of(learned.lengths)
-            scored, suspects = _score(
-                corpus, learned, [wanted, [path for path in sample if path not in focus]], focus
-            )
+            borrowed = None
+            if saved and name in (saved.origin.families or [name]):
+                from codenat.models.borrowing import Borrowed
+
+                documents = [each.ids for each in corpus.load(sample)[0].values()]
+                borrowed = Borrowed(saved, learned.knowledge.counts, documents)
+            groups = [wanted, [path for path in sample if path not in focus]]
+            scored, suspects = _score(corpus, learned, borrowed, groups, focus)
             files = {path: scored[path] for path in suspects}
             if usual := [scored[path] for path in sample if path in scored] or list(files.values()):
-                yield Family(name, learned, files, suspects, usual, Standard.of(usual))
+                yield Family(name, learned, files, suspects, usual, Standard.of(usual), borrowed)
+
+
+def score(batch: Batch, borrowed: "Borrowed | None") -> Floats:
+    return surprisal(batch, borrowed.probabilities(batch) if borrowed else None)
 
 
 def _score(
-    corpus: Corpus, learned: Learned, groups: list[list[str]], focus: Focus
+    corpus: Corpus,
+    learned: Learned,
+    borrowed: "Borrowed | None",
+    groups: list[list[str]],
+    focus: Focus,
 ) -> tuple[dict[str, Scored], dict[str, Suspects]]:
     """Each group lies wholly inside the focus or outside it. Repairs are sought only inside."""
     streams, _ = corpus.load(path for group in groups for path in group)
@@ -73,7 +95,7 @@ def _score(
 
     def work(paths: list[str]) -> tuple[list[Scored], list[Suspects]]:
         batch = Batch(learned.knowledge.counts, [streams[path].ids for path in paths])
-        bits = surprisal(batch)
+        bits = score(batch, borrowed)
         files = list(map(Scored, map(streams.__getitem__, paths), by_document(batch, bits)))
         if paths[0] not in focus:
             return files, []

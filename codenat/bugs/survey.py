@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,24 +13,28 @@ from codenat.bugs.ranking import Ranked, rank_family
 from codenat.bugs.reasons import reasons
 from codenat.bugs.results import Excerpt, Place
 from codenat.bugs.risk import default_model
-from codenat.bugs.scoring import Focus, score_families
-from codenat.counts.store import Learned
+from codenat.bugs.scoring import Family, Focus, score_families
 from codenat.errors import Error
 from codenat.history.past import Past
 from codenat.languages import languages
 from codenat.lexing.corpus import Corpus
 from codenat.sources.snapshot import covered, texts
 from codenat.sources.trees import Skipped
+from codenat.wording import counted
+
+if TYPE_CHECKING:
+    from codenat.models.files import Saved
 
 
 @dataclass(frozen=True)
 class Survey:
     corpus: Corpus
     past: Past | None
-    families: dict[str, Learned]
+    families: dict[str, Family]
     files: dict[str, Ranked]  # In order of path.
     focus: Focus
     skipped: list[Skipped]
+    warnings: list[str]
 
     @classmethod
     def of(
@@ -38,6 +43,7 @@ class Survey:
         parts: Sequence[str],
         shelf: str,
         past: Past | None,
+        saved: "Saved | None" = None,
         focus: Focus | None = None,
     ) -> "Survey":
         """Judge the focus: by default, every line in the parts."""
@@ -45,9 +51,9 @@ class Survey:
             focus = dict.fromkeys(covered(parts, corpus.snapshot.languages))
         families = {}
         files: dict[str, Ranked] = {}
-        for family in score_families(corpus, focus, shelf):
+        for family in score_families(corpus, focus, shelf, saved):
             silence(family, corpus)
-            families[family.name] = family.learned
+            families[family.name] = family
             files |= {
                 file.path: file for file in rank_family(family, corpus, past, default_model())
             }
@@ -56,9 +62,10 @@ class Survey:
         skipped += corpus.load(path for path in focus if path not in files)[1]
         corpus.cache.trim()
         skipped.sort(key=lambda each: each.path)
-        return cls(corpus, past, families, dict(sorted(files.items())), focus, skipped)
+        warnings = _about(saved, list(families.values())) if saved else []
+        return cls(corpus, past, families, dict(sorted(files.items())), focus, skipped, warnings)
 
-    def learned(self, path: str) -> Learned:
+    def family(self, path: str) -> Family:
         return self.families[self.corpus.snapshot.languages[path].family]
 
     def judged(self, path: str) -> Bools:
@@ -100,3 +107,19 @@ class Survey:
             row = int(np.searchsorted(file.scored.numbers, place.line))
             found.append(Excerpt(text, tokens, reasons(file, row, self.past) if tokens else []))
         return found
+
+
+def _about(saved: "Saved", families: Sequence[Family]) -> list[str]:
+    """Say what a user should know about how a saved model was used."""
+    files = {path: file for each in families if each.borrowed for path, file in each.files.items()}
+    if families and not files:
+        return [
+            f"the model is not used: it was trained on {', '.join(saved.origin.families)} alone"
+        ]
+    is_seen = saved.origin.has_seen([file.stream.ids for file in files.values()])
+    if not (seen := [path for path, mark in zip(files, is_seen, strict=True) if mark]):
+        return []
+    named = seen[0] + f" and {counted(len(seen) - 1, 'more file')}" * (len(seen) > 1)
+    return [
+        f"the model was trained on {named}, or on near copies, so slips there look natural to it"
+    ]

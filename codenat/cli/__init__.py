@@ -36,7 +36,7 @@ def main() -> NoReturn:
 
 
 def complain(error: Exception) -> None:
-    from codenat.reports.printable import printable
+    from codenat.cli.console import warn
 
     if os.environ.get("CODENAT_DEBUG"):
         sys.excepthook(type(error), error, error.__traceback__)
@@ -44,7 +44,7 @@ def complain(error: Exception) -> None:
         message = str(error)
     else:
         message = f"internal error: {error!r}. Set CODENAT_DEBUG=1 for a traceback, and report it"
-    print(f"codenat: {printable(message)}", file=sys.stderr)
+    warn([message])
 
 
 def _run() -> int:

@@ -7,7 +7,7 @@ import click
 
 from codenat import __version__
 from codenat.cli import options
-from codenat.cli.console import progress_bar, show, write, write_report
+from codenat.cli.console import progress_bar, show, warn, write, write_report
 from codenat.cli.hooks import check, hook
 from codenat.reports.data import to_json
 
@@ -17,7 +17,24 @@ if TYPE_CHECKING:
 DEFAULT_TOP = 20
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+class _Commands(click.Group):
+    """Imports the `lm` commands only when they are wanted."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted([*self.commands, "lm"])
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name != "lm":
+            return self.commands.get(cmd_name)
+        from codenat.cli.lm import lm
+
+        return lm
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(__version__, message="codenat %(version)s")
 def codenat() -> None:
     """Learn how a repository's code is usually written, and point at what does not fit.
@@ -45,6 +62,7 @@ codenat.add_command(hook)
     help="Order of the lines.",
 )
 @options.no_history
+@options.model
 @options.baseline
 @options.formats(*options.CI_FORMATS)
 @options.output
@@ -55,6 +73,7 @@ def scan(
     every: bool,
     sort: "Sort",
     no_history: bool,
+    model: Path | None,
     baseline: Path | None,
     form: str,
     output: Path | None,
@@ -70,10 +89,11 @@ def scan(
         raise click.UsageError("Give either --top or --all.")
     limit = None if every else DEFAULT_TOP if top is None else top
     with progress_bar() as progress:
-        project = Project(Location.of(paths or ["."]), progress=progress)
+        project = Project(Location.of(paths or ["."]), model, progress=progress)
         report = project.scan(
             rev=rev, top=limit, sort=sort, history=not no_history, baseline=baseline
         )
+    warn(report.warnings)
     if form == "text":
         from codenat.reports.terminal import show_scan
 
@@ -86,8 +106,11 @@ def scan(
 @click.argument("place", metavar="FILE:LINE", callback=options.file_and_line)
 @options.revision
 @options.no_history
+@options.model
 @options.formats()
-def explain(place: tuple[Path, int], rev: str | None, no_history: bool, form: str) -> None:
+def explain(
+    place: tuple[Path, int], rev: str | None, no_history: bool, model: Path | None, form: str
+) -> None:
     """Show each token's bits on one line, and what the model expected there.
 
     Example: codenat explain src/app.py:12
@@ -97,8 +120,9 @@ def explain(place: tuple[Path, int], rev: str | None, no_history: bool, form: st
 
     location, path = Location.around_file(place[0])
     with progress_bar() as progress:
-        project = Project(location, progress=progress)
+        project = Project(location, model, progress=progress)
         explanation = project.explain(path, place[1], rev=rev, history=not no_history)
+    warn(explanation.warnings)
     if form == "json":
         write(to_json(explanation))
     else:
@@ -126,6 +150,7 @@ def explain(place: tuple[Path, int], rev: str | None, no_history: bool, form: st
     metavar="N",
     help="Take them N days apart.",
 )
+@options.model
 @options.file_option("--plot", text="Also draw the curves into an SVG file.")
 @options.formats()
 @options.output
@@ -134,6 +159,7 @@ def backtest(
     rev: str | None,
     snapshots: int,
     days: int,
+    model: Path | None,
     plot: Path | None,
     form: str,
     output: Path | None,
@@ -148,7 +174,10 @@ def backtest(
     if plot and plot.suffix.lower() != ".svg":
         raise click.UsageError(f"--plot writes SVG: name a file such as {plot.stem}.svg.")
     with progress_bar() as progress:
-        result = Project(path, progress=progress).backtest(rev=rev, snapshots=snapshots, days=days)
+        result = Project(path, model, progress=progress).backtest(
+            rev=rev, snapshots=snapshots, days=days
+        )
+    warn(result.warnings)
     if form == "json":
         write(to_json(result), output)
     else:
@@ -156,7 +185,7 @@ def backtest(
     if plot and result.scorers:
         write(curves_svg(result), plot)
     elif plot:
-        click.echo("codenat: there are no curves to plot", err=True)
+        warn(["there are no curves to plot"])
 
 
 @codenat.command()

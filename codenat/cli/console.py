@@ -3,14 +3,14 @@
 import io
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from codenat.errors import Error
-from codenat.files import replace_file
+from codenat.files import write_file
 from codenat.progress import Progress, silent
+from codenat.reports.printable import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -27,10 +27,12 @@ def write(text: str, output: Path | None = None) -> None:
             sys.stdout.reconfigure(errors="replace")
         sys.stdout.write(text)
         return
-    try:
-        replace_file(output, text.encode())
-    except OSError as error:
-        raise Error(f"cannot write {output}: {error.strerror}") from None
+    write_file(output, text.encode())
+
+
+def warn(messages: Iterable[str]) -> None:
+    for message in messages:
+        print(f"codenat: {printable(message)}", file=sys.stderr)
 
 
 def write_report(report: "Report", form: str, output: Path | None) -> None:

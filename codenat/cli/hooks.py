@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from codenat.cli import complain, options
-from codenat.cli.console import progress_bar, show, write, write_report
+from codenat.cli.console import progress_bar, show, warn, write, write_report
 
 HAS_FINDINGS = 1
 
@@ -19,6 +19,7 @@ HAS_FINDINGS = 1
 @click.option("--max-z", type=float, metavar="Z", help="Also flag lines whose z is above Z.")
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 even if there are findings.")
 @click.option("--advisory", is_flag=True, help="Exit with 0 whatever happens, a failure included.")
+@options.model
 @options.baseline
 @options.formats(*options.CI_FORMATS)
 @options.output
@@ -29,6 +30,7 @@ def check(
     max_z: float | None,
     exit_zero: bool,
     advisory: bool,
+    model: Path | None,
     baseline: Path | None,
     form: str,
     output: Path | None,
@@ -54,10 +56,11 @@ def check(
 
         location = Location.whole(files[0] if files else Path())
         with progress_bar() as progress:
-            project = Project(location, progress=progress)
+            project = Project(location, model, progress=progress)
             report = project.check(
                 map(absolute, files), base=base, commit=commit, max_z=max_z, baseline=baseline
             )
+        warn(report.warnings)
         if form != "text":
             write_report(report, form, output)
         elif report.findings:

@@ -25,8 +25,10 @@ def _writable(context: click.Context, option: click.Parameter, path: Path | None
     return path
 
 
-def file_option(*names: str, text: str) -> Callable[[_Command], _Command]:
-    return click.option(*names, type=PATH, metavar="FILE", callback=_writable, help=text)
+def file_option(*names: str, text: str, required: bool = False) -> Callable[[_Command], _Command]:
+    return click.option(
+        *names, required=required, type=PATH, metavar="FILE", callback=_writable, help=text
+    )
 
 
 output = file_option("-o", "--output", text="Write to FILE instead of standard output.")
@@ -35,6 +37,9 @@ revision = click.option(
 )
 baseline = click.option(
     "--baseline", type=PATH, metavar="FILE", help="Hide the findings of this earlier JSON report."
+)
+model = click.option(
+    "--model", type=PATH, metavar="FILE", help="Mix in a model saved by `codenat lm train`."
 )
 no_history = click.option("--no-history", is_flag=True, help="Rank by the code alone.")
 

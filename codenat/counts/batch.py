@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from codenat.arrays import Hashes, Ints, find, ranges
-from codenat.counts.grams import TOKEN_BITS, TOKEN_MASK, Text, levels
-from codenat.counts.table import Counts, Reader, Tally, descend, walk
+from codenat.arrays import Hashes, Ints, find
+from codenat.counts.grams import TOKEN_MASK, Text, levels
+from codenat.counts.table import Counts, Reader, Tally, continuations, descend, walk
 
 BATCH_TOKENS = 40_000  # Small enough for the processor's cache.
 
@@ -80,21 +80,17 @@ class Batch:
             walk(total, table.keys[left + 1 :], counts, start, find(table.vocabulary, ids)[tokens])
         return total - own * self.counted, own
 
-    def followers(self, length: int, grams: Ints) -> tuple[Ints, Hashes]:
-        """List the tokens that the tables hold after numbered grams, with the gram's index.
+    def followers(self, length: int, grams: Ints) -> Iterator[tuple[Ints, Hashes, Ints]]:
+        """For each table, list what follows numbered grams: the gram's index, a token, its count.
 
-        A token may come twice, or have been forgotten since.
+        The scored documents are not left out, and the tables' counts may cancel.
         """
         assert self.rest
-        owners, tokens = [grams[:0]], [self.text.ids[:0]]
         for table, numbers in zip(self.counts.tables, self._numbers[length], strict=True):
-            keys, prefix = table.keys[length + 1], numbers[grams].astype(np.int64)
-            owner, index = ranges(
-                *(keys.searchsorted(each << TOKEN_BITS) for each in (prefix, prefix + 1))
-            )
-            owners.append(owner)
-            tokens.append(table.vocabulary[keys[index] & TOKEN_MASK])
-        return np.concatenate(owners), np.concatenate(tokens)
+            keys = table.keys[length + 1]
+            owner, gram = continuations(keys, numbers[grams])
+            count = table.tallies[length + 1].frequency[gram]
+            yield owner, table.vocabulary[keys[gram] & TOKEN_MASK], count
 
     def number(self, document: Ints, grams: Hashes) -> Ints:
         """Like `Counts.of`, but return each gram's number in a document, or -1."""

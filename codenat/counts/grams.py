@@ -6,6 +6,7 @@ of a context lie together.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +35,14 @@ class Text:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    def documents(self) -> list[Hashes]:
+        return [self.ids[first + 1 : stop - 1] for first, stop in pairwise(self.starts)]
+
+    @property
+    def predicted(self) -> Ints:
+        """The positions that are scored, reading forwards: all but the opening boundaries."""
+        return np.delete(np.arange(len(self)), self.starts[:-1])
 
 
 class Level(NamedTuple):

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from codenat.arrays import Array, Hashes, Ints
+from codenat.arrays import Array, Hashes, Ints, inside
 from codenat.cores import in_threads
 from codenat.counts.batch import batches
 from codenat.counts.facts import all_facts
@@ -73,8 +73,6 @@ class Knowledge:
 
     @classmethod
     def from_arrays(cls, semantics: Semantics, arrays: dict[str, Array]) -> "Knowledge":
-        facts = {
-            name.removeprefix(_FACTS): arrays[name] for name in arrays if name.startswith(_FACTS)
-        }
+        facts = inside(_FACTS, arrays)
         tables = Counts([Table.from_arrays(arrays)]), Counts([Table.from_arrays(facts)], order=1)
         return cls(semantics, *tables, (arrays["spellings"],))

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from codenat.arrays import Array, Hashes, Ints, find
+from codenat.arrays import Array, Hashes, Ints, find, ranges
 from codenat.counts.grams import TOKEN_BITS, TOKEN_MASK, Level, Text, levels
 
 ORDER = 6
@@ -26,6 +26,12 @@ def descend(keys: Ints, prefix: Ints, token: Ints) -> Ints:
     alive = np.flatnonzero((prefix >= 0) & (token >= 0))
     gram[alive] = find(keys, prefix[alive].astype(np.int64) << TOKEN_BITS | token[alive])
     return gram
+
+
+def continuations(keys: Ints, prefix: Ints) -> tuple[Ints, Ints]:
+    """List the grams of a level that have each prefix: the prefix's index, and the gram."""
+    wide = prefix.astype(np.int64)
+    return ranges(*(keys.searchsorted(each << TOKEN_BITS) for each in (wide, wide + 1)))
 
 
 def walk(

@@ -1,21 +1,45 @@
 """The cache-augmented n-gram model, read in either direction."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 
-from codenat.arrays import Floats, Hashes, Ints
+from codenat.arrays import Floats, Hashes, Ints, find, inside
 from codenat.counts.batch import Batch
-from codenat.models.evidence import gather, hits_for
-from codenat.models.mixer import mix, shipped_mixer
+from codenat.counts.grams import TOKEN_MASK, Text
+from codenat.counts.table import ORDER, Counts, Table, continuations
+from codenat.models.evidence import (
+    FILE,
+    RECENT,
+    REST,
+    UNIFORM,
+    UNSEEN,
+    WINDOW,
+    WINDOW_ORDER,
+    Evidence,
+    gather,
+    hits_for,
+)
+from codenat.models.mixer import clues_of, expert_weights, mix, shipped_mixer
+from codenat.models.network import Network
+from codenat.models.protocol import Layout
+from codenat.models.vocabulary import Vocabulary
 
 DIRECTIONS = (False, True)
 """The values of `backward`."""
 
 
-def surprisal(batch: Batch) -> Floats:
-    """Return (2, positions) bits for the batch's text: read forwards, and read backwards."""
-    forward = mix(shipped_mixer(False), gather(batch, False))
+def surprisal(batch: Batch, forward: Floats | None = None) -> Floats:
+    """Return (2, positions) bits for the batch's text: read forwards, and read backwards.
+
+    `forward` holds the probabilities of a mixture that takes this model's place in that direction.
+    """
+    if forward is None:
+        forward = mix(shipped_mixer(False), gather(batch, False))
     # Mixing in reading order walks memory forwards.
     backward = mix(shipped_mixer(True), gather(batch, True).at(slice(None, None, -1)))[::-1]
     return -np.log2(np.minimum([forward, backward], 1))
@@ -26,8 +50,79 @@ def by_document(batch: Batch, values: Floats) -> list[Floats]:
     return [values[..., first + 1 : stop - 1] for first, stop in pairwise(batch.text.starts)]
 
 
-def probabilities(batch: Batch, backward: bool, positions: Ints, candidates: Hashes) -> Floats:
-    """Return the probability of each candidate token at its position in the batch's text."""
-    evidence = gather(batch, backward).at(positions)
-    hits = hits_for(batch, backward, positions, candidates)
-    return mix(shipped_mixer(backward), evidence._replace(hits=hits))
+def shipped_weights(evidence: Evidence) -> Floats:
+    return expert_weights(shipped_mixer(False), evidence)
+
+
+class CacheReading:
+    """Reads forwards. `weigh` gives the experts' weights."""
+
+    def __init__(self, batch: Batch, weigh: Callable[[Evidence], Floats] = shipped_weights) -> None:
+        self._batch = batch
+        self._evidence = evidence = gather(batch, False)
+        self._unit = weigh(evidence) / np.maximum(evidence.totals, 1)  # What one hit is worth.
+        self.known: Ints = evidence.totals[UNIFORM].astype(np.int64) - UNSEEN
+        self.rest: Floats = self._unit[UNIFORM] * UNSEEN
+
+    @cached_property
+    def clues(self) -> Floats:
+        return clues_of(self._evidence)
+
+    def probability(self, share: Floats, tokens: Hashes | None = None) -> Floats:
+        hits = self._evidence.hits
+        if tokens is not None:
+            hits = hits_for(self._batch, False, np.arange(len(tokens)), tokens)
+        return np.where(hits[REST] + hits[FILE] > 0, (self._unit * hits).sum(axis=0), share)
+
+    def distribution(self, share: Floats, positions: Ints, tokens: Hashes) -> Floats:
+        batch, text, unit = self._batch, self._batch.text, self._unit[:, positions]
+        # The last column, which -1 finds, takes the tokens that were not asked for.
+        frequency = np.append(batch.counts.of(tokens[None])[0], 0)
+        table = np.outer(unit[REST], frequency.astype(np.float32))
+        is_known = np.tile(frequency > 0, (len(positions), 1))
+        column_of = find(tokens, text.vocabulary)
+        for n in range(ORDER):  # `n` tokens of context.
+            rows = np.flatnonzero(positions - n >= text.starts[text.document[positions]])
+            start = positions[rows] - n
+            context = batch.levels[n - 1].gram_at[start] if n else text.document[start]
+            for owner, ids, count in batch.followers(n, context) if n else ():
+                table[rows[owner], find(tokens, ids)] += unit[REST + n, rows][owner] * count
+            owner, gram = continuations(batch.levels[n].keys, context)
+            row, start = rows[owner], start[owner]
+            column = column_of[batch.levels[n].keys[gram] & TOKEN_MASK]
+            earlier = batch.occurrences(n + 1, gram, 0 * start, start)
+            left_out = batch.own[n + 1][gram] * batch.counted
+            added = unit[FILE + n, row] * earlier - unit[REST + n, row] * left_out
+            if n < WINDOW_ORDER:
+                added += unit[RECENT + n, row] * batch.occurrences(
+                    n + 1, gram, start - WINDOW, start
+                )
+            table[row, column] += added
+            if not n:
+                is_known[row, column] = frequency[column] - left_out + earlier > 0
+        table += unit[UNIFORM][:, None]
+        return np.where(is_known, table, share[:, None])[:, :-1]
+
+
+@dataclass(frozen=True, eq=False)
+class CacheModel:
+    """The model of `scan` with counts and a mixer of its own."""
+
+    vocabulary: Vocabulary
+    counts: Counts  # Of one table.
+    mixer: Network
+    shares = UNSEEN
+
+    def read(self, text: Text) -> CacheReading:
+        batch = Batch(self.counts, text.documents(), counted=False)
+        return CacheReading(batch, partial(expert_weights, self.mixer))
+
+    def layout(self) -> Layout:
+        [table] = self.counts.tables
+        mixer = {f"mixer.{name}": array for name, array in self.mixer.weights.items()}
+        return Layout({}, table.to_arrays() | mixer)
+
+    @classmethod
+    def from_layout(cls, layout: Layout, vocabulary: Vocabulary) -> Self:
+        counts = Counts([Table.from_arrays(layout.arrays)])
+        return cls(vocabulary, counts, Network(inside("mixer.", layout.arrays)))

@@ -19,7 +19,7 @@ UNSEEN = 1024
 """The uniform expert covers the tokens known so far, and this many that nobody has seen yet."""
 REST, FILE, RECENT, UNIFORM = 0, ORDER, 2 * ORDER, 2 * ORDER + WINDOW_ORDER
 EXPERTS = UNIFORM + 1
-_REST_KINDS, _FILE_KINDS, _DISTANCE = EXPERTS, EXPERTS + ORDER, EXPERTS + 2 * ORDER
+_REST_KINDS, FILE_KINDS, _DISTANCE = EXPERTS, EXPERTS + ORDER, EXPERTS + 2 * ORDER
 FEATURES = EXPERTS + 3 * ORDER
 
 
@@ -73,7 +73,7 @@ def gather(batch: Batch, backward: bool) -> Evidence:
         hits[FILE + n, ends] = runs.earlier[starts]
         context[FILE + n, ends] = shorter_runs.earlier[starts]
         is_new = runs.earlier == 0
-        context[_FILE_KINDS + n, ends] = shorter_runs.sum_earlier(is_new)[starts]
+        context[FILE_KINDS + n, ends] = shorter_runs.sum_earlier(is_new)[starts]
         context[_DISTANCE + n, ends] = shorter_runs.distance()[starts]
         if n < WINDOW_ORDER:
             hits[RECENT + n, ends] = runs.recent[starts]

@@ -20,9 +20,9 @@ _GENERATED = re.compile(
 )
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, errors: str = "replace") -> str:
     """Return text whose lines end in a line feed and are numbered as git numbers them."""
-    text: str = webencodings.decode(data, webencodings.UTF8)[0]
+    text: str = webencodings.decode(data, webencodings.UTF8, errors)[0]
     return with_line_feeds(text)
 
 

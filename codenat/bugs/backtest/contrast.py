@@ -9,11 +9,12 @@ import numpy as np
 from codenat.arrays import Floats
 from codenat.bugs.backtest.periods import Traced
 from codenat.bugs.lines import Scored
+from codenat.bugs.scoring import score
 from codenat.bugs.survey import Survey
 from codenat.cores import in_threads
 from codenat.counts.batch import Batch
 from codenat.lexing.corpus import Corpus
-from codenat.models.cache_model import by_document, surprisal
+from codenat.models.cache_model import by_document
 from codenat.settings import Settings
 from codenat.sources.git import Repository
 from codenat.sources.snapshot import Snapshot
@@ -52,24 +53,26 @@ def score_pairs(repository: Repository, survey: Survey, traced: Sequence[Traced]
     versions = Snapshot(GitTree(repository, entries), Settings(include=("*",)))
     streams, _ = Corpus(versions, survey.corpus.cache).load(versions.languages)
 
-    def score(number: int) -> Pair | None:
+    def pair(number: int) -> Pair | None:
         each = traced[number]
         both = [
             stream for side in (0, 1) if (stream := streams.get(f"{number}/{side}/{each.path}"))
         ]
         if len(both) < 2:
             return None
-        learned = survey.learned(each.path)
-        counts = learned.knowledge.counts.changed([], [survey.files[each.path].scored.stream.ids])
+        family = survey.family(each.path)
+        counts = family.learned.knowledge.counts.changed(
+            [], [survey.files[each.path].scored.stream.ids]
+        )
         batch = Batch(counts, [stream.ids for stream in both], counted=False)
-        before, after = map(Scored, both, by_document(batch, surprisal(batch)))
+        before, after = map(Scored, both, by_document(batch, score(batch, family.borrowed)))
         return Pair(
             len(each.fix.removed),
             before.entropy[np.isin(before.numbers, list(each.lines))],
             after.entropy[np.isin(after.numbers, each.fix.added)],
         )
 
-    return filter(None, in_threads(score, range(len(traced))))
+    return filter(None, in_threads(pair, range(len(traced))))
 
 
 def cohens_d(first: Floats, second: Floats) -> float:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -24,6 +25,9 @@ from codenat.sources.location import Location
 from codenat.sources.snapshot import Snapshot, covered
 from codenat.sources.trees import revision_tree
 from codenat.wording import date
+
+if TYPE_CHECKING:
+    from codenat.models.files import Saved
 
 FEWEST_BUGS = 20
 _PRIOR_LINES = 200  # A type with few lines is taken to be as buggy as any line.
@@ -55,6 +59,7 @@ class Backtest:
     snapshots: list[Trial]
     scorers: list[Scorer]
     entropy: list[Contrast]
+    warnings: list[str]
 
 
 class TypeRates:
@@ -84,6 +89,7 @@ def backtest(
     rev: str | None,
     days: int,
     most: int,
+    saved: "Saved | None",
     progress: Progress,
 ) -> Backtest:
     repository = location.git("a backtest")
@@ -95,6 +101,7 @@ def backtest(
     trials: list[Trial] = []
     reached: dict[str, list[Costs]] = defaultdict(list)
     pairs: list[Pair] = []
+    warnings: list[str] = []
     clean = [np.zeros(0)]
 
     for number, period in enumerate(chosen):
@@ -110,7 +117,10 @@ def backtest(
         snapshot = Snapshot(revision_tree(repository, period.snapshot), today.settings)
         shipped = [path for path in covered(parts, snapshot.languages) if not is_test(path)]
         past = read_past(repository, snapshot, period.snapshot, cache, staged)
-        survey = Survey.of(Corpus(snapshot, cache, staged), shipped, location.shelf(True), past)
+        survey = Survey.of(
+            Corpus(snapshot, cache, staged), shipped, location.shelf(True), past, saved
+        )
+        warnings += [f"at {date(period.time)}, {each}" for each in survey.warnings]
         files = list(survey.files.values())
         places = [(file.path, line) for file in files for line in file.scored.numbers.tolist()]
         if not places:
@@ -141,9 +151,11 @@ def backtest(
 
     total = sum(trial.bugs for trial in trials)
     if total < FEWEST_BUGS:
-        return Backtest(days, total, trials, [], [])
+        return Backtest(days, total, trials, [], [], warnings)
     scorers = [judge(name, each) for name, each in reached.items()]
-    return Backtest(days, total, trials, scorers, list(contrasts(pairs, np.concatenate(clean))))
+    return Backtest(
+        days, total, trials, scorers, list(contrasts(pairs, np.concatenate(clean))), warnings
+    )
 
 
 def _bugs(traced: Sequence[Traced], index: dict[tuple[str, int], int]) -> dict[str, Ints]:

@@ -226,7 +226,7 @@ def _expected(scene: Scene, sites: Ints) -> _Pairs:
     batch = scene.batch
     context = batch.levels[1].gram_at[sites - 2]
     few = (context >= 0) & (batch.rest[2].followers[context] <= _FEW_FOLLOWERS)
-    owner, ids = batch.followers(2, context[few])
+    owner, ids, _ = map(np.concatenate, zip(*batch.followers(2, context[few]), strict=True))
     sites = sites[few][owner]
     is_known = batch.spanning(sites, 2, ids, np.arange(len(ids))[None])[0][0] > 0
     return sites[is_known], ids[is_known]

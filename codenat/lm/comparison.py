@@ -1,0 +1,68 @@
+"""Several models on one corpus."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from codenat.errors import Error
+from codenat.lm.corpus import Corpus
+from codenat.lm.evaluation import Evaluation, Scores
+from codenat.lm.model import Model
+from codenat.lm.text import END, escape
+from codenat.progress import Progress
+from codenat.wording import counted
+
+
+class Entry(NamedTuple):
+    file: str
+    description: str
+    evaluation: Evaluation
+    scores: Scores
+
+    @property
+    def bits(self) -> list[float]:
+        with np.errstate(divide="ignore"):
+            bits: list[float] = (
+                (0 - np.log2(self.scores.probability, dtype=float)).round(4).tolist()
+            )
+        return bits
+
+
+@dataclass(frozen=True)
+class Comparison:
+    corpus: Corpus
+    entries: list[Entry]
+    warnings: list[str]
+
+    def tokens(self) -> Iterator[tuple[str, str]]:
+        """Yield each scored token's document, and its spelling as `lm text` writes it."""
+        for name, document in zip(self.corpus.names, self.corpus, strict=True):
+            yield from ((name, each) for each in (*map(escape, document), END))
+
+
+def compared(
+    models: Mapping[str, Model], corpus: Corpus, mrr: bool, any_vocabulary: bool, progress: Progress
+) -> Comparison:
+    (first, reference), *others = (
+        (name, each._saved.model.vocabulary) for name, each in models.items()
+    )
+    warnings = []
+    if other := next((name for name, vocabulary in others if vocabulary != reference), None):
+        differ = (
+            f"{first} and {other} have different vocabularies, so their perplexities do not compare"
+        )
+        if not any_vocabulary:
+            raise Error(f"{differ}: train them on the same data, or add --any-vocabulary")
+        warnings.append(differ)
+    entries = []
+    for name, model in models.items():
+        evaluation, scores = model._evaluate(corpus, mrr, progress)
+        entries.append(Entry(name, model.description, evaluation, scores))
+        if seen := evaluation.seen_documents:
+            share = f"{seen:,} of the {counted(evaluation.documents, 'document')}"
+            warnings.append(f"{name} was trained on {share}, or on near copies, which flatters it")
+        if impossible := evaluation.impossible:
+            warnings.append(f"{name} gives {counted(impossible, 'token')} probability 0")
+    return Comparison(corpus, entries, warnings)

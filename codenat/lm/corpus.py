@@ -1,0 +1,149 @@
+"""Documents to train or test on."""
+
+import os
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple, Self, TypeVar
+
+import numpy as np
+
+from codenat.arrays import Bools, Hashes, combine
+from codenat.counts.batch import batches
+from codenat.counts.grams import Text
+from codenat.errors import Error
+from codenat.lexing.stream import token_id
+from codenat.lm.text import read_lines, unescape
+from codenat.models.origin import digests
+from codenat.progress import Progress, silent
+
+StrPath = str | os.PathLike[str]
+_Word = TypeVar("_Word", bound=Hashable)
+_PARTS = 10
+
+
+class _Ids(dict[_Word, int]):
+    """Hashes each distinct word once, and keeps its spelling."""
+
+    def __init__(self, spell: Callable[[_Word], str]) -> None:
+        self._spell = spell
+        self.words: dict[int, str] = {}
+
+    def __missing__(self, word: _Word) -> int:
+        spelling = self._spell(word)
+        self[word] = key = token_id(spelling)
+        self.words[key] = spelling
+        return key
+
+    def of(self, words: Iterable[_Word]) -> Hashes:
+        return np.fromiter(map(self.__getitem__, words), np.uint64)
+
+
+class Split(NamedTuple):
+    train: "Corpus"
+    dev: "Corpus"
+    test: "Corpus"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus:
+    """Documents, each a list of tokens. Make one with `read` or `of`."""
+
+    names: list[str]
+    _documents: list[Hashes]
+    _words: dict[int, str]
+    _families: list[str]
+
+    @classmethod
+    def of(cls, documents: Iterable[Iterable[str] | str]) -> Self:
+        """Take each document as its tokens, or as one string of tokens apart by white space."""
+        if isinstance(documents, str):
+            raise Error("a corpus is a list of documents, not one string: put it in a list")
+        ids = _Ids[str](_checked)
+        found = [ids.of(each.split() if isinstance(each, str) else each) for each in documents]
+        return cls([str(n + 1) for n in range(len(found))], found, ids.words, [])
+
+    @classmethod
+    def read(
+        cls,
+        paths: StrPath | Iterable[StrPath],
+        *,
+        text: bool = False,
+        language: str | None = None,
+        progress: Progress | None = None,
+    ) -> Self:
+        """Lex the source files in `paths` or, with `text`, take each line for a document."""
+        named = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
+        if not text:
+            from codenat.lm.sources import read_sources
+
+            return cls(*read_sources(named, language, progress or silent))
+        if language:
+            raise Error("plain text has no language: give either --text or --language")
+        ids, names, documents = _Ids(unescape), [], list[Hashes]()
+        for path in named:
+            if os.path.isdir(path):
+                raise Error(
+                    f"{path} is a folder: name its text files, or leave out --text to lex it"
+                )
+            before = len(documents)
+            for number, line in enumerate(read_lines(path), 1):
+                if words := line.split():
+                    names.append(f"{path}:{number}")
+                    documents.append(ids.of(words))
+            if len(documents) == before:
+                raise Error(f"{path} is empty: give tokens apart by white space, a document a line")
+        return cls(names, documents, ids.words, [])
+
+    def __len__(self) -> int:
+        return len(self._documents)
+
+    def __iter__(self) -> Iterator[list[str]]:
+        return ([self._words[key] for key in each.tolist()] for each in self._documents)
+
+    def split(self, seed: int = 0) -> Split:
+        """Cut about 8:1:1 by a hash of each document's tokens, so duplicates stay together."""
+        part = combine(seed % 2**63, digests(self._documents)) % np.uint64(_PARTS)
+        return Split(self._where(part > 1), self._where(part == 1), self._where(part == 0))
+
+    def _where(self, marks: Bools) -> Self:
+        rows = np.flatnonzero(marks).tolist()
+        return replace(
+            self, names=[self.names[n] for n in rows], _documents=[self._documents[n] for n in rows]
+        )
+
+    def _require(self, name: str) -> Self:
+        if not any(map(len, self._documents)):
+            raise Error(f"the {name} corpus is empty: give more documents")
+        return self
+
+
+def _checked(spelling: str) -> str:
+    if not isinstance(spelling, str) or not spelling:
+        raise Error(f"{spelling!r} is not a token: give strings that are not empty")
+    return spelling
+
+
+def texts(documents: Sequence[Hashes]) -> list[Text]:
+    """Cut documents into texts that are read one at a time, so that memory stays bounded."""
+    return [Text(documents[part]) for part in batches([len(each) for each in documents])]
+
+
+def held_out(
+    documents: Sequence[Hashes], seed: int, most: int
+) -> tuple[list[Hashes], list[Hashes]]:
+    """Set aside about a tenth of the tokens, and `most` at most, with duplicates on one side."""
+    keys = combine(seed % 2**63, 1, digests(documents))
+    _, group = np.unique(keys, return_inverse=True)
+    sizes = np.bincount(group, [len(each) + 1 for each in documents])
+    wanted = min(sizes.sum() / _PARTS, most)
+    fits = sizes <= 3 * wanted
+    is_dev = (fits & (np.cumsum(sizes * fits) - sizes < wanted))[group]
+    if not is_dev.any():  # A few long documents give their ends.
+        cuts = [len(each) - max(int(wanted * len(each) / sizes.sum()), 1) for each in documents]
+        pairs = list(zip(documents, cuts, strict=True))
+        return [each[:cut] for each, cut in pairs], [each[cut:] for each, cut in pairs]
+    return (
+        [each for each, dev in zip(documents, is_dev, strict=True) if not dev],
+        [each for each, dev in zip(documents, is_dev, strict=True) if dev],
+    )

@@ -1,0 +1,109 @@
+"""Train the models that are made of counts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from codenat.arrays import Floats, Hashes
+from codenat.counts.batch import Batch, batches
+from codenat.counts.grams import Text
+from codenat.counts.table import Counts
+from codenat.lm.corpus import held_out, texts
+from codenat.lm.job import Job
+from codenat.models.backoff import Backoff
+from codenat.models.cache_model import CacheModel
+from codenat.models.closed import Closed
+from codenat.models.evidence import Evidence, gather
+from codenat.models.file_cache import FileCache
+from codenat.models.mixer import BATCH, fit_mixer, shipped_mixer
+from codenat.models.mixture import Mixture, fit_fixed_gate
+from codenat.models.protocol import Model
+from codenat.models.smoothing import discounting, good_turing, jelinek_mercer, simple
+from codenat.models.smoothing.estimate import assemble, count_grams
+
+_DEV_TOKENS = 200_000
+_MIXER_TOKENS = 600_000
+_MIXER_EPOCHS = 5
+
+
+def _estimate(job: Job, weights: Floats | None) -> Backoff:
+    recipe, vocabulary = job.recipe, job.vocabulary
+    counts = count_grams(Text(job.documents), vocabulary, recipe.order)
+    floor = np.append(np.ones(len(vocabulary)), recipe.unknown)
+    floor /= floor.sum()
+    shares = job.shares
+    match recipe.smoothing:
+        case "mle":
+            estimates = simple.maximum_likelihood(counts)
+        case "add-k":
+            estimates = simple.add_k(counts, recipe.k, floor)
+        case "witten-bell":
+            estimates = simple.witten_bell(counts)
+        case "absolute":
+            estimates = discounting.absolute(counts, recipe.discount, job.note)
+        case "kneser-ney":
+            estimates = discounting.kneser_ney(counts, job.note)
+        case "jelinek-mercer":
+            assert weights is not None
+            estimates = jelinek_mercer.jelinek_mercer(counts, weights)
+        case "good-turing":
+            estimates = good_turing.good_turing(counts, job.note)
+            if recipe.unknown and not job.is_closed:  # What is freed belongs to the unseen.
+                floor, shares = np.append(np.zeros(len(vocabulary)), 1), len(vocabulary)
+    katz = recipe.smoothing == "good-turing"
+    return assemble(counts, estimates, floor, vocabulary, katz=katz, shares=shares)
+
+
+def train_ngram(job: Job) -> Model:
+    """Weights are fitted on dev data. If that was split off, the counts then take it back in."""
+    recipe = job.recipe
+    weights = np.full((recipe.order, jelinek_mercer.BUCKETS), recipe.weight or 0.5)
+    gate = np.array([1 - (recipe.cache_weight or 0), recipe.cache_weight or 0], np.float32)
+    if recipe.needs_dev:
+        job.progress("Fitting weights", 0, 1)
+        trial, dev = job, job.dev
+        if not dev:
+            rest, dev = held_out(job.documents, recipe.seed, _DEV_TOKENS)
+            trial = replace(job.with_documents(rest), note=lambda _: None)
+        if recipe.smoothing == "jelinek-mercer" and not recipe.weight:
+            counts = count_grams(Text(trial.documents), trial.vocabulary, recipe.order)
+            weights = jelinek_mercer.fit_weights(counts, trial.vocabulary, Text(dev))
+        if recipe.cache and not recipe.cache_weight:
+            mixture = Mixture((_estimate(trial, weights), FileCache(recipe.cache_order)), gate)
+            gate = fit_fixed_gate(map(mixture.panel, texts(dev)))
+            job.note(f"the cache's weight was fitted to {gate[1]:.3f}")
+    job.progress("Counting", 0, 1)
+    model = _estimate(job, weights)
+    if not recipe.cache:
+        return model
+    if job.is_closed:
+        return Closed(
+            Mixture((replace(model, shares=1), FileCache(recipe.cache_order)), gate), job.shares
+        )
+    return Mixture((model, FileCache(recipe.cache_order)), gate)
+
+
+def train_cache(job: Job) -> Model:
+    """Without dev data, each training document is dev data for the counts of all the others."""
+    job.progress("Counting", 0, 1)
+    counts = Counts().changed(job.documents)
+    mixer = shipped_mixer(False)
+    if job.dev or len(job.documents) > 1:
+        documents = _sample(job.dev or job.documents, job.recipe.seed)
+        parts = []
+        for part in batches([len(each) for each in documents]):
+            job.progress("Fitting the mixer", part.start, len(documents))
+            batch = Batch(counts, documents[part], counted=not job.dev)
+            parts.append(gather(batch, False).at(batch.text.predicted))
+        evidence = Evidence(*(np.concatenate(each, axis=-1) for each in zip(*parts, strict=True)))
+        steps = len(evidence.previous) * _MIXER_EPOCHS // BATCH
+        mixer = fit_mixer(evidence, steps, job.recipe.seed, start=mixer)
+    model = CacheModel(job.vocabulary, counts, mixer)
+    return Closed(model, job.shares) if job.is_closed else model
+
+
+def _sample(documents: Sequence[Hashes], seed: int) -> list[Hashes]:
+    order = np.random.default_rng(seed).permutation(len(documents))
+    lengths = np.array([len(documents[n]) for n in order])
+    return [documents[n] for n in order[np.cumsum(lengths) - lengths < _MIXER_TOKENS]]

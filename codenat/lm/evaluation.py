@@ -1,0 +1,103 @@
+"""How well a model predicts a corpus."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from codenat.arrays import Bools, Floats, Hashes, Ints
+from codenat.cores import in_threads
+from codenat.counts.grams import Text
+from codenat.lm.corpus import texts
+from codenat.models.protocol import Model, Reading
+from codenat.progress import Progress
+
+TOP = 10
+_CELLS = 1_000_000  # Of one table of positions by tokens.
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Where a token is `impossible`, the three figures of likelihood are infinite."""
+
+    tokens: int
+    unknown: int
+    unknown_rate: float
+    impossible: int
+    log_likelihood: float  # Natural.
+    bits_per_token: float
+    perplexity: float
+    vocabulary: int
+    documents: int
+    seen_documents: int
+    mrr: float | None = None
+    top_1: float | None = None
+    top_5: float | None = None
+    top_10: float | None = None
+
+
+class Scores(NamedTuple):
+    """One element a token, each document's end marker included."""
+
+    probability: Floats
+    is_unknown: Bools
+    rank: Ints  # 0 beyond `TOP`. Empty unless asked for.
+
+
+def _ranks(reading: Reading, text: Text, tokens: Hashes) -> Ints:
+    """A token that the model cannot offer is a miss. Equally likely ones go in a fixed order."""
+    positions, step, ranks = text.predicted, _CELLS // len(tokens) + 1, []
+    for first in range(0, len(positions), step):
+        part = positions[first : first + step]
+        table = reading.distribution(np.zeros(len(part), np.float32), part, tokens)
+        column = tokens.searchsorted(text.ids[part])
+        own = table[np.arange(len(part)), column]
+        rank = np.count_nonzero(table > own[:, None], axis=1) + 1
+        close = np.flatnonzero((rank <= TOP) & (own > 0))
+        ties = (table[close] == own[close, None]) & (np.arange(len(tokens)) < column[close, None])
+        rank[close] += np.count_nonzero(ties, axis=1)
+        ranks.append(rank * ((rank <= TOP) & (own > 0)))
+    return np.concatenate(ranks)
+
+
+def score(model: Model, documents: Sequence[Hashes], ranked: bool, progress: Progress) -> Scores:
+    def work(text: Text) -> Scores:
+        reading, at = model.read(text), text.predicted
+        rank = at[:0]
+        if ranked:
+            rank = _ranks(reading, text, np.union1d(model.vocabulary.ids, text.vocabulary))
+        is_unknown = ~model.vocabulary.holds(text.vocabulary)[text.token[at]]
+        return Scores(
+            reading.probability(reading.rest / np.float32(model.shares))[at], is_unknown, rank
+        )
+
+    parts, tasks = [], texts(documents)
+    for part in in_threads(work, tasks):
+        parts.append(part)
+        progress("Scoring", len(parts), len(tasks))
+    return Scores(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def summary(scores: Scores, vocabulary: int, is_seen: Bools) -> Evaluation:
+    probability, rank, tokens = scores.probability, scores.rank, len(scores.probability)
+    impossible = int(np.count_nonzero(probability <= 0))
+    likelihood = -math.inf if impossible else float(np.log(probability, dtype=float).sum())
+    ranked = {}
+    if len(rank):
+        ranked = {f"top_{k}": float(np.mean((rank > 0) & (rank <= k))) for k in (1, 5, TOP)}
+        ranked["mrr"] = float((1 / rank[rank > 0]).sum() / tokens)
+    return Evaluation(
+        tokens=tokens,
+        unknown=int(scores.is_unknown.sum()),
+        unknown_rate=float(scores.is_unknown.mean()),
+        impossible=impossible,
+        log_likelihood=likelihood,
+        bits_per_token=-likelihood / tokens / math.log(2) + 0.0,
+        perplexity=math.exp(-likelihood / tokens),
+        vocabulary=vocabulary,
+        documents=len(is_seen),
+        seen_documents=int(is_seen.sum()),
+        **ranked,
+    )

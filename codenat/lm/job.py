@@ -1,0 +1,44 @@
+"""What one training run is given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from codenat.arrays import Hashes, distinct
+from codenat.lm.recipe import Recipe
+from codenat.models.vocabulary import Vocabulary
+from codenat.progress import Progress
+
+
+@dataclass(frozen=True)
+class Job:
+    """In a closed vocabulary, the documents have the unknown token in place of the others."""
+
+    recipe: Recipe
+    documents: list[Hashes]
+    dev: list[Hashes]
+    vocabulary: Vocabulary
+    shares: int  # In a closed vocabulary, the number of distinct training tokens. Otherwise 1.
+    note: Callable[[str], None]
+    progress: Progress
+
+    @property
+    def is_closed(self) -> bool:
+        return self.shares > 1
+
+    def closed(self, size: int | None) -> Self:
+        """Keep the commonest tokens."""
+        if size is None or size + 1 >= len(self.vocabulary):
+            return self
+        ids, count = np.unique(np.concatenate(self.documents), return_counts=True)
+        kept = Vocabulary.of(ids[np.argsort(-count, kind="stable")[:size]], self.vocabulary.words)
+        documents, dev = (list(map(kept.masked, each)) for each in (self.documents, self.dev))
+        return replace(
+            self, documents=documents, dev=dev, vocabulary=kept, shares=len(self.vocabulary)
+        )
+
+    def with_documents(self, documents: list[Hashes]) -> Self:
+        vocabulary = Vocabulary.of(distinct(np.concatenate(documents)), self.vocabulary.words)
+        return replace(self, documents=documents, vocabulary=vocabulary)

@@ -1,0 +1,109 @@
+"""A trained model, as the library hands it out."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from codenat.arrays import Floats
+from codenat.counts.grams import BOUNDARY, Text
+from codenat.errors import Error
+from codenat.lm.corpus import Corpus, StrPath
+from codenat.lm.evaluation import Evaluation, Scores, score, summary
+from codenat.models import files
+from codenat.models.backoff import Backoff
+from codenat.models.protocol import probabilities
+from codenat.progress import Progress, silent
+
+Documents = Corpus | Iterable[Iterable[str] | str]
+
+
+def corpus_of(documents: Documents) -> Corpus:
+    return documents if isinstance(documents, Corpus) else Corpus.of(documents)
+
+
+class Model:
+    """Comes from `train`, `mix`, `load` or `load_arpa`. None stands for the end of a document."""
+
+    def __init__(self, saved: files.Saved, notes: Sequence[str] = ()) -> None:
+        self._saved = saved
+        self.notes = list(notes)
+        """What training had to say, such as that it fell back to fixed discounts."""
+
+    @property
+    def description(self) -> str:
+        return self._saved.origin.description
+
+    @property
+    def vocabulary(self) -> frozenset[str]:
+        return frozenset(self._saved.model.vocabulary.words.values())
+
+    def probability(self, token: str | None, context: Iterable[str] | str = ()) -> float:
+        """Return the probability of a token in a document that begins with `context`."""
+        before, own = Corpus.of([context, [] if token is None else [token]])._documents
+        text = Text([np.append(before, own)])
+        return float(probabilities(self._saved.model, text)[len(before) + 1])
+
+    def predict(
+        self, context: Iterable[str] | str = (), k: int | None = 10
+    ) -> list[tuple[str | None, float]]:
+        """Return the `k` likeliest tokens after `context`, or all, with their probabilities."""
+        if k is not None and k < 0:
+            raise Error(f"k is {k}: give 0 or more, or None for every token")
+        model, corpus = self._saved.model, Corpus.of([context])
+        text, words = Text(corpus._documents), model.vocabulary.words
+        tokens = np.union1d(model.vocabulary.ids, text.vocabulary)
+        [row] = model.read(text).distribution(
+            np.zeros(1, np.float32), np.array([len(text) - 1]), tokens
+        )
+        best = np.argsort(-row, kind="stable")[: np.count_nonzero(row)][:k]
+        return [
+            (None if key == BOUNDARY else words.get(key) or corpus._words[key], p)
+            for key, p in zip(tokens[best].tolist(), row[best].tolist(), strict=True)
+        ]
+
+    def score(self, corpus: Documents) -> list[Floats]:
+        """Return each document's probabilities: one a token, and one for its end."""
+        documents = corpus_of(corpus)._documents
+        if not documents:
+            return []
+        found = score(self._saved.model, documents, False, silent).probability
+        return np.split(found, np.cumsum([len(each) + 1 for each in documents[:-1]], dtype=int))
+
+    def evaluate(
+        self, corpus: Documents, *, mrr: bool = False, progress: Progress | None = None
+    ) -> Evaluation:
+        return self._evaluate(corpus_of(corpus), mrr, progress or silent)[0]
+
+    def _evaluate(self, corpus: Corpus, mrr: bool, progress: Progress) -> tuple[Evaluation, Scores]:
+        model, documents = self._saved.model, corpus._require("test")._documents
+        scores = score(model, documents, mrr, progress)
+        is_seen = self._saved.origin.has_seen(documents)
+        return summary(scores, len(model.vocabulary) - 1, is_seen), scores
+
+    def save(self, path: StrPath) -> None:
+        files.save(self._saved, Path(path))
+
+    def save_arpa(self, path: StrPath) -> None:
+        """A name that ends in .gz is compressed."""
+        from codenat.lm.arpa import to_arpa
+        from codenat.lm.text import write_text
+
+        if not isinstance(model := self._saved.model, Backoff):
+            raise Error(
+                f"ARPA cannot hold this model ({self.description}): "
+                "export one trained with --model ngram, and without --cache"
+            )
+        write_text(Path(path), to_arpa(model))
+
+
+def load(path: StrPath) -> Model:
+    return Model(files.load(Path(path)))
+
+
+def load_arpa(path: StrPath) -> Model:
+    from codenat.lm.arpa import from_arpa
+    from codenat.models.origin import Origin
+
+    model = from_arpa(Path(path))
+    return Model(files.Saved(model, Origin.of(f"imported {len(model.orders)}-gram", [], [])))

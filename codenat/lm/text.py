@@ -1,0 +1,50 @@
+"""Tokens as other toolkits write them: apart by white space, and with three names reserved."""
+
+import gzip
+import re
+import zlib
+from pathlib import Path
+
+from codenat.errors import Error
+from codenat.files import read_file, write_file
+from codenat.sources.text import decode
+
+START, END, UNKNOWN_WORD = "<s>", "</s>", "<unk>"
+_ESCAPE = "\u241b"
+_ESCAPED = re.compile(f"{_ESCAPE}([0-9A-F]{{2}}|{_ESCAPE})")
+_UNSAFE = re.compile(f"[\0 \t-\r{_ESCAPE}]|^<(?=(?:/?s|unk|UNK)>$)")
+
+
+def escape(spelling: str) -> str:
+    return _UNSAFE.sub(
+        lambda match: _ESCAPE + (_ESCAPE if match[0] == _ESCAPE else f"{ord(match[0]):02X}"),
+        spelling,
+    )
+
+
+def unescape(word: bytes) -> str:
+    spelling = word.decode(errors="surrogateescape")
+    if _ESCAPE not in spelling:
+        return spelling
+    return _ESCAPED.sub(
+        lambda match: _ESCAPE if match[1] == _ESCAPE else chr(int(match[1], 16)), spelling
+    )
+
+
+def read_lines(path: Path) -> list[bytes]:
+    """Bytes split at ASCII white space alone, as in KenLM. Those that are not UTF-8 are kept."""
+    data = read_file(path)
+    if data.startswith(b"\x1f\x8b"):
+        try:
+            data = gzip.decompress(data)
+        except (OSError, EOFError, zlib.error):
+            raise Error(f"{path} is a truncated or damaged gzip file: copy it again") from None
+    text = decode(data, errors="surrogateescape")
+    if "\0" in text:
+        raise Error(f"{path} is binary: give plain text, or a gzip file of it")
+    return text.encode(errors="surrogateescape").split(b"\n")
+
+
+def write_text(path: Path, text: str) -> None:
+    data = text.encode(errors="surrogateescape")
+    write_file(path, gzip.compress(data, 6, mtime=0) if path.suffix.lower() == ".gz" else data)

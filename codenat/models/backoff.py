@@ -1,0 +1,147 @@
+"""An n-gram model in backoff form, which is what every estimator makes and an ARPA file holds.
+
+P(w | c) = probability(c w), if that gram is stored, or else backoff(c) * P(w | c[1:])
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from codenat.arrays import Floats, Hashes, Ints
+from codenat.counts.grams import TOKEN_MASK, Text
+from codenat.counts.table import continuations, descend
+from codenat.models.protocol import Layout
+from codenat.models.vocabulary import Vocabulary
+
+
+class Order(NamedTuple):
+    """The grams of one length, as a level of the trie.
+
+    The unigrams are the vocabulary, then the unknown token. The boundary's probability is that
+    of a document's end, and its backoff weight that of a document's start.
+    """
+
+    keys: Ints
+    probability: Floats
+    backoff: Floats  # Empty for the longest grams.
+
+
+@dataclass(frozen=True, eq=False)
+class Backoff:
+    vocabulary: Vocabulary
+    orders: list[Order]
+    shares: int
+
+    def read(self, text: Text) -> "BackoffReading":
+        return BackoffReading(self, text)
+
+    def layout(self) -> Layout:
+        arrays = {
+            f"{name}{length}": column
+            for length, order in enumerate(self.orders, 1)
+            for name, column in order._asdict().items()
+        }
+        return Layout({"order": len(self.orders), "shares": self.shares}, arrays)
+
+    @classmethod
+    def from_layout(cls, layout: Layout, vocabulary: Vocabulary) -> Self:
+        orders = [
+            Order(*(layout.arrays[f"{name}{length + 1}"] for name in Order._fields))
+            for length in range(layout.facts["order"])
+        ]
+        return cls(vocabulary, orders, layout.facts["shares"])
+
+    @cached_property
+    def predicts_unknown(self) -> bool:
+        """Whether the unknown token has grams of its own, as in a closed vocabulary."""
+        bigrams = self.orders[1].keys if len(self.orders) > 1 else np.zeros(0, np.int64)
+        return bool((bigrams & TOKEN_MASK == len(self.vocabulary)).any())
+
+
+class _Context(NamedTuple):
+    """The positions whose last n tokens are a stored gram, and that gram."""
+
+    positions: Ints
+    gram: Ints
+    backoff: Floats
+
+
+class BackoffReading:
+    def __init__(self, model: Backoff, text: Text) -> None:
+        self._model = model
+        self._token = token = model.vocabulary.number(text.vocabulary)[text.token]
+        self._own = model.orders[0].probability[token]
+        self._contexts: list[_Context] = []
+        goes_on = np.ones(len(text), bool)
+        goes_on[text.starts[1:] - 1] = False
+        ends: Ints = np.flatnonzero(goes_on)
+        gram = token[ends]
+        for shorter, order in zip(model.orders, model.orders[1:], strict=False):
+            self._contexts.append(context := _Context(ends + 1, gram, shorter.backoff[gram]))
+            ends, gram = _refine(self._own, order, context, token)
+            ends, gram = ends[goes_on[ends]], gram[goes_on[ends]]
+
+    def _of(self, token: Ints) -> Floats:
+        probability = self._model.orders[0].probability[token]
+        for order, context in zip(self._model.orders[1:], self._contexts, strict=True):
+            _refine(probability, order, context, token)
+        return probability
+
+    @property
+    def known(self) -> Ints:
+        return np.full(len(self._token), len(self._model.vocabulary))
+
+    @cached_property
+    def rest(self) -> Floats:
+        if self._model.predicts_unknown:
+            return self._of(self.known)
+        rest = np.full(len(self._token), self._model.orders[0].probability[-1])
+        for context in self._contexts:
+            rest[context.positions] *= context.backoff
+        return rest
+
+    @property
+    def clues(self) -> Floats:
+        clues = np.zeros((len(self._contexts), 2, len(self._token)), np.float32)
+        for (is_stored, weight), context in zip(clues, self._contexts, strict=True):
+            is_stored[context.positions] = 1
+            weight[context.positions] = np.log2(context.backoff + 1e-3) / 4
+        return clues.reshape(-1, len(self._token))
+
+    def probability(self, share: Floats, tokens: Hashes | None = None) -> Floats:
+        vocabulary = self._model.vocabulary
+        token = self._token if tokens is None else vocabulary.number(tokens)
+        found = self._own if tokens is None else self._of(token)
+        return np.where(token < len(vocabulary), found, share)
+
+    def distribution(self, share: Floats, positions: Ints, tokens: Hashes) -> Floats:
+        orders, size = self._model.orders, len(self._model.vocabulary)
+        token = self._model.vocabulary.number(tokens)
+        column = np.full(size + 1, len(tokens))  # The spare one takes what was not asked for.
+        column[token[token < size]] = np.flatnonzero(token < size)
+        scale = np.ones(len(positions), np.float32)
+        cells = []
+        for order, context in zip(orders[:0:-1], self._contexts[::-1], strict=True):
+            at = np.searchsorted(context.positions, positions)
+            rows = np.flatnonzero(np.append(context.positions, -1)[at] == positions)
+            owner, gram = continuations(order.keys, context.gram[at[rows]])
+            values = order.probability[gram] * scale[rows][owner]
+            cells.append((rows[owner], column[order.keys[gram] & TOKEN_MASK], values))
+            scale[rows] *= context.backoff[at[rows]]
+        table = np.outer(scale, np.append(orders[0].probability[token], np.float32(0)))
+        for row, columns, values in reversed(cells):
+            table[row, columns] = values
+        table[:, np.flatnonzero(token == size)] = share[:, None]
+        return table[:, :-1]
+
+
+def _refine(probability: Floats, order: Order, context: _Context, token: Ints) -> tuple[Ints, Ints]:
+    """Bring in one more token of context. Return the positions where a gram ends, and the gram."""
+    gram = descend(order.keys, context.gram, token[context.positions])
+    found = np.flatnonzero(gram >= 0)
+    probability[context.positions] *= context.backoff
+    ends, gram = context.positions[found], gram[found]
+    probability[ends] = order.probability[gram]
+    return ends, gram

@@ -1,0 +1,44 @@
+"""Mix a saved model into a repository's own, reading forwards."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from codenat.arrays import Floats, Hashes, distinct
+from codenat.counts.batch import Batch
+from codenat.counts.table import Counts
+from codenat.models.cache_model import CacheReading
+from codenat.models.evidence import UNSEEN
+from codenat.models.files import Saved
+from codenat.models.mixture import Gate, MixtureReading, Panel, fit_gate, shares_for
+
+
+class Borrowed:
+    """The weights are fitted on the `sample` documents that the saved model has not seen.
+
+    The repository's counts leave each document out, so those are held out from both.
+    """
+
+    def __init__(self, saved: Saved, counts: Counts, sample: Sequence[Hashes]) -> None:
+        self.saved = saved
+        own = distinct(np.concatenate([table.vocabulary for table in counts.tables]))
+        own, theirs = own[counts.of(own[None])[0] > 0], saved.model.vocabulary.ids
+        self.tokens = distinct(np.append(own, theirs))
+        sizes = [(len(own), UNSEEN), (len(theirs), saved.model.shares)]
+        self._shares = shares_for(len(self.tokens), sizes)
+        is_seen = saved.origin.has_seen(sample)
+        unseen = [each for each, seen in zip(sample, is_seen, strict=True) if not seen]
+        self._gate: Gate = np.full(2, 0.5, np.float32)
+        if unseen:
+            self._gate = fit_gate([self._panel(Batch(counts, unseen))])
+
+    def _panel(self, batch: Batch) -> Panel:
+        readings = [CacheReading(batch), self.saved.model.read(batch.text)]
+        return Panel(batch.text, readings, self.tokens, self._shares)
+
+    def read(self, batch: Batch) -> MixtureReading:
+        return MixtureReading(self._panel(batch), self._gate, self._shares)
+
+    def probabilities(self, batch: Batch) -> Floats:
+        reading = self.read(batch)
+        return np.maximum(reading.probability(reading.rest / self._shares), 1e-30)

@@ -1,0 +1,113 @@
+"""Model files: one safetensors file a model, laid out as docs/models.md says."""
+
+import json
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import xxhash
+from safetensors import SafetensorError
+from safetensors import numpy as tensors
+
+from codenat.arrays import Array, inside
+from codenat.errors import Error
+from codenat.files import read_file, write_file
+from codenat.models.origin import Origin
+from codenat.models.protocol import Layout, Model
+from codenat.models.vocabulary import Vocabulary
+
+FORMAT = 1
+_KINDS = {
+    "backoff": "backoff.Backoff",
+    "cache": "cache_model.CacheModel",
+    "closed": "closed.Closed",
+    "file-cache": "file_cache.FileCache",
+    "mixture": "mixture.Mixture",
+}
+"""Each kind's name in the files, and its class in this package."""
+_HEADER, _CHECKSUM = "codenat", "checksum"
+_PROBE = 1000
+
+
+class Saved(NamedTuple):
+    model: Model
+    origin: Origin
+    checksum: str = ""  # Of the file that it was read from.
+
+
+def _checksum(arrays: dict[str, Array]) -> bytes:
+    checksum = xxhash.xxh3_128()
+    for name, array in sorted(arrays.items()):
+        checksum.update(f"{name} {array.dtype} {array.shape}".encode())
+        checksum.update(array.tobytes())
+    return checksum.digest()
+
+
+def _flatten(model: Model, prefix: str, arrays: dict[str, Array]) -> dict[str, Any]:
+    facts, own, parts = model.layout()
+    if not parts:
+        own = own | {"ids": model.vocabulary.ids, "spellings": model.vocabulary.spellings}
+    arrays |= {prefix + name: np.ascontiguousarray(array) for name, array in own.items()}
+    name = f"{type(model).__module__}.{type(model).__name__}".removeprefix(f"{__package__}.")
+    return {
+        "kind": next(kind for kind in _KINDS if _KINDS[kind] == name),
+        "facts": facts,
+        "parts": [_flatten(part, f"{prefix}{n}/", arrays) for n, part in enumerate(parts)],
+    }
+
+
+def _rebuild(tree: dict[str, Any], arrays: dict[str, Array]) -> Model:
+    parts = tuple(_rebuild(part, inside(f"{n}/", arrays)) for n, part in enumerate(tree["parts"]))
+    own = {name: array for name, array in arrays.items() if "/" not in name}
+    vocabulary = parts[0].vocabulary if parts else Vocabulary(own.pop("ids"), own.pop("spellings"))
+    module, _, name = _KINDS[tree["kind"]].rpartition(".")
+    kind: type[Model] = getattr(import_module(f"{__package__}.{module}"), name)
+    return kind.from_layout(Layout(tree["facts"], own, parts), vocabulary)
+
+
+def save(saved: Saved, path: Path) -> None:
+    origin = saved.origin
+    arrays: dict[str, Array] = {"marks": origin.marks}
+    header = {
+        "format": FORMAT,
+        "description": origin.description,
+        "families": origin.families,
+        "model": _flatten(saved.model, "model/", arrays),
+    }
+    arrays[_HEADER] = np.frombuffer(json.dumps(header).encode(), np.uint8)
+    arrays[_CHECKSUM] = np.frombuffer(_checksum(arrays), np.uint8)
+    write_file(path, tensors.save(arrays, {"producer": _HEADER}))
+
+
+def load(path: Path) -> Saved:
+    data = read_file(path)
+    if f'"producer":"{_HEADER}"'.encode() not in data[:_PROBE]:
+        is_arpa = b"\\data\\" in data[:_PROBE] or ".arpa" in path.name.lower()
+        raise Error(
+            f"{path} is not a codenat model: "
+            + (
+                "convert it with `codenat lm import`"
+                if is_arpa
+                else "make one with `codenat lm train`"
+            )
+        )
+    newer = Error(f"{path} was saved by a newer codenat: upgrade to read it")
+    try:
+        arrays = tensors.load(data)
+        header = json.loads(arrays[_HEADER].tobytes())
+        checksum = arrays.pop(_CHECKSUM, np.zeros(0)).tobytes()
+        if header["format"] > FORMAT:
+            raise newer
+        if checksum != _checksum(arrays):
+            raise ValueError
+        if not _is_readable(header["model"]):
+            raise newer
+        origin = Origin(header["description"], header["families"], arrays["marks"])
+        return Saved(_rebuild(header["model"], inside("model/", arrays)), origin, checksum.hex())
+    except (SafetensorError, LookupError, TypeError, ValueError):
+        raise Error(f"{path} is truncated or damaged: copy it or train it again") from None
+
+
+def _is_readable(tree: dict[str, Any]) -> bool:
+    return tree["kind"] in _KINDS and all(map(_is_readable, tree["parts"]))

@@ -1,0 +1,187 @@
+"""A weighted mean of models, with weights that may depend on the context."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from codenat.arrays import Bools, Floats, Hashes, Ints, find
+from codenat.counts.grams import Text
+from codenat.models.mixer import BATCH, TOKEN_BUCKETS, Examples, bucket_of, fit_weights, softmax
+from codenat.models.network import Network
+from codenat.models.protocol import Layout, Model, Reading
+from codenat.models.vocabulary import Vocabulary
+
+_HIDDEN = 24
+_EPOCHS = 12
+_MOST_STEPS = 3000
+_LOOKBACK = (1, 8, 64)
+_ROUNDS = 100
+
+
+class Panel:
+    """Several models' readings of one text, each a distribution over the same tokens.
+
+    Those are `known`, the tokens read so far, and `shares` unseen ones.
+    """
+
+    def __init__(self, text: Text, readings: Sequence[Reading], known: Hashes, shares: int) -> None:
+        self.text, self.readings, self._known = text, readings, known
+        _, first = np.unique(self._key(text.document, text.token), return_index=True)
+        self._first = first = first[find(known, text.ids[first]) < 0]  # Of a new token, by key.
+        is_new = np.bincount(first, minlength=len(text))
+        new = np.cumsum(is_new) - is_new
+        self.known: Ints = len(known) + new - new[text.starts[text.document]]
+        self.share: Floats = np.array(
+            [each.rest / np.maximum(self.known - each.known + shares, 1) for each in readings],
+            np.float32,
+        )
+
+        self.active: Bools = np.array([each.known > 0 for each in readings])
+        self.active[:, text.starts[:-1]] = True
+
+    def _key(self, document: Ints, token: Ints) -> Ints:
+        return document.astype(np.int64) * len(self.text.vocabulary) + token
+
+    def is_unknown(self, positions: Ints, tokens: Hashes) -> Bools:
+        """The two arrays are broadcast against each other."""
+        text, token = self.text, find(self.text.vocabulary, tokens)
+        keys = self._key(text.document[self._first], text.token[self._first])
+        row = find(keys, np.where(token < 0, -1, self._key(text.document[positions], token)))
+        is_read = np.append(self._first, len(text))[row] < positions
+        unknown: Bools = (find(self._known, tokens) < 0) & ~is_read
+        return unknown
+
+    def strangers(self, tokens: Hashes) -> Ints:
+        return np.flatnonzero(find(self._known, tokens) < 0)
+
+    def estimates(self, tokens: Hashes | None = None) -> Floats:
+        """Return (models, positions) probabilities."""
+        pairs = zip(self.readings, self.share, strict=True)
+        return np.array([each.probability(share, tokens) for each, share in pairs])
+
+    @cached_property
+    def own(self) -> Floats:
+        return self.estimates()
+
+    @cached_property
+    def clues(self) -> Floats:
+        """The models' own clues, and how well each has done on the last few tokens."""
+        text, index = self.text, np.arange(len(self.text))
+        bits = -np.log2(self.own + 1e-9, dtype=np.float64)
+        before = np.cumsum(bits, axis=1) - bits
+        first = np.minimum(text.starts[text.document] + 1, index)
+        since = [np.maximum(index - reach, first) for reach in _LOOKBACK]
+        lately = [(before - before[:, each]) / np.maximum(index - each, 1) / 8 for each in since]
+        return np.vstack([*(each.clues for each in self.readings), *lately], dtype=np.float32)
+
+    @cached_property
+    def symbols(self) -> Ints:
+        return bucket_of(np.roll(self.text.ids, 1))
+
+
+Gate = Network | Floats
+"""Gives the models' weights: from the clues, or the same everywhere."""
+
+
+def _examples(panels: Iterable[Panel]) -> Examples:
+    parts = []
+    for panel in panels:
+        columns = (panel.clues, panel.symbols, panel.own + np.float32(1e-20), panel.active)
+        parts.append([each[..., panel.text.predicted] for each in columns])
+    return Examples(*(np.concatenate(column, axis=-1) for column in zip(*parts, strict=True)))
+
+
+def fit_gate(panels: Iterable[Panel], seed: int = 0) -> Network:
+    """Maximise the likelihood of the panels' texts, starting from the best fixed weights."""
+    examples, rng = _examples(panels), np.random.default_rng(seed)
+    units = (len(examples.clues), _HIDDEN, len(examples.estimates))
+    gate = Network.random(units, TOKEN_BUCKETS, rng)
+    gate.weights["matrix1"] *= 0
+    gate.weights["bias1"][:, 0] = np.log(_fixed_weights(examples))
+    steps = min(len(examples.symbols) * _EPOCHS // BATCH, _MOST_STEPS)
+    return fit_weights(gate, examples, steps, 0.01, rng)
+
+
+def fit_fixed_gate(panels: Iterable[Panel]) -> Floats:
+    return _fixed_weights(_examples(panels))
+
+
+def _fixed_weights(examples: Examples) -> Floats:
+    """EM. One imagined token for each model keeps its weight from zero."""
+    estimates = examples.estimates[:, examples.active.all(axis=0)].astype(np.float64)
+    weights = np.full(len(estimates), 1 / len(estimates))
+    for _ in range(_ROUNDS):
+        weights = weights * (estimates @ (1 / (weights @ estimates))) + 1
+        weights /= weights.sum()
+    return weights.astype(np.float32)
+
+
+class MixtureReading:
+    def __init__(self, panel: Panel, gate: Gate, shares: int) -> None:
+        self._panel = panel
+        if isinstance(gate, Network):
+            self._weights = softmax(gate(panel.clues, panel.symbols), panel.active)
+        else:
+            self._weights = gate[:, None] * panel.active / (gate @ panel.active)
+        self.known = panel.known
+        self.rest: Floats = (self._weights * panel.share).sum(axis=0) * np.float32(shares)
+
+    @property
+    def clues(self) -> Floats:
+        return self._panel.clues
+
+    def probability(self, share: Floats, tokens: Hashes | None = None) -> Floats:
+        panel = self._panel
+        mean = (self._weights * (panel.own if tokens is None else panel.estimates(tokens))).sum(0)
+        ids = panel.text.ids if tokens is None else tokens
+        return np.where(panel.is_unknown(np.arange(len(ids)), ids), share, mean)
+
+    def distribution(self, share: Floats, positions: Ints, tokens: Hashes) -> Floats:
+        panel = self._panel
+        weights = self._weights[:, positions, None]
+        table = np.zeros((len(positions), len(tokens)), np.float32)
+        for reading, own, weight in zip(panel.readings, panel.share, weights, strict=True):
+            table += weight * reading.distribution(own[positions], positions, tokens)
+        others = panel.strangers(tokens)
+        is_unknown = panel.is_unknown(positions[:, None], tokens[others])
+        table[:, others] = np.where(is_unknown, share[:, None], table[:, others])
+        return table
+
+
+def shares_for(size: int, parts: Sequence[tuple[int, int]]) -> int:
+    """Return the fewest shares that leave each part, of a size and shares, no fewer of its own."""
+    return max(1, *(shares - (size - own) for own, shares in parts))
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture:
+    parts: tuple[Model, ...]
+    gate: Gate
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary.union(each.vocabulary for each in self.parts if len(each.vocabulary) > 1)
+
+    @cached_property
+    def shares(self) -> int:
+        sizes = [(len(each.vocabulary), each.shares) for each in self.parts]
+        return shares_for(len(self.vocabulary), sizes)
+
+    def panel(self, text: Text) -> Panel:
+        readings = [each.read(text) for each in self.parts]
+        return Panel(text, readings, self.vocabulary.ids, self.shares)
+
+    def read(self, text: Text) -> MixtureReading:
+        return MixtureReading(self.panel(text), self.gate, self.shares)
+
+    def layout(self) -> Layout:
+        arrays = self.gate.weights if isinstance(self.gate, Network) else {"fixed": self.gate}
+        return Layout({}, dict(arrays), self.parts)
+
+    @classmethod
+    def from_layout(cls, layout: Layout, vocabulary: Vocabulary) -> Self:
+        arrays = layout.arrays
+        return cls(layout.parts, arrays["fixed"] if "fixed" in arrays else Network(arrays))

@@ -1,0 +1,56 @@
+"""Where a saved model came from, and which documents it has seen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import xxhash
+
+from codenat.arrays import Bools, Hashes, Ints, combine, distinct, find
+
+_DOUBLINGS = 5  # Runs of 32 tokens,
+_SAMPLED = 16  # of which one in this many is kept.
+_FEWEST_RUNS = 4
+
+
+def digests(documents: Sequence[Hashes]) -> Hashes:
+    """Documents with the same tokens have the same digest."""
+    data = (each.astype("<u8", copy=False).tobytes() for each in documents)
+    return np.fromiter(map(xxhash.xxh3_64_intdigest, data), np.uint64, len(documents))
+
+
+def _sampled_runs(documents: Sequence[Hashes]) -> tuple[Ints, Hashes]:
+    runs = np.concatenate([np.zeros(0, np.uint64), *documents])
+    owner = np.repeat(np.arange(len(documents)), [len(each) for each in documents])
+    for step in range(_DOUBLINGS):
+        runs = combine(runs, np.roll(runs, -(1 << step))) if len(runs) else runs
+    at = np.flatnonzero(runs % np.uint64(_SAMPLED) == 0)
+    at = at[np.append(owner, -1).take(at + (1 << _DOUBLINGS) - 1, mode="clip") == owner[at]]
+    return owner[at], runs[at]
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    description: str
+    families: list[str]  # Empty where the tokens did not come through the lexers.
+    marks: Hashes  # Ascending: the documents' digests, and a sample of their long runs of tokens.
+
+    @classmethod
+    def of(cls, description: str, families: Sequence[str], documents: Sequence[Hashes]) -> Self:
+        marks = np.append(digests(documents), _sampled_runs(documents)[1])
+        return cls(description, sorted(families), distinct(marks))
+
+    @classmethod
+    def union(cls, description: str, members: Sequence[Self]) -> Self:
+        families = [set(each.families) for each in members]
+        marks = distinct(np.concatenate([each.marks for each in members]))
+        return cls(description, sorted(set().union(*families)) if all(families) else [], marks)
+
+    def has_seen(self, documents: Sequence[Hashes]) -> Bools:
+        """Mark the training documents, and those that are mostly made of them, such as an edit."""
+        owner, runs = _sampled_runs(documents)
+        shared = np.bincount(owner, find(self.marks, runs) >= 0, len(documents))
+        total = np.bincount(owner, minlength=len(documents))
+        is_near: Bools = (total >= _FEWEST_RUNS) & (shared > 0.75 * total)
+        return is_near | (find(self.marks, digests(documents)) >= 0)

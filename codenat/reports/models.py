@@ -1,0 +1,102 @@
+"""What the `lm` commands print."""
+
+import json
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING
+
+from codenat.reports.data import SCHEMA
+from codenat.reports.printable import printable
+from codenat.wording import counted
+
+if TYPE_CHECKING:
+    from codenat.lm.comparison import Comparison, Entry
+    from codenat.lm.evaluation import Evaluation
+
+_COLUMNS: dict[str, Callable[["Evaluation"], str]] = {
+    "vocabulary": lambda each: f"{each.vocabulary:,}",
+    "unknown": lambda each: f"{each.unknown_rate:.2%}",
+    "log-likelihood": lambda each: f"{each.log_likelihood:,.1f}",
+    "bits": lambda each: f"{each.bits_per_token:.4f}",
+    "perplexity": lambda each: f"{each.perplexity:,.3f}",
+}
+_RANKS = {"top 1": "top_1", "top 5": "top_5", "top 10": "top_10", "MRR": "mrr"}
+
+
+@dataclass(frozen=True)
+class Stored:
+    file: str
+    model: str
+    vocabulary: int
+    bytes: int
+    notes: list[str]
+
+
+def stored_text(stored: Stored) -> str:
+    size = f"{counted(stored.vocabulary, 'distinct token')}, {stored.bytes / 1e6:.1f} MB"
+    return printable(f"Saved {stored.file}: {stored.model}, {size}") + "\n"
+
+
+def table(rows: Sequence[Sequence[str]], labels: int) -> str:
+    """The first `labels` columns are aligned left, and the rest right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = (
+        "  ".join(f"{cell:{'<' if n < labels else '>'}{widths[n]}}" for n, cell in enumerate(row))
+        for row in rows
+    )
+    return "".join(printable(line.rstrip()) + "\n" for line in lines)
+
+
+def comparison_text(comparison: "Comparison", per_token: bool) -> str:
+    entries = comparison.entries
+    first = entries[0].evaluation
+    ranks = _RANKS if first.mrr is not None else {}
+    rows = [["file", "model", *_COLUMNS, *ranks]]
+    for file, description, evaluation, _ in entries:
+        figures = [show(evaluation) for show in _COLUMNS.values()]
+        figures += [f"{getattr(evaluation, name):.4f}" for name in ranks.values()]
+        rows.append([file, description, *figures])
+    size = (
+        f"{counted(first.documents, 'document')}, {counted(first.tokens, 'token')} with their ends"
+    )
+    return (_tokens_text(comparison) + "\n" if per_token else "") + f"{size}\n{table(rows, 2)}"
+
+
+def _tokens_text(comparison: "Comparison") -> str:
+    header = ["document", "token"]
+    columns: list[Sequence[object]] = list(zip(*comparison.tokens(), strict=True))
+    for entry in comparison.entries:
+        header.append(f"bits:{entry.file}")
+        columns.append(entry.bits)
+        if len(entry.scores.rank):
+            header.append(f"rank:{entry.file}")
+            columns.append([each or "-" for each in entry.scores.rank.tolist()])
+    rows = (header, *zip(*columns, strict=True))
+    return "".join("\t".join(printable(str(cell)) for cell in row) + "\n" for row in rows)
+
+
+def _finite(value: float) -> float | None:
+    return value if math.isfinite(value) else None
+
+
+def _entry_json(comparison: "Comparison", entry: "Entry", per_token: bool) -> dict[str, object]:
+    figures = asdict(entry.evaluation)
+    found: dict[str, object] = {"file": entry.file, "model": entry.description}
+    found |= {name: _finite(value) for name, value in figures.items() if value is not None}
+    if per_token:
+        scores = entry.scores
+        columns = zip(comparison.tokens(), entry.bits, scores.is_unknown.tolist(), strict=True)
+        found["scores"] = rows = [
+            {"document": name, "token": token, "bits": _finite(bits), "unknown": is_unknown}
+            for (name, token), bits, is_unknown in columns
+        ]
+        for row, rank in zip(rows, scores.rank.tolist(), strict=False):
+            row["rank"] = rank or None
+    return found
+
+
+def comparison_json(comparison: "Comparison", per_token: bool) -> str:
+    first, *others = (_entry_json(comparison, each, per_token) for each in comparison.entries)
+    result = {"schema": SCHEMA, **first, "compared": others, "warnings": comparison.warnings}
+    return json.dumps(result, allow_nan=False) + "\n"
