@@ -12,6 +12,8 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Hashes = NDArray[np.uint64]
 
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
 
 def find(haystack: Array, needles: Array) -> Ints:
     """Return each needle's index in a sorted array, or -1 where it is absent."""
@@ -19,6 +21,32 @@ def find(haystack: Array, needles: Array) -> Ints:
         return np.full(needles.shape, -1)
     at = np.minimum(np.searchsorted(haystack, needles), len(haystack) - 1)
     return np.where(haystack[at] == needles, at, -1)
+
+
+class Index:
+    """Like `find`, and several times faster for many needles in a haystack of 64-bit keys."""
+
+    def __init__(self, haystack: Array) -> None:
+        bits, number = len(haystack).bit_length() + 1, np.arange(len(haystack), dtype=np.int32)
+        self._haystack, self._shift = haystack, np.uint64(64 - bits)
+        self._table, self._is_shared = np.zeros(1 << bits, np.int32), np.zeros(1 << bits, bool)
+        self._table[slot := self._slot(haystack)] = number
+        displaced = np.flatnonzero(self._table[slot] != number)
+        self._is_shared[slot[displaced]] = True
+        self._displaced, self._numbers = haystack[displaced], np.append(displaced, -1)
+
+    def _slot(self, keys: Array) -> Ints:
+        return (keys.view(np.uint64) * _GOLDEN >> self._shift).view(np.int64)
+
+    def find(self, needles: Array) -> Ints:
+        if not len(self._haystack):
+            return np.full(len(needles), -1)
+        number: Ints = self._table.take(slot := self._slot(needles)).astype(np.intp)
+        missed = np.flatnonzero(self._haystack.take(number) != needles)
+        number[missed] = -1
+        again = missed[self._is_shared.take(slot[missed])]
+        number[again] = self._numbers[find(self._displaced, needles[again])]
+        return number
 
 
 def run_starts(values: Array) -> Bools:
@@ -33,7 +61,7 @@ def combine(*parts: Array | int) -> Hashes:
     key = np.zeros(np.broadcast_shapes((1,), *map(np.shape, parts)), np.uint64)
     for part in parts:
         key ^= np.asarray(part).astype(np.uint64)
-        key *= np.uint64(0x9E3779B97F4A7C15)
+        key *= _GOLDEN
         key ^= key >> np.uint64(29)
     return key
 

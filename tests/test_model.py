@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 import reference
 
+from codenat.arrays import Index, find
 from codenat.counts import grams
 from codenat.counts.batch import Batch
 from codenat.counts.table import Counts
-from codenat.models.cache_model import by_document, probabilities, surprisal
+from codenat.models.cache_model import CacheReading, by_document, surprisal
 from codenat.models.evidence import UNSEEN, gather, hits_for
-from codenat.models.mixer import fit_mixer, mix
+from codenat.models.mixer import fit_mixer, mix, shipped_mixer
 
 both_ways = pytest.mark.parametrize("backward", [False, True])
 seeds = pytest.mark.parametrize("seed", range(5))
@@ -28,6 +29,11 @@ def arrays(documents):
 
 def batch_of(documents):
     return Batch(Counts().changed(arrays(documents)), arrays(documents))
+
+
+def probabilities(batch, backward, positions, candidates):
+    hits = hits_for(batch, backward, positions, candidates)
+    return mix(shipped_mixer(backward), gather(batch, backward).at(positions)._replace(hits=hits))
 
 
 def predicted(batch, number, backward):
@@ -98,10 +104,35 @@ def test_leaving_a_file_out_equals_never_having_counted_it(seed):
     assert first == pytest.approx(second, abs=1e-4)
 
 
+@seeds
+def test_whole_distributions_agree_with_single_candidates_when_files_have_changed(seed):
+    documents = arrays(corpus(seed, 6))
+    batch = Batch(
+        Counts().changed(documents[:4]).changed(documents[4:], documents[:1]), documents[3:]
+    )
+    tokens, positions = (
+        np.unique(np.concatenate([*documents, batch.text.ids])),
+        batch.text.predicted,
+    )
+    reading = CacheReading(batch)
+    table = reading.distribution(reading.rest[positions] / UNSEEN, positions, tokens)
+    one_by_one = probabilities(
+        batch, False, positions.repeat(len(tokens)), np.tile(tokens, len(positions))
+    )
+    assert table.ravel() == pytest.approx(one_by_one, abs=1e-6)
+
+
+@pytest.mark.parametrize("size", [0, 1, 5, 3000])
+def test_an_index_finds_what_a_search_finds(size):
+    rng = np.random.default_rng(size)
+    haystack, needles = np.unique(rng.integers(9000, size=size)), rng.integers(-2, 9000, size=5000)
+    assert Index(haystack).find(needles).tolist() == find(haystack, needles).tolist()
+
+
 def test_texts_too_large_to_pack_are_sorted_alike():
     rng = np.random.default_rng(0)
     prefix, token, positions = rng.integers(5, size=99), rng.integers(5, size=99), np.arange(99)
-    packed, plain = (grams._sorted(prefix, token, positions, 5, size) for size in (99, 2**31))
+    packed, plain = (grams._sorted(prefix, token, positions, 5, size) for size in (99, 2**60))
     assert np.array_equal(packed, plain)
 
 

@@ -1,15 +1,28 @@
 import ast
+import re
 import shutil
 import subprocess
 import sys
 
+import click
 import pytest
-from support import ROOT, SAMPLES, WITH_SLIP, run
+from support import ROOT, SAMPLES, WITH_SLIP
 
 from codenat.cli.commands import codenat
 
 # Each may import only what stands before it.
-PIPELINE = ["sources", "lexing", "counts", "models", "history", "bugs", "project", "reports", "cli"]
+PIPELINE = [
+    "sources",
+    "lexing",
+    "counts",
+    "models",
+    "lm",
+    "history",
+    "bugs",
+    "project",
+    "reports",
+    "cli",
+]
 
 
 def test_an_installed_copy_has_all_its_data_and_scans(shop, tmp_path):
@@ -54,18 +67,20 @@ def test_imports_run_one_way():
             assert not imported & set(PIPELINE[PIPELINE.index(stage) + 1 :]), file
 
 
-@pytest.mark.parametrize("command", sorted(codenat.commands))
-def test_each_command_has_an_example_and_a_place_in_the_reference(command, tmp_path):
-    assert f"Example: codenat {command}" in run(tmp_path, command, "--help").stdout
-    reference = (ROOT / "docs/reference.md").read_text()
-    assert f"codenat {command}" in reference
-    flags = [
-        flag
-        for each in codenat.commands[command].params
-        for flag in each.opts[:1]
-        if flag[0] == "-"
-    ]
-    assert [flag for flag in flags if flag not in reference] == []
+def commands(group, *names):
+    for name in group.list_commands(None):
+        yield (*names, name), (command := group.get_command(None, name))
+        if isinstance(command, click.Group):
+            yield from commands(command, *names, name)
+
+
+@pytest.mark.parametrize(("names", "command"), list(commands(codenat)))
+def test_each_command_has_an_example_and_a_place_in_the_docs(names, command):
+    name, docs = " ".join(names), "".join(each.read_text() for each in ROOT.glob("docs/*.md"))
+    assert f"Example: codenat {name}" in command.help
+    assert f"codenat {name}" in docs
+    flags = [flag for each in command.params for flag in each.opts[:1] if flag[0] == "-"]
+    assert [flag for flag in flags if not re.search(f"{flag}(?![-a-z])", docs)] == []
 
 
 def test_the_library_example(shop):

@@ -3,7 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,13 +31,13 @@ from codenat.sources.snapshot import texts
 
 INJECTED_RATE = 1 / 8  # Slips a line.
 FAMILY_TOKENS = {
-    "python": 2_600_000,
-    "javascript": 1_900_000,
-    "java": 1_400_000,
-    "c": 1_800_000,
-    "go": 700_000,
+    "python": 4_000_000,
+    "javascript": 2_800_000,
+    "java": 2_000_000,
+    "c": 2_600_000,
+    "go": 1_000_000,
 }
-OTHER_TOKENS = 450_000
+OTHER_TOKENS = 600_000
 # Project sizes in tokens, each with its share of the tokens that are read.
 SIZES = {1_500: 0.02, 8_000: 0.06, 40_000: 0.22, 600_000: 0.7}
 CLEAN = -1
@@ -54,6 +54,22 @@ class Harvest(NamedTuple):
     examples: dict[str, Examples]  # By classifier.
     lines: int
     slips: np.ndarray  # How many of each kind were injected.
+
+
+@dataclass(frozen=True, eq=False)
+class Spoiled(Scene):
+    """In life a slip comes alone. So the many injected ones must not count as a file's strays,
+    or the classifier would learn to find slips only where there are others."""
+
+    clean_strays: np.ndarray  # (documents, kinds)
+
+    @classmethod
+    def of(cls, scene: Scene, wanted: np.ndarray, clean_strays: list[np.ndarray]) -> "Spoiled":
+        given = {each.name: getattr(scene, each.name) for each in fields(scene)}
+        return cls(**given | {"wanted": wanted}, clean_strays=np.array(clean_strays))
+
+    def other_strays(self, name: str, at: np.ndarray) -> np.ndarray:
+        return self.clean_strays[self.sheet.document[at], list(self.strays).index(name)]
 
 
 def joined(parts: list[Examples]) -> Examples:
@@ -153,9 +169,12 @@ def harvest(folder: Path, package: Package, share: float, screening: bool) -> Ha
             ]
             if not (paths := [path for path in paths if 0 < len(streams[path]) < 60_000]):
                 continue
-            spoiled, placed = dict(streams), {}
+            spoiled, placed, strays = dict(streams), {}, {}
             for names, scene in scenes(streams, paths, languages, prior):
                 collect(scene, None)
+                strays |= dict(
+                    zip(names, np.transpose(list(scene.strays_in_file.values())), strict=True)
+                )
                 lines += len(np.unique(scene.sheet.line))
                 sources = list(map(texts(corpus.snapshot.tree, names).get, names))
                 wanted = (
@@ -177,5 +196,5 @@ def harvest(folder: Path, package: Package, share: float, screening: bool) -> Ha
                     for offset, slip in placed[name].items()
                 }
                 wanted = np.isin(scene.sheet.line, scene.sheet.line[list(slips)])
-                collect(replace(scene, wanted=wanted), slips)
+                collect(Spoiled.of(scene, wanted, [strays[name] for name in names]), slips)
     return Harvest({name: joined(parts) for name, parts in found.items()}, lines, injected)

@@ -24,8 +24,8 @@ ASSUMED_RATE = 1 / 1000
 SCREEN_SHARE = 0.12
 # Hidden units, and steps.
 SHAPES = {
-    "screen": ((32,), 5_000),
-    "replacement": ((128, 48), 7_000),
+    "screen": ((32,), 12_000),
+    "replacement": ((128, 48), 24_000),
     "swap": ((48, 16), 4_000),
     "negation": ((48, 16), 4_000),
 }
@@ -57,7 +57,7 @@ def fit(name: str, harvests: list[Harvest]) -> Network:
         return (sigmoid(logit) - positive[rows]) * weight[rows]
 
     draws = rng.integers(len(positive), size=(steps, 512))
-    network.fit(examples.features, examples.symbols, gradient, draws, rate=0.003, decay=0.5)
+    network.fit(examples.features, examples.symbols, gradient, draws, rate=0.003, decay=0.4)
     rate = sum(each.slips.sum() for each in harvests) / sum(each.lines for each in harvests)
     network.weights[f"bias{len(hidden)}"] += np.log(caution * ASSUMED_RATE / rate)
     return network

@@ -5,6 +5,7 @@ declared type in a compiled language, and preferably related to the right one.
 """
 
 import random
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -21,12 +22,12 @@ from codenat.lexing.subwords import SUBWORD
 
 # Each kind's share of all slips: where nothing checks names, and where a compiler does.
 SHARES = {
-    "typo": (0.14, 0.03),
-    "stale": (0.08, 0.01),
+    "typo": (0.16, 0.03),
+    "stale": (0.12, 0.01),
     "key": (0.02, 0.015),
-    "variable": (0.22, 0.26),
-    "sibling": (0.19, 0.27),
-    "copy": (0.15, 0.19),
+    "variable": (0.19, 0.26),
+    "sibling": (0.17, 0.27),
+    "copy": (0.14, 0.19),
     "operator": (0.09, 0.115),
     "literal": (0.035, 0.035),
     "negation": (0.025, 0.025),
@@ -64,6 +65,8 @@ def typo(name: str, rng: random.Random) -> str:
         name[:n] + name[n + 1 :]: 4,
         name[:n] + name[n + 1 : n + 2] + name[n] + name[n + 2 :] if n + 1 < end else name: 3,
         name[:n] + name[n] + name[n:]: 1,
+        re.sub(r"([a-z])\1", r"\1", name, count=1): 1,
+        name[lead + 1 :] if name.startswith("_") else name: 1,
         name[:n] + rng.choice(LETTERS) + name[n + 1 :]: 1.5,
         name[:n] + rng.choice(LETTERS) + name[n:]: 1,
         name[: end - 1] + name[end:] if name[end - 1] == "s" else name[:end] + "s" + name[end:]: 2,
@@ -78,13 +81,17 @@ def stale(name: str, others: list[str], rng: random.Random) -> str:
     """What the name may have been before a rename, or in the place that the line came from."""
     parts = list(SUBWORD.finditer(name))
     other = rng.choice(others)
+    word = rng.choice(SUBWORD.findall(other) or ["old"]).lower()
+    if len(name) > 4 and name.isalpha() and rng.random() < 0.25:
+        return name[: rng.choice([1, 3, 3, 4])]
+    if name.islower() and name[0].isalpha() and rng.random() < 0.2:
+        return rng.choice([f"{word}_{name}", f"{name}_{word}"])
     if len(parts) < 2 or rng.random() < 0.3:
         return other
     part = rng.choice(parts)
     if rng.random() < 0.5:
         shorter = (name[: part.start()] + name[part.end() :]).replace("__", "_").rstrip("_")
         return shorter if part.start() else shorter[:1].lower() + shorter.lstrip("_")[1:]
-    word = rng.choice(SUBWORD.findall(other) or ["old"]).lower()
     word = word.upper() if name.isupper() else word.capitalize() if part[0][0].isupper() else word
     return name[: part.start()] + word + name[part.end() :]
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.arrays import Bools, Hashes, Ints, run_starts
+from codenat.arrays import Bools, Hashes, Index, Ints, distinct, run_starts
 
 BOUNDARY = np.uint64(0)
 """The token before and after every document. No spelling stands for it."""
@@ -30,8 +30,8 @@ class Text:
         inner[self.starts[:-1]] = inner[self.starts[1:] - 1] = False
         self.ids = np.full(len(inner), BOUNDARY)
         self.ids[inner] = np.concatenate([*documents, self.ids[:0]])
-        self.vocabulary, token = np.unique(self.ids, return_inverse=True)
-        self.token = token.astype(np.int32)
+        self.vocabulary: Hashes = distinct(self.ids)
+        self.token = Index(self.vocabulary).find(self.ids).astype(np.int32)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -87,7 +87,7 @@ def _sorted(
     """Sort by prefix, token and position. Equal keys must come in order of position."""
     wide = prefix.astype(np.int64)
     token_bits, position_bits = tokens.bit_length(), size.bit_length()
-    if token_bits + 2 * position_bits > 63:
+    if int(prefix.max(initial=0)).bit_length() + token_bits + position_bits > 63:
         keys = wide << TOKEN_BITS | token
         order = np.argsort(keys, kind="stable")
         return keys[order], positions[order]

@@ -1,12 +1,14 @@
 """Documents to train or test on."""
 
 import os
+import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
+from xxhash import xxh3_64_intdigest
 
 from codenat.arrays import Bools, Hashes, combine
 from codenat.counts.batch import batches
@@ -20,6 +22,7 @@ from codenat.progress import Progress, silent
 StrPath = str | os.PathLike[str]
 _Word = TypeVar("_Word", bound=Hashable)
 _PARTS = 10
+_WORD = re.compile(r"\S+", re.ASCII)
 
 
 class _Ids(dict[_Word, int]):
@@ -57,10 +60,11 @@ class Corpus:
     @classmethod
     def of(cls, documents: Iterable[Iterable[str] | str]) -> Self:
         """Take each document as its tokens, or as one string of tokens apart by white space."""
-        if isinstance(documents, str):
-            raise Error("a corpus is a list of documents, not one string: put it in a list")
         ids = _Ids[str](_checked)
-        found = [ids.of(each.split() if isinstance(each, str) else each) for each in documents]
+        found = [
+            ids.of(_WORD.findall(each) if isinstance(each, str) else each)
+            for each in _listed(documents)
+        ]
         return cls([str(n + 1) for n in range(len(found))], found, ids.words, [])
 
     @classmethod
@@ -116,6 +120,25 @@ class Corpus:
         if not any(map(len, self._documents)):
             raise Error(f"the {name} corpus is empty: give more documents")
         return self
+
+
+def _listed(documents: Iterable[Iterable[str] | str]) -> Iterable[Iterable[str] | str]:
+    if isinstance(documents, str):
+        raise Error("a corpus is a list of documents, not one string: put it in a list")
+    return documents
+
+
+def ids_of(documents: Corpus | Iterable[Iterable[str] | str]) -> list[Hashes]:
+    """Like `Corpus.of` where no spelling is needed, which halves the cost of a string."""
+    if isinstance(documents, Corpus):
+        return documents._documents
+    ids = _Ids[str](_checked)
+    return [
+        np.fromiter(map(xxh3_64_intdigest, each.encode(errors="surrogatepass").split()), np.uint64)
+        if isinstance(each, str)
+        else ids.of(each)
+        for each in _listed(documents)
+    ]
 
 
 def _checked(spelling: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from codenat.arrays import Floats
 from codenat.counts.grams import BOUNDARY, Text
 from codenat.errors import Error
-from codenat.lm.corpus import Corpus, StrPath
+from codenat.lm.corpus import Corpus, StrPath, ids_of
 from codenat.lm.evaluation import Evaluation, Scores, score, summary
 from codenat.models import files
 from codenat.models.backoff import Backoff
@@ -64,7 +64,7 @@ class Model:
 
     def score(self, corpus: Documents) -> list[Floats]:
         """Return each document's probabilities: one a token, and one for its end."""
-        documents = corpus_of(corpus)._documents
+        documents = ids_of(corpus)
         if not documents:
             return []
         found = score(self._saved.model, documents, False, silent).probability

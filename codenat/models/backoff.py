@@ -9,9 +9,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from codenat.arrays import Floats, Hashes, Ints
-from codenat.counts.grams import TOKEN_MASK, Text
-from codenat.counts.table import continuations, descend
+from codenat.arrays import Floats, Hashes, Index, Ints
+from codenat.counts.grams import TOKEN_BITS, TOKEN_MASK, Text
+from codenat.counts.table import continuations
 from codenat.models.protocol import Layout
 from codenat.models.vocabulary import Vocabulary
 
@@ -54,6 +54,10 @@ class Backoff:
         return cls(vocabulary, orders, layout.facts["shares"])
 
     @cached_property
+    def indexes(self) -> list[Index]:
+        return [Index(order.keys) for order in self.orders]
+
+    @cached_property
     def predicts_unknown(self) -> bool:
         """Whether the unknown token has grams of its own, as in a closed vocabulary."""
         bigrams = self.orders[1].keys if len(self.orders) > 1 else np.zeros(0, np.int64)
@@ -78,15 +82,26 @@ class BackoffReading:
         goes_on[text.starts[1:] - 1] = False
         ends: Ints = np.flatnonzero(goes_on)
         gram = token[ends]
-        for shorter, order in zip(model.orders, model.orders[1:], strict=False):
-            self._contexts.append(context := _Context(ends + 1, gram, shorter.backoff[gram]))
-            ends, gram = _refine(self._own, order, context, token)
-            ends, gram = ends[goes_on[ends]], gram[goes_on[ends]]
+        for n, shorter in enumerate(model.orders[:-1], 1):
+            self._contexts.append(_Context(ends + 1, gram, shorter.backoff[gram]))
+            ends, gram = self._refine(self._own, n, token)
+            kept = goes_on[ends]
+            ends, gram = ends[kept], gram[kept]
+
+    def _refine(self, probability: Floats, n: int, token: Ints) -> tuple[Ints, Ints]:
+        """Bring in the nth token of context. Return where a stored gram ends, and the gram."""
+        at, context, backoff = self._contexts[n - 1]
+        gram = self._model.indexes[n].find(context << TOKEN_BITS | token[at])
+        found = np.flatnonzero(gram >= 0)
+        ends, gram = at[found], gram[found]
+        probability[at] *= backoff
+        probability[ends] = self._model.orders[n].probability[gram]
+        return ends, gram
 
     def _of(self, token: Ints) -> Floats:
         probability = self._model.orders[0].probability[token]
-        for order, context in zip(self._model.orders[1:], self._contexts, strict=True):
-            _refine(probability, order, context, token)
+        for n in range(1, len(self._model.orders)):
+            self._refine(probability, n, token)
         return probability
 
     @property
@@ -116,6 +131,14 @@ class BackoffReading:
         found = self._own if tokens is None else self._of(token)
         return np.where(token < len(vocabulary), found, share)
 
+    @cached_property
+    def _index(self) -> Ints:
+        """(contexts, positions): where each position is among a context's, or -1."""
+        index = np.full((len(self._contexts), len(self._token)), -1)
+        for row, context in zip(index, self._contexts, strict=True):
+            row[context.positions] = np.arange(len(context.positions))
+        return index
+
     def distribution(self, share: Floats, positions: Ints, tokens: Hashes) -> Floats:
         orders, size = self._model.orders, len(self._model.vocabulary)
         token = self._model.vocabulary.number(tokens)
@@ -123,9 +146,11 @@ class BackoffReading:
         column[token[token < size]] = np.flatnonzero(token < size)
         scale = np.ones(len(positions), np.float32)
         cells = []
-        for order, context in zip(orders[:0:-1], self._contexts[::-1], strict=True):
-            at = np.searchsorted(context.positions, positions)
-            rows = np.flatnonzero(np.append(context.positions, -1)[at] == positions)
+        for order, context, index in zip(
+            orders[:0:-1], self._contexts[::-1], self._index[::-1], strict=True
+        ):
+            at = index[positions]
+            rows = np.flatnonzero(at >= 0)
             owner, gram = continuations(order.keys, context.gram[at[rows]])
             values = order.probability[gram] * scale[rows][owner]
             cells.append((rows[owner], column[order.keys[gram] & TOKEN_MASK], values))
@@ -135,13 +160,3 @@ class BackoffReading:
             table[row, columns] = values
         table[:, np.flatnonzero(token == size)] = share[:, None]
         return table[:, :-1]
-
-
-def _refine(probability: Floats, order: Order, context: _Context, token: Ints) -> tuple[Ints, Ints]:
-    """Bring in one more token of context. Return the positions where a gram ends, and the gram."""
-    gram = descend(order.keys, context.gram, token[context.positions])
-    found = np.flatnonzero(gram >= 0)
-    probability[context.positions] *= context.backoff
-    ends, gram = context.positions[found], gram[found]
-    probability[ends] = order.probability[gram]
-    return ends, gram

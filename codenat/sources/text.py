@@ -12,12 +12,17 @@ _HEADER_LINES = 40
 _COMMENT = re.compile(r'\s*(?:#|//|/\*|\*|<!--|"""|<\?php)')
 _GENERATED = re.compile(
     r"@generated\b|<auto-?generated"
-    r"|^\W*(?:Code g|G|(?i:auto(?:matically)?[- ]?g))enerated (?:by|from|with|using|code|file|on)\b"
+    r"|^\W*Code generated\b"
     r"|(?i:\b(?:this|the) (?:file|code|module|header|class)(?: is| was| has been)?"
     r" (?:(?:auto(?:matically)?|machine)[- ]?)?generated\b"
     r"|generated\b.*\bdo not (?:edit|modify)|\bdo not (?:edit|modify)\b.*generated)"
     r"|^\W*A Bison parser, made by"
 )
+# Further down, such a comment is about the next statement.
+_GENERATED_AT_TOP = re.compile(
+    r"\W*(?:G|(?i:auto(?:matically)?[- ]?g))enerated (?:by|from|with|using|code|file|on)\b"
+)
+_MOST_LINES_ABOVE = 2
 
 
 def decode(data: bytes, errors: str = "replace") -> str:
@@ -37,9 +42,14 @@ def is_binary(text: str) -> bool:
 def machine_made(text: str) -> str | None:
     """Return "generated" or "minified" if no person wrote the text."""
     lines = text.split("\n")
-    header = (line[:300] for line in lines[:_HEADER_LINES] if _COMMENT.match(line))
-    if any(map(_GENERATED.search, header)):
-        return "generated"
+    above = 0
+    for line in lines[:_HEADER_LINES]:
+        if not _COMMENT.match(line):
+            above += bool(line.strip())
+        elif _GENERATED.search(line[:300]) or (
+            above <= _MOST_LINES_ABOVE and _GENERATED_AT_TOP.match(line[:300])
+        ):
+            return "generated"
     # Counting punctuation, not characters, spares a file with one long literal.
     packed = sum(_punctuation(line) for line in lines if len(line) > _MINIFIED_LINE)
     return "minified" if packed > max(100, _punctuation(text) // 2) else None

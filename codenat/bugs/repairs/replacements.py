@@ -1,7 +1,7 @@
 """Replace one token: a name, a short string, an operator or a small literal."""
 
 import numpy as np
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, LCSseq, Postfix, Prefix
 from rapidfuzz.process import cpdist
 
 from codenat.arrays import Bools, Ints, combine, ranges, run_starts
@@ -14,8 +14,13 @@ from codenat.counts.facts import Fact
 from codenat.lexing.stream import Kind, Role, ScopeKind
 
 SYMBOLS = 256
+_DIGITS = str.maketrans("", "", "0123456789")
 _FROM_ELSEWHERE = 1 << Source.SPELLED_ALIKE | 1 << Source.OPPOSITE | 1 << Source.COPY
 _COMPARISONS = (("==", "==="), ("!=", "!=="), ("<", "<="), (">", ">="), ("&&", "and"), ("||", "or"))
+
+
+def _without_digits(word: str) -> str:
+    return word.translate(_DIGITS)
 
 
 class Replacements:
@@ -74,7 +79,17 @@ class Replacements:
             "same_end": words.last[found] == words.last[meant],
             "same_parts": words.parts[found] == words.parts[meant],
             **self._rough_echoes(found, meant),
+            **prefixed("", self._strangeness(at), site),
         }
+
+    def _strangeness(self, at: Ints) -> Features:
+        """A name that nothing defines is likely a slip, unless its file has many like it."""
+        sheet, features = self.scene.sheet, Features()
+        for name, marks in self.scene.strays.items():
+            features[name] = marks[at]
+            features[f"{name}_in_file"] = scaled(self.scene.other_strays(name, at))
+        wildcards = np.bincount(sheet.document, sheet.role == Role.WILDCARD)
+        return features | {"wildcard": wildcards[sheet.document[at]] > 0}
 
     def _rough_echoes(self, found: Ints, meant: Ints) -> Features:
         """Like the echoes of `WordFeatures`, with each set of subwords squeezed into 64 bits."""
@@ -95,9 +110,10 @@ class Replacements:
         sheet, pairs = self.scene.sheet, self.pairs.where(rows)
         at, found, meant = pairs.position, sheet.word[pairs.position], pairs.word
         own = sheet.bindings.resolve(at, found)
-        spellings = (
+        spellings = [
             [letters(pairs.words.spellings[n]) for n in each.tolist()] for each in (found, meant)
-        )
+        ]
+        shorter = np.array([list(map(len, each)) for each in spellings]).min(axis=0).clip(1)
         edits = cpdist(*spellings, scorer=OSA.distance)
         length = np.maximum(pairs.words.length[found], pairs.words.length[meant])
         return {
@@ -106,6 +122,10 @@ class Replacements:
             "one_edit": edits <= 1,
             "two_edits": edits <= 2,
             "likeness": 1 - edits / length,
+            "common_start": cpdist(*spellings, scorer=Prefix.similarity) / shorter,
+            "common_end": cpdist(*spellings, scorer=Postfix.similarity) / shorter,
+            "common_letters": cpdist(*spellings, scorer=LCSseq.similarity) / shorter,
+            "other_digits": cpdist(*spellings, scorer=OSA.distance, processor=_without_digits) == 0,
             "longer": np.clip(pairs.words.length[meant] - pairs.words.length[found], -4, 4) / 4,
             **self._surroundings(at),
             **self._expression(at),
@@ -121,17 +141,6 @@ class Replacements:
         receiver_role = sheet.role[sheet.bindings.first[sheet.bindings.of[receiver]]]
         callee = Fact.DEFINED.of(sheet.words.bare[sheet.word[sheet.calls.callee_around[at]]])
         defined = scene.knowledge.stated(Fact.DEFINED.of(sheet.words.bare))[sheet.word] > 0
-        unbound = sheet.has_role(Role.USE) & (sheet.bindings.of < 0)
-        unbound &= (scene.prior.stated(Fact.FREE.of(sheet.words.bare)) == 0)[sheet.word]
-
-        def others_in_file(marks: Bools) -> Ints:
-            """Count distinct words, so that one slip made twice is not taken for a habit."""
-            keys = np.unique(sheet.document[marks] * sheet.size + sheet.word[marks])
-            count: Ints = (
-                np.bincount(keys // sheet.size, minlength=len(sheet.streams))[document] - marks[at]
-            )
-            return count
-
         features: Features = {
             "on_self": on_self[at],
             "on_import": is_member[at] & (receiver_role == Role.IMPORT),
@@ -140,9 +149,6 @@ class Replacements:
             "on_defined": is_member[at] & defined[receiver],
             "callee_defined": scaled(scene.knowledge.stated(callee)),
             "argument": sheet.calls.heads_argument[at] >= 0,
-            "wildcard": others_in_file(sheet.role == Role.WILDCARD) > 0,
-            "unbound_in_file": scaled(others_in_file(unbound)),
-            "inherited_in_file": scaled(others_in_file(on_self & ~defined)),
             "implicit_receiver": np.full(len(at), sheet.semantics.implicit_receiver),
             "compiled": scene.compiled[document],
             "unparsed": sheet.unparsed[at],
@@ -242,6 +248,7 @@ class Replacements:
         pair, renamed, supports = self._renames(twins, at, meant)
         old, new = sheet.word[renamed + shift[pair]], sheet.word[renamed]
         in_line = sheet.line[renamed] == sheet.line[at[pair]]
+        declares = sheet.has_role(Role.FUNCTION, Role.METHOD)[renamed]
         repeats = (old == counterpart[pair]) & (new == found[pair]) & (renamed != at[pair])
         owner, token = ranges(twins.first[row], twins.stop[row])
         stayed = (sheet.word[token] == found[owner]) & (
@@ -260,6 +267,11 @@ class Replacements:
             "has_found": (row >= 0) & (counterpart == found),
             "has_meant": (row >= 0) & (counterpart == meant),
             "support": scaled(count(pair[supports])),
+            "support_alike": scaled(
+                count(pair[supports & (self.slot[renamed] == self.slot[at[pair]])])
+            ),
+            "support_names_function": count(pair[supports & declares]) > 0,
+            "support_trades_word": count(pair[supports & (old != found[pair])]) > 0,
             "support_in_line": scaled(count(pair[supports & in_line])),
             "unexplained": scaled(count(pair[~supports & (renamed != at[pair])])),
             "repeats": scaled(count(pair[repeats])),

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.arrays import Array, Bools, Floats, Ints
+from codenat.arrays import Array, Bools, Floats, Ints, distinct
 from codenat.bugs.repairs.prior import Prior
 from codenat.counts.batch import Batch
+from codenat.counts.facts import Fact
 from codenat.counts.knowledge import Knowledge
 from codenat.languages import FOLDER
 from codenat.lexing.stream import Role
@@ -67,6 +68,35 @@ class Scene:
         ]
         subwords = np.concatenate([each.hints[:, 1] for each in sheet.streams])
         return sheet.line[np.concatenate(tokens)], subwords.astype(np.int64)
+
+    @cached_property
+    def strays(self) -> dict[str, Bools]:
+        """The uses of names that nothing in sight defines."""
+        sheet, bare = self.sheet, self.sheet.words.bare
+        undefined = (self.knowledge.stated(Fact.DEFINED.of(bare)) == 0)[sheet.word]
+        no_builtin, no_member = (
+            (self.prior.stated(fact.of(bare)) == 0)[sheet.word] for fact in (Fact.FREE, Fact.MEMBER)
+        )
+        member = sheet.has_role(Role.MEMBER) & undefined
+        return {
+            "unbound": sheet.has_role(Role.USE) & (sheet.bindings.of < 0) & no_builtin,
+            "inherited": member & np.roll(sheet.spelled(*sheet.semantics.receivers), 2),
+            "foreign": member
+            & no_member
+            & (self.knowledge.frequency(sheet.words.ids) <= 1)[sheet.word],
+        }
+
+    @cached_property
+    def strays_in_file(self) -> dict[str, Ints]:
+        """Distinct words by document, so that one slip made twice is not taken for a habit."""
+        sheet, found = self.sheet, dict[str, Ints]()
+        for name, marks in self.strays.items():
+            keys = distinct(sheet.document[marks].astype(np.int64) * sheet.size + sheet.word[marks])
+            found[name] = np.bincount(keys // sheet.size, minlength=len(sheet.streams))
+        return found
+
+    def other_strays(self, name: str, at: Ints) -> Ints:
+        return self.strays_in_file[name][self.sheet.document[at]] - self.strays[name][at]
 
     def following(self, positions: Ints, offsets: Iterable[int]) -> Ints:
         """Return (offsets, positions) words. No n-gram reaches past a document's boundary."""
