@@ -5,11 +5,11 @@ declared type in a compiled language, and preferably related to the right one.
 """
 
 import random
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from misnaming import stale, typo
 
 from codenat.bugs.repairs.candidates import Slot
 from codenat.bugs.repairs.negations import Negations
@@ -18,7 +18,6 @@ from codenat.bugs.repairs.scene import Scene
 from codenat.bugs.repairs.swaps import Swaps
 from codenat.bugs.repairs.twins import renames_at
 from codenat.lexing.stream import Kind, Role
-from codenat.lexing.subwords import SUBWORD
 
 # Each kind's share of all slips: where nothing checks names, and where a compiler does.
 SHARES = {
@@ -41,7 +40,6 @@ OPERATOR_WEIGHTS = {
     ("||", "|"): 0.1, ("+", "*"): 0.2, ("+", "-"): 0.5, ("==", "!="): 0.5, ("===", "!=="): 0.5,
     ("<", "<="): 2, ("<=", "<"): 5, (">", ">="): 3, (">=", ">"): 5, ("+=", "="): 2, ("|=", "="): 2,
 }  # fmt: skip
-LETTERS = "aeiousrtnlcd"
 
 
 class Slip(NamedTuple):
@@ -50,50 +48,6 @@ class Slip(NamedTuple):
     stop: int  # The tokens from `position` up to here are replaced
     text: str  # by this.
     answer: str  # The spelling that repairs it, or for a swap how far apart the arguments are.
-
-
-def typo(name: str, rng: random.Random) -> str:
-    inner = [n for n in range(1, len(name)) if name[n].isalpha() and name[n - 1] not in "\"'$@:"]
-    if not inner:
-        return name
-    n = rng.choice(inner)
-    end = inner[-1] + 1
-    humps = [m.start() for m in SUBWORD.finditer(name)][1:] or [n]
-    hump = rng.choice(humps)
-    lead = len(name) - len(name.lstrip("\"'$@:"))
-    forms = {
-        name[:n] + name[n + 1 :]: 4,
-        name[:n] + name[n + 1 : n + 2] + name[n] + name[n + 2 :] if n + 1 < end else name: 3,
-        name[:n] + name[n] + name[n:]: 1,
-        re.sub(r"([a-z])\1", r"\1", name, count=1): 1,
-        name[lead + 1 :] if name.startswith("_") else name: 1,
-        name[:n] + rng.choice(LETTERS) + name[n + 1 :]: 1.5,
-        name[:n] + rng.choice(LETTERS) + name[n:]: 1,
-        name[: end - 1] + name[end:] if name[end - 1] == "s" else name[:end] + "s" + name[end:]: 2,
-        name[:hump] + name[hump].swapcase() + name[hump + 1 :]: 1,
-        name[:lead] + name[lead].swapcase() + name[lead + 1 :]: 0.5,
-        name.replace("_", "", 1) if "_" in name else name[:lead] + "_" + name[lead:]: 2,
-    }
-    return rng.choices(list(forms), list(forms.values()))[0]
-
-
-def stale(name: str, others: list[str], rng: random.Random) -> str:
-    """What the name may have been before a rename, or in the place that the line came from."""
-    parts = list(SUBWORD.finditer(name))
-    other = rng.choice(others)
-    word = rng.choice(SUBWORD.findall(other) or ["old"]).lower()
-    if len(name) > 4 and name.isalpha() and rng.random() < 0.25:
-        return name[: rng.choice([1, 3, 3, 4])]
-    if name.islower() and name[0].isalpha() and rng.random() < 0.2:
-        return rng.choice([f"{word}_{name}", f"{name}_{word}"])
-    if len(parts) < 2 or rng.random() < 0.3:
-        return other
-    part = rng.choice(parts)
-    if rng.random() < 0.5:
-        shorter = (name[: part.start()] + name[part.end() :]).replace("__", "_").rstrip("_")
-        return shorter if part.start() else shorter[:1].lower() + shorter.lstrip("_")[1:]
-    word = word.upper() if name.isupper() else word.capitalize() if part[0][0].isupper() else word
-    return name[: part.start()] + word + name[part.end() :]
 
 
 class Injector:
