@@ -5,7 +5,7 @@ The keys of one length, sorted, are a level of a trie. So counts are exact, and 
 of a context lie together.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -20,9 +20,13 @@ TOKEN_MASK = (1 << TOKEN_BITS) - 1
 
 
 class Text:
-    """Documents laid end to end, each between two boundary tokens."""
+    """Documents laid end to end, each between two boundary tokens.
 
-    def __init__(self, documents: Sequence[Hashes]) -> None:
+    `words` spells the tokens, for a model that reads inside those that it does not know.
+    """
+
+    def __init__(self, documents: Sequence[Hashes], words: Mapping[int, str] | None = None) -> None:
+        self.words = words or {}
         lengths = np.array([len(each) + 2 for each in documents], np.int64)
         self.starts = np.append(0, np.cumsum(lengths))
         self.document = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
