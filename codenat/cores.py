@@ -17,6 +17,13 @@ def cores() -> int:
     return min(usable or 1, _MOST)
 
 
+def launched() -> tuple[int, int]:
+    """Return this process's rank, and how many torchrun started: 0 and 1 without it."""
+    if "TORCHELASTIC_RUN_ID" not in os.environ:
+        return 0, 1
+    return int(os.environ["RANK"]), int(os.environ["WORLD_SIZE"])
+
+
 def in_threads(work: Callable[[_Task], _Result], tasks: Sequence[_Task]) -> Iterator[_Result]:
     """Like `map`. Numpy releases the interpreter's lock, so threads are enough."""
     if len(tasks) < 2:

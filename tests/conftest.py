@@ -3,7 +3,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import Repo, baskets
+from lm_support import documents, lines
+from support import Repo, baskets, write
+
+os.environ["OMP_NUM_THREADS"] = "1"  # The tests already run on every core.
 
 
 @pytest.fixture(autouse=True)
@@ -34,3 +37,13 @@ def shop(repo):
     """A committed project of twelve small, similar modules."""
     repo.commit("Add the baskets", baskets())
     return repo
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """Three small text corpora."""
+    write(
+        tmp_path,
+        {f"{name}.txt": lines(documents(n)) for n, name in enumerate(["train", "dev", "test"])},
+    )
+    return tmp_path

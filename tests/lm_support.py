@@ -3,6 +3,8 @@
 import random
 from functools import cache
 
+from support import run
+
 from codenat import lm
 
 CATS = ["the cat sat on the mat", "the dog sat on the cat", "the cat caught the mouse"]
@@ -15,6 +17,12 @@ SMOOTHINGS = [
     "absolute",
     "kneser-ney",
 ]
+TINY = {"embedding": 8, "hidden": 12, "epochs": 1, "device": "cpu"}
+NETWORKS = {
+    f"{body}, {output}": {"model": body, "output_layer": output, **TINY}
+    for body in ("feedforward", "rnn", "gru", "lstm")
+    for output in ("softmax", "nce", "class", "hierarchical")
+}
 RECIPES = {
     **{name: {"smoothing": name} for name in SMOOTHINGS},
     **{f"{name}, closed": {"smoothing": name, "vocabulary": 12, "order": 2} for name in SMOOTHINGS},
@@ -26,11 +34,17 @@ RECIPES = {
     "fitted cache, closed": {"cache": True, "vocabulary": 12},
     "cache model": {"model": "cache"},
     "cache model, closed": {"model": "cache", "vocabulary": 12},
+    "folds": {"folds": 3},
+    **NETWORKS,
+    "two layers, sub-words": {"model": "lstm", **TINY, "layers": 2, "subwords": 256},
+    "closed, sub-words": {"model": "gru", **TINY, "vocabulary": 12, "subwords": 256},
+    "auto-sized": {"model": "feedforward", **TINY, "rectified": True, "auto_size": 1.0},
 }
 MIXTURES = {
     "mixture": ["kneser-ney", "cache model"],
     "mixture of vocabularies": ["witten-bell, closed", "other data", "good-turing"],
     "nested mixture": ["mixture", "fitted cache, closed"],
+    "ensemble": ["cache model", "two layers, sub-words", "rnn, class"],
 }
 
 
@@ -53,9 +67,27 @@ def documents(seed, count=40, words=60):
 def fresh(name):
     if name in MIXTURES:
         return lm.mix(list(map(trained, MIXTURES[name])), documents(2))
+    if name == "dynamic":
+        return trained("lstm, nce").dynamic()
     if name == "other data":
         return lm.train(documents(7, words=90))
     return lm.train(documents(0), **RECIPES[name])
 
 
 trained = cache(fresh)
+
+
+def lines(corpus):
+    return "".join(" ".join(each) + "\n" for each in corpus)
+
+
+def ok(folder, command):
+    done = run(folder, *command.split())
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def refused(folder, command):
+    done = run(folder, *command.split())
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1), done.stderr
+    return done.stderr

@@ -3,36 +3,11 @@ import json
 import random
 
 import pytest
-from lm_support import CATS, documents
-from support import WITH_SLIP, Repo, baskets, run, write
+from lm_support import CATS, documents, lines, ok, refused
+from support import WITH_SLIP, Repo, baskets
 
 import codenat
 from codenat import lm
-
-
-def lines(corpus):
-    return "".join(" ".join(each) + "\n" for each in corpus)
-
-
-@pytest.fixture
-def folder(tmp_path):
-    write(
-        tmp_path,
-        {f"{name}.txt": lines(documents(n)) for n, name in enumerate(["train", "dev", "test"])},
-    )
-    return tmp_path
-
-
-def ok(folder, command):
-    done = run(folder, *command.split())
-    assert done.returncode == 0, done.stderr
-    return done
-
-
-def refused(folder, command):
-    done = run(folder, *command.split())
-    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1), done.stderr
-    return done.stderr
 
 
 def test_train_mix_compare_and_convert(folder):

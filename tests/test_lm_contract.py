@@ -9,7 +9,7 @@ from lm_support import MIXTURES, RECIPES, documents, fresh, trained
 from codenat import lm
 from codenat.counts.grams import Text
 
-every_model = pytest.mark.parametrize("name", [*RECIPES, *MIXTURES])
+every_model = pytest.mark.parametrize("name", [*RECIPES, *MIXTURES, "dynamic"])
 TEST = documents(1, 12, words=70)
 
 

@@ -130,7 +130,7 @@ def _explain_tokens(
 ) -> list[ExplainedToken]:
     stream = file.stream
     batch, borrowed = Batch(family.learned.knowledge.counts, [stream.ids]), family.borrowed
-    reading: Reading = borrowed.read(batch) if borrowed else CacheReading(batch)
+    reading: Reading = borrowed.read(batch, [stream]) if borrowed else CacheReading(batch)
     ids = borrowed.tokens if borrowed else distinct(usages.ids)
     foreign = borrowed.saved.model.vocabulary.words if borrowed else {}
     expected = []

@@ -1,6 +1,6 @@
 """Score files against the rest of their repository."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,7 @@ from codenat.cores import in_threads
 from codenat.counts.batch import Batch, batches
 from codenat.counts.store import Learned, learn
 from codenat.lexing.corpus import Corpus
-from codenat.lexing.stream import token_id
+from codenat.lexing.stream import Stream, token_id
 from codenat.models.cache_model import by_document, surprisal
 
 if TYPE_CHECKING:
@@ -66,8 +66,8 @@ def score_families(
             if saved and name in (saved.origin.families or [name]):
                 from codenat.models.borrowing import Borrowed
 
-                documents = [each.ids for each in corpus.load(sample)[0].values()]
-                borrowed = Borrowed(saved, learned.knowledge.counts, documents)
+                streams = list(corpus.load(sample)[0].values())
+                borrowed = Borrowed(saved, learned.knowledge.counts, streams)
             groups = [wanted, [path for path in sample if path not in focus]]
             scored, suspects = _score(corpus, learned, borrowed, groups, focus)
             files = {path: scored[path] for path in suspects}
@@ -75,8 +75,8 @@ def score_families(
                 yield Family(name, learned, files, suspects, usual, Standard.of(usual), borrowed)
 
 
-def score(batch: Batch, borrowed: "Borrowed | None") -> Floats:
-    return surprisal(batch, borrowed.probabilities(batch) if borrowed else None)
+def score(batch: Batch, streams: Sequence[Stream], borrowed: "Borrowed | None") -> Floats:
+    return surprisal(batch, borrowed.probabilities(batch, streams) if borrowed else None)
 
 
 def _score(
@@ -94,9 +94,10 @@ def _score(
     ]
 
     def work(paths: list[str]) -> tuple[list[Scored], list[Suspects]]:
-        batch = Batch(learned.knowledge.counts, [streams[path].ids for path in paths])
-        bits = score(batch, borrowed)
-        files = list(map(Scored, map(streams.__getitem__, paths), by_document(batch, bits)))
+        own = [streams[path] for path in paths]
+        batch = Batch(learned.knowledge.counts, [each.ids for each in own])
+        bits = score(batch, own, borrowed)
+        files = list(map(Scored, own, by_document(batch, bits)))
         if paths[0] not in focus:
             return files, []
         subjects = [

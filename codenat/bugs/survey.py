@@ -121,5 +121,6 @@ def _about(saved: "Saved", families: Sequence[Family]) -> list[str]:
         return []
     named = seen[0] + f" and {counted(len(seen) - 1, 'more file')}" * (len(seen) > 1)
     return [
-        f"the model was trained on {named}, or on near copies, so slips there look natural to it"
+        f"the model was trained on {named}, or on near copies, so slips there look natural to it: "
+        "train it on other code, or with --folds"
     ]

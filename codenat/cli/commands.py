@@ -151,7 +151,7 @@ def explain(
     help="Take them N days apart.",
 )
 @options.model
-@options.file_option("--plot", text="Also draw the curves into an SVG file.")
+@options.plot("Also draw the curves into an SVG file.")
 @options.formats()
 @options.output
 def backtest(
@@ -171,8 +171,6 @@ def backtest(
     from codenat.project import Project
     from codenat.reports.curves import curves_svg, show_backtest
 
-    if plot and plot.suffix.lower() != ".svg":
-        raise click.UsageError(f"--plot writes SVG: name a file such as {plot.stem}.svg.")
     with progress_bar() as progress:
         result = Project(path, model, progress=progress).backtest(
             rev=rev, snapshots=snapshots, days=days

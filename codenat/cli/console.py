@@ -58,9 +58,9 @@ def show(render: Callable[["Console"], None], output: Path | None = None) -> Non
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
+def progress_bar(wanted: bool = True) -> Iterator[Progress]:
     """Show the stage of long work on standard error, if that is a terminal."""
-    if not sys.stderr.isatty():
+    if not (wanted and sys.stderr.isatty()):
         yield silent
         return
     started = time.monotonic()

@@ -31,6 +31,20 @@ def file_option(*names: str, text: str, required: bool = False) -> Callable[[_Co
     )
 
 
+def plot(text: str) -> Callable[[_Command], _Command]:
+    def svg(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+        if path and path.suffix.lower() != ".svg":
+            raise click.UsageError(f"--plot writes SVG: name a file such as {path.stem}.svg.")
+        return _writable(context, option, path)
+
+    return click.option("--plot", type=PATH, metavar="FILE", callback=svg, help=text)
+
+
+def number(name: str, default: int, most: int | None, text: str) -> Callable[[_Command], _Command]:
+    kind = click.IntRange(1, most)
+    return click.option(name, type=kind, default=default, show_default=True, metavar="N", help=text)
+
+
 output = file_option("-o", "--output", text="Write to FILE instead of standard output.")
 revision = click.option(
     "--rev", metavar="REV", help="Read this commit, and nothing later, instead of the work tree."

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
@@ -147,9 +147,16 @@ def _checked(spelling: str) -> str:
     return spelling
 
 
-def texts(documents: Sequence[Hashes]) -> list[Text]:
+def texts(documents: Sequence[Hashes], words: Mapping[int, str] | None = None) -> list[Text]:
     """Cut documents into texts that are read one at a time, so that memory stays bounded."""
-    return [Text(documents[part]) for part in batches([len(each) for each in documents])]
+    return [Text(documents[part], words) for part in batches([len(each) for each in documents])]
+
+
+def sample(documents: Sequence[Hashes], seed: int, tokens: int) -> list[Hashes]:
+    """Draw whole documents until they hold that many tokens."""
+    order = np.random.default_rng(seed).permutation(len(documents))
+    lengths = np.array([len(documents[n]) for n in order])
+    return [documents[n] for n in order[np.cumsum(lengths) - lengths < tokens]]
 
 
 def held_out(

@@ -1,15 +1,14 @@
 """Train the models that are made of counts."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from codenat.arrays import Floats, Hashes
+from codenat.arrays import Floats
 from codenat.counts.batch import Batch, batches
 from codenat.counts.grams import Text
 from codenat.counts.table import Counts
-from codenat.lm.corpus import held_out, texts
+from codenat.lm.corpus import held_out, sample, texts
 from codenat.lm.job import Job
 from codenat.models.backoff import Backoff
 from codenat.models.cache_model import CacheModel
@@ -90,7 +89,7 @@ def train_cache(job: Job) -> Model:
     counts = Counts().changed(job.documents)
     mixer = shipped_mixer(False)
     if job.dev or len(job.documents) > 1:
-        documents = _sample(job.dev or job.documents, job.recipe.seed)
+        documents = sample(job.dev or job.documents, job.recipe.seed, _MIXER_TOKENS)
         parts = []
         for part in batches([len(each) for each in documents]):
             job.progress("Fitting the mixer", part.start, len(documents))
@@ -101,9 +100,3 @@ def train_cache(job: Job) -> Model:
         mixer = fit_mixer(evidence, steps, job.recipe.seed, start=mixer)
     model = CacheModel(job.vocabulary, counts, mixer)
     return Closed(model, job.shares) if job.is_closed else model
-
-
-def _sample(documents: Sequence[Hashes], seed: int) -> list[Hashes]:
-    order = np.random.default_rng(seed).permutation(len(documents))
-    lengths = np.array([len(documents[n]) for n in order])
-    return [documents[n] for n in order[np.cumsum(lengths) - lengths < _MIXER_TOKENS]]

@@ -10,7 +10,6 @@ import numpy as np
 from codenat.arrays import Bools, Floats, Hashes, Ints
 from codenat.cores import in_threads
 from codenat.counts.grams import Text
-from codenat.lm.corpus import texts
 from codenat.models.protocol import Model, Reading
 from codenat.progress import Progress
 
@@ -36,6 +35,7 @@ class Evaluation:
     top_1: float | None = None
     top_5: float | None = None
     top_10: float | None = None
+    mean_abs_log_z: float | None = None  # Of a network trained by NCE.
 
 
 class Scores(NamedTuple):
@@ -44,6 +44,7 @@ class Scores(NamedTuple):
     probability: Floats
     is_unknown: Bools
     rank: Ints  # 0 beyond `TOP`. Empty unless asked for.
+    log_normaliser: Floats  # Empty but for NCE.
 
 
 def _ranks(reading: Reading, text: Text, tokens: Hashes) -> Ints:
@@ -62,18 +63,20 @@ def _ranks(reading: Reading, text: Text, tokens: Hashes) -> Ints:
     return np.concatenate(ranks)
 
 
-def score(model: Model, documents: Sequence[Hashes], ranked: bool, progress: Progress) -> Scores:
+def score(model: Model, tasks: Sequence[Text], ranked: bool, progress: Progress) -> Scores:
     def work(text: Text) -> Scores:
         reading, at = model.read(text), text.predicted
         rank = at[:0]
         if ranked:
             rank = _ranks(reading, text, np.union1d(model.vocabulary.ids, text.vocabulary))
         is_unknown = ~model.vocabulary.holds(text.vocabulary)[text.token[at]]
+        probability = reading.probability(reading.rest / np.float32(model.shares))[at]
+        log_z = getattr(reading, "log_normaliser", None)
         return Scores(
-            reading.probability(reading.rest / np.float32(model.shares))[at], is_unknown, rank
+            probability, is_unknown, rank, probability[:0] if log_z is None else log_z[at]
         )
 
-    parts, tasks = [], texts(documents)
+    parts = []
     for part in in_threads(work, tasks):
         parts.append(part)
         progress("Scoring", len(parts), len(tasks))
@@ -99,5 +102,6 @@ def summary(scores: Scores, vocabulary: int, is_seen: Bools) -> Evaluation:
         vocabulary=vocabulary,
         documents=len(is_seen),
         seen_documents=int(is_seen.sum()),
+        mean_abs_log_z=float(np.abs(log_z).mean()) if len(log_z := scores.log_normaliser) else None,
         **ranked,
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -23,6 +24,8 @@ class Job:
     shares: int  # In a closed vocabulary, the number of distinct training tokens. Otherwise 1.
     note: Callable[[str], None]
     progress: Progress
+    words: dict[int, str]  # The spellings of the dev data too.
+    checkpoint: Path | None
 
     @property
     def is_closed(self) -> bool:

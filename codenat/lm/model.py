@@ -1,6 +1,7 @@
 """A trained model, as the library hands it out."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,11 +9,12 @@ import numpy as np
 from codenat.arrays import Floats
 from codenat.counts.grams import BOUNDARY, Text
 from codenat.errors import Error
-from codenat.lm.corpus import Corpus, StrPath, ids_of
+from codenat.lm.corpus import Corpus, StrPath, ids_of, texts
 from codenat.lm.evaluation import Evaluation, Scores, score, summary
 from codenat.models import files
 from codenat.models.backoff import Backoff
 from codenat.models.protocol import probabilities
+from codenat.models.variants import DYNAMIC_RATE, dynamic, self_normalised
 from codenat.progress import Progress, silent
 
 Documents = Corpus | Iterable[Iterable[str] | str]
@@ -40,8 +42,9 @@ class Model:
 
     def probability(self, token: str | None, context: Iterable[str] | str = ()) -> float:
         """Return the probability of a token in a document that begins with `context`."""
-        before, own = Corpus.of([context, [] if token is None else [token]])._documents
-        text = Text([np.append(before, own)])
+        corpus = Corpus.of([context, [] if token is None else [token]])
+        before, own = corpus._documents
+        text = Text([np.append(before, own)], corpus._words)
         return float(probabilities(self._saved.model, text)[len(before) + 1])
 
     def predict(
@@ -51,7 +54,7 @@ class Model:
         if k is not None and k < 0:
             raise Error(f"k is {k}: give 0 or more, or None for every token")
         model, corpus = self._saved.model, Corpus.of([context])
-        text, words = Text(corpus._documents), model.vocabulary.words
+        text, words = Text(corpus._documents, corpus._words), model.vocabulary.words
         tokens = np.union1d(model.vocabulary.ids, text.vocabulary)
         [row] = model.read(text).distribution(
             np.zeros(1, np.float32), np.array([len(text) - 1]), tokens
@@ -62,12 +65,19 @@ class Model:
             for key, p in zip(tokens[best].tolist(), row[best].tolist(), strict=True)
         ]
 
-    def score(self, corpus: Documents) -> list[Floats]:
-        """Return each document's probabilities: one a token, and one for its end."""
-        documents = ids_of(corpus)
+    def score(self, corpus: Documents, *, normalised: bool = True) -> list[Floats]:
+        """Return each document's probabilities: one a token, and one for its end.
+
+        A network trained by NCE is several times faster, and nearly right, if not `normalised`.
+        """
+        model = self._saved.model if normalised else self_normalised(self._saved.model)
+        if isinstance(model, Backoff):
+            documents, words = ids_of(corpus), None
+        else:
+            documents, words = (corpus := corpus_of(corpus))._documents, corpus._words
         if not documents:
             return []
-        found = score(self._saved.model, documents, False, silent).probability
+        found = score(model, texts(documents, words), False, silent).probability
         return np.split(found, np.cumsum([len(each) + 1 for each in documents[:-1]], dtype=int))
 
     def evaluate(
@@ -77,9 +87,15 @@ class Model:
 
     def _evaluate(self, corpus: Corpus, mrr: bool, progress: Progress) -> tuple[Evaluation, Scores]:
         model, documents = self._saved.model, corpus._require("test")._documents
-        scores = score(model, documents, mrr, progress)
+        scores = score(model, texts(documents, corpus._words), mrr, progress)
         is_seen = self._saved.origin.has_seen(documents)
         return summary(scores, len(model.vocabulary) - 1, is_seen), scores
+
+    def dynamic(self, rate: float = DYNAMIC_RATE) -> "Model":
+        """Return a model whose networks go on learning from each document as they read it."""
+        model, origin, _ = self._saved
+        origin = replace(origin, description=f"dynamic {origin.description}")
+        return Model(files.Saved(dynamic(model, rate), origin))
 
     def save(self, path: StrPath) -> None:
         files.save(self._saved, Path(path))

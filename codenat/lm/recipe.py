@@ -6,7 +6,9 @@ from typing import Any, Literal, NamedTuple, Self, get_args
 
 from codenat.errors import Error
 
-Kind = Literal["ngram", "cache"]
+Kind = Literal["ngram", "cache", "feedforward", "rnn", "gru", "lstm"]
+OutputLayer = Literal["softmax", "nce", "class", "hierarchical"]
+Device = Literal["auto", "cpu", "cuda", "mps"]
 Smoothing = Literal[
     "mle", "add-k", "good-turing", "jelinek-mercer", "witten-bell", "absolute", "kneser-ney"
 ]
@@ -26,6 +28,22 @@ class Recipe:
     cache: bool = False
     cache_weight: float | None = None
     cache_order: int = 3
+    folds: int | None = None
+    output_layer: OutputLayer = "nce"
+    noise: int = 512
+    subwords: int | None = None
+    embedding: int = 128
+    hidden: int = 256
+    layers: int = 1
+    rectified: bool = False
+    auto_size: float | None = None
+    dropout: float = 0.15
+    epochs: int = 10
+    patience: int = 3
+    learning_rate: float = 0.005
+    batch: int = 32
+    unroll: int = 32
+    device: Device = "auto"
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Self:
@@ -36,13 +54,22 @@ class Recipe:
         recipe = cls(**given)
         if "cache" not in given and given.keys() & {"cache_weight", "cache_order"}:
             recipe = replace(recipe, cache=True)
+        if recipe.model == "feedforward":
+            layers = given.get("layers", 2 if recipe.rectified else 1)
+            recipe = replace(recipe, order=given.get("order", 5), layers=layers)
         for name, value in given.items():
             rule, flag = RULES[name], flag_of(name)
             if not rule.values.admit(value):
                 raise Error(f"{flag} is {value!r}: give {rule.values.wording}")
             if not rule.scope.holds(recipe):
                 raise Error(f"{flag} applies only to {rule.scope.wording}: leave it out")
+        if recipe.model == "feedforward" and recipe.order < 2:
+            raise Error("--order is 1, which leaves the network no context: give 2 or more")
         return recipe
+
+    @property
+    def is_neural(self) -> bool:
+        return self.model not in ("ngram", "cache")
 
     @property
     def needs_dev(self) -> bool:
@@ -52,7 +79,9 @@ class Recipe:
     @property
     def description(self) -> str:
         name = self.model if self.model != "ngram" else f"{self.smoothing} {self.order}-gram"
-        return name + " with a cache" * self.cache
+        if self.is_neural:
+            name += f" ({self.output_layer}{', sub-words' * bool(self.subwords)})"
+        return name + " with a cache" * self.cache + f" in {self.folds} folds" * bool(self.folds)
 
 
 def flag_of(name: str) -> str:
@@ -106,12 +135,19 @@ _CACHED = Scope("--model ngram with --cache", lambda each: each.model == "ngram"
 _OPEN = Scope(
     "--model ngram without --vocabulary", lambda each: each.model == "ngram" and not each.vocabulary
 )
+_ORDERED = Scope(
+    "--model ngram or feedforward", lambda each: each.model in ("ngram", "feedforward")
+)
+_NEURAL = Scope("--model feedforward, rnn, gru or lstm", lambda each: each.is_neural)
+_NCE = Scope("a network with NCE", lambda each: each.is_neural and each.output_layer == "nce")
+_FEEDFORWARD = Scope("--model feedforward", lambda each: each.model == "feedforward")
+_RATE = Values(float, "a number from 0 to 0.9", lambda x: 0 <= x <= 0.9)
 
 RULES = {
     "model": Rule(_one_of(Kind), _ANY, "What to train.  [default: ngram]"),
     "vocabulary": Rule(_whole(1, 2**31), _ANY, "Keep the N commonest tokens, and an unknown one."),
     "seed": Rule(_whole(0, 2**32 - 1), _ANY, "Seeds the split and the training.  [default: 0]"),
-    "order": Rule(_whole(1, 100), _NGRAM, "Length of the n-grams.  [default: 3]"),
+    "order": Rule(_whole(1, 100), _ORDERED, "Length of the n-grams.  [default: 3, feedforward 5]"),
     "smoothing": Rule(_one_of(Smoothing), _NGRAM, "The estimator.  [default: kneser-ney]"),
     "k": Rule(_POSITIVE, _smoothed("add-k"), "What add-k adds to each count.  [default: 1]"),
     "discount": Rule(_SHARE, _smoothed("absolute"), "A fixed discount for absolute."),
@@ -120,4 +156,20 @@ RULES = {
     "cache": Rule(_SWITCH, _NGRAM, "Mix in the classic cache of the document so far."),
     "cache_weight": Rule(_SHARE, _CACHED, "A fixed weight for that cache."),
     "cache_order": Rule(_whole(1, 6), _CACHED, "Length of its n-grams.  [default: 3]"),
+    "folds": Rule(_whole(2, 100), _ANY, "Train N models, so that one has not seen each document."),
+    "output_layer": Rule(_one_of(OutputLayer), _NEURAL, "How a network predicts.  [default: nce]"),
+    "noise": Rule(_whole(1, 2**16), _NCE, "Noise tokens a batch.  [default: 512]"),
+    "subwords": Rule(_whole(256, 2**17), _NEURAL, "Also read tokens as N byte-pair units."),
+    "embedding": Rule(_whole(1, 4096), _NEURAL, "Size of a token's vector.  [default: 128]"),
+    "hidden": Rule(_whole(1, 8192), _NEURAL, "Units in a hidden layer.  [default: 256]"),
+    "layers": Rule(_whole(1, 8), _NEURAL, "Hidden layers.  [default: 1, rectified 2]"),
+    "rectified": Rule(_SWITCH, _FEEDFORWARD, "Give feedforward rectified units, not tanh."),
+    "auto_size": Rule(_POSITIVE, _FEEDFORWARD, "Prune its units with a penalty this strong."),
+    "dropout": Rule(_RATE, _NEURAL, "Share of units dropped in training.  [default: 0.15]"),
+    "epochs": Rule(_whole(1, 10_000), _NEURAL, "Most passes over the corpus.  [default: 10]"),
+    "patience": Rule(_whole(1, 10_000), _NEURAL, "Stop after N with no gain.  [default: 3]"),
+    "learning_rate": Rule(_POSITIVE, _NEURAL, "The highest rate.  [default: 0.005]"),
+    "batch": Rule(_whole(1, 4096), _NEURAL, "Most documents read side by side.  [default: 32]"),
+    "unroll": Rule(_whole(1, 4096), _NEURAL, "Tokens of each in a step.  [default: 32]"),
+    "device": Rule(_one_of(Device), _NEURAL, "Where to train.  [default: auto]"),
 }

@@ -1,20 +1,25 @@
 """Train a model, or mix some."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from codenat.arrays import Hashes, distinct
+from codenat.arrays import Hashes, combine, distinct
 from codenat.errors import Error
-from codenat.lm.corpus import Corpus, texts
+from codenat.lm.corpus import Corpus, StrPath, texts
 from codenat.lm.counting import train_cache, train_ngram
 from codenat.lm.job import Job
 from codenat.lm.model import Documents, Model, corpus_of
 from codenat.lm.recipe import Recipe
+from codenat.models import protocol
 from codenat.models.files import Saved
+from codenat.models.folds import Folds
 from codenat.models.mixture import Mixture, Panel, fit_gate
-from codenat.models.origin import Origin
+from codenat.models.origin import Origin, digests
 from codenat.models.vocabulary import Vocabulary
 from codenat.progress import Progress, silent
 from codenat.wording import counted
@@ -37,23 +42,70 @@ def train(
     model: str = "ngram",
     *,
     dev: Documents | None = None,
+    checkpoint: StrPath | None = None,
     progress: Progress | None = None,
     **options: Any,
 ) -> Model:
-    """The options are those of `codenat lm train`: see docs/models.md."""
+    """The options are those of `codenat lm train`: see docs/models.md and docs/neural.md.
+
+    A network's training keeps its state in the `checkpoint` file, and resumes from it.
+    """
     recipe = Recipe.of({"model": model, **options})
     if dev is not None and not recipe.needs_dev:
         raise Error(f"a {recipe.description} has nothing to fit on --dev: leave it out")
+    if checkpoint is not None and not recipe.is_neural:
+        raise Error("only a network's training has a checkpoint: leave it out")
     corpus = corpus_of(corpus)._require("training")
-    documents, notes = corpus._documents, list[str]()
+    documents, words, notes = corpus._documents, corpus._words, list[str]()
     origin = Origin.of(recipe.description, corpus._families, documents)
     if len(corpus._families) > 1:
         notes.append(f"one model for {', '.join(corpus._families)}: --language would choose one")
-    vocabulary = Vocabulary.of(distinct(np.concatenate(documents)), corpus._words)
-    held = [] if dev is None else _unseen(corpus_of(dev), origin, notes)
-    job = Job(recipe, documents, held, vocabulary, 1, notes.append, progress or silent)
-    trainer = train_ngram if recipe.model == "ngram" else train_cache
-    return Model(Saved(trainer(job.closed(recipe.vocabulary)), origin), list(dict.fromkeys(notes)))
+    vocabulary, held = Vocabulary.of(distinct(np.concatenate(documents)), words), []
+    if dev is not None:
+        held, words = _unseen(dev := corpus_of(dev), origin, notes), words | dev._words
+    kept = None if checkpoint is None else Path(checkpoint)
+    job = Job(recipe, documents, held, vocabulary, 1, notes.append, progress or silent, words, kept)
+    saved = _folded(job, origin) if recipe.folds else Saved(_trained(job), origin)
+    return Model(saved, list(dict.fromkeys(notes)))
+
+
+def _trained(job: Job) -> protocol.Model:
+    if job.recipe.is_neural:
+        from codenat.lm.networks import train_network
+
+        return train_network(job)
+    trainer = train_ngram if job.recipe.model == "ngram" else train_cache
+    return trainer(job.closed(job.recipe.vocabulary))
+
+
+def checkpoints(path: Path, recipe: Recipe) -> list[Path]:
+    """Return the files in which a run keeps its state: one for each fold."""
+    return [path.with_name(f"{path.name}{n + 1}") for n in range(recipe.folds or 0)] or [path]
+
+
+def _folded(job: Job, origin: Origin) -> Saved:
+    """Duplicates share a fold. Only what every part has seen counts as seen."""
+    count = job.recipe.folds or 0
+    keys = combine(job.recipe.seed, 2, digests(job.documents))
+    fold = np.unique(keys, return_inverse=True)[1] % count
+    kept = [[job.documents[n] for n in np.flatnonzero(fold != each)] for each in range(count)]
+    if fold.max() < count - 1 or not all(any(map(len, each)) for each in kept):
+        raise Error(f"the corpus has too few distinct documents for {count} folds: give more")
+    parts = []
+    for number, documents in enumerate(kept):
+        label = f"fold {number + 1} of {count}"
+
+        def note(text: str, label: str = label) -> None:
+            job.note(f"{label}: {text}")
+
+        def staged(stage: str, done: int, total: int, label: str = label) -> None:
+            job.progress(f"{label.capitalize()}: {stage.lower()}", done, total)
+
+        file = job.checkpoint and checkpoints(job.checkpoint, job.recipe)[number]
+        own = replace(job.with_documents(documents), note=note, progress=staged, checkpoint=file)
+        parts.append(_trained(own))
+    marks = [Origin.of("", [], documents).marks for documents in kept]
+    return Saved(Folds(tuple(parts), marks), replace(origin, marks=reduce(np.intersect1d, marks)))
 
 
 def mix(
@@ -66,7 +118,8 @@ def mix(
     description = "mixture of " + " and ".join(each.description for each in models)
     origin, notes = Origin.union(description, [each._saved.origin for each in models]), list[str]()
     parts = tuple(each._saved.model for each in models)
-    draft, tasks = Mixture(parts, np.zeros(0)), texts(_unseen(corpus_of(dev), origin, notes))
+    dev = corpus_of(dev)
+    draft, tasks = Mixture(parts, np.zeros(0)), texts(_unseen(dev, origin, notes), dev._words)
     order = np.random.default_rng(seed).permutation(len(tasks))
     sizes = np.array([len(tasks[n]) for n in order])
     chosen = order[np.cumsum(sizes) - sizes < _MOST_DEV_TOKENS]

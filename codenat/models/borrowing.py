@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from codenat.arrays import Floats, Hashes, distinct
+from codenat.arrays import Floats, distinct
 from codenat.counts.batch import Batch
+from codenat.counts.grams import Text
 from codenat.counts.table import Counts
+from codenat.lexing.stream import Stream
 from codenat.models.cache_model import CacheReading
 from codenat.models.evidence import UNSEEN
 from codenat.models.files import Saved
@@ -19,26 +21,31 @@ class Borrowed:
     The repository's counts leave each document out, so those are held out from both.
     """
 
-    def __init__(self, saved: Saved, counts: Counts, sample: Sequence[Hashes]) -> None:
+    def __init__(self, saved: Saved, counts: Counts, sample: Sequence[Stream]) -> None:
         self.saved = saved
         own = distinct(np.concatenate([table.vocabulary for table in counts.tables]))
         own, theirs = own[counts.of(own[None])[0] > 0], saved.model.vocabulary.ids
         self.tokens = distinct(np.append(own, theirs))
         sizes = [(len(own), UNSEEN), (len(theirs), saved.model.shares)]
         self._shares = shares_for(len(self.tokens), sizes)
-        is_seen = saved.origin.has_seen(sample)
+        is_seen = saved.origin.has_seen([each.ids for each in sample])
         unseen = [each for each, seen in zip(sample, is_seen, strict=True) if not seen]
         self._gate: Gate = np.full(2, 0.5, np.float32)
         if unseen:
-            self._gate = fit_gate([self._panel(Batch(counts, unseen))])
+            self._gate = fit_gate(
+                [self._panel(Batch(counts, [each.ids for each in unseen]), unseen)]
+            )
 
-    def _panel(self, batch: Batch) -> Panel:
-        readings = [CacheReading(batch), self.saved.model.read(batch.text)]
+    def _panel(self, batch: Batch, streams: Sequence[Stream]) -> Panel:
+        words: dict[int, str] = {}
+        for each in streams:
+            words.update(zip(each.word_ids.tolist(), each.words, strict=True))
+        readings = [CacheReading(batch), self.saved.model.read(Text(batch.text.documents(), words))]
         return Panel(batch.text, readings, self.tokens, self._shares)
 
-    def read(self, batch: Batch) -> MixtureReading:
-        return MixtureReading(self._panel(batch), self._gate, self._shares)
+    def read(self, batch: Batch, streams: Sequence[Stream]) -> MixtureReading:
+        return MixtureReading(self._panel(batch, streams), self._gate, self._shares)
 
-    def probabilities(self, batch: Batch) -> Floats:
-        reading = self.read(batch)
+    def probabilities(self, batch: Batch, streams: Sequence[Stream]) -> Floats:
+        reading = self.read(batch, streams)
         return np.maximum(reading.probability(reading.rest / self._shares), 1e-30)

@@ -23,7 +23,9 @@ _KINDS = {
     "cache": "cache_model.CacheModel",
     "closed": "closed.Closed",
     "file-cache": "file_cache.FileCache",
+    "folds": "folds.Folds",
     "mixture": "mixture.Mixture",
+    "neural": "neural.model.Neural",
 }
 """Each kind's name in the files, and its class in this package."""
 _HEADER, _CHECKSUM = "codenat", "checksum"

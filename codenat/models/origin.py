@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import xxhash
 
-from codenat.arrays import Bools, Hashes, Ints, combine, distinct, find
+from codenat.arrays import Bools, Floats, Hashes, Ints, combine, distinct, find
 
 _DOUBLINGS = 5  # Runs of 32 tokens,
 _SAMPLED = 16  # of which one in this many is kept.
@@ -30,6 +30,15 @@ def _sampled_runs(documents: Sequence[Hashes]) -> tuple[Ints, Hashes]:
     return owner[at], runs[at]
 
 
+def familiarity(marks: Hashes, documents: Sequence[Hashes], fewest_runs: int = 1) -> Floats:
+    """Return the share of each document's runs that is marked, or 2 if the document itself is."""
+    owner, runs = _sampled_runs(documents)
+    shared = np.bincount(owner, find(marks, runs) >= 0, len(documents))
+    total = np.bincount(owner, minlength=len(documents))
+    share = shared / np.maximum(total, 1) * (total >= fewest_runs)
+    return np.where(find(marks, digests(documents)) >= 0, 2, share)
+
+
 @dataclass(frozen=True, eq=False)
 class Origin:
     description: str
@@ -49,8 +58,4 @@ class Origin:
 
     def has_seen(self, documents: Sequence[Hashes]) -> Bools:
         """Mark the training documents, and those that are mostly made of them, such as an edit."""
-        owner, runs = _sampled_runs(documents)
-        shared = np.bincount(owner, find(self.marks, runs) >= 0, len(documents))
-        total = np.bincount(owner, minlength=len(documents))
-        is_near: Bools = (total >= _FEWEST_RUNS) & (shared > 0.75 * total)
-        return is_near | (find(self.marks, digests(documents)) >= 0)
+        return familiarity(self.marks, documents, _FEWEST_RUNS) > 0.75

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from codenat.bugs.backtest.curves import BUDGETS, CURVE_COSTS, Estimate, Scorer
 from codenat.bugs.backtest.run import FEWEST_BUGS, Backtest
+from codenat.reports.svg import label, line, picture
 from codenat.reports.terminal import heading, say
 from codenat.wording import counted
 
@@ -111,16 +112,8 @@ def curves_svg(result: Backtest) -> str:
     def y(found: float) -> str:
         return f"{380 - 330 * found / top:.1f}"
 
-    def label(left: object, height: object, text: str, anchor: str = "middle") -> str:
-        return f'<text x="{left}" y="{height}" dy="4" text-anchor="{anchor}">{text}</text>'
-
-    def line(points: str, colour: str, dashes: str = "none", width: int = 1) -> str:
-        stroke = f'stroke="{colour}" stroke-dasharray="{dashes}" stroke-width="{width}"'
-        return f'<polyline points="{points}" fill="none" {stroke}/>'
-
     title = f"{counted(result.bugs, 'bug')}, partial credit"
-    parts = [f"<title>{title}</title>", '<rect width="720" height="440" fill="white"/>']
-    parts += [label(310, 22, title), label(310, 422, "share of lines read")]
+    parts = [label(310, 22, title), label(310, 422, "share of lines read")]
     parts.append(f'<g transform="rotate(-90)">{label(-215, 18, "share of bugs found")}</g>')
     for found in (tenth / 10 for tenth in range(round(top * 10) + 1)):
         parts.append(line(f"{x(0)},{y(found)} {x(widest)},{y(found)}", "#dddddd"))
@@ -134,5 +127,4 @@ def curves_svg(result: Backtest) -> str:
             line(each, colour, dashes, width) for each in (points, f"570,{height} 610,{height}")
         )
         parts.append(label(618, height, scorer.name, "start"))
-    frame = 'xmlns="http://www.w3.org/2000/svg" viewBox="0 0 720 440" font-family="sans-serif"'
-    return "\n".join([f'<svg {frame} font-size="14">', *parts, "</svg>\n"])
+    return picture(title, 720, 440, parts)

@@ -52,10 +52,13 @@ def comparison_text(comparison: "Comparison", per_token: bool) -> str:
     entries = comparison.entries
     first = entries[0].evaluation
     ranks = _RANKS if first.mrr is not None else {}
-    rows = [["file", "model", *_COLUMNS, *ranks]]
+    has_nce = any(each.evaluation.mean_abs_log_z is not None for each in entries)
+    rows = [["file", "model", *_COLUMNS, *ranks, *["mean |log Z|"] * has_nce]]
     for file, description, evaluation, _ in entries:
         figures = [show(evaluation) for show in _COLUMNS.values()]
         figures += [f"{getattr(evaluation, name):.4f}" for name in ranks.values()]
+        log_z = evaluation.mean_abs_log_z
+        figures += ["" if log_z is None else f"{log_z:.3f}"] * has_nce
         rows.append([file, description, *figures])
     size = (
         f"{counted(first.documents, 'document')}, {counted(first.tokens, 'token')} with their ends"

@@ -65,7 +65,7 @@ def score_pairs(repository: Repository, survey: Survey, traced: Sequence[Traced]
             [], [survey.files[each.path].scored.stream.ids]
         )
         batch = Batch(counts, [stream.ids for stream in both], counted=False)
-        before, after = map(Scored, both, by_document(batch, score(batch, family.borrowed)))
+        before, after = map(Scored, both, by_document(batch, score(batch, both, family.borrowed)))
         return Pair(
             len(each.fix.removed),
             before.entropy[np.isin(before.numbers, list(each.lines))],

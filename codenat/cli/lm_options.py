@@ -1,0 +1,76 @@
+"""Options that several `lm` commands share, and what they mean."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from codenat.cli import options
+from codenat.errors import Error
+from codenat.lm import Corpus
+from codenat.lm.recipe import RULES, Recipe, flag_of
+
+_Command = Callable[..., None]
+_PARTS = ("train", "dev", "test")
+corpora = click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True, type=options.PATH)
+model_file = click.argument("file", type=options.PATH)
+output_file = options.file_option("-o", "--output", text="The file to write.", required=True)
+seed = click.option("--seed", type=int, metavar="N", help="Seeds the split.  [default: 0]")
+text = click.option(
+    "--text", is_flag=True, help="Read tokens apart by white space, a document a line."
+)
+
+
+def reading(command: _Command) -> _Command:
+    for option in (
+        click.option("--split", type=click.Choice(_PARTS), help="Use this part of an 8:1:1 split."),
+        click.option("--language", metavar="NAME", help="Read this language's files alone."),
+        text,
+    ):
+        command = option(command)
+    return command
+
+
+def dev(*, required: bool) -> Callable[[_Command], _Command]:
+    return click.option(
+        "--dev",
+        type=options.PATH,
+        metavar="CORPUS",
+        multiple=True,
+        required=required,
+        help="Held-out data to fit weights on.",
+    )
+
+
+def recipe(command: _Command) -> _Command:
+    for name, (values, _, text) in reversed(RULES.items()):
+        kind: dict[str, Any] = {"type": values.type, "metavar": "N" if values.type is int else "X"}
+        if values.type is bool:
+            kind = {"is_flag": True, "flag_value": not getattr(Recipe, name)}
+        elif values.choices:
+            kind = {"type": click.Choice(values.choices)}
+        command = click.option(flag_of(name), name, default=None, help=text, **kind)(command)
+    return command
+
+
+def part(corpus: Corpus, split: str | None, seed: int | None) -> Corpus:
+    if not split:
+        if seed is not None:
+            raise Error("--seed chooses a split here: add --split, or leave it out")
+        return corpus
+    chosen: Corpus = getattr(corpus.split(seed or 0), split)
+    if not len(chosen):
+        raise Error(
+            f"the {split} part of the split is empty: give more documents, or another --seed"
+        )
+    return chosen
+
+
+def spare(output: Path | None, *inputs: Path) -> None:
+    if (
+        output
+        and output.exists()
+        and any(each.exists() and output.samefile(each) for each in inputs)
+    ):
+        raise Error(f"{output} is also an input, and would be lost: write to another file")

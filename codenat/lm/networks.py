@@ -1,0 +1,66 @@
+"""Train the models that are networks."""
+
+import math
+
+import numpy as np
+
+from codenat.cache import digest
+from codenat.lm.corpus import held_out, sample, texts
+from codenat.lm.job import Job
+from codenat.models.neural.checkpoints import Checkpoint
+from codenat.models.neural.feed import Feed, expected_counts
+from codenat.models.neural.hardware import hardware
+from codenat.models.neural.lexicon import Lexicon, Subwords
+from codenat.models.neural.model import Neural
+from codenat.models.neural.net import Shape
+from codenat.models.neural.sizing import pruned
+from codenat.models.neural.trainer import Schedule, Trainer
+from codenat.models.origin import digests
+
+_DEV_TOKENS = 30_000  # Each costs an exact normaliser, after every epoch.
+
+
+def train_network(job: Job) -> Neural:
+    """Tokens outside a closed vocabulary stay in the documents, where sub-words can spell them."""
+    recipe, closed = job.recipe, job.closed(job.recipe.vocabulary)
+    documents, dev = job.documents, sample(job.dev, recipe.seed, _DEV_TOKENS)
+    if not dev:
+        documents, dev = held_out(documents, recipe.seed, _DEV_TOKENS)
+    subwords = None
+    if recipe.subwords:
+        subwords = Subwords.learn(sorted(job.vocabulary.words.values()), recipe.subwords)
+    counts = expected_counts(documents, closed.vocabulary, closed.is_closed)
+    lexicon, shares = Lexicon(closed.vocabulary, counts, subwords), len(job.vocabulary)
+    shape = Shape(
+        body=recipe.model,
+        output=recipe.output_layer,
+        width=recipe.embedding,
+        hidden=[recipe.hidden] * recipe.layers,
+        dropout=recipe.dropout,
+        order=recipe.order,
+        rectified=recipe.rectified,
+        noise=recipe.noise,
+    )
+    feed = Feed(documents, job.words, lexicon, closed.is_closed, recipe.unroll, recipe.batch)
+    schedule = Schedule(
+        recipe.epochs, recipe.patience, recipe.learning_rate, recipe.auto_size or 0, recipe.seed
+    )
+    with hardware(recipe.device) as found:
+        trainer, checkpoint = Trainer(shape, lexicon, feed, schedule, found), None
+        if job.checkpoint:
+            data = (digests(each).tobytes().hex() for each in (documents, dev))
+            options = repr((shape, schedule, feed.batch, feed.steps, lexicon.size))
+            trainer.restore(checkpoint := Checkpoint(job.checkpoint, digest(options, *data)))
+            if step := trainer.standing.step:
+                job.note(f"resumed from {job.checkpoint} after {step / feed.steps:.1f} epochs")
+        net = trainer.run(texts(dev, job.words), shares, checkpoint, job.progress)
+    nats = trainer.standing.dev
+    job.note(
+        f"kept epoch {np.argmin(nats) + 1} of {len(nats)}, trained on the {found.device.type}; "
+        f"dev perplexity by epoch: {', '.join(f'{math.exp(each):.1f}' for each in nats)}"
+    )
+    if recipe.auto_size:
+        net = pruned(net)
+        kept = " and ".join(map(str, net.shape.hidden))
+        job.note(f"auto-sizing kept {kept} of {recipe.hidden} hidden units")
+    return Neural(net, shares)
