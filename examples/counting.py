@@ -1,7 +1,9 @@
 """Teach a small encoder-decoder LSTM to count, and plot the cell that does it.
 
 It reads n letters and writes some number of a's. Nothing tells it to count, but one cell comes to
-step away from zero with each letter read, and back with each one written. Needs torch and matplotlib.
+step away from zero with each letter read, and back with each one written.
+
+Needs torch and matplotlib.
 """
 
 import argparse

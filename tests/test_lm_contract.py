@@ -9,7 +9,8 @@ from lm_support import MIXTURES, RECIPES, documents, fresh, trained
 from codenat import lm
 from codenat.counts.grams import Text
 
-every_model = pytest.mark.parametrize("name", [*RECIPES, *MIXTURES, "dynamic"])
+NAMES = [*RECIPES, *MIXTURES, "dynamic"]
+every_model = pytest.mark.parametrize("name", NAMES)
 TEST = documents(1, 12, words=70)
 
 
@@ -48,8 +49,9 @@ def test_a_token_never_seen_gets_no_more_than_one_share(name):
         assert found > 0 or name.startswith(("mle", "no unknown"))
 
 
-@every_model
+@pytest.mark.parametrize("name", [each for each in NAMES if each != "folds"])
 def test_a_score_depends_on_nothing_later_and_on_no_other_document(name):
+    """Folds are the exception: they look at a whole document to find who has not seen it."""
     model, document = trained(name), max(TEST, key=len)
     among_others = model.score(map(" ".join, TEST))[TEST.index(document)]
     for cut in (0, 1, 17):

@@ -89,7 +89,7 @@ def test_a_repository_is_scanned_with_its_own_folds(shop, tmp_path):
     assert report["findings"][0]["suggestion"] == "shipping_cost"
     assert report["summary"]["bits_per_token"] != plain["summary"]["bits_per_token"]
     explained = shop.json("explain", "basket0.py:9", "--model", tmp_path / "folded")
-    assert explained["tokens"][0]["expected"][0]["token"] == "def"
+    assert explained["tokens"][0]["expected"][0]["text"] == "def"
 
 
 def test_neighbours_are_tokens_that_are_used_alike(tmp_path):

@@ -43,6 +43,9 @@ class Recurrent(nn.Module):
         cell = {"rnn": nn.RNN, "gru": nn.GRU, "lstm": nn.LSTM}[kind]
         self.cells = cell(width, hidden[0], len(hidden), dropout=dropout * (len(hidden) > 1))
         self._is_lstm, self._hidden = kind == "lstm", hidden
+        for name, weight in self.cells.named_parameters():
+            if self._is_lstm and name.startswith("bias_ih"):
+                weight.data.chunk(4)[1].add_(1)  # A new cell remembers (Gers et al., 2000).
 
     def start(self, rows: int) -> Tensor:
         return torch.zeros(len(self._hidden) * (1 + self._is_lstm), rows, self._hidden[0])

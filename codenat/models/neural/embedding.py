@@ -6,7 +6,7 @@ from torch.nn import functional
 
 from codenat.models.neural.lexicon import Lexicon
 
-_SPREAD = 0.05
+_LENGTH = 0.6  # Of a new vector. Much shorter ones take long to be told apart.
 
 
 class Embedding(nn.Module):
@@ -14,7 +14,7 @@ class Embedding(nn.Module):
 
     def __init__(self, lexicon: Lexicon, width: int) -> None:
         super().__init__()
-        self.table = nn.Parameter(_SPREAD * torch.randn(lexicon.size, width))
+        self.table = nn.Parameter(_LENGTH / width**0.5 * torch.randn(lexicon.size, width))
         self.table.data[-1] = 0
         self.register_buffer("predicted", torch.tensor(lexicon.predicted), persistent=False)
         self._all: Tensor | None = None
