@@ -160,10 +160,11 @@ def test_a_truncated_foreign_or_newer_file_is_told_apart(tmp_path):
             lm.load(path)
 
 
-def test_a_file_of_format_1_still_scores_as_it_did():
-    """It is a mixture that holds one model of every kind. Never write it again."""
-    model = lm.load(DATA / "format-1.model")
-    expected = json.loads((DATA / "format-1.json").read_text())
+@pytest.mark.parametrize("name", ["format-1", "format-1-networks"])
+def test_a_file_of_format_1_still_scores_as_it_did(name):
+    """These mixtures hold one model of every kind. Never write them again."""
+    model = lm.load(DATA / f"{name}.model")
+    expected = json.loads((DATA / f"{name}.json").read_text())
     assert model.score(["the cat sat on the zebra the zebra sat"])[0] == pytest.approx(
         expected, rel=1e-4
     )
