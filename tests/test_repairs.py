@@ -70,7 +70,7 @@ def fit{n}(box, lower, upper, options):
             ("swap", "upper, lower", "lower, upper"),
             "declares (value, lower, upper, strict_mode)",
         ),
-        ("index < len", "index <= len", ("operator", "<=", "<"), "never with `<=`"),
+        ("index < len", "index <= len", ("operator", "<=", "<"), "`<=` appears nowhere"),
         ("min(value, upper)", "min(value, lower)", ("name", "lower", "upper"), "never used"),
     ],
 )
@@ -86,7 +86,7 @@ def test_each_kind_of_slip(repo, right, wrong, edit, evidence):
     ("right", "wrong", "edit"),
     [
         ("if not options", "if options", ("negation", "options", "not options")),
-        ("range(0,", "range(1,", ("literal", "1", "0")),
+        ("mode=True", "mode=False", ("literal", "False", "True")),
     ],
 )
 def test_the_noisy_kinds_must_be_switched_on(repo, right, wrong, edit):
@@ -96,6 +96,18 @@ def test_the_noisy_kinds_must_be_switched_on(repo, right, wrong, edit):
     assert repo.project.check().findings == []
     repo.write({"codenat.toml": f'sensitivity = "high"\nkinds = ["{edit[0]}"]\n'})
     assert edits(repo.project.check()) == [edit]
+
+
+def test_a_marked_unused_parameter_and_a_wrapper_are_deliberate(repo):
+    user = (
+        "def run{n}(handle, state):\n    check_state(state)\n    return fail_state(state, handle)\n"
+    )
+    repo.commit("Start", {f"m{n}.py": user.format(n=n) for n in range(12)})
+    own = "def run(_handle, state):\n    check_state(state)\n\n\n"
+    repo.stage(
+        {"own.py": own + "def fail_state(state, handle):\n    return failstate(state, handle)\n"}
+    )
+    assert repo.project.scan("own.py").findings == []
 
 
 def test_suspicion_has_a_floor_and_feeds_risk(shop):

@@ -20,16 +20,19 @@ from codenat.lexing.words import bare
 from codenat.settings import Settings
 from codenat.sources.snapshot import texts
 
-OLD_CODE, NEW_CODE = -0.5, -2.2
+OLD_CODE, NEW_CODE = 0.0, -2.5
 """The suspicion that makes a finding. New code holds more slips than code that has been run."""
+_NEW_CODE_BY_KIND = {"swap": -3.5, "literal": -3.5, "negation": -3.5}
+"""Ordinary commits seldom look like a swap, and the other two are reported only on request."""
 SENSITIVITY = {"low": 1.0, "normal": 0.0, "high": -1.0}
 CONTENT_DIGITS = 16
 """A fingerprint's first digits stand for the line's content, and the rest for where it is."""
 _IGNORE = re.compile(r"codenat\s*:\s*ignore(?P<file>[-_ ]file)?\b", re.IGNORECASE)
 
 
-def threshold(settings: Settings, is_new: bool) -> float:
-    return (NEW_CODE if is_new else OLD_CODE) + SENSITIVITY[settings.sensitivity]
+def threshold(settings: Settings, kind: str, is_new: bool) -> float:
+    usual = _NEW_CODE_BY_KIND.get(kind, NEW_CODE) if is_new else OLD_CODE
+    return usual + SENSITIVITY[settings.sensitivity]
 
 
 def ignored_lines(file: Scored, text: str) -> set[int]:
@@ -53,7 +56,7 @@ def is_allowed(settings: Settings, stream: Stream, repair: Repair) -> bool:
 def silence(family: Family, corpus: Corpus) -> None:
     """Clear the suspicion of would-be findings that a comment or the settings wave through."""
     settings = corpus.snapshot.settings
-    lowest = threshold(settings, is_new=True)
+    lowest = min((threshold(settings, kind, is_new=True) for kind in settings.kinds), default=0)
     loud = {
         path: each
         for path, each in family.suspects.items()

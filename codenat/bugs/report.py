@@ -46,7 +46,7 @@ def findings_of(
         path: [
             (line, repair)
             for line, repair in file.suspects.repairs.items()
-            if repair.suspicion >= threshold(settings, path in new)
+            if repair.suspicion >= threshold(settings, repair.kind, path in new)
             and repair.kind in settings.kinds
         ]
         for path, file in survey.files.items()

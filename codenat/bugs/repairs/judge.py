@@ -8,12 +8,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from codenat.arrays import Floats, Ints, run_starts
-from codenat.bugs.repairs.candidates import Slot
+from codenat.arrays import Bools, Floats, Ints, run_starts
+from codenat.bugs.repairs.candidates import Candidates, Slot
 from codenat.bugs.repairs.negations import Negations
 from codenat.bugs.repairs.replacements import Replacements
 from codenat.bugs.repairs.scene import Features, Scene, prefixed, stacked
 from codenat.bugs.repairs.swaps import Swaps
+from codenat.lexing.stream import Role
 from codenat.models.network import Network
 
 RepairKind = Literal["name", "key", "copy", "swap", "operator", "literal", "negation"]
@@ -21,6 +22,7 @@ FLOOR = -12.0
 """The suspicion of a line for which no edit is worth a thought."""
 SCREEN = -8.0
 """A replacement is described thoroughly if its quick log-odds reach this."""
+_DELIBERATE = -2.0
 _DESCRIBED = -6.0  # Below this no threshold makes a finding, so only the figure is kept.
 
 
@@ -92,11 +94,23 @@ def _offset(scene: Scene, position: int) -> int:
     return int(scene.sheet.starts[scene.sheet.document[position]]) + 1
 
 
+def _looks_deliberate(scene: Scene, pairs: Candidates) -> Bools:
+    """An underscore marks a variable as unused, and a wrapper is named after what it calls."""
+    sheet, words, at = scene.sheet, pairs.words, pairs.position
+    found = sheet.word[at]
+    is_unused = sheet.has_role(Role.PARAMETER, Role.VARIABLE)[at] & (words.underscored[found] > 0)
+    is_unused &= words.plain[found] == words.plain[pairs.word]
+    function = sheet.word[sheet.function_name[sheet.function[sheet.scope[at]]]]
+    marks: Bools = is_unused | (sheet.calls.is_callee[at] & (pairs.word == function))
+    return marks
+
+
 def _judge_replacements(scene: Scene) -> Verdicts:
     replacements = Replacements(scene)
     rows, features = screened(replacements)
     pairs = replacements.pairs.where(rows)
     odds = log_odds("replacement", stacked(features), replacements.symbols[rows])
+    odds += _DELIBERATE * _looks_deliberate(scene, pairs)
     best, described = _best(scene, pairs.position, odds)
     kinds: dict[int, RepairKind] = {
         Slot.STRING: "key",
