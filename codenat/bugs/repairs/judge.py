@@ -95,13 +95,14 @@ def _offset(scene: Scene, position: int) -> int:
 
 
 def _looks_deliberate(scene: Scene, pairs: Candidates) -> Bools:
-    """An underscore marks a variable as unused, and a wrapper is named after what it calls."""
+    """An underscore marks a variable as unused, and a wrapper is not meant to call itself."""
     sheet, words, at = scene.sheet, pairs.words, pairs.position
     found = sheet.word[at]
     is_unused = sheet.has_role(Role.PARAMETER, Role.VARIABLE)[at] & (words.underscored[found] > 0)
     is_unused &= words.plain[found] == words.plain[pairs.word]
     function = sheet.word[sheet.function_name[sheet.function[sheet.scope[at]]]]
-    marks: Bools = is_unused | (sheet.calls.is_callee[at] & (pairs.word == function))
+    is_own = (sheet.role[at] != Role.MEMBER) | sheet.spelled(*sheet.semantics.receivers)[at - 2]
+    marks: Bools = is_unused | (sheet.calls.is_callee[at] & is_own & (pairs.word == function))
     return marks
 
 
