@@ -38,7 +38,7 @@ class Recipe:
     rectified: bool = False
     auto_size: float | None = None
     dropout: float = 0.15
-    epochs: int = 10
+    epochs: int = 20
     patience: int = 3
     learning_rate: float = 0.005
     batch: int = 32
@@ -166,7 +166,7 @@ RULES = {
     "rectified": Rule(_SWITCH, _FEEDFORWARD, "Give feedforward rectified units, not tanh."),
     "auto_size": Rule(_POSITIVE, _FEEDFORWARD, "Prune its units with a penalty this strong."),
     "dropout": Rule(_RATE, _NEURAL, "Share of units dropped in training.  [default: 0.15]"),
-    "epochs": Rule(_whole(1, 10_000), _NEURAL, "Most passes over the corpus.  [default: 10]"),
+    "epochs": Rule(_whole(1, 10_000), _NEURAL, "Most passes over the corpus.  [default: 20]"),
     "patience": Rule(_whole(1, 10_000), _NEURAL, "Stop after N with no gain.  [default: 3]"),
     "learning_rate": Rule(_POSITIVE, _NEURAL, "The highest rate.  [default: 0.005]"),
     "batch": Rule(_whole(1, 4096), _NEURAL, "Most documents read side by side.  [default: 32]"),
