@@ -4,8 +4,8 @@ import numpy as np
 
 from codenat.arrays import Bools, Ints
 
-OPENERS = frozenset(["(", "[", "{", "${", "#{"])
-CLOSERS = frozenset([")", "]", "}"])
+CLOSER_OF = {"(": ")", "[": "]", "{": "}", "${": "}", "#{": "}"}
+OPENERS, CLOSERS = frozenset(CLOSER_OF), frozenset(CLOSER_OF.values())
 
 
 def enclosing(opens: Bools, closes: Bools) -> Ints:

@@ -35,12 +35,20 @@ class Grammar:
         self.literals = {kinds[n] for n in kinds.keys() - named if parsing.node_kind_is_visible(n)}
         """The keywords and symbols that the grammar spells out."""
 
-    def parse(self, source: bytes) -> Parse:
-        root = tree_sitter.Parser(self._parsing).parse(source).root_node
-        leaves = _columns(_leaves(root), "start_byte", "end_byte", "kind_id")
+    def parse(self, source: bytes, edited: tree_sitter.Tree | None = None) -> tree_sitter.Tree:
+        parser = tree_sitter.Parser(self._parsing)
+        return parser.parse(source, edited) if edited else parser.parse(source)
+
+    def read(self, tree: tree_sitter.Tree, within: tuple[int, int] | None = None) -> Parse:
+        """List the whole tree, or what touches a range of bytes."""
+        root, cursor = tree.root_node, tree_sitter.QueryCursor(self._query)
+        if within:
+            cursor.set_byte_range(*within)
+        found = _leaves_within(root, *within) if within else _leaves(root)
+        leaves = _columns(found, "start_byte", "end_byte", "kind_id")
         captures = {
             name: _columns(nodes, "start_byte", "end_byte")
-            for name, nodes in tree_sitter.QueryCursor(self._query).captures(root).items()
+            for name, nodes in cursor.captures(root).items()
         }
         # An error leaf is text that the parser's own lexer could not split.
         leaves = leaves[leaves[:, 2] < self._parsing.node_kind_count]
@@ -64,6 +72,22 @@ def _leaves(root: tree_sitter.Node) -> list[tree_sitter.Node | None]:
         while not advance():
             if not ascend():
                 return found
+
+
+def _leaves_within(root: tree_sitter.Node, first: int, stop: int) -> list[tree_sitter.Node | None]:
+    found: list[tree_sitter.Node | None] = []
+    cursor = root.walk()
+    while cursor.goto_first_child_for_byte(first) is not None:
+        pass
+    while (node := cursor.node) and node.start_byte < stop:
+        if node.end_byte > first:
+            if cursor.goto_first_child():
+                continue
+            found.append(node)
+        while not cursor.goto_next_sibling():
+            if not cursor.goto_parent():
+                return found
+    return found
 
 
 def _columns(nodes: Sequence[object], *attributes: str) -> Ints:

@@ -21,7 +21,7 @@ def lex(text: str, language: Language) -> Stream:
     """Lex text whose lines end in a line feed. Code that does not parse still lexes."""
     text = text if text.endswith("\n") else text + "\n"
     source = text.encode()
-    parse = grammar(language).parse(source)
+    parse = grammar(language).read(grammar(language).parse(source))
     raw = np.frombuffer(source, np.uint8)
     byte_of = np.append(np.flatnonzero(raw & 0xC0 != 0x80), len(raw))
 
@@ -32,7 +32,7 @@ def lex(text: str, language: Language) -> Stream:
     spans = cut(text, in_characters(parse.leaves), parse.is_name, captures, grammar(language))
     start, end, claimed = spans.tokens.T
     numbers: dict[str, int] = {}
-    word, kind = _spell(text, start, end, claimed, numbers)
+    word, kind = spell(text, start, end, claimed, numbers)
     words = list(numbers)
 
     def spelled(*spellings: str) -> Bools:
@@ -99,7 +99,7 @@ def lex(text: str, language: Language) -> Stream:
     )
 
 
-def _spell(
+def spell(
     text: str, start: Ints, end: Ints, claimed: Ints, numbers: dict[str, int]
 ) -> tuple[Ints, Ints]:
     """Return each token's word and kind. New spellings are numbered in `numbers`."""

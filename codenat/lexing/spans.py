@@ -30,7 +30,7 @@ class Spans(NamedTuple):
 def cut(
     text: str, leaves: Ints, is_name: Bools, captures: dict[str, Ints], grammar: Grammar
 ) -> Spans:
-    """All offsets count characters."""
+    """All offsets count characters. A capture may reach beyond the text."""
     visible = np.frombuffer(text.encode("utf-32-le"), np.uint32) > ord(" ")
     visible_before = np.concatenate(([0], np.cumsum(visible)))
     zones = _zones(len(text), captures)
@@ -79,7 +79,7 @@ def _zones(length: int, captures: dict[str, Ints]) -> Ints:
     )
     owner = np.zeros(length, np.int32)
     for number, (_, start, negative_end, _, _) in enumerate(claims, 1):
-        owner[start:-negative_end] = number
+        owner[max(start, 0) : -negative_end] = number
     starts = np.flatnonzero(run_starts(owner))
     zone_of = np.array([_CODE, *(claim[-1] for claim in claims)])
     return np.column_stack((starts, np.append(starts, length)[1:], zone_of[owner[starts]]))

@@ -12,7 +12,7 @@ from codenat.lexing.stream import Stream
 from codenat.models.cache_model import CacheReading
 from codenat.models.evidence import UNSEEN
 from codenat.models.files import Saved
-from codenat.models.mixture import Gate, MixtureReading, Panel, fit_gate, shares_for
+from codenat.models.mixture import Gate, MixtureReading, Panel, fit_fixed_gate, fit_gate, shares_for
 
 
 class Borrowed:
@@ -30,11 +30,15 @@ class Borrowed:
         self._shares = shares_for(len(self.tokens), sizes)
         is_seen = saved.origin.has_seen([each.ids for each in sample])
         unseen = [each for each, seen in zip(sample, is_seen, strict=True) if not seen]
-        self._gate: Gate = np.full(2, 0.5, np.float32)
-        if unseen:
-            self._gate = fit_gate(
-                [self._panel(Batch(counts, [each.ids for each in unseen]), unseen)]
-            )
+        self._held_out = (
+            [self._panel(Batch(counts, [each.ids for each in unseen]), unseen)] if unseen else []
+        )
+        self._gate: Gate = fit_gate(self._held_out) if unseen else np.full(2, 0.5, np.float32)
+
+    @property
+    def weight(self) -> float:
+        """The saved model's share, if that has to be the same in every context."""
+        return float(fit_fixed_gate(self._held_out)[1]) if self._held_out else 0.5
 
     def _panel(self, batch: Batch, streams: Sequence[Stream]) -> Panel:
         words: dict[int, str] = {}

@@ -19,7 +19,7 @@ UNSEEN = 1024
 """The uniform expert covers the tokens known so far, and this many that nobody has seen yet."""
 REST, FILE, RECENT, UNIFORM = 0, ORDER, 2 * ORDER, 2 * ORDER + WINDOW_ORDER
 EXPERTS = UNIFORM + 1
-_REST_KINDS, FILE_KINDS, _DISTANCE = EXPERTS, EXPERTS + ORDER, EXPERTS + 2 * ORDER
+REST_KINDS, FILE_KINDS, DISTANCE = EXPERTS, EXPERTS + ORDER, EXPERTS + 2 * ORDER
 FEATURES = EXPERTS + 3 * ORDER
 
 
@@ -69,18 +69,18 @@ def gather(batch: Batch, backward: bool) -> Evidence:
         hits[REST + n, ends] = np.append(after.frequency, 0)[gram]
         context[REST + n, ends] = np.append(before.frequency, 0)[known]
         kinds = before.precursors if backward else before.followers
-        context[_REST_KINDS + n, ends] = np.append(kinds, 0)[known]
+        context[REST_KINDS + n, ends] = np.append(kinds, 0)[known]
         hits[FILE + n, ends] = runs.earlier[starts]
         context[FILE + n, ends] = shorter_runs.earlier[starts]
         is_new = runs.earlier == 0
         context[FILE_KINDS + n, ends] = shorter_runs.sum_earlier(is_new)[starts]
-        context[_DISTANCE + n, ends] = shorter_runs.distance()[starts]
+        context[DISTANCE + n, ends] = shorter_runs.distance()[starts]
         if n < WINDOW_ORDER:
             hits[RECENT + n, ends] = runs.recent[starts]
             context[RECENT + n, ends] = shorter_runs.recent[starts]
         if n == 0:
             novel = shorter_runs.sum_earlier(is_new & (hits[REST] == 0))
-            hits[UNIFORM], context[UNIFORM] = 1, context[_REST_KINDS] + novel + UNSEEN
+            hits[UNIFORM], context[UNIFORM] = 1, context[REST_KINDS] + novel + UNSEEN
         shorter, shorter_runs = level, runs
     return Evidence(hits, context, np.roll(batch.text.ids[flip], 1)).at(flip)
 

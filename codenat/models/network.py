@@ -37,6 +37,7 @@ class Network:
         save_file({name: array.astype(np.float16) for name, array in self.weights.items()}, path)
 
     def __call__(self, features: Floats, symbols: Ints) -> Floats:
+        """An example has one symbol, or a column of them."""
         return self._activations(features, symbols)[-1]
 
     def _activations(self, features: Floats, symbols: Ints) -> list[Floats]:
@@ -45,7 +46,8 @@ class Network:
             units = self.weights[f"matrix{layer}"] @ activations[-1]
             units += self.weights[f"bias{layer}"]
             if layer == 0:
-                units += self.weights["embedding"].take(symbols, axis=1)
+                for row in np.atleast_2d(symbols):
+                    units += self.weights["embedding"].take(row, axis=1)
             if layer < self._layers - 1:
                 np.maximum(units, 0, out=units)
             activations.append(units)

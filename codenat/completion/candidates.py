@@ -1,0 +1,86 @@
+"""The few dozen tokens that are worth ranking at a cursor."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from codenat.arrays import Floats, Hashes, Index, Ints, distinct, find
+from codenat.completion.code import Mark, marks_of
+from codenat.completion.scene import Scene
+from codenat.models.evidence import FILE, REST, UNSEEN
+
+LIKELY_WORDS = 32
+_LIKELY_TOKENS, _SPELLED = 12, 40
+_FOLLOWERS, _RECENT, _RELATED, _LATER = 32, 24, 8, 16
+
+
+class Candidates(NamedTuple):
+    ids: Hashes  # Ascending.
+    spellings: list[str]
+    mark: Ints
+    hits: Floats  # (EXPERTS, candidates)
+    probability: Floats  # By the cache model,
+    others: float  # which gives this to the tokens that might have been chosen, and were not.
+    column: Ints  # For each token before the cursor: which candidate it is, or -1.
+
+
+def _commonest(names: Hashes, count: Ints, most: int) -> Hashes:
+    return names[np.argsort(-count, kind="stable")[:most]]
+
+
+def _nominees(scene: Scene) -> Hashes:
+    """Names that the counts may think little of: those at hand, and those of the receiver."""
+    ids, after = scene.before.ids, scene.after
+    recent = dict.fromkeys(ids[scene.names[: -8 * _RECENT : -1]].tolist())
+    later = after.ids[: 4 * _LATER][after.mark[: 4 * _LATER] < Mark.KEYWORD][:_LATER]
+    return np.concatenate(
+        [
+            np.array(list(recent)[:_RECENT], np.uint64),
+            ids[scene.heading_names[-_RECENT:]],
+            ids[scene.fellow_members[1][-_RECENT:]],
+            later,
+            *(after.ids[at[:_RELATED]] for at in scene.later_sequels[2:4]),
+        ]
+    )
+
+
+def candidates(scene: Scene, allowed: Hashes | None = None, most: int = 0) -> Candidates:
+    """Choose among all tokens, or the `allowed` ones, which ascend. Keep at least `most` words."""
+    position, view, most = scene.position, scene.view, max(most, LIKELY_WORDS)
+    nominees, pool = _nominees(scene), allowed
+    if pool is None:
+        related = [_commonest(*each, _FOLLOWERS) for each in scene.related]
+        likeliest = position.likeliest(max(most, _FOLLOWERS))
+        common = view.index.commonest[: most + _SPELLED]
+        pool = distinct(np.concatenate([position.read, nominees, common, *related, *likeliest]))
+    column = Index(pool).find(position.ids)
+    hits = position.hits(pool, column)
+    probability = position.unit @ hits
+    is_known = (hits[REST] + hits[FILE] > 0) | (find(view.index.keywords, pool) >= 0)
+    is_known |= find(distinct(scene.after.ids), pool) >= 0
+
+    order = np.argsort(-probability * is_known, kind="stable")
+    likely = order[: most + _SPELLED]
+    is_word = marks_of(map(scene.spelling, pool[likely].tolist()), scene.language) <= Mark.KEYWORD
+    chosen = np.zeros(len(pool) + 1, bool)
+    chosen[likely[: _LIKELY_TOKENS if allowed is None else most]] = True
+    chosen[likely[is_word][:most]] = chosen[find(pool, nominees)] = True
+    for names, count in scene.related:
+        at = find(pool, names)
+        at, count = at[at >= 0], count[at >= 0]
+        chosen[at[np.argsort(-count * probability[at] ** 0.25, kind="stable")[:_RELATED]]] = True
+    rows = np.flatnonzero(chosen[:-1] & is_known)
+
+    mass = 1.0 if allowed is None else probability.sum() + position.unit[-1] * UNSEEN / 16
+    renumbered = np.full(len(pool) + 1, -1)
+    renumbered[rows] = np.arange(len(rows))
+    spellings = list(map(scene.spelling, pool[rows].tolist()))
+    return Candidates(
+        pool[rows],
+        spellings,
+        marks_of(spellings, scene.language),
+        hits[:, rows],
+        probability[rows],
+        max(float(mass - probability[rows].sum()), 1e-7),
+        renumbered[column[1:]],
+    )

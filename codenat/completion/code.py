@@ -1,0 +1,114 @@
+"""Tokens as completion sees them. Nothing here needs a parse, which half-written code lacks."""
+
+import re
+from collections.abc import Iterable
+from enum import IntEnum
+from functools import cache, lru_cache
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from codenat.arrays import Hashes, Ints, run_starts
+from codenat.languages import Language
+from codenat.lexing.brackets import CLOSERS
+from codenat.lexing.grammar import grammar
+from codenat.lexing.stream import Kind, Stream, token_id
+from codenat.lexing.syntax import ACCESSORS
+from codenat.lexing.words import bare
+
+
+class Mark(IntEnum):
+    """What a spelling alone says of a token. Words come first, and of those names."""
+
+    NAME = 0
+    CAPITALISED = 1
+    CONSTANT = 2
+    KEYWORD = 3
+    NUMBER = 4
+    STRING = 5
+    LAYOUT = 6
+    DIRECTIVE = 7
+    ROUND = 8
+    SQUARE = 9
+    CURLY = 10
+    CLOSER = 11
+    DOT = 12
+    ASSIGN = 13
+    COLON = 14
+    POINTER = 15
+    LESS = 16
+    GREATER = 17
+    OTHER = 18
+
+
+_SYMBOLS = {
+    **dict.fromkeys(["{", "${", "#{"], Mark.CURLY),
+    **dict.fromkeys(CLOSERS, Mark.CLOSER),
+    **dict.fromkeys(ACCESSORS, Mark.DOT),
+    **dict.fromkeys(["=", ":="], Mark.ASSIGN),
+    **dict.fromkeys(["*", "&"], Mark.POINTER),
+    **{"(": Mark.ROUND, "[": Mark.SQUARE, ":": Mark.COLON, "<": Mark.LESS, ">": Mark.GREATER},
+    "": Mark.LAYOUT,  # The end of the file.
+}
+_WORD = re.compile(r"[$@#]*[^\W\d][\w$]*[?!]?|\$[\w$]*")
+_LAYOUT = re.compile(r"<\w+ \w+>")
+_NUMBER = re.compile(r"[-+]?\.?\d")
+
+
+@cache
+def keywords(language: Language) -> frozenset[str]:
+    return frozenset(filter(_WORD.fullmatch, grammar(language).literals)) - {"_", "$"}
+
+
+@lru_cache(1 << 17)
+def mark_of(spelling: str, language: Language) -> Mark:
+    if spelling in _SYMBOLS:
+        return _SYMBOLS[spelling]
+    if spelling in keywords(language):
+        return Mark.DIRECTIVE if spelling[0] == "#" else Mark.KEYWORD
+    if _WORD.fullmatch(spelling):
+        letters = bare(spelling).lstrip("_")
+        if letters.isupper() and len(letters) > 1:
+            return Mark.CONSTANT
+        return Mark.CAPITALISED if letters[:1].isupper() else Mark.NAME
+    if _NUMBER.match(spelling):
+        return Mark.NUMBER
+    if _LAYOUT.fullmatch(spelling):
+        return Mark.LAYOUT
+    return Mark.STRING if re.search(r"[\w\"'`]", spelling) else Mark.OTHER
+
+
+def marks_of(spellings: Iterable[str], language: Language) -> Ints:
+    return np.array([mark_of(each, language) for each in spellings], np.uint8)
+
+
+def ids_of(spellings: Iterable[str]) -> Hashes:
+    return np.fromiter(map(token_id, spellings), np.uint64)
+
+
+def shapes(ids: Hashes, mark: Ints) -> Hashes:
+    """Keywords and symbols stand for themselves, and names and literals for their marks."""
+    is_open = (mark <= Mark.STRING) & (mark != Mark.KEYWORD)
+    return np.where(is_open, mark.astype(np.uint64) + np.uint64(1), ids)
+
+
+class Code(NamedTuple):
+    ids: Hashes
+    mark: Ints
+    margin: Ints  # The column of a line's first token, and -1 for any other.
+
+    @classmethod
+    def of(cls, stream: Stream, language: Language) -> Self:
+        column = stream.start - stream.line_start[stream.line - 1]
+        margin = np.where(run_starts(stream.line) & (stream.kind != Kind.LAYOUT), column, -1)
+        return cls(stream.ids, marks_of(stream.words, language)[stream.word], margin)
+
+    def at(self, tokens: slice) -> "Code":
+        return Code(self.ids[tokens], self.mark[tokens], self.margin[tokens])
+
+    def plus(self, key: int, mark: int, margin: int) -> "Code":
+        return Code(
+            np.append(self.ids, np.uint64(key)),
+            np.append(self.mark, np.uint8(mark)),
+            np.append(self.margin, margin),
+        )

@@ -1,0 +1,69 @@
+"""What completion knows of one language family in a repository."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from codenat.arrays import Hashes
+from codenat.completion.code import Code, ids_of, keywords
+from codenat.completion.matching import Lexicon
+from codenat.completion.relations import Relations, pairs_of
+from codenat.completion.spacing import Gaps, gaps_of
+from codenat.counts.knowledge import Knowledge
+from codenat.counts.table import Counts
+from codenat.languages import Language
+from codenat.lexing.stream import Stream
+
+if TYPE_CHECKING:
+    from codenat.completion.loan import Loan
+
+
+class Entry(NamedTuple):
+    """What is kept of a file until it changes."""
+
+    ids: Hashes
+    pairs: Hashes
+    gaps: Gaps
+
+    @classmethod
+    def of(cls, path: str, stream: Stream, language: Language) -> "Entry":
+        code = Code.of(stream, language)
+        return cls(code.ids, pairs_of(path, stream, code, language), gaps_of(code, stream.start, stream.end))
+
+
+class Index:
+    def __init__(
+        self,
+        language: Language,
+        knowledge: Knowledge,
+        entries: Mapping[str, Entry],
+        loan: "Loan | None" = None,
+    ) -> None:
+        """The knowledge is that of the entries' files."""
+        self.entries, self.loan, self._counts = entries, loan, knowledge.counts
+        self.relations = Relations([each.pairs for each in entries.values()])
+        self.gaps = Gaps.sum([each.gaps for each in entries.values()])
+        spelled = sorted(keywords(language))
+        self.keywords = np.sort(ids := ids_of(spelled))
+        words = knowledge.vocabulary | dict(zip(ids.tolist(), spelled, strict=True))
+        self.lexicon = Lexicon({**loan.words, **words} if loan else words)
+        ids = np.sort(np.fromiter(words, np.uint64))
+        self.commonest: Hashes = ids[np.argsort(-knowledge.frequency(ids), kind="stable")]
+
+    def view(self, path: str) -> "View":
+        if path not in self.entries:
+            return View(self, path, self._counts, -1)
+        counts = self._counts.changed([], [self.entries[path].ids])
+        return View(self, path, counts, list(self.entries).index(path))
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """An index with the stored version of one file left out."""
+
+    index: Index
+    path: str
+    counts: Counts
+    file: int

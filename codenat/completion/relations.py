@@ -1,0 +1,70 @@
+"""Which names go with which others in the repository, further apart than an n-gram reaches."""
+
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from codenat.arrays import Hashes, Ints, combine, run_starts
+from codenat.completion.code import Code, ids_of
+from codenat.completion.outline import Outline
+from codenat.languages import Language
+from codenat.lexing.stream import Role, ScopeKind, Stream
+
+
+class Relation(IntEnum):
+    DEFINES = 1  # A class or a module, and a name in it.
+    IS_ASKED = 2  # A receiver's type, and a member.
+    ACCEPTS = 3  # A function, and a parameter.
+    IS_PASSED = 4  # A callee, and a name directly in its brackets.
+
+
+def pairs_of(path: str, stream: Stream, code: Code, language: Language) -> Hashes:
+    """Return (2, n) distinct pairs: the key of a relation and its owner, and a name."""
+    outline, ids, role = Outline(code, language.semantics), code.ids, stream.role
+
+    def latest(*roles: Role) -> Hashes:
+        return ids[np.maximum.accumulate(np.arange(len(ids)) * np.isin(role, roles))]
+
+    place, scope = PurePosixPath(path), stream.scope_kind[stream.scope]
+    is_defined = np.isin(role, [Role.FUNCTION, Role.METHOD, Role.CLASS, Role.FIELD])
+    is_defined |= (role == Role.VARIABLE) & (scope <= ScopeKind.CLASS)
+    is_outer = is_defined & (role != Role.FIELD) & (role != Role.METHOD)
+    classes, functions = latest(Role.CLASS), latest(Role.FUNCTION, Role.METHOD)
+    functions = np.where(np.isin(functions, ids_of(language.semantics.constructors)), classes, functions)
+    members = np.flatnonzero(outline.is_member & outline.is_name)
+    passed = np.flatnonzero(outline.in_list & outline.is_name & (role != Role.PARAMETER))
+    found: list[tuple[Relation, Hashes, Hashes]] = [
+        (Relation.DEFINES, classes[is_defined], ids[is_defined]),
+        (Relation.IS_ASKED, outline.receivers(members), ids[members]),
+        (Relation.ACCEPTS, functions[role == Role.PARAMETER], ids[role == Role.PARAMETER]),
+        (Relation.IS_PASSED, outline.callees(passed), ids[passed]),
+    ]
+    for module in ids_of({place.stem, place.parent.name}):  # A package may be its folder.
+        found.append((Relation.DEFINES, np.full(is_outer.sum(), module), ids[is_outer]))
+    names = np.concatenate([each for _, _, each in found])
+    relations = np.repeat([each for each, _, _ in found], [len(each) for _, _, each in found])
+    keys = combine(relations, np.concatenate([each for _, each, _ in found]))[: len(names)]
+    _, first = np.unique(keys ^ names, return_index=True)
+    return np.array([keys[first], names[first]])
+
+
+class Relations:
+    def __init__(self, files: Sequence[Hashes]) -> None:
+        """Take each file's pairs."""
+        keys, names = np.hstack([np.zeros((2, 0), np.uint64), *files])
+        order = np.argsort(keys)
+        self._keys, self._names = keys[order], names[order]
+        self._file = np.repeat(np.arange(len(files), dtype=np.int32), [each.shape[1] for each in files])[order]
+
+    def of(self, relation: Relation, owners: Iterable[int], without: int) -> tuple[Hashes, Ints]:
+        """Return names, ascending, and in how many files each goes with an owner, but for one."""
+        found = [self._names[:0]]
+        if wanted := [each for each in owners if each]:
+            keys = combine(relation.value, np.array(wanted, np.uint64))
+            for rows in map(slice, self._keys.searchsorted(keys), self._keys.searchsorted(keys, "right")):
+                found.append(self._names[rows][self._file[rows] != without])
+        names = np.sort(np.concatenate(found))
+        first = np.flatnonzero(run_starts(names))
+        return names[first], np.diff(first, append=len(names))

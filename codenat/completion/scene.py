@@ -1,0 +1,95 @@
+"""All that is known at a cursor."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from codenat.arrays import Hashes, Ints
+from codenat.completion.code import Code, Mark, ids_of
+from codenat.completion.counting import Position, sequels
+from codenat.completion.index import View
+from codenat.completion.outline import Outline
+from codenat.completion.relations import Relation
+from codenat.languages import Language
+
+_MOST_OWNERS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    view: View
+    language: Language
+    words: Mapping[int, str]  # The buffer's spellings.
+    before: Code
+    margin: int  # The cursor's, as `Code` has it.
+    after: Code
+
+    def spelling(self, key: int) -> str:
+        return self.words.get(key) or self.view.index.lexicon.words.get(key, "")
+
+    @property
+    def cursor(self) -> int:
+        return len(self.before.ids)
+
+    @cached_property
+    def next_on_line(self) -> Hashes:
+        """The token after the cursor, if it is on the same line."""
+        after = self.after.at(slice(1))
+        return after.ids[(after.margin < 0) & (after.mark != Mark.LAYOUT)]
+
+    @cached_property
+    def position(self) -> Position:
+        return Position(self.view.counts, self.before.ids)
+
+    @cached_property
+    def later_sequels(self) -> list[Ints]:
+        return sequels(self.after.ids, self.position.ids)
+
+    @cached_property
+    def outline(self) -> Outline:
+        """A stand-in for the token to come is its last."""
+        return Outline(self.before.plus(0, Mark.OTHER, self.margin), self.language.semantics)
+
+    @cached_property
+    def names(self) -> Ints:
+        return np.flatnonzero(self.outline.is_name)
+
+    @cached_property
+    def heading_names(self) -> Ints:
+        return self.outline.names_in(self.outline.headings)
+
+    @cached_property
+    def statement_names(self) -> Ints:
+        return self.names[self.names.searchsorted(self.outline.statements[-1]) :]
+
+    @cached_property
+    def fellow_members(self) -> tuple[int, Ints]:
+        """At a member: its receiver's type, and the earlier members that were asked of that."""
+        members = np.flatnonzero(self.outline.is_member)
+        if not self.outline.is_member[-1]:
+            return 0, members[:0]
+        receivers = self.outline.receivers(members)
+        return int(receivers[-1]), members[:-1][receivers[:-1] == receivers[-1]]
+
+    @cached_property
+    def related(self) -> list[tuple[Hashes, Ints]]:
+        """Names that other files relate to what is near the cursor, as `Relations.of` has them."""
+        outline, ids = self.outline, self.before.ids
+        receiver, callee = self.fellow_members[0], outline.callees(np.array([self.cursor])).tolist()
+        headings = self.heading_names
+        classes = ids[headings[self.before.mark[headings] == Mark.CAPITALISED][:_MOST_OWNERS]]
+        is_own = receiver in ids_of(self.language.semantics.receivers).tolist()
+        functions = headings[outline.code.mark[headings + 1] == Mark.ROUND][:_MOST_OWNERS]
+        questions = [
+            (Relation.DEFINES, [receiver]),
+            (Relation.IS_ASKED, [receiver]),
+            (Relation.DEFINES, classes.tolist() if is_own or not receiver else []),
+            (Relation.DEFINES, ids[self.statement_names[-3:]].tolist()),
+            (Relation.ACCEPTS, callee),
+            (Relation.IS_PASSED, callee),
+            (Relation.ACCEPTS, ids[functions].tolist()),
+        ]
+        view = self.view
+        return [view.index.relations.of(kind, set(owners), view.file) for kind, owners in questions]

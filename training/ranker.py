@@ -1,0 +1,161 @@
+"""Rebuild the ranker of completions.
+
+Each package is cut down to projects of several sizes. Cursors are put at random tokens, with some
+of the token typed and some of the text after it still missing, as in an editor.
+"""
+
+import argparse
+import random
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from packages import Package, packages
+from projects import load, stretch
+from torch.nn import functional
+
+from codenat.arrays import Array, find
+from codenat.completion.candidates import candidates
+from codenat.completion.clues import SYMBOLS, clues
+from codenat.completion.code import Code, Mark, ids_of
+from codenat.completion.index import Entry, Index
+from codenat.completion.ranking import WEIGHTS_FILE
+from codenat.completion.scene import Scene
+from codenat.cores import cores
+from codenat.counts.knowledge import Knowledge
+from codenat.languages import languages
+from codenat.lexing.stream import Stream
+from codenat.models.network import Network
+
+EXAMPLES_A_FAMILY = 16_000
+EXAMPLES_A_PACKAGE = 1_000  # At least. So the families with many packages count for more.
+SIZES = {1_000: 0.03, 10_000: 0.07, 80_000: 0.2, 700_000: 0.7}  # Tokens: share of the examples.
+MOST_FILES = 80
+LONGEST_FILE = 20_000
+HIDDEN = (96, 32)
+EPOCHS, BATCH, RATE = 3, 64, 0.004
+
+
+class Example(NamedTuple):
+    log_probability: Array
+    features: Array  # A row a candidate.
+    symbols: Array
+    answer: int
+
+
+def text_after(code: Code, token: int, rng: random.Random) -> Code:
+    """Leave out the rest of the file, of the line, or of the bracket; or only the token."""
+    mode, later = rng.random(), code.at(slice(token + 1, None))
+    line = int(np.append(later.margin >= 0, True).argmax())
+    if mode < 0.45:
+        return later.at(slice(0))
+    if mode < 0.75 or code.mark[token] > Mark.LAYOUT:
+        return later.at(slice(line - (line > 0 and later.mark[line - 1] == Mark.LAYOUT), None))
+    if mode < 0.9:
+        mark = later.mark[:line]
+        depth = np.cumsum(((mark >= Mark.ROUND) & (mark <= Mark.CURLY)) * 1 - (mark == Mark.CLOSER))
+        return later.at(slice(int(np.append(depth < 0, True).argmax()), None))
+    return later
+
+
+def examples_in(
+    index: Index, path: str, stream: Stream, tokens: list[int], scene: partial, rng: random.Random
+) -> Iterator[Example]:
+    view, code = index.view(path), Code.of(stream, scene.keywords["language"])
+    words = dict(zip(stream.word_ids.tolist(), stream.words, strict=True))
+    for token in tokens:
+        before, after = code.at(slice(token)), text_after(code, token, rng)
+        here = scene(view, words=words, before=before, margin=int(code.margin[token]), after=after)
+        typed, allowed = "", None
+        if code.mark[token] <= Mark.STRING and rng.random() < 0.2:
+            typed = stream.spelling(token)[: rng.choice([1, 1, 2, 3])]
+            present = set(np.concatenate([before.ids, after.ids]).tolist())
+            matches = next(index.lexicon.matches(typed, map(words.__getitem__, present)))
+            allowed = np.sort(ids_of(matches))
+        found = candidates(here, allowed)
+        [answer] = find(found.ids, code.ids[[token]]) % (len(found.ids) + 1)
+        own = clues(here, found, len(typed))
+        yield Example(
+            own.log_probability.astype(np.float32),
+            own.features.T.astype(np.float16, order="C"),
+            own.symbols.T.astype(np.int16, order="C"),
+            int(answer),
+        )
+
+
+def examples_of(folder: Path, package: Package) -> list[Example]:
+    rng, (_, corpus, every) = random.Random(package.name), load(folder, package)
+    members, family = Counter(each.family for each in packages()), languages()[package.family]
+    wanted = max(EXAMPLES_A_FAMILY / members[package.family], EXAMPLES_A_PACKAGE)
+    found: list[Example] = []
+    for size, share in SIZES.items():
+        streams, spoken = stretch(every, size, rng), corpus.snapshot.languages
+        entries = {path: Entry.of(path, each, spoken[path]) for path, each in streams.items()}
+        index = Index(family, Knowledge(family.semantics).changed(list(streams.values())), entries)
+        paths = [path for path, each in streams.items() if 0 < len(each) <= LONGEST_FILE]
+        if paths := rng.sample(paths, min(len(paths), MOST_FILES)):
+            lengths = [len(streams[path]) ** 0.8 for path in paths]
+            for path, count in Counter(rng.choices(paths, lengths, k=int(wanted * share))).items():
+                tokens = rng.choices(range(len(streams[path])), k=count)
+                scene = partial(Scene, language=spoken[path])
+                found += examples_in(index, path, streams[path], tokens, scene, rng)
+    return found
+
+
+def fit(examples: list[Example]) -> Network:
+    """Maximise the likelihood of the answers, each among its own candidates."""
+    rng = np.random.default_rng(0)
+    units = (examples[0].features.shape[1], *HIDDEN, 1)
+    start = Network.random(units, SYMBOLS, rng).weights
+    start["embedding"] = start["embedding"].T.copy()
+    start[f"matrix{len(HIDDEN)}"] *= 0
+    weights = {name: torch.tensor(each, requires_grad=True) for name, each in start.items()}
+    others = [each for name, each in weights.items() if name != "embedding"]
+    groups = [{"params": others}, {"params": [weights["embedding"]], "weight_decay": 0.3}]
+    optimiser = torch.optim.AdamW(groups, RATE, weight_decay=0.02, fused=True)
+    steps = len(examples) // BATCH
+    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, EPOCHS * steps)
+    torch.set_flush_denormal(True)
+    for epoch in range(EPOCHS):
+        total = 0.0
+        for rows in rng.permutation(len(examples))[: steps * BATCH].reshape(steps, BATCH):
+            *columns, answers = zip(*(examples[row] for row in rows), strict=True)
+            base, signal, symbols = (torch.from_numpy(np.concatenate(each)) for each in columns)
+            signal = signal.float()
+            for layer in range(len(HIDDEN) + 1):
+                signal = functional.linear(signal, weights[f"matrix{layer}"], weights[f"bias{layer}"][:, 0])
+                if layer == 0:
+                    signal += functional.embedding_bag(symbols.long(), weights["embedding"], mode="sum")
+                signal = signal.relu() if layer < len(HIDDEN) else signal[:, 0] + base
+            sizes = torch.tensor([len(each) for each in columns[0]])
+            is_real = torch.arange(int(sizes.max())) < sizes[:, None]
+            logits = torch.full(is_real.shape, -1e9).masked_scatter(is_real, signal)
+            loss = functional.cross_entropy(logits, torch.tensor(answers))
+            optimiser.zero_grad()
+            loss.backward()
+            optimiser.step()
+            schedule.step()
+            total += loss.item()
+        print(f"epoch {epoch + 1}: {total / steps / np.log(2):.3f} bits", flush=True)
+    arrays = {name: each.detach().numpy() for name, each in weights.items()}
+    return Network(arrays | {"embedding": arrays["embedding"].T.copy()})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="where packages.py put the packages")
+    with ProcessPoolExecutor(cores()) as pool:
+        parts = pool.map(partial(examples_of, parser.parse_args().folder), packages())
+        examples = [each for part in parts for each in part]
+    bits = -np.mean([each.log_probability[each.answer] for each in examples]) / np.log(2)
+    print(f"{len(examples)} examples: {bits:.3f} bits by the cache model", flush=True)
+    fit(examples).save(WEIGHTS_FILE)
+
+
+if __name__ == "__main__":
+    main()
