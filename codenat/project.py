@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -24,7 +25,10 @@ if TYPE_CHECKING:
     from codenat.bugs.backtest.run import Backtest
     from codenat.bugs.explain import Explanation
     from codenat.bugs.rerank import Alert, Json
+    from codenat.completion.completer import Completer
+    from codenat.completion.results import Completion
     from codenat.models.files import Saved
+    from codenat.sources.drafts import Draft
 
 
 class Project:
@@ -111,6 +115,27 @@ class Project:
         findings = known.new(findings_of(survey, focus.keys() - old, max_z))
         return report_of(survey, findings, None, "suspicion", with_history=False)
 
+    def check_text(self, path: StrPath, text: str) -> Report:
+        """Judge an editor's buffer. Lines that are not committed yet are judged as by `check`."""
+        from codenat.bugs.drafts import check_draft
+        from codenat.sources.drafts import Draft
+
+        draft = Draft(self._location.part(path), text)
+        return check_draft(self._location, draft, self._saved, self._progress)
+
+    def complete(self, path: StrPath, text: str, offset: int, k: int = 10) -> list["Completion"]:
+        """Return the `k` likeliest names or keywords at an offset of an editor's buffer.
+
+        `text` takes the place of the stored file, which need not exist.
+        """
+        if k < 0:
+            raise Error(f"k is {k}: give 0 or more")
+        return self._completer.complete(self._indexed(path, text), offset, k)
+
+    def complete_line(self, path: StrPath, text: str, offset: int) -> "Completion | None":
+        """Return the rest of the line, or None when unsure."""
+        return self._completer.complete_line(self._indexed(path, text), offset)
+
     def explain(
         self, path: StrPath, line: int, *, rev: str | None = None, history: bool = True
     ) -> "Explanation":
@@ -139,6 +164,21 @@ class Project:
         return backtest(
             self._location, self._parts(paths), rev, days, snapshots, self._saved, self._progress
         )
+
+    @cached_property
+    def _completer(self) -> "Completer":
+        from codenat.completion.completer import Completer
+        from codenat.completion.indexes import Indexes
+
+        return Completer(Indexes(self._location, self._saved))
+
+    def _indexed(self, path: StrPath, text: str) -> "Draft":
+        from codenat.sources.drafts import Draft
+
+        draft, indexes = Draft(self._location.part(path), text), self._completer.indexes
+        if draft.language.family not in indexes or indexes.is_stale(but_for=draft.path):
+            indexes.learn([draft.language.family], self._progress)
+        return draft
 
     def _rerank(self, sarif: Path, rev: str | None, history: bool) -> tuple["Json", list["Alert"]]:
         from codenat.bugs import rerank

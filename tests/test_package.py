@@ -19,7 +19,9 @@ PIPELINE = [
     "lm",
     "history",
     "bugs",
+    "completion",
     "project",
+    "server",
     "reports",
     "cli",
 ]

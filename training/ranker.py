@@ -128,9 +128,13 @@ def fit(examples: list[Example]) -> Network:
             base, signal, symbols = (torch.from_numpy(np.concatenate(each)) for each in columns)
             signal = signal.float()
             for layer in range(len(HIDDEN) + 1):
-                signal = functional.linear(signal, weights[f"matrix{layer}"], weights[f"bias{layer}"][:, 0])
+                signal = functional.linear(
+                    signal, weights[f"matrix{layer}"], weights[f"bias{layer}"][:, 0]
+                )
                 if layer == 0:
-                    signal += functional.embedding_bag(symbols.long(), weights["embedding"], mode="sum")
+                    signal += functional.embedding_bag(
+                        symbols.long(), weights["embedding"], mode="sum"
+                    )
                 signal = signal.relu() if layer < len(HIDDEN) else signal[:, 0] + base
             sizes = torch.tensor([len(each) for each in columns[0]])
             is_real = torch.arange(int(sizes.max())) < sizes[:, None]

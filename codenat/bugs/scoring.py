@@ -9,17 +9,14 @@ from codenat.bugs.lines import Scored, Standard
 from codenat.bugs.repairs.suspects import Subject, Suspects, suspect
 from codenat.cores import in_threads
 from codenat.counts.batch import Batch, batches
-from codenat.counts.store import Learned, learn
+from codenat.counts.store import Learned, learn, sample_of
 from codenat.lexing.corpus import Corpus
-from codenat.lexing.stream import Stream, token_id
+from codenat.lexing.stream import Stream
 from codenat.models.cache_model import by_document, surprisal
 
 if TYPE_CHECKING:
     from codenat.models.borrowing import Borrowed
     from codenat.models.files import Saved
-
-SAMPLE_TOKENS = 32_000
-_LONGEST_SAMPLED = SAMPLE_TOKENS // 4
 
 Focus = dict[str, Collection[int] | None]
 """The files to judge, each with the lines that matter. None stands for all of them."""
@@ -36,21 +33,6 @@ class Family:
     sample: list[Scored]
     standard: Standard
     borrowed: "Borrowed | None"
-
-
-def sample_of(lengths: dict[str, int]) -> list[str]:
-    """Choose the files that say what is usual for each type of line: all, in a small project.
-
-    A fixed sample makes a line's z the same whichever paths are scanned, at a bounded cost.
-    """
-    chosen, tokens = [], 0
-    for path in sorted(
-        lengths, key=lambda path: (lengths[path] > _LONGEST_SAMPLED, token_id(path))
-    ):
-        if tokens < SAMPLE_TOKENS:
-            chosen.append(path)
-            tokens += lengths[path]
-    return sorted(chosen)
 
 
 def score_families(

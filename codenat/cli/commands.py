@@ -8,6 +8,7 @@ import click
 from codenat import __version__
 from codenat.cli import options
 from codenat.cli.console import progress_bar, show, warn, write, write_report
+from codenat.cli.editors import complete, lsp
 from codenat.cli.hooks import check, hook
 from codenat.reports.data import to_json
 
@@ -45,6 +46,8 @@ def codenat() -> None:
 
 codenat.add_command(check)
 codenat.add_command(hook)
+codenat.add_command(complete)
+codenat.add_command(lsp)
 
 
 @codenat.command()

@@ -62,7 +62,9 @@ def _placed(scene: Scene, found: Candidates, shape: Hashes) -> Iterator[Array]:
     is_alike = outline.is_member[tokens] == outline.is_member[-1]
     alike, declared = tokens[is_alike], outline.declarations[0]
     zone = outline.zones(alike)
-    yield _scaled(np.bincount(zone * size + column[alike], minlength=ZONES * size)).reshape(ZONES, size)
+    yield _scaled(np.bincount(zone * size + column[alike], minlength=ZONES * size)).reshape(
+        ZONES, size
+    )
 
     names, context = scene.names, scene.position
     echoes = np.flatnonzero(scene.before.ids[names[:-1]] == scene.before.ids[names[-1:]])
@@ -114,13 +116,19 @@ def _later(scene: Scene, found: Candidates) -> Iterator[Array]:
         counts[0], counts[1] = scene.view.counts.of(grams[1:])[1], scene.view.counts.of(grams)[2]
         for ids, columns in ((scene.before.ids, found.column), (after, column)):
             at = np.flatnonzero(ids[2:] == following) + 1
-            counts[2:] += [_tally(columns[each], size) for each in (at, at[ids[at - 1] == previous])]
+            counts[2:] += [
+                _tally(columns[each], size) for each in (at, at[ids[at - 1] == previous])
+            ]
     yield _scaled(counts)
 
 
 def _spelled(scene: Scene, found: Candidates) -> Iterator[Array]:
     """How much of a candidate's spelling is at hand."""
-    words, ids, is_name = Words(found.spellings, found.ids), scene.before.ids, found.mark < Mark.KEYWORD
+    words, ids, is_name = (
+        Words(found.spellings, found.ids),
+        scene.before.ids,
+        found.mark < Mark.KEYWORD,
+    )
     yield np.array([_scaled(words.length), words.parts / 4, words.underscored]) * is_name
     groups = [
         scene.names[-1:],

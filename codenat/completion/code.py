@@ -47,7 +47,11 @@ _SYMBOLS = {
     **dict.fromkeys(ACCESSORS, Mark.DOT),
     **dict.fromkeys(["=", ":="], Mark.ASSIGN),
     **dict.fromkeys(["*", "&"], Mark.POINTER),
-    **{"(": Mark.ROUND, "[": Mark.SQUARE, ":": Mark.COLON, "<": Mark.LESS, ">": Mark.GREATER},
+    "(": Mark.ROUND,
+    "[": Mark.SQUARE,
+    ":": Mark.COLON,
+    "<": Mark.LESS,
+    ">": Mark.GREATER,
     "": Mark.LAYOUT,  # The end of the file.
 }
 _WORD = re.compile(r"[$@#]*[^\W\d][\w$]*[?!]?|\$[\w$]*")

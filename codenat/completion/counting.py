@@ -25,7 +25,7 @@ from codenat.models.evidence import (
 
 def sequels(ids: Hashes, context: Hashes) -> list[Ints]:
     """For each number of its last tokens, from 0, list the positions that follow the context."""
-    found = [np.arange(len(ids))]
+    found: list[Ints] = [np.arange(len(ids))]
     for n in range(1, ORDER):
         at = found[-1][found[-1].searchsorted(n) :]
         found.append(at[ids[at - n] == context[-n]] if n <= len(context) else at[:0])
@@ -67,7 +67,9 @@ class Position:
                     count = table.tallies[n + 1].frequency[rows]
                     self._followers[-1].append((keys[rows] & TOKEN_MASK, count))
         self.read: Hashes = distinct(ids)
-        self._recent = [at[at.searchsorted(len(ids) - WINDOW) :] for at in self.sequels[:WINDOW_ORDER]]
+        self._recent = [
+            at[at.searchsorted(len(ids) - WINDOW) :] for at in self.sequels[:WINDOW_ORDER]
+        ]
         for n, at in enumerate(self.sequels):
             if len(at):
                 context[FILE + n], context[DISTANCE + n] = len(at), len(ids) - at[-1]

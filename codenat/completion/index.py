@@ -30,7 +30,11 @@ class Entry(NamedTuple):
     @classmethod
     def of(cls, path: str, stream: Stream, language: Language) -> "Entry":
         code = Code.of(stream, language)
-        return cls(code.ids, pairs_of(path, stream, code, language), gaps_of(code, stream.start, stream.end))
+        return cls(
+            code.ids,
+            pairs_of(path, stream, code, language),
+            gaps_of(code, stream.start, stream.end),
+        )
 
 
 class Index:
@@ -48,15 +52,16 @@ class Index:
         spelled = sorted(keywords(language))
         self.keywords = np.sort(ids := ids_of(spelled))
         words = knowledge.vocabulary | dict(zip(ids.tolist(), spelled, strict=True))
-        self.lexicon = Lexicon({**loan.words, **words} if loan else words)
+        self.lexicon = Lexicon({**loan.model.vocabulary.words, **words} if loan else words)
         ids = np.sort(np.fromiter(words, np.uint64))
         self.commonest: Hashes = ids[np.argsort(-knowledge.frequency(ids), kind="stable")]
 
     def view(self, path: str) -> "View":
         if path not in self.entries:
-            return View(self, path, self._counts, -1)
-        counts = self._counts.changed([], [self.entries[path].ids])
-        return View(self, path, counts, list(self.entries).index(path))
+            return View(self, path, self._counts, -1, (self.gaps,))
+        ids, _, gaps = self.entries[path]
+        counts, number = self._counts.changed([], [ids]), list(self.entries).index(path)
+        return View(self, path, counts, number, (self.gaps, gaps._replace(counts=-gaps.counts)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,4 +71,5 @@ class View:
     index: Index
     path: str
     counts: Counts
-    file: int
+    file: int  # Its number in the relations.
+    gaps: tuple[Gaps, ...]  # To be summed.

@@ -44,9 +44,11 @@ class Lexicon:
         self._sorted = sorted(words.values(), key=_folded)
 
     def matches(self, typed: str, more: Iterable[str]) -> Iterator[set[str]]:
-        """Yield the spellings that begin so, those that do in another case, and abbreviated ones."""
+        """Yield the spellings that begin so, those that do in another case, and longer forms."""
         initial, lower = _folded(typed), typed.lower()
-        first, stop = (bisect_left(self._sorted, initial + each, key=_folded) for each in ("", "\U0010ffff"))
+        first, stop = (
+            bisect_left(self._sorted, initial + each, key=_folded) for each in ("", "\U0010ffff")
+        )
         near = {*self._sorted[first:stop], *more}
         yield (exact := {each for each in near if each.startswith(typed)})
         near -= exact

@@ -72,8 +72,8 @@ class Outline:
         """The first token of the statement before the last one in its block, or -1."""
         margin, later = self._nesting
         found = np.flatnonzero((margin == later) & (margin == margin[-1]))[:-1]
-        found = self.statements[found]
-        return int(np.append(-1, found[self.code.mark[found] != Mark.CLOSER])[-1])
+        first = self.statements[found]
+        return int(np.append(-1, first[self.code.mark[first] != Mark.CLOSER])[-1])
 
     def zones(self, tokens: Ints) -> Ints:
         (margin, later), headings = self._nesting, self.headings
@@ -85,19 +85,22 @@ class Outline:
         zone[headings], listed[headings] = Zone.OUTER_HEADING, Zone.PARAMETERS
         for each in (zone, listed):
             each[headings[-1:]], each[-1] = Zone.HEADING, Zone.STATEMENT
-        statement = np.repeat(np.arange(len(zone)), np.diff(self.statements, append=len(self.bracket)))[tokens]
+        statement = np.repeat(
+            np.arange(len(zone)), np.diff(self.statements, append=len(self.bracket))
+        )[tokens]
         return np.where(self.in_list[tokens], listed[statement], zone[statement])
 
     def names_in(self, statements: Ints) -> Ints:
         bounds = np.append(self.statements, len(self.bracket))
         spans = [np.arange(bounds[each], bounds[each + 1]) for each in statements]
         tokens = np.concatenate([bounds[:0], *spans])
-        return tokens[self.is_name[tokens]]
+        return np.extract(self.is_name[tokens], tokens)
 
     def callees(self, tokens: Ints) -> Hashes:
         """Return the name before each token's innermost bracket, or 0."""
         callee = self.bracket[tokens] - 1
-        return self.code.ids[callee.clip(0)] * ((callee >= 0) & self.is_name[callee.clip(0)])
+        is_named = (callee >= 0) & self.is_name[callee.clip(0)]
+        return np.where(is_named, self.code.ids[callee.clip(0)], np.uint64(0))
 
     @cached_property
     def declarations(self) -> tuple[Ints, Ints]:
@@ -126,9 +129,10 @@ class Outline:
         mark = self._mark[tokens]
         goes_on = (mark <= Mark.KEYWORD) | (mark == Mark.DOT) | (mark == Mark.POINTER)
         in_run = np.logical_and.accumulate(goes_on)
-        last = np.where(in_run & (mark < Mark.KEYWORD), tokens, -1).max(axis=0)
+        last: Ints = np.where(in_run & (mark < Mark.KEYWORD), tokens, -1).max(axis=0)
         is_capitalised = in_run & (mark == Mark.CAPITALISED)
-        return np.where(is_capitalised.any(axis=0), starts + is_capitalised.argmax(axis=0), last)
+        np.copyto(last, starts + is_capitalised.argmax(axis=0), where=is_capitalised.any(axis=0))
+        return last
 
     def receivers(self, members: Ints) -> Hashes:
         """Name what each member is asked of: a variable's type, a callee, or the token itself."""
@@ -136,12 +140,13 @@ class Outline:
         is_result = self.code.mark[receiver] == Mark.CLOSER
         receiver = np.where(is_result, self.bracket[receiver] - 1, receiver).clip(0)
         names, sources = self.declarations
-        own = ids[receiver]
+        own: Hashes = ids[receiver]
         if not len(names):
             return own
 
         def keys(tokens: Ints) -> Hashes:
-            return ids[tokens] << _POSITION_BITS | tokens.astype(np.uint64)
+            packed: Hashes = ids[tokens] << _POSITION_BITS | tokens.astype(np.uint64)
+            return packed
 
         order = np.argsort(declared := keys(names))
         latest = order[declared[order].searchsorted(keys(receiver), "right") - 1]

@@ -32,5 +32,7 @@ def predict(
     odds = np.exp(logits - logits.max())
     chances = dict(zip(found.spellings, (odds / odds.sum()).tolist(), strict=False))
     if loan := scene.view.index.loan:
-        chances = loan.mixed(chances, scene, allowed, most)
+        chances = loan.mixed(
+            chances, float(found.probability.sum()) + found.others, scene, allowed, most
+        )
     return sorted(chances.items(), key=lambda each: (-each[1], each[0]))

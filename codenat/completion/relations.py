@@ -32,7 +32,9 @@ def pairs_of(path: str, stream: Stream, code: Code, language: Language) -> Hashe
     is_defined |= (role == Role.VARIABLE) & (scope <= ScopeKind.CLASS)
     is_outer = is_defined & (role != Role.FIELD) & (role != Role.METHOD)
     classes, functions = latest(Role.CLASS), latest(Role.FUNCTION, Role.METHOD)
-    functions = np.where(np.isin(functions, ids_of(language.semantics.constructors)), classes, functions)
+    functions = np.where(
+        np.isin(functions, ids_of(language.semantics.constructors)), classes, functions
+    )
     members = np.flatnonzero(outline.is_member & outline.is_name)
     passed = np.flatnonzero(outline.in_list & outline.is_name & (role != Role.PARAMETER))
     found: list[tuple[Relation, Hashes, Hashes]] = [
@@ -56,14 +58,18 @@ class Relations:
         keys, names = np.hstack([np.zeros((2, 0), np.uint64), *files])
         order = np.argsort(keys)
         self._keys, self._names = keys[order], names[order]
-        self._file = np.repeat(np.arange(len(files), dtype=np.int32), [each.shape[1] for each in files])[order]
+        self._file = np.repeat(
+            np.arange(len(files), dtype=np.int32), [each.shape[1] for each in files]
+        )[order]
 
     def of(self, relation: Relation, owners: Iterable[int], without: int) -> tuple[Hashes, Ints]:
         """Return names, ascending, and in how many files each goes with an owner, but for one."""
         found = [self._names[:0]]
         if wanted := [each for each in owners if each]:
             keys = combine(relation.value, np.array(wanted, np.uint64))
-            for rows in map(slice, self._keys.searchsorted(keys), self._keys.searchsorted(keys, "right")):
+            for rows in map(
+                slice, self._keys.searchsorted(keys), self._keys.searchsorted(keys, "right")
+            ):
                 found.append(self._names[rows][self._file[rows] != without])
         names = np.sort(np.concatenate(found))
         first = np.flatnonzero(run_starts(names))

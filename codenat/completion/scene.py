@@ -37,7 +37,7 @@ class Scene:
     def next_on_line(self) -> Hashes:
         """The token after the cursor, if it is on the same line."""
         after = self.after.at(slice(1))
-        return after.ids[(after.margin < 0) & (after.mark != Mark.LAYOUT)]
+        return np.extract((after.margin < 0) & (after.mark != Mark.LAYOUT), after.ids)
 
     @cached_property
     def position(self) -> Position:

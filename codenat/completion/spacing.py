@@ -21,7 +21,11 @@ def _keys(code: Code, at: Ints, right: Hashes) -> Hashes:
     """
     shape = np.append(shapes(code.ids, code.mark), np.uint64(0))
     opens = (code.mark >= Mark.ROUND) & (code.mark <= Mark.CURLY)
-    left, earlier, bracket = shape[at], shape[at - 1], shape[enclosing(opens, code.mark == Mark.CLOSER)[at]]
+    left, earlier, bracket = (
+        shape[at],
+        shape[at - 1],
+        shape[enclosing(opens, code.mark == Mark.CLOSER)[at]],
+    )
     return np.array(
         np.broadcast_arrays(
             combine(0, right),

@@ -7,10 +7,12 @@ from codenat.cache import Record, code_version, digest
 from codenat.counts.knowledge import Knowledge
 from codenat.languages import Semantics, languages
 from codenat.lexing.corpus import Corpus
-from codenat.lexing.stream import Stream
+from codenat.lexing.stream import Stream, token_id
 
 # A correction is counted anew in every run. Past either bound, a new base is cheaper.
 _MOST_DRIFT_SHARE, _MOST_DRIFT_TOKENS = 0.25, 250_000
+SAMPLE_TOKENS = 32_000
+_LONGEST_SAMPLED = SAMPLE_TOKENS // 4
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,21 @@ def learn(corpus: Corpus, family: str, shelf: str) -> Learned:
         }
         corpus.cache.write(name, Record(facts, knowledge.to_arrays()))
     return Learned(knowledge, {path: len(stream) for path, stream in streams.items()})
+
+
+def sample_of(lengths: dict[str, int]) -> list[str]:
+    """Choose the files that say what is usual for each type of line: all, in a small project.
+
+    A fixed sample makes a line's z the same whichever paths are scanned, at a bounded cost.
+    """
+    chosen, tokens = [], 0
+    for path in sorted(
+        lengths, key=lambda path: (lengths[path] > _LONGEST_SAMPLED, token_id(path))
+    ):
+        if tokens < SAMPLE_TOKENS:
+            chosen.append(path)
+            tokens += lengths[path]
+    return sorted(chosen)
 
 
 def _corrected(

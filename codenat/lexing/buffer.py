@@ -68,7 +68,7 @@ class Buffer:
         _, _, word, kind = self.tokens[first:stop].T
         is_quoted = np.zeros(len(self.numbers), bool)
         is_quoted[words] = True
-        return first + np.flatnonzero(is_quoted[word] & (kind != Kind.STRING))
+        return np.arange(first, stop)[is_quoted[word] & (kind != Kind.STRING)]
 
     def _splice(self, tree: tree_sitter.Tree, first: int, stop: int, shift: int) -> None:
         """The old text from `first` to `stop` was replaced, by one `shift` characters longer."""
@@ -84,7 +84,9 @@ class Buffer:
             new = self._lex(tree, start, end)
             if not (from_start or np.array_equal(new.tokens[:_AGREEING], old[left:][:_AGREEING])):
                 before *= 8
-            elif to_end or np.array_equal(new.tokens[-_AGREEING:], old[:right][-_AGREEING:] + moved):
+            elif to_end or np.array_equal(
+                new.tokens[-_AGREEING:], old[:right][-_AGREEING:] + moved
+            ):
                 break
             else:
                 after *= 8

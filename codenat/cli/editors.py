@@ -1,0 +1,82 @@
+"""The commands that complete code."""
+
+import gc
+import os
+import signal
+from pathlib import Path
+
+import click
+
+from codenat.cli import options
+from codenat.cli.console import progress_bar, write
+from codenat.errors import Error
+from codenat.reports.data import to_json
+from codenat.reports.printable import printable
+
+
+def _place(context: click.Context, option: click.Parameter, text: str) -> tuple[Path, int, int]:
+    file, *numbers = text.rstrip(":").rsplit(":", 2)
+    if not file or len(numbers) < 2 or not all(map(str.isdecimal, numbers)):
+        raise click.BadParameter(f"{text!r} is not a place such as src/app.py:12:9.")
+    return Path(file), int(numbers[0]), int(numbers[1])
+
+
+@click.command()
+@click.argument("place", metavar="FILE:LINE:COLUMN", callback=_place)
+@click.option("--line", "whole", is_flag=True, help="Predict the rest of the line, not one token.")
+@click.option("--top", type=click.IntRange(1), metavar="N", help="List N tokens.  [default: 10]")
+@options.model
+@options.formats()
+def complete(
+    place: tuple[Path, int, int], whole: bool, top: int | None, model: Path | None, form: str
+) -> None:
+    """Predict what is typed at a place, as if the line ended there.
+
+    Example: codenat complete src/app.py:12:9
+    """
+    from codenat.completion.results import Completions
+    from codenat.files import read_file
+    from codenat.project import Project
+    from codenat.sources.location import Location
+    from codenat.sources.text import decode
+
+    if whole and top:
+        raise click.UsageError("Give either --line or --top.")
+    (location, path), number, column = Location.around_file(place[0]), *place[1:]
+    lines = decode(read_file(location.root / path)).split("\n")
+    if not 1 <= number <= len(lines):
+        raise Error(f"{path} has no line {number}: give one from 1 to {len(lines)}")
+    if not 1 <= column <= (most := len(lines[number - 1]) + 1):
+        raise Error(f"{path}:{number} has no column {column}: give one from 1 to {most}")
+    before = "\n".join([*lines[: number - 1], lines[number - 1][: column - 1]])
+    asked = path, "\n".join([before, *lines[number:]]), len(before)
+    with progress_bar() as progress:
+        project = Project(location, model, progress=progress)
+        if whole:
+            found = list(filter(None, [project.complete_line(*asked)]))
+        else:
+            found = project.complete(*asked, k=top or 10)
+    if form == "json":
+        write(to_json(Completions(found)))
+    else:
+        write("".join(f"{each.probability:4.0%}  {printable(each.text)}\n" for each in found))
+
+
+@click.command()
+@options.model
+def lsp(model: Path | None) -> None:
+    """Serve completions and findings to an editor, over standard input and output.
+
+    Example: codenat lsp
+    """
+    from codenat.server.features import Features
+
+    if model:
+        from codenat.models.files import load
+
+        load(model := model.absolute())  # Fail now, and not for each file that is opened.
+    gc.enable()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    features = Features(model)
+    features.server.start_io()
+    os._exit(0 if features.was_shut_down else 1)  # Indexing is not waited for: it loses nothing.

@@ -1,0 +1,101 @@
+"""Answer an editor's questions about its buffers."""
+
+import threading
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from codenat.completion.code import ids_of
+from codenat.completion.cursor import Cursor, around, cursor_at
+from codenat.completion.index import View
+from codenat.completion.indexes import Indexes
+from codenat.completion.lines import complete_line
+from codenat.completion.ranking import predict
+from codenat.completion.results import Completion, Surprise
+from codenat.completion.scene import Scene
+from codenat.completion.tokens import complete_token
+from codenat.counts.batch import Batch
+from codenat.lexing.buffer import END, START, WORD, Buffer
+from codenat.models.cache_model import surprisal
+from codenat.sources.drafts import Draft
+
+_MOST_OPEN = 16
+_EXPECTED = 3
+
+
+@dataclass
+class _Open:
+    buffer: Buffer
+    view: View
+
+
+class Completer:
+    """It keeps the latest buffers, so that a keystroke costs no more than its edit."""
+
+    def __init__(self, indexes: Indexes) -> None:
+        self.indexes = indexes
+        self._open: dict[str, _Open] = {}
+        self._lock = threading.Lock()
+
+    def complete(self, draft: Draft, offset: int, k: int) -> list[Completion]:
+        if not (found := self._scene(draft, offset)):
+            return []
+        return [_outward(draft, each) for each in complete_token(*found, k)]
+
+    def complete_line(self, draft: Draft, offset: int) -> Completion | None:
+        found = self._scene(draft, offset)
+        line = complete_line(*found) if found else None
+        return line and _outward(draft, line)
+
+    def surprise(self, draft: Draft, offset: int) -> Surprise | None:
+        """Score the token at an offset, if there is one, as a scan does."""
+        offset = draft.inward(offset)
+        with self._lock:
+            opened = self._opened(draft)
+            (buffer := opened.buffer).update(draft.text)
+            token = int(buffer.tokens[:, END].searchsorted(offset, "right"))
+            if token == len(buffer.tokens) or buffer.tokens[token, START] > offset:
+                return None
+            start, end, word = buffer.tokens[token, [START, END, WORD]].tolist()
+            spelling = list(buffer.numbers)[word]
+            scene = _scene_of(opened, around(buffer, token, token + 1, start, spelling))
+        ids = np.concatenate((scene.before.ids, ids_of([spelling]), scene.after.ids))
+        bits = surprisal(Batch(scene.view.counts, [ids], counted=False))[:, scene.cursor + 1]
+        ranked = predict(replace(scene, after=scene.after.at(slice(0))))
+        expected = [each for each in ranked if each[0]][:_EXPECTED]
+        return Surprise(
+            draft.outward(start), draft.outward(end), float(bits[0]), float(bits[1]), expected
+        )
+
+    def _scene(self, draft: Draft, offset: int) -> tuple[Scene, Cursor] | None:
+        offset = draft.inward(offset)
+        with self._lock:
+            opened = self._opened(draft)
+            cursor = cursor_at(opened.buffer, draft.text, offset)
+            return cursor and (_scene_of(opened, cursor), cursor)
+
+    def _opened(self, draft: Draft) -> _Open:
+        index, opened = self.indexes[draft.language.family], self._open.pop(draft.path, None)
+        if not opened or opened.buffer.language is not draft.language:
+            opened = _Open(Buffer(draft.language), index.view(draft.path))
+        elif opened.view.index is not index:
+            opened.view = index.view(draft.path)
+        # A view keeps its index alive, and an outdated one is large.
+        kept = list(self._open.items())[1 - _MOST_OPEN :]
+        self._open = {
+            path: each
+            for path, each in kept
+            if each.view.index is self.indexes[each.buffer.language.family]
+        } | {draft.path: opened}
+        return opened
+
+
+def _scene_of(opened: _Open, cursor: Cursor) -> Scene:
+    language = opened.buffer.language
+    return Scene(opened.view, language, cursor.words, cursor.before, cursor.margin, cursor.after)
+
+
+def _outward(draft: Draft, completion: Completion) -> Completion:
+    return replace(
+        completion, start=draft.outward(completion.start), end=draft.outward(completion.end)
+    )

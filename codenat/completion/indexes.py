@@ -1,0 +1,95 @@
+"""A project's indexes, kept in step with the files on disk."""
+
+import threading
+import time
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from codenat.cache import Cache
+from codenat.completion.index import Entry, Index
+from codenat.counts.knowledge import Knowledge
+from codenat.counts.store import Learned, learn, sample_of
+from codenat.languages import languages
+from codenat.lexing.corpus import Corpus
+from codenat.progress import Progress
+from codenat.sources.location import Location
+from codenat.sources.stamps import Stamps
+
+if TYPE_CHECKING:
+    from codenat.completion.loan import Loan
+    from codenat.models.files import Saved
+
+_QUICK_LOOK, _REST_FACTOR = 0.001, 200
+"""A look at the disk that takes more seconds than this is followed by so many times as long."""
+
+
+class Indexes:
+    """One for each language family that was asked for. Reading one never waits."""
+
+    def __init__(self, location: Location, saved: "Saved | None") -> None:
+        self._location, self._saved = location, saved
+        self._built: dict[str, Index] = {}
+        self._blank: dict[str, Index] = {}
+        self._keys: dict[str, dict[str, object]] = {}  # By family and path: the stream's.
+        self._stamps, self._next_look = Stamps(location.root, [], []), 0.0
+        self._lock = threading.Lock()
+
+    def __contains__(self, family: str) -> bool:
+        return family in self._built
+
+    def __getitem__(self, family: str) -> Index:
+        """Until a family is learned, its index knows the keywords alone."""
+        if family not in self._built and family not in self._blank:
+            language = languages()[family]
+            self._blank[family] = Index(language, Knowledge(language.semantics), {})
+        return self._built.get(family) or self._blank[family]
+
+    def is_stale(self, but_for: str = "") -> bool:
+        """Whether files have changed, as far as is known without looking too often."""
+        if (started := time.monotonic()) < self._next_look:
+            return False
+        is_stale = self._stamps.have_changed(but_for)
+        if (spent := time.monotonic() - started) > _QUICK_LOOK and not is_stale:
+            self._next_look = started + _REST_FACTOR * spent
+        return is_stale
+
+    def learn(self, families: Iterable[str], progress: Progress) -> bool:
+        """Add the families, and update all. Return whether any is different now."""
+        with self._lock:
+            snapshot, _ = self._location.snapshot([], None)
+            corpus, before = Corpus(snapshot, Cache(), progress), dict(self._built)
+            paths = {each: corpus.family(each) for each in sorted({*families, *before})}
+            read = (path for each in paths.values() for path in each)
+            stamps = Stamps(self._location.root, read, snapshot.tree.paths)
+            for family, own in paths.items():
+                keys: dict[str, object] = {path: corpus.key(path) for path in own}
+                if keys != self._keys.get(family):
+                    self._built[family], self._keys[family] = self._index(corpus, family), keys
+            self._stamps = stamps
+            corpus.cache.trim()
+            return self._built != before
+
+    def _index(self, corpus: Corpus, family: str) -> Index:
+        learned = learn(corpus, family, self._location.shelf(False))
+        old, keys = self[family].entries, self._keys.get(family, {})
+        entries = {
+            path: old[path]
+            for path in learned.lengths
+            if path in old and keys[path] == corpus.key(path)
+        }
+        streams, _ = corpus.load(path for path in learned.lengths if path not in entries)
+        for done, (path, stream) in enumerate(streams.items(), 1):
+            entries[path] = Entry.of(path, stream, corpus.snapshot.languages[path])
+            corpus.progress("Indexing", done, len(streams))
+        loan = self[family].loan or self._loan(corpus, family, learned)
+        return Index(languages()[family], learned.knowledge, entries, loan)
+
+    def _loan(self, corpus: Corpus, family: str, learned: Learned) -> "Loan | None":
+        if not self._saved or family not in (self._saved.origin.families or [family]):
+            return None
+        from codenat.completion.loan import Loan
+        from codenat.models.borrowing import Borrowed
+
+        sample = list(corpus.load(sample_of(learned.lengths))[0].values())
+        weight = Borrowed(self._saved, learned.knowledge.counts, sample).weight if sample else 0.5
+        return Loan(self._saved.model, weight)

@@ -1,0 +1,50 @@
+"""Mix a saved model into the completions."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from codenat.arrays import Hashes, distinct
+from codenat.completion.code import ids_of
+from codenat.counts.grams import Text
+from codenat.models.protocol import Model
+
+if TYPE_CHECKING:
+    from codenat.completion.scene import Scene
+
+_CONTEXT = 100  # The tokens that it reads again on each keystroke.
+_OFFERED = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Loan:
+    model: Model
+    weight: float
+
+    def mixed(
+        self,
+        chances: dict[str, float],
+        mass: float,
+        scene: "Scene",
+        allowed: Hashes | None,
+        most: int,
+    ) -> dict[str, float]:
+        """`chances` hold given that the token is allowed, which has the probability `mass`."""
+        own, before = ids_of(chances), scene.before.ids[-_CONTEXT:]
+        tokens = distinct(np.append(own, self.model.vocabulary.ids)) if allowed is None else allowed
+        text = Text([before], {key: scene.spelling(key) for key in before.tolist()})
+        reading = self.model.read(text)
+        [row] = reading.distribution(np.zeros(1, np.float32), np.array([len(text) - 1]), tokens)
+        theirs = self.weight * row.astype(float)
+        ours = (1 - self.weight) * mass
+        total = 1 if allowed is None else ours + theirs.sum()
+        likeliest = np.argsort(-theirs, kind="stable")[
+            : min(most + _OFFERED, np.count_nonzero(row))
+        ]
+        rows = np.union1d(likeliest, tokens.searchsorted(own))
+        spellings = map(scene.spelling, tokens[rows].tolist())
+        return {
+            each: float((ours * chances.get(each, 0) + share) / total)
+            for each, share in zip(spellings, theirs[rows], strict=True)
+        }

@@ -1,0 +1,45 @@
+"""Findings that stay with their lines while a buffer is edited."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from codenat.bugs.results import Finding
+from codenat.sources.drafts import Draft
+
+
+class Note(NamedTuple):
+    finding: Finding
+    lines: str  # The whole lines that it is about, as the editor has them.
+    offset: int  # Where they start.
+    span: tuple[int, int]  # Of the finding, in them.
+
+    @property
+    def start(self) -> int:
+        return self.offset + self.span[0]
+
+    @property
+    def end(self) -> int:
+        return self.offset + self.span[1]
+
+
+def notes_of(findings: Iterable[Finding], draft: Draft, text: str) -> Iterator[Note]:
+    starts = [0, *(each.end() for each in re.finditer("\n", draft.text)), len(draft.text) + 1]
+    for each in findings:
+        first, last = starts[each.line - 1], starts[each.end_line - 1]
+        inward = (
+            first,
+            first + each.column - 1,
+            last + each.end_column - 1,
+            starts[each.end_line] - 1,
+        )
+        offset, start, end, stop = map(draft.outward, inward)
+        yield Note(each, text[offset:stop], offset, (start - offset, end - offset))
+
+
+def followed(notes: Iterable[Note], text: str) -> Iterator[Note]:
+    """Move each note to the nearest lines that still read as its own did, or else drop it."""
+    for note in notes:
+        pattern = rf"(?<![^\r\n\ufeff]){re.escape(note.lines)}(?![^\r\n])"
+        if offsets := [each.start() for each in re.finditer(pattern, text)]:
+            yield note._replace(offset=min(offsets, key=lambda each: abs(each - note.offset)))

@@ -1,0 +1,67 @@
+"""The text in an editor, which takes the place of a stored file."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Generator, Iterable, Iterator
+
+from codenat.errors import Error
+from codenat.languages import Language, language_of, language_of_script, suffix_of
+from codenat.sources.git import blob_id
+from codenat.sources.text import MAX_BYTES, TOO_LARGE, with_line_feeds
+from codenat.sources.trees import Skipped, Tree
+
+_BYTE_ORDER_MARK = "\ufeff"
+
+
+def language_of_draft(path: str, text: str) -> Language | None:
+    if (language := language_of(path)) or suffix_of(path):
+        return language
+    return language_of_script(text[:256].encode(errors="replace"))
+
+
+class Draft:
+    """`text` is as a stored file's would be. Outward offsets are those of the editor's text."""
+
+    def __init__(self, path: str, text: str) -> None:
+        if not (language := language_of_draft(path, text)):
+            raise Error(f"{path} is in no language that codenat reads: name a source file")
+        if len(text) > MAX_BYTES:
+            raise Error(f"{path} is {TOO_LARGE}, the limit for one file: split it")
+        self.path, self.language, self._length = path, language, len(text)
+        self._skipped = int(text.startswith(_BYTE_ORDER_MARK))
+        self._dropped = [each.start() for each in re.finditer("\r\n", text)] if "\r" in text else []
+        self.content = with_line_feeds(text[self._skipped :]).encode(errors="replace")
+        self.text = self.content.decode()
+
+    def inward(self, offset: int) -> int:
+        if not 0 <= offset <= self._length:
+            raise Error(f"the offset is {offset}: give one from 0 to {self._length}")
+        return max(offset - self._skipped - bisect_left(self._dropped, offset), 0)
+
+    def outward(self, offset: int) -> int:
+        offset, dropped = offset + self._skipped, self._dropped
+        return offset + bisect_left(range(len(dropped)), offset, key=lambda n: dropped[n] - n)
+
+
+class DraftTree:
+    def __init__(self, stored: Tree, draft: Draft) -> None:
+        self._stored, self._draft = stored, draft
+        self.paths = sorted({*stored.paths, draft.path})
+
+    def blob(self, path: str) -> str | Skipped:
+        is_draft = path == self._draft.path
+        return blob_id(self._draft.content, "sha1") if is_draft else self._stored.blob(path)
+
+    def read(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | Skipped]]:
+        stored = yield from self._own(paths)
+        yield from self._stored.read(stored)
+
+    def openings(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        stored = yield from self._own(paths)
+        yield from self._stored.openings(stored)
+
+    def _own(self, paths: Iterable[str]) -> Generator[tuple[str, bytes], None, list[str]]:
+        """Yield the draft, if it is asked for. Return the other paths."""
+        if self._draft.path in (wanted := list(paths)):
+            yield self._draft.path, self._draft.content
+        return [path for path in wanted if path != self._draft.path]
