@@ -68,7 +68,7 @@ class Buffer:
         _, _, word, kind = self.tokens[first:stop].T
         is_quoted = np.zeros(len(self.numbers), bool)
         is_quoted[words] = True
-        return np.arange(first, stop)[is_quoted[word] & (kind != Kind.STRING)]
+        return np.extract(is_quoted[word] & (kind != Kind.STRING), np.arange(first, stop))
 
     def _splice(self, tree: tree_sitter.Tree, first: int, stop: int, shift: int) -> None:
         """The old text from `first` to `stop` was replaced, by one `shift` characters longer."""
@@ -106,7 +106,8 @@ class Buffer:
             """What lies outside keeps its order."""
             spans = spans - first
             inside = spans.clip(0, len(raw))
-            return byte_of.searchsorted(inside) + spans - inside
+            found: Ints = byte_of.searchsorted(inside) + spans - inside
+            return found
 
         captures = {
             name: in_characters(spans[spans[:, 1] > first])
