@@ -102,7 +102,8 @@ def test_zones_follow_the_open_blocks():
     names = np.flatnonzero(stream.kind == Kind.NAME)
     assert dict(zip(map(stream.spelling, names), outline.zones(names).tolist(), strict=True)) == {
         **dict.fromkeys(["top", "closed"], Zone.IN_REACH),
-        **dict.fromkeys(["gone", "lost"], Zone.OUT_OF_REACH),
+        "gone": Zone.CLOSED_PARAMETERS,
+        "lost": Zone.OUT_OF_REACH,
         **dict.fromkeys(["Outer", "open"], Zone.OUTER_HEADING),
         **dict.fromkeys(["self", "held"], Zone.PARAMETERS),
         "kept": Zone.IN_REACH + 2,

@@ -32,12 +32,12 @@ from codenat.languages import languages
 from codenat.lexing.stream import Stream
 from codenat.models.network import Network
 
-EXAMPLES_A_FAMILY = 16_000
-EXAMPLES_A_PACKAGE = 1_000  # At least. So the families with many packages count for more.
+EXAMPLES_A_FAMILY = 24_000
+EXAMPLES_A_PACKAGE = 2_200  # At least. So the families with many packages count for more.
 SIZES = {1_000: 0.03, 10_000: 0.07, 80_000: 0.2, 700_000: 0.7}  # Tokens: share of the examples.
-MOST_FILES = 80
+MOST_FILES = 120
 LONGEST_FILE = 20_000
-HIDDEN = (96, 32)
+HIDDEN = (128, 48)
 EPOCHS, BATCH, RATE = 3, 64, 0.004
 
 

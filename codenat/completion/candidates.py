@@ -11,7 +11,7 @@ from codenat.models.evidence import FILE, REST, UNSEEN
 
 LIKELY_WORDS = 32
 _LIKELY_TOKENS, _SPELLED = 12, 40
-_FOLLOWERS, _RECENT, _RELATED, _LATER = 32, 24, 8, 16
+_FOLLOWERS, _RECENT, _RELATED, _LATER = 32, 24, 6, 16
 
 
 class Candidates(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 from codenat.arrays import Array, Floats, Hashes, Ints, combine, find
 from codenat.completion.candidates import Candidates
 from codenat.completion.code import Mark, ids_of, shapes
-from codenat.completion.outline import ZONES
+from codenat.completion.outline import ZONES, Zone
 from codenat.completion.scene import Scene
 from codenat.lexing.subwords import subword_ids
 from codenat.lexing.words import Words
@@ -75,6 +75,7 @@ def _placed(scene: Scene, found: Candidates, shape: Hashes) -> Iterator[Array]:
     callees = outline.callees(np.append(alike[-2000:], cursor))
     groups = [
         alike,
+        alike[zone < Zone.OUT_OF_REACH],
         tokens[~is_alike],
         declared,
         context.sequels[1] - 1,
@@ -179,6 +180,11 @@ def _symbols(scene: Scene, found: Candidates, shape: Hashes) -> Hashes:
     is_name = (latest >= 0) & (np.append(found.mark, Mark.OTHER) < Mark.KEYWORD)
     shape = np.append(shape, np.zeros(2, np.uint64))
     left, right = shape[latest - 1] * is_name, shape[latest + 1] * is_name
+    plain = np.flatnonzero(outline.is_member[:-1] == outline.is_member[-1])
+    first = np.append(_latest(found.column, plain[::-1], len(found.ids)), -1)
+    # Where a name first stands is, as a rule, where it is declared.
+    zone = (outline.zones(first) + 1).astype(np.uint64) * ((first >= 0) & is_name)
+    opening = outline.statements[outline.statements.searchsorted(first, "right") - 1]
     heading = np.append(-1, outline.statements[outline.headings])[-1]
     opens_line, previous = scene.margin >= 0, shape[cursor - 1]
     pairs = [
@@ -191,6 +197,9 @@ def _symbols(scene: Scene, found: Candidates, shape: Hashes) -> Hashes:
         (left, right),
         (left, previous),
         (right, previous),
+        (zone, shape[first - 1] * (zone > 0)),
+        (zone, shape[first + 1] * (zone > 0)),
+        (zone, shape[opening] * (zone > 0)),
     ]
     rows = np.empty((2, len(pairs), len(own)), np.uint64)
     for number, pair in enumerate(pairs):

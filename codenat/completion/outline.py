@@ -23,9 +23,10 @@ class Zone(IntEnum):
     OUTER_HEADING = 3  # or beside them.
     IN_REACH = 4  # Directly in an open block: the file, one in it, a deeper one, the innermost.
     OUT_OF_REACH = 8  # In a closed block in one of those four.
+    CLOSED_PARAMETERS = 12  # In the brackets of a closed block's heading.
 
 
-ZONES = Zone.OUT_OF_REACH + 4
+ZONES = max(Zone) + 1
 
 
 class Outline:
@@ -80,8 +81,7 @@ class Outline:
         depth = np.cumsum(margin < later)
         level = np.where(depth == len(headings), 3, depth.clip(max=2))
         zone = np.where(margin > later, Zone.OUT_OF_REACH, Zone.IN_REACH) + level
-        # What a closed block's heading has in brackets, such as parameters, is closed too.
-        listed = np.where(np.diff(margin, append=0) > 0, Zone.OUT_OF_REACH + level, zone)
+        listed = np.where(np.diff(margin, append=0) > 0, Zone.CLOSED_PARAMETERS, zone)
         zone[headings], listed[headings] = Zone.OUTER_HEADING, Zone.PARAMETERS
         for each in (zone, listed):
             each[headings[-1:]], each[-1] = Zone.HEADING, Zone.STATEMENT

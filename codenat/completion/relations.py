@@ -9,6 +9,7 @@ import numpy as np
 from codenat.arrays import Hashes, Ints, combine, run_starts
 from codenat.completion.code import Code, ids_of
 from codenat.completion.outline import Outline
+from codenat.counts.grams import BOUNDARY
 from codenat.languages import Language
 from codenat.lexing.stream import Role, ScopeKind, Stream
 
@@ -18,6 +19,16 @@ class Relation(IntEnum):
     IS_ASKED = 2  # A receiver's type, and a member.
     ACCEPTS = 3  # A function, and a parameter.
     IS_PASSED = 4  # A callee, and a name directly in its brackets.
+    USES = 5  # A function with a token in it, and a name after that token.
+    PRECEDES = 6  # A name, and the next one.
+    HOLDS = 7  # A folder, and a name in it.
+    CONTINUES = 8  # A folder or a file's name, with a token, and a name after that token.
+
+
+def places_of(path: str) -> Hashes:
+    """Return the ids of a file's folder and of its name. Namesakes are often alike."""
+    folder, _, name = path.rpartition("/")
+    return ids_of([f"{folder}/", name])
 
 
 def pairs_of(path: str, stream: Stream, code: Code, language: Language) -> Hashes:
@@ -32,23 +43,29 @@ def pairs_of(path: str, stream: Stream, code: Code, language: Language) -> Hashe
     is_defined |= (role == Role.VARIABLE) & (scope <= ScopeKind.CLASS)
     is_outer = is_defined & (role != Role.FIELD) & (role != Role.METHOD)
     classes, functions = latest(Role.CLASS), latest(Role.FUNCTION, Role.METHOD)
-    functions = np.where(
+    callees = np.where(
         np.isin(functions, ids_of(language.semantics.constructors)), classes, functions
     )
+    at, places = np.flatnonzero(outline.is_name), places_of(path)
+    previous = np.append(BOUNDARY, ids)[at]
     members = np.flatnonzero(outline.is_member & outline.is_name)
     passed = np.flatnonzero(outline.in_list & outline.is_name & (role != Role.PARAMETER))
     found: list[tuple[Relation, Hashes, Hashes]] = [
         (Relation.DEFINES, classes[is_defined], ids[is_defined]),
         (Relation.IS_ASKED, outline.receivers(members), ids[members]),
-        (Relation.ACCEPTS, functions[role == Role.PARAMETER], ids[role == Role.PARAMETER]),
+        (Relation.ACCEPTS, callees[role == Role.PARAMETER], ids[role == Role.PARAMETER]),
         (Relation.IS_PASSED, outline.callees(passed), ids[passed]),
+        (Relation.USES, functions[at] ^ previous, ids[at]),
+        (Relation.PRECEDES, ids[at[:-1]], ids[at[1:]]),
+        (Relation.HOLDS, np.full(len(at), places[0]), ids[at]),
+        *((Relation.CONTINUES, each ^ previous, ids[at]) for each in places),
     ]
     for module in ids_of({place.stem, place.parent.name}):  # A package may be its folder.
         found.append((Relation.DEFINES, np.full(is_outer.sum(), module), ids[is_outer]))
     names = np.concatenate([each for _, _, each in found])
     relations = np.repeat([each for each, _, _ in found], [len(each) for _, _, each in found])
     keys = combine(relations, np.concatenate([each for _, each, _ in found]))[: len(names)]
-    _, first = np.unique(keys ^ names, return_index=True)
+    _, first = np.unique(combine(keys, names)[: len(names)], return_index=True)
     return np.array([keys[first], names[first]])
 
 

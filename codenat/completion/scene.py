@@ -11,7 +11,7 @@ from codenat.completion.code import Code, Mark, ids_of
 from codenat.completion.counting import Position, sequels
 from codenat.completion.index import View
 from codenat.completion.outline import Outline
-from codenat.completion.relations import Relation
+from codenat.completion.relations import Relation, places_of
 from codenat.languages import Language
 
 _MOST_OWNERS = 6
@@ -82,6 +82,7 @@ class Scene:
         classes = ids[headings[self.before.mark[headings] == Mark.CAPITALISED][:_MOST_OWNERS]]
         is_own = receiver in ids_of(self.language.semantics.receivers).tolist()
         functions = headings[outline.code.mark[headings + 1] == Mark.ROUND][:_MOST_OWNERS]
+        places, previous = places_of(self.view.path), self.position.ids[-1]
         questions = [
             (Relation.DEFINES, [receiver]),
             (Relation.IS_ASKED, [receiver]),
@@ -90,6 +91,10 @@ class Scene:
             (Relation.ACCEPTS, callee),
             (Relation.IS_PASSED, callee),
             (Relation.ACCEPTS, ids[functions].tolist()),
+            (Relation.USES, (ids[functions] ^ previous).tolist()),
+            (Relation.PRECEDES, ids[self.names[-1:]].tolist()),
+            (Relation.HOLDS, places[:1].tolist()),
+            *((Relation.CONTINUES, [each]) for each in (places ^ previous).tolist()),
         ]
         view = self.view
         return [view.index.relations.of(kind, set(owners), view.file) for kind, owners in questions]
