@@ -150,7 +150,7 @@ def test_code_beside_those_is_completed(shop, suffix, text, first):
     ],
 )
 def test_a_line_is_balanced_and_spaced_as_the_repository_has_it(repo, usage, typed, rest):
-    head = "def f(prices, rate):\n    "
+    head = "import prices\nimport rate\ndef f():\n    "
     repo.write({f"a{n}.py": f"{head}{usage}\n    return total\n" for n in range(30)})
     found = ask(repo.project.complete_line, head + typed)
     assert (found and found.text) == rest

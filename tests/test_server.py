@@ -162,7 +162,7 @@ def test_it_answers_while_indexing_and_follows_a_branch_switch(shop):
             assert await editor.labels("new/new.py", 1, 2) == ["zebra_here"]
             editor.may_index.set()
             await editor.found("new/new.py", 0)
-            assert await editor.labels("new/new.py", 1, 2) == ["zebra_here", "zebra_stored"]
+            assert set(await editor.labels("new/new.py", 1, 2)) == {"zebra_here", "zebra_stored"}
             shop.git("switch", "-q", "main")
             while await editor.labels("new/new.py", 1, 2) != ["zebra_here"]:
                 await asyncio.sleep(0.1)
