@@ -8,6 +8,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal
 
+from codenat.errors import Error
+
 FOLDER = Path(import_module("codenat.grammars").__path__[0])
 _SHEBANG = re.compile(
     rb"(?:\xef\xbb\xbf)?#!\s*(?:\S*/)?(?:env(?:\s+(?:-\S+|\w+=\S*))*\s+)?([a-z-]+)"
@@ -45,6 +47,7 @@ class Language:
     family: str
     parser: str
     queries: list[str]
+    snippets: list[str]
     names: list[str]
     suffixes: list[str]
     semantics: Semantics
@@ -71,6 +74,7 @@ def languages() -> dict[str, Language]:
         fields: dict[str, Any] = {
             "name": folder,
             "queries": [f"{folder}/syntax.scm"],
+            "snippets": [f"{folder}/snippets.scm"],
             **shared,
             **table,
         }
@@ -85,6 +89,13 @@ def languages() -> dict[str, Language]:
 @cache
 def _by_name() -> dict[str, Language]:
     return {key: each for each in languages().values() for key in each.suffixes + each.filenames}
+
+
+def language_named(name: str) -> Language:
+    known = {key: each for each in languages().values() for key in (each.name, each.folder)}
+    if name.lower() not in known:
+        raise Error(f"unknown language {name!r}: choose from {', '.join(sorted(known))}")
+    return known[name.lower()]
 
 
 def suffix_of(path: str) -> str:

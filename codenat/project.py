@@ -27,7 +27,10 @@ if TYPE_CHECKING:
     from codenat.bugs.rerank import Alert, Json
     from codenat.completion.completer import Completer
     from codenat.completion.results import Completion
+    from codenat.models.bimodal import Bimodal
     from codenat.models.files import Saved
+    from codenat.search.finder import Finder
+    from codenat.search.results import Description, Hit
     from codenat.sources.drafts import Draft
 
 
@@ -45,11 +48,11 @@ class Project:
     ) -> None:
         self._location = path if isinstance(path, Location) else Location.of([path])
         self._progress = progress or silent
-        self._saved: Saved | None = None
+        self._model: tuple[Saved | Bimodal, Path] | None = None
         if model is not None:
-            from codenat.models.files import load
+            from codenat.models.files import load_any
 
-            self._saved = load(Path(model))
+            self._model = load_any(Path(model)), Path(model)
 
     @property
     def root(self) -> Path:
@@ -136,6 +139,25 @@ class Project:
         """Return the rest of the line, or None when unsure."""
         return self._completer.complete_line(self._indexed(path, text), offset)
 
+    def search(
+        self,
+        query: str,
+        k: int = 10,
+        encoder: StrPath | None = None,
+        *,
+        paths: StrPath | Iterable[StrPath] = (),
+        language: str | None = None,
+    ) -> list["Hit"]:
+        """Return the `k` functions and classes that best fit some words, or none if none does.
+
+        `encoder` names a sentence encoder on Hugging Face, or its folder.
+        """
+        return self._finder.search(query, k, encoder, self._parts(paths), language).hits
+
+    def describe(self, code: str, k: int = 5) -> list["Description"]:
+        """Return the `k` descriptions of other code in the project that best fit this code."""
+        return self._finder.describe(code, k).descriptions
+
     def explain(
         self, path: StrPath, line: int, *, rev: str | None = None, history: bool = True
     ) -> "Explanation":
@@ -164,6 +186,20 @@ class Project:
         return backtest(
             self._location, self._parts(paths), rev, days, snapshots, self._saved, self._progress
         )
+
+    @property
+    def _saved(self) -> "Saved | None":
+        if not self._model:
+            return None
+        from codenat.models.files import of_tokens
+
+        return of_tokens(*self._model)
+
+    @cached_property
+    def _finder(self) -> "Finder":
+        from codenat.search.finder import Finder
+
+        return Finder(self._location, self._model and self._model[1], self._progress)
 
     @cached_property
     def _completer(self) -> "Completer":

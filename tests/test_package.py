@@ -20,6 +20,7 @@ PIPELINE = [
     "history",
     "bugs",
     "completion",
+    "search",
     "project",
     "server",
     "reports",

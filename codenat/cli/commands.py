@@ -10,6 +10,7 @@ from codenat.cli import options
 from codenat.cli.console import progress_bar, show, warn, write, write_report
 from codenat.cli.editors import complete, lsp
 from codenat.cli.hooks import check, hook
+from codenat.cli.search import describe, search
 from codenat.reports.data import to_json
 
 if TYPE_CHECKING:
@@ -48,6 +49,8 @@ codenat.add_command(check)
 codenat.add_command(hook)
 codenat.add_command(complete)
 codenat.add_command(lsp)
+codenat.add_command(search)
+codenat.add_command(describe)
 
 
 @codenat.command()

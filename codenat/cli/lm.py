@@ -20,10 +20,26 @@ from codenat.reports.models import Stored, comparison_json, comparison_text, sto
 
 def _keep(model: Model, output: Path, form: str) -> None:
     model.save(output)
-    size = len(model._saved.model.vocabulary) - 1
-    stored = Stored(str(output), model.description, size, output.stat().st_size, model.notes)
-    warn(model.notes)
+    _announce(output, model.description, len(model._saved.model.vocabulary) - 1, model.notes, form)
+
+
+def _announce(output: Path, description: str, vocabulary: int, notes: list[str], form: str) -> None:
+    stored = Stored(str(output), description, vocabulary, output.stat().st_size, notes)
+    warn(notes)
     write(to_json(stored) if form == "json" else stored_text(stored))
+
+
+def _train_bimodal(
+    corpora: tuple[Path, ...], language: str | None, recipe: Recipe, output: Path, form: str
+) -> None:
+    from codenat.models.files import save
+    from codenat.search.pairs import read_files
+    from codenat.search.training import train_bimodal
+
+    with progress_bar() as progress:
+        model, notes = train_bimodal(read_files(corpora, language, progress), recipe, progress)
+    save(model, output)
+    _announce(output, model.description, len(model.lexicon.words), notes, form)
 
 
 @click.group()
@@ -61,6 +77,14 @@ def train(
 
     recipe = Recipe.of(given)
     lm_options.spare(output, *corpora, *dev)
+    if recipe.model == "bimodal":
+        if text or split or dev:
+            raise click.UsageError(
+                "--model bimodal reads source files, and holds some out itself: "
+                "leave out --text, --split and --dev."
+            )
+        _train_bimodal(corpora, language, recipe, output, form)
+        return
     checkpoint, is_first = output.with_name(f"{output.name}.checkpoint"), not launched()[0]
     gc.enable()  # A long run does make cycles.
     with progress_bar(is_first) as progress:

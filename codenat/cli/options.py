@@ -58,7 +58,7 @@ model = click.option(
 no_history = click.option("--no-history", is_flag=True, help="Rank by the code alone.")
 
 
-def file_and_line(context: click.Context, option: click.Parameter, text: str) -> tuple[Path, int]:
+def file_and_line(context: object, option: object, text: str) -> tuple[Path, int]:
     """Tools print places with a column, or a trailing colon, and people paste them."""
     parts = text.rstrip(":").rsplit(":", 2)
     if len(parts) == 3 and parts[1].isdecimal() and parts[2].isdecimal():

@@ -22,12 +22,21 @@ class Parse(NamedTuple):
     captures: dict[str, Ints]
 
 
+@cache
+def parsing_of(language: Language) -> tree_sitter.Language:
+    module, function = language.parser.split(":")
+    return tree_sitter.Language(getattr(import_module(module), function)())
+
+
+def query_of(language: Language, files: Sequence[str], *more: str) -> tree_sitter.Query:
+    patterns = [(FOLDER / name).read_text("utf-8") for name in files]
+    return tree_sitter.Query(parsing_of(language), "\n".join([*patterns, *more]))
+
+
 class Grammar:
     def __init__(self, language: Language) -> None:
-        module, function = language.parser.split(":")
-        self._parsing = parsing = tree_sitter.Language(getattr(import_module(module), function)())
-        patterns = [(FOLDER / name).read_text("utf-8") for name in language.queries]
-        self._query = tree_sitter.Query(parsing, "\n".join([*patterns, "(ERROR) @error"]))
+        self._parsing = parsing = parsing_of(language)
+        self._query = query_of(language, language.queries, "(ERROR) @error")
         kinds = {n: parsing.node_kind_for_id(n) or "" for n in range(parsing.node_kind_count)}
         named = {n for n in kinds if parsing.node_kind_is_named(n)}
         self._is_name = np.zeros(1 << 16, bool)

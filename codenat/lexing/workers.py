@@ -20,7 +20,7 @@ from codenat.cache import Record, pack, unpack
 from codenat.cores import SINGLE_THREADED, cores
 from codenat.languages import languages
 from codenat.lexing.lexer import lex
-from codenat.sources.text import decode, is_binary, machine_made
+from codenat.sources.text import decode, reason_to_skip
 
 _BYTES_A_WORKER = 400_000  # Less is lexed sooner than a process starts.
 
@@ -34,8 +34,7 @@ class Job(NamedTuple):
 def lex_job(job: Job) -> Record:
     """Return a stream's record, or one whose only fact is why the file is `skipped`."""
     text = decode(job.content)
-    reason = "binary" if is_binary(text) else None if job.vouched_for else machine_made(text)
-    if reason:
+    if reason := reason_to_skip(text, job.vouched_for):
         return Record({"skipped": reason}, {})
     return lex(text, languages()[job.language]).to_record()
 

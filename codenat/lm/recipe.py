@@ -6,12 +6,13 @@ from typing import Any, Literal, NamedTuple, Self, get_args
 
 from codenat.errors import Error
 
-Kind = Literal["ngram", "cache", "feedforward", "rnn", "gru", "lstm"]
+Kind = Literal["ngram", "cache", "feedforward", "rnn", "gru", "lstm", "bimodal"]
 OutputLayer = Literal["softmax", "nce", "class", "hierarchical"]
 Device = Literal["auto", "cpu", "cuda", "mps"]
 Smoothing = Literal[
     "mle", "add-k", "good-turing", "jelinek-mercer", "witten-bell", "absolute", "kneser-ney"
 ]
+_BIMODAL_DEFAULTS = {"vocabulary": 2000, "embedding": 64, "noise": 20, "epochs": 4, "dropout": 0.2}
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Recipe:
     batch: int = 32
     unroll: int = 32
     device: Device = "auto"
+    additive: bool = False
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Self:
@@ -57,6 +59,8 @@ class Recipe:
         if recipe.model == "feedforward":
             layers = given.get("layers", 2 if recipe.rectified else 1)
             recipe = replace(recipe, order=given.get("order", 5), layers=layers)
+        if recipe.model == "bimodal":
+            recipe = replace(recipe, **{**_BIMODAL_DEFAULTS, **given})
         for name, value in given.items():
             rule, flag = RULES[name], flag_of(name)
             if not rule.values.admit(value):
@@ -69,7 +73,7 @@ class Recipe:
 
     @property
     def is_neural(self) -> bool:
-        return self.model not in ("ngram", "cache")
+        return self.model not in ("ngram", "cache", "bimodal")
 
     @property
     def needs_dev(self) -> bool:
@@ -139,7 +143,12 @@ _ORDERED = Scope(
     "--model ngram or feedforward", lambda each: each.model in ("ngram", "feedforward")
 )
 _NEURAL = Scope("--model feedforward, rnn, gru or lstm", lambda each: each.is_neural)
-_NCE = Scope("a network with NCE", lambda each: each.is_neural and each.output_layer == "nce")
+_TOKENS = Scope("a model of tokens", lambda each: each.model != "bimodal")
+_BIMODAL = Scope("--model bimodal", lambda each: each.model == "bimodal")
+_EMBEDDED = Scope(
+    "a network or --model bimodal", lambda each: each.is_neural or each.model == "bimodal"
+)
+_NCE = Scope("a model with NCE", lambda each: _EMBEDDED.holds(each) and each.output_layer == "nce")
 _FEEDFORWARD = Scope("--model feedforward", lambda each: each.model == "feedforward")
 _RATE = Values(float, "a number from 0 to 0.9", lambda x: 0 <= x <= 0.9)
 
@@ -156,20 +165,21 @@ RULES = {
     "cache": Rule(_SWITCH, _NGRAM, "Mix in the classic cache of the document so far."),
     "cache_weight": Rule(_SHARE, _CACHED, "A fixed weight for that cache."),
     "cache_order": Rule(_whole(1, 6), _CACHED, "Length of its n-grams.  [default: 3]"),
-    "folds": Rule(_whole(2, 100), _ANY, "Train N models, so that one has not seen each document."),
+    "folds": Rule(_whole(2, 100), _TOKENS, "Train N models, so one has not seen each document."),
     "output_layer": Rule(_one_of(OutputLayer), _NEURAL, "How a network predicts.  [default: nce]"),
-    "noise": Rule(_whole(1, 2**16), _NCE, "Noise tokens a batch.  [default: 512]"),
+    "noise": Rule(_whole(1, 2**16), _NCE, "Noise samples.  [default: 512, bimodal 20]"),
     "subwords": Rule(_whole(256, 2**17), _NEURAL, "Also read tokens as N byte-pair units."),
-    "embedding": Rule(_whole(1, 4096), _NEURAL, "Size of a token's vector.  [default: 128]"),
+    "embedding": Rule(_whole(1, 4096), _EMBEDDED, "Size of a vector.  [default: 128, bimodal 64]"),
     "hidden": Rule(_whole(1, 8192), _NEURAL, "Units in a hidden layer.  [default: 256]"),
     "layers": Rule(_whole(1, 8), _NEURAL, "Hidden layers.  [default: 1, rectified 2]"),
     "rectified": Rule(_SWITCH, _FEEDFORWARD, "Give feedforward rectified units, not tanh."),
     "auto_size": Rule(_POSITIVE, _FEEDFORWARD, "Prune its units with a penalty this strong."),
-    "dropout": Rule(_RATE, _NEURAL, "Share of units dropped in training.  [default: 0.15]"),
-    "epochs": Rule(_whole(1, 10_000), _NEURAL, "Most passes over the corpus.  [default: 20]"),
+    "dropout": Rule(_RATE, _EMBEDDED, "Share of units dropped.  [default: 0.15, bimodal 0.2]"),
+    "epochs": Rule(_whole(1, 10_000), _EMBEDDED, "Most passes.  [default: 20, bimodal 4]"),
     "patience": Rule(_whole(1, 10_000), _NEURAL, "Stop after N with no gain.  [default: 3]"),
-    "learning_rate": Rule(_POSITIVE, _NEURAL, "The highest rate.  [default: 0.005]"),
+    "learning_rate": Rule(_POSITIVE, _EMBEDDED, "The highest rate.  [default: 0.005]"),
     "batch": Rule(_whole(1, 4096), _NEURAL, "Most documents read side by side.  [default: 32]"),
     "unroll": Rule(_whole(1, 4096), _NEURAL, "Tokens of each in a step.  [default: 32]"),
     "device": Rule(_one_of(Device), _NEURAL, "Where to train.  [default: auto]"),
+    "additive": Rule(_SWITCH, _BIMODAL, "Add the words to the context; do not multiply."),
 }

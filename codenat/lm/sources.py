@@ -6,33 +6,31 @@ from pathlib import Path
 from codenat.arrays import Hashes
 from codenat.cache import Cache
 from codenat.errors import Error
-from codenat.languages import languages
+from codenat.languages import language_named
 from codenat.lexing.corpus import Corpus
 from codenat.progress import Progress
 from codenat.sources.location import Location
-from codenat.sources.snapshot import covered
+from codenat.sources.snapshot import Snapshot, covered
+
+
+def sources_in(path: Path, language: str | None) -> tuple[Location, Snapshot, list[str]]:
+    """Return the project around a path, and those of its files that are asked for."""
+    family, location = language and language_named(language).family, Location.of([path])
+    snapshot, _ = location.snapshot(location.parts, None)
+    names = covered(location.parts, snapshot.languages)
+    wanted = [each for each in names if not family or snapshot.languages[each].family == family]
+    return location, snapshot, wanted
 
 
 def read_sources(
     paths: Sequence[Path], language: str | None, progress: Progress
 ) -> tuple[list[str], list[Hashes], dict[int, str], list[str]]:
     """Return the files' names and tokens, the tokens' spellings, and the language families."""
-    family_of = {
-        name: each.family for each in languages().values() for name in (each.name, each.folder)
-    }
-    if language and language.lower() not in family_of:
-        raise Error(f"unknown language {language!r}: choose from {', '.join(sorted(family_of))}")
     found: dict[Path, tuple[str, Hashes]] = {}
     words: dict[int, str] = {}
     families = set()
     for path in paths:
-        location = Location.of([path])
-        snapshot, _ = location.snapshot(location.parts, None)
-        wanted = [
-            name
-            for name in covered(location.parts, snapshot.languages)
-            if not language or snapshot.languages[name].family == family_of[language.lower()]
-        ]
+        location, snapshot, wanted = sources_in(path, language)
         streams, _ = Corpus(snapshot, cache := Cache(), progress).load(wanted)
         cache.trim()
         streams = {name: stream for name, stream in streams.items() if len(stream)}

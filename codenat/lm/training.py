@@ -51,6 +51,8 @@ def train(
     A network's training keeps its state in the `checkpoint` file, and resumes from it.
     """
     recipe = Recipe.of({"model": model, **options})
+    if recipe.model == "bimodal":
+        raise Error("a bimodal model reads parse trees, not tokens: use `codenat lm train`")
     if dev is not None and not recipe.needs_dev:
         raise Error(f"a {recipe.description} has nothing to fit on --dev: leave it out")
     if checkpoint is not None and not recipe.is_neural:

@@ -13,6 +13,7 @@ from safetensors import numpy as tensors
 from codenat.arrays import Array, inside
 from codenat.errors import Error
 from codenat.files import read_file, write_file
+from codenat.models.bimodal import Bimodal
 from codenat.models.origin import Origin
 from codenat.models.protocol import Layout, Model
 from codenat.models.vocabulary import Vocabulary
@@ -28,7 +29,7 @@ _KINDS = {
     "neural": "neural.model.Neural",
 }
 """Each kind's name in the files, and its class in this package."""
-_HEADER, _CHECKSUM = "codenat", "checksum"
+_HEADER, _CHECKSUM, _BIMODAL = "codenat", "checksum", "bimodal"
 _PROBE = 1000
 
 
@@ -68,21 +69,38 @@ def _rebuild(tree: dict[str, Any], arrays: dict[str, Array]) -> Model:
     return kind.from_layout(Layout(tree["facts"], own, parts), vocabulary)
 
 
-def save(saved: Saved, path: Path) -> None:
-    origin = saved.origin
-    arrays: dict[str, Array] = {"marks": origin.marks}
+def save(saved: Saved | Bimodal, path: Path) -> None:
+    arrays: dict[str, Array] = {}
+    if isinstance(saved, Bimodal):
+        origin, (facts, own, _) = Origin.of(saved.description, saved.families, []), saved.layout()
+        tree = {"kind": _BIMODAL, "facts": facts, "parts": []}
+        arrays |= {f"model/{name}": np.ascontiguousarray(each) for name, each in own.items()}
+    else:
+        origin, tree = saved.origin, _flatten(saved.model, "model/", arrays)
     header = {
         "format": FORMAT,
         "description": origin.description,
         "families": origin.families,
-        "model": _flatten(saved.model, "model/", arrays),
+        "model": tree,
     }
-    arrays[_HEADER] = np.frombuffer(json.dumps(header).encode(), np.uint8)
+    arrays |= {"marks": origin.marks, _HEADER: np.frombuffer(json.dumps(header).encode(), np.uint8)}
     arrays[_CHECKSUM] = np.frombuffer(_checksum(arrays), np.uint8)
     write_file(path, tensors.save(arrays, {"producer": _HEADER}))
 
 
+def of_tokens(saved: Saved | Bimodal, path: Path) -> Saved:
+    if isinstance(saved, Bimodal):
+        raise Error(
+            f"{path} is a bimodal model: use it with `codenat search` or `codenat describe`"
+        )
+    return saved
+
+
 def load(path: Path) -> Saved:
+    return of_tokens(load_any(path), path)
+
+
+def load_any(path: Path) -> Saved | Bimodal:
     data = read_file(path)
     if f'"producer":"{_HEADER}"'.encode() not in data[:_PROBE]:
         is_arpa = b"\\data\\" in data[:_PROBE] or ".arpa" in path.name.lower()
@@ -103,6 +121,9 @@ def load(path: Path) -> Saved:
             raise newer
         if checksum != _checksum(arrays):
             raise ValueError
+        if header["model"]["kind"] == _BIMODAL:
+            layout = Layout(header["model"]["facts"], inside("model/", arrays))
+            return Bimodal.from_layout(layout, header["families"])
         if not _is_readable(header["model"]):
             raise newer
         origin = Origin(header["description"], header["families"], arrays["marks"])

@@ -39,6 +39,10 @@ def is_binary(text: str) -> bool:
     return "\0" in text[:_BINARY_PROBE]
 
 
+def reason_to_skip(text: str, vouched_for: bool) -> str | None:
+    return "binary" if is_binary(text) else None if vouched_for else machine_made(text)
+
+
 def machine_made(text: str) -> str | None:
     """Return "generated" or "minified" if no person wrote the text."""
     lines = text.split("\n")

@@ -1,0 +1,93 @@
+"""The commands that search from words to code, and back."""
+
+import gc
+import sys
+from pathlib import Path
+
+import click
+
+from codenat.cli import options
+from codenat.cli.console import progress_bar, show, warn, write
+from codenat.reports.data import to_json
+
+_model = click.option(
+    "--model", type=options.PATH, metavar="FILE", help="Rerank with a model from --model bimodal."
+)
+
+
+@click.command()
+@click.argument("query")
+@click.argument("paths", nargs=-1, type=options.PATH)
+@options.number("--top", 10, None, "List N hits.")
+@click.option("--language", metavar="NAME", help="List this language's code alone.")
+@click.option(
+    "--encoder", metavar="NAME", help="Add a sentence encoder from Hugging Face, or from a folder."
+)
+@_model
+@options.formats()
+def search(
+    query: str,
+    paths: tuple[Path, ...],
+    top: int,
+    language: str | None,
+    encoder: str | None,
+    model: Path | None,
+    form: str,
+) -> None:
+    """Find the functions and classes in PATHS that some words describe.
+
+    Example: codenat search "retry with exponential backoff" src/
+    """
+    from codenat.errors import Error
+    from codenat.search.finder import Finder
+    from codenat.sources.location import Location
+
+    if paths and not any(each.exists() or each.suffix or len(each.parts) > 1 for each in paths):
+        raise Error(f"{paths[0]} does not exist: check the path, or put the whole query in quotes")
+    if encoder is not None:
+        gc.enable()  # A long run does make cycles.
+    location = Location.of(paths or ["."])
+    with progress_bar() as progress:
+        finder = Finder(location, model, progress)
+        found = finder.search(query, top, encoder, location.parts, language)
+    warn(found.warnings)
+    if form == "json":
+        write(to_json(found))
+    else:
+        from codenat.reports.hits import print_hits
+
+        texts = {hit.path: finder.library.text(hit.path) for hit in found.hits}
+        show(lambda console: print_hits(console, found, texts))
+
+
+@click.command()
+@click.argument("place", metavar="FILE:LINE | -")
+@options.number("--top", 5, None, "List N descriptions.")
+@_model
+@options.formats()
+def describe(place: str, top: int, model: Path | None, form: str) -> None:
+    """Find words for the function around a line, or for the code on standard input.
+
+    They are the descriptions of other code in the repository.
+
+    Example: codenat describe src/app.py:12
+    """
+    from codenat.reports.hits import print_descriptions
+    from codenat.search.finder import Finder
+    from codenat.sources.location import Location
+    from codenat.sources.text import MAX_BYTES, decode
+
+    code: str | tuple[str, int]
+    if place == "-":
+        location, code = Location.of(["."]), decode(sys.stdin.buffer.read(4 * MAX_BYTES + 8))
+    else:
+        file, line = options.file_and_line(None, None, place)
+        location, path = Location.around_file(file)
+        code = path, line
+    with progress_bar() as progress:
+        found = Finder(location, model, progress).describe(code, top)
+    warn(found.warnings)
+    if form == "json":
+        write(to_json(found))
+    else:
+        show(lambda console: print_descriptions(console, found))

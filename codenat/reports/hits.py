@@ -1,0 +1,56 @@
+"""Search results in the terminal."""
+
+from collections.abc import Mapping
+
+from rich.console import Console
+from rich.text import Text
+
+from codenat.reports.printable import printable
+from codenat.search.results import Descriptions, Hit, Hits
+from codenat.search.terms import WORD, term_of, terms
+
+_MORE_LINES, _LONGEST_LINE = 2, 400
+
+
+def _marked(text: str, wanted: set[str], style: str = "") -> Text:
+    shown = Text(printable(text[:_LONGEST_LINE]), style)
+    for word in WORD.finditer(shown.plain):
+        if term_of(word[0]) in wanted:
+            shown.stylize("bold yellow", *word.span())
+    return shown
+
+
+def _place(path: str, line: int, name: str) -> Text:
+    return Text.assemble((f"{printable(path)}:{line}", "cyan"), " ", (printable(name), "bold"))
+
+
+def _telling_lines(hit: Hit, lines: list[str], wanted: set[str]) -> list[int]:
+    """Return the line of the name, and those that have the most of the query's words."""
+    summary, matched = hit.summary or "", {}
+    for number in range(hit.line + 1, hit.end_line + 1):
+        line = lines[number - 1][:_LONGEST_LINE]
+        if line.strip("\"' \t")[:40] not in summary and not (summary and summary in line):
+            matched[number] = len(wanted.intersection(terms(line)))
+    best = sorted(filter(matched.get, matched), key=lambda number: -matched[number])
+    return [hit.line, *sorted(best[:_MORE_LINES])]
+
+
+def print_hits(console: Console, found: Hits, texts: Mapping[str, str]) -> None:
+    for rank, hit in enumerate(found.hits):
+        if rank:
+            console.print()
+        name = f"{hit.owner}.{hit.name}" if hit.owner else hit.name
+        console.print(_place(hit.path, hit.line, name), soft_wrap=True)
+        rows = [Text("  ") + _marked(hit.summary, found._terms, "italic")] if hit.summary else []
+        lines = texts[hit.path].split("\n")
+        for number in _telling_lines(hit, lines, found._terms):
+            source = _marked(lines[number - 1].strip(), found._terms)
+            rows.append(Text.assemble((f"  {number:>{len(str(hit.end_line))}}  ", "dim"), source))
+        for row in rows:
+            console.print(row, no_wrap=True, overflow="ellipsis")
+
+
+def print_descriptions(console: Console, found: Descriptions) -> None:
+    for each in found.descriptions:
+        console.print(Text(printable(each.text)), soft_wrap=True)
+        console.print(Text("    from ") + _place(each.path, each.line, each.name), soft_wrap=True)

@@ -1,0 +1,1 @@
+"""Search from words to code, and from code to words."""

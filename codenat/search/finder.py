@@ -1,0 +1,121 @@
+"""Answer searches in both directions, for one project."""
+
+import os
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from codenat.errors import Error
+from codenat.languages import language_named
+from codenat.progress import Progress
+from codenat.search import ranking, rules
+from codenat.search.library import Library
+from codenat.search.query import Query
+from codenat.search.results import Descriptions, Hit, Hits
+from codenat.sources.location import Location, StrPath
+from codenat.sources.snapshot import covered
+from codenat.sources.text import MAX_BYTES, TOO_LARGE
+
+if TYPE_CHECKING:
+    from codenat.models.bimodal import Bimodal
+    from codenat.search.encoder import Encoder
+
+_LONGEST_QUERY = 2000
+
+
+class Finder:
+    def __init__(self, location: Location, model: Path | None, progress: Progress) -> None:
+        self.library = Library(location, progress)
+        self._model = _bimodal(model) if model else None
+        self._encoders: dict[str, Encoder] = {}
+        self._lock = threading.Lock()
+
+    def search(
+        self, text: str, k: int, encoder: StrPath | None, parts: Sequence[str], language: str | None
+    ) -> Hits:
+        _require(k, text, 'the query has no words: give some, such as "parse a date"')
+        if len(text) > _LONGEST_QUERY:
+            raise Error(f"the query is over {_LONGEST_QUERY:,} characters: give a sentence or two")
+        with self._lock:
+            dense = None if encoder is None else self._encoder(os.fspath(encoder))
+            self.library.refresh()
+            index, allowed = self.library.index, self._allowed(parts, language)
+            query = Query(text.encode(errors="replace").decode(), index)
+            bm25 = {n: score for n, score in ranking.matches(index, query).items() if n in allowed}
+            count, nearness = max(k, ranking.CANDIDATES), dict[int, float]()
+            if dense:
+                nearness = dense.points(self.library, query.text, allowed, bm25.keys())
+            numbers = rules.candidates(index, query, bm25, count) & allowed
+            fits = ranking.rank_code(index, query, bm25, numbers | ranking.best(nearness, count))
+            strictness = 2 if dense else 1  # An encoder spreads the scores.
+            ranked = ranking.in_order(
+                fit.plus(strictness * rules.points(fit.entry, query) + nearness.get(number, 0))
+                for number, fit in fits.items()
+            )
+            if self._model and ranked:
+                from codenat.search.reranking import rerank_code
+
+                ranked = rerank_code(self._model, self.library, query.text, ranked)
+            warnings = rules.advice(index, query, bool(ranked), bool(bm25))
+            return Hits(list(map(self._hit, ranked[:k])), warnings, query.highlights)
+
+    def describe(self, code: str | tuple[str, int], k: int) -> Descriptions:
+        """The code is a text, or a path and a line."""
+        from codenat.search import describing
+
+        _require(k, str(code), "the code has no words: give a function, or a few of its lines")
+        if len(code) > MAX_BYTES:
+            raise Error(f"the code is {TOO_LARGE}: give one function")
+        with self._lock:
+            self.library.refresh()
+            self._allowed([""], None)
+            if isinstance(code, str):
+                subject = describing.given(self.library, code)
+            else:
+                subject = describing.at(self.library, *code)
+            return describing.describe(self.library, subject, k, self._model)
+
+    def _allowed(self, parts: Sequence[str], language: str | None) -> set[int]:
+        """Return the snippets that may be hits."""
+        library, root = self.library, self.library.location.root
+        for part in filter(None, parts):
+            if not (os.path.lexists(root / part) or covered([part], library.snapshot.tree.paths)):
+                raise Error(f"{root / part} does not exist: check the path")
+        paths, spoken = covered(parts, library.index.keys), library.snapshot.languages
+        if language is not None:
+            name = language_named(language).name
+            paths = [path for path in paths if spoken[path].name_for(path) == name]
+        if not (numbers := library.index.numbers(paths)):
+            kind = "" if language is None else f" of {name}"
+            where = ", ".join(str(root / part) for part in parts)
+            raise Error(f"there is no function or class{kind} in {where}: name other source code")
+        return numbers
+
+    def _encoder(self, name: str) -> "Encoder":
+        if name not in self._encoders:
+            from codenat.search.encoder import Encoder
+
+            self._encoders[name] = Encoder(name)
+        return self._encoders[name]
+
+    def _hit(self, fit: ranking.Fit) -> Hit:
+        path, name, owner, kind, line, _, last, summary = fit.entry[:8]
+        language = self.library.snapshot.languages[path].name_for(path)
+        score = round(fit.score, 4)
+        return Hit(path, line, last, name, owner or None, kind, language, summary or None, score)
+
+
+def _require(k: int, text: str, if_wordless: str) -> None:
+    if k < 0:
+        raise Error(f"k is {k}: give 0 or more")
+    if not any(map(str.isalnum, text)):
+        raise Error(if_wordless)
+
+
+def _bimodal(path: Path) -> "Bimodal":
+    from codenat.models.files import Saved, load_any
+
+    if isinstance(model := load_any(path), Saved):
+        raise Error(f"{path} is a model of tokens: train one for search with --model bimodal")
+    return model

@@ -1,0 +1,86 @@
+"""A project's index, kept in the cache and in step with the files."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from codenat.cache import Cache, Record, code_version, digest
+from codenat.languages import FOLDER, Language
+from codenat.lexing.corpus import lexer_version
+from codenat.progress import Progress
+from codenat.search.index import Entry, Index
+from codenat.search.terms import WORDS_FILE
+from codenat.sources.location import Location
+from codenat.sources.snapshot import Snapshot
+from codenat.sources.stamps import Stamps
+from codenat.sources.text import decode, reason_to_skip
+
+
+def readable_texts(snapshot: Snapshot, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Yield each path with its text, or with "" if a scan would leave the file out."""
+    for path, content in snapshot.tree.read(paths):
+        text = decode(content) if isinstance(content, bytes) else ""
+        yield path, "" if reason_to_skip(text, snapshot.exclusions.vouches_for(path)) else text
+
+
+def _reader_version(language: Language) -> str:
+    queries = ((FOLDER / name).read_text("utf-8") for name in language.snippets)
+    return digest(lexer_version(language), *queries)
+
+
+def _keys(snapshot: Snapshot) -> dict[str, str]:
+    versions = {each: _reader_version(each) for each in set(snapshot.languages.values())}
+    return {
+        path: digest(blob, versions[language], str(snapshot.exclusions.vouches_for(path)))
+        for path, language in snapshot.languages.items()
+        if isinstance(blob := snapshot.tree.blob(path), str)
+    }
+
+
+def _read(
+    snapshot: Snapshot, keys: dict[str, str], progress: Progress
+) -> Iterator[tuple[str, str, list[Entry]]]:
+    from codenat.search.snippets import snippets_of
+
+    for done, (path, text) in enumerate(readable_texts(snapshot, keys), 1):
+        found = snippets_of(text, snapshot.languages[path])
+        yield path, keys[path], [Entry.of(path, each) for each in found]
+        progress("Indexing", done, len(keys))
+
+
+class Library:
+    index: Index
+    snapshot: Snapshot
+
+    def __init__(self, location: Location, progress: Progress) -> None:
+        self.location, self.progress = location, progress
+        self._stamps: Stamps | None = None
+        words = WORDS_FILE.read_text("utf-8")
+        self._name = digest(
+            code_version("search"), words, sqlite3.sqlite_version, location.shelf(False)
+        )
+
+    def refresh(self) -> None:
+        """Read the files that are not as the index has them."""
+        if self._stamps and not self._stamps.have_changed():
+            return
+        snapshot, commit = self.location.snapshot([], None)
+        watched = [] if commit else snapshot.languages
+        stamps = Stamps(self.location.root, watched, snapshot.tree.paths)
+        cache, keys = Cache(), _keys(snapshot)
+        if not hasattr(self, "index"):
+            record = cache.read(self._name)
+            self.index = Index(record and record.arrays["image"].data)
+        if keys != (old := self.index.keys):
+            new = {path: key for path, key in keys.items() if old.get(path) != key}
+            gone = [path for path, key in old.items() if keys.get(path) != key]
+            self.index.update(gone, _read(snapshot, new, self.progress))
+            image = np.frombuffer(self.index.image(), np.uint8)
+            cache.write(self._name, Record({}, {"image": image}))
+            cache.trim()
+        self.snapshot, self._stamps = snapshot, None if commit else stamps
+
+    def text(self, path: str) -> str:
+        [(_, text)] = readable_texts(self.snapshot, [path])
+        return text

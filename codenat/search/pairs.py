@@ -1,0 +1,92 @@
+"""Code paired with its summary, to train and to judge a ranking on."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from codenat.arrays import Hashes
+from codenat.lm.sources import sources_in
+from codenat.models.bimodal import Derivation
+from codenat.progress import Progress
+from codenat.search import ranking
+from codenat.search.index import Entry, Index
+from codenat.search.library import readable_texts
+from codenat.search.productions import derive, word_ids
+from codenat.search.query import Query
+from codenat.search.snippet_model import Background
+from codenat.search.snippets import snippets_of
+from codenat.search.terms import telling_words
+
+_FEWEST_WORDS = 3
+
+
+class Pair(NamedTuple):
+    entry: Entry
+    words: Hashes
+    derivation: Derivation
+
+
+class File(NamedTuple):
+    path: str
+    family: str
+    entries: list[Entry]
+    pairs: list[Pair]
+
+
+def query_ids(text: str) -> Hashes:
+    return word_ids(" ".join(telling_words(text)))
+
+
+def read_files(paths: Sequence[Path], language: str | None, progress: Progress) -> list[File]:
+    """A summary that several snippets share makes a pair only with the first."""
+    files: dict[Path, File] = {}
+    seen = set[str]()
+    for path in paths:
+        location, snapshot, names = sources_in(path, language)
+        names = [name for name in names if location.root / name not in files]
+        for done, (name, text) in enumerate(sorted(readable_texts(snapshot, names)), 1):
+            spoken = snapshot.languages[name]
+            files[location.root / name] = file = File(f"{len(files)}/{name}", spoken.family, [], [])
+            for snippet in snippets_of(text, spoken):
+                file.entries.append(entry := Entry.of(file.path, snippet))
+                if len(entry.summary.split()) >= _FEWEST_WORDS and entry.summary not in seen:
+                    file.pairs.append(Pair(entry, query_ids(entry.summary), derive(snippet)))
+                    seen.add(entry.summary)
+            progress("Reading", done, len(names))
+    return list(files.values())
+
+
+def without_documentation(entry: Entry) -> Entry:
+    return entry._replace(summary="", doc_terms="")
+
+
+class Trial:
+    """The default rankings, with no documentation on the code's side and no code on the other."""
+
+    def __init__(self, files: Sequence[File]) -> None:
+        self._code, self._texts = Index(), Index()
+        self._code.update(
+            [], ((f.path, "", [*map(without_documentation, f.entries)]) for f in files)
+        )
+        self._texts.update(
+            [], ((f.path, "", [*map(ranking.without_code, f.entries)]) for f in files)
+        )
+        entries = (each for file in files for each in file.entries)
+        self._number = dict(zip(entries, sorted(self._code.numbers()), strict=True))
+
+    def search(self, asked: Pair, among: Collection[Pair]) -> list[ranking.Fit]:
+        """Return how well the code of each pair fits the summary of the one."""
+        query, numbers = Query(asked.entry.summary, self._code), self._numbers(among)
+        fits = ranking.rank_code(self._code, query, ranking.matches(self._code, query), numbers)
+        return [fits[number] for number in numbers]
+
+    def describe(self, asked: Pair, among: Collection[Pair]) -> list[ranking.Fit]:
+        """Return how well the summary of each pair fits the code of the one."""
+        code, numbers = without_documentation(asked.entry), self._numbers(among)
+        bm25 = self._texts.bm25(ranking.key_terms(self._code, code), ranking.DOC)
+        entries = self._texts.entries(numbers)
+        fits = ranking.rank_descriptions(Background(self._code), code, entries, bm25)
+        return [fits[number] for number in numbers]
+
+    def _numbers(self, pairs: Collection[Pair]) -> list[int]:
+        return [self._number[each.entry] for each in pairs]

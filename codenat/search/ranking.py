@@ -1,0 +1,111 @@
+"""How well a snippet fits some words, and a description some code.
+
+The weights were fitted on CoSQA's dev queries and on the docstrings of Python's standard library.
+A score is roughly a log-odds, so that one more point is worth the same for any query.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from heapq import nlargest
+from itertools import chain, pairwise
+from math import log, sqrt
+from typing import NamedTuple
+
+from codenat.search.index import Entry, Index, Weights
+from codenat.search.query import Query
+from codenat.search.snippet_model import Background, SnippetModel
+from codenat.search.terms import telling_words, term_of, terms
+
+FIELDS = Weights(name=2, doc=1, body=0.5)
+DOC, CODE = Weights(0, 1, 0), FIELDS._replace(doc=0)
+_COMPOUND = 0.75  # What a match of a compound counts for.
+_MOST_KEY_TERMS, _MOST_BODY_TERMS = 40, 200
+CANDIDATES = 150
+
+
+class Fit(NamedTuple):
+    entry: Entry
+    score: float
+    bm25: float
+    gain: float  # Of the words, under the cache model of the code.
+
+    def plus(self, points: float) -> "Fit":
+        return self._replace(score=self.score + points)
+
+
+def best(scores: Mapping[int, float], count: int) -> set[int]:
+    """All that tie with the last are kept, so the order of the rows changes nothing."""
+    least = min(nlargest(count, scores.values()), default=0)
+    return {number for number, score in scores.items() if score >= least}
+
+
+def in_order(fits: Iterable[Fit]) -> list[Fit]:
+    return sorted(fits, key=lambda fit: (-fit.score, fit.entry))
+
+
+def matches(index: Index, query: Query) -> dict[int, float]:
+    """Return the BM25 of each snippet that has a word of the query."""
+    scores = index.bm25(query.terms, FIELDS)
+    for number, score in index.bm25(query.compounds, FIELDS).items():
+        scores[number] = scores.get(number, 0) + _COMPOUND * score
+    return scores
+
+
+def _telling_terms(text: str) -> list[str]:
+    return list(map(term_of, telling_words(text)))
+
+
+def rank_code(
+    index: Index, query: Query, bm25: Mapping[int, float], numbers: Collection[int]
+) -> dict[int, Fit]:
+    background, entries, fits = Background(index), index.entries(numbers), {}
+    summaries = {number: _telling_terms(each.summary) for number, each in entries.items()}
+    background.fetch(" ".join(each.name_terms for each in entries.values()).split())
+    background.fetch(term for each in summaries.values() for term in each)
+    for number, entry in entries.items():
+        gain, match = SnippetModel(entry, background).gain(query.terms), bm25.get(number, 0)
+        text = f" {entry.name_terms} | {entry.doc_terms} | {entry.body_terms} "
+        score = (
+            0.65 * gain
+            + 0.28 * match
+            + 1.3 * background.share(entry.name_terms.split(), query.mentioned)
+            + 1.8 * background.share(summaries[number], query.mentioned)
+            + 0.7 * sum(pair in text for pair in query.pairs)
+            - 0.6 * log(2 + entry.body_terms.count(" "))
+        )
+        fits[number] = Fit(entry, score / sqrt(len(query.terms) or 1), match, gain)
+    return fits
+
+
+def key_terms(index: Index, code: Entry) -> list[str]:
+    """Return the terms of its name, and those that most set its body apart."""
+    background = Background(index)
+    background.fetch(body := index.counts(set(code.body_terms.split())))
+    model = SnippetModel(code, background)
+    ranked = sorted(body, key=lambda term: (-model.gain([term]), term))
+    return [*code.name_terms.split(), *ranked[:_MOST_KEY_TERMS]]
+
+
+def without_code(entry: Entry) -> Entry:
+    """Keep the summary alone, as if it stood in no file."""
+    summary = " ".join(terms(entry.summary))
+    return entry._replace(path="", name_terms="", doc_terms=summary, body_terms="")
+
+
+def rank_descriptions(
+    background: Background, code: Entry, entries: Mapping[int, Entry], bm25: Mapping[int, float]
+) -> dict[int, Fit]:
+    """Each side predicts the other. `bm25` is only passed on: beside them it adds nothing."""
+    summaries = {number: _telling_terms(each.summary) for number, each in entries.items()}
+    name, body = code.name_terms.split(), sorted(set(code.body_terms.split()[:_MOST_BODY_TERMS]))
+    background.fetch(chain(name, body, *summaries.values()))
+    model, text, fits = SnippetModel(code, background), f" {code.body_terms} ", {}
+    for number, entry in entries.items():
+        words, reverse = summaries[number], SnippetModel(without_code(entry), background)
+        gain, pairs = model.gain(words), sum(f" {a} {b} " in text for a, b in pairwise(words))
+        score = (
+            (0.38 * gain + 0.8 * pairs) / sqrt(len(words) or 1)
+            + 0.46 * reverse.gain(name) / sqrt(len(name) or 1)
+            + 0.65 * reverse.gain(body) / sqrt(len(body) or 1)
+        )
+        fits[number] = Fit(entry, score, bm25.get(number, 0), gain)
+    return fits

@@ -1,0 +1,64 @@
+"""What a programmer expects of a search, beyond the fit of the words."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+
+from codenat.search.index import Entry, Index
+from codenat.search.query import Query
+from codenat.search.ranking import best
+from codenat.search.terms import WORD
+from codenat.sources.exclusions import is_test
+
+_SYMBOL, _SAME_CASE, _TEST = 100.0, 10.0, -5.0
+_QUALIFIED = re.compile(r"\s*(?:\S*?([\w$]+)(?:\.|::|#|->))?([\w$#~]+[?!=]?)(?:\(\))?\s*")
+_MOST_ADVICE = 5
+
+
+def _symbol(query: Query) -> tuple[str, str]:
+    """Return the owner and the name, if the query is one symbol such as `Basket.total`."""
+    match = _QUALIFIED.fullmatch(query.text[:200]) if len(query.text.split()) == 1 else None
+    return (match[1] or "", match[2]) if match else ("", "")
+
+
+def candidates(index: Index, query: Query, bm25: Mapping[int, float], count: int) -> set[int]:
+    """Tests repeat the words of what they test, and must not crowd it out."""
+    shipped = index.numbers(tests=False) & bm25.keys()
+    named = index.named(_symbol(query)[1])
+    return best(bm25, count // 2) | best({n: bm25[n] for n in shipped}, count) | named
+
+
+def test_points(entry: Entry) -> float:
+    """Rust and others keep tests beside the code."""
+    return _TEST * (is_test(entry.path) or entry.name.startswith("test_"))
+
+
+def points(entry: Entry, query: Query) -> float:
+    """A symbol that is named comes first. Tests come after source, unless they are asked for."""
+    owner, name = _symbol(query)
+    total = 0.0 if "test" in query.terms else test_points(entry)
+    if entry.name.lower() == name.lower():
+        is_owned = bool(owner) and owner.lower() in (entry.owner.lower(), *entry.path.split("/"))
+        total += _SYMBOL * (1 + is_owned) + _SAME_CASE * (entry.name == name)
+    return total
+
+
+def advice(index: Index, query: Query, has_hits: bool, has_matches: bool) -> list[str]:
+    """Name the words that no code has, each with one that is spelled alike."""
+    notes = []
+    if unknown := query.unknown_words[:_MOST_ADVICE]:
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        counts = Counter(WORD.findall(index.prose()))
+        known = [word.lower() for word in sorted(counts, key=lambda word: (-counts[word], word))]
+        for word in unknown:
+            edits = min(len(word) // 4, 2)
+            near = process.extractOne(word, known, scorer=OSA.distance, score_cutoff=edits)
+            guess = f": did you mean `{near[0]}`?" if near and near[0] != word else ""
+            notes.append(f"no code here has the word `{word}`{guess}")
+    if not has_hits:
+        notes.append("nothing fits: try words that the code or its comments would use")
+    elif not has_matches:
+        notes.append("no code here has a word of the query, so these are only near in meaning")
+    return notes

@@ -1,0 +1,178 @@
+"""A file's functions, methods and classes, each with its documentation."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Literal, NamedTuple
+
+import tree_sitter
+from tree_sitter import Node
+
+from codenat.languages import Language
+from codenat.lexing.grammar import parsing_of, query_of
+from codenat.search.prose import documentation
+
+Kind = Literal["function", "method", "class"]
+Span = tuple[int, int]  # In bytes.
+_DEFINITIONS = ("function", "class", "prototype", "extension")
+_SMALL_FUNCTION = 1000  # Bytes. Its inner functions are part of its body.
+_QUALIFIER = re.compile(r"::|\.prototype\.|\.")
+_DECORATION = re.compile(r"^[*&(\s]+|(?<=\w)[<\[].*|\)$", re.DOTALL)  # As in `*List[T]`.
+
+
+class Snippet(NamedTuple):
+    name: str
+    owner: str  # The class that it belongs to, or "".
+    kind: Kind
+    line: int  # Of its name.
+    first_line: int  # Of its leading comment, if it has one.
+    last_line: int
+    doc: str
+    body: str  # Its code, less its documentation. Of definitions inside, only the names.
+    node: Node
+    holes: list[Span]  # What the body leaves out.
+
+
+@dataclass
+class _Definition:
+    capture: str
+    node: Node
+    name_node: Node
+    name: str
+    owner: str
+    doc: Span | None = None
+    inner: list["_Definition"] = field(default_factory=list)
+
+
+@cache
+def _query(language: Language) -> tree_sitter.Query:
+    return query_of(language, language.snippets)
+
+
+def parse(source: bytes, language: Language) -> Node:
+    return tree_sitter.Parser(parsing_of(language)).parse(source).root_node
+
+
+def _text(node: Node) -> str:
+    return _DECORATION.sub("", (node.text or b"").decode(errors="replace"))
+
+
+class _Margins:
+    """Finds the comment above a definition, past any decorators between the two."""
+
+    def __init__(self, source: bytes, comments: list[Node], prefixes: list[Node]) -> None:
+        self._source = source
+        self._starts = [0, *(each.end() for each in re.finditer(b"\n", source))]
+        self._comments, self._prefixes = (
+            {self.line(each.end_byte - 1): each for each in nodes if self._opens_line(each)}
+            for nodes in (comments, prefixes)
+        )
+
+    def line(self, offset: int) -> int:
+        return bisect_right(self._starts, offset)
+
+    def _opens_line(self, node: Node) -> bool:
+        start = self._starts[self.line(node.start_byte) - 1]
+        return node.start_byte - start < 200 and not self._source[start : node.start_byte].strip()
+
+    def above(self, line: int) -> tuple[int, Span | None]:
+        """Return the first line that belongs to a definition, and its leading comment."""
+        while prefix := self._prefixes.get(line - 1):
+            line = self.line(prefix.start_byte)
+        last = self._comments.get(line - 1)
+        if not last and (last := self._comments.get(line - 2)):
+            is_blank = not self._source[self._starts[line - 2] : self._starts[line - 1]].strip()
+            last = last if is_blank and self._source.startswith(b"/**", last.start_byte) else None
+        if not (first := last):
+            return line, None
+        while not self._is_block(first):
+            earlier = self._comments.get(self.line(first.start_byte) - 1)
+            if not earlier or self._source.startswith(b"#!", earlier.start_byte):
+                break
+            first = earlier
+        return self.line(first.start_byte), (first.start_byte, last.end_byte)
+
+    def _is_block(self, comment: Node) -> bool:
+        return self._source.startswith(b"/*", comment.start_byte)
+
+
+def _definitions(root: Node, language: Language) -> tuple[list[_Definition], dict[str, list[Node]]]:
+    """Return them outer before inner, and the other captures."""
+    found: dict[Span, _Definition] = {}
+    others: dict[str, list[Node]] = {"comment": [], "prefix": [], "doc": []}
+    for _, match in tree_sitter.QueryCursor(_query(language)).matches(root):
+        if "name" not in match:
+            for capture, nodes in match.items():
+                others[capture] += nodes
+            continue
+        capture = next(each for each in _DEFINITIONS if each in match)
+        [node], [name] = match[capture], match["name"]
+        *owners, own = _QUALIFIER.split(_text(name))
+        owners += map(_text, match.get("owner", ()))
+        owner = owners[-1] if owners and owners[-1] not in language.semantics.receivers else ""
+        if own:
+            found[node.start_byte, -node.end_byte] = _Definition(capture, node, name, own, owner)
+    return [found[key] for key in sorted(found)], others
+
+
+def _nest(definitions: list[_Definition], docstrings: list[Node]) -> None:
+    around: list[_Definition] = []
+    for each in definitions:
+        while around and around[-1].node.end_byte <= each.node.start_byte:
+            around.pop()
+        if around:
+            around[-1].inner.append(each)
+            if around[-1].capture in ("class", "extension"):
+                each.owner = each.owner or around[-1].name
+        around.append(each)
+    starts = [each.node.start_byte for each in definitions]
+    for node in docstrings:
+        if at := bisect_right(starts, node.start_byte):
+            definitions[at - 1].doc = node.byte_range
+
+
+def _holes(outer: _Definition) -> list[Span]:
+    holes = [outer.doc] if outer.doc else []
+    size = outer.node.end_byte - outer.node.start_byte
+    for each in outer.inner:
+        if outer.capture == "function" and size < _SMALL_FUNCTION:
+            holes += _holes(each)
+        else:
+            (start, end), name = each.node.byte_range, each.name_node
+            holes += [each.doc or (start, start), (start, name.start_byte), (name.end_byte, end)]
+    return sorted(holes)
+
+
+def _without(source: bytes, node: Node, holes: list[Span]) -> str:
+    pieces, at = [], node.start_byte
+    for start, end in holes:
+        pieces.append(source[at : max(start, at)])
+        at = max(at, end)
+    return b" ".join([*pieces, source[at : node.end_byte]]).decode(errors="replace")
+
+
+def snippets_in(source: bytes, root: Node, language: Language) -> list[Snippet]:
+    definitions, others = _definitions(root, language)
+    _nest(definitions, others["doc"])
+    margins, first_lines, previous = _Margins(source, others["comment"], others["prefix"]), [], 0
+    for each in definitions:
+        line = margins.line(each.node.start_byte)
+        first, comment = margins.above(line) if line != previous else (line, None)
+        each.doc, previous = each.doc or comment, line
+        first_lines.append(first)
+    found = []
+    for each, first in zip(definitions, first_lines, strict=True):
+        doc = documentation(source[slice(*each.doc)].decode(errors="replace")) if each.doc else ""
+        if each.capture == "extension" or (each.capture == "prototype" and not doc):
+            continue
+        kind: Kind = "class" if each.capture == "class" else "method" if each.owner else "function"
+        lines = margins.line(each.name_node.start_byte), first, margins.line(each.node.end_byte - 1)
+        body = _without(source, each.node, holes := _holes(each))
+        found.append(Snippet(each.name, each.owner, kind, *lines, doc, body, each.node, holes))
+    return found
+
+
+def snippets_of(text: str, language: Language) -> list[Snippet]:
+    source = text.encode(errors="replace")
+    return snippets_in(source, parse(source, language), language)
