@@ -197,9 +197,11 @@ class Project:
 
     @cached_property
     def _finder(self) -> "Finder":
+        from codenat.models.files import of_trees
         from codenat.search.finder import Finder
 
-        return Finder(self._location, self._model and self._model[1], self._progress)
+        model = of_trees(*self._model) if self._model else None
+        return Finder(self._location, model, self._progress)
 
     @cached_property
     def _completer(self) -> "Completer":

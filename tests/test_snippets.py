@@ -143,3 +143,8 @@ def test_deep_nesting_costs_no_recursion_and_no_copies():
     snippets = snippets_of("function f() {" * 2000 + "}" * 2000, language_of("a.js"))
     assert len(snippets) == 2000
     assert sum(len(each.body) for each in snippets) < 100_000
+
+
+@pytest.mark.parametrize("filling", ["*", "\n", " ", "{@code ", ":a:`", "<p"])
+def test_a_huge_comment_is_read_in_one_pass(filling):
+    assert summary(documentation(f"/* Sums. {filling * 200_000} x */")) == "Sums."

@@ -3,16 +3,33 @@
 import gc
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from codenat.cli import options
 from codenat.cli.console import progress_bar, show, warn, write
+from codenat.errors import Error
+from codenat.progress import Progress
 from codenat.reports.data import to_json
+
+if TYPE_CHECKING:
+    from codenat.search.finder import Finder
+    from codenat.sources.location import Location
 
 _model = click.option(
     "--model", type=options.PATH, metavar="FILE", help="Rerank with a model from --model bimodal."
 )
+
+
+def _finder(location: "Location", model: Path | None, progress: Progress) -> "Finder":
+    from codenat.search.finder import Finder
+
+    if not model:
+        return Finder(location, None, progress)
+    from codenat.models.files import load_any, of_trees
+
+    return Finder(location, of_trees(load_any(model), model), progress)
 
 
 @click.command()
@@ -38,8 +55,6 @@ def search(
 
     Example: codenat search "retry with exponential backoff" src/
     """
-    from codenat.errors import Error
-    from codenat.search.finder import Finder
     from codenat.sources.location import Location
 
     if paths and not any(each.exists() or each.suffix or len(each.parts) > 1 for each in paths):
@@ -48,7 +63,7 @@ def search(
         gc.enable()  # A long run does make cycles.
     location = Location.of(paths or ["."])
     with progress_bar() as progress:
-        finder = Finder(location, model, progress)
+        finder = _finder(location, model, progress)
         found = finder.search(query, top, encoder, location.parts, language)
     warn(found.warnings)
     if form == "json":
@@ -73,7 +88,6 @@ def describe(place: str, top: int, model: Path | None, form: str) -> None:
     Example: codenat describe src/app.py:12
     """
     from codenat.reports.hits import print_descriptions
-    from codenat.search.finder import Finder
     from codenat.sources.location import Location
     from codenat.sources.text import MAX_BYTES, decode
 
@@ -85,7 +99,7 @@ def describe(place: str, top: int, model: Path | None, form: str) -> None:
         location, path = Location.around_file(file)
         code = path, line
     with progress_bar() as progress:
-        found = Finder(location, model, progress).describe(code, top)
+        found = _finder(location, model, progress).describe(code, top)
     warn(found.warnings)
     if form == "json":
         write(to_json(found))

@@ -96,6 +96,12 @@ def of_tokens(saved: Saved | Bimodal, path: Path) -> Saved:
     return saved
 
 
+def of_trees(saved: Saved | Bimodal, path: Path) -> Bimodal:
+    if isinstance(saved, Saved):
+        raise Error(f"{path} is a model of tokens: train one for search with --model bimodal")
+    return saved
+
+
 def load(path: Path) -> Saved:
     return of_tokens(load_any(path), path)
 

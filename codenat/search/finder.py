@@ -3,7 +3,6 @@
 import os
 import threading
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from codenat.errors import Error
@@ -25,9 +24,8 @@ _LONGEST_QUERY = 2000
 
 
 class Finder:
-    def __init__(self, location: Location, model: Path | None, progress: Progress) -> None:
-        self.library = Library(location, progress)
-        self._model = _bimodal(model) if model else None
+    def __init__(self, location: Location, model: "Bimodal | None", progress: Progress) -> None:
+        self.library, self._model = Library(location, progress), model
         self._encoders: dict[str, Encoder] = {}
         self._lock = threading.Lock()
 
@@ -111,11 +109,3 @@ def _require(k: int, text: str, if_wordless: str) -> None:
         raise Error(f"k is {k}: give 0 or more")
     if not any(map(str.isalnum, text)):
         raise Error(if_wordless)
-
-
-def _bimodal(path: Path) -> "Bimodal":
-    from codenat.models.files import Saved, load_any
-
-    if isinstance(model := load_any(path), Saved):
-        raise Error(f"{path} is a model of tokens: train one for search with --model bimodal")
-    return model

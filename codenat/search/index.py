@@ -76,12 +76,12 @@ class Index:
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
         try:
             if image is None:
-                self._db.executescript(_SCHEMA)
+                self._db.executescript(_SCHEMA).connection.serialize()
             else:
                 self._db.deserialize(image)
         except (AttributeError, sqlite3.OperationalError) as error:
             raise Error(
-                f"search needs a Python with SQLite 3.38 or later and FTS5: {error}"
+                f"search needs a Python with SQLite 3.36 or later and FTS5: {error}"
             ) from None
         self._read_totals()
 
@@ -112,7 +112,7 @@ class Index:
             for path, key, entries in new:
                 change.update(self._learn(path, key, entries))
             self._db.executemany(
-                "INSERT INTO terms VALUES (?1,?2) ON CONFLICT DO UPDATE SET count = count + ?2",
+                "INSERT INTO terms VALUES (?1,?2) ON CONFLICT (term) DO UPDATE SET count=count+?2",
                 change.items(),
             )
             self._db.execute("DELETE FROM terms WHERE count = 0")

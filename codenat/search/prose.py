@@ -4,22 +4,22 @@ import re
 
 _QUOTED = re.compile(r"""[rRuU]?("{3}|'{3}|"|')(.*)\1""", re.DOTALL)
 _MARKER = re.compile(
-    r"^[ \t]*(?:/\*+!?<?|//+!?|#+(?!\[)|\*+(?!/)|=begin|=end)[ \t]?|\*+/\s*\Z", re.M
+    r"^[ \t]*(?:/\*+!?<?|//+!?|#+(?!\[)|\*+(?!/)|=begin|=end)[ \t]?|(?<!\*)\*+/\s*\Z", re.M
 )
 _DIRECTIVE = re.compile(
-    r"^\W*(?:go:|nolint|noqa|type:|pylint|eslint-|prettier-|@ts-|istanbul |rubocop:|codenat:"
+    r"^[^\w\n]*(?:go:|nolint|noqa|type:|pylint|eslint-|prettier-|@ts-|istanbul |rubocop:|codenat:"
     r"|\+build|:nodoc:|frozen_string_literal|TODO\b|FIXME\b|XXX\b).*$|^[^\w\n]{4,}$",
     re.M,
 )
 _LICENCE = re.compile(r"\bCopyright\b|SPDX-License|\bLicensed (?:to|under)\b|\bMIT License\b")
-_INLINE_TAG = re.compile(r"\{@(?:code|link|linkplain|literal|value)\s+#?([^{}]*)\}")
+_INLINE_TAG = re.compile(r"\{@(?:code|link|linkplain|literal|value)\s++#?([^{}]*)\}")
 _REFERENCE = re.compile(r"""<(?:see|paramref|typeparamref) \w+="([^"<>]*)"\s*/>""")
 _ELEMENT = re.compile(
     r"</?(?:summary|code|c|b|i|em|strong|tt|a)\b[^<>]*>|[@\\]brief\s|\{@inheritDoc\}"
 )
 _PARAGRAPH_END = re.compile(
     r"\n\s*\n|</?(?:p|para|pre|ul|remarks|param|returns|inheritdoc)\b[^<>]*>"
-    r"|^\s*(?:@\w|\\(?:param|return)|:\w[^:\n]*:(?!`)|>>>|```|(?:Args|Parameters|Returns):?$)",
+    r"|^[ \t]*(?:@\w|\\(?:param|return)|:\w[^:\n]*:(?!`)|>>>|```|(?:Args|Parameters|Returns):?$)",
     re.M,
 )
 _ROLE = re.compile(r":[a-z:]{2,12}:`[~!.]*([^`<]*?)(?: ?<[^`]*>)?`")  # Sphinx's.
