@@ -111,6 +111,7 @@ def test_a_summary_is_the_first_sentence_in_plain_words(raw, expected):
 def test_prose_and_names_meet_in_the_same_terms():
     assert terms("delete the configuration directories") == terms("rm_the_cfgDirs")
     assert terms("parsing HTTP responses") == terms("parseHTTPResp")
+    assert terms("cafe\u0301s") == terms("cafés")
     assert terms("计算总价") == list("计算总价")
     assert telling_words("How do I sort a list in Python?") == ["sort", "list"]
     assert telling_words("the way") == ["the", "way"]

@@ -4,7 +4,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from codenat.search.index import Index
-from codenat.search.terms import WORD, telling_words, term_of, terms
+from codenat.search.terms import telling_words, term_of, terms, words_in
 
 _SHORTEST_HALF, _LONGEST_COMPOUND = 2, 24
 
@@ -22,7 +22,7 @@ class Query:
     def _respelled(self) -> dict[str, list[str]]:
         """By word: the phrases that occur and join it to a neighbour, or cut it in two."""
         found: dict[str, list[str]] = {}
-        for pair in pairwise(map(str.lower, WORD.findall(self.text))):
+        for pair in pairwise(map(str.lower, words_in(self.text))):
             for word in pair * bool(self._index.counts([joined := term_of("".join(pair))])):
                 found.setdefault(word, []).append(joined)
         for word in (each for each in self._words if len(each) <= _LONGEST_COMPOUND):

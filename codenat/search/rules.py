@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from codenat.search.index import Entry, Index
 from codenat.search.query import Query
 from codenat.search.ranking import best
-from codenat.search.terms import WORD
+from codenat.search.terms import words_in
 from codenat.sources.exclusions import is_test
 
 _SYMBOL, _SAME_CASE, _TEST = 100.0, 10.0, -5.0
@@ -50,7 +50,7 @@ def advice(index: Index, query: Query, has_hits: bool, has_matches: bool) -> lis
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
-        counts = Counter(WORD.findall(index.prose()))
+        counts = Counter(words_in(index.prose()))
         known = [word.lower() for word in sorted(counts, key=lambda word: (-counts[word], word))]
         for word in unknown:
             edits = min(len(word) // 4, 2)

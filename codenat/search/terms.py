@@ -4,6 +4,7 @@ import re
 import threading
 import tomllib
 from functools import cache, lru_cache
+from unicodedata import normalize
 
 from Stemmer import Stemmer
 
@@ -38,16 +39,20 @@ def term_of(word: str) -> str:
     return _tables()[1].get(stem := _stem(word), stem)
 
 
+def words_in(text: str) -> list[str]:
+    return WORD.findall(normalize("NFC", text))
+
+
 def terms(text: str) -> list[str]:
-    return list(map(term_of, WORD.findall(text)))
+    return list(map(term_of, words_in(text)))
 
 
 def stems(text: str) -> list[str]:
     """Unlike terms, these do not change with the list of words, so saved models can hold them."""
-    return list(map(_stem, WORD.findall(text)))
+    return list(map(_stem, words_in(text)))
 
 
 def telling_words(text: str) -> list[str]:
     """Return the words of a query, less those such as `how` and `python`, unless that is all."""
-    words = [word.lower() for word in WORD.findall(text)]
+    words = [word.lower() for word in words_in(text)]
     return [word for word in words if word not in _tables()[0]] or words
