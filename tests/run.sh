@@ -2,6 +2,7 @@
 # Set up .venv, then lint, check types and test. Arguments go to pytest.
 set -eu
 cd "$(dirname "$0")/.."
+unset PYTHONDONTWRITEBYTECODE  # The tests start hundreds of processes.
 python3 -m venv .venv
 .venv/bin/python -m pip install --quiet --disable-pip-version-check --no-compile --editable '.[dev]'
 .venv/bin/ruff check .
