@@ -70,7 +70,7 @@ class Project:
     ) -> Report:
         """Rank the lines of `paths`: by default, of the path that the project was opened with.
 
-        `top` keeps the best lines, and takes imports, data and very short lines last.
+        `top` keeps the best lines, and takes imports, data and very short or long lines last.
         """
         if sort not in get_args(Sort):
             raise Error(f"cannot sort by {sort!r}: choose from {', '.join(get_args(Sort))}")

@@ -68,7 +68,8 @@ def test_imports_data_and_hashes_do_not_crowd_the_top(shop, sort):
         f'    ("{each}", {int(each[:5], 16)}, {int(each[5:9], 16)}),\n' for each in digests
     )
     imports = "".join(f"from m{each[:6]} import n{each[6:12]}\n" for each in digests)
-    shop.write({"table.py": f"{imports}T = [\n{table}]\n"})
+    packed = " + ".join(f"f{each[:4]}(x{each[4:8]}, y{each[8:12]}, z)" for each in digests)
+    shop.write({"table.py": f"{imports}T = [\n{table}]\nU = {packed}\n"})
     report = shop.project.scan(top=10, sort=sort)
     assert "table.py" not in {line.path for line in report.lines}
     assert not report.findings

@@ -25,7 +25,7 @@ from codenat.sources.snapshot import texts
 Sort = Literal["risk", "suspicion", "entropy"]
 RISK_DIGITS = 8
 FEWEST_COMMITS = 30
-_FEWEST_TOKENS = 4
+_FEWEST_TOKENS, _MOST_TOKENS = 4, 150
 
 
 def rounded(values: Array, digits: int = 4) -> Floats:
@@ -33,8 +33,9 @@ def rounded(values: Array, digits: int = 4) -> Floats:
 
 
 def _is_plain(file: Scored) -> Bools:
-    """Imports, data and lines of a token or two are often surprising, and seldom worth a look."""
-    return file.of_type(IMPORT_LINE) | file.of_type(DATA_LINE) | (file.tokens < _FEWEST_TOKENS)
+    """Imports, data, scraps and packed lines are often surprising, and seldom worth a look."""
+    is_odd_size = (file.tokens < _FEWEST_TOKENS) | (file.tokens > _MOST_TOKENS)
+    return file.of_type(IMPORT_LINE) | file.of_type(DATA_LINE) | is_odd_size
 
 
 def findings_of(
