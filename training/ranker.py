@@ -22,7 +22,7 @@ from torch.nn import functional
 from codenat.arrays import Array, find
 from codenat.completion.candidates import candidates
 from codenat.completion.clues import SYMBOLS, clues
-from codenat.completion.code import Code, Mark, ids_of
+from codenat.completion.code import Code, Mark, depths, ids_of
 from codenat.completion.index import Entry, Index
 from codenat.completion.ranking import WEIGHTS_FILE
 from codenat.completion.scene import Scene
@@ -57,8 +57,7 @@ def text_after(code: Code, token: int, rng: random.Random) -> Code:
     if mode < 0.75 or code.mark[token] > Mark.LAYOUT:
         return later.at(slice(line - (line > 0 and later.mark[line - 1] == Mark.LAYOUT), None))
     if mode < 0.9:
-        mark = later.mark[:line]
-        depth = np.cumsum(((mark >= Mark.ROUND) & (mark <= Mark.CURLY)) * 1 - (mark == Mark.CLOSER))
+        depth = depths(later.mark[:line])
         return later.at(slice(int(np.append(depth < 0, True).argmax()), None))
     return later
 

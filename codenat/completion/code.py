@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from codenat.arrays import Hashes, Ints, run_starts
+from codenat.arrays import Bools, Hashes, Ints, run_starts
 from codenat.languages import Language
 from codenat.lexing.brackets import CLOSERS
 from codenat.lexing.grammar import grammar
@@ -88,6 +88,15 @@ def marks_of(spellings: Iterable[str], language: Language) -> Ints:
 
 def ids_of(spellings: Iterable[str]) -> Hashes:
     return np.fromiter(map(token_id, spellings), np.uint64)
+
+
+def opens(mark: Ints) -> Bools:
+    return (mark >= Mark.ROUND) & (mark <= Mark.CURLY)
+
+
+def depths(mark: Ints) -> Ints:
+    """Return how many more brackets have opened than closed, after each token."""
+    return np.cumsum(opens(mark) * 1 - (mark == Mark.CLOSER))
 
 
 def shapes(ids: Hashes, mark: Ints) -> Hashes:

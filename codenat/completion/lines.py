@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.completion.code import Mark, mark_of
+from codenat.completion.code import Mark, depths, mark_of
 from codenat.completion.cursor import Cursor, is_whole_string
 from codenat.completion.ranking import predict
 from codenat.completion.results import Completion
@@ -62,8 +62,7 @@ def _open_on_line(scene: Scene) -> tuple[str, ...]:
         closers.insert(0, CLOSER_OF[scene.spelling(int(scene.before.ids[bracket]))])
         bracket = int(scene.outline.bracket[bracket])
     mark = scene.after.mark[: np.append(scene.after.margin >= 0, True).argmax()]
-    depth = np.cumsum(((mark >= Mark.ROUND) & (mark <= Mark.CURLY)) * 1 - (mark == Mark.CLOSER))
-    return () if depth.min(initial=0) < 0 else tuple(closers)
+    return () if depths(mark).min(initial=0) < 0 else tuple(closers)
 
 
 def _step(draft: _Draft, cursor: Cursor, spacing: Spacing) -> tuple[float, list[_Draft]]:

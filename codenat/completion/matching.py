@@ -5,9 +5,10 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
-from codenat.lexing.subwords import SUBWORD
+from codenat.lexing.subwords import subwords
 
 _LONGEST_ABBREVIATION = 32
+_words = lru_cache(1 << 14)(subwords)
 
 
 def _folded(spelling: str) -> str:
@@ -31,11 +32,6 @@ def is_abbreviation(typed: str, spelling: str) -> bool:
         }
         spelled = further | spelled if number else further
     return bool(letters) and len(letters) in spelled
-
-
-@lru_cache(1 << 14)
-def _words(spelling: str) -> list[str]:
-    return [each.lower() for each in SUBWORD.findall(spelling)]
 
 
 class Lexicon:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from codenat.arrays import Bools, Hashes, Ints
-from codenat.completion.code import Code, Mark
+from codenat.completion.code import Code, Mark, opens
 from codenat.languages import Semantics
 from codenat.lexing.brackets import enclosing
 
@@ -34,9 +34,8 @@ class Outline:
         self.code, self._semantics = code, semantics
         mark = code.mark
         self.is_name: Bools = mark < Mark.KEYWORD
-        opens = (mark >= Mark.ROUND) & (mark <= Mark.CURLY)
         # The innermost bracket that is open at each token, or -1. A closer has its opener.
-        self.bracket: Ints = np.append(-1, enclosing(opens, mark == Mark.CLOSER))[:-1]
+        self.bracket: Ints = np.append(-1, enclosing(opens(mark), mark == Mark.CLOSER))[:-1]
         self.is_member: Bools = np.append(False, mark == Mark.DOT)[:-1]
         # Marks by token, for indices that run off either end.
         self._mark = np.append(mark, np.full(_TYPE_TOKENS + 2, Mark.OTHER, np.uint8))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Floats, Hashes, Ints, combine, find
-from codenat.completion.code import Code, Mark, shapes
+from codenat.completion.code import Code, Mark, opens, shapes
 from codenat.lexing.brackets import enclosing
 
 JOINED, SPACED, BROKEN = range(3)
@@ -20,11 +20,10 @@ def _keys(code: Code, at: Ints, right: Hashes) -> Hashes:
     The token before tells `-x` from `a - x`, and the bracket `f(a=1)` from `a = 1`.
     """
     shape = np.append(shapes(code.ids, code.mark), np.uint64(0))
-    opens = (code.mark >= Mark.ROUND) & (code.mark <= Mark.CURLY)
     left, earlier, bracket = (
         shape[at],
         shape[at - 1],
-        shape[enclosing(opens, code.mark == Mark.CLOSER)[at]],
+        shape[enclosing(opens(code.mark), code.mark == Mark.CLOSER)[at]],
     )
     return np.array(
         np.broadcast_arrays(

@@ -19,7 +19,7 @@ _LEXER_MODULES = (
 
 
 @cache
-def lexer_version(language: Language) -> str:
+def _lexer_version(language: Language) -> str:
     """Changes with the code, the data and the parser that make a stream."""
     here = Path(__file__).parent
     inputs = [here / f"{name}.py" for name in _LEXER_MODULES]
@@ -53,7 +53,7 @@ class Corpus:
             key = self.snapshot.tree.blob(path)
             if isinstance(key, str):
                 vouched_for = self.snapshot.exclusions.vouches_for(path)
-                key = digest(key, lexer_version(self.snapshot.languages[path]), str(vouched_for))
+                key = digest(key, _lexer_version(self.snapshot.languages[path]), str(vouched_for))
             self._keys[path] = key
         return self._keys[path]
 

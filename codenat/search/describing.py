@@ -71,7 +71,7 @@ def describe(library: Library, subject: Subject, k: int, model: "Bimodal | None"
     index, described = library.index, library.index.described()
     if not described:
         return Descriptions([], ["no function or class here has a docstring or a comment above it"])
-    code = subject.entry._replace(summary="", doc_terms="")
+    code = ranking.without_documentation(subject.entry)
     asked, count = ranking.key_terms(index, code), max(2 * k, ranking.CANDIDATES // 2)
     numbers = set[int]()
     for fields in (ranking.DOC, ranking.CODE):

@@ -7,7 +7,7 @@ import numpy as np
 
 from codenat.cache import Cache, Record, code_version, digest
 from codenat.languages import FOLDER, Language
-from codenat.lexing.corpus import lexer_version
+from codenat.lexing.corpus import Corpus
 from codenat.progress import Progress
 from codenat.search.index import Entry, Index
 from codenat.search.terms import WORDS_FILE
@@ -25,16 +25,16 @@ def readable_texts(snapshot: Snapshot, paths: Iterable[str]) -> Iterator[tuple[s
 
 
 def _reader_version(language: Language) -> str:
-    queries = ((FOLDER / name).read_text("utf-8") for name in language.snippets)
-    return digest(lexer_version(language), *queries)
+    return digest(*((FOLDER / name).read_text("utf-8") for name in language.snippets))
 
 
-def _keys(snapshot: Snapshot) -> dict[str, str]:
+def _keys(snapshot: Snapshot, cache: Cache) -> dict[str, str]:
+    corpus = Corpus(snapshot, cache)
     versions = {each: _reader_version(each) for each in set(snapshot.languages.values())}
     return {
-        path: digest(blob, versions[language], str(snapshot.exclusions.vouches_for(path)))
+        path: digest(key, versions[language])
         for path, language in snapshot.languages.items()
-        if isinstance(blob := snapshot.tree.blob(path), str)
+        if isinstance(key := corpus.key(path), str)
     }
 
 
@@ -68,7 +68,7 @@ class Library:
         snapshot, commit = self.location.snapshot([], None)
         watched = [] if commit else snapshot.languages
         stamps = Stamps(self.location.root, watched, snapshot.tree.paths)
-        cache, keys = Cache(), _keys(snapshot)
+        keys = _keys(snapshot, cache := Cache())
         if not hasattr(self, "index"):
             record = cache.read(self._name)
             self.index = Index(record and record.arrays["image"].data)

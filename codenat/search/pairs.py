@@ -56,17 +56,13 @@ def read_files(paths: Sequence[Path], language: str | None, progress: Progress) 
     return list(files.values())
 
 
-def without_documentation(entry: Entry) -> Entry:
-    return entry._replace(summary="", doc_terms="")
-
-
 class Trial:
     """The default rankings, with no documentation on the code's side and no code on the other."""
 
     def __init__(self, files: Sequence[File]) -> None:
         self._code, self._texts = Index(), Index()
         self._code.update(
-            [], ((f.path, "", [*map(without_documentation, f.entries)]) for f in files)
+            [], ((f.path, "", [*map(ranking.without_documentation, f.entries)]) for f in files)
         )
         self._texts.update(
             [], ((f.path, "", [*map(ranking.without_code, f.entries)]) for f in files)
@@ -82,7 +78,7 @@ class Trial:
 
     def describe(self, asked: Pair, among: Collection[Pair]) -> list[ranking.Fit]:
         """Return how well the summary of each pair fits the code of the one."""
-        code, numbers = without_documentation(asked.entry), self._numbers(among)
+        code, numbers = ranking.without_documentation(asked.entry), self._numbers(among)
         bm25 = self._texts.bm25(ranking.key_terms(self._code, code), ranking.DOC)
         entries = self._texts.entries(numbers)
         fits = ranking.rank_descriptions(Background(self._code), code, entries, bm25)

@@ -85,6 +85,10 @@ def key_terms(index: Index, code: Entry) -> list[str]:
     return [*code.name_terms.split(), *ranked[:_MOST_KEY_TERMS]]
 
 
+def without_documentation(entry: Entry) -> Entry:
+    return entry._replace(summary="", doc_terms="")
+
+
 def without_code(entry: Entry) -> Entry:
     """Keep the summary alone, as if it stood in no file."""
     summary = " ".join(terms(entry.summary))
