@@ -1,5 +1,6 @@
 """Names for array types, and the few array idioms that the pipeline shares."""
 
+import threading
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,6 +14,8 @@ Floats = NDArray[np.floating[Any]]
 Hashes = NDArray[np.uint64]
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_KEYS_A_LOOKUP = 8  # A binary search costs as much as hashing this many keys.
+_hashing = threading.Lock()
 
 
 def find(haystack: Array, needles: Array) -> Ints:
@@ -24,27 +27,48 @@ def find(haystack: Array, needles: Array) -> Ints:
 
 
 class Index:
-    """Like `find`, and several times faster for many needles in a haystack of 64-bit keys."""
+    """Like `find`, for 64-bit keys. Once enough has been looked up, it builds a hash table.
+
+    That is several times as fast as a binary search, and does not slow down as the keys grow.
+    """
+
+    def __init__(self, haystack: Array) -> None:
+        self._haystack, self._asked = haystack, 0
+        self._hashed: _Hashed | None = None
+
+    def find(self, needles: Array) -> Ints:
+        if self._hashed is None:
+            self._asked += needles.size
+            if not 0 < len(self._haystack) < _KEYS_A_LOOKUP * self._asked:
+                return find(self._haystack, needles)
+            with _hashing:
+                self._hashed = self._hashed or _Hashed(self._haystack)
+        return self._hashed.find(needles.ravel()).reshape(needles.shape)
+
+
+class _Hashed:
+    """A slot holds one key's number, or its complement if it had to turn other keys away."""
 
     def __init__(self, haystack: Array) -> None:
         bits, number = len(haystack).bit_length() + 1, np.arange(len(haystack), dtype=np.int32)
         self._haystack, self._shift = haystack, np.uint64(64 - bits)
-        self._table, self._is_shared = np.zeros(1 << bits, np.int32), np.zeros(1 << bits, bool)
+        self._table = np.zeros(1 << bits, np.int32)
         self._table[slot := self._slot(haystack)] = number
-        displaced = np.flatnonzero(self._table[slot] != number)
-        self._is_shared[slot[displaced]] = True
-        self._displaced, self._numbers = haystack[displaced], np.append(displaced, -1)
+        holder = self._table[slot]
+        displaced = np.flatnonzero(holder != number)
+        self._table[slot[displaced]] = ~holder[displaced]
+        self._numbers = np.append(displaced, -1).astype(np.int32)
+        self._displaced = haystack[displaced]
 
     def _slot(self, keys: Array) -> Ints:
         return (keys.view(np.uint64) * _GOLDEN >> self._shift).view(np.int64)
 
     def find(self, needles: Array) -> Ints:
-        if not len(self._haystack):
-            return np.full(len(needles), -1)
-        number: Ints = self._table.take(slot := self._slot(needles)).astype(np.intp)
-        missed = np.flatnonzero(self._haystack.take(number) != needles)
+        held = self._table.take(self._slot(needles))
+        number: Ints = np.maximum(held, ~held).astype(np.intp)
+        missed = self._haystack.take(number) != needles
+        again = np.flatnonzero(missed & (held < 0))
         number[missed] = -1
-        again = missed[self._is_shared.take(slot[missed])]
         number[again] = self._numbers[find(self._displaced, needles[again])]
         return number
 
@@ -54,6 +78,19 @@ def run_starts(values: Array) -> Bools:
     starts = np.ones(len(values), bool)
     np.not_equal(values[1:], values[:-1], out=starts[1:])
     return starts
+
+
+def ordinals(groups: Array) -> Ints:
+    """Number the elements of each run of equal values, from 0."""
+    index = np.arange(len(groups))
+    numbers: Ints = index - np.maximum.accumulate(index * run_starts(groups))
+    return numbers
+
+
+def highest(groups: Ints, values: Array, most: int) -> Ints:
+    """Return the indices of each group's highest values, by group. Equal ones keep their order."""
+    order = np.lexsort((-values, groups))
+    return order[ordinals(groups[order]) < most]
 
 
 def combine(*parts: Array | int) -> Hashes:

@@ -18,7 +18,8 @@ from codenat.lexing.stream import Kind, Stream
 from codenat.models.cache_model import CacheReading
 from codenat.models.protocol import Reading
 
-_SHOWN = 3
+EXPECTED = 3
+END_OF_FILE = "<end of file>"
 _MOST_TOKENS = 100
 
 
@@ -80,7 +81,7 @@ class Usages:
     ) -> Expectation:
         anywhere = self._positions(expected)
         if not expected:
-            return Expectation("<end of file>", probability, "", 0, None)
+            return Expectation(END_OF_FILE, probability, "", 0, None)
         if not len(anywhere):
             return Expectation(foreign[int(expected)], probability, "", 0, None)
         ends, length = anywhere[anywhere != token], 1
@@ -136,7 +137,7 @@ def _explain_tokens(
     expected = []
     for token in tokens[:_MOST_TOKENS]:
         [odds] = reading.distribution(np.zeros(1, np.float32), np.array([token + 1]), ids)
-        likeliest = np.argsort(-odds, kind="stable")[: min(_SHOWN, np.count_nonzero(odds))]
+        likeliest = np.argsort(-odds, kind="stable")[: min(EXPECTED, np.count_nonzero(odds))]
         expected.append(
             [
                 usages.expectation(token, ids[n], round(float(odds[n]), 4), foreign)

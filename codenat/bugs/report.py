@@ -147,4 +147,4 @@ def report_of(
         fixes=sum(past.is_fix) if past else 0,
         adapted=any(file.model.adapted for file in files),
     )
-    return Report(summary, findings, lines, rows, survey.skipped, survey.warnings, survey.excerpts)
+    return Report(summary, findings, lines, rows, survey.skipped, survey.warnings, survey)

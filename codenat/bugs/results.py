@@ -1,9 +1,12 @@
 """What the commands return. The fields are those of the JSON, which docs/reference.md describes."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from codenat.sources.trees import Skipped
+
+if TYPE_CHECKING:
+    from codenat.bugs.survey import Survey
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,4 +80,4 @@ class Report:
     files: list[File]
     skipped: list[Skipped]
     warnings: list[str]
-    _excerpts: Callable[[Sequence[Place]], list[Excerpt]] = field(repr=False, compare=False)
+    _survey: "Survey" = field(repr=False, compare=False)

@@ -7,7 +7,7 @@ import click
 
 from codenat import __version__
 from codenat.cli import options
-from codenat.cli.console import progress_bar, show, warn, write, write_report
+from codenat.cli.console import progress_bar, render, show, warn, write
 from codenat.cli.editors import complete, lsp
 from codenat.cli.hooks import check, hook
 from codenat.cli.search import describe, search
@@ -16,7 +16,7 @@ from codenat.reports.data import to_json
 if TYPE_CHECKING:
     from codenat.bugs.report import Sort
 
-DEFAULT_TOP = 20
+DEFAULT_TOP, PAGE_TOP = 20, 1000
 
 
 class _Commands(click.Group):
@@ -57,9 +57,14 @@ codenat.add_command(describe)
 @click.argument("paths", nargs=-1, type=options.PATH)
 @options.revision
 @click.option(
-    "--top", type=click.IntRange(0), metavar="N", help=f"List N lines.  [default: {DEFAULT_TOP}]"
+    "--top",
+    type=click.IntRange(0),
+    metavar="N",
+    help=f"List N lines.  [default: {DEFAULT_TOP}, and {PAGE_TOP} in a page]",
 )
-@click.option("--all", "every", is_flag=True, help="List every line that holds code.")
+@click.option(
+    "--all", "every", is_flag=True, help="List every line; a page gets every file's source."
+)
 @click.option(
     "--sort",
     type=click.Choice(["risk", "suspicion", "entropy"]),
@@ -70,7 +75,7 @@ codenat.add_command(describe)
 @options.no_history
 @options.model
 @options.baseline
-@options.formats(*options.CI_FORMATS)
+@options.formats(*options.REPORT_FORMATS)
 @options.output
 def scan(
     paths: tuple[Path, ...],
@@ -93,19 +98,21 @@ def scan(
 
     if every and top is not None:
         raise click.UsageError("Give either --top or --all.")
-    limit = None if every else DEFAULT_TOP if top is None else top
+    if top is None and not every:
+        top = PAGE_TOP if form == "html" else DEFAULT_TOP
     with progress_bar() as progress:
         project = Project(Location.of(paths or ["."]), model, progress=progress)
         report = project.scan(
-            rev=rev, top=limit, sort=sort, history=not no_history, baseline=baseline
+            rev=rev, top=top, sort=sort, history=not no_history, baseline=baseline
         )
+        document = "" if form == "text" else render(report, form, project.root, sort, every)
     warn(report.warnings)
     if form == "text":
         from codenat.reports.terminal import show_scan
 
         show(lambda console: show_scan(console, report, sort), output)
     else:
-        write_report(report, form, output)
+        write(document, output)
 
 
 @codenat.command()
@@ -158,7 +165,7 @@ def explain(
 )
 @options.model
 @options.plot("Also draw the curves into an SVG file.")
-@options.formats()
+@options.formats("html")
 @options.output
 def backtest(
     path: Path,
@@ -178,12 +185,15 @@ def backtest(
     from codenat.reports.curves import curves_svg, show_backtest
 
     with progress_bar() as progress:
-        result = Project(path, model, progress=progress).backtest(
-            rev=rev, snapshots=snapshots, days=days
-        )
+        project = Project(path, model, progress=progress)
+        result = project.backtest(rev=rev, snapshots=snapshots, days=days)
     warn(result.warnings)
     if form == "json":
         write(to_json(result), output)
+    elif form == "html":
+        from codenat.reports.pages import backtest_page
+
+        write(backtest_page(result, project.root.name), output)
     else:
         show(lambda console: show_backtest(console, result), output)
     if plot and result.scorers:

@@ -15,6 +15,7 @@ from codenat.reports.printable import printable
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from codenat.bugs.report import Sort
     from codenat.bugs.results import Report
 
 _PATIENCE = 0.7  # Seconds before a progress bar appears.
@@ -35,15 +36,19 @@ def warn(messages: Iterable[str]) -> None:
         print(f"codenat: {printable(message)}", file=sys.stderr)
 
 
-def write_report(report: "Report", form: str, output: Path | None) -> None:
-    """Write any format but text."""
+def render(report: "Report", form: str, root: Path, sort: "Sort", whole: bool = False) -> str:
+    """Return a report in any format but text."""
     from codenat.reports.annotations import FORMATS
     from codenat.reports.data import to_json
 
-    write(to_json(report) if form == "json" else FORMATS[form](report.findings), output)
+    if form == "html":
+        from codenat.reports.pages import report_page
+
+        return report_page(report, root.name, sort, whole)
+    return to_json(report) if form == "json" else FORMATS[form](report.findings)
 
 
-def show(render: Callable[["Console"], None], output: Path | None = None) -> None:
+def show(draw: Callable[["Console"], None], output: Path | None = None) -> None:
     """Nothing that is printed is read as markup."""
     from rich.console import Console
 
@@ -53,7 +58,7 @@ def show(render: Callable[["Console"], None], output: Path | None = None) -> Non
     if not console.is_terminal:
         console.width = max(console.width, 120)
     with console.capture() as capture:
-        render(console)
+        draw(console)
     write(capture.get(), output)
 
 

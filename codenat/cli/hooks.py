@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from codenat.cli import complain, options
-from codenat.cli.console import progress_bar, show, warn, write, write_report
+from codenat.cli.console import progress_bar, render, show, warn, write
 
 HAS_FINDINGS = 1
 
@@ -21,7 +21,7 @@ HAS_FINDINGS = 1
 @click.option("--advisory", is_flag=True, help="Exit with 0 whatever happens, a failure included.")
 @options.model
 @options.baseline
-@options.formats(*options.CI_FORMATS)
+@options.formats(*options.REPORT_FORMATS)
 @options.output
 def check(
     files: tuple[Path, ...],
@@ -62,7 +62,7 @@ def check(
             )
         warn(report.warnings)
         if form != "text":
-            write_report(report, form, output)
+            write(render(report, form, project.root, "suspicion"), output)
         elif report.findings:
             from codenat.reports.terminal import show_findings
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
-CI_FORMATS = ("sarif", "github", "gitlab")
+REPORT_FORMATS = ("html", "sarif", "github", "gitlab")
 PATH = click.Path(path_type=Path, readable=False)
 
 

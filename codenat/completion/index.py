@@ -51,7 +51,7 @@ class Index:
         self.gaps = Gaps.sum([each.gaps for each in entries.values()])
         spelled = sorted(keywords(language))
         self.keywords = np.sort(ids := ids_of(spelled))
-        words = knowledge.vocabulary | dict(zip(ids.tolist(), spelled, strict=True))
+        words = knowledge.words() | dict(zip(ids.tolist(), spelled, strict=True))
         self.lexicon = Lexicon({**loan.model.vocabulary.words, **words} if loan else words)
         ids = np.sort(np.fromiter(words, np.uint64))
         self.commonest: Hashes = ids[np.argsort(-knowledge.frequency(ids), kind="stable")]

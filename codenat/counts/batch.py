@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from codenat.arrays import Hashes, Ints, find
+from codenat.arrays import Hashes, Index, Ints
 from codenat.counts.grams import TOKEN_MASK, Text, levels
 from codenat.counts.table import Counts, Reader, Tally, continuations, descend, walk
 
@@ -30,6 +30,7 @@ class Batch:
         self.text = Text(documents)
         self._numbers: list[list[Ints]] = []  # By length and table: each gram's number there.
         self.levels = list(levels(self.text, counts.order, apart=True))
+        self._grams = [Index(level.keys) for level in self.levels]
 
     @cached_property
     def own(self) -> list[Ints]:
@@ -60,24 +61,28 @@ class Batch:
                 shorter.precursors[:] -= np.bincount(level.suffix[only_here], minlength=size)
         return rest
 
+    def context(self, positions: Ints, length: int) -> Ints:
+        """Return the number of the gram of that length before each position, or -1."""
+        if not length:
+            return self.text.document[positions]
+        return np.where(
+            positions >= length, self.levels[length - 1].gram_at[positions - length], -1
+        )
+
     def spanning(self, positions: Ints, left: int, ids: Hashes, tokens: Ints) -> tuple[Ints, Ints]:
         """Count the `left` tokens before each position, followed by 1 to n of its (n, m) `tokens`.
 
         These are indices into `ids`. Return (n, m) counts in the other documents, and in its own.
         """
         assert self.rest
-        prefix = self.text.document[positions]
-        if left:
-            prefix = np.where(
-                positions >= left, self.levels[left - 1].gram_at[positions - left], -1
-            )
+        prefix = self.context(positions, left)
         own, total = np.zeros((2, *tokens.shape), np.int32)
-        keys = [level.keys for level in self.levels[left:]]
-        walk(own, keys, self.own[left + 1 :], prefix, find(self.text.vocabulary, ids)[tokens])
+        keys = self._grams[left:]
+        walk(own, keys, self.own[left + 1 :], prefix, self.text.numbers.find(ids)[tokens])
         for table, numbers in zip(self.counts.tables, self._numbers[left], strict=True):
             counts = [tally.frequency for tally in table.tallies[left + 1 :]]
             start = np.where(prefix < 0, -1, numbers[prefix])
-            walk(total, table.keys[left + 1 :], counts, start, find(table.vocabulary, ids)[tokens])
+            walk(total, table.grams[left + 1 :], counts, start, table.numbers.find(ids)[tokens])
         return total - own * self.counted, own
 
     def followers(self, length: int, grams: Ints) -> Iterator[tuple[Ints, Hashes, Ints]]:
@@ -92,14 +97,15 @@ class Batch:
             count = table.tallies[length + 1].frequency[gram]
             yield owner, table.vocabulary[keys[gram] & TOKEN_MASK], count
 
-    def number(self, document: Ints, grams: Hashes) -> Ints:
-        """Like `Counts.of`, but return each gram's number in a document, or -1."""
-        numbers = np.empty(grams.shape, np.int64)
-        gram = document
-        for row, ids in enumerate(grams):
-            gram = descend(self.levels[row].keys, gram, find(self.text.vocabulary, ids))
-            numbers[row] = gram
-        return numbers
+    def ending_in(self, positions: Ints, left: int, ids: Hashes) -> tuple[Ints, Ints]:
+        """Take the `left` tokens before each position, and then its one of `ids`.
+
+        Return that gram's number in the document, or -1, and its count in the other documents.
+        """
+        prefix = self.context(positions, left)
+        gram = descend(self._grams[left], prefix, self.text.numbers.find(ids))
+        rest, _ = self.spanning(positions, left, ids, np.arange(len(ids))[None])
+        return gram, rest[0]
 
     def occurrences(self, length: int, gram: Ints, first: Ints, stop: Ints) -> Ints:
         """Count the occurrences of numbered grams that start in `range(first, stop)`."""

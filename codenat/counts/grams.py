@@ -35,7 +35,8 @@ class Text:
         self.ids = np.full(len(inner), BOUNDARY)
         self.ids[inner] = np.concatenate([*documents, self.ids[:0]])
         self.vocabulary: Hashes = distinct(self.ids)
-        self.token = Index(self.vocabulary).find(self.ids).astype(np.int32)
+        self.numbers = Index(self.vocabulary)
+        self.token = self.numbers.find(self.ids).astype(np.int32)
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -1,8 +1,7 @@
 """All that is known of a language family in one snapshot: n-grams, facts and spellings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
@@ -10,10 +9,12 @@ from codenat.arrays import Array, Hashes, Ints, inside
 from codenat.cores import in_threads
 from codenat.counts.batch import batches
 from codenat.counts.facts import all_facts
+from codenat.counts.spellings import Spellings
 from codenat.counts.table import Counts, Table
 from codenat.languages import Semantics
-from codenat.lexing.stream import Stream, token_id
+from codenat.lexing.stream import Stream
 from codenat.lexing.structure import Structure
+from codenat.lexing.words import letters
 
 _FACTS = "facts."
 
@@ -23,17 +24,16 @@ class Knowledge:
     semantics: Semantics
     counts: Counts = field(default_factory=Counts)
     facts: Counts = field(default_factory=lambda: Counts(order=1))
-    # For each table of `counts`, the spellings of its vocabulary, a line each, in UTF-8.
-    spellings: tuple[Array, ...] = ()
+    spellings: tuple[Spellings, ...] = ()  # For each table of `counts`.
+    _shelves: dict[int, tuple[list[str], list[str]]] = field(default_factory=dict)
 
     def changed(self, added: Sequence[Stream], removed: Sequence[Stream] = ()) -> "Knowledge":
         if not added and not removed:
             return self
         counts = self.counts.changed([each.ids for each in added], [each.ids for each in removed])
         facts = self.facts.changed(self._facts(added), self._facts(removed))
-        words = sorted(set().union(*(each.words for each in (*added, *removed))), key=token_id)
-        text = np.frombuffer("\n".join(["", *words]).encode(), np.uint8)
-        return Knowledge(self.semantics, counts, facts, (*self.spellings, text))
+        spellings = Spellings.of(set().union(*(each.words for each in (*added, *removed))))
+        return Knowledge(self.semantics, counts, facts, (*self.spellings, spellings))
 
     def _facts(self, streams: Sequence[Stream]) -> list[Hashes]:
         parts = list(batches([len(each) for each in streams]))
@@ -49,19 +49,27 @@ class Knowledge:
         found: Ints = self.facts.of(facts.reshape(1, -1)).reshape(facts.shape)
         return found
 
-    @cached_property
-    def vocabulary(self) -> dict[int, str]:
-        """The spelling of every token that the snapshot has, by id."""
+    def words(self, ids: Hashes | None = None) -> dict[int, str]:
+        """Return, by id, the spelling of those tokens that the snapshot has: by default, of all."""
+        return self._words(
+            np.arange(len(table.vocabulary)) if ids is None else table.numbers.find(ids)
+            for table in self.counts.tables
+        )
+
+    def shelf(self, number: int) -> tuple[list[str], list[str]]:
+        """Return the spellings on one shelf in order, and their `letters`."""
+        if number not in self._shelves:
+            found = self._words(np.flatnonzero(each.shelves == number) for each in self.spellings)
+            words = sorted(found.values())
+            self._shelves[number] = words, list(map(letters, words))
+        return self._shelves[number]
+
+    def _words(self, numbers: Iterable[Ints]) -> dict[int, str]:
         found: dict[int, str] = {}
-        for table, text in zip(self.counts.tables, self.spellings, strict=True):
-            present = np.flatnonzero(self.frequency(table.vocabulary))[1:]
-            words = text.tobytes().decode().split("\n")
+        for table, spellings, own in zip(self.counts.tables, self.spellings, numbers, strict=True):
+            present = own[(own > 0) & (self.frequency(table.vocabulary[own]) > 0)]
             found.update(
-                zip(
-                    table.vocabulary[present].tolist(),
-                    map(words.__getitem__, present.tolist()),
-                    strict=True,
-                )
+                zip(table.vocabulary[present].tolist(), spellings.at(present), strict=True)
             )
         return found
 
@@ -69,10 +77,12 @@ class Knowledge:
         """For knowledge that was learned in one step."""
         [counts], [facts], [spellings] = self.counts.tables, self.facts.tables, self.spellings
         prefixed = {_FACTS + name: array for name, array in facts.to_arrays().items()}
-        return counts.to_arrays() | prefixed | {"spellings": spellings}
+        return (
+            counts.to_arrays() | prefixed | {"text": spellings.text, "shelves": spellings.shelves}
+        )
 
     @classmethod
     def from_arrays(cls, semantics: Semantics, arrays: dict[str, Array]) -> "Knowledge":
         facts = inside(_FACTS, arrays)
         tables = Counts([Table.from_arrays(arrays)]), Counts([Table.from_arrays(facts)], order=1)
-        return cls(semantics, *tables, (arrays["spellings"],))
+        return cls(semantics, *tables, (Spellings(arrays["text"], arrays["shelves"]),))

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from codenat.arrays import Array, Hashes, Ints, find, ranges
+from codenat.arrays import Array, Hashes, Index, Ints, ranges
 from codenat.counts.grams import TOKEN_BITS, TOKEN_MASK, Level, Text, levels
 
 ORDER = 6
@@ -20,11 +21,11 @@ class Tally(NamedTuple):
     precursors: Ints
 
 
-def descend(keys: Ints, prefix: Ints, token: Ints) -> Ints:
+def descend(keys: Index, prefix: Ints, token: Ints) -> Ints:
     """Return the number of each gram in a level, or -1, given its prefix's and its last token's."""
     gram = np.full(len(prefix), -1, np.int64)
     alive = np.flatnonzero((prefix >= 0) & (token >= 0))
-    gram[alive] = find(keys, prefix[alive].astype(np.int64) << TOKEN_BITS | token[alive])
+    gram[alive] = keys.find(prefix[alive].astype(np.int64) << TOKEN_BITS | token[alive])
     return gram
 
 
@@ -35,14 +36,14 @@ def continuations(keys: Ints, prefix: Ints) -> tuple[Ints, Ints]:
 
 
 def walk(
-    sums: Ints, keys: Sequence[Ints], counts: Sequence[Ints], prefix: Ints, tokens: Ints
+    sums: Ints, keys: Sequence[Index], counts: Sequence[Ints], prefix: Ints, tokens: Ints
 ) -> None:
     """From each prefix, follow its column of `tokens` down the levels, and add the counts met."""
     alive = np.flatnonzero((prefix >= 0) & (tokens[0] >= 0))
     gram: Ints = prefix[alive]
     for row, token in enumerate(tokens):
         # An absent token is -1, which makes the whole key -1.
-        gram = find(keys[row], gram.astype(np.int64) << TOKEN_BITS | token[alive])
+        gram = keys[row].find(gram.astype(np.int64) << TOKEN_BITS | token[alive])
         found = np.flatnonzero(gram >= 0)
         alive, gram = alive[found], gram[found]
         sums[row][alive] += counts[row][gram]
@@ -58,6 +59,16 @@ class Table:
     vocabulary: Hashes
     keys: list[Ints]
     tallies: list[Tally]
+
+    @cached_property
+    def numbers(self) -> Index:
+        """Finds a token's number."""
+        return Index(self.vocabulary)
+
+    @cached_property
+    def grams(self) -> list[Index]:
+        """By length: finds a key's number."""
+        return list(map(Index, self.keys))
 
     def to_arrays(self) -> dict[str, Array]:
         arrays: dict[str, Array] = {"vocabulary": self.vocabulary}
@@ -123,11 +134,11 @@ class Counts:
         """Given (n, m) token ids, return (n, m) counts: of each column's first 1 to n tokens."""
         counts = np.zeros(grams.shape, np.int32)
         for table in self.tables:
-            tokens = find(table.vocabulary, grams)
+            tokens = table.numbers.find(grams)
             columns = [tally.frequency for tally in table.tallies[1:]]
             counts[0] += columns[0][tokens[0]]  # A unigram's number is its token's.
             if len(grams) > 1:
-                walk(counts[1:], table.keys[2:], columns[1:], tokens[0], tokens[1:])
+                walk(counts[1:], table.grams[2:], columns[1:], tokens[0], tokens[1:])
         return counts
 
 
@@ -137,14 +148,14 @@ class Reader:
     def __init__(self, counts: Counts, vocabulary: Hashes, documents: int = 1) -> None:
         self._counts = counts
         self._length = 0
-        self._tokens = [find(table.vocabulary, vocabulary) for table in counts.tables]
+        self._tokens = [table.numbers.find(vocabulary) for table in counts.tables]
         self.grams: list[Ints] = [np.zeros(documents, np.int64) for _ in counts.tables]
 
     def advance(self, level: Level) -> Tally:
         self._length += 1
         prefix, token = level.prefix, level.keys & TOKEN_MASK
         self.grams = [
-            descend(table.keys[self._length], grams[prefix], tokens[token])
+            descend(table.grams[self._length], grams[prefix], tokens[token])
             for table, grams, tokens in zip(
                 self._counts.tables, self.grams, self._tokens, strict=True
             )

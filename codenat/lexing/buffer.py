@@ -7,9 +7,10 @@ import tree_sitter
 
 from codenat.arrays import Ints
 from codenat.languages import Language
-from codenat.lexing.grammar import grammar
+from codenat.lexing.grammar import grammar, parse
 from codenat.lexing.lexer import spell
-from codenat.lexing.spans import NO_SPANS, cut
+from codenat.lexing.limits import Refusal
+from codenat.lexing.spans import NO_SPANS, Offsets, cut
 from codenat.lexing.stream import Kind
 
 START, END, WORD, KIND = range(4)
@@ -31,6 +32,9 @@ class Buffer:
 
     def __init__(self, language: Language) -> None:
         self.language = language
+        self._clear()
+
+    def _clear(self) -> None:
         self.text = ""
         self.tokens: Ints = np.zeros((0, 4), np.int64)  # START, END, WORD and KIND.
         self.comments: Ints = NO_SPANS
@@ -42,14 +46,20 @@ class Buffer:
     def update(self, text: str) -> None:
         """Take text whose lines end in a line feed."""
         text = text if text.endswith("\n") else text + "\n"
-        if text == self.text:
-            return
+        try:
+            if text != self.text:
+                self._edit(text)
+        except Refusal:
+            self._clear()
+            raise
+
+    def _edit(self, text: str) -> None:
         old, source = self._source, text.encode()
         same, tail = _alike(old, source)
         if self._tree:
             ends = [(old, same), (old, len(old) - tail), (source, len(source) - tail)]
             self._tree.edit(*(at for _, at in ends), *(_point(*each) for each in ends))  # type: ignore[arg-type]
-        self._tree = grammar(self.language).parse(source, self._tree)
+        self._tree = parse(self.language, source, self._tree)
         first = len(old[:same].decode(errors="ignore"))
         stop = len(self.text) - len(old[len(old) - tail :].decode(errors="ignore"))
         shift, self.text, self._source = len(text) - len(self.text), text, source
@@ -98,23 +108,14 @@ class Buffer:
 
     def _lex(self, tree: tree_sitter.Tree, start: int, end: int) -> _Stretch:
         text, own = self.text[start:end], grammar(self.language)
-        first, raw = len(self.text[:start].encode()), np.frombuffer(text.encode(), np.uint8)
-        parse = own.read(tree, (first, first + len(raw)))
-        byte_of = np.append(np.flatnonzero(raw & 0xC0 != 0x80), len(raw))
-
-        def in_characters(spans: Ints) -> Ints:
-            """What lies outside keeps its order."""
-            spans = spans - first
-            inside = spans.clip(0, len(raw))
-            found: Ints = byte_of.searchsorted(inside) + spans - inside
-            return found
-
+        first, source = len(self.text[:start].encode()), text.encode()
+        read, offsets = own.read(tree, (first, first + len(source))), Offsets(source)
         captures = {
-            name: in_characters(spans[spans[:, 1] > first])
-            for name, spans in parse.captures.items()
+            name: offsets.characters(spans[spans[:, 1] > first] - first)
+            for name, spans in read.captures.items()
         }
-        leaves = in_characters(parse.leaves).clip(0, len(text))
-        spans = cut(text, leaves, parse.is_name, captures, own)
+        leaves = offsets.characters(read.leaves - first).clip(0, len(text))
+        spans = cut(text, leaves, read.is_name, captures, own)
         words = spell(text, *spans.tokens.T, self.numbers)  # type: ignore[call-arg]
         tokens = np.column_stack((spans.tokens[:, :2] + start, *words))
         return _Stretch(tokens, spans.comments + start)

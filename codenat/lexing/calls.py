@@ -2,15 +2,9 @@
 
 import numpy as np
 
-from codenat.arrays import Bools, Ints, run_starts
+from codenat.arrays import Bools, Ints, ordinals, run_starts
 from codenat.lexing.sheet import Sheet
 from codenat.lexing.stream import Kind, Role
-
-
-def _ordinals(groups: Ints) -> Ints:
-    index = np.arange(len(groups))
-    ordinals: Ints = index - np.maximum.accumulate(index * run_starts(groups))
-    return ordinals
 
 
 class Calls:
@@ -28,7 +22,7 @@ class Calls:
         self.first: Ints = first[first < ends]
         self.stop: Ints = ends[first < ends]
         self.callee: Ints = bracket[self.stop] - 1
-        self.index = _ordinals(self.callee)
+        self.index = ordinals(self.callee)
         self.is_keyword: Bools = sheet.role[self.first] == Role.KEY
         # Its head says most about an argument: `b` in `a.b`, `a.b(c)` and `&b[0]`.
         words = np.flatnonzero(in_call & (sheet.kind <= Kind.STRING))
@@ -62,7 +56,7 @@ class Signatures:
         self.parameter: Ints = tokens[np.argsort(sheet.scope[tokens], kind="stable")]
         scope = sheet.scope[self.parameter]
         self.owner: Ints = called[scope]
-        self.index = _ordinals(scope)
+        self.index = ordinals(scope)
         # One element a function:
         self.name: Ints = called[names > 0]
         self.arity: Ints = np.bincount(scope, minlength=len(names))[names > 0]

@@ -13,8 +13,8 @@ from codenat.sources.snapshot import Snapshot
 from codenat.sources.trees import Skipped
 
 _LEXER_MODULES = (
-    "brackets", "grammar", "layout", "lexer", "spans", "spelling", "stream", "subwords", "syntax",
-    "workers", "../sources/text",
+    "brackets", "grammar", "layout", "lexer", "limits", "spans", "spelling", "stream", "subwords",
+    "syntax", "workers", "../sources/text",
 )  # fmt: skip
 
 

@@ -11,6 +11,9 @@ import tree_sitter
 
 from codenat.arrays import Bools, Ints
 from codenat.languages import FOLDER, Language
+from codenat.lexing.limits import Allowance, require_few, require_shallow
+
+_PIECE = 4096
 
 
 class Parse(NamedTuple):
@@ -33,6 +36,24 @@ def query_of(language: Language, files: Sequence[str], *more: str) -> tree_sitte
     return tree_sitter.Query(parsing_of(language), "\n".join([*patterns, *more]))
 
 
+def parse(
+    language: Language, source: bytes, edited: tree_sitter.Tree | None = None
+) -> tree_sitter.Tree:
+    def read(offset: int, _point: object) -> bytes:
+        """Only a text that is read piece by piece can be interrupted."""
+        return source[offset : offset + _PIECE]
+
+    allowance, parser = Allowance(), tree_sitter.Parser(parsing_of(language))
+    try:
+        old = [edited] if edited else []
+        tree = parser.parse(read, *old, progress_callback=allowance.is_spent)  # type: ignore[call-overload]
+    except ValueError:
+        allowance.require(0)
+        raise
+    require_shallow(tree.root_node)
+    return tree
+
+
 class Grammar:
     def __init__(self, language: Language) -> None:
         self._parsing = parsing = parsing_of(language)
@@ -44,20 +65,19 @@ class Grammar:
         self.literals = {kinds[n] for n in kinds.keys() - named if parsing.node_kind_is_visible(n)}
         """The keywords and symbols that the grammar spells out."""
 
-    def parse(self, source: bytes, edited: tree_sitter.Tree | None = None) -> tree_sitter.Tree:
-        parser = tree_sitter.Parser(self._parsing)
-        return parser.parse(source, edited) if edited else parser.parse(source)
-
     def read(self, tree: tree_sitter.Tree, within: tuple[int, int] | None = None) -> Parse:
         """List the whole tree, or what touches a range of bytes."""
         root, cursor = tree.root_node, tree_sitter.QueryCursor(self._query)
         if within:
             cursor.set_byte_range(*within)
         found = _leaves_within(root, *within) if within else _leaves(root)
+        require_few(len(found))
         leaves = _columns(found, "start_byte", "end_byte", "kind_id")
+        allowance = Allowance()
+        captured = cursor.captures(root, progress_callback=allowance.is_spent)
+        allowance.require(root.end_byte)
         captures = {
-            name: _columns(nodes, "start_byte", "end_byte")
-            for name, nodes in cursor.captures(root).items()
+            name: _columns(nodes, "start_byte", "end_byte") for name, nodes in captured.items()
         }
         # An error leaf is text that the parser's own lexer could not split.
         leaves = leaves[leaves[:, 2] < self._parsing.node_kind_count]
@@ -70,7 +90,7 @@ def grammar(language: Language) -> Grammar:
 
 
 def _leaves(root: tree_sitter.Node) -> list[tree_sitter.Node | None]:
-    """The hottest loop of a scan. It does not recurse, as nesting has no limit."""
+    """The hottest loop of a scan. It does not recurse, as trees may be thousands deep."""
     found = []
     cursor = root.walk()
     descend, advance, ascend = cursor.goto_first_child, cursor.goto_next_sibling, cursor.goto_parent

@@ -7,9 +7,9 @@ import numpy as np
 from codenat.arrays import Array, Bools, Ints
 from codenat.languages import Language
 from codenat.lexing import syntax
-from codenat.lexing.grammar import grammar
+from codenat.lexing.grammar import grammar, parse
 from codenat.lexing.layout import line_ends
-from codenat.lexing.spans import NO_SPANS, cut
+from codenat.lexing.spans import NO_SPANS, Offsets, cut
 from codenat.lexing.spelling import classify
 from codenat.lexing.stream import LONG_STRING, Kind, Role, Stream, token_id
 from codenat.lexing.subwords import subword_ids
@@ -21,15 +21,9 @@ def lex(text: str, language: Language) -> Stream:
     """Lex text whose lines end in a line feed. Code that does not parse still lexes."""
     text = text if text.endswith("\n") else text + "\n"
     source = text.encode()
-    parse = grammar(language).read(grammar(language).parse(source))
-    raw = np.frombuffer(source, np.uint8)
-    byte_of = np.append(np.flatnonzero(raw & 0xC0 != 0x80), len(raw))
-
-    def in_characters(spans: Ints) -> Ints:
-        return spans if len(source) == len(text) else np.searchsorted(byte_of, spans)
-
-    captures = {name: in_characters(spans) for name, spans in parse.captures.items()}
-    spans = cut(text, in_characters(parse.leaves), parse.is_name, captures, grammar(language))
+    read, offsets = grammar(language).read(parse(language, source)), Offsets(source)
+    captures = {name: offsets.characters(spans) for name, spans in read.captures.items()}
+    spans = cut(text, offsets.characters(read.leaves), read.is_name, captures, grammar(language))
     start, end, claimed = spans.tokens.T
     numbers: dict[str, int] = {}
     word, kind = spell(text, start, end, claimed, numbers)
@@ -41,10 +35,10 @@ def lex(text: str, language: Language) -> Stream:
         return table[word]
 
     role = syntax.roles(captures, start, kind, spelled(*syntax.ACCESSORS))
-    line_start = np.append(0, np.flatnonzero(raw[byte_of[:-1]] == ord("\n")) + 1)[:-1]
+    line_start = np.append(0, offsets.line_feeds + 1)[:-1]
     line = np.searchsorted(line_start, start, "right")
     code_lines, types = syntax.line_types(
-        parse.root, line, byte_of[spans.tokens[:, :2]], kind, role, spelled(",", ";")
+        read.root, line, offsets.byte_of[spans.tokens[:, :2]], kind, role, spelled(",", ";")
     )
     type_numbers = {"": 0}
     line_type = np.zeros(len(line_start), np.uint16)

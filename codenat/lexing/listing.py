@@ -7,7 +7,7 @@ from codenat.errors import Error
 from codenat.languages import language_of, language_of_script
 from codenat.lexing.lexer import lex
 from codenat.lexing.stream import Kind, Role
-from codenat.sources.text import decode, is_binary
+from codenat.sources.text import decode, reason_to_skip
 from codenat.sources.trees import DiskTree, Skipped
 
 
@@ -37,8 +37,8 @@ def list_tokens(path: Path) -> Listing:
         raise Error(f"cannot lex {path}: {content.reason}")
     if not (language := language_of(path.name) or language_of_script(content)):
         raise Error(f"cannot lex {path}: neither its suffix nor a #! line names a known language")
-    if is_binary(text := decode(content)):
-        raise Error(f"cannot lex {path}: binary")
+    if reason := reason_to_skip(text := decode(content), vouched_for=True):
+        raise Error(f"cannot lex {path}: {reason}")
     stream = lex(text, language)
     tokens = [
         Token(

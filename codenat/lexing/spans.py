@@ -1,11 +1,13 @@
 """Cut a parsed text into tokens and comments, so that no visible character is left out."""
 
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from codenat.arrays import Bools, Ints, run_starts
 from codenat.lexing.grammar import Grammar
+from codenat.lexing.limits import MAX_TOKENS, require_few
 from codenat.lexing.spelling import split
 from codenat.lexing.stream import Kind
 
@@ -25,6 +27,26 @@ _ZONES = {
 class Spans(NamedTuple):
     tokens: Ints  # (tokens, 3): start, end, and the kind that the parser claims.
     comments: Ints  # (comments, 2)
+
+
+class Offsets:
+    """The parser counts bytes of UTF-8, and everything else counts characters."""
+
+    def __init__(self, source: bytes) -> None:
+        self._raw = raw = np.frombuffer(source, np.uint8)
+        self.byte_of = np.append(np.flatnonzero(raw & 0xC0 != 0x80), len(raw))
+
+    def characters(self, offsets: Ints) -> Ints:
+        """What lies outside the text keeps its order."""
+        if len(self.byte_of) > len(self._raw):
+            return offsets
+        inside = offsets.clip(0, len(self._raw))
+        found: Ints = self.byte_of.searchsorted(inside) + offsets - inside
+        return found
+
+    @property
+    def line_feeds(self) -> Ints:
+        return np.flatnonzero(self._raw[self.byte_of[:-1]] == ord("\n"))
 
 
 def cut(
@@ -50,13 +72,15 @@ def cut(
 
     gaps = np.column_stack((np.append(0, parts[:, 1]), np.append(parts[:, 0], len(text))))
     gaps = gaps[visible_before[gaps[:, 1]] > visible_before[gaps[:, 0]]]
-    if loose := [
+    pieces = (
         (first, last, _COMMENT if kind is None else kind)
         for gap_start, gap_end in gaps.tolist()
         for first, last, kind in split(
             text, gap_start, gap_end + text.startswith("\n", gap_end), grammar
         )
-    ]:
+    )
+    if loose := list(islice(pieces, MAX_TOKENS + 1)):
+        require_few(len(parts) + len(loose))
         parts = _in_order(parts, np.array(loose))
     is_comment = parts[:, 2] == _COMMENT
     return Spans(parts[~is_comment], parts[is_comment, :2])

@@ -6,11 +6,13 @@ import numpy as np
 import tree_sitter
 
 from codenat.arrays import Bools, Ints, ranges, run_starts
+from codenat.lexing.limits import Allowance
 from codenat.lexing.spans import NO_SPANS
 from codenat.lexing.stream import DATA_LINE, IMPORT_LINE, Kind, Role, ScopeKind
 
 ACCESSORS = frozenset([".", "->", "::", "?.", "&.", "?->"])
 _ON_ANY_KIND = (Role.PARAMETER, Role.IMPORT, Role.WILDCARD, Role.BINARY, Role.NEGATION)
+_LINES_AT_ONCE = 500
 
 
 class Scopes(NamedTuple):
@@ -86,9 +88,13 @@ def line_types(
     is_code = ((kind <= Kind.KEYWORD) & (role != Role.KEY)) | (role == Role.BINARY)
     is_data = np.logical_or.reduceat(is_literal, first) & ~np.logical_or.reduceat(is_code, first)
     is_import = np.logical_or.reduceat(role == Role.IMPORT, first)
-    lowest = root.descendant_for_byte_range
-    columns = (byte_spans[first, 0], byte_spans[last, 1], is_import, is_data)
-    return line[first], [
-        IMPORT_LINE if imports else DATA_LINE if data else (lowest(start, end) or root).type
-        for start, end, imports, data in zip(*map(np.ndarray.tolist, columns), strict=True)
-    ]
+    lowest, allowance = root.descendant_for_byte_range, Allowance()
+    columns = np.array((byte_spans[first, 0], byte_spans[last, 1], is_import, is_data))
+    types: list[str] = []
+    for at in range(0, len(first), _LINES_AT_ONCE):  # Each costs as much as it is deep.
+        allowance.require(int(columns[0, at]))
+        types += [
+            IMPORT_LINE if imports else DATA_LINE if data else (lowest(start, end) or root).type
+            for start, end, imports, data in columns[:, at : at + _LINES_AT_ONCE].T.tolist()
+        ]
+    return line[first], types

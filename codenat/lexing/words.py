@@ -20,14 +20,18 @@ def bare(spelling: str) -> str:
     return spelling.strip(_DRESSING) or spelling
 
 
+def letters(spelling: str) -> str:
+    return spelling.replace("_", "").lower()
+
+
 @lru_cache(1 << 17)
 def _row(spelling: str) -> bytes:
     name = bare(spelling)
     parts = subword_ids(name)
     kept = parts if len(parts) <= SUBWORDS else parts[:2] + parts[2 - SUBWORDS :]
-    letters = name.lstrip("_")
-    case = 2 if letters.isupper() and len(letters) > 1 else int(letters[:1].isupper())
-    plain = token_id(name.replace("_", "").lower() or name)
+    core = name.lstrip("_")
+    case = 2 if core.isupper() and len(core) > 1 else int(core[:1].isupper())
+    plain = token_id(letters(name) or name)
     last = parts[-1] if parts else 0
     dress = 0 if spelling[:1].isalpha() or spelling[:1] == "_" else ord(spelling[:1] or " ")
     return pack(
@@ -39,7 +43,7 @@ def _row(spelling: str) -> bytes:
         len(parts),
         last,
         dress,
-        letters != name,
+        core != name,
         *kept,
         *[0] * (SUBWORDS - len(kept)),
     )

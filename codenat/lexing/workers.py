@@ -20,6 +20,7 @@ from codenat.cache import Record, pack, unpack
 from codenat.cores import SINGLE_THREADED, cores
 from codenat.languages import languages
 from codenat.lexing.lexer import lex
+from codenat.lexing.limits import Refusal
 from codenat.sources.text import decode, reason_to_skip
 
 _BYTES_A_WORKER = 400_000  # Less is lexed sooner than a process starts.
@@ -36,7 +37,10 @@ def lex_job(job: Job) -> Record:
     text = decode(job.content)
     if reason := reason_to_skip(text, job.vouched_for):
         return Record({"skipped": reason}, {})
-    return lex(text, languages()[job.language]).to_record()
+    try:
+        return lex(text, languages()[job.language]).to_record()
+    except Refusal as refusal:
+        return Record({"skipped": refusal.reason}, {})
 
 
 def lex_all(jobs: list[Job]) -> Iterator[Record | None]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.arrays import Floats, Ints, run_starts
+from codenat.arrays import Floats, Index, Ints, run_starts
 from codenat.counts.grams import TOKEN_BITS, TOKEN_MASK
 from codenat.counts.table import descend
 from codenat.errors import Error
@@ -147,7 +147,7 @@ def _longer(path: Path, section: _Section, tokens: Ints, orders: list[Order]) ->
     first, *middle, last = tokens[rows].T
     context = np.maximum(first, 0)
     for order, token in zip(orders[1:], middle, strict=True):
-        context = descend(order.keys, context, token)
+        context = descend(Index(order.keys), context, token)
     keys = context.astype(np.int64) << TOKEN_BITS | last
     ascending = np.argsort(keys)
     keys, rows = keys[ascending], rows[ascending]

@@ -71,7 +71,7 @@ class CacheReading:
     def probability(self, share: Floats, tokens: Hashes | None = None) -> Floats:
         hits = self._evidence.hits
         if tokens is not None:
-            hits = hits_for(self._batch, False, np.arange(len(tokens)), tokens)
+            hits = hits_for(self._batch, np.arange(len(tokens)), tokens)
         return np.where(hits[REST] + hits[FILE] > 0, (self._unit * hits).sum(axis=0), share)
 
     def distribution(self, share: Floats, positions: Ints, tokens: Hashes) -> Floats:
@@ -84,7 +84,7 @@ class CacheReading:
         for n in range(ORDER):  # `n` tokens of context.
             rows = np.flatnonzero(positions - n >= text.starts[text.document[positions]])
             start = positions[rows] - n
-            context = batch.levels[n - 1].gram_at[start] if n else text.document[start]
+            context = batch.context(positions[rows], n)
             for owner, ids, count in batch.followers(n, context) if n else ():
                 table[rows[owner], find(tokens, ids)] += unit[REST + n, rows][owner] * count
             owner, gram = continuations(batch.levels[n].keys, context)

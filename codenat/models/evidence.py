@@ -112,24 +112,21 @@ class _Runs:
         return spread
 
 
-def hits_for(batch: Batch, backward: bool, positions: Ints, candidates: Hashes) -> Floats:
-    """Return what `Evidence.hits` would hold if each position had its candidate for a token."""
+def hits_for(batch: Batch, positions: Ints, candidates: Hashes) -> Floats:
+    """Return the forward `Evidence.hits`, had each position its candidate for a token."""
     text = batch.text
-    document = text.document[positions]
-    first, stop = text.starts[document], text.starts[document + 1]
+    read = positions - text.starts[text.document[positions]]
     hits = np.zeros((EXPERTS, len(positions)), np.float32)
     hits[UNIFORM] = 1
+    rows = np.arange(len(positions))
     for n in range(ORDER):
-        start = positions if backward else positions - n
-        grams = text.ids.take(start + np.arange(n + 1)[:, None], mode="clip")
-        grams[0 if backward else n] = candidates
-        gram = batch.number(document, grams)[n]
-        hits[REST + n] = (
-            batch.counts.of(grams)[n] - np.append(batch.own[n + 1], 0)[gram] * batch.counted
-        )
-        for expert, reach in ((FILE, len(text)), (RECENT, WINDOW)):
-            if expert == FILE or n < WINDOW_ORDER:
-                span = (start + 1, start + 1 + reach) if backward else (start - reach, start)
-                hits[expert + n] = batch.occurrences(n + 1, gram, *span)
-        hits[n:UNIFORM:ORDER] *= (start >= first) & (start + n < stop)
+        rows = rows[read[rows] >= n]
+        at, ids = positions[rows], candidates[rows]
+        gram, rest = batch.ending_in(at, n, ids)
+        hits[REST + n, rows] = rest
+        own = np.flatnonzero(gram >= 0)
+        for expert, reach in ((FILE, len(text)), (RECENT, WINDOW))[: 1 + (n < WINDOW_ORDER)]:
+            start = at[own] - n
+            hits[expert + n, rows[own]] = batch.occurrences(n + 1, gram[own], start - reach, start)
+        rows = rows[(gram >= 0) | (rest > 0)]  # No longer gram ends in one that occurs nowhere.
     return hits

@@ -23,6 +23,7 @@ _LOOKS = {
     "weighted z": ("w", "#cc79a7", "14 4"),
     "risk": ("R", "#d55e00", "none"),
 }
+AREAS = ("5%, partial", "5%, full", "20%, partial", "20%, full", "found in 5% of tokens")
 _ROWS, _COLUMNS = 15, 61
 
 
@@ -30,22 +31,39 @@ def _ceiling(scorers: Sequence[Scorer]) -> float:
     return max(math.ceil(max(each.curve[-1] for each in scorers) * 10), 1) / 10
 
 
-def show_backtest(console: Console, result: Backtest) -> None:
+def summary_of(result: Backtest) -> tuple[str, str]:
     snapshots, bugs = counted(len(result.snapshots), "snapshot"), counted(result.bugs, "bug")
-    say(
-        console,
-        (f"{snapshots}, {bugs}", "bold"),
-        f": lines that small fixes changed in the next {result.days} days",
-    )
+    meaning = f": lines that small fixes changed in the next {result.days} days"
+    return f"{snapshots}, {bugs}", meaning
+
+
+def excuse_of(result: Backtest) -> str:
+    """Say why there are no curves."""
+    remedy = "try more --snapshots, or set `fix-pattern` to match this project's fixes"
+    if not result.snapshots:
+        remedy = f"the history spans under {result.days} days; "
+        remedy += "try fewer --days, or `git fetch --unshallow`"
+    return f"Too few fixes to measure anything ({FEWEST_BUGS} are needed): {remedy}."
+
+
+def areas_of(scorer: Scorer) -> list[str]:
+    """Return a cell for each of `AREAS`."""
+    small, large = (2 / budget**2 for budget in BUDGETS)
+    return [
+        *(_cell(area, small) for area in (scorer.aucec_5_partial, scorer.aucec_5_full)),
+        *(_cell(area, large) for area in (scorer.aucec_20_partial, scorer.aucec_20_full)),
+        _cell(scorer.recall_5_tokens, 100, "%"),
+    ]
+
+
+def show_backtest(console: Console, result: Backtest) -> None:
+    sizes, meaning = summary_of(result)
+    say(console, (sizes, "bold"), meaning)
     for trial in result.snapshots:
         sizes = f"{counted(trial.lines, 'line')}, {counted(trial.bugs, 'bug')}"
         say(console, f"  {trial.date}  ", (trial.commit[:10], "cyan"), f"  {sizes}")
     if not result.scorers:
-        remedy = "try more --snapshots, or set `fix-pattern` to match this project's fixes"
-        if not result.snapshots:
-            remedy = f"the history spans under {result.days} days; "
-            remedy += "try fewer --days, or `git fetch --unshallow`"
-        say(console, f"Too few fixes to measure anything ({FEWEST_BUGS} are needed): {remedy}.")
+        say(console, excuse_of(result))
         return
 
     heading(console, "Bugs found by share of lines read", "partial credit")
@@ -61,16 +79,9 @@ def show_backtest(console: Console, result: Backtest) -> None:
         "Area under that curve (AUCEC)",
         "1.0 is a random order with partial credit; 95% intervals",
     )
-    titles = ("5%, partial", "5%, full", "20%, partial", "20%, full", "found in 5% of tokens")
-    say(console, (" " * 12 + "".join(f"{title:17}" for title in titles), "bold"))
+    say(console, (" " * 12 + "".join(f"{title:17}" for title in AREAS), "bold"))
     for each in result.scorers:
-        small, large = (2 / budget**2 for budget in BUDGETS)
-        cells = (
-            *(_cell(area, small) for area in (each.aucec_5_partial, each.aucec_5_full)),
-            *(_cell(area, large) for area in (each.aucec_20_partial, each.aucec_20_full)),
-            _cell(each.recall_5_tokens, 100, "%"),
-        )
-        row = f"{each.name:12}" + "".join(f"{cell:17}" for cell in cells)
+        row = f"{each.name:12}" + "".join(f"{cell:17}" for cell in areas_of(each))
         say(console, (row.rstrip(), "bold" if each.name == "risk" else ""))
 
     if result.entropy:

@@ -7,6 +7,7 @@ _UNSAFE = re.compile(
 )
 
 
-def printable(text: str) -> str:
+def printable(text: str, kept: str = "") -> str:
     """Replace controls, direction overrides and undecodable bytes, one character for one."""
-    return _UNSAFE.sub(lambda match: " " if match[0] in "\t\f\r\n" else "\ufffd", text)
+    blanks = dict.fromkeys("\t\f\r\n", " ") | {each: each for each in kept}
+    return _UNSAFE.sub(lambda match: blanks.get(match[0], "\ufffd"), text)

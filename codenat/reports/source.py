@@ -1,5 +1,7 @@
 """A line of source in the terminal, each token coloured by its surprisal."""
 
+from bisect import bisect_right
+
 from rich.cells import cell_len
 from rich.text import Text
 
@@ -7,12 +9,14 @@ from codenat.bugs.results import Excerpt
 from codenat.reports.printable import printable
 
 SURPRISING_BITS = 10
-_STYLES = ((14, "bold red"), (SURPRISING_BITS, "red"), (6, "yellow"), (2, ""), (0, "dim"))
+SHADES = (2, 6, SURPRISING_BITS, 14)
+"""The bits from which a token is drawn one shade stronger."""
+_STYLES = ("dim", "", "yellow", "red", "bold red")
 _INDENT = "    "
 
 
 def style_for(bits: float) -> str:
-    return next((style for least, style in _STYLES if bits >= least), "dim")
+    return _STYLES[bisect_right(SHADES, bits)]
 
 
 def source_lines(

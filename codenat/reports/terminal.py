@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
-from codenat.bugs.results import File, Place, Report, Summary
+from codenat.bugs.results import File, Place, Report
 from codenat.reports.printable import printable
 from codenat.reports.source import SURPRISING_BITS, source_lines, style_for
+from codenat.reports.summaries import history_of, parts_of, sizes_of, span_of
 from codenat.sources.exclusions import is_test
 from codenat.wording import counted
 
@@ -37,13 +38,8 @@ def heading(console: Console, title: str, note: str = "") -> None:
 
 def show_scan(console: Console, report: Report, sort: str) -> None:
     summary = report.summary
-    sizes = (
-        counted(summary.files, "file"),
-        counted(summary.lines, "line"),
-        counted(summary.tokens, "token"),
-    )
-    say(console, (", ".join(sizes), "bold"), f", {summary.bits_per_token:.2f} bits per token")
-    say(console, _history(summary))
+    say(console, (sizes_of(summary), "bold"), f", {summary.bits_per_token:.2f} bits per token")
+    say(console, history_of(summary))
     _show_skipped(console, report)
     heading(console, "Findings" if report.findings else "No findings")
     show_findings(console, report)
@@ -51,7 +47,7 @@ def show_scan(console: Console, report: Report, sort: str) -> None:
     if not report.lines:
         return
     heading(console, f"Top lines by {sort}", f"^ marks a token of {SURPRISING_BITS} bits or more")
-    excerpts = report._excerpts([Place(line.path, line.line) for line in report.lines])
+    excerpts = report._survey.excerpts([Place(line.path, line.line) for line in report.lines])
     for line, excerpt in zip(report.lines, excerpts, strict=True):
         figures = f"  risk {line.risk:.1%}  entropy {line.entropy:.1f}  z {line.z:+.1f}"
         figures += f"  suspicion {line.suspicion:+.1f}" * (sort == "suspicion")
@@ -63,27 +59,15 @@ def show_scan(console: Console, report: Report, sort: str) -> None:
 
 
 def show_findings(console: Console, report: Report) -> None:
-    excerpts = report._excerpts([Place(each.path, each.line) for each in report.findings])
+    excerpts = report._survey.excerpts([Place(each.path, each.line) for each in report.findings])
     for finding, excerpt in zip(report.findings, excerpts, strict=True):
-        question, mark, evidence = finding.message.partition("`? ")
+        question, evidence = parts_of(finding)
         place = f"{finding.path}:{finding.line}:{finding.column}"
-        say(console, (place, "cyan"), f" {finding.kind}: ", (question + mark.rstrip(), "bold"))
-        end = finding.end_column - 1 if finding.end_line == finding.line else len(excerpt.text)
-        for row in source_lines(excerpt, console.width, [(finding.column - 1, end)]):
+        say(console, (place, "cyan"), f" {finding.kind}: ", (question, "bold"))
+        for row in source_lines(excerpt, console.width, [span_of(finding, excerpt)]):
             say(console, row)
         if evidence:
             say(console, f"    {evidence}")
-
-
-def _history(summary: Summary) -> str:
-    read = f"{counted(summary.commits, 'commit')}, {counted(summary.fixes, 'fix', 'fixes')}"
-    if summary.history == "off":
-        return "History: not read, so risk rests on the code alone"
-    if summary.history == "absent":
-        return "History: absent (no commits, or not in git), so risk rests on the code alone"
-    if summary.history == "thin":
-        return f"History: thin ({read}): a young repository, or a shallow or partial clone"
-    return f"History: {read}" + ("; risk is adapted to them" if summary.adapted else "")
 
 
 def _show_skipped(console: Console, report: Report) -> None:

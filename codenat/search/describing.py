@@ -6,12 +6,13 @@ from textwrap import dedent
 from typing import TYPE_CHECKING, NamedTuple
 
 from codenat.errors import Error
+from codenat.lexing.grammar import parse
 from codenat.search import ranking, rules
 from codenat.search.index import Entry
 from codenat.search.library import Library
 from codenat.search.results import Description, Descriptions
 from codenat.search.snippet_model import Background
-from codenat.search.snippets import Snippet, parse, snippets_in, snippets_of
+from codenat.search.snippets import Snippet, snippets_in, snippets_of
 from codenat.search.terms import terms
 from codenat.sources.text import with_line_feeds
 
@@ -44,7 +45,8 @@ def given(library: Library, code: str) -> Subject:
     code = dedent(with_line_feeds(code.removeprefix("\ufeff")))
     for language, _ in Counter(library.snapshot.languages.values()).most_common():
         for frame in _FRAMES:
-            root = parse(source := frame.format(code).encode(errors="replace"), language)
+            source = frame.format(code).encode(errors="replace")
+            root = parse(language, source).root_node
             found = [] if root.has_error else snippets_in(source, root, language)
             if snippet := next((each for each in found if each.name != "_"), None):
                 return Subject(Entry.of("", snippet), snippet, language.family)

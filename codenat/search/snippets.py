@@ -10,7 +10,8 @@ import tree_sitter
 from tree_sitter import Node
 
 from codenat.languages import Language
-from codenat.lexing.grammar import parsing_of, query_of
+from codenat.lexing.grammar import parse, query_of
+from codenat.lexing.limits import Allowance, Refusal
 from codenat.search.prose import documentation
 
 Kind = Literal["function", "method", "class"]
@@ -48,10 +49,6 @@ class _Definition:
 @cache
 def _query(language: Language) -> tree_sitter.Query:
     return query_of(language, language.snippets)
-
-
-def parse(source: bytes, language: Language) -> Node:
-    return tree_sitter.Parser(parsing_of(language)).parse(source).root_node
 
 
 def _text(node: Node) -> str:
@@ -101,7 +98,10 @@ def _definitions(root: Node, language: Language) -> tuple[list[_Definition], dic
     """Return them outer before inner, and the other captures."""
     found: dict[Span, _Definition] = {}
     others: dict[str, list[Node]] = {"comment": [], "prefix": [], "doc": []}
-    for _, match in tree_sitter.QueryCursor(_query(language)).matches(root):
+    allowance, cursor = Allowance(), tree_sitter.QueryCursor(_query(language))
+    matches = cursor.matches(root, progress_callback=allowance.is_spent)
+    allowance.require(root.end_byte)
+    for _, match in matches:
         if "name" not in match:
             for capture, nodes in match.items():
                 others[capture] += nodes
@@ -174,5 +174,9 @@ def snippets_in(source: bytes, root: Node, language: Language) -> list[Snippet]:
 
 
 def snippets_of(text: str, language: Language) -> list[Snippet]:
+    """A text that is past the limits has none."""
     source = text.encode(errors="replace")
-    return snippets_in(source, parse(source, language), language)
+    try:
+        return snippets_in(source, parse(language, source).root_node, language)
+    except Refusal:
+        return []

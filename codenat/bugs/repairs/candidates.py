@@ -18,6 +18,7 @@ SURPRISING_BITS, UNUSUAL_BITS = 3.5, 1.2
 """A token this surprising gets every candidate, and one this unusual only its close relatives."""
 _RARE = 2
 _FEW_FOLLOWERS = 6
+_MOST_UNFAMILIAR = 10_000  # In one file. With more it is a table, where every word is near another.
 _Pairs = tuple[Ints, Hashes]  # Positions, and the ids of what might stand there.
 
 
@@ -119,8 +120,9 @@ def find_candidates(scene: Scene, slot: Ints, twins: Iterable[Twins]) -> Candida
 
     word = find(sheet.words.ids, ids)
     foreign = distinct(ids[word < 0])
-    foreign = foreign[scene.knowledge.frequency(foreign) > 0]
-    words = sheet.words.plus([scene.knowledge.vocabulary[each] for each in foreign.tolist()])
+    spelled = scene.knowledge.words(foreign)
+    foreign = np.array(sorted(spelled), np.uint64)
+    words = sheet.words.plus([spelled[each] for each in foreign.tolist()])
     elsewhere = find(foreign, ids[word < 0])
     word[word < 0] = np.where(elsewhere < 0, -1, elsewhere + len(sheet.words.ids))
     own = sheet.word[position]
@@ -250,7 +252,9 @@ def _unfamiliar(scene: Scene, slot: Ints, sites: Ints) -> Ints:
         & (sheet.bindings.of[sites] >= 0)
     )
     is_strange = (rare[word] & ~is_bound) | (is_member & unknown[word]) | (slot[sites] == Slot.KEY)
-    return sites[np.flatnonzero(unbound | (is_novel & is_strange))]
+    sites = sites[np.flatnonzero(unbound | (is_novel & is_strange))]
+    is_table = np.bincount(sheet.document[sites]) > _MOST_UNFAMILIAR
+    return sites[np.flatnonzero(~is_table[sheet.document[sites]])]
 
 
 _Respeller = Callable[[list[str]], Iterable[tuple[int, str]]]

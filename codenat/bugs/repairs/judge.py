@@ -23,7 +23,8 @@ FLOOR = -12.0
 SCREEN = -8.0
 """A replacement is described thoroughly if its quick log-odds reach this."""
 _DELIBERATE = -2.0
-_DESCRIBED = -6.0  # Below this no threshold makes a finding, so only the figure is kept.
+DESCRIBED = -4.5
+"""Below this no threshold makes a finding, so only the figure is kept."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ def _best(scene: Scene, position: Ints, odds: Floats) -> tuple[Ints, list[int]]:
     line = scene.sheet.line[position]
     order = np.lexsort((position, -odds, line))
     best = order[run_starts(line[order])]
-    return best, best[odds[best] >= _DESCRIBED].tolist()
+    return best, best[odds[best] >= DESCRIBED].tolist()
 
 
 def _clues(features: Features, row: int) -> frozenset[str]:

@@ -6,12 +6,12 @@ from rapidfuzz.process import cpdist
 
 from codenat.arrays import Bools, Ints, combine, ranges, run_starts
 from codenat.bugs.repairs.candidates import Slot, Source, find_candidates, slots
-from codenat.bugs.repairs.respelling import letters
 from codenat.bugs.repairs.scene import Features, Scene, prefixed, scaled
 from codenat.bugs.repairs.twins import Twins, find_twins, renames_at
 from codenat.bugs.repairs.word_features import WordFeatures
 from codenat.counts.facts import Fact
 from codenat.lexing.stream import Kind, Role, ScopeKind
+from codenat.lexing.words import letters
 
 SYMBOLS = 256
 _DIGITS = str.maketrans("", "", "0123456789")

@@ -3,56 +3,46 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
+from codenat.arrays import highest
 from codenat.bugs.repairs.scene import confusions
 from codenat.counts.knowledge import Knowledge
+from codenat.counts.spellings import MOST_EDITS, shelves_near
 from codenat.lexing.subwords import SUBWORD, subwords
-from codenat.lexing.words import bare
+from codenat.lexing.words import bare, letters
 
-_MOST_ALIKE = 4
+_MOST_ALIKE, _AT_ONCE = 4, 256
 _LETTERS_FOR_EDITS = (3, 6)  # A name this long may be one edit away, or two.
-_Shelves = dict[str, tuple[list[str], list[str]]]
-_shelves: WeakKeyDictionary[Knowledge, _Shelves] = WeakKeyDictionary()
-
-
-def letters(spelling: str) -> str:
-    return spelling.replace("_", "").lower()
-
-
-def _shelf(plain: str) -> str:
-    """Typos seldom touch the first letter. A quote or a sigil before it must agree as well."""
-    return plain[:1] if plain[:1].isalpha() else plain[:2]
 
 
 def spelled_alike(spellings: Sequence[str], knowledge: Knowledge) -> Iterator[tuple[int, str]]:
     """Yield a spelling's index with each of the nearest spellings in the repository."""
-    if spellings and knowledge not in _shelves:
-        shelves: _Shelves = defaultdict(lambda: ([], []))
-        for word in knowledge.vocabulary.values():
-            words, plain = shelves[_shelf(plainly := letters(word))]
-            words.append(word)
-            plain.append(plainly)
-        _shelves[knowledge] = shelves
-    asked: dict[str, list[int]] = defaultdict(list)
-    for index, spelling in enumerate(spellings):
-        asked[_shelf(letters(spelling))].append(index)
-    for shelf, indices in asked.items():
-        words, plain = _shelves[knowledge][shelf]
-        queries = [letters(spellings[index]) for index in indices]
-        distances = cdist(queries, plain, scorer=OSA.distance, score_cutoff=2, dtype=np.uint8)
-        allowed = np.searchsorted(
-            _LETTERS_FOR_EDITS, [len(bare(each)) for each in queries], "right"
-        )
-        near: dict[int, list[tuple[int, str]]] = defaultdict(list)
-        for row, column in np.argwhere(distances <= allowed[:, None]).tolist():
-            near[indices[row]].append((distances[row, column], words[column]))
-        for index, found in near.items():
-            yield from ((index, word) for _, word in sorted(found)[: _MOST_ALIKE + 1])
+    queries = list(map(letters, spellings))
+    allowed = np.searchsorted(_LETTERS_FOR_EDITS, [len(bare(each)) for each in queries], "right")
+    asked: dict[int, list[int]] = defaultdict(list)
+    for index, query in enumerate(queries):
+        for shelf in shelves_near(query):
+            asked[shelf].append(index)
+    near: dict[int, list[tuple[int, str]]] = defaultdict(list)
+    rounds = (
+        (shelf, indices[first : first + _AT_ONCE])
+        for shelf, indices in asked.items()
+        for first in range(0, len(indices), _AT_ONCE)
+    )
+    for shelf, indices in rounds:
+        words, plain = knowledge.shelf(shelf)
+        own = [queries[index] for index in indices]
+        distances = cdist(own, plain, scorer=OSA.distance, score_cutoff=MOST_EDITS, dtype=np.uint8)
+        is_near = distances <= allowed[indices, None].astype(np.uint8)
+        row, column = np.divmod(np.flatnonzero(is_near), len(words) or 1)
+        for n in highest(row, -distances[row, column].astype(int), _MOST_ALIKE + 1).tolist():
+            near[indices[row[n]]].append((distances[row[n], column[n]], words[column[n]]))
+    for index, found in near.items():
+        yield from ((index, word) for _, word in sorted(found)[: _MOST_ALIKE + 1])
 
 
 @cache

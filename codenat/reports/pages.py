@@ -1,0 +1,113 @@
+"""Reports as single HTML files that need no network. The templates and scripts are in web/."""
+
+import base64
+import hashlib
+from bisect import bisect_right
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import jinja2
+from markupsafe import Markup, escape
+
+from codenat import __version__
+from codenat.bugs.results import Excerpt, Finding, Place, Report
+from codenat.bugs.views import views_of
+from codenat.reports import curves, summaries
+from codenat.reports.annotations import RULES
+from codenat.reports.payload import index_block, shown_files, view_block
+from codenat.reports.printable import printable
+from codenat.reports.source import SHADES
+
+if TYPE_CHECKING:
+    from codenat.bugs.backtest.run import Backtest
+
+_WEB = Path(__file__).with_name("web")
+_REPORT_SCRIPTS = ("theme", "elements", "source", "treemap", "lines", "report")
+
+
+def _text(value: object) -> object:
+    return printable(value) if type(value) is str else value
+
+
+def _with_code(message: str) -> Markup:
+    """Set what stands between backticks as code."""
+    parts = printable(message).split("`")
+    if len(parts) % 2 == 0:
+        return escape(printable(message))
+    return Markup("").join(
+        Markup("<code>{}</code>").format(part) if n % 2 else part for n, part in enumerate(parts)
+    )
+
+
+def _page(template: str, scripts: tuple[str, ...], **values: object) -> str:
+    """The page's policy lets it run its own script and style, and load nothing."""
+    style = (_WEB / "style.css").read_text("utf-8")
+    script = "".join((_WEB / f"{name}.js").read_text("utf-8") for name in scripts)
+    style_hash, script_hash = (
+        base64.b64encode(hashlib.sha256(each.encode()).digest()).decode()
+        for each in (style, script)
+    )
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_WEB),
+        autoescape=True,
+        finalize=_text,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["with_code"] = _with_code
+    page = environment.get_template(template).render(
+        policy=f"default-src 'none'; style-src 'sha256-{style_hash}'; "
+        f"script-src 'sha256-{script_hash}'",
+        style=Markup(style),
+        script=Markup(script),
+        version=__version__,
+        **values,
+    )
+    return page.encode("ascii", "xmlcharrefreplace").decode()  # For any terminal's encoding.
+
+
+def _pieces(finding: Finding, excerpt: Excerpt) -> Iterator[tuple[str, str]]:
+    """Cut a finding's line into texts, each with its classes."""
+    (first, last), text = summaries.span_of(finding, excerpt), excerpt.text
+    at = len(text) - len(text.lstrip())
+    for start, end, bits in excerpt.tokens:
+        yield text[at:start], ""
+        yield text[start:end], f"s{bisect_right(SHADES, bits)}" + " found" * (first <= start < last)
+        at = end
+    yield text[at:], ""
+
+
+def report_page(report: Report, name: str, sort: str, whole: bool) -> str:
+    """With `whole` the page holds the source of every file, however large that makes it."""
+    survey, number = report._survey, {file.path: n for n, file in enumerate(report.files)}
+    views = {
+        view.file.path: Markup(view_block(view))
+        for view in views_of(survey, shown_files(report, whole))
+    }
+    excerpts = survey.excerpts([Place(each.path, each.line) for each in report.findings])
+    return _page(
+        "report.html",
+        _REPORT_SCRIPTS,
+        name=name,
+        report=report,
+        summaries=summaries,
+        rules=RULES,
+        shades=SHADES,
+        sort=sort,
+        findings=[
+            (each, list(_pieces(each, excerpt)))
+            for each, excerpt in zip(report.findings, excerpts, strict=True)
+        ],
+        number=number,
+        index=Markup(index_block(report, sort)),
+        views=views,
+    )
+
+
+def backtest_page(result: "Backtest", name: str) -> str:
+    picture = Markup(curves.curves_svg(result)) if result.scorers else None
+    return _page(
+        "backtest.html", ("theme",), name=name, result=result, curves=curves, picture=picture
+    )

@@ -1,0 +1,100 @@
+"""The data in a report's page. Each block is JSON, gzipped and in base64, so none is markup."""
+
+import base64
+import gzip
+import json
+
+import numpy as np
+
+from codenat.arrays import Array, Ints
+from codenat.bugs.results import Line, Place, Report
+from codenat.bugs.views import View
+from codenat.reports.printable import printable
+from codenat.reports.source import SHADES
+from codenat.sources.snapshot import texts
+
+MOST_TOKENS = 750_000
+"""Of source in one page, which makes about 9 MB."""
+_MOST_REASONS, _LONGEST_LINE = 1000, 300
+_FIGURES = ("risk", "entropy", "z", "suspicion")
+
+
+def _block(data: object) -> str:
+    text = json.dumps(data, separators=(",", ":"), ensure_ascii=False)
+    return base64.b64encode(gzip.compress(text.encode(), 4, mtime=0)).decode()
+
+
+def _whole(values: Array, scale: float = 1) -> list[int]:
+    rounded: Ints = np.rint(values * scale).astype(np.int64)
+    return list(rounded.tolist())
+
+
+def shown_files(report: Report, whole: bool) -> list[str]:
+    """Choose the sources: those with findings, with listed lines, and then the riskiest."""
+    files, room, chosen = report._survey.files, MOST_TOKENS, []
+    evidence = (place for each in report.findings for place in each.evidence)
+    wanted = [*report.findings, *evidence, *report.lines]
+    riskiest = sorted(report.files, key=lambda each: -each.risk)
+    for path in dict.fromkeys([each.path for each in wanted] + [each.path for each in riskiest]):
+        if path in files and (whole or len(files[path].scored.stream) <= room):
+            chosen.append(path)
+            room -= len(files[path].scored.stream)
+    return chosen
+
+
+def index_block(report: Report, sort: str) -> str:
+    """Files, findings and lines, a list for each column. A file is its place in `report.files`."""
+    number = {file.path: n for n, file in enumerate(report.files)}
+    explained = [Place(line.path, line.line) for line in report.lines[:_MOST_REASONS]]
+    reasons = ["; ".join(each.reasons) for each in report._survey.excerpts(explained)]
+    return _block(
+        {
+            "shades": SHADES,
+            "sort": sort,
+            "files": [
+                [printable(file.path), file.lines, file.entropy, file.risk] for file in report.files
+            ],
+            "findings": [
+                [number[each.path], each.line, each.column, printable(each.message)]
+                for each in report.findings
+            ],
+            "lines": {
+                "file": [number[line.path] for line in report.lines],
+                "line": [line.line for line in report.lines],
+                "text": _texts_of(report, report.lines),
+                "reasons": list(map(printable, reasons)),
+                **{name: [getattr(line, name) for line in report.lines] for name in _FIGURES},
+            },
+        }
+    )
+
+
+def _texts_of(report: Report, lines: list[Line]) -> list[str]:
+    sources = texts(report._survey.corpus.snapshot.tree, {line.path for line in lines})
+    rows = {path: text.split("\n") for path, text in sources.items()}
+    return [printable(rows[each.path][each.line - 1].strip()[:_LONGEST_LINE]) for each in lines]
+
+
+def view_block(view: View) -> str:
+    """Tokens are given by the gap before each and its size, and figures as scaled integers."""
+    file, scored = view.file, view.file.scored
+    start, end = scored.stream.start[scored.code], scored.stream.end[scored.code]
+    forward, backward = scored.directed_bits[:, scored.code]
+    words = {word: n for n, word in enumerate(dict.fromkeys(view.expected))}
+    return _block(
+        {
+            "text": printable(view.text, kept="\t\n"),
+            "gap": _whole(start - np.append(0, end[:-1])),
+            "size": _whole(end - start),
+            "forward": _whole(forward, 10),
+            "backward": _whole(backward, 10),
+            "expectations": _whole(np.bincount(view.token, minlength=len(start))),
+            "words": list(map(printable, words)),
+            "word": [words[each] for each in view.expected],
+            "percent": _whole(view.probability, 100),
+            "numbers": _whole(np.diff(scored.numbers, prepend=0)),
+            "risk": _whole(file.risk, 10_000),
+            "entropy": _whole(scored.entropy, 10),
+            "z": _whole(file.z, 10),
+        }
+    )

@@ -1,0 +1,32 @@
+"""What the terminal and the page both say about a scan."""
+
+from codenat.bugs.results import Excerpt, Finding, Summary
+from codenat.wording import counted
+
+
+def sizes_of(summary: Summary) -> str:
+    sizes = {"file": summary.files, "line": summary.lines, "token": summary.tokens}
+    return ", ".join(counted(number, noun) for noun, number in sizes.items())
+
+
+def history_of(summary: Summary) -> str:
+    read = f"{counted(summary.commits, 'commit')}, {counted(summary.fixes, 'fix', 'fixes')}"
+    if summary.history == "off":
+        return "History: not read, so risk rests on the code alone"
+    if summary.history == "absent":
+        return "History: absent (no commits, or not in git), so risk rests on the code alone"
+    if summary.history == "thin":
+        return f"History: thin ({read}): a young repository, or a shallow or partial clone"
+    return f"History: {read}" + ("; risk is adapted to them" if summary.adapted else "")
+
+
+def parts_of(finding: Finding) -> tuple[str, str]:
+    """Return a message's question, and its evidence."""
+    question, mark, evidence = finding.message.partition("`? ")
+    return question + mark.rstrip(), evidence
+
+
+def span_of(finding: Finding, excerpt: Excerpt) -> tuple[int, int]:
+    """Return what a finding covers of its first line."""
+    end = finding.end_column - 1 if finding.end_line == finding.line else len(excerpt.text)
+    return finding.column - 1, end

@@ -1,0 +1,154 @@
+// The repository as nested boxes.
+function folderTree(files) {
+  const blank = (name, path) => ({ name, path, lines: 0, bits: 0, risk: 0, files: 0 });
+  const root = { ...blank("All files", ""), children: new Map() };
+  files.forEach(({ path, lines, entropy, risk }, file) => {
+    if (!lines) return;
+    const chain = [root];
+    for (const name of path.match(/[^/]*\/|[^/]+$/g)) {
+      const parent = chain.at(-1);
+      const key = name.endsWith("/") ? name : file;
+      if (!parent.children.has(key)) {
+        const own = key === name ? { children: new Map() } : { file };
+        parent.children.set(key, { ...blank(name, parent.path + name), ...own });
+      }
+      chain.push(parent.children.get(key));
+    }
+    for (const node of chain) {
+      node.lines += lines;
+      node.bits += lines * entropy;
+      node.risk += risk;
+      node.files += 1;
+    }
+  });
+  // A folder that holds nothing but a folder is one step.
+  const finish = (node, parent) => {
+    const [only, other] = node.children?.values() ?? [];
+    if (only?.children && !other) {
+      return finish({ ...only, name: (parent ? node.name : "") + only.name }, parent);
+    }
+    const done = { ...node, parent, entropy: node.bits / node.lines, density: node.risk / node.lines };
+    done.children &&= Array.from(node.children.values(), (child) => finish(child, done));
+    return done;
+  };
+  return finish(root, null);
+}
+
+// Bruls, Huizing and van Wijk (2000): fill the box row by row, while the row grows squarer.
+function* squarified(nodes, sizeOf, [x, y, width, height]) {
+  nodes = nodes.filter(sizeOf).sort((a, b) => sizeOf(b) - sizeOf(a));
+  const scale = (width * height) / nodes.reduce((sum, node) => sum + sizeOf(node), 0);
+  const areas = nodes.map((node) => sizeOf(node) * scale);
+  for (let first = 0, stop = 0; first < nodes.length; first = stop) {
+    const side = Math.min(width, height);
+    const worst = (sum, least) =>
+      Math.max((side ** 2 * areas[first]) / sum ** 2, sum ** 2 / (side ** 2 * least));
+    let sum = areas[stop++];
+    while (worst(sum + areas[stop], areas[stop]) <= worst(sum, areas[stop - 1])) sum += areas[stop++];
+    const [depth, isColumn] = [sum / side, width >= height];
+    for (let n = first, along = 0; n < stop; along += areas[n++] / depth) {
+      const length = areas[n] / depth;
+      yield [nodes[n], isColumn ? [x, y + along, depth, length] : [x + along, y, length, depth]];
+    }
+    if (isColumn) [x, width] = [x + depth, width - depth];
+    else [y, height] = [y + depth, height - depth];
+  }
+}
+
+class Treemap {
+  static HEADING = 16;
+  static SHARES = [0.2, 0.45, 0.7, 0.9]; // Of all lines, those in files below each shade.
+
+  // `onZoom` is told the path of the folder that is shown.
+  constructor(index, onZoom) {
+    Object.assign(this, { index, onZoom, tiles: byId("tiles"), root: folderTree(index.files) });
+    this.folder = this.root;
+    this.flagged = new Set(index.findings.map((each) => each.file));
+    byId("area").onchange = byId("shade").onchange = () => this.draw();
+    this.tiles.onkeydown = (event) => this.press(event);
+    const point = ({ target }) => (byId("pointed").textContent = target.closest("button")?.ariaLabel);
+    this.tiles.onmouseover = point;
+    this.tiles.addEventListener("focusin", point);
+    new ResizeObserver(() => this.draw()).observe(this.tiles);
+  }
+
+  steps(figure) {
+    const leaves = (node) => node.children?.flatMap(leaves) ?? [node];
+    const files = leaves(this.root).sort((a, b) => a[figure] - b[figure]);
+    let lines = 0;
+    const below = files.map((file) => (lines += file.lines));
+    return Treemap.SHARES.map((share) => files[bisect(below, share * lines)][figure]);
+  }
+
+  draw() {
+    const [area, figure] = [byId("area").value, byId("shade").value];
+    const steps = this.steps(figure);
+    const worded = figure === "entropy" ? (bits) => bits.toFixed(1) : percent;
+    byId("scale").replaceChildren(
+      figure === "entropy" ? "Bits a token: " : "Risk a line: ",
+      element("span", { className: "s0" }, `under ${worded(steps[0])}`),
+      ...steps.map((step, n) => element("span", { className: `s${n + 1}` }, `${worded(step)}+`)),
+    );
+    const place = (nodes, box) => {
+      for (const [node, [x, y, width, height]] of squarified(nodes, (each) => each[area], box)) {
+        if (width * height < 4) continue;
+        const isOpen = node.children && width > 70 && height > 3 * Treemap.HEADING;
+        const tile = this.tile(node, isOpen ? "folder" : shadeOf(node[figure], steps));
+        const name = (this.flagged.has(node.file) ? "! " : "") + node.name;
+        if (width > 36 && height > 15) tile.append(element("span", {}, name));
+        if (!isOpen && width > 36 && height > 32) tile.append(element("span", {}, worded(node[figure])));
+        const [left, top, wide, high] = [x, y, width, height].map((each) => `${each}px`);
+        Object.assign(tile.style, { left, top, width: wide, height: high });
+        tile.centre = [x + width / 2, y + (isOpen ? Treemap.HEADING : height) / 2];
+        this.tiles.append(tile);
+        if (isOpen) {
+          place(node.children, [x + 3, y + Treemap.HEADING, width - 6, height - Treemap.HEADING - 3]);
+        }
+      }
+    };
+    const hadFocus = this.tiles.contains(document.activeElement);
+    this.tiles.replaceChildren();
+    place(this.folder.children, [0, 0, this.tiles.clientWidth, this.tiles.clientHeight]);
+    this.reach(this.tiles.firstChild, hadFocus);
+    const trail = (node) => (node ? [...trail(node.parent), node] : []);
+    byId("trail").replaceChildren(...trail(this.folder).map((node) =>
+      element("button", { onclick: () => this.zoom(node) }, node.name)));
+  }
+
+  tile(node, className) {
+    const ariaLabel = `${node.path}: ${node.children ? `${counted(node.files, "file")}, ` : ""}` +
+      `${counted(node.lines, "line")}, ${node.entropy.toFixed(2)} bits a token, ` +
+      `${percent(node.risk / this.root.risk, 1)} of all risk` +
+      (this.flagged.has(node.file) ? ", has findings" : "");
+    const onclick = () => (node.children ? this.zoom(node) : (location.hash = linkTo(node.file, 1)));
+    return element("button", { className, ariaLabel, onclick, tabIndex: -1 });
+  }
+
+  // The map is one stop for the tab key.
+  reach(tile, withFocus) {
+    if (!tile) return;
+    for (const each of this.tiles.children) each.tabIndex = each === tile ? 0 : -1;
+    if (withFocus) tile.focus();
+  }
+
+  zoom(folder) {
+    this.folder = folder;
+    this.draw();
+    this.reach(this.tiles.firstChild, true);
+    this.onZoom(folder === this.root ? "" : folder.path);
+  }
+
+  press(event) {
+    const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+    if (event.key === "Backspace" && this.folder.parent) this.zoom(this.folder.parent);
+    if (!way || event.altKey) return;
+    event.preventDefault();
+    const cost = (tile) => {
+      const [x, y] = tile.centre.map((each, n) => each - event.target.centre[n]);
+      const ahead = x * way[0] + y * way[1];
+      return ahead > 1 ? ahead + 2 * Math.abs(x * way[1] + y * way[0]) : Infinity;
+    };
+    const nearer = (best, tile) => (cost(tile) < cost(best) ? tile : best);
+    this.reach(Array.from(this.tiles.children).reduce(nearer, event.target), true);
+  }
+}
