@@ -17,7 +17,10 @@ from harness import finish
 
 from codenat.lm.recipe import Recipe
 from codenat.progress import silent
+from codenat.search import ranking
+from codenat.search.index import Index
 from codenat.search.pairs import Trial, read_files
+from codenat.search.query import Query
 from codenat.search.training import mean_reciprocal_rank, pairs_of, split, train_bimodal
 
 GROUP, GROUPS = 50, 10
@@ -35,6 +38,14 @@ def main() -> None:
         models[name], notes = train_bimodal(kept, Recipe.of(recipe), silent)
         print(name, f"{time.process_time() - start:.0f} CPU s", *notes, sep="; ")
 
+    summaries = Index()
+    summaries.update([], ((f.path, "", [*map(ranking.without_code, f.entries)]) for f in files))
+    keywords = {
+        "search": lambda entry: ranking.matches(trial.code, Query(entry.summary, trial.code)),
+        "describe": lambda entry: summaries.bm25(
+            ranking.key_terms(trial.code, ranking.without_documentation(entry)), ranking.DOC
+        ),
+    }
     found = defaultdict(list)
     for group in (pairs[n : n + GROUP] for n in range(0, len(pairs), GROUP)):
         texts, bits, gains = (
@@ -48,7 +59,9 @@ def main() -> None:
         for task, rank in {"search": trial.search, "describe": trial.describe}.items():
             turned = np.transpose if task == "search" else np.asarray
             fits = np.array([[fit[1:] for fit in rank(each, group)] for each in group])
-            default, bm25, cache = fits.transpose(2, 0, 1)
+            default, cache = fits.transpose(2, 0, 1)
+            matches = (keywords[task](each.entry) for each in group)
+            bm25 = np.array([[m.get(trial.number[p.entry], 0) for p in group] for m in matches])
             weight = getattr(models["multiplicative"], f"for_{task}")
             rankings = {name: -turned(each) for name, each in bits.items()}
             rankings |= {f"{name}_gain": turned(each) for name, each in gains.items()}

@@ -7,8 +7,8 @@ from pathlib import Path
 from codenat.errors import Error
 
 
-def replace_file(path: Path, *parts: bytes | memoryview) -> int:
-    """Return the number of bytes written."""
+def replace_file(path: Path, *parts: bytes | memoryview, durable: bool = False) -> int:
+    """Return the number of bytes written. A `durable` file is whole after a power cut, too."""
     if existed := os.path.exists(path):
         if not path.is_file():  # A device or a pipe cannot be replaced.
             return path.write_bytes(b"".join(parts))
@@ -17,6 +17,9 @@ def replace_file(path: Path, *parts: bytes | memoryview) -> int:
     try:
         with partial.open("xb") as file:
             written = sum(map(file.write, parts))
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         if existed:
             shutil.copymode(path, partial)
         partial.replace(path)
@@ -29,7 +32,7 @@ def replace_file(path: Path, *parts: bytes | memoryview) -> int:
 def write_file(path: Path, data: bytes) -> None:
     """Replace a file that the user named."""
     try:
-        replace_file(path, data)
+        replace_file(path, data, durable=True)
     except OSError as error:
         raise Error(f"cannot write {path}: {error.strerror}") from None
 

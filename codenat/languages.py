@@ -11,9 +11,7 @@ from typing import Any, Literal
 from codenat.errors import Error
 
 FOLDER = Path(import_module("codenat.grammars").__path__[0])
-_SHEBANG = re.compile(
-    rb"(?:\xef\xbb\xbf)?#!\s*(?:\S*/)?(?:env(?:\s+(?:-\S+|\w+=\S*))*\s+)?([a-z-]+)"
-)
+_SHEBANG = re.compile(r"\ufeff?#!\s*(?:\S*/)?(?:env(?:\s+(?:-\S+|\w+=\S*))*\s+)?([a-z-]+)")
 
 
 @dataclass(frozen=True)
@@ -107,10 +105,10 @@ def language_of(path: str) -> Language | None:
     return _by_name().get(suffix_of(path) or path.rpartition("/")[2])
 
 
-def language_of_script(content: bytes) -> Language | None:
+def language_of_script(text: str) -> Language | None:
     """Return the language that a `#!` line names."""
-    if match := _SHEBANG.match(content):
+    if match := _SHEBANG.match(text):
         for language in languages().values():
-            if match[1].decode() in language.interpreters:
+            if match[1] in language.interpreters:
                 return language
     return None

@@ -1,4 +1,5 @@
 import os
+import random
 import sys
 from pathlib import Path
 
@@ -7,6 +8,23 @@ from lm_support import documents, lines
 from support import Repo, baskets, write
 
 os.environ["OMP_NUM_THREADS"] = "1"  # The tests already run on every core.
+
+PLAIN = "def f{n}(rows):\n    total = len(rows)\n    return total\n"
+ODD = "def f{n}(rows):\n    total = {a}.{b}({c}) % {d}(rows)\n    return total\n"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--seeds", type=int, default=1, help="Run each fuzzing test with N seeds.")
+
+
+def pytest_generate_tests(metafunc):
+    if "rng" in metafunc.fixturenames:
+        metafunc.parametrize("rng", range(metafunc.config.getoption("seeds")), indirect=True)
+
+
+@pytest.fixture
+def rng(request):
+    return random.Random(request.param)
 
 
 @pytest.fixture(autouse=True)
@@ -47,3 +65,25 @@ def folder(tmp_path):
         {f"{name}.txt": lines(documents(n)) for n, name in enumerate(["train", "dev", "test"])},
     )
     return tmp_path
+
+
+@pytest.fixture
+def planted(repo):
+    """Sixty odd lines, fixed one at a time over two years."""
+    rng = random.Random(0)
+    names = [f"name{n}" for n in range(400)]
+    functions = [
+        ODD.format(n=n, **dict(zip("abcd", rng.sample(names, 4), strict=True)))
+        if n % 10 == 0
+        else PLAIN.format(n=n)
+        for n in range(600)
+    ]
+
+    def files():
+        return {f"m{m}.py": "".join(functions[m * 50 : m * 50 + 50]) for m in range(12)}
+
+    repo.origin = repo.commit("Start", files())
+    for n in rng.sample(range(0, 600, 10), 60):
+        functions[n] = PLAIN.format(n=n)
+        repo.commit("Fix the total", files(), days=10)
+    return repo

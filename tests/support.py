@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+
 import codenat
 
 ROOT = Path(__file__).parent.parent
@@ -53,6 +55,30 @@ def write(folder, files):
         else:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+def assert_covered(text, stream):
+    """Every visible character is in exactly one token or comment."""
+    claims = np.zeros(len(text) + 1, int)
+    for start, end in [*zip(stream.start, stream.end, strict=True), *stream.comments]:
+        claims[start:end] += 1
+    assert claims.max() <= 1
+    assert all(claims[n] for n, each in enumerate(text) if each > " " and not each.isspace())
+    assert np.all(np.diff(stream.start) >= 0)
+    assert all("\n" not in word and word for word in stream.words)
+
+
+def cached_files():
+    return [path for path in Path(os.environ["CODENAT_CACHE_DIR"]).rglob("*") if path.is_file()]
+
+
+def large_files():
+    """Enough text for worker processes to be started."""
+    body = "def f{n}(rows):\n    # {pad}\n    return sum(len(row) for row in rows) + {n}\n"
+    return {
+        f"m{m}.py": "".join(body.format(n=n + m, pad="x" * 900) for n in range(120))
+        for m in range(8)
+    }
 
 
 def places(report):

@@ -1,4 +1,3 @@
-import random
 from xml.etree import ElementTree
 
 import numpy as np
@@ -8,31 +7,6 @@ from codenat.bugs.backtest.contrast import cohens_d
 from codenat.bugs.backtest.curves import costs, judge
 from codenat.bugs.backtest.run import TypeRates
 from codenat.bugs.logistic import fit_logistic, sigmoid
-
-PLAIN = "def f{n}(rows):\n    total = len(rows)\n    return total\n"
-ODD = "def f{n}(rows):\n    total = {a}.{b}({c}) % {d}(rows)\n    return total\n"
-
-
-@pytest.fixture
-def planted(repo):
-    """Sixty odd lines, fixed one at a time over two years."""
-    rng = random.Random(0)
-    names = [f"name{n}" for n in range(400)]
-    functions = [
-        ODD.format(n=n, **dict(zip("abcd", rng.sample(names, 4), strict=True)))
-        if n % 10 == 0
-        else PLAIN.format(n=n)
-        for n in range(600)
-    ]
-
-    def files():
-        return {f"m{m}.py": "".join(functions[m * 50 : m * 50 + 50]) for m in range(12)}
-
-    repo.origin = repo.commit("Start", files())
-    for n in rng.sample(range(0, 600, 10), 60):
-        functions[n] = PLAIN.format(n=n)
-        repo.commit("Fix the total", files(), days=10)
-    return repo
 
 
 def test_a_backtest_finds_planted_bugs(planted):

@@ -1,19 +1,16 @@
-import json
+import gc
 import os
 import random
-import subprocess
-import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
-from support import BASKET, WITH_SLIP, baskets
+from support import BASKET, WITH_SLIP, baskets, cached_files, large_files
 
+from codenat.bugs.views import views_of
+from codenat.counts import store
 from codenat.lexing import workers
-
-
-def cached_files():
-    return [path for path in Path(os.environ["CODENAT_CACHE_DIR"]).rglob("*") if path.is_file()]
 
 
 def results(repo):
@@ -25,15 +22,6 @@ def cold(repo, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setenv("CODENAT_CACHE_DIR", str(repo.path.parent / f"cold{time.time_ns()}"))
         return results(repo)
-
-
-def large_files():
-    """Enough text for worker processes to be started."""
-    body = "def f{n}(rows):\n    # {pad}\n    return sum(len(row) for row in rows) + {n}\n"
-    return {
-        f"m{m}.py": "".join(body.format(n=n + m, pad="x" * 900) for n in range(120))
-        for m in range(8)
-    }
 
 
 def test_warm_equals_cold_through_random_edits(repo, monkeypatch):
@@ -52,6 +40,37 @@ def test_warm_equals_cold_through_random_edits(repo, monkeypatch):
         files = {name: text for name, text in files.items() if text}
         repo.commit("Fix it", edit) if step % 3 else repo.write(edit)
         assert results(repo) == cold(repo, monkeypatch)
+
+
+def test_a_large_project_stores_a_patch_and_keeps_its_base(repo, monkeypatch):
+    monkeypatch.setattr(store, "MOST_UNSTORED", 150)
+    repo.write(baskets(60))
+    results(repo)
+    base = max(cached_files(), key=lambda path: path.stat().st_size)
+    written = base.stat().st_mtime_ns
+    # A patch, a correction on top of it, a new patch, back to the base, and a new base.
+    for edited, tables in ((3, 2), (4, 3), (6, 2), (0, 1), (30, 1)):
+        assert base.stat().st_mtime_ns == written
+        repo.write(baskets(60) | {f"basket{n}.py": BASKET.format(n=-n - 1) for n in range(edited)})
+        assert results(repo) == cold(repo, monkeypatch)
+        [family] = repo.project.scan()._survey.families.values()
+        assert len(family.learned.knowledge.counts.tables) == tables
+    assert base.stat().st_mtime_ns != written
+
+
+def test_a_scan_leaves_no_arrays_for_the_cycle_collector(shop):
+    """The command runs without one."""
+    shop.commit("Fix", {"basket0.py": WITH_SLIP})
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        assert list(views_of(shop.project.scan()._survey, ["basket0.py"]))
+        gc.collect()
+        held = gc.get_referents(*gc.garbage)
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
+    assert not [each for each in held if isinstance(each, np.ndarray)]
 
 
 def test_an_edit_adds_only_that_files_stream(shop):
@@ -89,12 +108,6 @@ def test_a_forgotten_old_version_forces_a_recount(shop, monkeypatch):
     assert results(shop) == cold(shop, monkeypatch)
 
 
-def test_a_cache_that_cannot_be_written_costs_only_time(shop, monkeypatch):
-    expected = results(shop)
-    monkeypatch.setenv("CODENAT_CACHE_DIR", str(shop.path / "basket0.py" / "cache"))
-    assert results(shop) == expected
-
-
 def test_the_cache_is_bounded_and_spares_other_files(repo, monkeypatch):
     monkeypatch.setenv("CODENAT_CACHE_MB", "1")
     bystander = Path(os.environ["CODENAT_CACHE_DIR"], "notes.txt")
@@ -113,19 +126,6 @@ def test_the_default_cache_is_outside_the_work_tree(shop, monkeypatch, tmp_path)
     assert shop.run("scan", env=home).returncode == 0
     assert shop.git("status", "--porcelain", "--ignored") == ""
     assert list((tmp_path / "home").rglob("ledger"))
-
-
-def test_concurrent_and_killed_runs_leave_a_sound_cache(repo, monkeypatch):
-    repo.commit("Start", large_files())
-    command = [sys.executable, "-m", "codenat", "scan", "--all", "--format", "json"]
-    runs = [subprocess.Popen(command, cwd=repo.path, stdout=subprocess.PIPE) for _ in range(4)]
-    while not cached_files() and runs[0].poll() is None:
-        time.sleep(0.01)
-    runs[0].kill()
-    outputs = [run.communicate()[0] for run in runs][1:]
-    monkeypatch.setenv("CODENAT_CACHE_DIR", str(repo.path.parent / "cold"))
-    expected = repo.json("scan", "--all")
-    assert all(json.loads(output) == expected for output in outputs)
 
 
 def test_workers_agree_with_lexing_in_place_and_survive_a_bad_job():

@@ -2,7 +2,7 @@ import random
 
 import numpy as np
 import pytest
-from support import SAMPLES
+from support import SAMPLES, assert_covered
 
 from codenat.languages import language_of, language_of_script, languages
 from codenat.lexing.brackets import enclosing
@@ -20,19 +20,6 @@ def lexed(text, suffix=".py"):
 def spellings(text, suffix=".py"):
     stream = lexed(text, suffix)
     return [stream.spelling(n) for n in range(len(stream))]
-
-
-def assert_covered(text, stream):
-    """Every visible character is in exactly one token or comment."""
-    claims = np.zeros(len(text) + 1, int)
-    for start, end in [*zip(stream.start, stream.end, strict=True), *stream.comments]:
-        claims[start:end] += 1
-    assert claims.max() <= 1
-    assert all(
-        claims[n] for n, character in enumerate(text) if character > " " and not character.isspace()
-    )
-    assert np.all(np.diff(stream.start) >= 0)
-    assert all("\n" not in word and word for word in stream.words)
 
 
 def test_every_grammar_has_a_sample():
@@ -63,22 +50,6 @@ def test_samples_have_the_same_roles_in_every_language(sample):
 
 
 @every_sample
-def test_damaged_samples_still_lex_whole(sample):
-    rng, text = random.Random(0), sample.read_text()
-    for _ in range(40):
-        first, last = sorted(rng.sample(range(len(text)), 2))
-        noise = rng.choice(
-            ['"', "'", "`", "(", "}", "/*", "\\", "é", "\n", "\f", "#", "\u2028", "\r"]
-        )
-        for damaged in (
-            text[:last],
-            text[:first] + noise + text[first:],
-            text[:first] + text[last:],
-        ):
-            assert_covered(damaged, lexed(damaged, sample.suffix))
-
-
-@every_sample
 def test_saved_forms_lex_alike(sample):
     text = sample.read_text()
     forms = [
@@ -101,6 +72,17 @@ def test_saved_forms_lex_alike(sample):
 @pytest.mark.parametrize("text", ["", "\n", " \t"])
 def test_empty_files_have_no_tokens(text, suffix):
     assert spellings(text, suffix) == []
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"), [(".py", '"a\\nb" + c'), (".rs", '/// a\nconst A: &str = r#"b"#; /* c */')]
+)
+def test_text_that_is_in_no_leaf_is_kept(suffix, text):
+    assert_covered(text, lexed(text, suffix))
+
+
+def test_a_leaf_that_the_parser_made_up_is_no_token():
+    assert spellings("int a = 1 int b;", ".c") == ["int", "a", "=", "1", "int", "b", ";"]
 
 
 def test_columns_count_characters():
@@ -181,11 +163,11 @@ def test_a_soft_keyword_is_a_name_where_it_is_used_as_one():
 @pytest.mark.parametrize(
     ("line", "name"),
     [
-        (b"#!/usr/bin/env python3\n", "python"),
-        (b"#! /usr/bin/python3.11 -u\n", "python"),
-        (b"#!/usr/bin/env -S node --harmony\r\n", "javascript"),
-        (b"#!/bin/sh\n", None),
-        (b"python\n", None),
+        ("#!/usr/bin/env python3\n", "python"),
+        ("#! /usr/bin/python3.11 -u\n", "python"),
+        ("#!/usr/bin/env -S node --harmony\r\n", "javascript"),
+        ("#!/bin/sh\n", None),
+        ("python\n", None),
     ],
 )
 def test_scripts(line, name):

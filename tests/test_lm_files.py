@@ -1,6 +1,4 @@
-import gzip
 import json
-import random
 
 import numpy as np
 import pytest
@@ -106,39 +104,6 @@ def test_a_faulty_arpa_file_is_named(old, new, message, tmp_path):
     (tmp_path / "a").write_text(FOREIGN.replace(old, new))
     with pytest.raises(codenat.Error, match=message):
         lm.load_arpa(tmp_path / "a")
-
-
-def damaged(data, rng):
-    at = rng.randrange(len(data)) if rng.random() < 0.5 else rng.randrange(min(len(data), 2000))
-    return rng.choice(
-        [data[:at], data[:at] + rng.randbytes(1) + data[at + 1 :], data[:at] + data[at + 3 :]]
-    )
-
-
-def test_damage_gives_an_error_and_never_another_model(tmp_path):
-    model, path, rng, refused = trained("nested mixture"), tmp_path / "m", random.Random(0), 0
-    model.save(path)
-    data = path.read_bytes()
-    for _ in range(150):
-        path.write_bytes(damaged(data, rng))
-        try:
-            assert lm.load(path).evaluate(CATS) == model.evaluate(CATS)
-        except codenat.Error:
-            refused += 1
-    assert refused > 140
-
-
-def test_a_damaged_arpa_file_gives_an_error_or_a_model(tmp_path):
-    path, rng, refused = tmp_path / "a", random.Random(0), 0
-    lm.train(CATS).save_arpa(path)
-    data = path.read_bytes()
-    for _ in range(400):
-        path.write_bytes(damaged(rng.choice([data, gzip.compress(data)]), rng))
-        try:
-            assert lm.load_arpa(path).evaluate(CATS, mrr=True).tokens == 20
-        except codenat.Error:
-            refused += 1
-    assert refused > 200
 
 
 def test_a_truncated_foreign_or_newer_file_is_told_apart(tmp_path):

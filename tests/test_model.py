@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 import reference
 
-from codenat.arrays import Index, find
+from codenat.arrays import Index, find, run_starts
 from codenat.counts import grams
 from codenat.counts.batch import Batch
 from codenat.counts.table import Counts
 from codenat.models.cache_model import CacheReading, by_document, surprisal
 from codenat.models.evidence import UNSEEN, gather, hits_for
+from codenat.models.likeliest import likeliest
 from codenat.models.mixer import fit_mixer, mix, shipped_mixer
 
 both_ways = pytest.mark.parametrize("backward", [False, True])
@@ -29,11 +30,6 @@ def arrays(documents):
 
 def batch_of(documents):
     return Batch(Counts().changed(arrays(documents)), arrays(documents))
-
-
-def probabilities(batch, backward, positions, candidates):
-    hits = hits_for(batch, backward, positions, candidates)
-    return mix(shipped_mixer(backward), gather(batch, backward).at(positions)._replace(hits=hits))
 
 
 def predicted(batch, number, backward):
@@ -57,12 +53,31 @@ def test_evidence_agrees_with_the_slow_reference(seed, backward):
 
 
 @seeds
-@both_ways
-def test_the_actual_token_as_a_candidate_has_its_own_evidence(seed, backward):
-    batch = batch_of(corpus(seed))
-    positions = np.array([p for n in range(4) for p in predicted(batch, n, backward)])
-    hits = hits_for(batch, backward, positions, batch.text.ids[positions])
-    assert hits.tolist() == gather(batch, backward).hits[:, positions].tolist()
+def test_any_candidate_has_the_evidence_that_it_would_have_as_the_token(seed):
+    documents, rng = corpus(seed), random.Random(seed)
+    batch = batch_of(documents)
+    for number, document in enumerate(documents):
+        others = documents[:number] + documents[number + 1 :]
+        positions = np.array(predicted(batch, number, False)[:-1], int)
+        tokens = rng.choices([*batch.text.ids[batch.text.ids > 0].tolist(), 7], k=len(positions))
+        hits = hits_for(batch, positions, np.array(tokens, np.uint64))
+        for read, token in enumerate(tokens):
+            edited = [*document[:read], token]
+            assert hits[:, read].tolist() == reference.evidence(others, edited, read + 1, False)[0]
+
+
+@seeds
+def test_the_likeliest_tokens_agree_with_the_whole_distribution(seed):
+    documents = arrays(corpus(seed, 6))
+    counts = Counts().changed(documents[:4] * 2).changed(documents[4:], documents[:4])
+    batch, fresh = (Batch(each, documents) for each in (counts, Counts().changed(documents)))
+    positions, tokens = batch.text.predicted, batch.text.vocabulary
+    table = CacheReading(batch).distribution(np.zeros(len(positions)), positions, tokens)
+    row, ids, probability = found = likeliest(batch, positions, 3)
+    assert probability == pytest.approx(table[row, find(tokens, ids)], abs=1e-5)
+    assert probability[run_starts(row)] == pytest.approx(table.max(axis=1), abs=1e-5)
+    assert probability.sum() > 0.995 * np.sort(table)[:, -3:].sum()
+    assert all(map(np.array_equal, found, likeliest(fresh, positions, 3)))
 
 
 @seeds
@@ -71,11 +86,15 @@ def test_the_actual_token_as_a_candidate_has_its_own_evidence(seed, backward):
 def test_probabilities_sum_to_one(seed, backward, files):
     documents = corpus(seed, files)
     batch = batch_of(documents)
-    positions = predicted(batch, 0, backward)
+    evidence, positions = gather(batch, backward), predicted(batch, 0, backward)
+    # Reading backwards is reading the mirrored documents forwards.
+    mirror = batch_of([each[:: -1 if backward else 1] for each in documents])
     known = {0, *(token for each in documents[1:] for token in each)}
-    for position in positions[:40]:
+    for read, position in enumerate(positions[:40], 1):
         candidates = np.array([*known, 12345], np.uint64)
-        found = probabilities(batch, backward, np.full(len(candidates), position), candidates)
+        hits = hits_for(mirror, np.full(len(candidates), read), candidates)
+        there = evidence.at(np.full(len(candidates), position))
+        found = mix(shipped_mixer(backward), there._replace(hits=hits))
         assert found[:-1].sum() + UNSEEN * found[-1] == pytest.approx(1, abs=1e-5)
         assert 0 < found[-1] < 1 / len(known)
         known.add(int(batch.text.ids[position]))
@@ -116,9 +135,9 @@ def test_whole_distributions_agree_with_single_candidates_when_files_have_change
     )
     reading = CacheReading(batch)
     table = reading.distribution(reading.rest[positions] / UNSEEN, positions, tokens)
-    one_by_one = probabilities(
-        batch, False, positions.repeat(len(tokens)), np.tile(tokens, len(positions))
-    )
+    pairs = positions.repeat(len(tokens))
+    hits = hits_for(batch, pairs, np.tile(tokens, len(positions)))
+    one_by_one = mix(shipped_mixer(False), gather(batch, False).at(pairs)._replace(hits=hits))
     assert table.ravel() == pytest.approx(one_by_one, abs=1e-6)
 
 

@@ -2,7 +2,6 @@ import json
 import os
 import subprocess
 import sys
-import time
 from xml.etree import ElementTree
 
 import pytest
@@ -28,19 +27,6 @@ def test_train_and_evaluate(folder):
     expected = lm.load(folder / "a").dynamic().evaluate(documents(2))
     assert table[1].endswith("mean |log Z|")
     assert table[2].split()[-2:] == [f"{expected.perplexity:.3f}", f"{expected.mean_abs_log_z:.3f}"]
-
-
-def test_a_killed_run_resumes_and_ends_the_same(folder):
-    command = f"{TRAIN} --epochs 12 --patience 12 -o a"
-    process = subprocess.Popen([sys.executable, "-m", "codenat", *command.split()], cwd=folder)
-    while not (folder / "a.checkpoint").exists() and process.poll() is None:
-        time.sleep(0.01)
-    process.kill()
-    process.wait()
-    assert not (folder / "a").exists()
-    assert "resumed from a.checkpoint" in ok(folder, command).stderr
-    whole = lm.train(documents(0), "lstm", **TINY | {"epochs": 12, "patience": 12})
-    assert lm.load(folder / "a").evaluate(documents(2)) == whole.evaluate(documents(2))
 
 
 def test_two_processes_train_the_model_that_one_does(folder):

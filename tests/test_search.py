@@ -213,3 +213,5 @@ def test_an_encoder_finds_other_words_for_it_and_encodes_each_snippet_once(store
     assert project.search("automobile", encoder=MINILM)[0].name == "drive_car"
     assert seen[-1] == ("Encoding", 1, 1)
     assert capfd.readouterr() == ("", "")
+    project._finder._encoders[MINILM]._model.save(str(folder := store.path.parent / "encoder"))
+    assert project.search("automobile", encoder=folder)[0].name == "drive_car"

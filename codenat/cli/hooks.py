@@ -52,6 +52,7 @@ def check(
         )
     try:
         from codenat.project import Project
+        from codenat.reports.summaries import BY_DESIGN
         from codenat.sources.location import Location, absolute
 
         location = Location.whole(files[0] if files else Path())
@@ -61,6 +62,8 @@ def check(
                 map(absolute, files), base=base, commit=commit, max_z=max_z, baseline=baseline
             )
         warn(report.warnings)
+        missed = (each for each in report.skipped if each.reason not in BY_DESIGN)
+        warn(f"{each.path} was left out: {each.reason}" for each in missed)
         if form != "text":
             write(render(report, form, project.root, "suspicion"), output)
         elif report.findings:

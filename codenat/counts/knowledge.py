@@ -1,6 +1,6 @@
 """All that is known of a language family in one snapshot: n-grams, facts and spellings."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -73,16 +73,17 @@ class Knowledge:
             )
         return found
 
-    def to_arrays(self) -> dict[str, Array]:
-        """For knowledge that was learned in one step."""
-        [counts], [facts], [spellings] = self.counts.tables, self.facts.tables, self.spellings
-        prefixed = {_FACTS + name: array for name, array in facts.to_arrays().items()}
-        return (
-            counts.to_arrays() | prefixed | {"text": spellings.text, "shelves": spellings.shelves}
-        )
+    def last_arrays(self) -> dict[str, Array]:
+        """Return what the last change added."""
+        facts = {_FACTS + name: each for name, each in self.facts.tables[-1].to_arrays().items()}
+        spellings = {"text": self.spellings[-1].text, "shelves": self.spellings[-1].shelves}
+        return self.counts.tables[-1].to_arrays() | facts | spellings
 
-    @classmethod
-    def from_arrays(cls, semantics: Semantics, arrays: dict[str, Array]) -> "Knowledge":
-        facts = inside(_FACTS, arrays)
-        tables = Counts([Table.from_arrays(arrays)]), Counts([Table.from_arrays(facts)], order=1)
-        return cls(semantics, *tables, (Spellings(arrays["text"], arrays["shelves"]),))
+    def plus(self, arrays: Mapping[str, Array]) -> "Knowledge":
+        """Repeat a change, from the `last_arrays` that it left."""
+        return Knowledge(
+            self.semantics,
+            Counts([*self.counts.tables, Table.from_arrays(arrays)]),
+            Counts([*self.facts.tables, Table.from_arrays(inside(_FACTS, arrays))], order=1),
+            (*self.spellings, Spellings(arrays["text"], arrays["shelves"])),
+        )

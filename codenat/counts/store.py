@@ -1,16 +1,22 @@
-"""The counts of a snapshot: a stored base table, corrected for the files that differ from it."""
+"""The counts of a snapshot: stored tables, corrected for the files that differ from them.
+
+A base holds a whole snapshot. In a large project a stored patch may follow it, so that a pull
+costs what it changed and not what the project holds.
+"""
 
 from collections import Counter
 from dataclasses import dataclass
+from math import inf
+from typing import NamedTuple
 
 from codenat.cache import Record, code_version, digest
 from codenat.counts.knowledge import Knowledge
-from codenat.languages import Semantics, languages
+from codenat.languages import languages
 from codenat.lexing.corpus import Corpus
 from codenat.lexing.stream import Stream, token_id
 
-# A correction is counted anew in every run. Past either bound, a new base is cheaper.
-_MOST_DRIFT_SHARE, _MOST_DRIFT_TOKENS = 0.25, 250_000
+_MOST_DRIFT = 0.25  # Of the base. Past that, a new one is cheaper.
+MOST_UNSTORED = 100_000  # Tokens. Until a correction is stored, every run counts it anew.
 SAMPLE_TOKENS = 32_000
 _LONGEST_SAMPLED = SAMPLE_TOKENS // 4
 
@@ -23,26 +29,69 @@ class Learned:
     lengths: dict[str, int]  # The tokens of each file that was counted, in order of path.
 
 
+class _Layers(NamedTuple):
+    """Knowledge, and the streams that it counts, by key."""
+
+    knowledge: Knowledge
+    copies: dict[str, int]
+    lengths: dict[str, int]
+
+    def plus(self, record: Record) -> "_Layers":
+        facts = record.facts
+        return _Layers(self.knowledge.plus(record.arrays), facts["copies"], facts["lengths"])
+
+    def record(self) -> Record:
+        """Hold the last layer."""
+        lengths = {key: self.lengths[key] for key in self.copies}
+        return Record({"copies": self.copies, "lengths": lengths}, self.knowledge.last_arrays())
+
+
 def learn(corpus: Corpus, family: str, shelf: str) -> Learned:
     """`shelf` names a series of snapshots that resemble each other, and so share a base."""
     semantics = languages()[family].semantics
     name = digest("counts", code_version("counts", "lexing"), repr(semantics), shelf, family)
     keys = {path: key for path in corpus.family(family) if isinstance(key := corpus.key(path), str)}
+    nothing = _Layers(Knowledge(semantics), {}, {})
     stored = corpus.cache.read(name)
-    if stored and (learned := _corrected(corpus, stored, keys, semantics)):
-        return learned
+    if not (now := stored and _from_base(corpus, nothing.plus(stored), name, keys)):
+        now = _corrected(corpus, nothing, keys, inf)
+        assert now
+        if now.copies:
+            corpus.cache.write(name, now.record())
+    lengths = {path: now.lengths[key] for path, key in keys.items() if key in now.copies}
+    return Learned(now.knowledge, lengths)
 
-    streams, _ = corpus.load(keys)
+
+def _from_base(corpus: Corpus, base: _Layers, name: str, keys: dict[str, str]) -> _Layers | None:
+    drift = _MOST_DRIFT * sum(base.lengths.values())
+    if drift <= MOST_UNSTORED:
+        return _corrected(corpus, base, keys, drift)
+    name = digest(name, repr(base.copies))
+    patch = corpus.cache.read(name)
+    for layers in [base.plus(patch), base] if patch else [base]:
+        if now := _corrected(corpus, layers, keys, MOST_UNSTORED):
+            return now
+    if now := _corrected(corpus, base, keys, drift):
+        corpus.cache.write(name, now.record())
+    return now
+
+
+def _corrected(corpus: Corpus, old: _Layers, keys: dict[str, str], most: float) -> _Layers | None:
+    """Return None if that would mean counting more than `most` tokens, or a lost stream."""
+    new, _ = corpus.load(path for path, key in keys.items() if key not in old.lengths)
+    lengths = old.lengths | {keys[path]: len(stream) for path, stream in new.items()}
+    now, then = Counter(key for key in keys.values() if key in lengths), Counter(old.copies)
+    come, gone = (list(difference.elements()) for difference in (now - then, then - now))
+    if sum(lengths[key] for key in come + gone) > most:
+        return None
+    added, removed = (
+        [stream for key in change if isinstance(stream := corpus.cached(key), Stream)]
+        for change in (come, gone)
+    )
+    if len(added + removed) < len(come + gone):
+        return None  # The cache has let go of a version that must be forgotten.
     corpus.progress("Counting", 0, 1)
-    knowledge = Knowledge(semantics).changed(list(streams.values()))
-    corpus.progress("Counting", 1, 1)
-    if streams:
-        facts = {
-            "copies": Counter(keys[path] for path in streams),
-            "lengths": {keys[path]: len(stream) for path, stream in streams.items()},
-        }
-        corpus.cache.write(name, Record(facts, knowledge.to_arrays()))
-    return Learned(knowledge, {path: len(stream) for path, stream in streams.items()})
+    return _Layers(old.knowledge.changed(added, removed), dict(now), lengths)
 
 
 def sample_of(lengths: dict[str, int]) -> list[str]:
@@ -58,25 +107,3 @@ def sample_of(lengths: dict[str, int]) -> list[str]:
             chosen.append(path)
             tokens += lengths[path]
     return sorted(chosen)
-
-
-def _corrected(
-    corpus: Corpus, base: Record, keys: dict[str, str], semantics: Semantics
-) -> Learned | None:
-    lengths: dict[str, int] = base.facts["lengths"]
-    budget = min(_MOST_DRIFT_SHARE * sum(lengths.values()), _MOST_DRIFT_TOKENS)
-    new, _ = corpus.load(path for path, key in keys.items() if key not in lengths)
-    lengths |= {keys[path]: len(stream) for path, stream in new.items()}
-    now = Counter(key for key in keys.values() if key in lengths)
-    then = Counter(base.facts["copies"])
-    changes = [list(difference.elements()) for difference in (now - then, then - now)]
-    if sum(lengths[key] for change in changes for key in change) > budget:
-        return None
-    added, removed = (
-        [stream for key in change if isinstance(stream := corpus.cached(key), Stream)]
-        for change in changes
-    )
-    if [len(added), len(removed)] != [len(change) for change in changes]:
-        return None  # The cache has let go of a version that must be forgotten.
-    knowledge = Knowledge.from_arrays(semantics, dict(base.arrays)).changed(added, removed)
-    return Learned(knowledge, {path: lengths[key] for path, key in keys.items() if key in lengths})

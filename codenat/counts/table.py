@@ -1,6 +1,6 @@
 """How often each n-gram occurs, as a sum of tables whose counts may be negative."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -78,7 +78,7 @@ class Table:
         return arrays
 
     @classmethod
-    def from_arrays(cls, arrays: dict[str, Array]) -> Self:
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
         lengths = range(sum(name.startswith("keys") for name in arrays))
         tallies = [Tally(*(arrays[f"{name}{n}"] for name in Tally._fields)) for n in lengths]
         return cls(arrays["vocabulary"], [arrays[f"keys{n}"] for n in lengths], tallies)

@@ -35,9 +35,10 @@ def list_tokens(path: Path) -> Listing:
     [(_, content)] = DiskTree(real.parent, []).read([real.name])
     if isinstance(content, Skipped):
         raise Error(f"cannot lex {path}: {content.reason}")
-    if not (language := language_of(path.name) or language_of_script(content)):
+    text = decode(content)
+    if not (language := language_of(path.name) or language_of_script(text)):
         raise Error(f"cannot lex {path}: neither its suffix nor a #! line names a known language")
-    if reason := reason_to_skip(text := decode(content), vouched_for=True):
+    if reason := reason_to_skip(text, vouched_for=True):
         raise Error(f"cannot lex {path}: {reason}")
     stream = lex(text, language)
     tokens = [

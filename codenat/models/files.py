@@ -39,7 +39,7 @@ class Saved(NamedTuple):
     checksum: str = ""  # Of the file that it was read from.
 
 
-def _checksum(arrays: dict[str, Array]) -> bytes:
+def checksum_of(arrays: dict[str, Array]) -> bytes:
     checksum = xxhash.xxh3_128()
     for name, array in sorted(arrays.items()):
         checksum.update(f"{name} {array.dtype} {array.shape}".encode())
@@ -84,7 +84,7 @@ def save(saved: Saved | Bimodal, path: Path) -> None:
         "model": tree,
     }
     arrays |= {"marks": origin.marks, _HEADER: np.frombuffer(json.dumps(header).encode(), np.uint8)}
-    arrays[_CHECKSUM] = np.frombuffer(_checksum(arrays), np.uint8)
+    arrays[_CHECKSUM] = np.frombuffer(checksum_of(arrays), np.uint8)
     write_file(path, tensors.save(arrays, {"producer": _HEADER}))
 
 
@@ -125,7 +125,7 @@ def load_any(path: Path) -> Saved | Bimodal:
         checksum = arrays.pop(_CHECKSUM, np.zeros(0)).tobytes()
         if header["format"] > FORMAT:
             raise newer
-        if checksum != _checksum(arrays):
+        if checksum != checksum_of(arrays):
             raise ValueError
         if header["model"]["kind"] == _BIMODAL:
             layout = Layout(header["model"]["facts"], inside("model/", arrays))

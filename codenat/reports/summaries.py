@@ -1,7 +1,10 @@
-"""What the terminal and the page both say about a scan."""
+"""What several reports say about a scan."""
 
 from codenat.bugs.results import Excerpt, Finding, Summary
 from codenat.wording import counted
+
+BY_DESIGN = ("vendored", "generated", "minified", "excluded by the settings", "symbolic link")
+"""The reasons to leave a file out that need nobody's attention."""
 
 
 def sizes_of(summary: Summary) -> str:

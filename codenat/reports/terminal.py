@@ -10,7 +10,7 @@ from rich.text import Text
 from codenat.bugs.results import File, Place, Report
 from codenat.reports.printable import printable
 from codenat.reports.source import SURPRISING_BITS, source_lines, style_for
-from codenat.reports.summaries import history_of, parts_of, sizes_of, span_of
+from codenat.reports.summaries import BY_DESIGN, history_of, parts_of, sizes_of, span_of
 from codenat.sources.exclusions import is_test
 from codenat.wording import counted
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 _FILES_SHOWN = 5
 _FEWEST_LINES = 50  # A short file has had no time to teach the model its own names.
-_BY_DESIGN = ("vendored", "generated", "minified", "excluded by the settings", "symbolic link")
 
 
 def say(console: Console, *parts: str | tuple[str, str] | Text) -> None:
@@ -71,12 +70,12 @@ def show_findings(console: Console, report: Report) -> None:
 
 
 def _show_skipped(console: Console, report: Report) -> None:
-    if causes := Counter(each.reason for each in report.skipped if each.reason in _BY_DESIGN):
+    if causes := Counter(each.reason for each in report.skipped if each.reason in BY_DESIGN):
         say(
             console,
             "Left out: " + ", ".join(f"{n:,} {reason}" for reason, n in causes.most_common()),
         )
-    troubled = [each for each in report.skipped if each.reason not in _BY_DESIGN]
+    troubled = [each for each in report.skipped if each.reason not in BY_DESIGN]
     for each in troubled[:_FILES_SHOWN]:
         say(console, f"Left out: {each.path} ({each.reason})")
     if len(troubled) > _FILES_SHOWN:

@@ -85,7 +85,7 @@ def describe(library: Library, subject: Subject, k: int, model: "Bimodal | None"
     background.fetch(" ".join(each.body_terms for each in (code, *entries.values())).split())
     fits = ranking.in_order(
         fit.plus(_LIKENESS * _likeness(background, code, fit.entry) + rules.test_points(fit.entry))
-        for fit in ranking.rank_descriptions(background, code, entries, {}).values()
+        for fit in ranking.rank_descriptions(background, code, entries).values()
     )
     warnings = [] if fits else ["no other documented code here shares a word with it"]
     if model and fits and subject.snippet and subject.family in model.families:

@@ -60,29 +60,22 @@ class Trial:
     """The default rankings, with no documentation on the code's side and no code on the other."""
 
     def __init__(self, files: Sequence[File]) -> None:
-        self._code, self._texts = Index(), Index()
-        self._code.update(
+        self.code = Index()
+        self.code.update(
             [], ((f.path, "", [*map(ranking.without_documentation, f.entries)]) for f in files)
         )
-        self._texts.update(
-            [], ((f.path, "", [*map(ranking.without_code, f.entries)]) for f in files)
-        )
         entries = (each for file in files for each in file.entries)
-        self._number = dict(zip(entries, sorted(self._code.numbers()), strict=True))
+        self.number = dict(zip(entries, sorted(self.code.numbers()), strict=True))
 
     def search(self, asked: Pair, among: Collection[Pair]) -> list[ranking.Fit]:
         """Return how well the code of each pair fits the summary of the one."""
-        query, numbers = Query(asked.entry.summary, self._code), self._numbers(among)
-        fits = ranking.rank_code(self._code, query, ranking.matches(self._code, query), numbers)
+        query = Query(asked.entry.summary, self.code)
+        numbers = [self.number[each.entry] for each in among]
+        fits = ranking.rank_code(self.code, query, ranking.matches(self.code, query), numbers)
         return [fits[number] for number in numbers]
 
     def describe(self, asked: Pair, among: Collection[Pair]) -> list[ranking.Fit]:
         """Return how well the summary of each pair fits the code of the one."""
-        code, numbers = ranking.without_documentation(asked.entry), self._numbers(among)
-        bm25 = self._texts.bm25(ranking.key_terms(self._code, code), ranking.DOC)
-        entries = self._texts.entries(numbers)
-        fits = ranking.rank_descriptions(Background(self._code), code, entries, bm25)
-        return [fits[number] for number in numbers]
-
-    def _numbers(self, pairs: Collection[Pair]) -> list[int]:
-        return [self._number[each.entry] for each in pairs]
+        code = ranking.without_documentation(asked.entry)
+        entries = dict(enumerate(ranking.without_code(each.entry) for each in among))
+        return list(ranking.rank_descriptions(Background(self.code), code, entries).values())

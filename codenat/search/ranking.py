@@ -25,7 +25,6 @@ CANDIDATES = 150
 class Fit(NamedTuple):
     entry: Entry
     score: float
-    bm25: float
     gain: float  # Of the words, under the cache model of the code.
 
     def plus(self, points: float) -> "Fit":
@@ -72,7 +71,7 @@ def rank_code(
             + 0.7 * sum(pair in text for pair in query.pairs)
             - 0.6 * log(2 + entry.body_terms.count(" "))
         )
-        fits[number] = Fit(entry, score / sqrt(len(query.terms) or 1), match, gain)
+        fits[number] = Fit(entry, score / sqrt(len(query.terms) or 1), gain)
     return fits
 
 
@@ -96,9 +95,9 @@ def without_code(entry: Entry) -> Entry:
 
 
 def rank_descriptions(
-    background: Background, code: Entry, entries: Mapping[int, Entry], bm25: Mapping[int, float]
+    background: Background, code: Entry, entries: Mapping[int, Entry]
 ) -> dict[int, Fit]:
-    """Each side predicts the other. `bm25` is only passed on: beside them it adds nothing."""
+    """Each side predicts the other. Beside that, BM25 adds nothing."""
     summaries = {number: _telling_terms(each.summary) for number, each in entries.items()}
     name, body = code.name_terms.split(), sorted(set(code.body_terms.split()[:_MOST_BODY_TERMS]))
     background.fetch(chain(name, body, *summaries.values()))
@@ -111,5 +110,5 @@ def rank_descriptions(
             + 0.46 * reverse.gain(name) / sqrt(len(name) or 1)
             + 0.65 * reverse.gain(body) / sqrt(len(body) or 1)
         )
-        fits[number] = Fit(entry, score, bm25.get(number, 0), gain)
+        fits[number] = Fit(entry, score, gain)
     return fits

@@ -16,7 +16,7 @@ _BYTE_ORDER_MARK = "\ufeff"
 def language_of_draft(path: str, text: str) -> Language | None:
     if (language := language_of(path)) or suffix_of(path):
         return language
-    return language_of_script(text[:256].encode(errors="replace"))
+    return language_of_script(text[:256])
 
 
 class Draft:

@@ -40,7 +40,7 @@ class Snapshot:
         for path, opening in tree.openings(
             [path for path in scripts if not self.exclusions.reason(path)]
         ):
-            found[path] = language_of_script(opening)
+            found[path] = language_of_script(decode(opening))
 
         self.languages: dict[str, Language] = {}
         """The files to read, in order of path. Their content may still rule them out."""

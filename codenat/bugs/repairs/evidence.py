@@ -30,6 +30,7 @@ _WINDOWS = (
     (0, 1),
 )
 _MOST_CLAUSES = 2
+_MOST_SEARCHED = 2000  # Files. An example is not worth holding up a commit for long.
 
 
 class Clause(NamedTuple):
@@ -134,7 +135,9 @@ class Witness:
                 names = [found.spelling(n) for n in _parameters(found, token)]
                 declared = f"({', '.join(names)})" if names else "them the other way round"
                 yield Clause(f"`{callee}` declares {declared} at {place.path}:{place.line}", place)
-                return
+            else:
+                yield Clause(f"`{callee}` declares them the other way round")
+            return
         name, index = (
             (one, repair.index[1])
             if clues & {"one_there_passed", "one_there_passed_prior"}
@@ -212,7 +215,7 @@ class Witness:
         def distance(path: str) -> list[bool]:
             return [one != other for one, other in zip_longest(path.split("/"), folders)]
 
-        for path in sorted(self._learned.lengths, key=distance):
+        for path in sorted(self._learned.lengths, key=distance)[:_MOST_SEARCHED]:
             for stream in self._corpus.load([path])[0].values():
                 if len(tokens := np.flatnonzero(marks(stream))):
                     return Place(path, int(stream.line[tokens[0]])), stream, int(tokens[0])

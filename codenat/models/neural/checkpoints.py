@@ -11,8 +11,10 @@ from safetensors import numpy as tensors
 from safetensors.numpy import safe_open  # type: ignore[attr-defined]
 
 from codenat.arrays import Array, inside
+from codenat.cache import digest
 from codenat.errors import Error
 from codenat.files import write_file
+from codenat.models.files import checksum_of
 from codenat.models.neural.net import Net
 
 
@@ -21,6 +23,10 @@ class Standing:
     step: int = 0  # How many are done.
     first_loss: float = math.inf
     dev: list[float] = field(default_factory=list)  # Nats a token, after each epoch.
+
+
+def _checksum(facts: dict[str, str], arrays: dict[str, Array]) -> str:
+    return digest(facts["standing"], checksum_of(arrays).hex())
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,7 @@ class Checkpoint:
         for number, moments in optimiser.state_dict()["state"].items():
             arrays |= {f"{number}/{name}": each.cpu().numpy() for name, each in moments.items()}
         facts = {"run": self.run, "standing": json.dumps(asdict(standing))}
+        facts["checksum"] = _checksum(facts, arrays)
         write_file(self.path, tensors.save(arrays, facts))
 
     def restore(
@@ -48,7 +55,9 @@ class Checkpoint:
             with safe_open(self.path, "numpy") as file:
                 facts = file.metadata() or {}
             arrays = tensors.load_file(self.path)
-        except (SafetensorError, OSError):
+            if "checksum" in facts and facts["checksum"] != _checksum(facts, arrays):
+                raise ValueError
+        except (SafetensorError, OSError, KeyError, TypeError, ValueError):
             raise Error(f"{self.path} is not a sound checkpoint: delete it to start over") from None
         if facts.get("run") != self.run:
             raise Error(

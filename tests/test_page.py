@@ -1,0 +1,203 @@
+"""The HTML reports, in headless Chromium."""
+
+import os
+import re
+import shutil
+from itertools import pairwise
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from support import BASKET, SLIP_LINE, WITH_SLIP
+
+from codenat.reports import payload
+from codenat.reports.pages import report_page
+
+CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+MARKUP = "</script><script>document.title='run'</script><img src=x onerror=alert(1)><!--{{7*7}}"
+ODD_NAME = "sub/<img src=x onerror=alert(1)>&amp;'\"\x1b[2J\u202e.py"
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("needs Chromium on the PATH, or named in $CHROMIUM")
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Open a page offline. It must ask for nothing, and raise no error and no alert."""
+    context, troubles = browser.new_context(offline=True), []
+
+    def visit(html, fragment=""):
+        (file := tmp_path / "page.html").write_text(html, "ascii")
+        page = context.new_page()
+        for event in ("pageerror", "console", "dialog"):
+            page.on(event, troubles.append)
+        page.on(
+            "request",
+            lambda each: each.url.startswith(("blob:", file.as_uri())) or troubles.append(each),
+        )
+        page.goto(file.as_uri() + fragment)
+        return page
+
+    yield visit
+    context.close()
+    assert troubles == []
+
+
+@pytest.fixture
+def report(shop):
+    shop.write({"basket0.py": WITH_SLIP, "deep/er/a.py": BASKET.format(n=20) * 30})
+    return shop.project.scan()
+
+
+def html_of(report, whole=False):
+    return report_page(report, "shop", "risk", whole)
+
+
+def test_a_finding_comes_first_and_leads_to_what_was_expected(shop, report, visit):
+    page = visit(html_of(report))
+    expect(page.locator("section:visible h2")).to_have_text(["Findings", "Map", "Lines"])
+    expect(page.locator("#findings li")).to_contain_text("Did you mean shipping_cost?")
+    expect(page.locator("#findings .found")).to_have_text("shiping_cost")
+    page.get_by_role("link", name=f"basket0.py:{SLIP_LINE}").first.click()
+    expect(page.locator("#code .current.found")).to_have_text("shiping_cost")
+    assert page.locator("#code .row").all_text_contents() == WITH_SLIP.splitlines()
+
+    spans = page.locator(".chosen span")
+    tokens = shop.project.explain("basket0.py", SLIP_LINE).tokens
+    assert spans.all_text_contents() == [token.text for token in tokens]
+    for number, token in enumerate(tokens):
+        spans.nth(number).hover()
+        bits, word, share = re.match(
+            r"([\d.]+) bits.*Expected: (.+?) (\d+)%", page.text_content("#tip")
+        ).groups()
+        assert float(bits) == pytest.approx(token.bits, abs=0.11)
+        assert word == token.expected[0].text
+        assert int(share) == pytest.approx(100 * token.expected[0].probability, abs=3)
+    for key in ("Home", "n"):
+        page.keyboard.press(key)
+    assert page.locator("#code :is(.s3, .s4)").first.evaluate("e => e.matches('.current')")
+    page.go_back()
+    expect(page.locator("#source")).to_be_hidden()
+
+
+def test_the_map_is_to_scale_and_the_lines_sort_and_filter(report, visit):
+    page = visit(html_of(report))
+    rows = page.locator("#lines tbody a")
+    expect(rows.first).to_have_text(f"{report.lines[0].path}:{report.lines[0].line}")
+    for figure in ("lines", "risk"):
+        page.get_by_label("Area").select_option(figure)
+        ratios = []
+        for file in report.files[1:]:
+            box = page.get_by_role("button", name=f"{file.path}: ").bounding_box()
+            ratios += [box["width"] * box["height"] / getattr(file, figure)] * (
+                "/" not in file.path
+            )
+        assert max(ratios) == pytest.approx(min(ratios), rel=0.02)
+
+    for extreme in (max, min):
+        page.get_by_role("button", name="entropy").click()
+        expected = extreme(line.entropy for line in report.lines)
+        expect(page.locator("#lines tbody td").nth(2)).to_have_text(f"{expected:.1f}")
+    page.get_by_label("Filter").fill("PARCELS -return")
+    expect(rows).to_have_text([f"basket0.py:{SLIP_LINE - 1}"])
+    page.get_by_label("Filter").fill("")
+    page.get_by_role("button", name="deep/er/: ").click(position={"x": 5, "y": 5})
+    expect(page.locator("#count")).to_have_text("240 lines in deep/er/")
+    page.get_by_role("button", name="Show more").click()
+    expect(rows).to_have_count(100)
+
+
+def test_the_keyboard_is_enough(report, visit):
+    page = visit(html_of(report))
+    press, focused = page.keyboard.press, page.locator(":focus")
+    expect(page.locator("#tiles button").first).to_be_visible()
+    for _ in range(7):  # The theme, two links, the folder, two choices and the map.
+        press("Tab")
+    expect(focused).to_have_attribute("aria-label", re.compile("deep/er/: 1 file"))
+    press("ArrowRight")
+    expect(focused).to_have_attribute("aria-label", re.compile("basket"))
+    page.locator("#tiles .folder").focus()
+    for key, start in (("Enter", "deep/er/a.py"), ("Backspace", "deep/er/:"), ("Enter", "deep")):
+        press(key)
+        assert focused.get_attribute("aria-label").startswith(start)
+    press("Enter")
+    expect(page.locator("#source-name")).to_have_text("deep/er/a.py")
+    moves = {"ArrowRight": "Basket20", "ArrowDown": "def", "End": "shipping_cost", "Home": "class"}
+    for key, token in moves.items():
+        press(key)
+        expect(page.locator(".current")).to_have_text(token)
+        expect(page.locator("#tip")).to_be_in_viewport()
+    press("Escape")
+    assert focused.get_attribute("aria-label").startswith("deep/er/a.py")
+    press("Tab")
+    expect(page.get_by_label("Filter")).to_be_focused()
+
+
+def luminance(colour):
+    shares = [int(each) / 255 for each in re.findall(r"\d+", colour)[:3]]
+    linear = [s / 12.92 if s <= 0.04045 else ((s + 0.055) / 1.055) ** 2.4 for s in shares]
+    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+
+def test_shades_differ_in_lightness_and_stay_legible_in_both_themes(report, visit):
+    page = visit(html_of(report))
+    colours = "all => all.map(e => getComputedStyle(e)).map(s => [s.color, s.backgroundColor])"
+    for is_dark in (False, True):
+        shown = page.locator("body, #lines .legend span:not(.s0)").evaluate_all(colours)
+        inks, grounds = zip(*(map(luminance, each) for each in shown), strict=True)
+        steps = [(b / a) ** (1 if is_dark else -1) for a, b in pairwise(grounds)]
+        assert len(steps) == 4 and min(steps) > 1.1
+        assert min(max(a / b, b / a) for a, b in zip(inks, grounds, strict=True)) >= 4.5
+        page.click("#theme")
+
+
+def test_source_names_and_commit_titles_stay_text(shop, visit):
+    text = WITH_SLIP.replace("shiping_cost", f"shiping_cost  # {MARKUP}\x1b[2J\u202e")
+    shop.commit("Add", {ODD_NAME: BASKET.format(n=0), f"vendor/{ODD_NAME}": "x = 1\n"})
+    shop.commit("Fix <img src=x>", {ODD_NAME: text, os.fsdecode(b"caf\xe9.py"): "x = 1\n"})
+    html = shop.run("scan", "--format", "html", env={"PYTHONIOENCODING": "ascii"}).stdout
+    assert not set(html) & set("\x1b\u202e") and "<img" not in html
+    page, name = visit(html), ODD_NAME.replace("\x1b", "�").replace("\u202e", "�")
+    expect(page.locator("#findings pre")).to_contain_text(f"{MARKUP}�[2J�")
+    expect(page.locator("#lines tbody")).to_contain_text("Fix <img src=x>")
+    page.locator("#findings a").first.click()
+    expect(page.locator("#source-name")).to_have_text(name)
+    expect(page.locator(".chosen")).to_contain_text(f"{MARKUP}�[2J�")
+    assert (page.title(), page.locator("img").count()) == ("repo: codenat report", 0)
+    for command in (["scan"], ["check", "--commit", "HEAD"], ["search", "postage"]):
+        shown = shop.run(*command).stdout
+        assert name in shown and not set(shown) & set("\x1b\u202e")
+
+
+def test_a_large_page_keeps_the_source_that_matters_most(report, visit, monkeypatch):
+    monkeypatch.setattr(payload, "MOST_TOKENS", 200)
+    assert html_of(report, whole=True).count('id="view-') == len(report.files)
+    assert payload.shown_files(report, whole=False)[0] == "basket0.py"
+    page = visit(html_of(report), "#file-0-1")
+    expect(page.locator("#source-name")).to_have_text("deep/er/a.py")
+    expect(page.locator("#absent")).to_be_visible()
+
+
+def test_check_has_a_page_even_if_nothing_is_staged(shop, visit):
+    page = visit(shop.run("check", "--format", "html").stdout)
+    expect(page.locator("#theme")).to_be_visible()
+    expect(page.locator("section:visible h2")).to_have_text(["No findings"])
+    shop.stage({"basket0.py": WITH_SLIP})
+    done = shop.run("check", "--format", "html")
+    assert done.returncode == 1
+    expect(visit(done.stdout).locator("#count")).to_have_text("2 lines")
+
+
+def test_a_backtest_draws_its_curves(planted, visit):
+    page = visit(planted.run("backtest", "--days", "300", "--format", "html").stdout)
+    expect(page.locator("main")).to_contain_text("2 snapshots, 60 bugs")
+    curves = page.locator("figure polyline").evaluate_all("all => all.map(p => p.points.length)")
+    assert curves.count(81) == 7
+    expect(page.get_by_role("rowheader", name="risk")).to_be_visible()
+    page = visit(planted.run("backtest", "--days", "9000", "--format", "html").stdout)
+    expect(page.locator("main")).to_contain_text("Too few fixes")
