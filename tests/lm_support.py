@@ -3,7 +3,7 @@
 import random
 from functools import cache
 
-from support import run
+from processes import run
 
 from codenat import lm
 

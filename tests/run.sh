@@ -3,8 +3,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 unset PYTHONDONTWRITEBYTECODE  # The tests start hundreds of processes.
-python3 -m venv .venv
-.venv/bin/python -m pip install --quiet --disable-pip-version-check --no-compile --editable '.[dev]'
+sh tests/install.sh
 .venv/bin/ruff check .
 .venv/bin/ruff format --check .
 .venv/bin/mypy

@@ -3,10 +3,10 @@
 import json
 import os
 import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
+from processes import run
 
 import codenat
 
@@ -39,12 +39,6 @@ WITH_SLIP = BASKET.format(n=0) + SLIP
 
 def baskets(count=12):
     return {f"basket{n}.py": BASKET.format(n=n) for n in range(count)}
-
-
-def run(cwd, *args, env=None, **options):
-    command = [sys.executable, "-P", "-m", "codenat", *map(str, args)]
-    options = {"capture_output": True, "encoding": "utf-8", "timeout": 120} | options
-    return subprocess.run(command, cwd=cwd, env=os.environ | (env or {}), **options)
 
 
 def write(folder, files):

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import ROOT, run, write
+from processes import run
+from support import ROOT, write
 
 import codenat
 from codenat import lm

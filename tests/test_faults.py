@@ -9,7 +9,8 @@ import time
 
 import pytest
 from lm_support import TINY, documents, lines, ok
-from support import WITH_SLIP, baskets, cached_files, large_files, run, write
+from processes import run
+from support import WITH_SLIP, baskets, cached_files, large_files, write
 
 import codenat
 from codenat import lm

@@ -6,7 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 from lm_support import TINY, documents, ok, refused, trained
-from support import ROOT, WITH_SLIP, run, write
+from processes import run
+from support import ROOT, WITH_SLIP, write
 
 from codenat import lm
 

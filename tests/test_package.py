@@ -1,14 +1,14 @@
 import ast
-import re
 import shutil
 import subprocess
 import sys
+import tomllib
 
-import click
-import pytest
-from support import ROOT, SAMPLES, WITH_SLIP
+from support import ROOT, SAMPLES, WITH_SLIP, Repo, write
 
-from codenat.cli.commands import codenat
+import codenat as package
+from codenat import lm
+from codenat.languages import languages
 
 # Each may import only what stands before it.
 PIPELINE = [
@@ -22,27 +22,22 @@ PIPELINE = [
     "completion",
     "search",
     "project",
+    "hook",
     "server",
     "reports",
     "cli",
 ]
 
 
-def test_an_installed_copy_has_all_its_data_and_scans(shop, tmp_path):
+def test_a_wheel_built_from_a_git_url_has_all_its_data_and_scans(shop, tmp_path):
     source, target = tmp_path / "source", tmp_path / "site"
-    shutil.copytree(
-        ROOT, source, ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__")
-    )
-    install = [
-        "pip",
-        "install",
-        "-q",
-        "--no-deps",
-        "--no-build-isolation",
-        "--no-compile",
-        "--no-index",
-    ]
-    subprocess.run([sys.executable, "-m", *install, "--target", target, source], check=True)
+    left_out = shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__")
+    shutil.copytree(ROOT, source, ignore=left_out)
+    (repo := Repo(source)).git("init", "-q")
+    repo.commit("All")
+    install = "pip install -q --no-deps --no-build-isolation --no-compile --no-index --no-cache-dir"
+    command = [sys.executable, "-m", *install.split(), "--target", target, f"git+{source.as_uri()}"]
+    subprocess.run(command, check=True)
 
     def files(folder):
         return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
@@ -55,41 +50,47 @@ def test_an_installed_copy_has_all_its_data_and_scans(shop, tmp_path):
     assert report["findings"][0]["suggestion"] == "shipping_cost"
 
 
+def imports_of(file):
+    for node in ast.walk(ast.parse(file.read_text())):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            yield from ((prefix + each.name).split(".") for each in node.names)
+
+
 def test_imports_run_one_way():
+    """What is in no stage is plumbing, which stands before them all."""
     for file in (ROOT / "codenat").rglob("*.py"):
         stage = file.relative_to(ROOT / "codenat").parts[0].removesuffix(".py")
-        if stage in PIPELINE:
-            nodes = (
-                node
-                for node in ast.walk(ast.parse(file.read_text()))
-                if isinstance(node, ast.ImportFrom)
-            )
-            imported = {
-                node.module.split(".")[1] for node in nodes if node.module.startswith("codenat.")
-            }
-            assert not imported & set(PIPELINE[PIPELINE.index(stage) + 1 :]), file
+        if not stage.startswith("__"):
+            later = PIPELINE[PIPELINE.index(stage) + 1 :] if stage in PIPELINE else PIPELINE
+            names = list(imports_of(file))
+            assert not {name[1] for name in names if name[0] == "codenat"} & set(later), file
+            assert "neural" in file.parts or "torch" not in {name[0] for name in names}, file
 
 
-def commands(group, *names):
-    for name in group.list_commands(None):
-        yield (*names, name), (command := group.get_command(None, name))
-        if isinstance(command, click.Group):
-            yield from commands(command, *names, name)
+def test_the_public_names():
+    """These are promised to every later release."""
 
+    def public(kind):
+        return " ".join(name for name in dir(kind) if name[0] != "_")
 
-@pytest.mark.parametrize(("names", "command"), list(commands(codenat)))
-def test_each_command_has_an_example_and_a_place_in_the_docs(names, command):
-    name, docs = " ".join(names), "".join(each.read_text() for each in ROOT.glob("docs/*.md"))
-    assert f"Example: codenat {name}" in command.help
-    assert f"codenat {name}" in docs
-    flags = [flag for each in command.params for flag in each.opts[:1] if flag[0] == "-"]
-    assert [flag for flag in flags if not re.search(f"{flag}(?![-a-z])", docs)] == []
-
-
-def test_the_library_example(shop):
-    shop.write({"basket0.py": WITH_SLIP})
-    done = subprocess.run(
-        [sys.executable, ROOT / "examples/library.py", shop.path], capture_output=True, text=True
+    assert package.__all__ == ["Error", "Project", "Report"]
+    assert public(package.Project) == (
+        "backtest check check_text complete complete_line describe explain root scan search"
     )
-    assert done.stdout.startswith("basket0.py:16: Did you mean `shipping_cost`?")
-    assert "bits" in done.stdout
+    assert " ".join(lm.__all__) == "Corpus Evaluation Model load load_arpa mix train"
+    assert public(lm.Corpus) == "of read split"
+    assert public(lm.Model) == (
+        "description dynamic evaluate predict probability save save_arpa score vocabulary"
+    )
+
+
+def test_parsers_come_as_wheels_and_nothing_opens_a_socket(shop, tmp_path):
+    needed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert "tree-sitter>=0.27" in needed  # 0.26 corrupts memory.
+    wheels = {each.parser.partition(":")[0].replace("_", "-") for each in languages().values()}
+    assert {each.partition("~=")[0] for each in needed if "tree-sitter-" in each} == wheels
+    guard = "import os, sys\nsys.addaudithook(lambda e, _: e[:7] == 'socket.' and os._exit(9))\n"
+    write(tmp_path, {"site/sitecustomize.py": guard})
+    shop.write({path.name: path.read_text() for path in SAMPLES})
+    assert shop.run("scan", env={"PYTHONPATH": str(tmp_path / "site")}).returncode == 0

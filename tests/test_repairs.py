@@ -169,7 +169,7 @@ def test_facts_are_learned_and_forgotten():
     assert knowledge.stated(fact) == 1
     changed = knowledge.changed([two], [one])
     assert changed.stated(fact) == 0
-    assert {"to", "dst"} & set(changed.vocabulary.values()) == {"to"}
+    assert {"to", "dst"} & set(changed.words().values()) == {"to"}
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from support import BASKET, SLIP_LINE, WITH_SLIP, baskets, run, write
+from processes import run
+from support import BASKET, SLIP_LINE, WITH_SLIP, baskets, write
 
 import codenat
 

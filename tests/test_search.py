@@ -2,7 +2,7 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import run
+from processes import run
 
 import codenat
 
@@ -124,7 +124,7 @@ def test_unknown_words_get_advice_and_no_hits(store):
     ],
 )
 def test_bad_input_gets_one_line(store, args, message):
-    done = store.run(*args, input="")
+    done = store.run(*args, **{"input": ""} if "-" in args else {})
     assert (done.returncode, done.stderr.count("\n")) == (2, 1), done.stderr
     assert message in done.stderr
 

@@ -216,5 +216,5 @@ def test_scanning_runs_nothing_from_the_repository(shop):
     large = {f"m{n}.py": f"n = {n}\n" + "total = first + second\n" * 10_000 for n in range(4)}
     shop.write({"basket1.py": CODE, "numpy.py": f"import os; os.system({trap!r})\n"} | large)
     for command in ("scan", "check", "backtest"):
-        assert shop.run(command).returncode == 0
+        assert shop.run(command, env={}).returncode == 0  # With a module path of its own.
     assert not (shop.path.parent / "sprung").exists()

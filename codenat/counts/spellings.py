@@ -17,8 +17,8 @@ _LENGTHS = 2 * MOST_EDITS  # On one shelf.
 
 def _shelf(plain: str, length: int) -> int:
     """Typos seldom touch the first letter. A quote or a sigil before it must agree as well."""
-    first, second = (plain[:1] if plain[:1].isalpha() else plain[:2]).ljust(2)
-    return ord(first) << 42 | ord(second) << 21 | max(length, 0) // _LENGTHS
+    first, second = map(ord, (plain[:1] if plain[:1].isalpha() else plain[:2]).ljust(2))
+    return first << 42 | second << 21 | max(length, 0) // _LENGTHS
 
 
 def shelves_near(plain: str) -> set[int]:

@@ -46,7 +46,7 @@ def parse(
     allowance, parser = Allowance(), tree_sitter.Parser(parsing_of(language))
     try:
         old = [edited] if edited else []
-        tree = parser.parse(read, *old, progress_callback=allowance.is_spent)  # type: ignore[call-overload]
+        tree: tree_sitter.Tree = parser.parse(read, *old, progress_callback=allowance.is_spent)  # type: ignore[call-overload]
     except ValueError:
         allowance.require(0)
         raise

@@ -89,7 +89,7 @@ def _elsewhere(batch: Batch, positions: Ints, n: int) -> Iterator[_Named]:
     owner, ids = owner[kept][order], ids[kept][order]
     is_new = run_starts(owner) | run_starts(ids)
     owner, ids = owner[is_new], ids[is_new]
-    count = sum(batch.spanning(positions[first][owner], n, ids, np.arange(len(ids))[None]))[0]
+    [count] = np.add(*batch.spanning(positions[first][owner], n, ids, np.arange(len(ids))[None]))
     kept = count * _RAREST >= total[owner]
     yield _spread(context, owner[kept], ids[kept], count[kept])
 

@@ -32,10 +32,11 @@ def _whole(values: Array, scale: float = 1) -> list[int]:
 def shown_files(report: Report, whole: bool) -> list[str]:
     """Choose the sources: those with findings, with listed lines, and then the riskiest."""
     files, room, chosen = report._survey.files, MOST_TOKENS, []
-    evidence = (place for each in report.findings for place in each.evidence)
-    wanted = [*report.findings, *evidence, *report.lines]
-    riskiest = sorted(report.files, key=lambda each: -each.risk)
-    for path in dict.fromkeys([each.path for each in wanted] + [each.path for each in riskiest]):
+    wanted = [each.path for each in report.findings]
+    wanted += [place.path for each in report.findings for place in each.evidence]
+    wanted += [line.path for line in report.lines]
+    wanted += [file.path for file in sorted(report.files, key=lambda file: -file.risk)]
+    for path in dict.fromkeys(wanted):
         if path in files and (whole or len(files[path].scored.stream) <= room):
             chosen.append(path)
             room -= len(files[path].scored.stream)

@@ -1,0 +1,43 @@
+"""Run the command in a process of its own."""
+
+import multiprocessing
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from codenat.cli import main
+
+_FORKS = multiprocessing.get_context("forkserver")
+_FORKS.set_forkserver_preload(
+    ["codenat.cli.lm", "codenat.project", "git", "rich.console", "torch", "torch._dynamo"]
+)
+_SECONDS = 120
+
+
+def run(cwd, *args, **options):
+    """Without options it is forked from a process that has done the imports, which is quicker."""
+    args = list(map(str, args))
+    if options:
+        options["env"] = os.environ | options.get("env", {})
+        options = {"capture_output": True, "encoding": "utf-8", "timeout": _SECONDS} | options
+        return subprocess.run([sys.executable, "-P", "-m", "codenat", *args], cwd=cwd, **options)
+    with tempfile.TemporaryDirectory() as folder:
+        outputs = [Path(folder, name) for name in ("stdout", "stderr")]
+        child = _FORKS.Process(target=_main, args=(cwd, args, dict(os.environ), outputs))
+        child.start()
+        child.join(_SECONDS)
+        child.kill()
+        texts = (each.read_text("utf-8") for each in outputs)
+        return subprocess.CompletedProcess(args, child.exitcode, *texts)
+
+
+def _main(cwd, args, environment, outputs):
+    os.chdir(cwd)
+    os.environ.clear()
+    os.environ.update(environment)
+    for number, path in enumerate(outputs, 1):
+        os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), number)
+    sys.argv = ["codenat", *args]
+    main()
