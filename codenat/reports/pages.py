@@ -2,13 +2,14 @@
 
 import base64
 import hashlib
+import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import jinja2
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from codenat import __version__
 from codenat.bugs.results import Excerpt, Finding, Place, Report
@@ -30,14 +31,18 @@ def _text(value: object) -> object:
     return printable(value) if type(value) is str else value
 
 
-def _with_code(message: str) -> Markup:
-    """Set what stands between backticks as code."""
-    parts = printable(message).split("`")
-    if len(parts) % 2 == 0:
-        return escape(printable(message))
-    return Markup("").join(
-        Markup("<code>{}</code>").format(part) if n % 2 else part for n, part in enumerate(parts)
-    )
+def _marked_up(message: str, links: Mapping[str, str] | None = None) -> Markup:
+    """Set what stands between backticks as code. Elsewhere, phrases become links to addresses."""
+    links = {printable(phrase): address for phrase, address in (links or {}).items()}
+    pattern = "|".join([*(rf"{re.escape(phrase)}(?!\d)" for phrase in links), "`[^`]+`"])
+    parts: list[str] = re.split(f"({pattern})", printable(message))
+    parts[1::2] = [
+        Markup('<a href="{}">{}</a>').format(links[part], part)
+        if part in links
+        else Markup("<code>{}</code>").format(part[1:-1])
+        for part in parts[1::2]
+    ]
+    return Markup("").join(parts)
 
 
 def _page(template: str, scripts: tuple[str, ...], **values: object) -> str:
@@ -56,7 +61,7 @@ def _page(template: str, scripts: tuple[str, ...], **values: object) -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters["with_code"] = _with_code
+    environment.filters["marked_up"] = _marked_up
     page = environment.get_template(template).render(
         policy=f"default-src 'none'; style-src 'sha256-{style_hash}'; "
         f"script-src 'sha256-{script_hash}'",
@@ -86,6 +91,17 @@ def report_page(report: Report, name: str, sort: str, whole: bool) -> str:
         view.file.path: Markup(view_block(view))
         for view in views_of(survey, shown_files(report, whole))
     }
+
+    def links(finding: Finding) -> dict[str, str]:
+        """A message names a place by its path, or in its own file perhaps by the line alone."""
+        found = {}
+        for place in [Place(finding.path, finding.line), *finding.evidence]:
+            if place.path in views:
+                address = f"#file-{number[place.path]}-{place.line}"
+                found[f"{place.path}:{place.line}"] = address
+                found |= {f"line {place.line}": address} if place.path == finding.path else {}
+        return found
+
     excerpts = survey.excerpts([Place(each.path, each.line) for each in report.findings])
     return _page(
         "report.html",
@@ -97,7 +113,7 @@ def report_page(report: Report, name: str, sort: str, whole: bool) -> str:
         shades=SHADES,
         sort=sort,
         findings=[
-            (each, list(_pieces(each, excerpt)))
+            (each, list(_pieces(each, excerpt)), links(each))
             for each, excerpt in zip(report.findings, excerpts, strict=True)
         ],
         number=number,
