@@ -69,10 +69,11 @@ def digest(*parts: str) -> str:
 @cache
 def code_version(*packages: str) -> str:
     """Return a name for the code in some of our packages, and so for what it computes."""
+    shared = Path(__file__).with_name("arrays.py")
     files = (
         file for each in packages for file in sorted(Path(__file__).with_name(each).glob("*.py"))
     )
-    return digest(*(file.read_text("utf-8") for file in files))
+    return digest(*(file.read_text("utf-8") for file in (*files, shared)))
 
 
 class Cache:

@@ -41,3 +41,12 @@ def _main(cwd, args, environment, outputs):
         os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), number)
     sys.argv = ["codenat", *args]
     main()
+
+
+def children():
+    """The processes that this one has started, where /proc lists them."""
+    return {
+        pid
+        for file in Path("/proc/self/task").glob("*/children")
+        for pid in file.read_text().split()
+    }

@@ -2,6 +2,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from processes import children
 
 from codenat.bugs.backtest.contrast import cohens_d
 from codenat.bugs.backtest.curves import costs, judge
@@ -10,7 +11,16 @@ from codenat.bugs.logistic import fit_logistic, sigmoid
 
 
 def test_a_backtest_finds_planted_bugs(planted):
+    for pair in (
+        "color.ui=always",
+        "blame.showRoot=false",
+        "blame.ignoreRevsFile=",
+        "core.abbrev=4",
+    ):
+        planted.git("config", *pair.split("="))
+    before = children()
     result = planted.project.backtest(days=300)
+    assert children() <= before
     assert [(trial.lines, trial.bugs) for trial in result.snapshots] == [(1800, 30), (1800, 30)]
     assert {line.introduced_by for trial in result.snapshots for line in trial.buggy} == {
         planted.origin
@@ -27,6 +37,8 @@ def test_a_backtest_finds_planted_bugs(planted):
 
     done = planted.run("backtest", "--days", "300", "--plot", "../curves.svg")
     assert "2 snapshots, 60 bugs" in done.stdout
+    lift = area["risk"].value / (0.05**2 / 2)
+    assert f"risk does {lift:.1f} times as well as chance. Reading" in done.stdout
     assert "RRRR" in done.stdout
     picture = ElementTree.parse(planted.path.parent / "curves.svg")
     assert set(area) < {each.text for each in picture.iter()}

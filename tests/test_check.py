@@ -171,3 +171,15 @@ def test_a_baseline_hides_known_findings_wherever_they_move(shop):
     assert shop.project.check(baseline=baseline).findings == []
     shop.stage({"basket1.py": BASKET.format(n=1) + SLIP.replace("shiping", "shippnig")})
     assert places(shop.project.scan(baseline=baseline)) == [("basket1.py", SLIP_LINE)]
+
+
+def test_line_numbers_are_gits_whatever_its_settings(shop):
+    text = WITH_SLIP.replace("\n\n\n", "\n\f\n# \u2028 \x0b \x85\n")
+    shop.commit("Old", {"basket0.py": text.removesuffix(SLIP)})
+    shop.stage({"basket0.py": text})
+    numbered = shop.git("grep", "-n", "--cached", "shiping")
+    for pair in ("color.ui=always", "diff.noprefix=true", "diff.context=9", "diff.external=false"):
+        shop.git("config", *pair.split("="))
+    report = shop.project.check()
+    assert numbered.startswith("{}:{}:".format(*places(report)[0]))
+    assert [line.line for line in report.lines] == [SLIP_LINE, SLIP_LINE - 1]

@@ -127,6 +127,9 @@ def test_a_killed_network_resumes_and_ends_the_same(folder, rng):
     with pytest.raises(codenat.Error, match="not a sound checkpoint"):
         lm.train(documents(0), "lstm", checkpoint=folder / "flipped", **options)
 
+    with pytest.raises(codenat.Error, match="other data or options"):
+        lm.train(documents(0), "lstm", checkpoint=checkpoint, unroll=31, **options)
+
     assert "resumed from a.checkpoint" in ok(folder, command).stderr
     whole = lm.train(documents(0), "lstm", **options)
     assert lm.load(folder / "a").evaluate(documents(2)) == whole.evaluate(documents(2))

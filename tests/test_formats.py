@@ -71,3 +71,6 @@ def test_the_best_finding_comes_first_and_none_is_an_empty_document(shop):
     suspicions = [each.suspicion for each in shop.project.check().findings]
     assert len(suspicions) == 2
     assert suspicions == sorted(suspicions, reverse=True)
+    rows = shop.run("check", "--format", "github").stdout.splitlines()
+    for row, finding in zip(rows, shop.project.check().findings, strict=True):
+        assert f",line={finding.line}," in row

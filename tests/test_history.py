@@ -1,7 +1,9 @@
 import random
+import subprocess
 from pathlib import Path
 
 import pytest
+from processes import children
 from support import BASKET
 
 from codenat.cache import Cache
@@ -176,17 +178,15 @@ def test_the_users_git_settings_change_nothing(shop, monkeypatch):
 
 
 @pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="needs /proc")
-def test_no_git_process_outlives_a_scan(shop):
-    def children():
-        return {
-            pid
-            for task in Path("/proc/self/task").iterdir()
-            for pid in (task / "children").read_text().split()
-        }
-
-    shop.commit("Fix", {"a.py": numbered()})
+def test_no_git_process_outlives_a_scan_of_thousands_of_commits(repo):
+    commit = "commit refs/heads/main\ncommitter a <a@example.com> {0} +0000\ndata 3\nFix\n"
+    commit += "M 644 inline a.py\ndata <<END\nx = {0}\nEND\n"
+    script = "".join(map(commit.format, range(2500)))
+    subprocess.run(
+        ["git", "fast-import", "--quiet"], cwd=repo.path, input=script.encode(), check=True
+    )
     before = children()
-    shop.project.scan(rev="HEAD")
+    assert repo.project.scan(rev="HEAD").summary.fixes == 2000
     assert children() <= before
 
 

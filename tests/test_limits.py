@@ -22,12 +22,13 @@ def capped():
 def test_files_past_a_limit_are_named_and_the_rest_is_scanned(shop):
     files = {
         "large.py": ("x = 1\n" * 800_000, "larger than 4 MiB"),
-        "line.py": (f"x = {'a' * 100_000}\n", "a line of over 100,000 characters"),
+        "line.py": (f"x = {'a' * 100_000}\n", "over 100,000 characters of code on one line"),
         "deep.py": (DEEP, "nested more than 6,000 levels deep"),
         "chain.js": ("x = a" + " +\na" * 20_000, "nested more than 6,000 levels deep"),
         "macro.c": ("#define A \\\n" + "a+b+c+d+e \\\n" * 60_000, "over 500,000 tokens"),
     }
-    shop.write({name: text for name, (text, _) in files.items()} | {"basket0.py": WITH_SLIP})
+    logo = f'{WITH_SLIP}LOGO = "{"QUJD" * 30_000}"  # {"a" * 200_000}\n'
+    shop.write({name: text for name, (text, _) in files.items()} | {"basket0.py": logo})
     report = shop.json("scan", preexec_fn=capped)
     assert {each["path"]: each["reason"] for each in report["skipped"]} == {
         name: reason for name, (_, reason) in files.items()
@@ -64,13 +65,17 @@ def test_quadratic_work_is_cut_short(text, monkeypatch):
         lex(text, language_of("a.py"))
 
 
-def test_search_and_an_editor_go_on_after_a_refusal(shop):
+def test_search_and_an_editor_go_on_after_a_refusal(shop, monkeypatch):
     shop.write({"deep.py": DEEP})
     project, typed = shop.project, WITH_SLIP.removesuffix("ing_cost\n")
     assert project.search("total")[0].name == "total"
+    assert "nested more than" in shop.run("describe", "deep.py:1").stderr
     before = project.complete("basket0.py", typed, len(typed))
     with pytest.raises(codenat.Error, match="nested more than"):
         project.complete("basket0.py", typed + DEEP, len(typed))
+    with monkeypatch.context() as patch, pytest.raises(codenat.Error, match="nested more than"):
+        patch.setattr(limits, "MAX_DEPTH", 10**6)  # The next keystroke is not even parsed.
+        project.complete("basket0.py", typed + DEEP + "x", len(typed))
     assert project.complete("basket0.py", typed, len(typed)) == before != []
     assert places(project.check_text("basket0.py", DEEP)) == []
 

@@ -73,7 +73,7 @@ def test_a_finding_comes_first_and_leads_to_what_was_expected(shop, report, visi
     for number, token in enumerate(tokens):
         spans.nth(number).hover()
         bits, word, share = re.match(
-            r"([\d.]+) bits.*Expected: (.+?) (\d+)%", page.text_content("#tip")
+            r"([\d.]+) bits.*reading forwards: (.+?) (\d+)%", page.text_content("#tip")
         ).groups()
         assert float(bits) == pytest.approx(token.bits, abs=0.11)
         assert word == token.expected[0].text
@@ -99,6 +99,8 @@ def test_the_map_is_to_scale_and_the_lines_sort_and_filter(report, visit):
             )
         assert max(ratios) == pytest.approx(min(ratios), rel=0.02)
 
+    expect(page.locator("#tiles .flagged")).to_have_attribute("aria-label", re.compile("^basket0"))
+
     for extreme in (max, min):
         page.get_by_role("button", name="entropy").click()
         expected = extreme(line.entropy for line in report.lines)
@@ -107,7 +109,7 @@ def test_the_map_is_to_scale_and_the_lines_sort_and_filter(report, visit):
     expect(rows).to_have_text([f"basket0.py:{SLIP_LINE - 1}"])
     page.get_by_label("Filter").fill("")
     page.get_by_role("button", name="deep/er/: ").click(position={"x": 5, "y": 5})
-    expect(page.locator("#count")).to_have_text("240 lines in deep/er/")
+    expect(page.locator("#count")).to_have_text("240 of these 338 lines, in deep/er/")
     page.get_by_role("button", name="Show more").click()
     expect(rows).to_have_count(100)
 

@@ -5,6 +5,7 @@ import pty
 import signal
 import subprocess
 import sys
+from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -70,6 +71,7 @@ def test_imports_data_and_hashes_do_not_crowd_the_top(shop, sort):
     )
     imports = "".join(f"from m{each[:6]} import n{each[6:12]}\n" for each in digests)
     packed = " + ".join(f"f{each[:4]}(x{each[4:8]}, y{each[8:12]}, z)" for each in digests)
+    imports += "".join(f'K = "{b64encode(bytes.fromhex(each)).decode()}"\n' for each in digests)
     shop.write({"table.py": f"{imports}T = [\n{table}]\nU = {packed}\n"})
     report = shop.project.scan(top=10, sort=sort)
     assert "table.py" not in {line.path for line in report.lines}
@@ -208,3 +210,19 @@ def test_json_needs_neither_rich_nor_torch(shop):
     assert "numpy" in imported
     assert " rich" not in imported
     assert "torch" not in imported
+
+
+def test_a_format_and_a_file_that_do_not_go_together(shop):
+    assert "--format html" in shop.run("scan", "-o", "../a.html").stderr
+    assert shop.run("scan", "--format", "text", "-o", "../a.html").stderr == ""
+    terminal, child = pty.openpty()
+    done = shop.run(
+        "scan", "--format", "html", capture_output=False, stdout=child, stderr=subprocess.PIPE
+    )
+    os.close(child), os.close(terminal)
+    assert (done.returncode, "add -o report.html" in done.stderr) == (2, True)
+
+
+def test_the_help_cuts_no_summary_short(tmp_path):
+    for group in ([], ["lm"], ["hook"]):
+        assert "..." not in run(tmp_path, *group, "--help").stdout.partition("Commands:")[2]

@@ -215,3 +215,16 @@ def test_an_encoder_finds_other_words_for_it_and_encodes_each_snippet_once(store
     assert capfd.readouterr() == ("", "")
     project._finder._encoders[MINILM]._model.save(str(folder := store.path.parent / "encoder"))
     assert project.search("automobile", encoder=folder)[0].name == "drive_car"
+
+
+def test_words_beside_chinese_and_a_module_as_the_owner(repo):
+    total = "def total(rows):\n    return sum(rows)\n"
+    parse = 'def load(text):\n    """解析json数据。然后返回。"""\n'
+    notice = "package a\n\n// Copyright returns the footer's notice.\nfunc Copyright() {}\n"
+    repo.write({"a.py": total + parse, "beta.py": total, "Gamma/m.py": total, "a.go": notice})
+    project = repo.project
+    assert {project.search(query)[0].summary for query in ("json", "数据")} == {"解析json数据。"}
+    assert project.search("footer")[0].summary == "Copyright returns the footer's notice."
+    for query, path in (("beta.total", "beta.py"), ("Gamma.total", "Gamma/m.py")):
+        first, second, *_ = project.search(query)
+        assert first.path == path and first.score > second.score + 50

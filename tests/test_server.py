@@ -11,6 +11,9 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.client import LanguageClient
 from support import ROOT, SLIP_LINE, WITH_SLIP, baskets, write
 
+from codenat.server.notes import Note, followed
+from codenat.server.positions import Positions
+
 UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
@@ -216,3 +219,19 @@ def test_the_embedding_example(shop):
     command = [sys.executable, ROOT / "examples/completion.py", shop.path / "basket1.py", "10"]
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert "shipping_cost" in output
+
+
+def test_notes_on_lines_that_read_alike_stay_apart():
+    notes = [Note(None, "bad", offset, (0, 3)) for offset in (2, 8)]
+    assert [each.offset for each in followed(notes, "import os\na\nbad\nb\nbad\n")] == [12, 18]
+    assert [each.offset for each in followed(notes, "a\ngood\nb\nbad\n")] == [9]
+
+
+@pytest.mark.parametrize("encoding", UNITS)
+def test_a_cursor_between_two_emoji(encoding):
+    codec, unit = UNITS[encoding]
+    positions, between = (
+        Positions("a\n😀😀b", encoding),
+        t.Position(1, len("😀".encode(codec)) // unit),
+    )
+    assert (positions.offset(between), positions.range(3, 4).start) == (3, between)

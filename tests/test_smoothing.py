@@ -189,3 +189,8 @@ def test_a_mixture_is_never_fitted_on_training_data():
 def test_an_option_that_is_wrong_or_would_be_ignored_is_refused(options, message):
     with pytest.raises(codenat.Error, match=message):
         lm.train(CATS, **options)
+
+
+def test_a_truth_value_is_no_number():
+    with pytest.raises(codenat.Error, match="whole number"):
+        lm.train(CATS, order=True)

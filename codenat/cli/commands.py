@@ -89,7 +89,9 @@ def scan(
     form: str,
     output: Path | None,
 ) -> None:
-    """Find likely slips in PATHS and rank their lines. The whole repository is learned from.
+    """Find likely slips in PATHS, and rank their lines.
+
+    The whole repository is learned from.
 
     Example: codenat scan src/ --top 10
     """
@@ -98,6 +100,7 @@ def scan(
 
     if every and top is not None:
         raise click.UsageError("Give either --top or --all.")
+    options.advise(form, output)
     if top is None and not every:
         top = PAGE_TOP if form == "html" else DEFAULT_TOP
     with progress_bar() as progress:
@@ -124,7 +127,7 @@ def scan(
 def explain(
     place: tuple[Path, int], rev: str | None, no_history: bool, model: Path | None, form: str
 ) -> None:
-    """Show each token's bits on one line, and what the model expected there.
+    """Show a line's bits, and the tokens expected there.
 
     Example: codenat explain src/app.py:12
     """
@@ -182,8 +185,9 @@ def backtest(
     Example: codenat backtest --plot curves.svg
     """
     from codenat.project import Project
-    from codenat.reports.curves import curves_svg, show_backtest
+    from codenat.reports.curves import curves_svg, excuse_of, show_backtest
 
+    options.advise(form, output)
     with progress_bar() as progress:
         project = Project(path, model, progress=progress)
         result = project.backtest(rev=rev, snapshots=snapshots, days=days)
@@ -193,6 +197,7 @@ def backtest(
     elif form == "html":
         from codenat.reports.pages import backtest_page
 
+        warn([] if result.scorers else [excuse_of(result)])
         write(backtest_page(result, project.root.name), output)
     else:
         show(lambda console: show_backtest(console, result), output)

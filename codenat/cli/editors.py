@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from codenat.cli import options
-from codenat.cli.console import progress_bar, write
+from codenat.cli.console import progress_bar, warn, write
 from codenat.errors import Error
 from codenat.reports.data import to_json
 from codenat.reports.printable import printable
@@ -58,6 +58,8 @@ def complete(
             found = project.complete(*asked, k=top or 10)
     if form == "json":
         write(to_json(Completions(found)))
+    elif not found:
+        warn(["no line is likely enough" if whole else "nothing fits, or this is not code"])
     else:
         write("".join(f"{each.probability:4.0%}  {printable(each.text)}\n" for each in found))
 
@@ -65,7 +67,9 @@ def complete(
 @click.command()
 @options.model
 def lsp(model: Path | None) -> None:
-    """Serve completions and findings to an editor, over standard input and output.
+    """Serve completions and findings to an editor.
+
+    This is a language server, on standard input and output.
 
     Example: codenat lsp
     """

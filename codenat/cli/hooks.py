@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 from pathlib import Path
 
 import click
@@ -45,6 +46,7 @@ def check(
         raise click.UsageError("Give either --base or --commit.")
     if max_z is not None and math.isnan(max_z):
         raise click.UsageError("--max-z must be a number.")
+    options.advise(form, output)
     if base is None and commit is None and os.environ.get("PRE_COMMIT_FROM_REF"):
         base, commit = (
             os.environ["PRE_COMMIT_FROM_REF"],
@@ -70,6 +72,8 @@ def check(
             from codenat.reports.terminal import show_findings
 
             show(lambda console: show_findings(console, report), output)
+            sys.stdout.flush()
+            warn(["if a line is as you meant it, add the comment `codenat: ignore`"])
         else:
             write("", output)
     except Exception as error:
@@ -82,7 +86,9 @@ def check(
 
 @click.group()
 def hook() -> None:
-    """Run `codenat check` before each commit, without the pre-commit framework.
+    """Run `codenat check` before each commit.
+
+    This needs no pre-commit framework.
 
     Example: codenat hook install
     """
@@ -100,7 +106,8 @@ def install(strict: bool) -> None:
     from codenat.sources.location import Location
 
     path = hook.install(Location.whole(Path()).git("a hook"), strict)
-    write(printable(f"Installed the {'strict' if strict else 'advisory'} hook at {path}") + "\n")
+    kind, effect = ("strict", "A finding stops") if strict else ("advisory", "It never stops")
+    write(printable(f"Installed the {kind} hook at {path}. {effect} a commit.") + "\n")
 
 
 @hook.command()

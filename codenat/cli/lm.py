@@ -172,7 +172,9 @@ def mix(
     form: str,
     output: Path,
 ) -> None:
-    """Combine models, with weights fitted on data that none of them trained on.
+    """Combine models.
+
+    The weights are fitted on data that none of them trained on.
 
     Example: codenat lm mix a.model b.model --dev src/ --split dev -o both.model
     """
@@ -193,7 +195,9 @@ def mix(
 @lm_options.model_file
 @lm_options.output_file
 def export(file: Path, output: Path) -> None:
-    """Write an n-gram model in the ARPA format, compressed if the name ends in .gz.
+    """Write an n-gram model in the ARPA format.
+
+    It is compressed if the name ends in .gz.
 
     Example: codenat lm export src.model -o src.arpa
     """
@@ -207,7 +211,7 @@ def export(file: Path, output: Path) -> None:
 @options.formats()
 @lm_options.output_file
 def import_(file: Path, form: str, output: Path) -> None:
-    """Make a model from an ARPA file, which may be compressed with gzip.
+    """Make a model from an ARPA file, plain or gzipped.
 
     Example: codenat lm import kenlm.arpa -o kenlm.model
     """
@@ -229,7 +233,9 @@ def as_text(
     seed: int | None,
     output: Path,
 ) -> None:
-    """Write a corpus as other toolkits read it: tokens apart by spaces, a document a line.
+    """Write a corpus as other toolkits read it.
+
+    Tokens are apart by spaces, and each document is a line.
 
     Example: codenat lm text src/ --split train -o train.txt
     """

@@ -1,10 +1,14 @@
 """Options and argument types that several commands share."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from click.core import ParameterSource
+
+from codenat.cli.console import warn
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 REPORT_FORMATS = ("html", "sarif", "github", "gitlab")
@@ -16,6 +20,15 @@ def formats(*names: str) -> Callable[[_Command], _Command]:
     return click.option(
         "--format", "form", type=choices, default="text", show_default=True, help="Output format."
     )
+
+
+def advise(form: str, output: Path | None) -> None:
+    """Catch the two ways in which a format and a file fail to go together."""
+    if form == "html" and not output and sys.stdout.isatty():
+        raise click.UsageError("A page is for a browser: add -o report.html.")
+    is_default = click.get_current_context().get_parameter_source("form") == ParameterSource.DEFAULT
+    if output and is_default and (meant := output.suffix[1:].lower()) in ("html", "json", "sarif"):
+        warn([f"{output} gets plain text: did you mean to add --format {meant}?"])
 
 
 def _writable(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:

@@ -51,7 +51,7 @@ def search(
     model: Path | None,
     form: str,
 ) -> None:
-    """Find the functions and classes in PATHS that some words describe.
+    """Find the functions and classes that some words describe.
 
     Example: codenat search "retry with exponential backoff" src/
     """
@@ -81,9 +81,10 @@ def search(
 @_model
 @options.formats()
 def describe(place: str, top: int, model: Path | None, form: str) -> None:
-    """Find words for the function around a line, or for the code on standard input.
+    """Find words for a function.
 
-    They are the descriptions of other code in the repository.
+    It is the one around a line, or the code on standard input. The words are the descriptions
+    of other code in the repository.
 
     Example: codenat describe src/app.py:12
     """

@@ -14,7 +14,7 @@ from codenat.lexing.brackets import CLOSERS
 from codenat.lexing.grammar import grammar
 from codenat.lexing.stream import Kind, Stream, token_id
 from codenat.lexing.syntax import ACCESSORS
-from codenat.lexing.words import bare
+from codenat.lexing.words import bare, case_of
 
 
 class Mark(IntEnum):
@@ -71,10 +71,7 @@ def mark_of(spelling: str, language: Language) -> Mark:
     if spelling in keywords(language):
         return Mark.DIRECTIVE if spelling[0] == "#" else Mark.KEYWORD
     if _WORD.fullmatch(spelling):
-        letters = bare(spelling).lstrip("_")
-        if letters.isupper() and len(letters) > 1:
-            return Mark.CONSTANT
-        return Mark.CAPITALISED if letters[:1].isupper() else Mark.NAME
+        return (Mark.NAME, Mark.CAPITALISED, Mark.CONSTANT)[case_of(bare(spelling))]
     if _NUMBER.match(spelling):
         return Mark.NUMBER
     if _LAYOUT.fullmatch(spelling):

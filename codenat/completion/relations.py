@@ -64,8 +64,8 @@ def pairs_of(path: str, stream: Stream, code: Code, language: Language) -> Hashe
         found.append((Relation.DEFINES, np.full(is_outer.sum(), module), ids[is_outer]))
     names = np.concatenate([each for _, _, each in found])
     relations = np.repeat([each for each, _, _ in found], [len(each) for _, _, each in found])
-    keys = combine(relations, np.concatenate([each for _, each, _ in found]))[: len(names)]
-    _, first = np.unique(combine(keys, names)[: len(names)], return_index=True)
+    keys = combine(relations, np.concatenate([each for _, each, _ in found]))
+    _, first = np.unique(combine(keys, names), return_index=True)
     return np.array([keys[first], names[first]])
 
 

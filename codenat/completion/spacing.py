@@ -65,7 +65,7 @@ def gaps_of(code: Code, start: Ints, end: Ints) -> Gaps:
     code, is_code = code.at(slice(_SAMPLED_TOKENS)), code.mark[:_SAMPLED_TOKENS] != Mark.LAYOUT
     at = np.flatnonzero(is_code[:-1] & is_code[1:])
     gap = np.where(code.margin[at + 1] >= 0, BROKEN, start[at + 1] > end[at])
-    every = _keys(code, at, shapes(code.ids, code.mark)[at + 1])[:, : len(at)]
+    every = _keys(code, at, shapes(code.ids, code.mark)[at + 1])
     keys, number = np.unique(every.ravel(), return_inverse=True)
     cells = number * 3 + np.tile(gap, len(every))
     return Gaps(keys, np.bincount(cells, minlength=3 * len(keys)).reshape(-1, 3).astype(np.float32))

@@ -1,5 +1,6 @@
 """The tokens of a text that is being edited. Only the edit is parsed and lexed again."""
 
+import time
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ QUOTES = "\"'`"
 _MARGIN = 6
 _AGREEING = 3
 """So many tokens are lexed on each side of an edit, and the outer ones must come out as before."""
-_SPARE_WORDS = 256
+_SPARE_WORDS, _REFUSED_SECONDS = 256, 60
 _LONGEST_OPEN_STRING = 300  # Tokens.
 
 
@@ -32,6 +33,7 @@ class Buffer:
 
     def __init__(self, language: Language) -> None:
         self.language = language
+        self._refused = "", 0, 0.0  # Why, the text's length, and until when.
         self._clear()
 
     def _clear(self) -> None:
@@ -46,10 +48,14 @@ class Buffer:
     def update(self, text: str) -> None:
         """Take text whose lines end in a line feed."""
         text = text if text.endswith("\n") else text + "\n"
+        reason, length, until = self._refused
+        if abs(len(text) - length) < length / 100 and time.monotonic() < until:
+            raise Refusal(reason)  # Finding that out again would take seconds at each keystroke.
         try:
             if text != self.text:
                 self._edit(text)
-        except Refusal:
+        except Refusal as refusal:
+            self._refused = refusal.reason, len(text), time.monotonic() + _REFUSED_SECONDS
             self._clear()
             raise
 

@@ -9,6 +9,7 @@ from codenat.languages import Language
 from codenat.lexing import syntax
 from codenat.lexing.grammar import grammar, parse
 from codenat.lexing.layout import line_ends
+from codenat.lexing.limits import require_narrow
 from codenat.lexing.spans import NO_SPANS, Offsets, cut
 from codenat.lexing.spelling import classify
 from codenat.lexing.stream import LONG_STRING, Kind, Role, Stream, token_id
@@ -37,6 +38,7 @@ def lex(text: str, language: Language) -> Stream:
     role = syntax.roles(captures, start, kind, spelled(*syntax.ACCESSORS))
     line_start = np.append(0, offsets.line_feeds + 1)[:-1]
     line = np.searchsorted(line_start, start, "right")
+    require_narrow(line, (end - start) * (kind != Kind.STRING))
     code_lines, types = syntax.line_types(
         read.root, line, offsets.byte_of[spans.tokens[:, :2]], kind, role, spelled(",", ";")
     )

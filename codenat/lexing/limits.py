@@ -2,11 +2,13 @@
 
 from time import thread_time
 
+import numpy as np
 import tree_sitter
 
+from codenat.arrays import Ints
 from codenat.errors import Error
 
-MAX_DEPTH, MAX_TOKENS = 6000, 500_000
+MAX_DEPTH, MAX_TOKENS, MAX_LINE = 6000, 500_000, 100_000
 _MOST_ROUNDS = 40_000  # Of 100 steps. A token takes about 5, and an ambiguous one also memory.
 SPARE_SECONDS, SECONDS_A_MEGABYTE = 3, 10
 
@@ -15,7 +17,7 @@ class Refusal(Error):
     """The text is past a limit."""
 
     def __init__(self, reason: str) -> None:
-        super().__init__(f"the code is {reason}: split or simplify it")
+        super().__init__(f"the text is past a limit ({reason}): split or simplify it")
         self.reason = reason
 
 
@@ -45,6 +47,12 @@ def require_few(tokens: int) -> None:
     """A file is scored in one piece, which takes about 2 kB a token."""
     if tokens > MAX_TOKENS:
         raise Refusal(f"over {MAX_TOKENS:,} tokens")
+
+
+def require_narrow(line: Ints, characters: Ints) -> None:
+    """Comparing two names takes the product of their lengths. Strings should count as 0."""
+    if np.bincount(line, characters).max(initial=0) > MAX_LINE:
+        raise Refusal(f"over {MAX_LINE:,} characters of code on one line")
 
 
 def require_shallow(root: tree_sitter.Node) -> None:

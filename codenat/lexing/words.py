@@ -24,13 +24,17 @@ def letters(spelling: str) -> str:
     return spelling.replace("_", "").lower()
 
 
+def case_of(name: str) -> int:
+    """Return 0 for lower, 1 for Capitalised and 2 for UPPER."""
+    core = name.lstrip("_")
+    return 2 if core.isupper() and len(core) > 1 else int(core[:1].isupper())
+
+
 @lru_cache(1 << 17)
 def _row(spelling: str) -> bytes:
     name = bare(spelling)
     parts = subword_ids(name)
     kept = parts if len(parts) <= SUBWORDS else parts[:2] + parts[2 - SUBWORDS :]
-    core = name.lstrip("_")
-    case = 2 if core.isupper() and len(core) > 1 else int(core[:1].isupper())
     plain = token_id(letters(name) or name)
     last = parts[-1] if parts else 0
     dress = 0 if spelling[:1].isalpha() or spelling[:1] == "_" else ord(spelling[:1] or " ")
@@ -39,11 +43,11 @@ def _row(spelling: str) -> bytes:
         token_id(name),
         plain,
         len(name),
-        case,
+        case_of(name),
         len(parts),
         last,
         dress,
-        core != name,
+        name.startswith("_"),
         *kept,
         *[0] * (SUBWORDS - len(kept)),
     )
@@ -63,7 +67,7 @@ class Words:
         self.plain: Hashes = table[1].copy()  # Case and underscores aside, too.
         small = table[2:].astype(np.int64, order="C")
         self.length: Ints = small[0]
-        self.case: Ints = small[1]  # 0 for lower, 1 for Capitalised, 2 for UPPER.
+        self.case: Ints = small[1]
         self.parts: Ints = small[2]
         self.last: Ints = small[3]  # The last subword.
         self.dress: Ints = small[4]  # Its quote or sigil, or 0.

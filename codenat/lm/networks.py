@@ -49,7 +49,7 @@ def train_network(job: Job) -> Neural:
         trainer, checkpoint = Trainer(shape, lexicon, feed, schedule, found), None
         if job.checkpoint:
             data = (digests(each).tobytes().hex() for each in (documents, dev))
-            options = repr((shape, schedule, feed.batch, feed.steps, lexicon.size))
+            options = repr((shape, schedule, recipe.unroll, feed.batch, feed.steps, lexicon.size))
             trainer.restore(checkpoint := Checkpoint(job.checkpoint, digest(options, *data)))
             if step := trainer.standing.step:
                 job.note(f"resumed from {job.checkpoint} after {step / feed.steps:.1f} epochs")

@@ -99,9 +99,9 @@ class Values(NamedTuple):
     choices: tuple[str, ...] = ()
 
     def admit(self, value: object) -> bool:
-        return isinstance(value, int | float if self.type is float else self.type) and self.test(
-            value
-        )
+        kind = int | float if self.type is float else self.type
+        is_meant = not (self.type is int and isinstance(value, bool))
+        return isinstance(value, kind) and is_meant and self.test(value)
 
 
 class Scope(NamedTuple):

@@ -37,11 +37,11 @@ class Lexicon(NamedTuple):
 
     def rows(self, parent: Hashes, children: Hashes) -> Ints:
         """Return -1 for a parent that is unknown."""
-        at = find(self.productions, combine(parent, children)[: len(parent)])
+        at = find(self.productions, combine(parent, children))
         return np.where(at >= 0, self.row[at], find(self.parents, parent))
 
     def word_rows(self, words: Hashes) -> Ints:
-        at = find(self.productions, combine(WORD, words)[: len(words)])
+        at = find(self.productions, combine(WORD, words))
         return self.row[at[at >= 0]]
 
     def feature_rows(self, context: Hashes) -> Ints:

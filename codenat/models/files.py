@@ -107,6 +107,8 @@ def load(path: Path) -> Saved:
 
 
 def load_any(path: Path) -> Saved | Bimodal:
+    if path.is_dir():
+        raise Error(f"{path} is a folder, where a model's file is expected: check the arguments")
     data = read_file(path)
     if f'"producer":"{_HEADER}"'.encode() not in data[:_PROBE]:
         is_arpa = b"\\data\\" in data[:_PROBE] or ".arpa" in path.name.lower()

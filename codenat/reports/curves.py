@@ -46,6 +46,18 @@ def excuse_of(result: Backtest) -> str:
     return f"Too few fixes to measure anything ({FEWEST_BUGS} are needed): {remedy}."
 
 
+def verdict_of(result: Backtest) -> str:
+    areas = {each.name: each.aucec_5_partial for each in result.scorers}
+    risk, length = (areas[name].value * 2 / BUDGETS[0] ** 2 for name in ("risk", "tokens"))
+    doubt = " So few bugs cannot tell that from chance." * (
+        areas["risk"].low <= BUDGETS[0] ** 2 / 2 <= areas["risk"].high
+    )
+    return (
+        f"In the first {BUDGETS[0]:.0%} of lines, risk does {risk:.1f} times as well as chance."
+        f"{doubt} Reading the longest lines first does {length:.1f} times as well."
+    )
+
+
 def areas_of(scorer: Scorer) -> list[str]:
     """Return a cell for each of `AREAS`."""
     small, large = (2 / budget**2 for budget in BUDGETS)
@@ -66,6 +78,8 @@ def show_backtest(console: Console, result: Backtest) -> None:
         say(console, excuse_of(result))
         return
 
+    console.print()
+    console.print(verdict_of(result))
     heading(console, "Bugs found by share of lines read", "partial credit")
     for drawn in _plot(result.scorers):
         say(console, drawn)

@@ -33,7 +33,7 @@ def source_lines(
     room = max(width - len(_INDENT) - 2, 20)
     prefix = _INDENT
     if marked and marked[0][1] - first > room:
-        first, prefix = max(first, marked[0][0] - room // 3), f"{_INDENT}…"
+        first, prefix = max(first, min(marked[0][0] - room // 3, len(text) - room)), f"{_INDENT}…"
     shown = Text(text[first : first + room + 1])
     for start, end, bits in excerpt.tokens:
         if end > first:

@@ -8,8 +8,8 @@ BY_DESIGN = ("vendored", "generated", "minified", "excluded by the settings", "s
 
 
 def sizes_of(summary: Summary) -> str:
-    sizes = {"file": summary.files, "line": summary.lines, "token": summary.tokens}
-    return ", ".join(counted(number, noun) for noun, number in sizes.items())
+    files, lines = counted(summary.files, "file"), counted(summary.lines, "line")
+    return f"{files}, {lines} of code, {counted(summary.tokens, 'token')}"
 
 
 def history_of(summary: Summary) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
-from codenat.bugs.results import File, Place, Report
+from codenat.bugs.results import Excerpt, File, Finding, Place, Report
 from codenat.reports.printable import printable
 from codenat.reports.source import SURPRISING_BITS, source_lines, style_for
 from codenat.reports.summaries import BY_DESIGN, history_of, parts_of, sizes_of, span_of
@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from codenat.lexing.listing import Listing
 
 _FILES_SHOWN = 5
+_LEGEND = (
+    "Risk is the chance of a fix within a year; "
+    f"^ marks a finding, or {SURPRISING_BITS} bits or more."
+)
 _FEWEST_LINES = 50  # A short file has had no time to teach the model its own names.
 
 
@@ -45,16 +49,19 @@ def show_scan(console: Console, report: Report, sort: str) -> None:
     _show_files(console, report.files)
     if not report.lines:
         return
-    heading(console, f"Top lines by {sort}", f"^ marks a token of {SURPRISING_BITS} bits or more")
+    heading(console, f"Top lines by {sort}", "an order to review in, not alarms")
+    say(console, (_LEGEND, "dim"))
+    findings = {(each.path, each.line): each for each in report.findings}
     excerpts = report._survey.excerpts([Place(line.path, line.line) for line in report.lines])
     for line, excerpt in zip(report.lines, excerpts, strict=True):
         figures = f"  risk {line.risk:.1%}  entropy {line.entropy:.1f}  z {line.z:+.1f}"
         figures += f"  suspicion {line.suspicion:+.1f}" * (sort == "suspicion")
         say(console, (f"{line.path}:{line.line}", "cyan"), figures)
-        for row in source_lines(excerpt, console.width):
-            say(console, row)
+        _show_line(console, excerpt, findings.get((line.path, line.line)))
         if excerpt.reasons:
             say(console, (f"    {'; '.join(excerpt.reasons)}", "dim"))
+    if report.findings:
+        heading(console, counted(len(report.findings), "finding"), "at the top")
 
 
 def show_findings(console: Console, report: Report) -> None:
@@ -63,10 +70,15 @@ def show_findings(console: Console, report: Report) -> None:
         question, evidence = parts_of(finding)
         place = f"{finding.path}:{finding.line}:{finding.column}"
         say(console, (place, "cyan"), f" {finding.kind}: ", (question, "bold"))
-        for row in source_lines(excerpt, console.width, [span_of(finding, excerpt)]):
-            say(console, row)
+        _show_line(console, excerpt, finding)
         if evidence:
             say(console, f"    {evidence}")
+
+
+def _show_line(console: Console, excerpt: Excerpt, finding: Finding | None) -> None:
+    marked = [span_of(finding, excerpt)] if finding else None
+    for row in source_lines(excerpt, console.width, marked):
+        say(console, row)
 
 
 def _show_skipped(console: Console, report: Report) -> None:
@@ -96,7 +108,7 @@ def _show_files(console: Console, files: Sequence[File]) -> None:
             (file.path, "cyan"),
             (f"  {counted(file.lines, 'line')}", "dim"),
         )
-    heading(console, "Riskiest files", "share of all risk")
+    heading(console, "Riskiest files", "share of all risk; `exclude` in codenat.toml drops a file")
     total = sum(file.risk for file in files) or 1
     for file in sorted(files, key=lambda file: -file.risk)[:_FILES_SHOWN]:
         say(
@@ -113,12 +125,11 @@ def show_explanation(console: Console, explanation: "Explanation") -> None:
     )
     kind = f" among lines of type {explanation.type}"
     say(console, (f"{explanation.path}:{explanation.line}", "cyan"), figures, kind)
-    for row in source_lines(explanation._excerpt, console.width):
-        say(console, row)
+    _show_line(console, explanation._excerpt, finding := explanation.finding)
     say(console, f"    {'; '.join(explanation.reasons) or 'nothing raises its risk much'}")
 
-    if explanation.finding:
-        say(console, (f"    {explanation.finding.message}", "bold"))
+    if finding:
+        say(console, (f"    {finding.message}", "bold"))
 
     width = min(max(5, *(len(token.text) for token in explanation.tokens)), 32)
     heading(console, f"{'token':{width}}   bits  forward  backward  expected, reading forwards")
@@ -132,7 +143,8 @@ def show_explanation(console: Console, explanation: "Explanation") -> None:
             f"  {token.forward_bits:7.1f}  {token.backward_bits:8.1f}  ",
             "   ".join(f"{each.text} {each.probability:.0%}" for each in likely),
         )
-        if likely and likely[0].text != token.text and (place := likely[0].place):
+        is_telling = likely and token.text != likely[0].text != likely[0].usage
+        if is_telling and (place := likely[0].place):
             usage = f"`{likely[0].usage}` appears {counted(likely[0].count, 'time')}"
             say(console, " " * (width + 28), (f"{usage}, e.g. {place.path}:{place.line}", "dim"))
 

@@ -12,7 +12,7 @@ from codenat.search.index import Entry
 from codenat.search.library import Library
 from codenat.search.results import Description, Descriptions
 from codenat.search.snippet_model import Background
-from codenat.search.snippets import Snippet, snippets_in, snippets_of
+from codenat.search.snippets import Snippet, snippets_in
 from codenat.search.terms import terms
 from codenat.sources.text import with_line_feeds
 
@@ -34,7 +34,8 @@ def at(library: Library, path: str, line: int) -> Subject:
     """Return the innermost definition around a line."""
     if not (language := library.snapshot.languages.get(path)) or not (text := library.text(path)):
         raise Error(f"{path} is not a source file that codenat reads: check the path")
-    around = [s for s in snippets_of(text, language) if s.first_line <= line <= s.last_line]
+    snippets = snippets_in(source := text.encode(), parse(language, source).root_node, language)
+    around = [s for s in snippets if s.first_line <= line <= s.last_line]
     if not around:
         raise Error(f"{path}:{line} is in no function or class: name a line in one")
     return Subject(Entry.of(path, around[-1]), around[-1], language.family)

@@ -11,7 +11,10 @@ _DIRECTIVE = re.compile(
     r"|\+build|:nodoc:|frozen_string_literal|TODO\b|FIXME\b|XXX\b).*$|^[^\w\n]{4,}$",
     re.M,
 )
-_LICENCE = re.compile(r"\bCopyright\b|SPDX-License|\bLicensed (?:to|under)\b|\bMIT License\b")
+_LICENCE = re.compile(
+    r"\bCopyright\b(?! [a-z]+s )|SPDX-License|\bLicensed (?:to|under)\b|\bMIT License\b"
+)
+"""`Copyright returns ...` is how Go documents a function of that name."""
 _INLINE_TAG = re.compile(r"\{@(?:code|link|linkplain|literal|value)\s++#?([^{}]*)\}")
 _REFERENCE = re.compile(r"""<(?:see|paramref|typeparamref) \w+="([^"<>]*)"\s*/>""")
 _ELEMENT = re.compile(
@@ -23,7 +26,7 @@ _PARAGRAPH_END = re.compile(
     re.M,
 )
 _ROLE = re.compile(r":[a-z:]{2,12}:`[~!.]*([^`<]*?)(?: ?<[^`]*>)?`")  # Sphinx's.
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)[.。](?=\s|$)")
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)\.(?=\s|$)|。")
 _LONGEST_SUMMARY = 240
 
 

@@ -1,5 +1,6 @@
 """What a programmer expects of a search, beyond the fit of the words."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -38,7 +39,8 @@ def points(entry: Entry, query: Query) -> float:
     owner, name = _symbol(query)
     total = 0.0 if "test" in query.terms else test_points(entry)
     if entry.name.lower() == name.lower():
-        is_owned = bool(owner) and owner.lower() in (entry.owner.lower(), *entry.path.split("/"))
+        owners = [entry.owner, *os.path.splitext(entry.path)[0].split("/")]
+        is_owned = bool(owner) and owner.lower() in map(str.lower, owners)
         total += _SYMBOL * (1 + is_owned) + _SAME_CASE * (entry.name == name)
     return total
 

@@ -12,7 +12,8 @@ from codenat.languages import FOLDER, languages
 from codenat.lexing.subwords import SUBWORD
 
 WORDS_FILE = FOLDER / "words.toml"
-WORD = re.compile(rf"[\u3040-\u30ff\u3400-\u9fff]|{SUBWORD.pattern}")
+_UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
+WORD = re.compile(f"[{_UNSPACED}]|" + SUBWORD.pattern.replace("[^", f"[^{_UNSPACED}"))
 """Chinese and Japanese have no spaces, so each of their characters is a word."""
 _LONGEST = 32
 _stemmer, _stemming = Stemmer("english", 0), threading.Lock()

@@ -1,6 +1,7 @@
 """Findings that stay with their lines while a buffer is edited."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -38,8 +39,18 @@ def notes_of(findings: Iterable[Finding], draft: Draft, text: str) -> Iterator[N
 
 
 def followed(notes: Iterable[Note], text: str) -> Iterator[Note]:
-    """Move each note to the nearest lines that still read as its own did, or else drop it."""
-    for note in notes:
-        pattern = rf"(?<![^\r\n\ufeff]){re.escape(note.lines)}(?![^\r\n])"
-        if offsets := [each.start() for each in re.finditer(pattern, text)]:
-            yield note._replace(offset=min(offsets, key=lambda each: abs(each - note.offset)))
+    """Move each note to the nearest lines that still read as its own did, or else drop it.
+
+    If lines that read alike have a note each, the notes keep their order.
+    """
+    alike: dict[tuple[str, tuple[int, int]], list[Note]] = defaultdict(list)
+    for note in sorted(notes, key=lambda each: each.offset):
+        alike[note.lines, note.span].append(note)
+    for (lines, _), own in alike.items():
+        pattern = rf"(?<![^\r\n\ufeff]){re.escape(lines)}(?![^\r\n])"
+        offsets = [each.start() for each in re.finditer(pattern, text)]
+        for later, note in zip(range(len(own) - 1, -1, -1), own, strict=True):
+            if choices := offsets[: max(len(offsets) - later, 1)]:
+                offset = min(choices, key=lambda each: abs(each - note.offset))
+                offsets = offsets[offsets.index(offset) + 1 :]
+                yield note._replace(offset=offset)

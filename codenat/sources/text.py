@@ -6,7 +6,6 @@ import webencodings
 
 MAX_BYTES = 4 << 20
 TOO_LARGE = f"larger than {MAX_BYTES >> 20} MiB"
-MAX_LINE = 100_000
 _BINARY_PROBE = 8000  # As git has it.
 _MINIFIED_LINE = 1000
 _HEADER_LINES = 40
@@ -37,16 +36,14 @@ def with_line_feeds(text: str) -> str:
 
 
 def reason_to_skip(text: str, vouched_for: bool) -> str | None:
-    if "\0" in text[:_BINARY_PROBE]:
-        return "binary"
-    lines = text.split("\n")
-    if not vouched_for and (reason := _machine_made(text, lines)):
-        return reason
-    return f"a line of over {MAX_LINE:,} characters" if max(map(len, lines)) > MAX_LINE else None
+    return (
+        "binary" if "\0" in text[:_BINARY_PROBE] else None if vouched_for else _machine_made(text)
+    )
 
 
-def _machine_made(text: str, lines: list[str]) -> str | None:
+def _machine_made(text: str) -> str | None:
     """Return "generated" or "minified" if no person wrote the text."""
+    lines = text.split("\n")
     above = 0
     for line in lines[:_HEADER_LINES]:
         if not _COMMENT.match(line):

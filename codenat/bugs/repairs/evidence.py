@@ -66,7 +66,7 @@ class Witness:
             yield Clause(
                 f"this looks like a copy of line {twin.line} in which `{old}` became `{new}`", twin
             )
-            yield Clause(f"{found} stayed as it was")
+            yield Clause(f"{'this ' * (old == stream.spelling(token))}{found} stayed as it was")
             return
         if strange := self._strangeness(repair):
             yield self._usage(word, meant, token)

@@ -7,6 +7,10 @@ function element(tag, properties, ...children) {
   return node;
 }
 
+// Sets what stands between backticks as code.
+const withCode = (text) =>
+  text.split(/`([^`]+)`/).map((part, n) => (n % 2 ? element("code", {}, part) : part));
+
 // Reads a block that payload.py wrote.
 function unpack(block) {
   const bytes = Uint8Array.from(atob(block.textContent), (each) => each.charCodeAt(0));

@@ -34,7 +34,8 @@ class LineTable {
       /^-\w/.test(term) ? !text.includes(term.slice(1)) : text.includes(term);
     this.kept = this.order.filter((row) => this.path(row).startsWith(folder) && (!terms.length ||
       terms.every(fits(`${this.path(row)}:${this.lines.line[row]} ${this.lines.text[row]}`.toLowerCase()))));
-    byId("count").textContent = counted(this.kept.length, "line") + (folder && ` in ${folder}`);
+    const some = this.kept.length < this.order.length ? `${grouped(this.kept.length)} of these ` : "";
+    byId("count").textContent = some + counted(this.order.length, "line") + (folder && `, in ${folder}`);
     this.body.replaceChildren();
     this.extend();
   }
@@ -54,7 +55,7 @@ class LineTable {
     const link = element("a", { href: linkTo(file[row], line[row]) }, `${this.path(row)}:${line[row]}`);
     const figures = [percent(risk[row]), entropy[row].toFixed(1), signed(z[row]), signed(suspicion[row])];
     return element("tr", {},
-      element("td", {}, link, code, element("p", { className: "note" }, reasons[row] ?? "")),
+      element("td", {}, link, code, element("p", { className: "note" }, ...withCode(reasons[row] ?? ""))),
       ...figures.map((each) => element("td", {}, each)));
   }
 }

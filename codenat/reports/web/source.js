@@ -76,6 +76,10 @@ class SourceDialog {
     this.code.onmousemove = ({ target }) => this.explain(target);
     this.code.onmouseleave = this.code.onwheel = () => this.explain(null);
     this.code.onclick = ({ target }) => "token" in target && this.select(target.token);
+    this.dialog.onmousedown = ({ target, offsetX: x, offsetY: y }) => {
+      const isOutside = x < 0 || y < 0 || x > target.clientWidth || y > target.clientHeight;
+      if (target === this.dialog && isOutside) this.dialog.close();
+    };
     this.code.onkeydown = (event) => this.press(event);
   }
 
@@ -177,11 +181,11 @@ class SourceDialog {
     this.tip.replaceChildren(
       element("p", {}, element("b", {}, `${view.bits(token).toFixed(1)} bits`),
         ` (${forward.toFixed(1)} forwards, ${backward.toFixed(1)} backwards)`),
-      element("p", {}, "Expected: ", ...expected.flatMap(([word, share]) => [
+      element("p", {}, "Expected, reading forwards: ", ...expected.flatMap(([word, share]) => [
         element("code", {}, word.slice(0, 60)), element("span", {}, ` ${share || "<1"}% `)])),
       element("p", { className: "note" }, `Line ${line}: risk ${percent(data.risk[row] / 1e4)}, ` +
         `entropy ${(data.entropy[row] / 10).toFixed(1)}, z ${signed(data.z[row] / 10)}`),
-      ...(this.findings.has(line) ? [element("p", {}, this.findings.get(line).message)] : []),
+      ...(this.findings.has(line) ? [element("p", {}, ...withCode(this.findings.get(line).message))] : []),
     );
     const { left, top, bottom } = span.getBoundingClientRect();
     this.tip.style.left = 0; // At the edge it would be measured too narrow.

@@ -63,7 +63,7 @@ class Treemap {
   constructor(index, onZoom) {
     Object.assign(this, { index, onZoom, tiles: byId("tiles"), root: folderTree(index.files) });
     this.folder = this.root;
-    this.flagged = new Set(index.findings.map((each) => each.file));
+    this.flagged = Array.from(index.findings, (each) => index.files[each.file].path);
     byId("area").onchange = byId("shade").onchange = () => this.draw();
     this.tiles.onkeydown = (event) => this.press(event);
     const point = ({ target }) => (byId("pointed").textContent = target.closest("button")?.ariaLabel);
@@ -94,8 +94,8 @@ class Treemap {
         if (width * height < 4) continue;
         const isOpen = node.children && width > 70 && height > 3 * Treemap.HEADING;
         const tile = this.tile(node, isOpen ? "folder" : shadeOf(node[figure], steps));
-        const name = (this.flagged.has(node.file) ? "! " : "") + node.name;
-        if (width > 36 && height > 15) tile.append(element("span", {}, name));
+        tile.classList.toggle("flagged", !isOpen && this.hasFindings(node));
+        if (width > 36 && height > 15) tile.append(element("span", {}, node.name));
         if (!isOpen && width > 36 && height > 32) tile.append(element("span", {}, worded(node[figure])));
         const [left, top, wide, high] = [x, y, width, height].map((each) => `${each}px`);
         Object.assign(tile.style, { left, top, width: wide, height: high });
@@ -115,11 +115,14 @@ class Treemap {
       element("button", { onclick: () => this.zoom(node) }, node.name)));
   }
 
+  hasFindings = ({ path, children }) =>
+    this.flagged.some((each) => (children ? each.startsWith(path) : each === path));
+
   tile(node, className) {
     const ariaLabel = `${node.path}: ${node.children ? `${counted(node.files, "file")}, ` : ""}` +
       `${counted(node.lines, "line")}, ${node.entropy.toFixed(2)} bits a token, ` +
       `${percent(node.risk / this.root.risk, 1)} of all risk` +
-      (this.flagged.has(node.file) ? ", has findings" : "");
+      (this.hasFindings(node) ? ", has findings" : "");
     const onclick = () => (node.children ? this.zoom(node) : (location.hash = linkTo(node.file, 1)));
     return element("button", { className, ariaLabel, onclick, tabIndex: -1 });
   }
