@@ -44,6 +44,11 @@ def test_the_hook_says_which_staged_file_it_could_not_judge(shop):
     assert done.stderr == "codenat: deep.py was left out: nested more than 6,000 levels deep\n"
 
 
+def test_a_table_written_as_one_long_concatenation_is_read():
+    rows = ('"' + "\\u4E02" * 8 + '" +\n') * 3000
+    assert len(lex(f'class A {{ String a = {rows} ""; }}', language_of("A.java"))) == 6009
+
+
 def test_the_depth_limit_is_exact():
     def nested(levels):  # A module and a statement stand around the brackets.
         return lex("(" * (levels - 2) + "1" + ")" * (levels - 2), language_of("a.py"))

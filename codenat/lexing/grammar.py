@@ -11,7 +11,7 @@ import tree_sitter
 
 from codenat.arrays import Bools, Ints
 from codenat.languages import FOLDER, Language
-from codenat.lexing.limits import Allowance, require_few, require_shallow
+from codenat.lexing.limits import PARSER_ROUNDS, Allowance, require_few, require_shallow
 
 _PIECE = 4096
 
@@ -43,7 +43,7 @@ def parse(
         """Only a text that is read piece by piece can be interrupted."""
         return source[offset : offset + _PIECE]
 
-    allowance, parser = Allowance(), tree_sitter.Parser(parsing_of(language))
+    allowance, parser = Allowance(PARSER_ROUNDS), tree_sitter.Parser(parsing_of(language))
     try:
         old = [edited] if edited else []
         tree: tree_sitter.Tree = parser.parse(read, *old, progress_callback=allowance.is_spent)  # type: ignore[call-overload]

@@ -1,5 +1,6 @@
 """Bounds on the work for one text. Tree-sitter takes quadratic time, or worse, over some."""
 
+from math import inf
 from time import thread_time
 
 import numpy as np
@@ -9,7 +10,7 @@ from codenat.arrays import Ints
 from codenat.errors import Error
 
 MAX_DEPTH, MAX_TOKENS, MAX_LINE = 6000, 500_000, 100_000
-_MOST_ROUNDS = 40_000  # Of 100 steps. A token takes about 5, and an ambiguous one also memory.
+PARSER_ROUNDS = 40_000  # Of 100 steps. A token takes about 5, and an ambiguous one also memory.
 SPARE_SECONDS, SECONDS_A_MEGABYTE = 3, 10
 
 
@@ -27,15 +28,15 @@ class Allowance:
     That is about ten times what ordinary code needs on a slow machine.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, rounds: float = inf) -> None:
         self._started, self._is_spent = thread_time(), False
-        self._reached = self._rounds = 0
+        self._reached, self._rounds = 0, rounds
 
     def is_spent(self, offset: int, _has_error: bool = False) -> bool:
         """As a progress callback, this stops tree-sitter."""
-        self._reached, self._rounds = max(self._reached, offset), self._rounds + 1
+        self._reached, self._rounds = max(self._reached, offset), self._rounds - 1
         allowed = SPARE_SECONDS + SECONDS_A_MEGABYTE * self._reached / 2**20
-        self._is_spent = self._rounds > _MOST_ROUNDS or thread_time() - self._started > allowed
+        self._is_spent = self._rounds < 0 or thread_time() - self._started > allowed
         return self._is_spent
 
     def require(self, offset: int) -> None:
