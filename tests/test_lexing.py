@@ -90,6 +90,12 @@ def test_columns_count_characters():
     assert (stream.spelling(4), stream.position(stream.start[4])) == ("foo", (1, 11))
 
 
+@pytest.mark.parametrize("margin", range(4))
+def test_a_character_may_straddle_the_pieces_that_the_parser_reads(margin):
+    name = "é中𐐀" * 1000
+    assert spellings(f"{'#' * margin}\n{name} = 1") == [name, "=", "1"]
+
+
 def test_only_a_line_feed_ends_a_line():
     stream = lexed('a = "\u2028"\n\x0cb = 1 # \x85\nc = 2\n')
     assert [stream.spelling(stream.on_line(n)[0]) for n in (1, 2, 3)] == ["a", "b", "c"]
