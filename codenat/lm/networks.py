@@ -7,6 +7,7 @@ import numpy as np
 from codenat.cache import digest
 from codenat.lm.corpus import held_out, sample, texts
 from codenat.lm.job import Job
+from codenat.lm.recipe import Recipe
 from codenat.models.neural.checkpoints import Checkpoint
 from codenat.models.neural.feed import Feed, expected_counts
 from codenat.models.neural.hardware import hardware
@@ -49,7 +50,9 @@ def train_network(job: Job) -> Neural:
         trainer, checkpoint = Trainer(shape, lexicon, feed, schedule, found), None
         if job.checkpoint:
             data = (digests(each).tobytes().hex() for each in (documents, dev))
-            options = repr((shape, schedule, recipe.unroll, feed.batch, feed.steps, lexicon.size))
+            options = repr((shape, schedule, feed.batch, feed.steps, lexicon.size))
+            # Naming the default too would disown the checkpoints that users already have.
+            options += str(recipe.unroll) * (recipe.unroll != Recipe.unroll)
             trainer.restore(checkpoint := Checkpoint(job.checkpoint, digest(options, *data)))
             if step := trainer.standing.step:
                 job.note(f"resumed from {job.checkpoint} after {step / feed.steps:.1f} epochs")
