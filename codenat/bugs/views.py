@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from codenat.arrays import Floats, Ints
+from codenat.arrays import Floats, Ints, distinct
 from codenat.bugs.explain import END_OF_FILE, EXPECTED
 from codenat.bugs.ranking import Ranked
 from codenat.bugs.survey import Survey
@@ -45,7 +45,7 @@ def views_of(survey: Survey, paths: Sequence[str]) -> Iterator[View]:
         forward = [file.scored.directed_bits[0, file.scored.code] for file in files]
         asked = np.concatenate(places)[np.concatenate(forward) >= _FORESEEN_BITS]
         row, ids, probability = likeliest(batch, asked, EXPECTED)
-        position, words = asked[row], knowledge.words(np.unique(ids)) | {0: END_OF_FILE}
+        position, words = asked[row], knowledge.words(distinct(ids)) | {0: END_OF_FILE}
         bounds = position.searchsorted(batch.text.starts)
         for file, own, rows in zip(files, places, map(slice, bounds, bounds[1:]), strict=True):
             expected = [words[each] for each in ids[rows].tolist()]

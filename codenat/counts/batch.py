@@ -74,16 +74,20 @@ class Batch:
 
         These are indices into `ids`. Return (n, m) counts in the other documents, and in its own.
         """
-        assert self.rest
-        prefix = self.context(positions, left)
-        own, total = np.zeros((2, *tokens.shape), np.int32)
+        prefix, own = self.context(positions, left), np.zeros(tokens.shape, np.int32)
         keys = self._grams[left:]
         walk(own, keys, self.own[left + 1 :], prefix, self.text.numbers.find(ids)[tokens])
+        return self._in_tables(prefix, left, ids, tokens) - own * self.counted, own
+
+    def _in_tables(self, prefix: Ints, left: int, ids: Hashes, tokens: Ints) -> Ints:
+        """Like `spanning`, from the numbers of the contexts, and with no document left out."""
+        assert self.rest
+        total = np.zeros(tokens.shape, np.int32)
         for table, numbers in zip(self.counts.tables, self._numbers[left], strict=True):
             counts = [tally.frequency for tally in table.tallies[left + 1 :]]
             start = np.where(prefix < 0, -1, numbers[prefix])
             walk(total, table.grams[left + 1 :], counts, start, table.numbers.find(ids)[tokens])
-        return total - own * self.counted, own
+        return total
 
     def followers(self, length: int, grams: Ints) -> Iterator[tuple[Ints, Hashes, Ints]]:
         """For each table, list what follows numbered grams: the gram's index, a token, its count.
@@ -104,8 +108,8 @@ class Batch:
         """
         prefix = self.context(positions, left)
         gram = descend(self._grams[left], prefix, self.text.numbers.find(ids))
-        rest, _ = self.spanning(positions, left, ids, np.arange(len(ids))[None])
-        return gram, rest[0]
+        [total] = self._in_tables(prefix, left, ids, np.arange(len(ids))[None])
+        return gram, total - np.append(self.own[left + 1], 0)[gram] * self.counted
 
     def occurrences(self, length: int, gram: Ints, first: Ints, stop: Ints) -> Ints:
         """Count the occurrences of numbered grams that start in `range(first, stop)`."""

@@ -24,6 +24,7 @@ _LOOKS = {
     "risk": ("R", "#d55e00", "none"),
 }
 AREAS = ("5%, partial", "5%, full", "20%, partial", "20%, full", "found in 5% of tokens")
+_CHANCE = [budget**2 / 2 for budget in BUDGETS]  # The areas of a random order.
 _ROWS, _COLUMNS = 15, 61
 
 
@@ -48,9 +49,9 @@ def excuse_of(result: Backtest) -> str:
 
 def verdict_of(result: Backtest) -> str:
     areas = {each.name: each.aucec_5_partial for each in result.scorers}
-    risk, length = (areas[name].value * 2 / BUDGETS[0] ** 2 for name in ("risk", "tokens"))
+    risk, length = (areas[name].value / _CHANCE[0] for name in ("risk", "tokens"))
     doubt = " So few bugs cannot tell that from chance." * (
-        areas["risk"].low <= BUDGETS[0] ** 2 / 2 <= areas["risk"].high
+        areas["risk"].low <= _CHANCE[0] <= areas["risk"].high
     )
     return (
         f"In the first {BUDGETS[0]:.0%} of lines, risk does {risk:.1f} times as well as chance."
@@ -60,7 +61,7 @@ def verdict_of(result: Backtest) -> str:
 
 def areas_of(scorer: Scorer) -> list[str]:
     """Return a cell for each of `AREAS`."""
-    small, large = (2 / budget**2 for budget in BUDGETS)
+    small, large = (1 / area for area in _CHANCE)
     return [
         *(_cell(area, small) for area in (scorer.aucec_5_partial, scorer.aucec_5_full)),
         *(_cell(area, large) for area in (scorer.aucec_20_partial, scorer.aucec_20_full)),
