@@ -2,6 +2,9 @@
 
 Nothing is locked. A file's name fixes what it may hold, so of two runs that write it at once
 either may win. A file that is missing, damaged or cannot be written only costs time.
+
+A large record is mapped into memory, and Windows refuses to replace a mapped file. So each gets
+a file of its own, and only a small one that points to it is ever replaced.
 """
 
 import json
@@ -21,11 +24,12 @@ from codenat.arrays import Array
 from codenat.errors import Error
 from codenat.files import replace_file
 
-VERSION = 1
+VERSION = 2
 DEFAULT_MEGABYTES = 2048
 _ALIGNMENT = 8
 _MAP_FROM_BYTES = 1 << 20
 _DAY = 24 * 3600
+_POINTER = "stored in"
 
 
 class Record(NamedTuple):
@@ -91,6 +95,12 @@ class Cache:
         self._written = 0
 
     def read(self, name: str) -> Record | None:
+        record = self._read_file(name)
+        if record and _POINTER in record.facts:
+            return self._read_file(record.facts[_POINTER])
+        return record
+
+    def _read_file(self, name: str) -> Record | None:
         path = f"{self._folder}/{name[:2]}/{name}"
         try:
             with open(path, "rb") as file:
@@ -107,10 +117,17 @@ class Cache:
         return record
 
     def write(self, name: str, record: Record) -> None:
-        path = self._folder / name[:2] / name
+        path, parts = self._folder / name[:2] / name, list(pack(record))
+        former = self._read_file(name)
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
-            self._written += replace_file(path, *pack(record))
+            if sum(map(len, parts)) >= _MAP_FROM_BYTES:
+                own = name[:2] + os.urandom(15).hex()
+                self._written += replace_file(path.with_name(own), *parts)
+                parts = list(pack(Record({_POINTER: own}, {})))
+            self._written += replace_file(path, *parts)
+            if former and _POINTER in former.facts:  # If it is still mapped, `trim` will take it.
+                path.with_name(former.facts[_POINTER]).unlink()
 
     def trim(self) -> None:
         """Delete the files used longest ago, of any cache version, until the rest fits the limit.

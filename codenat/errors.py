@@ -1,5 +1,28 @@
-"""The one exception that the library raises."""
+"""The one exception that the library raises, and how others are kept from ending a run."""
+
+import os
+from collections.abc import Callable
 
 
 class Error(Exception):
     """A failure that the user can mend. The message names the cause and the remedy."""
+
+
+def isolated(work: Callable[[list[str]], None], paths: list[str]) -> list[tuple[str, str]]:
+    """Work on some files together or, if that fails, on each alone.
+
+    Return those on which it fails alone, each with the cause. CODENAT_DEBUG lets that raise.
+    """
+    try:
+        work(paths)
+    except Error:
+        raise
+    except Exception as error:
+        if os.environ.get("CODENAT_DEBUG"):
+            raise
+        cause = "out of memory" if isinstance(error, MemoryError) else repr(error)
+    else:
+        return []
+    if len(paths) == 1:
+        return [(paths[0], cause)]
+    return [failure for path in paths for failure in isolated(work, [path])]

@@ -17,51 +17,87 @@ if [ -x "$python" ]; then "$python" -P -m codenat check; else codenat check; fi
 {ending}
 """
 _ADVISORY = "exit 0"
-_STRICT = """\
-status=$?
+_VERDICT = """\
 [ $status = 0 ] || echo "codenat stopped this commit. To commit anyway: git commit --no-verify" >&2
 exit $status"""
+_STRICT = f"status=$?\n{_VERDICT}"
+_SWITCH = "codenat.hook"
+_SHARED = f"""\
+#!/bin/sh
+{{mark}}
+python={{python}}
+# Other repositories may use this folder too. Each says in its own configuration if it takes part.
+mode=$(git config --local {_SWITCH}) || exit 0
+if [ -x "$python" ]; then "$python" -P -m codenat check; else codenat check; fi
+status=$?
+[ "$mode" = strict ] || exit 0
+{_VERDICT}
+"""
 
 
 def _path(repository: Repository) -> Path:
     return repository.root / repository.text("rev-parse", "--git-path", "hooks") / "pre-commit"
 
 
-def _is_ours(path: Path) -> bool:
-    """A hook that someone has added to since is theirs too."""
+def _is_shared(repository: Repository, path: Path) -> bool:
+    """Whether the hooks' folder is the user's, or otherwise lies outside the repository."""
+    setting = repository.optional("config", "--show-scope", "--type=path", "core.hooksPath") or ""
+    scope, _, named = setting.partition("\t")
+    if scope in ("global", "system") and Path(named).is_absolute():
+        return True
+    common = repository.root / repository.text("rev-parse", "--git-common-dir")
+    folder = path.parent.resolve()
+    return not any(folder.is_relative_to(each.resolve()) for each in (repository.root, common))
+
+
+def _template_of(path: Path) -> str | None:
+    """Return which of our scripts a hook is. One that someone has added to since is theirs."""
     if path.is_symlink() or not path.is_file():
-        return False
+        return None
     lines = path.read_text("utf-8", "replace").split("\n")
     lines[2:3] = ["python="] if lines[2:] and lines[2].startswith("python=") else lines[2:3]
-    return any(
-        "\n".join(lines) == _SCRIPT.format(mark=_MARK, python="", ending=end)
-        for end in (_ADVISORY, _STRICT)
-    )
+    templates = (_SHARED, *(_SCRIPT.replace("{ending}", end) for end in (_ADVISORY, _STRICT)))
+    text = "\n".join(lines)
+    return next((each for each in templates if text == each.format(mark=_MARK, python="")), None)
 
 
-def install(repository: Repository, strict: bool) -> Path:
+def install(repository: Repository, strict: bool) -> str:
+    """Return what was done, in words."""
     if repository.bare:
         raise Error(f"{repository.root} is bare, so nobody commits in it: use a clone")
-    path = _path(repository)
-    if (path.exists() or path.is_symlink()) and not _is_ours(path):
+    path, mode = _path(repository), "strict" if strict else "advisory"
+    former = _template_of(path)
+    if (path.exists() or path.is_symlink()) and not former:
         line = "codenat check || exit 1" if strict else "codenat check --advisory"
+        shared = ", which other repositories may share," * _is_shared(repository, path)
         raise Error(
-            f"{path} exists and was left as it is: "
+            f"{path}{shared} exists and was left as it is: "
             f"add the line `{line}` to it, or to the tool that manages it"
         )
+    effect = "A finding stops" if strict else "It never stops"
+    said = f"Installed the {mode} hook at {path}. {effect} a commit."
+    template = _SCRIPT.replace("{ending}", _STRICT if strict else _ADVISORY)
+    if _is_shared(repository, path):
+        repository.run("config", "--local", _SWITCH, mode)
+        template = _SHARED
+        said += " That folder is shared: the hook runs only in repositories where you install it"
+        said += ", no longer in all." if former and former != _SHARED else "."
     path.parent.mkdir(parents=True, exist_ok=True)
-    python = shlex.quote(Path(sys.executable).as_posix())
-    script = _SCRIPT.format(mark=_MARK, python=python, ending=_STRICT if strict else _ADVISORY)
+    script = template.format(mark=_MARK, python=shlex.quote(Path(sys.executable).as_posix()))
     replace_file(path, script.encode(errors="surrogateescape"))
     path.chmod(0o755)
-    return path
+    return said
 
 
-def uninstall(repository: Repository) -> Path | None:
-    """Return the hook that was removed, if there was one."""
-    if not (path := _path(repository)).exists():
-        return None
-    if not _is_ours(path):
+def uninstall(repository: Repository) -> str:
+    """Return what was done, in words."""
+    template = _template_of(path := _path(repository))
+    if template == _SHARED and repository.optional("config", "--local", _SWITCH) is not None:
+        repository.run("config", "--local", "--unset-all", _SWITCH)
+        return f"Turned the hook off here. {path} stays, as other repositories may use it."
+    if template == _SHARED or not path.exists():
+        return "No hook is installed"
+    if not template:
         raise Error(f"{path} is not as codenat wrote it, and was left: edit or remove it yourself")
     path.unlink()
-    return path
+    return f"Removed {path}"

@@ -54,6 +54,11 @@ class Language:
     filenames: list[str] = field(default_factory=list)
     interpreters: list[str] = field(default_factory=list)
     reported_as: dict[str, str] = field(default_factory=dict)
+    compiled_from: dict[str, list[str]] = field(default_factory=dict)
+    generated: list[str] = field(default_factory=list)
+    mistaken_for: dict[str, str] = field(default_factory=dict)
+    embedded_in: list[str] = field(default_factory=list)
+    joined_comments: str | None = None
 
     def name_for(self, path: str) -> str:
         return self.reported_as.get(suffix_of(path), self.name)
@@ -103,6 +108,17 @@ def suffix_of(path: str) -> str:
 
 def language_of(path: str) -> Language | None:
     return _by_name().get(suffix_of(path) or path.rpartition("/")[2])
+
+
+@cache
+def _unread() -> dict[str, str]:
+    table = tomllib.loads((FOLDER / "unread.toml").read_text("utf-8"))
+    return {suffix: name for name, suffixes in table.items() for suffix in suffixes}
+
+
+def unread_language_of(path: str) -> str | None:
+    """Return the name of a source file's language, if that is none of ours."""
+    return None if language_of(path) else _unread().get(suffix_of(path))
 
 
 def language_of_script(text: str) -> Language | None:

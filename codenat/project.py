@@ -1,13 +1,13 @@
 """The library's entry point."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 from codenat.bugs.baseline import Baseline
-from codenat.bugs.check import focus_of
+from codenat.bugs.check import select
 from codenat.bugs.report import Sort, findings_of, report_of
 from codenat.bugs.results import Report
 from codenat.bugs.survey import Survey
@@ -104,17 +104,17 @@ class Project:
                 else changes.of_commit(repository, commit)
             )
         snapshot = Snapshot(step.tree, self._location.settings(otherwise=step.tree))
-        named = self._named(paths)
+        named = self._named(paths, step.touched)
         parts = named or [part for part in self._location.parts if part]
-        focus, old = focus_of(
-            step, snapshot, parts, bool(named) and base is None and commit is None
-        )
-        left_out = [each.path for each in snapshot.skipped if each.path in named]
         corpus, shelf = (
             Corpus(snapshot, Cache(), self._progress),
             self._location.shelf(commit is not None),
         )
-        survey = Survey.of(corpus, left_out, shelf, None, self._saved, focus)
+        focus, old, skipped = select(
+            step, corpus, parts, bool(named) and base is None and commit is None
+        )
+        left_out = [each.path for each in snapshot.skipped if each.path in named]
+        survey = Survey.of(corpus, left_out, shelf, None, self._saved, focus, skipped)
         findings = known.new(findings_of(survey, focus.keys() - old, max_z))
         return report_of(survey, findings, None, "suspicion", with_history=False)
 
@@ -246,9 +246,9 @@ class Project:
         )
         return log, [alert for run in runs for alert in run]
 
-    def _named(self, paths: StrPath | Iterable[StrPath]) -> list[str]:
+    def _named(self, paths: StrPath | Iterable[StrPath], links: Container[str] = ()) -> list[str]:
         named = [paths] if isinstance(paths, str | os.PathLike) else paths
-        return [self._location.part(path) for path in named]
+        return [self._location.part(path, links) for path in named]
 
     def _parts(self, paths: StrPath | Iterable[StrPath]) -> Sequence[str]:
         return self._named(paths) or self._location.parts

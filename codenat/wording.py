@@ -1,10 +1,17 @@
 """Small helpers for messages."""
 
+from collections.abc import Sequence
 from time import gmtime, strftime
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(names: Sequence[str], most: int = 20) -> str:
+    rest = [f"{len(names) - most:,} more"] * (len(names) > most)
+    *others, last = [*names[:most], *rest] or [""]
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def date(time: int) -> str:

@@ -9,6 +9,7 @@ import pytest
 from support import BASKET, WITH_SLIP, baskets, cached_files, large_files
 
 from codenat.bugs.views import views_of
+from codenat.cache import Cache, Record
 from codenat.counts import store
 from codenat.lexing import workers
 
@@ -141,3 +142,26 @@ def test_workers_agree_with_lexing_in_place_and_survive_a_bad_job():
             record.arrays[name].tolist() == array.tolist()
             for name, array in expected.arrays.items()
         )
+
+
+def test_a_file_that_is_mapped_is_never_replaced(monkeypatch):
+    """Windows refuses to replace or to delete one."""
+
+    def unless_mapped(action):
+        def guarded(*paths):
+            if str(paths[-1]) in Path("/proc/self/maps").read_text():
+                raise PermissionError(13, "Access is denied")
+            return action(*paths)
+
+        return guarded
+
+    monkeypatch.setattr(os, "replace", unless_mapped(os.replace))
+    monkeypatch.setattr(os, "unlink", unless_mapped(os.unlink))
+    cache, name, held = Cache(), "ab" * 16, []
+    for value in (1, 2, 3):
+        cache.write(name, Record({}, {"values": np.full(1 << 18, value)}))
+        held.append(cache.read(name).arrays["values"])
+    assert [each[0] for each in held] == [1, 2, 3]
+    held.clear()
+    cache.write(name, Record({}, {"values": np.zeros(1)}))
+    assert len(cached_files()) == 3 and cache.read(name).arrays["values"] == 0

@@ -203,7 +203,9 @@ def test_szz_traces_past_a_reformat_and_a_rename(repo):
     )
 
     repository = Location.of([repo.path]).repository
-    [fix] = find_fixes(repository, read_messages(repository, "HEAD"), FixTitles(Settings()), set())
+    [fix], _ = find_fixes(
+        repository, read_messages(repository, "HEAD"), FixTitles(Settings()), set()
+    )
     assert Tracer(repository, []).onto(snapshot, fix) == {}
     tracer = Tracer(repository, [quotes, "0" * 40])
     assert tracer.onto(snapshot, fix) == {5: ("a é.py", 6)}
@@ -217,5 +219,38 @@ def test_szz_follows_a_branch_that_forked_before_the_snapshot(repo):
     repo.git("checkout", "-q", "topic")
     repo.commit("Fix the ninth", {"a.py": numbered((9, "fixed = 1"))})
     repository = Location.of([repo.path]).repository
-    [fix] = find_fixes(repository, read_messages(repository, "HEAD"), FixTitles(Settings()), set())
+    [fix], _ = find_fixes(
+        repository, read_messages(repository, "HEAD"), FixTitles(Settings()), set()
+    )
     assert Tracer(repository, []).onto(snapshot, fix) == {9: ("a.py", 10)}
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: text.replace("    ", "\t"),
+        lambda text: text.replace("\n    def", "\n\n    def"),
+        lambda text: text.replace("sum(prices)", "sum(\n            prices\n        )"),
+    ],
+    ids=["indentation", "blank lines", "line breaks"],
+)
+def test_a_fix_of_white_space_is_no_bug_fix(shop, edit):
+    shop.commit("Fix the looks", {"basket0.py": edit(BASKET.format(n=0))})
+    assert shop.project.scan().summary.fixes == 0
+    shop.commit("Fix the sum", {"basket0.py": edit(BASKET.format(n=0)).replace("+", "-")})
+    assert shop.project.scan().summary.fixes == 1
+
+
+def test_the_users_blame_settings_lose_no_bug(planted):
+    expected = planted.project.backtest(snapshots=1)
+    planted.git("config", "--global", "blame.ignoreRevsFile", ".git-blame-ignore-revs")
+    planted.git("config", "--global", "blame.markUnblamableLines", "true")
+    assert planted.project.backtest(snapshots=1) == expected and expected.bugs > 20
+
+
+def test_a_commit_that_the_clone_cannot_read_is_named(planted):
+    blob = planted.git("diff-tree", "-r", "HEAD~9").split()[3]
+    assert blob not in planted.git("ls-tree", "HEAD")
+    (planted.path / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    assert "history lacks 2 commits" in planted.project.scan().warnings[0]
+    assert "could not be traced" in " ".join(planted.project.backtest(snapshots=1).warnings)

@@ -1,14 +1,19 @@
+import itertools
 import resource
 
 import pytest
-from support import SLIP_LINE, WITH_SLIP, places
+from support import SLIP_LINE, WITH_SLIP, assert_covered, places
 
 import codenat
+from codenat import lm
+from codenat.bugs import scoring
 from codenat.bugs.findings import threshold
 from codenat.bugs.repairs.judge import DESCRIBED
 from codenat.languages import language_of
-from codenat.lexing import limits
+from codenat.lexing import grammar, limits
+from codenat.lexing.buffer import Buffer
 from codenat.lexing.lexer import lex
+from codenat.lexing.stream import Kind
 from codenat.settings import KINDS, Settings
 
 DEEP = "x = " + "(\n" * 20_000 + "1" + ")\n" * 20_000
@@ -66,8 +71,93 @@ def test_the_depth_limit_is_exact():
 def test_quadratic_work_is_cut_short(text, monkeypatch):
     monkeypatch.setattr(limits, "SPARE_SECONDS", 0.2)
     monkeypatch.setattr(limits, "SECONDS_A_MEGABYTE", 0)
+    monkeypatch.setattr(grammar, "parser_input", lambda language, source: source)
     with pytest.raises(codenat.Error, match="too much work to parse"):
         lex(text, language_of("a.py"))
+
+
+@pytest.mark.parametrize("row", ["    # a note\n", "    # it's é\n\n", "#\n"])
+def test_a_long_run_of_comments_is_read_like_a_short_one(row):
+    def read(count):
+        rows = row * count
+        text = f'def f(x):\n    y = x\n{rows}    z = """\n{rows}# """ + y\n    return z\n'
+        stream = lex(text, language_of("a.py"))
+        assert_covered(text, stream)
+        assert stream.line[-1] == text.count("\n")
+        return [stream.spelling(n) for n in range(len(stream))], stream.role.tolist()
+
+    assert read(20_000) == read(20)
+
+
+def test_an_editor_follows_a_run_of_comments_as_it_grows():
+    buffer = Buffer(language := language_of("a.py"))
+    for count in (99, 100, 101, 102, 5000, 99):
+        buffer.update(text := "def f(x):\n" + "    # é\n" * count + "    return x\n")
+        stream = lex(text, language)
+        assert buffer.tokens[:, 0].tolist() == stream.start[stream.kind != Kind.LAYOUT].tolist()
+
+
+WORDS = "user order price total count index name value item node left right size width cost rate"
+NAMES = ["_".join(each) for each in itertools.permutations(WORDS.split(), 4)][::5][:8000]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "".join(f"exports.{name} = {n};\n" for n, name in enumerate(NAMES)),
+        "function f() {" + "".join(f'g({name}, "{WORDS}");' for name in NAMES[:3000]) + "}",
+    ],
+    ids=["members of one receiver", "strings on one line"],
+)  # fmt: skip
+def test_memory_does_not_grow_with_the_square_of_a_file(repo, text):
+    def small():
+        resource.setrlimit(resource.RLIMIT_DATA, (900 << 20, 900 << 20))
+
+    repo.write({"api.js": text})
+    report = repo.json("scan", preexec_fn=small)
+    assert (report["skipped"], report["summary"]["files"]) == ([], 1)
+
+
+def test_a_failure_on_one_file_costs_that_file_alone(shop, monkeypatch):
+    """No input is known to fail, so one is made to."""
+    real = scoring.suspect
+
+    def failing(batch, bits, knowledge, subjects):
+        if any(each.path == "basket3.py" for each in subjects):
+            raise MemoryError
+        return real(batch, bits, knowledge, subjects)
+
+    shop.write({"basket0.py": WITH_SLIP})
+    expected = [
+        line for line in shop.project.scan(history=False).lines if line.path != "basket3.py"
+    ]
+    monkeypatch.setattr(scoring, "suspect", failing)
+    report = shop.project.scan(history=False)
+    assert [(each.path, each.reason) for each in report.skipped] == [
+        ("basket3.py", "scoring failed on it (out of memory)")
+    ]
+    assert places(report) == [("basket0.py", SLIP_LINE)]
+    assert {(e.path, e.line, e.entropy) for e in report.lines} == {
+        (e.path, e.line, e.entropy) for e in expected
+    }
+
+
+def test_search_and_lm_name_the_files_that_they_leave_out(shop):
+    shop.write({"deep.py": DEEP, "large.py": "x = 1\n" * 800_000, "vendor/a.py": DEEP})
+    expected = [
+        "deep.py was left out: nested more than 6,000 levels deep",
+        "large.py was left out: larger than 4 MiB",
+    ]
+    for _ in ("cold", "warm"):
+        assert shop.json("search", "total")["warnings"] == expected
+    assert shop.json("search", "total", "basket0.py")["warnings"] == []
+    assert shop.json("describe", "basket0.py:10")["warnings"][:2] == expected
+    assert lm.Corpus.read(shop.path).warnings == expected
+    for command in (["train", "."], ["text", "."]):
+        done = shop.run("lm", *command, "-o", "../out")
+        assert done.returncode == 0 and all(each in done.stderr for each in expected)
+    assert expected[0] in shop.run("search", "total", "deep.py").stderr
+    assert expected[0] in shop.run("scan", "--format", "sarif").stderr
 
 
 def test_search_and_an_editor_go_on_after_a_refusal(shop, monkeypatch):

@@ -226,3 +226,10 @@ def test_a_format_and_a_file_that_do_not_go_together(shop):
 def test_the_help_cuts_no_summary_short(tmp_path):
     for group in ([], ["lm"], ["hook"]):
         assert "..." not in run(tmp_path, *group, "--help").stdout.partition("Commands:")[2]
+
+
+@pytest.mark.parametrize("form", ["text", "github"])
+def test_redirected_output_is_utf8_whatever_the_code_page(shop, form):
+    shop.stage({"größe模块.py": WITH_SLIP, "模块.kt": ""})
+    done = shop.run("check", ".", "模块.kt", "--format", form, env={"PYTHONIOENCODING": "cp1252"})
+    assert "größe模块.py" in done.stdout and "模块.kt" in done.stderr

@@ -7,6 +7,7 @@ from codenat.bugs.report import findings_of, report_of
 from codenat.bugs.results import Report
 from codenat.bugs.survey import Survey
 from codenat.cache import Cache
+from codenat.history.comparison import edited_lines, squeezed
 from codenat.lexing.corpus import Corpus
 from codenat.progress import Progress
 from codenat.sources.drafts import Draft, DraftTree
@@ -27,16 +28,16 @@ def check_draft(
     corpus = Corpus(snapshot, Cache(), progress)
     survey = Survey.of(corpus, [draft.path], location.shelf(False), None, saved)
 
-    tree, repository, old = stored.tree, location.repository, set[str]()
+    tree, repository = stored.tree, location.repository
     if repository and (head := repository.find_commit("HEAD")):
         tree = revision_tree(repository, head)
-    if draft.path in tree.paths:
-        old.update(map(str.strip, texts(tree, [draft.path]).get(draft.path, "").split("\n")))
-    lines = draft.text.split("\n")
+    before = squeezed(texts(tree, {draft.path}.intersection(tree.paths)).get(draft.path, ""))
+    lines, old = squeezed(draft.text), set(before)
+    new = {n + 1 for n in edited_lines(before, lines)[1] if lines[n] not in old}
     findings = [
         each
         for each in findings_of(survey, [draft.path])
-        if lines[each.line - 1].strip() not in old
+        if each.line in new
         or each.suspicion >= threshold(snapshot.settings, each.kind, is_new=False)
     ]
     return report_of(survey, findings, None, "suspicion", with_history=False)

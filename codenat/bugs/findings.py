@@ -1,6 +1,5 @@
 """Decide which repairs are worth a person's attention, and write them up."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,12 +12,14 @@ from codenat.bugs.repairs.evidence import Witness
 from codenat.bugs.repairs.judge import FLOOR, Repair
 from codenat.bugs.results import Finding
 from codenat.bugs.scoring import Family
+from codenat.bugs.suppression import ignored_lines
 from codenat.cache import digest
 from codenat.lexing.corpus import Corpus
 from codenat.lexing.stream import Stream
 from codenat.lexing.words import bare
 from codenat.settings import Settings
 from codenat.sources.snapshot import texts
+from codenat.sources.text import UNDECODED
 
 OLD_CODE, NEW_CODE = 0.0, -2.5
 """The suspicion that makes a finding. New code holds more slips than code that has been run."""
@@ -27,25 +28,11 @@ _NEW_CODE_BY_KIND = {"swap": -3.5, "literal": -3.5, "negation": -3.5}
 SENSITIVITY = {"low": 1.0, "normal": 0.0, "high": -1.0}
 CONTENT_DIGITS = 16
 """A fingerprint's first digits stand for the line's content, and the rest for where it is."""
-_IGNORE = re.compile(r"codenat\s*:\s*ignore(?P<file>[-_ ]file)?\b", re.IGNORECASE)
 
 
 def threshold(settings: Settings, kind: str, is_new: bool) -> float:
     usual = _NEW_CODE_BY_KIND.get(kind, NEW_CODE) if is_new else OLD_CODE
     return usual + SENSITIVITY[settings.sensitivity]
-
-
-def ignored_lines(file: Scored, text: str) -> set[int]:
-    """A comment silences its own line or, standing alone, the next one with code."""
-    stream, numbers = file.stream, file.numbers
-    found: set[int] = set()
-    for match in _IGNORE.finditer(text):
-        start, end = stream.comments.T
-        if ((start <= match.start()) & (match.end() <= end)).any():
-            if match["file"]:
-                return set(numbers.tolist())
-            found.update(numbers[numbers >= stream.position(match.start())[0]][:1].tolist())
-    return found
 
 
 def is_allowed(settings: Settings, stream: Stream, repair: Repair) -> bool:
@@ -64,11 +51,11 @@ def silence(family: Family, corpus: Corpus) -> None:
     }
     for path, text in texts(corpus.snapshot.tree, loud).items():
         file, suspects = family.files[path], loud[path]
-        quiet = ignored_lines(file, text)
+        quiet = ignored_lines(file.stream, text)
         quiet |= {
             line
             for line, repair in suspects.repairs.items()
-            if is_allowed(settings, file.stream, repair)
+            if is_allowed(settings, file.stream, repair) or _is_misread(file.stream, text, repair)
         }
         suspects.suspicion[np.isin(file.numbers, list(quiet))] = FLOOR
         for line in quiet:
@@ -103,6 +90,12 @@ def _edit(stream: Stream, text: str, repair: Repair) -> Edit:
     operand = token + (not repair.word)
     negation = repair.word + " " * repair.word.isalpha()
     return Edit(start, int(stream.end[operand]), negation + stream.spelling(operand))
+
+
+def _is_misread(stream: Stream, text: str, repair: Repair) -> bool:
+    """An edit that holds or touches a byte that is not UTF-8 cannot be trusted, nor applied."""
+    start, end, new = _edit(stream, text, repair)
+    return UNDECODED in new + text[max(start - 1, 0) : end + 1]
 
 
 def _finding(

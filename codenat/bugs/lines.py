@@ -74,6 +74,8 @@ class Standard:
     @classmethod
     def of(cls, files: Sequence[Scored]) -> Self:
         """A type with few lines leans on the figures of all lines."""
+        if not files:
+            return cls({}, (0.0, 1.0))
         names: dict[str, int] = {}
         numbers = [
             [names.setdefault(name, len(names)) for name in file.stream.line_types]

@@ -35,6 +35,8 @@ class Ranked:
 def rank_family(
     family: Family, corpus: Corpus, past: Past | None, model: RiskModel
 ) -> Iterator[Ranked]:
+    if not family.files:
+        return
     if past:
         model = adapt(model, past, corpus, list(family.learned.lengths))
     # A small project surprises the model everywhere. What counts is a line's excess.

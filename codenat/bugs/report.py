@@ -9,7 +9,6 @@ from codenat.arrays import Array, Bools, Floats
 from codenat.bugs.findings import (
     distinct_repairs,
     fingerprinted,
-    ignored_lines,
     repair_finding,
     threshold,
     unnatural_finding,
@@ -18,6 +17,7 @@ from codenat.bugs.lines import Scored
 from codenat.bugs.ranking import Ranked
 from codenat.bugs.repairs.evidence import Witness
 from codenat.bugs.results import File, Finding, Line, Report, Summary
+from codenat.bugs.suppression import ignored_lines
 from codenat.bugs.survey import Survey
 from codenat.lexing.stream import DATA_LINE, IMPORT_LINE
 from codenat.sources.snapshot import texts
@@ -65,7 +65,7 @@ def findings_of(
             for repair in distinct_repairs([each for _, each in repairs[path]])
         ]
         if max_z is not None:
-            told = ignored_lines(scored, text) | {line for line, _ in repairs[path]}
+            told = ignored_lines(stream, text) | {line for line, _ in repairs[path]}
             for row in np.flatnonzero((file.z > max_z) & survey.judged(path) & ~_is_plain(scored)):
                 if (line := int(scored.numbers[row])) not in told:
                     own.append(

@@ -10,9 +10,11 @@ from codenat.bugs.repairs.suspects import Subject, Suspects, suspect
 from codenat.cores import in_threads
 from codenat.counts.batch import Batch, batches
 from codenat.counts.store import Learned, learn, sample_of
+from codenat.errors import isolated
 from codenat.lexing.corpus import Corpus
 from codenat.lexing.stream import Stream
 from codenat.models.cache_model import by_document, surprisal
+from codenat.sources.trees import Skipped
 
 if TYPE_CHECKING:
     from codenat.models.borrowing import Borrowed
@@ -33,6 +35,7 @@ class Family:
     sample: list[Scored]
     standard: Standard
     borrowed: "Borrowed | None"
+    failed: list[Skipped]  # The files of the focus that could not be scored.
 
 
 def score_families(
@@ -51,10 +54,12 @@ def score_families(
                 streams = list(corpus.load(sample)[0].values())
                 borrowed = Borrowed(saved, learned.knowledge.counts, streams)
             groups = [wanted, [path for path in sample if path not in focus]]
-            scored, suspects = _score(corpus, learned, borrowed, groups, focus)
+            scored, suspects, failed = _score(corpus, learned, borrowed, groups, focus)
             files = {path: scored[path] for path in suspects}
-            if usual := [scored[path] for path in sample if path in scored] or list(files.values()):
-                yield Family(name, learned, files, suspects, usual, Standard.of(usual), borrowed)
+            usual = [scored[path] for path in sample if path in scored] or list(files.values())
+            if usual or failed:
+                standard = Standard.of(usual)
+                yield Family(name, learned, files, suspects, usual, standard, borrowed, failed)
 
 
 def score(batch: Batch, streams: Sequence[Stream], borrowed: "Borrowed | None") -> Floats:
@@ -67,7 +72,7 @@ def _score(
     borrowed: "Borrowed | None",
     groups: list[list[str]],
     focus: Focus,
-) -> tuple[dict[str, Scored], dict[str, Suspects]]:
+) -> tuple[dict[str, Scored], dict[str, Suspects], list[Skipped]]:
     """Each group lies wholly inside the focus or outside it. Repairs are sought only inside."""
     streams, _ = corpus.load(path for group in groups for path in group)
     groups = [[path for path in group if path in streams] for group in groups]
@@ -75,23 +80,30 @@ def _score(
         group[part] for group in groups for part in batches([len(streams[path]) for path in group])
     ]
 
-    def work(paths: list[str]) -> tuple[list[Scored], list[Suspects]]:
+    scored: dict[str, Scored] = {}
+    suspects: dict[str, Suspects] = {}
+    failed: list[Skipped] = []
+
+    def together(paths: list[str]) -> None:
         own = [streams[path] for path in paths]
         batch = Batch(learned.knowledge.counts, [each.ids for each in own])
         bits = score(batch, own, borrowed)
-        files = list(map(Scored, own, by_document(batch, bits)))
-        if paths[0] not in focus:
-            return files, []
-        subjects = [
-            Subject(path, corpus.snapshot.languages[path], file, focus[path])
-            for path, file in zip(paths, files, strict=True)
-        ]
-        return files, suspect(batch, bits, learned.knowledge, subjects)
+        files = dict(zip(paths, map(Scored, own, by_document(batch, bits)), strict=True))
+        if paths[0] in focus:
+            subjects = [
+                Subject(path, corpus.snapshot.languages[path], file, focus[path])
+                for path, file in files.items()
+            ]
+            suspects.update(
+                zip(paths, suspect(batch, bits, learned.knowledge, subjects), strict=True)
+            )
+        scored.update(files)
 
-    scored: dict[str, Scored] = {}
-    suspects: dict[str, Suspects] = {}
-    for paths, (files, found) in zip(tasks, in_threads(work, tasks), strict=True):
-        scored.update(zip(paths, files, strict=True))
-        suspects.update(zip(paths, found, strict=False))
+    def work(paths: list[str]) -> None:
+        failures = isolated(together, paths)
+        failed.extend(Skipped(path, f"scoring failed on it ({why})") for path, why in failures)
+
+    for _ in in_threads(work, tasks):
         corpus.progress("Scoring", len(scored), len(streams))
-    return scored, suspects
+    in_order = {path: suspects[path] for path in streams if path in suspects}
+    return scored, in_order, [each for each in failed if each.path in focus]

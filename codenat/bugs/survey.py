@@ -18,6 +18,7 @@ from codenat.errors import Error
 from codenat.history.past import Past
 from codenat.languages import languages
 from codenat.lexing.corpus import Corpus
+from codenat.sources.omissions import not_utf8
 from codenat.sources.snapshot import covered, texts
 from codenat.sources.trees import Skipped
 from codenat.wording import counted
@@ -45,6 +46,7 @@ class Survey:
         past: Past | None,
         saved: "Saved | None" = None,
         focus: Focus | None = None,
+        unjudged: Sequence[Skipped] = (),
     ) -> "Survey":
         """Judge the focus: by default, every line in the parts."""
         if focus is None:
@@ -58,11 +60,20 @@ class Survey:
                 file.path: file for file in rank_family(family, corpus, past, default_model())
             }
         left_out = {each.path: each for each in corpus.snapshot.skipped}
-        skipped = [left_out[path] for path in covered(parts, left_out)]
+        skipped = [*unjudged, *(left_out[path] for path in covered(parts, left_out))]
+        # A link to a folder hides all that is in it, so one that was named is listed.
+        links = (part for part in parts if part not in left_out and part not in focus)
+        skipped += [each for each in corpus.snapshot.links(links) if each not in skipped]
         skipped += corpus.load(path for path in focus if path not in files)[1]
+        skipped += [each for family in families.values() for each in family.failed]
         corpus.cache.trim()
         skipped.sort(key=lambda each: each.path)
-        warnings = _about(saved, list(families.values())) if saved else []
+        warnings = not_utf8(sorted(path for path in files if files[path].scored.stream.misread))
+        if past and past.log.gaps:
+            commits = counted(past.log.gaps, "commit")
+            warnings.append(f"history lacks {commits}, whose files are not in this clone")
+        if saved:
+            warnings += _about(saved, list(families.values()))
         return cls(corpus, past, families, dict(sorted(files.items())), focus, skipped, warnings)
 
     def family(self, path: str) -> Family:

@@ -1,6 +1,7 @@
 """The `codenat` command. Each subcommand imports only what it uses."""
 
 import gc
+import io
 import os
 import sys
 from typing import NoReturn
@@ -15,6 +16,9 @@ def main() -> NoReturn:
     """The one error boundary."""
     for name, value in SINGLE_THREADED.items():
         os.environ.setdefault(name, value)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Windows gives a pipe or a file its code page.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     gc.disable()  # A run makes millions of small objects and next to no cycles.
     # Once it has freed a block this large, glibc keeps such blocks instead of mapping each anew.
     bytes(30 << 20)

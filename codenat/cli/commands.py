@@ -97,10 +97,18 @@ def scan(
     """
     from codenat.project import Project
     from codenat.sources.location import Location
+    from codenat.sources.omissions import left_out
 
     if every and top is not None:
         raise click.UsageError("Give either --top or --all.")
     options.advise(form, output)
+    if form in options.FINDINGS_FORMATS:
+        flags = {"--top": top is not None, "--all": every, "--sort": options.is_given("sort")}
+        warn(
+            f"{flag} has no effect: --format {form} lists every finding, and no other line"
+            for flag in flags
+            if flags[flag]
+        )
     if top is None and not every:
         top = PAGE_TOP if form == "html" else DEFAULT_TOP
     with progress_bar() as progress:
@@ -110,6 +118,8 @@ def scan(
         )
         document = "" if form == "text" else render(report, form, project.root, sort, every)
     warn(report.warnings)
+    if form in options.FINDINGS_FORMATS:
+        warn(left_out(report.skipped))
     if form == "text":
         from codenat.reports.terminal import show_scan
 

@@ -24,8 +24,6 @@ _PATIENCE = 0.7  # Seconds before a progress bar appears.
 def write(text: str, output: Path | None = None) -> None:
     """A file is replaced whole or not at all: it may be the command's own input."""
     if output is None:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace")
         sys.stdout.write(text)
         return
     write_file(output, text.encode())

@@ -13,7 +13,25 @@ from codenat.cli.console import progress_bar, render, show, warn, write
 HAS_FINDINGS = 1
 
 
-@click.command()
+class _TakesFileNames(click.Command):
+    """pre-commit appends the staged names with no `--` before them, and one may begin with a dash.
+
+    The hook's definition cannot supply the `--`, as the user's own `args` come after it.
+    """
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        options = [each for each in self.get_params(ctx) if isinstance(each, click.Option)]
+        takes_value = {name: not each.is_flag for each in options for name in each.opts}
+        marked, is_value = [], False
+        for each in args:
+            is_option = each == "--" or each.partition("=")[0] in takes_value
+            is_file = each[:1] == "-" and not (is_option or is_value) and os.path.lexists(each)
+            marked.append(f"./{each}" if is_file else each)
+            is_value = not is_value and takes_value.get(each, False)
+        return super().parse_args(ctx, marked)
+
+
+@click.command(cls=_TakesFileNames)
 @click.argument("files", nargs=-1, type=options.PATH)
 @click.option("--base", metavar="REF", help="Judge what HEAD adds to its merge base with REF.")
 @click.option("--commit", metavar="REV", help="Judge what one commit adds.")
@@ -54,18 +72,17 @@ def check(
         )
     try:
         from codenat.project import Project
-        from codenat.reports.summaries import BY_DESIGN
-        from codenat.sources.location import Location, absolute
+        from codenat.sources.location import Location
+        from codenat.sources.omissions import left_out
 
-        location = Location.whole(files[0] if files else Path())
+        location = Location.holding(files) if files else Location.whole(Path())
         with progress_bar() as progress:
             project = Project(location, model, progress=progress)
             report = project.check(
-                map(absolute, files), base=base, commit=commit, max_z=max_z, baseline=baseline
+                map(Path.absolute, files), base=base, commit=commit, max_z=max_z, baseline=baseline
             )
         warn(report.warnings)
-        missed = (each for each in report.skipped if each.reason not in BY_DESIGN)
-        warn(f"{each.path} was left out: {each.reason}" for each in missed)
+        warn(left_out(report.skipped))
         if form != "text":
             write(render(report, form, project.root, "suspicion"), output)
         elif report.findings:
@@ -105,9 +122,7 @@ def install(strict: bool) -> None:
     from codenat.reports.printable import printable
     from codenat.sources.location import Location
 
-    path = hook.install(Location.whole(Path()).git("a hook"), strict)
-    kind, effect = ("strict", "A finding stops") if strict else ("advisory", "It never stops")
-    write(printable(f"Installed the {kind} hook at {path}. {effect} a commit.") + "\n")
+    write(printable(hook.install(Location.whole(Path()).git("a hook"), strict)) + "\n")
 
 
 @hook.command()
@@ -120,5 +135,4 @@ def uninstall() -> None:
     from codenat.reports.printable import printable
     from codenat.sources.location import Location
 
-    path = hook.uninstall(Location.whole(Path()).git("a hook"))
-    write(printable(f"Removed {path}" if path else "No hook is installed") + "\n")
+    write(printable(hook.uninstall(Location.whole(Path()).git("a hook"))) + "\n")

@@ -14,6 +14,7 @@ from codenat.lm.comparison import compared
 from codenat.lm.recipe import RULES, Recipe
 from codenat.lm.text import escape, write_text
 from codenat.models.variants import DYNAMIC_RATE
+from codenat.progress import Progress
 from codenat.reports.data import to_json
 from codenat.reports.models import Stored, comparison_json, comparison_text, stored_text
 
@@ -29,15 +30,24 @@ def _announce(output: Path, description: str, vocabulary: int, notes: list[str],
     write(to_json(stored) if form == "json" else stored_text(stored))
 
 
+def _read(paths: tuple[Path, ...], text: bool, language: str | None, progress: Progress) -> Corpus:
+    corpus = Corpus.read(paths, text=text, language=language, progress=progress)
+    warn(corpus.warnings * (not launched()[0]))
+    return corpus
+
+
 def _train_bimodal(
     corpora: tuple[Path, ...], language: str | None, recipe: Recipe, output: Path, form: str
 ) -> None:
     from codenat.models.files import save
+    from codenat.search.files import warnings_about
     from codenat.search.pairs import read_files
     from codenat.search.training import train_bimodal
 
     with progress_bar() as progress:
-        model, notes = train_bimodal(read_files(corpora, language, progress), recipe, progress)
+        files = read_files(corpora, language, progress)
+        warn(warnings_about(each.trouble for each in files))
+        model, notes = train_bimodal(files, recipe, progress)
     save(model, output)
     _announce(output, model.description, len(model.lexicon.words), notes, form)
 
@@ -88,8 +98,8 @@ def train(
     checkpoint, is_first = output.with_name(f"{output.name}.checkpoint"), not launched()[0]
     gc.enable()  # A long run does make cycles.
     with progress_bar(is_first) as progress:
-        corpus = Corpus.read(corpora, text=text, language=language, progress=progress)
-        held = Corpus.read(dev, text=text, language=language, progress=progress) if dev else None
+        corpus = _read(corpora, text, language, progress)
+        held = _read(dev, text, language, progress) if dev else None
         if split == "train" and recipe.needs_dev and not dev:
             held = corpus.split(recipe.seed).dev or None
         part = lm_options.part(corpus, split, recipe.seed if split else None)
@@ -147,9 +157,7 @@ def evaluate(
         rate = DYNAMIC_RATE if dynamic_rate is None else dynamic_rate
         models[str(file)] = models[str(file)].dynamic(rate)
     with progress_bar() as progress:
-        corpus = lm_options.part(
-            Corpus.read(corpora, text=text, language=language, progress=progress), split, seed
-        )
+        corpus = lm_options.part(_read(corpora, text, language, progress), split, seed)
         comparison = compared(models, corpus, mrr, any_vocabulary, progress)
     warn(comparison.warnings)
     write((comparison_json if form == "json" else comparison_text)(comparison, per_token), output)
@@ -183,7 +191,7 @@ def mix(
     models = list(map(load, files))
     with progress_bar() as progress:
         held = lm_options.part(
-            Corpus.read(dev, text=text, language=language, progress=progress),
+            _read(dev, text, language, progress),
             split,
             seed if split else None,
         )
@@ -242,9 +250,7 @@ def as_text(
 
     lm_options.spare(output, *corpora)
     with progress_bar() as progress:
-        corpus = lm_options.part(
-            Corpus.read(corpora, text=text, language=language, progress=progress), split, seed
-        )
+        corpus = lm_options.part(_read(corpora, text, language, progress), split, seed)
     words = {word: escape(word) for word in corpus._words.values()}
     write_text(output, "".join(" ".join(map(words.__getitem__, each)) + "\n" for each in corpus))
 

@@ -11,7 +11,8 @@ from click.core import ParameterSource
 from codenat.cli.console import warn
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
-REPORT_FORMATS = ("html", "sarif", "github", "gitlab")
+FINDINGS_FORMATS = ("sarif", "github", "gitlab")
+REPORT_FORMATS = ("html", *FINDINGS_FORMATS)
 PATH = click.Path(path_type=Path, readable=False)
 
 
@@ -22,12 +23,16 @@ def formats(*names: str) -> Callable[[_Command], _Command]:
     )
 
 
+def is_given(parameter: str) -> bool:
+    return click.get_current_context().get_parameter_source(parameter) != ParameterSource.DEFAULT
+
+
 def advise(form: str, output: Path | None) -> None:
     """Catch the two ways in which a format and a file fail to go together."""
     if form == "html" and not output and sys.stdout.isatty():
         raise click.UsageError("A page is for a browser: add -o report.html.")
-    is_default = click.get_current_context().get_parameter_source("form") == ParameterSource.DEFAULT
-    if output and is_default and (meant := output.suffix[1:].lower()) in ("html", "json", "sarif"):
+    meant = output.suffix[1:].lower() if output else ""
+    if meant in ("html", "json", "sarif") and not is_given("form"):
         warn([f"{output} gets plain text: did you mean to add --format {meant}?"])
 
 

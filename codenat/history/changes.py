@@ -1,18 +1,22 @@
 """The lines that a change brings: the staged one, a branch's, or one commit's."""
 
+import os
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from codenat.errors import Error
-from codenat.history.reading import compare, squeezed
+from codenat.history.comparison import edited_lines, squeezed
 from codenat.languages import language_of, suffix_of
 from codenat.sources.git import Repository
 from codenat.sources.snapshot import Snapshot, texts
-from codenat.sources.trees import GitTree, index_tree, revision_tree
+from codenat.sources.text import decode
+from codenat.sources.trees import MISSING, SYMLINK, GitTree, Skipped, index_tree, revision_tree
 
 _DEEPEN = "run `git fetch --unshallow`, or check out with full history (fetch-depth: 0)"
+_MERGED = re.compile(r"GITHEAD_([0-9a-fA-F]{40,64})")
 
 
 @dataclass(frozen=True)
@@ -20,19 +24,30 @@ class Step:
     tree: GitTree
     parents: list[GitTree]
 
+    @cached_property
+    def touched(self) -> set[str]:
+        """The paths that differ from some parent's, if only in their mode."""
+        now = self.tree.entries.items()
+        if not self.parents:
+            return set(self.tree.entries)
+        return {path for each in self.parents for path, _ in each.entries.items() ^ now}
+
 
 def staged(repository: Repository) -> Step:
     if repository.bare:
         raise Error(f"{repository.root} is bare, so nothing is staged: give --commit or --base")
     merging = repository.git_folder / "MERGE_HEAD"
-    others = merging.read_text().split() if merging.exists() else []
-    parents = filter(None, [repository.find_commit("HEAD"), *others])
+    if merging.exists():
+        others = merging.read_text().split()
+    else:  # `git merge` runs its hook before it writes that file, but names the commits here.
+        others = [match[1] for match in map(_MERGED.fullmatch, sorted(os.environ)) if match]
+    parents = filter(None, map(repository.find_commit, ["HEAD", *others]))
     return Step(index_tree(repository), [revision_tree(repository, each) for each in parents])
 
 
 def since(repository: Repository, base: str, tip: str) -> Step:
     commits = repository.commit(base), repository.commit(tip)
-    if not (fork := repository.attempt("merge-base", *commits).stdout.decode().strip()):
+    if not (fork := repository.optional("merge-base", *commits)):
         raise Error(f"{base} and {tip} have no merge base in this clone: {_DEEPEN}")
     return Step(revision_tree(repository, commits[1]), [revision_tree(repository, fork)])
 
@@ -49,44 +64,81 @@ def of_commit(repository: Repository, revision: str) -> Step:
     )
 
 
-def new_lines(snapshot: Snapshot, parents: Sequence[GitTree]) -> dict[str, set[int] | None]:
+def new_lines(
+    step: Step, snapshot: Snapshot, readable: Callable[[list[str]], Container[str]]
+) -> tuple[dict[str, set[int] | None], list[Skipped]]:
     """Return, for each file that differs from every parent, its lines that are new against all.
 
-    None stands for every line.
+    None stands for every line. `readable` picks the files that are worth comparing. Also return
+    those that cannot be compared.
     """
-    if not parents:
-        return dict.fromkeys(snapshot.languages)
-    found = [_added(snapshot, parent) for parent in parents]
-    shared = (path for path in found[0] if all(path in each for each in found))
-    return {path: set.intersection(*(each[path] for each in found)) for path in shared}
-
-
-def _added(snapshot: Snapshot, parent: GitTree) -> dict[str, set[int]]:
-    """A line that was removed anywhere else in the change has only moved."""
-    tree = snapshot.tree
-    before, now = ({path: each.blob(path) for path in each.paths} for each in (parent, tree))
-    changed = [path for path in snapshot.languages if before.get(path) != now[path]]
-    if not changed:
-        return {}
-    left = (
+    if not step.parents:
+        return dict.fromkeys(snapshot.languages), []
+    changed = [
         path
-        for path in before
-        if before[path] != now.get(path) and (language_of(path) or not suffix_of(path))
-    )
-    old, new = texts(parent, left), texts(tree, changed)
+        for path in snapshot.languages
+        if all(path not in each.entries or each.blob(path) != step.tree.blob(path)
+               for each in step.parents)
+    ]  # fmt: skip
+    chosen = readable(changed)
+    new = texts(step.tree, (path for path in changed if path in chosen))
+    unknown: dict[str, Skipped] = {}
+    found = [_added(step, each, new, unknown) for each in step.parents] if new else []
+    lines: dict[str, set[int] | None] = {
+        path: set.intersection(*(each[path] for each in found)) if path in new else None
+        for path in changed
+        if path not in unknown
+    }
+    return lines, list(unknown.values())
+
+
+def _added(
+    step: Step, parent: GitTree, new: dict[str, str], unknown: dict[str, Skipped]
+) -> dict[str, set[int]]:
+    """A line that was removed anywhere else in the change has only moved."""
+    deleted = [
+        path
+        for path in parent.paths
+        if path not in step.tree.entries and (language_of(path) or not suffix_of(path))
+    ]
+    old = _earlier(parent, [path for path in new if path in parent.entries], unknown)
+    # A merge deletes a file without reading it, so a partial clone need not have it.
+    old |= _earlier(parent, deleted, {}) if len(step.parents) == 1 else texts(parent, deleted)
 
     removed: Counter[str] = Counter()
-    added: dict[str, list[tuple[int, str]]] = {path: [] for path in changed}
-    for path in old.keys() | new.keys():
-        first, second = (squeezed(each.get(path, "")) for each in (old, new))
-        for old_start, gone, new_start, come in compare(first, second):
-            removed.update(first[old_start : old_start + gone])
-            if come:
-                added[path] += enumerate(second[new_start : new_start + come], new_start + 1)
-    found: dict[str, set[int]] = {path: set() for path in changed}
+    added: dict[str, list[tuple[int, str]]] = {}
+    renamed = _renames([path for path in new if path not in old], deleted)
+    for path in [*new, *(path for path in deleted if path not in renamed.values())]:
+        first, second = squeezed(old.get(renamed.get(path, path), "")), squeezed(new.get(path, ""))
+        gone, come = edited_lines(first, second)
+        removed.update(first[n] for n in gone)
+        added[path] = [(n + 1, second[n]) for n in come]
+    found: dict[str, set[int]] = {path: set() for path in new}
     for path, lines in added.items():
         for number, line in lines:
             removed[line] -= 1
             if removed[line] < 0:
                 found[path].add(number)
+    return found
+
+
+def _renames(added: Sequence[str], deleted: Sequence[str]) -> dict[str, str]:
+    """Pair a new file with the deleted one of its name, so that a wrapped line can be followed."""
+    by_name = {path.rpartition("/")[2]: path for path in deleted}
+    pairs = ((path, by_name.pop(path.rpartition("/")[2], None)) for path in added)
+    return {path: source for path, source in pairs if source}
+
+
+def _earlier(parent: GitTree, paths: Iterable[str], unknown: dict[str, Skipped]) -> dict[str, str]:
+    found = {}
+    for path, content in parent.read(paths):
+        if isinstance(content, bytes):
+            found[path] = decode(content)
+        elif content.reason == MISSING:
+            raise Error(
+                f"this partial clone lacks the earlier version of {path}, so old lines cannot be "
+                "told from new ones: run `git diff --stat` on the same commits, which fetches it"
+            )
+        elif content.reason != SYMLINK:
+            unknown[path] = Skipped(path, f"its earlier version is {content.reason}")
     return found

@@ -14,7 +14,11 @@ DIFF_OPTIONS = (
     "--find-renames", "-l1000", "--ignore-all-space", "--no-ext-diff", "--no-textconv",
 )  # fmt: skip
 _RAW = re.compile(rb":\d+ \d+ (\w+) (\w+) (?:R\d+\0([^\0]+)|\w)\0([^\0]+)\0")
-_PATCH = re.compile(rb"\n(?:index (\w+\.\.\w+)|@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@)")
+_PATCH = re.compile(
+    rb"\nindex (\w+\.\.\w+)|\n@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@.*"
+    rb"((?:\n-.*)*)(?:\n\\.*)?((?:\n\+.*)*)"
+)
+_BLANKS = b" \t\r\f\v"
 MOST_FAILURES = 3
 
 
@@ -32,6 +36,7 @@ class Change(NamedTuple):
     path: str | None  # None for a deleted one.
     hunks: list[Hunk]
     blobs: tuple[str, str] | None = None  # Before and after.
+    is_cosmetic: bool = False  # Nothing but white space and line breaks changed.
 
 
 def source_pathspecs() -> list[str]:
@@ -54,10 +59,14 @@ def parse_changes(output: bytes) -> list[Change]:
         offset = match.end()
     patches: dict[bytes, list[Hunk]] = {}
     hunks: list[Hunk] = []
-    for blobs, old, removed, new, added in _PATCH.findall(output, offset):
+    edited, current = set[bytes](), b""
+    for blobs, old, removed, new, added, minus, plus in _PATCH.findall(output, offset):
         if blobs:
-            hunks = patches[blobs] = []
+            current, hunks = blobs, []
+            patches[blobs] = hunks
         else:
+            if current not in edited and _squeezed(minus, b"\n-") != _squeezed(plus, b"\n+"):
+                edited.add(current)
             gone, come = int(removed or 1), int(added or 1)
             hunks.append(Hunk(int(old) - bool(gone), gone, int(new) - bool(come), come))
     return [
@@ -66,9 +75,14 @@ def parse_changes(output: bytes) -> list[Change]:
             os.fsdecode(path) if after.strip(b"0") else None,
             patches.get(before + b".." + after, []),
             (before.decode(), after.decode()),
+            before + b".." + after not in edited,
         )
         for before, after, renamed, path in entries
     ]
+
+
+def _squeezed(lines: bytes, marker: bytes) -> bytes:
+    return lines.replace(marker, b"").translate(None, _BLANKS)
 
 
 def changes_of(repository: Repository, pairs: Sequence[tuple[str, str]]) -> dict[str, list[Change]]:
@@ -79,18 +93,15 @@ def changes_of(repository: Repository, pairs: Sequence[tuple[str, str]]) -> dict
             break
         request = "".join(f"{commit} {parent}\n" for commit, parent in pairs).encode()
         options = ("--stdin", "--always", *DIFF_OPTIONS, "--", *source_pathspecs())
-        done = repository.attempt("diff-tree", *options, stdin=request)
+        output, is_cut_short = repository.until_missing("diff-tree", *options, stdin=request)
         starts: list[int] = []
         for commit, _ in pairs:
-            if (
-                start := done.stdout.find(commit.encode() + b"\0", starts[-1] if starts else 0)
-            ) < 0:
+            if (start := output.find(commit.encode() + b"\0", starts[-1] if starts else 0)) < 0:
                 break
             starts.append(start)
-        # After a failure, the last diff may have been cut short.
-        ends = starts[1:] if done.returncode else [*starts[1:], len(done.stdout)]
+        ends = starts[1:] if is_cut_short else [*starts[1:], len(output)]
         for (commit, _), start, end in zip(pairs, starts, ends, strict=False):
-            found[commit] = parse_changes(done.stdout[start + len(commit) + 1 : end])
+            found[commit] = parse_changes(output[start + len(commit) + 1 : end])
         pairs = pairs[max(len(ends), 1) :]
     return found
 

@@ -26,6 +26,7 @@ class Commit:
     merged_titles: list[str]
     reverts: list[str]
     paths: list[list[str | None]]  # The old and the new path of each change.
+    is_cosmetic: bool  # It changes no source file, or only white space and line breaks.
     encoded_hunks: str  # Most runs look at few commits, so these are decoded on demand.
 
     @cached_property
@@ -41,6 +42,7 @@ class Log:
     commits: list[Commit]  # Oldest first. The commit before them is not read: all in it is old.
     time: int  # Of the newest commit.
     incomplete: bool  # Whether the clone, not the window, ends it.
+    gaps: int  # Commits in the window that were passed over, as the clone lacks an object.
 
 
 def read_log(
@@ -73,7 +75,7 @@ def read_log(
     ]
     readable = list(parents)[: ends[0]] if ends else list(parents)
     commits = [Commit(*known[commit]) for commit in reversed(readable) if commit in known]
-    return Log(commits, int(rows[0][0]), shallow or bool(ends))
+    return Log(commits, int(rows[0][0]), shallow or bool(ends), len(readable) - len(commits))
 
 
 def _read_commits(
@@ -99,6 +101,7 @@ def _read_commits(
                     [each.title for each in brought],
                     [undone for each in (message, *brought) for undone in each.reverts],
                     [[change.old_path, change.path] for change in changes],
+                    all(change.is_cosmetic for change in changes),
                     json.dumps([change.hunks for change in changes], separators=(",", ":")),
                 )
             )

@@ -74,7 +74,7 @@ class Past:
 
     def _is_fix(self, commit: Commit, ignored: bool) -> bool:
         return (
-            bool(commit.paths)
+            not commit.is_cosmetic
             and not ignored
             and self._titles.is_merged_fix(commit.title, commit.merged_titles)
             and self._reverted.isdisjoint([commit.id, *commit.merged])

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from rapidfuzz.distance import Indel
-
 from codenat.cache import Cache
-from codenat.history.diffs import Change, Hunk
+from codenat.history.comparison import compare, squeezed
+from codenat.history.diffs import Change
 from codenat.history.log import ignored_revisions, read_log
 from codenat.history.past import Past
 from codenat.languages import language_of
@@ -49,21 +48,3 @@ def _differences(committed: Tree, snapshot: Snapshot) -> Iterator[Change]:
     for path, text in texts(now, differing).items():
         source = differing[path]
         yield Change(source, path, compare(squeezed(old.get(source or "", "")), squeezed(text)))
-
-
-def squeezed(text: str) -> list[str]:
-    """Return a text's lines without their white space."""
-    return ["".join(line.split()) for line in text.removesuffix("\n").split("\n")] if text else []
-
-
-def compare(old: list[str], new: list[str]) -> list[Hunk]:
-    numbers: dict[str, int] = {}
-    first, second = (
-        [numbers.setdefault(line, len(numbers)) for line in each] for each in (old, new)
-    )
-    hunks, old_start, new_start = [], 0, 0
-    for block in Indel.editops(first, second).as_matching_blocks():
-        if block.a > old_start or block.b > new_start:
-            hunks.append(Hunk(old_start, block.a - old_start, new_start, block.b - new_start))
-        old_start, new_start = block.a + block.size, block.b + block.size
-    return hunks

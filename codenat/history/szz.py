@@ -4,7 +4,6 @@ This is the SZZ method, with git's blame seeing through renames, white space and
 `.git-blame-ignore-revs`.
 """
 
-import codecs
 import os
 import re
 from collections.abc import Iterable, Sequence
@@ -16,7 +15,7 @@ from codenat.history.diffs import Change, changes_of, follow
 from codenat.history.messages import FixTitles, Message
 from codenat.history.past import is_bulk
 from codenat.sources.exclusions import is_test
-from codenat.sources.git import Repository
+from codenat.sources.git import Repository, unquoted
 
 MOST_REMOVED_LINES = 30
 _BLAMED = re.compile(rb"(?m)^([0-9a-f]{40,64}) (\d+) (\d+).*\n((?:[^\t].*\n)+)")
@@ -48,8 +47,11 @@ class Fix:
 
 def find_fixes(
     repository: Repository, messages: Sequence[Message], titles: FixTitles, discounted: set[str]
-) -> list[Fix]:
-    """Of the commits that are fixes, return the changes that removed some shipped lines."""
+) -> tuple[list[Fix], set[str]]:
+    """Of the commits that are fixes, return the changes that removed some shipped lines.
+
+    Also return the fixes that cannot be read, as the clone lacks an object.
+    """
     fixes = {
         message.commit: message
         for message in messages
@@ -63,17 +65,20 @@ def find_fixes(
         for commit in changes
         if not is_bulk(changes[commit])
         for change in changes[commit]
-        if change.old_path and change.path and not is_test(change.old_path)
+        if change.old_path and change.path and not (change.is_cosmetic or is_test(change.old_path))
     )
-    return [fix for fix in found if 0 < len(fix.removed) <= MOST_REMOVED_LINES]
+    small = [fix for fix in found if 0 < len(fix.removed) <= MOST_REMOVED_LINES]
+    return small, fixes.keys() - changes.keys()
 
 
 class Tracer:
     def __init__(self, repository: Repository, ignored: Iterable[str]) -> None:
         self._repository = repository
-        # The empty name clears what the user's settings list. Blame refuses an unknown commit.
+        # Blame refuses an unknown commit, and a file in the user's settings that does not exist.
         known = filter(repository.find_commit, sorted(ignored))
-        self._options = ["--ignore-revs-file=", *(f"--ignore-rev={commit}" for commit in known)]
+        self._options = ["--no-ignore-revs-file", *(f"--ignore-rev={commit}" for commit in known)]
+        self.gaps: set[str] = set()
+        """The commits whose lines could not be traced, as the clone lacks an object."""
         self._changes = cache(lambda new, old: changes_of(repository, [(new, old)]).get(new))
 
     def origins(self, revisions: str, path: str, lines: Iterable[int]) -> dict[int, Origin]:
@@ -85,15 +90,17 @@ class Tracer:
             "--no-textconv",
             *(f"-L{n},{n}" for n in lines),
         ]
-        output = self._repository.attempt(
+        output, is_cut_short = self._repository.until_missing(
             "blame", *self._options, *options, revisions, "--", path
-        ).stdout
+        )
+        if is_cut_short:
+            self.gaps.add(revisions.rpartition("..")[2])
         found = {}
         for commit, old_line, line, headers in _BLAMED.findall(output):
             quoted, plain = _FILENAME.findall(headers)[0]
-            name = plain or codecs.decode(quoted, "unicode_escape").encode("latin-1")
+            name = os.fsdecode(plain) or unquoted(quoted)
             found[int(line)] = Origin(
-                commit.decode(), os.fsdecode(name), int(old_line), b"\nboundary\n" in headers
+                commit.decode(), name, int(old_line), b"\nboundary\n" in headers
             )
         return found
 
@@ -115,6 +122,7 @@ class Tracer:
         """A branch that forked before the snapshot has its boundary at an older commit."""
         changes = [] if origin.commit == snapshot else self._changes(snapshot, origin.commit)
         if changes is None:
+            self.gaps.add(origin.commit)
             return None
         for change in changes:
             if change.old_path == origin.path:

@@ -8,7 +8,7 @@ import tree_sitter
 
 from codenat.arrays import Ints
 from codenat.languages import Language
-from codenat.lexing.grammar import grammar, parse
+from codenat.lexing.grammar import grammar, parse, parser_input
 from codenat.lexing.lexer import spell
 from codenat.lexing.limits import Refusal
 from codenat.lexing.spans import NO_SPANS, Offsets, cut
@@ -60,7 +60,7 @@ class Buffer:
             raise
 
     def _edit(self, text: str) -> None:
-        old, source = self._source, text.encode()
+        old, source = self._source, parser_input(self.language, text.encode())
         same, tail = _alike(old, source)
         if self._tree:
             ends = [(old, same), (old, len(old) - tail), (source, len(source) - tail)]

@@ -14,7 +14,7 @@ from codenat.sources.trees import Skipped
 
 _LEXER_MODULES = (
     "brackets", "grammar", "layout", "lexer", "limits", "spans", "spelling", "stream", "subwords",
-    "syntax", "workers", "../sources/text",
+    "syntax", "workers", "../sources/content", "../sources/text",
 )  # fmt: skip
 
 
@@ -28,8 +28,7 @@ def _lexer_version(language: Language) -> str:
     binaries = sorted(Path(spec.origin).parent.glob("_binding*")) if spec and spec.origin else []
     sizes = (str(file.stat().st_size) for file in binaries)
     return digest(
-        repr((language.names, language.layout)),
-        language.parser,
+        repr(language),
         *sizes,
         *(file.read_text("utf-8") for file in inputs),
     )

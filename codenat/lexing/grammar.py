@@ -1,5 +1,6 @@
 """A language's parser and query, loaded on first use, and what they say about a text."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
@@ -14,6 +15,7 @@ from codenat.languages import FOLDER, Language
 from codenat.lexing.limits import PARSER_ROUNDS, Allowance, require_few, require_shallow
 
 _PIECE = 4096
+_LONGEST_RUN = 100
 
 
 class Parse(NamedTuple):
@@ -36,9 +38,25 @@ def query_of(language: Language, files: Sequence[str], *more: str) -> tree_sitte
     return tree_sitter.Query(parsing_of(language), "\n".join([*patterns, *more]))
 
 
+def parser_input(language: Language, source: bytes) -> bytes:
+    """Put each long run of comment lines on one line. Every byte keeps its offset.
+
+    Python's scanner looks past all the comments that follow each one, which takes quadratic time.
+    Inside a string the change is harmless.
+    """
+    if not (mark := language.joined_comments) or source.count(mark.encode()) < _LONGEST_RUN:
+        return source
+    run = re.compile(rb"(?m)^[ \t]*%b.*(?:\n\s*%b.*)*" % ((re.escape(mark.encode()),) * 2))
+    return run.sub(
+        lambda m: m[0].replace(b"\n", b" ") if m[0].count(b"\n") >= _LONGEST_RUN else m[0], source
+    )
+
+
 def parse(
     language: Language, source: bytes, edited: tree_sitter.Tree | None = None
 ) -> tree_sitter.Tree:
+    source = parser_input(language, source)
+
     def read(offset: int, _point: object) -> bytes:
         """Only a text that is read piece by piece can be interrupted."""
         return source[offset : offset + _PIECE]

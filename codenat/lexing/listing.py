@@ -7,7 +7,8 @@ from codenat.errors import Error
 from codenat.languages import language_of, language_of_script
 from codenat.lexing.lexer import lex
 from codenat.lexing.stream import Kind, Role
-from codenat.sources.text import decode, reason_to_skip
+from codenat.sources.content import reason_to_skip
+from codenat.sources.text import decode
 from codenat.sources.trees import DiskTree, Skipped
 
 
@@ -38,7 +39,7 @@ def list_tokens(path: Path) -> Listing:
     text = decode(content)
     if not (language := language_of(path.name) or language_of_script(text)):
         raise Error(f"cannot lex {path}: neither its suffix nor a #! line names a known language")
-    if reason := reason_to_skip(text, vouched_for=True):
+    if reason := reason_to_skip(text, language, vouched_for=True):
         raise Error(f"cannot lex {path}: {reason}")
     stream = lex(text, language)
     tokens = [

@@ -85,6 +85,7 @@ class Stream:
     line_types: list[str]
     comments: Ints  # (comments, 2): start and end, docstrings included.
     hints: Ints  # (n, 2): a long string's token, and the id of one of the words in it.
+    misread: bool = False  # Some of the file's bytes are not UTF-8.
 
     def __len__(self) -> int:
         return len(self.word)
@@ -113,7 +114,7 @@ class Stream:
 
     def to_record(self) -> Record:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
-        lists = {name: value for name, value in values.items() if isinstance(value, list)}
+        lists = {name: value for name, value in values.items() if isinstance(value, list | bool)}
         arrays: dict[str, Array] = {name: values[name] for name in values if name not in lists}
         return Record(lists, arrays)
 

@@ -14,16 +14,22 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from typing import IO, NamedTuple
+
+import numpy as np
 
 from codenat.cache import Record, pack, unpack
 from codenat.cores import SINGLE_THREADED, cores
-from codenat.languages import languages
+from codenat.languages import Language, language_of_script, languages
 from codenat.lexing.lexer import lex
 from codenat.lexing.limits import Refusal
-from codenat.sources.text import decode, reason_to_skip
+from codenat.lexing.stream import Kind, Stream
+from codenat.sources.content import reason_to_skip
+from codenat.sources.text import decode, is_decodable
 
 _BYTES_A_WORKER = 400_000  # Less is lexed sooner than a process starts.
+_UNPARSED_SHARE, _PROSE_SHARE, _FEWEST_WORDS = 0.2, 0.5, 20
 
 
 class Job(NamedTuple):
@@ -35,12 +41,29 @@ class Job(NamedTuple):
 def lex_job(job: Job) -> Record:
     """Return a stream's record, or one whose only fact is why the file is `skipped`."""
     text = decode(job.content)
-    if reason := reason_to_skip(text, job.vouched_for):
+    language = languages()[job.language]
+    if reason := reason_to_skip(text, language, job.vouched_for):
         return Record({"skipped": reason}, {})
     try:
-        return lex(text, languages()[job.language]).to_record()
+        stream = lex(text, language)
     except Refusal as refusal:
         return Record({"skipped": refusal.reason}, {})
+    if not job.vouched_for and (other := _other_content(stream, text, language)):
+        return Record({"skipped": f"not {language.name} but {other}"}, {})
+    return replace(stream, misread=not is_decodable(job.content)).to_record()
+
+
+def _other_content(stream: Stream, text: str, language: Language) -> str | None:
+    """Name a text that the parser can make nothing of, unless it may be code with a typo."""
+    if not stream.unparsed.any():
+        return None
+    is_unparsed = stream.unparsed.mean() >= _UNPARSED_SHARE
+    if is_unparsed and text.startswith("#!") and not language_of_script(text):
+        return "a script for another program"
+    is_name = stream.kind == Kind.NAME
+    in_runs = np.count_nonzero(is_name[2:] & is_name[1:-1] & is_name[:-2])
+    share = _UNPARSED_SHARE if is_unparsed else _PROSE_SHARE
+    return "prose" if in_runs > max(share * len(stream), _FEWEST_WORDS) else None
 
 
 def lex_all(jobs: list[Job]) -> Iterator[Record | None]:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
 
@@ -56,6 +56,7 @@ class Corpus:
     _documents: list[Hashes]
     _words: dict[int, str]
     _families: list[str]
+    warnings: list[str] = field(default_factory=list)  # Of files that were left out, or misread.
 
     @classmethod
     def of(cls, documents: Iterable[Iterable[str] | str]) -> Self:

@@ -10,6 +10,7 @@ from codenat.languages import language_named
 from codenat.lexing.corpus import Corpus
 from codenat.progress import Progress
 from codenat.sources.location import Location
+from codenat.sources.omissions import left_out, not_utf8
 from codenat.sources.snapshot import Snapshot, covered
 
 
@@ -24,18 +25,21 @@ def sources_in(path: Path, language: str | None) -> tuple[Location, Snapshot, li
 
 def read_sources(
     paths: Sequence[Path], language: str | None, progress: Progress
-) -> tuple[list[str], list[Hashes], dict[int, str], list[str]]:
-    """Return the files' names and tokens, the tokens' spellings, and the language families."""
+) -> tuple[list[str], list[Hashes], dict[int, str], list[str], list[str]]:
+    """Return the files' names and tokens, the spellings, the language families, and warnings."""
     found: dict[Path, tuple[str, Hashes]] = {}
     words: dict[int, str] = {}
-    families = set()
+    families, warnings = set(), list[str]()
     for path in paths:
         location, snapshot, wanted = sources_in(path, language)
-        streams, _ = Corpus(snapshot, cache := Cache(), progress).load(wanted)
+        streams, skipped = Corpus(snapshot, cache := Cache(), progress).load(wanted)
         cache.trim()
+        omitted = left_out(skipped)
+        warnings += omitted + not_utf8([name for name in streams if streams[name].misread])
         streams = {name: stream for name, stream in streams.items() if len(stream)}
         if not streams:
             remedy = "give another --language" if language else "add --text if it is plain text"
+            remedy = "; ".join(omitted) or remedy
             raise Error(f"no {language or 'source'} files to read in {path}: {remedy}")
         for name, stream in streams.items():
             shown = path / Path(name).relative_to(location.parts[0])
@@ -43,4 +47,4 @@ def read_sources(
             words.update(zip(stream.word_ids.tolist(), stream.words, strict=True))
             families.add(snapshot.languages[name].family)
     names = [name for name, _ in found.values()]
-    return names, [ids for _, ids in found.values()], words, sorted(families)
+    return names, [ids for _, ids in found.values()], words, sorted(families), warnings

@@ -3,9 +3,6 @@
 from codenat.bugs.results import Excerpt, Finding, Summary
 from codenat.wording import counted
 
-BY_DESIGN = ("vendored", "generated", "minified", "excluded by the settings", "symbolic link")
-"""The reasons to leave a file out that need nobody's attention."""
-
 
 def sizes_of(summary: Summary) -> str:
     files, lines = counted(summary.files, "file"), counted(summary.lines, "line")

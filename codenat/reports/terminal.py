@@ -10,8 +10,9 @@ from rich.text import Text
 from codenat.bugs.results import Excerpt, File, Finding, Place, Report
 from codenat.reports.printable import printable
 from codenat.reports.source import SURPRISING_BITS, source_lines, style_for
-from codenat.reports.summaries import BY_DESIGN, history_of, parts_of, sizes_of, span_of
+from codenat.reports.summaries import history_of, parts_of, sizes_of, span_of
 from codenat.sources.exclusions import is_test
+from codenat.sources.omissions import BY_DESIGN
 from codenat.wording import counted
 
 if TYPE_CHECKING:

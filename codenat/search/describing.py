@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from codenat.errors import Error
 from codenat.lexing.grammar import parse
 from codenat.search import ranking, rules
+from codenat.search.files import read_snippets
 from codenat.search.index import Entry
 from codenat.search.library import Library
 from codenat.search.results import Description, Descriptions
@@ -32,9 +33,11 @@ class Subject(NamedTuple):
 
 def at(library: Library, path: str, line: int) -> Subject:
     """Return the innermost definition around a line."""
-    if not (language := library.snapshot.languages.get(path)) or not (text := library.text(path)):
+    if not (language := library.snapshot.languages.get(path)):
         raise Error(f"{path} is not a source file that codenat reads: check the path")
-    snippets = snippets_in(source := text.encode(), parse(language, source).root_node, language)
+    [(_, snippets, trouble)] = read_snippets(library.snapshot, [path])
+    if trouble and not snippets:
+        raise Error(f"{path} cannot be described: {trouble}")
     around = [s for s in snippets if s.first_line <= line <= s.last_line]
     if not around:
         raise Error(f"{path}:{line} is in no function or class: name a line in one")

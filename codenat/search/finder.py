@@ -2,13 +2,15 @@
 
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from codenat.errors import Error
 from codenat.languages import language_named
 from codenat.progress import Progress
 from codenat.search import ranking, rules
+from codenat.search.files import warnings_about
 from codenat.search.library import Library
 from codenat.search.query import Query
 from codenat.search.results import Descriptions, Hit, Hits
@@ -55,7 +57,8 @@ class Finder:
                 from codenat.search.reranking import rerank_code
 
                 ranked = rerank_code(self._model, self.library, query.text, ranked)
-            warnings = rules.advice(index, query, bool(ranked), bool(bm25))
+            warnings = self._warnings(parts, language)
+            warnings += rules.advice(index, query, bool(ranked), bool(bm25))
             return Hits(list(map(self._hit, ranked[:k])), warnings, query.highlights)
 
     def describe(self, code: str | tuple[str, int], k: int) -> Descriptions:
@@ -72,7 +75,8 @@ class Finder:
                 subject = describing.given(self.library, code)
             else:
                 subject = describing.at(self.library, *code)
-            return describing.describe(self.library, subject, k, self._model)
+            found = describing.describe(self.library, subject, k, self._model)
+            return replace(found, warnings=self._warnings([""], None) + found.warnings)
 
     def _allowed(self, parts: Sequence[str], language: str | None) -> set[int]:
         """Return the snippets that may be hits."""
@@ -80,15 +84,24 @@ class Finder:
         for part in filter(None, parts):
             if not (os.path.lexists(root / part) or covered([part], library.snapshot.tree.paths)):
                 raise Error(f"{root / part} does not exist: check the path")
-        paths, spoken = covered(parts, library.index.keys), library.snapshot.languages
-        if language is not None:
-            name = language_named(language).name
-            paths = [path for path in paths if spoken[path].name_for(path) == name]
-        if not (numbers := library.index.numbers(paths)):
-            kind = "" if language is None else f" of {name}"
+        if not (numbers := library.index.numbers(self._among(library.index.keys, parts, language))):
+            kind = "" if language is None else f" of {language_named(language).name}"
             where = ", ".join(str(root / part) for part in parts)
-            raise Error(f"there is no function or class{kind} in {where}: name other source code")
+            remedy = "; ".join(self._warnings(parts, language)) or "name other source code"
+            raise Error(f"there is no function or class{kind} in {where}: {remedy}")
         return numbers
+
+    def _among(self, paths: Iterable[str], parts: Sequence[str], language: str | None) -> list[str]:
+        found, spoken = covered(parts, paths), self.library.snapshot.languages
+        if language is None:
+            return found
+        name = language_named(language).name
+        return [path for path in found if spoken[path].name_for(path) == name]
+
+    def _warnings(self, parts: Sequence[str], language: str | None) -> list[str]:
+        troubles = self.library.index.troubles
+        paths = self._among(troubles, parts, language)
+        return warnings_about((path, troubles[path]) for path in paths)
 
     def _encoder(self, name: str) -> "Encoder":
         if name not in self._encoders:

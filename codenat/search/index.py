@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from codenat.search.snippets import Kind, Snippet
 
 _SCHEMA = """
-CREATE TABLE files (path, key, is_test, first, stop);
+CREATE TABLE files (path, key, trouble, is_test, first, stop);
 CREATE TABLE counts (json);
 CREATE TABLE snippets (file, name, owner, kind, line, first_line, last_line, summary);
 CREATE INDEX by_file ON snippets (file);
@@ -53,6 +53,13 @@ class Entry(NamedTuple):
         name, doc, body = snippet.name, snippet.doc, f"{snippet.owner} {snippet.body}"
         fields = (" ".join(terms(each)) for each in (name, doc, body))
         return cls(path, *snippet[:6], summary(doc), *fields)
+
+
+class IndexedFile(NamedTuple):
+    path: str
+    key: str  # A name for its content.
+    entries: Sequence[Entry]
+    trouble: str = ""  # What to tell the user about it.
 
 
 class Weights(NamedTuple):
@@ -92,25 +99,29 @@ class Index:
         self._files: dict[str, _File] = {}
         self.keys: dict[str, str] = {}
         """By path: a name for the content that was indexed."""
-        for row, stored, key, in_tests, *numbers in self._db.execute("SELECT rowid, * FROM files"):
+        self.troubles: dict[str, str] = {}
+        rows = self._db.execute("SELECT rowid, * FROM files")
+        for row, stored, key, trouble, in_tests, *numbers in rows:
             path = stored.decode(errors="surrogatepass")
             self._files[path], self.keys[path] = _File(row, in_tests, range(*numbers)), key
+            if trouble:
+                self.troubles[path] = trouble
         self._paths = {file.row: path for path, file in self._files.items()}
         [(self.size,)] = self._db.execute("SELECT total(count) FROM terms")
 
     def image(self) -> bytes:
         return self._db.serialize()
 
-    def update(self, gone: Iterable[str], new: Iterable[tuple[str, str, Sequence[Entry]]]) -> None:
-        """Forget some paths, and then learn each (path, key, entries). All of it, or nothing."""
+    def update(self, gone: Iterable[str], new: Iterable[IndexedFile]) -> None:
+        """Forget some paths, and then learn some files. All of it, or nothing."""
         change = Counter[str]()
         with self._db:
             for path in gone:
                 change.subtract(self.file_counts(path))
                 for statement in _FORGET:
                     self._db.execute(statement, (self._files[path].row,))
-            for path, key, entries in new:
-                change.update(self._learn(path, key, entries))
+            for file in new:
+                change.update(self._learn(*file))
             self._db.executemany(
                 "INSERT INTO terms VALUES (?1,?2) ON CONFLICT (term) DO UPDATE SET count=count+?2",
                 change.items(),
@@ -118,7 +129,7 @@ class Index:
             self._db.execute("DELETE FROM terms WHERE count = 0")
         self._read_totals()
 
-    def _learn(self, path: str, key: str, entries: Sequence[Entry]) -> Counter[str]:
+    def _learn(self, path: str, key: str, entries: Sequence[Entry], trouble: str) -> Counter[str]:
         """Return the file's counts, in which its path has a share."""
         counts = Counter(" ".join(f"{e.doc_terms} {e.body_terms}" for e in entries).split())
         counts.update(terms(path) if entries else ())
@@ -126,8 +137,9 @@ class Index:
         file = run("INSERT INTO counts VALUES (?)", (json.dumps(counts),)).lastrowid
         [(first,)] = run("SELECT ifnull(max(rowid), 0) + 1 FROM snippets")
         run(
-            "INSERT INTO files (rowid, path, key, is_test, first, stop) VALUES (?,?,?,?,?,?)",
-            (file, stored, key, is_test(path), first, first + len(entries)),
+            "INSERT INTO files (rowid, path, key, trouble, is_test, first, stop) "
+            "VALUES (?,?,?,?,?,?,?)",
+            (file, stored, key, trouble, is_test(path), first, first + len(entries)),
         )
         for number, entry in enumerate(entries, first):
             run("INSERT INTO snippets VALUES (?,?,?,?,?,?,?,?)", (file, *entry[1:8]))

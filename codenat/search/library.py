@@ -1,7 +1,7 @@
 """A project's index, kept in the cache and in step with the files."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -9,19 +9,12 @@ from codenat.cache import Cache, Record, code_version, digest
 from codenat.languages import FOLDER, Language
 from codenat.lexing.corpus import Corpus
 from codenat.progress import Progress
-from codenat.search.index import Entry, Index
+from codenat.search.files import read_snippets
+from codenat.search.index import Entry, Index, IndexedFile
 from codenat.search.terms import WORDS_FILE
 from codenat.sources.location import Location
-from codenat.sources.snapshot import Snapshot
+from codenat.sources.snapshot import Snapshot, texts
 from codenat.sources.stamps import Stamps
-from codenat.sources.text import decode, reason_to_skip
-
-
-def readable_texts(snapshot: Snapshot, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Yield each path with its text, or with "" if a scan would leave the file out."""
-    for path, content in snapshot.tree.read(paths):
-        text = decode(content) if isinstance(content, bytes) else ""
-        yield path, "" if reason_to_skip(text, snapshot.exclusions.vouches_for(path)) else text
 
 
 def _reader_version(language: Language) -> str:
@@ -31,21 +24,13 @@ def _reader_version(language: Language) -> str:
 def _keys(snapshot: Snapshot, cache: Cache) -> dict[str, str]:
     corpus = Corpus(snapshot, cache)
     versions = {each: _reader_version(each) for each in set(snapshot.languages.values())}
-    return {
-        path: digest(key, versions[language])
-        for path, language in snapshot.languages.items()
-        if isinstance(key := corpus.key(path), str)
-    }
+    keys = ((path, corpus.key(path)) for path in snapshot.languages)
+    return {path: digest(str(key), versions[snapshot.languages[path]]) for path, key in keys}
 
 
-def _read(
-    snapshot: Snapshot, keys: dict[str, str], progress: Progress
-) -> Iterator[tuple[str, str, list[Entry]]]:
-    from codenat.search.snippets import snippets_of
-
-    for done, (path, text) in enumerate(readable_texts(snapshot, keys), 1):
-        found = snippets_of(text, snapshot.languages[path])
-        yield path, keys[path], [Entry.of(path, each) for each in found]
+def _read(snapshot: Snapshot, keys: dict[str, str], progress: Progress) -> Iterator[IndexedFile]:
+    for done, (path, snippets, trouble) in enumerate(read_snippets(snapshot, keys), 1):
+        yield IndexedFile(path, keys[path], [Entry.of(path, each) for each in snippets], trouble)
         progress("Indexing", done, len(keys))
 
 
@@ -82,5 +67,4 @@ class Library:
         self.snapshot, self._stamps = snapshot, None if commit else stamps
 
     def text(self, path: str) -> str:
-        [(_, text)] = readable_texts(self.snapshot, [path])
-        return text
+        return texts(self.snapshot.tree, [path]).get(path, "")

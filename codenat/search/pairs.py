@@ -1,6 +1,7 @@
 """Code paired with its summary, to train and to judge a ranking on."""
 
 from collections.abc import Collection, Sequence
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,12 +10,11 @@ from codenat.lm.sources import sources_in
 from codenat.models.bimodal import Derivation
 from codenat.progress import Progress
 from codenat.search import ranking
-from codenat.search.index import Entry, Index
-from codenat.search.library import readable_texts
+from codenat.search.files import read_snippets
+from codenat.search.index import Entry, Index, IndexedFile
 from codenat.search.productions import derive, word_ids
 from codenat.search.query import Query
 from codenat.search.snippet_model import Background
-from codenat.search.snippets import snippets_of
 from codenat.search.terms import telling_words
 
 _FEWEST_WORDS = 3
@@ -31,6 +31,7 @@ class File(NamedTuple):
     family: str
     entries: list[Entry]
     pairs: list[Pair]
+    trouble: tuple[str, str]  # Its path in its project, and what to tell the user about it.
 
 
 def query_ids(text: str) -> Hashes:
@@ -44,10 +45,12 @@ def read_files(paths: Sequence[Path], language: str | None, progress: Progress) 
     for path in paths:
         location, snapshot, names = sources_in(path, language)
         names = [name for name in names if location.root / name not in files]
-        for done, (name, text) in enumerate(sorted(readable_texts(snapshot, names)), 1):
-            spoken = snapshot.languages[name]
-            files[location.root / name] = file = File(f"{len(files)}/{name}", spoken.family, [], [])
-            for snippet in snippets_of(text, spoken):
+        for done, name in enumerate(names, 1):
+            [(_, snippets, trouble)] = read_snippets(snapshot, [name])
+            family = snapshot.languages[name].family
+            file = File(f"{len(files)}/{name}", family, [], [], (name, trouble))
+            files[location.root / name] = file
+            for snippet in snippets:
                 file.entries.append(entry := Entry.of(file.path, snippet))
                 if len(entry.summary.split()) >= _FEWEST_WORDS and entry.summary not in seen:
                     file.pairs.append(Pair(entry, query_ids(entry.summary), derive(snippet)))
@@ -61,9 +64,8 @@ class Trial:
 
     def __init__(self, files: Sequence[File]) -> None:
         self.code = Index()
-        self.code.update(
-            [], ((f.path, "", [*map(ranking.without_documentation, f.entries)]) for f in files)
-        )
+        undocumented = ([*map(ranking.without_documentation, each.entries)] for each in files)
+        self.code.update([], map(IndexedFile, (f.path for f in files), repeat(""), undocumented))
         entries = (each for file in files for each in file.entries)
         self.number = dict(zip(entries, sorted(self.code.numbers()), strict=True))
 

@@ -11,7 +11,7 @@ from tree_sitter import Node
 
 from codenat.languages import Language
 from codenat.lexing.grammar import parse, query_of
-from codenat.lexing.limits import Allowance, Refusal
+from codenat.lexing.limits import Allowance
 from codenat.search.prose import documentation
 
 Kind = Literal["function", "method", "class"]
@@ -174,9 +174,5 @@ def snippets_in(source: bytes, root: Node, language: Language) -> list[Snippet]:
 
 
 def snippets_of(text: str, language: Language) -> list[Snippet]:
-    """A text that is past the limits has none."""
     source = text.encode(errors="replace")
-    try:
-        return snippets_in(source, parse(language, source).root_node, language)
-    except Refusal:
-        return []
+    return snippets_in(source, parse(language, source).root_node, language)

@@ -60,6 +60,9 @@ class DraftTree:
         stored = yield from self._own(paths)
         yield from self._stored.openings(stored)
 
+    def follow(self, path: str) -> bytes | Skipped:
+        return self._stored.follow(path)
+
     def _own(self, paths: Iterable[str]) -> Generator[tuple[str, bytes], None, list[str]]:
         """Yield the draft, if it is asked for. Return the other paths."""
         if self._draft.path in (wanted := list(paths)):

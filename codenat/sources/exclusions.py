@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from typing import Literal
 
 from codenat.errors import Error
 from codenat.settings import Settings
+from codenat.sources.attributes import Attributes
 
 Mark = Literal["vendored", "generated"]
 _CONVENTIONS: dict[Mark, re.Pattern[str]] = {
@@ -26,8 +26,6 @@ _NOT_SHIPPED = re.compile(
     r"|(?:^|/)(?:tests?(?:[-_][^/]*)?|conftest)\.\w+$"
     r"|(?:[-_.](?:tests?|spec|unittest|bench)|Tests?|TestCase)\.\w+$"
 )
-_MARK = re.compile(r"(?<=\s)([-!]?)linguist-(vendored|generated)(?:=(\S+))?(?!\S)")
-_PATTERN = re.compile(r'\s*(?:"([^"]*)"|([^#!\s]\S*))')
 
 
 def is_test(path: str) -> bool:
@@ -51,15 +49,7 @@ class Exclusions:
             self._excluded, self._included = matcher(settings.exclude), matcher(settings.include)
         except ValueError as error:
             raise Error(f"a pattern in the settings is wrong: {error}") from None
-        self._rules: list[tuple[str, Callable[[str], bool], str, bool | None]] = []
-        for folder in sorted(attributes, key=len):
-            for line in attributes[folder].split("\n"):
-                if pattern := _PATTERN.match(line):
-                    for prefix, mark, value in _MARK.findall(line):
-                        state = None if prefix == "!" else not prefix and value != "false"
-                        with suppress(ValueError):  # Git passes over a broken pattern too.
-                            matches = matcher([pattern[1] or pattern[2]])
-                            self._rules.append((folder, matches, mark, state))
+        self._attributes = Attributes(attributes, [f"linguist-{mark}" for mark in _CONVENTIONS])
 
     def reason(self, path: str) -> str | None:
         """Return why a path is left out, or None."""
@@ -78,7 +68,5 @@ class Exclusions:
         return self._included(path) or self._marked(path, "generated") is False
 
     def _marked(self, path: str, mark: Mark) -> bool | None:
-        for folder, matches, name, state in reversed(self._rules):
-            if name == mark and path.startswith(folder) and matches(path[len(folder) :]):
-                return state
-        return None
+        state = self._attributes.of(path, f"linguist-{mark}")
+        return None if state is None else state not in (False, "false")

@@ -1,14 +1,17 @@
 """Run git on one repository, whatever the environment and the user's settings say."""
 
+import codecs
 import hashlib
 import os
+import re
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from codenat.errors import Error
 
+OLDEST_GIT = (2, 30)  # Its rev-parse is the first to take --end-of-options.
 _BATCH_BYTES = 16 << 20
 # A repository's configuration must not start programs, nor a partial clone use the network.
 _OPTIONS = ("--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=false")
@@ -19,7 +22,17 @@ _ENVIRONMENT = {
     "GIT_LITERAL_PATHSPECS": "0",
     "GIT_GLOB_PATHSPECS": "0",
     "GIT_NOGLOB_PATHSPECS": "0",
+    "GIT_ICASE_PATHSPECS": "0",
 }
+_LACKS_OBJECT = re.compile(
+    rb"(?i)promisor remote|lazy fetching disabled|transport '\w+' not allowed|not a tree object"
+    rb"|(?:unable to|cannot|could not) read (?:blob|tree|commit|\(?[0-9a-f]{40})"
+    rb"|bad (?:tree )?object"
+)
+
+
+class MissingObject(Error):
+    """Git needs an object that a partial or damaged clone lacks."""
 
 
 def blob_id(content: bytes, algorithm: str = "sha1") -> str:
@@ -28,45 +41,23 @@ def blob_id(content: bytes, algorithm: str = "sha1") -> str:
     return checksum.hexdigest()
 
 
-def _is_git_folder(folder: Path) -> bool:
-    return all(os.path.exists(folder / name) for name in ("HEAD", "objects", "refs"))
+def unquoted(name: bytes) -> str:
+    """Read what stands between the quotes of a name that is quoted as in C."""
+    return os.fsdecode(codecs.decode(name, "unicode_escape", "ignore").encode("latin-1", "ignore"))
 
 
 class Repository:
-    def __init__(self, root: Path, git_folder: Path) -> None:
+    def __init__(self, root: Path, git_folder: Path, environment: Mapping[str, str]) -> None:
+        """`environment` replaces variables of the process's own."""
         self.root = root
+        self.git_folder = git_folder
         self.bare = root == git_folder
-        self._environment = dict(_ENVIRONMENT)
-        if "GIT_DIR" in os.environ:  # A hook's, perhaps of another repository.
-            self._environment["GIT_DIR"] = str(git_folder)
-        if "GIT_WORK_TREE" in os.environ:
-            self._environment["GIT_WORK_TREE"] = str(root)
-        facts = self.text("rev-parse", "--show-object-format", "--absolute-git-dir")
-        self.algorithm, folder = facts.split("\n", 1)
-        self.git_folder = Path(folder)
-        if index := os.environ.get("GIT_INDEX_FILE"):
-            self._environment["GIT_INDEX_FILE"] = str(self._own_index(Path(index).resolve()))
-
-    @classmethod
-    def around(cls, path: Path) -> "Repository | None":
-        """Return the innermost repository that holds an absolute path, which need not exist."""
-        for folder in (path, *path.parents):
-            if os.path.isfile(folder / ".git") or _is_git_folder(folder / ".git"):
-                return cls(folder, folder / ".git")
-            if folder.name != ".git" and _is_git_folder(folder):
-                return cls(folder, folder)
-        git_folder, work_tree = os.environ.get("GIT_DIR"), os.environ.get("GIT_WORK_TREE")
-        if git_folder and work_tree and path.is_relative_to(root := Path(work_tree).resolve()):
-            return cls(root, Path(git_folder).resolve())
-        return None
-
-    def _own_index(self, index: Path) -> Path:
-        """`git commit -a` stages into an index of its own, which is right for one repository."""
-        if (index.parent / "HEAD").exists():
-            ours = index.parent == self.git_folder.resolve()
-        else:
-            ours = Path.cwd().is_relative_to(self.root)
-        return index if ours else self.git_folder / "index"
+        self._environment = {**_ENVIRONMENT, **environment}
+        version = re.findall(r"\d+", self.text("version"))[:2]
+        if tuple(map(int, version)) < OLDEST_GIT:
+            needed = ".".join(map(str, OLDEST_GIT))
+            raise Error(f"git {'.'.join(version)} is too old: install {needed} or later")
+        self.algorithm = self.text("rev-parse", "--show-object-format")
 
     @contextmanager
     def start(self, *args: str) -> Iterator["subprocess.Popen[bytes]"]:
@@ -89,17 +80,34 @@ class Repository:
             finally:
                 process.kill()
 
-    def attempt(self, *args: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+    def _complete(self, args: Sequence[str], stdin: bytes) -> subprocess.CompletedProcess[bytes]:
         with self.start(*args) as process:
             output, errors = process.communicate(stdin)
             return subprocess.CompletedProcess(args, process.returncode, output, errors)
 
+    def _failure(self, done: subprocess.CompletedProcess[bytes]) -> Error:
+        cause = " ".join(done.stderr.decode(errors="replace").removeprefix("fatal: ").split())
+        kind = MissingObject if _LACKS_OBJECT.search(done.stderr) else Error
+        status = f"exit status {done.returncode}"
+        return kind(f"git {done.args[0]} failed in {self.root}: {cause or status}")
+
     def run(self, *args: str, stdin: bytes = b"") -> bytes:
-        done = self.attempt(*args, stdin=stdin)
-        if done.returncode:
-            cause = " ".join(done.stderr.decode(errors="replace").removeprefix("fatal: ").split())
-            raise Error(f"git {args[0]} failed in {self.root}: {cause}")
+        if (done := self._complete(args, stdin)).returncode:
+            raise self._failure(done)
         return done.stdout
+
+    def until_missing(self, *args: str, stdin: bytes = b"") -> tuple[bytes, bool]:
+        """Return the output, and whether a missing object cut it short. Other failures raise."""
+        done = self._complete(args, stdin)
+        if done.returncode and not isinstance(failure := self._failure(done), MissingObject):
+            raise failure
+        return done.stdout, bool(done.returncode)
+
+    def optional(self, *args: str) -> str | None:
+        """Like `text`, for a command whose exit status 1 means "none" or "no"."""
+        if (done := self._complete(args, b"")).returncode not in (0, 1):
+            raise self._failure(done)
+        return None if done.returncode else os.fsdecode(done.stdout).removesuffix("\n")
 
     def text(self, *args: str) -> str:
         return os.fsdecode(self.run(*args)).removesuffix("\n")
@@ -111,10 +119,9 @@ class Repository:
     def find_commit(self, revision: str) -> str | None:
         if "\0" in revision:
             return None
-        done = self.attempt(
+        return self.optional(
             "rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}"
         )
-        return None if done.returncode else done.stdout.decode().strip()
 
     def commit(self, revision: str) -> str:
         if found := self.find_commit(revision):
@@ -126,18 +133,15 @@ class Repository:
 
     def ignores(self, path: Path) -> bool:
         relative = f"./{path.relative_to(self.root).as_posix()}"
-        return not self.bare and not self.attempt("check-ignore", "-q", "--", relative).returncode
+        return not self.bare and self.optional("check-ignore", "-q", "--", relative) is not None
 
     def sizes(self, blobs: Sequence[str]) -> dict[str, int]:
         """Return the size of each blob that the clone has."""
         found: dict[str, int] = {}
         while blobs:
             request = "\n".join(blobs).encode()
-            rows = (
-                self.attempt("cat-file", "--batch-check", stdin=request)
-                .stdout.decode()
-                .splitlines()
-            )
+            output, _ = self.until_missing("cat-file", "--batch-check", stdin=request)
+            rows = output.decode().splitlines()
             found |= {row.split()[0]: int(row.split()[2]) for row in rows if " blob " in row}
             # In a partial clone, git stops at the first blob that it may not fetch.
             blobs = blobs[len(rows) + 1 :]

@@ -1,13 +1,14 @@
 """From the paths that a user names to a project's root and its snapshots."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 from codenat.errors import Error
 from codenat.settings import Settings
+from codenat.sources.discovery import repository_around
 from codenat.sources.git import Repository
 from codenat.sources.snapshot import Snapshot, covered, settings_of
 from codenat.sources.trees import Tree, folder_tree, revision_tree, work_tree
@@ -15,12 +16,15 @@ from codenat.sources.trees import Tree, folder_tree, revision_tree, work_tree
 StrPath = str | os.PathLike[str]
 
 
-def absolute(path: StrPath) -> Path:
-    """Resolve the folders on the way. A link to a file stays what git sees: a link."""
+def absolute(path: StrPath, keep_link: bool = False) -> Path:
+    """Resolve the folders on the way. A link to a file stays what git sees: a link.
+
+    With `keep_link`, so does a link to a folder.
+    """
     if "\0" in os.fspath(path):
         raise Error(f"{os.fspath(path)!r} is not a path")
-    full = Path(os.path.abspath(path))
-    if os.path.isdir(full):
+    full = Path(path).absolute()
+    if (os.path.isdir(full) and not (keep_link and os.path.islink(full))) or full.name == "..":
         return Path(os.path.realpath(full))
     return Path(os.path.realpath(full.parent), full.name)
 
@@ -33,8 +37,11 @@ class Location:
 
     @classmethod
     def of(cls, paths: Sequence[StrPath]) -> Self:
-        first, *others = named = [absolute(path) for path in paths]
-        repository = Repository.around(first)
+        """Among several paths, a link to a folder in another project is left as a link."""
+        named, links = ([absolute(path, keep) for path in paths] for keep in (False, True))
+        plain = (path for path, link in zip(named, links, strict=True) if path == link)
+        first = next(plain, named[0])
+        repository = repository_around(first)
         if (
             repository
             and first != repository.root
@@ -46,15 +53,39 @@ class Location:
             root = repository.root
         else:
             root = Path(os.path.commonpath([p if os.path.isdir(p) else p.parent for p in named]))
-        if stray := next((path for path in others if not path.is_relative_to(root)), None):
+        named = [
+            path if path.is_relative_to(root) else link
+            for path, link in zip(named, links, strict=True)
+        ]
+        if stray := next((path for path in named if not path.is_relative_to(root)), None):
             raise Error(f"{stray} is outside the repository {root}: run codenat once for each")
         return cls(root, repository, tuple(_part(root, path) for path in named))
 
     @classmethod
     def whole(cls, path: Path) -> Self:
         """Locate all of the repository around a path, even one that it ignores."""
-        repository = Repository.around(full := absolute(path))
+        repository = repository_around(full := absolute(path))
         return cls(repository.root if repository else full, repository, ("",))
+
+    @classmethod
+    def holding(cls, paths: Sequence[Path]) -> Self:
+        """Locate the repository whose change the paths belong to.
+
+        A hook names all that is staged, and that may be a link to a folder, or a submodule.
+        """
+        entry = absolute(paths[0], keep_link=True)
+        outer = repository_around(entry.parent) if os.path.isdir(entry) else None
+        if outer and not outer.bare:
+            name = f":(top,literal){_part(outer.root, entry)}"
+            is_tracked = outer.fields("ls-files", "-z", "--", name) == [_part(outer.root, entry)]
+            if is_tracked and (
+                len(paths) > 1
+                or entry.is_symlink()
+                or not outer.find_commit("HEAD")
+                or outer.run("diff-index", "--cached", "--name-only", "HEAD", "--", name)
+            ):
+                return cls(outer.root, outer, ("",))
+        return cls.whole(paths[0])
 
     @classmethod
     def around_file(cls, path: Path) -> tuple[Self, str]:
@@ -76,9 +107,16 @@ class Location:
             location = cls(here.root if inside else file.parent, None, ("",))
         return location, location.part(file)
 
-    def part(self, path: StrPath) -> str:
-        """Return the name of a path that is absolute, or relative to the root."""
-        full = absolute(self.root / path)
+    def part(self, path: StrPath, links: Container[str] = ()) -> str:
+        """Return the name of a path that is absolute, or relative to the root.
+
+        A link to a folder stands for that folder, unless that is outside or it is among `links`.
+        """
+        full, link = (absolute(self.root / path, keep) for keep in (False, True))
+        if link.is_relative_to(self.root) and (
+            not full.is_relative_to(self.root) or _part(self.root, link) in links
+        ):
+            full = link
         if not full.is_relative_to(self.root):
             raise Error(f"{path} is outside {self.root}: name a path inside it")
         return _part(self.root, full)

@@ -1,14 +1,18 @@
 """The source files of one state of a project."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 
+from codenat.errors import Error
 from codenat.languages import Language, language_of, language_of_script, suffix_of
 from codenat.settings import SETTINGS_FILES, Settings, parse_settings
 from codenat.sources.exclusions import Exclusions
 from codenat.sources.text import decode
-from codenat.sources.trees import Skipped, Tree
+from codenat.sources.trees import SYMLINK, Skipped, Tree
 
 _ATTRIBUTES = ".gitattributes"
+_WORD = re.compile(r"\w+")
+_MOST_COMPARED = 100
 
 
 def texts(tree: Tree, paths: Iterable[str]) -> dict[str, str]:
@@ -17,7 +21,13 @@ def texts(tree: Tree, paths: Iterable[str]) -> dict[str, str]:
 
 
 def settings_of(tree: Tree) -> Settings:
-    return parse_settings(texts(tree, (name for name in SETTINGS_FILES if name in tree.paths)))
+    """The first of the settings files that exists holds. It may be a link."""
+    for name in SETTINGS_FILES:
+        if name in tree.paths:
+            if isinstance(content := tree.follow(name), Skipped):
+                raise Error(f"the settings in {name} are {content.reason}: restore or remove it")
+            return parse_settings({name: decode(content)})
+    return Settings()
 
 
 def covered(parts: Iterable[str], paths: Iterable[str]) -> list[str]:
@@ -25,6 +35,30 @@ def covered(parts: Iterable[str], paths: Iterable[str]) -> list[str]:
     named = set(parts)
     folders = tuple(f"{part}/" if part else "" for part in named)
     return [path for path in paths if path in named or path.startswith(folders)]
+
+
+def _compiled_files(tree: Tree, languages: Mapping[str, Language]) -> set[str]:
+    """Return the files that lie beside one that is compiled into them, and share its words."""
+    paths = set(tree.paths)
+    pairs = [
+        (path, source)
+        for path, language in languages.items()
+        for suffix, others in language.compiled_from.items()
+        if path.endswith(suffix)
+        for other in others
+        if (source := path.removesuffix(suffix) + other) in paths
+    ]
+    if len(pairs) > _MOST_COMPARED:  # So many are no accident.
+        return {path for path, _ in pairs}
+    read = texts(tree, {path for pair in pairs for path in pair})
+    words = {path: set(_WORD.findall(text)) for path, text in read.items()}
+    return {
+        path
+        for path, source in pairs
+        if source.endswith(".map")
+        or not (path in words and source in words)
+        or 2 * len(words[path] & words[source]) >= min(len(words[path]), len(words[source]))
+    }
 
 
 class Snapshot:
@@ -50,3 +84,12 @@ class Snapshot:
                 self.skipped.append(Skipped(path, reason))
             elif language:
                 self.languages[path] = language
+        for path in sorted(_compiled_files(tree, self.languages)):
+            if not self.exclusions.vouches_for(path):
+                del self.languages[path]
+                self.skipped.append(Skipped(path, "generated"))
+
+    def links(self, paths: Iterable[str]) -> list[Skipped]:
+        """Return those of the paths that are symbolic links."""
+        blobs = map(self.tree.blob, set(paths).intersection(self.tree.paths))
+        return [each for each in blobs if isinstance(each, Skipped) and each.reason == SYMLINK]

@@ -1,18 +1,21 @@
 """Sets of files with contents: on disk, or in git's objects."""
 
 import os
+import posixpath
 import stat
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from codenat.errors import Error
 from codenat.settings import SETTINGS_FILES
-from codenat.sources.git import Repository, blob_id
+from codenat.sources.git import MissingObject, Repository, blob_id
 from codenat.sources.text import MAX_BYTES, TOO_LARGE
 
 _OPENING_BYTES = 256
-_SYMLINK = "symbolic link"
+SYMLINK, MISSING = "symbolic link", "missing from this clone"
+_MOST_LINKS = 40
 _SYMLINK_MODE, _SUBMODULE_MODE = "120000", "160000"
 
 
@@ -38,6 +41,9 @@ class Tree(Protocol):
     def openings(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         """Yield the first bytes of those files that can be read."""
 
+    def follow(self, path: str) -> bytes | Skipped:
+        """Return the content of a file or, if it is a link, of what it leads to."""
+
 
 class DiskTree:
     """A file is read once, so that an edit during the run cannot part a content from its id."""
@@ -59,6 +65,9 @@ class DiskTree:
         loaded = ((path, self._load(path, _OPENING_BYTES)) for path in paths)
         return ((path, content) for path, content in loaded if isinstance(content, bytes))
 
+    def follow(self, path: str) -> bytes | Skipped:
+        return _followed(self._root / path)
+
     def _content(self, path: str) -> bytes | Skipped:
         if path not in self._contents:
             self._contents[path] = self._load(path)
@@ -68,7 +77,7 @@ class DiskTree:
         try:
             status = os.lstat(name := f"{self._root}/{path}")
             if not stat.S_ISREG(status.st_mode):
-                return Skipped(path, _SYMLINK if stat.S_ISLNK(status.st_mode) else "not a file")
+                return Skipped(path, SYMLINK if stat.S_ISLNK(status.st_mode) else "not a file")
             if status.st_size > MAX_BYTES:
                 return Skipped(path, TOO_LARGE)
             with open(name, "rb", buffering=0) as file:
@@ -77,13 +86,20 @@ class DiskTree:
             return Skipped(path, f"unreadable ({error.strerror})")
 
 
+def _followed(path: Path) -> bytes | Skipped:
+    real = Path(os.path.realpath(path))
+    return DiskTree(real.parent, [])._load(real.name)
+
+
 class GitTree:
     def __init__(self, repository: Repository, entries: Iterable[tuple[str, str, str]]) -> None:
         """Entries are (mode, blob, path)."""
         self._repository = repository
+        self.entries = {path: (mode, blob) for mode, blob, path in entries}
+        """Links and submodules included."""
         self._blobs: dict[str, str | Skipped] = {
-            path: Skipped(path, _SYMLINK) if mode == _SYMLINK_MODE else blob
-            for mode, blob, path in entries
+            path: Skipped(path, SYMLINK) if mode == _SYMLINK_MODE else blob
+            for path, (mode, blob) in self.entries.items()
             if mode != _SUBMODULE_MODE
         }
         self.paths = sorted(self._blobs)
@@ -101,7 +117,7 @@ class GitTree:
         sizes = self._repository.sizes(list(holders))
         wanted = {blob: size for blob, size in sizes.items() if size <= MAX_BYTES}
         for blob in holders.keys() - wanted.keys():
-            reason = TOO_LARGE if blob in sizes else "missing from this clone"
+            reason = TOO_LARGE if blob in sizes else MISSING
             yield from ((path, Skipped(path, reason)) for path in holders[blob])
         for blob, content in self._repository.blobs(wanted):
             yield from ((path, content) for path in holders[blob])
@@ -113,6 +129,28 @@ class GitTree:
             if isinstance(each, bytes)
         )
 
+    def follow(self, path: str) -> bytes | Skipped:
+        """A link that leaves the tree, or enters a submodule, is followed on disk."""
+        for _ in range(_MOST_LINKS):
+            parts = path.split("/")
+            prefixes = ("/".join(parts[:n]) for n in range(1, len(parts) + 1))
+            link = next((each for each in prefixes if self._is_link(each)), None)
+            if link is None:
+                break
+            blob = self.entries[link][1]
+            if not (sizes := self._repository.sizes([blob])):
+                return Skipped(path, MISSING)
+            [(_, target)] = self._repository.blobs(sizes)
+            moved = posixpath.join(posixpath.dirname(link), os.fsdecode(target))
+            path = posixpath.normpath(moved + path[len(link) :])
+        if path not in self._blobs:
+            return _followed(self._repository.root / path)
+        [(_, content)] = self.read([path])
+        return content
+
+    def _is_link(self, path: str) -> bool:
+        return path in self.entries and self.entries[path][0] == _SYMLINK_MODE
+
 
 def work_tree(repository: Repository) -> DiskTree:
     """Tracked files that are on disk, and untracked ones that are not ignored."""
@@ -123,7 +161,14 @@ def work_tree(repository: Repository) -> DiskTree:
 
 
 def revision_tree(repository: Repository, commit: str) -> GitTree:
-    rows = (row.split("\t", 1) for row in repository.fields("ls-tree", "-r", "-z", commit))
+    try:
+        listed = repository.fields("ls-tree", "-r", "-z", commit)
+    except MissingObject:
+        raise Error(
+            f"this partial clone lacks the list of files of commit {commit[:12]}: "
+            f"run `git diff --stat {commit[:12]}`, which fetches it, or clone without --filter"
+        ) from None
+    rows = (row.split("\t", 1) for row in listed)
     return GitTree(repository, ((about[:6], about.split()[2], path) for about, path in rows))
 
 
@@ -138,12 +183,17 @@ def index_tree(repository: Repository) -> GitTree:
 
 def folder_tree(root: Path, parts: Iterable[str]) -> DiskTree:
     """The files in some parts of a folder outside git. Hidden folders are passed over."""
-    paths = {name for name in SETTINGS_FILES if os.path.exists(root / name)}
+    paths = {name for name in SETTINGS_FILES if os.path.lexists(root / name)}
     for part in parts:
-        if not os.path.isdir(root / part):
+        if not os.path.isdir(root / part) or (part and os.path.islink(root / part)):
             paths.add(part)
-        for folder, folders, files in os.walk(root / part):
+            continue
+        for folder, folders, files in os.walk(root / part, onerror=_refuse):
             folders[:] = [name for name in folders if not name.startswith(".")]
             prefix = Path(folder).relative_to(root).as_posix()
             paths.update(name if prefix == "." else f"{prefix}/{name}" for name in files)
     return DiskTree(root, paths)
+
+
+def _refuse(error: OSError) -> None:
+    raise Error(f"cannot list {error.filename}: {error.strerror}: allow that, or name other paths")

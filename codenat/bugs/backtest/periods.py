@@ -49,7 +49,9 @@ class Labeller:
     def trace(self, period: Period, paths: Container[str]) -> list[Traced]:
         messages = read_messages(self._repository, period.end, f"^{period.snapshot}")
         reverted = {undone for message in messages for undone in message.reverts}
-        fixes = find_fixes(self._repository, messages, self._titles, self._ignored | reverted)
+        discounted = self._ignored | reverted
+        fixes, unread = find_fixes(self._repository, messages, self._titles, discounted)
+        self.tracer.gaps |= unread
         traced = []
         found = in_threads(lambda fix: self.tracer.onto(period.snapshot, fix), fixes)
         for done, (fix, places) in enumerate(zip(fixes, found, strict=True), 1):

@@ -127,6 +127,11 @@ def backtest(
             continue
         labeller = Labeller(repository, FixTitles(today.settings), ignored_in(today.tree), staged)
         traced = labeller.trace(period, survey.files)
+        if gaps := labeller.tracer.gaps:
+            warnings.append(
+                f"at {date(period.time)}, {len(gaps):,} of the fixes could not be traced, "
+                "as this clone lacks their files: use a full clone"
+            )
         bugs = _bugs(traced, {place: index for index, place in enumerate(places)})
         buggy = np.unique(np.concatenate([np.zeros(0, int), *bugs.values()]))
         types = [

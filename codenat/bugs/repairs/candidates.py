@@ -18,6 +18,7 @@ SURPRISING_BITS, UNUSUAL_BITS = 3.5, 1.2
 """A token this surprising gets every candidate, and one this unusual only its close relatives."""
 _RARE = 2
 _FEW_FOLLOWERS = 6
+_MOST_ECHOES = 64  # Subwords of one line's strings.
 _MOST_UNFAMILIAR = 10_000  # In one file. With more it is a table, where every word is near another.
 _Pairs = tuple[Ints, Hashes]  # Positions, and the ids of what might stand there.
 
@@ -187,7 +188,8 @@ def _echoed(scene: Scene, slot: Ints, sites: Ints) -> _Pairs:
     sheet = scene.sheet
     sites = sites[slot[sites] < Slot.KEY]
     lines, subwords = scene.hints
-    owner, index = ranges(*lines.searchsorted([sheet.line[sites], sheet.line[sites] + 1]))
+    first, stop = lines.searchsorted([sheet.line[sites], sheet.line[sites] + 1])
+    owner, index = ranges(first, np.minimum(stop, first + _MOST_ECHOES))
     sites, subwords = sites[owner], subwords[index]
     new = ~(sheet.words.subwords[:, sheet.word[sites]] == subwords).any(axis=0)
     member = _first_in_file(scene, slot, sheet.function[sheet.scope]) & (slot > 0)
@@ -228,10 +230,14 @@ def _expected(scene: Scene, sites: Ints) -> _Pairs:
     batch = scene.batch
     context = batch.levels[1].gram_at[sites - 2]
     few = (context >= 0) & (batch.rest[2].followers[context] <= _FEW_FOLLOWERS)
-    owner, ids, _ = map(np.concatenate, zip(*batch.followers(2, context[few]), strict=True))
-    sites = sites[few][owner]
-    is_known = batch.spanning(sites, 2, ids, np.arange(len(ids))[None])[0][0] > 0
-    return sites[is_known], ids[is_known]
+    sites = sites[few]
+    # The lists include a file's own members, which may be thousands: so ask once a receiver.
+    contexts, first, number = np.unique(context[few], return_index=True, return_inverse=True)
+    owner, ids, _ = map(np.concatenate, zip(*batch.followers(2, contexts), strict=True))
+    is_known = batch.spanning(sites[first][owner], 2, ids, np.arange(len(ids))[None])[0][0] > 0
+    order = np.flatnonzero(is_known)[np.argsort(owner[is_known], kind="stable")]
+    site, row = ranges(*owner[order].searchsorted([number, number + 1]))
+    return sites[site], ids[order[row]]
 
 
 def _unfamiliar(scene: Scene, slot: Ints, sites: Ints) -> Ints:

@@ -1,0 +1,115 @@
+"""The contents that are not worth reading: machine-made, or not in the language of their name."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from codenat.languages import Language
+
+_BINARY_PROBE = 8000  # As git has it.
+_OPENING, _ENDING = 6000, 300  # Characters in which a tool leaves its traces.
+_MINIFIED_LINE = 1000
+_HEADER_LINES, _HEADER_WIDTH = 40, 300
+_MOST_LINES_ABOVE = 2
+
+_COMMENT = re.compile(r'\s*(?:#|//|/\*|\*|<!--|"""|<\?php)[\s#/*!"=~^|-]*(.*?)[\s#/*!"=~^|>-]*$')
+_SENTENCE_END = re.compile(r"[.!:;,] +| -+ |\*{2,}")
+_MADE = r"(?:(?:auto(?:matically)?|machine|programm?atically)[- ]?)?@?generated"
+_THIS = r"(?:this(?: \S+){0,2}?|the following(?: \w+)?) ?(?:file|code|module|header|class|source)"
+# Each must open a sentence, so that it speaks of the file itself.
+_GENERATED = re.compile(
+    rf"@generated\b|<auto-?generated|A Bison parser$"
+    rf"|(?i:{_THIS} (?:(?:is|was|has been) {_MADE}\b(?! to | when | if )|{_MADE} (?:by|from) )"
+    rf"|this is an? {_MADE}(?: \S+)? (?:file|code|module|header|class|source)\b)"
+)
+# These say so only at the top, or beside a warning. Further down they are about a statement.
+_GENERATED_BY = re.compile(
+    rf"(?i)(?:code |file |it is |begin )?{_MADE}(?: code| content| file| source| header)?"
+    r"(?: automatically)?(?:$| \(| (?:by|from|with|using|on|do not)\b)"
+)
+_ABOUT_OTHER_CODE = re.compile(r"(?i) (?:is|are|was|were|must|should|can|will|goes|lives?|has) ")
+_WARNING = re.compile(
+    r"(?i)\b(?:do not|don't|never) (?:hand[- ])?(?:edit|modify|change)"
+    r"(?:$| (?:this|it|manually|by hand|directly)\b)"
+)
+_TAKEN_OVER = re.compile(
+    r"(?i)\b(?:now|since|then|but)\b[^.]*\b(?:by hand|manually|hand-\w+)|\bsafe to edit\b"
+)
+_OTHER_FORMATS = {
+    "XML": r"\s*<(?:\?xml\s|!DOCTYPE (?!html))",
+    "HTML": r"\s*<(?:!doctype html|html[\s>]|head>)",
+    "a Git LFS pointer": r"version https://git-lfs\.github\.com/spec/",
+    "JSON": r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:\s*["\d\[{]',
+    "a patch": r"diff --git |--- .*\n\+\+\+ .*\n@@ ",
+}
+
+
+def reason_to_skip(text: str, language: Language, vouched_for: bool) -> str | None:
+    if "\0" in text[:_BINARY_PROBE]:
+        return "binary"
+    if vouched_for:
+        return None
+    if other := _other_format(text[:_OPENING], language):
+        return f"not {language.name} but {other}"
+    traces = _compiled(*language.generated)
+    if _says_generated(text) or traces.search(text, 0, _OPENING) or traces.search(text[-_ENDING:]):
+        return "generated"
+    # Counting punctuation, not characters, spares a file with one long literal.
+    packed = sum(_punctuation(line) for line in text.split("\n") if len(line) > _MINIFIED_LINE)
+    return "minified" if packed > max(100, _punctuation(text) // 2) else None
+
+
+@cache
+def _compiled(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns) or "(?!)", re.MULTILINE)
+
+
+def _other_format(opening: str, language: Language) -> str | None:
+    for name, pattern in _OTHER_FORMATS.items():
+        if name not in language.embedded_in and re.match(pattern, opening, re.IGNORECASE):
+            return name
+    others = language.mistaken_for.items()
+    return next((name for name, pattern in others if _compiled(pattern).search(opening)), None)
+
+
+def _says_generated(text: str) -> bool:
+    """Whether a comment near the top says that a tool wrote this very file."""
+    lines = [line[:_HEADER_WIDTH] for line in text.split("\n", _HEADER_LINES)[:_HEADER_LINES]]
+    if not re.search("(?i)generated|Bison", "\n".join(lines)):
+        return False
+    return any(_is_about_itself(comment, above) for above, comment in _comments(lines))
+
+
+def _is_about_itself(comment: list[str], above: int) -> bool:
+    # A line that opens in lower case goes on with the sentence before it.
+    text = "".join(f" {line}" if line[:1].islower() else f". {line}" for line in comment)
+    sentences = _sentences(text)
+    if any(map(_WARNING.search, sentences)):
+        sentences += [each for line in comment for each in _sentences(line)]
+        return any(_GENERATED.match(each) or _GENERATED_BY.match(each) for each in sentences)
+    if _TAKEN_OVER.search(text):
+        return False
+    claims = filter(None, map(_GENERATED_BY.match, sentences if above <= _MOST_LINES_ABOVE else []))
+    return any(map(_GENERATED.match, sentences)) or any(
+        each.string[0] != "g" and not _ABOUT_OTHER_CODE.search(each.string, each.end())
+        for each in claims
+    )
+
+
+def _sentences(text: str) -> list[str]:
+    return [each.strip(" .!") for each in _SENTENCE_END.split(text)]
+
+
+def _comments(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
+    """Yield the text of each run of comment lines, after the number of code lines above it."""
+    above, comment = 0, list[str]()
+    for line in [*lines, "end"]:
+        if match := _COMMENT.match(line):
+            comment.append(match[1])
+        elif line.strip():
+            yield above, comment
+            above, comment = above + 1, []
+
+
+def _punctuation(text: str) -> int:
+    return sum(map(text.count, ",;(){}"))
