@@ -10,6 +10,8 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
+          # The default is a test merge, whose line numbers are not the pull request's.
+          ref: ${{ github.event.pull_request.head.sha }}
           fetch-depth: 0 # --base needs the merge base.
       - uses: actions/setup-python@v5
         with:
