@@ -1,11 +1,15 @@
 import json
+import re
+import subprocess
 from dataclasses import replace
 from urllib.parse import unquote
 
 import jsonschema
-from support import ROOT, SLIP, SLIP_COLUMN, WITH_SLIP
+import pytest
+from support import BASKET, ROOT, SLIP, SLIP_COLUMN, SLIP_LINE, WITH_SLIP
 
-from codenat.reports.annotations import to_github
+from codenat.bugs.rerank import alerts_of
+from codenat.reports.annotations import to_github, to_sarif
 
 NAME = "košík, 100%: [a].py"
 
@@ -33,6 +37,60 @@ def test_sarif_has_what_github_needs_and_a_fix_that_applies(shop):
         + line[region["endColumn"] - 1 :]
     )
     assert fixed == line.replace("shiping", "shipping")
+
+
+def test_sarif_messages_hold_no_placeholder_or_link_and_read_back(shop):
+    shop.stage({"basket0.py": WITH_SLIP})
+    [finding] = shop.project.check().findings
+    for message, written in {
+        "`/{0}/` or `}`": "`/{{0}}/` or `}}`",
+        "`{{a}}`": "`{{{{a}}}}`",
+        r"`calls[{1}](0, '\n')`": r"`calls\[{{1}}\](0, '\\n')`",
+        r"`rows[0] + '\['`": r"`rows[0] + '\['`",
+    }.items():
+        log = json.loads(to_sarif([replace(finding, message=message, suggestion="{0}")]))
+        [[alert]] = alerts_of(log, "own.sarif")
+        assert (alert.result["message"]["text"], alert.message) == (written, message)
+        [edit] = alert.result["fixes"][0]["artifactChanges"][0]["replacements"]
+        assert edit["insertedContent"]["text"] == "{0}"
+
+
+@pytest.fixture
+def merged(shop):
+    """A clone on the test merge of a request whose target branch has moved its lines down."""
+    shop.git("switch", "-qc", "request")
+    shop.commit("Add postage", {"basket0.py": WITH_SLIP})
+    shop.git("switch", "-q", "main")
+    other = BASKET.format(n=1) + SLIP.replace("shiping_cost", "shipping_cots")
+    shop.commit("Move on", {"basket0.py": "\n" * 5 + BASKET.format(n=0), "basket1.py": other})
+    clone = shop.clone("clone")
+    clone.git("merge", "-q", "--no-edit", "origin/request")
+    return clone
+
+
+def run_steps(recipe, folder):
+    steps = re.findall(r"(?m)^ *- (?:run: )?((?:git|codenat) .*)", recipe)
+    return subprocess.check_output(" && ".join(steps), shell=True, cwd=folder, text=True)
+
+
+def test_the_github_recipe_annotates_the_requests_own_line(merged, monkeypatch):
+    recipe = (ROOT / "examples/github-workflow.yml").read_text()
+    if "ref: ${{ github.event.pull_request.head.sha }}" in recipe:
+        merged.git("checkout", "-q", "origin/request")
+    monkeypatch.setenv("GITHUB_BASE_REF", "main")
+    assert re.findall(r",line=(\d+)", run_steps(recipe, merged.path)) == [str(SLIP_LINE)]
+
+
+def test_the_gitlab_recipes_reports_differ_by_the_requests_findings(merged, shop, monkeypatch):
+    recipe = (ROOT / "examples/gitlab-ci.yml").read_text()
+    assert "- if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH" in recipe
+    run_steps(recipe, shop.path)
+    assert json.loads((shop.path / "codenat.json").read_text()) == []
+    monkeypatch.setenv("CI_MERGE_REQUEST_DIFF_BASE_SHA", shop.git("merge-base", "main", "request"))
+    monkeypatch.setenv("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA", shop.git("rev-parse", "request"))
+    run_steps(recipe, merged.path)
+    [issue] = json.loads((merged.path / "codenat.json").read_text())
+    assert issue["location"]["lines"]["begin"] == SLIP_LINE
 
 
 def test_github_annotations_are_escaped(shop):

@@ -86,6 +86,103 @@ def test_severity_comes_first_and_unknown_places_last(shop):
     assert results[1]["properties"]["tags"] == ["kept"]
 
 
+def described(name, level, **more):
+    return {"id": name, "defaultConfiguration": {"level": level}, **more}
+
+
+def overriding(descriptor, **configuration):
+    return {"descriptor": descriptor, "configuration": configuration}
+
+
+RULE_GUID, PACK_GUID = (f"{each * 8}-1111-1111-8888-111111111111" for each in "ab")
+PACK = {"toolComponent": {"index": 1}}
+TOOL = {
+    "driver": {
+        "name": "x",
+        "rules": [
+            described("weak", "note", messageStrings={"m": {"text": "{1} and {0}, {{0}}"}}),
+            described("twice", "note"),
+            described("twice", "error"),
+        ],
+        "globalMessageStrings": {"g": {"text": "the driver's"}},
+    },
+    "extensions": [
+        {"name": "empty"},
+        {
+            "name": "pack",
+            "guid": PACK_GUID,
+            "rules": [described("py/sql", "error", guid=RULE_GUID), described("weak", "none")],
+            "globalMessageStrings": {"g": {"text": "the pack's {0}"}},
+        },
+    ],
+}
+INVOCATIONS = [
+    {"ruleConfigurationOverrides": [overriding({"index": 0}, enabled=True)]},
+    {
+        "ruleConfigurationOverrides": [
+            overriding({"index": 0}, level="warning"),
+            overriding({"id": "weak/md5", "index": 0}, level="error"),
+            overriding({"guid": RULE_GUID, **PACK}, level="note"),
+            overriding({"id": "undescribed"}, level="error"),
+        ]
+    },
+]
+SECOND = {"provenance": {"invocationIndex": 1}}
+
+
+def read(fields, invocations=INVOCATIONS):
+    [[alert]] = alerts_of(sarif(result(1) | fields, tool=TOOL, invocations=invocations), "in.sarif")
+    return alert
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ({"rule": {"index": 0, **PACK}}, "py/sql error"),
+        ({"ruleIndex": 1, "rule": PACK}, "weak none"),
+        (
+            {"rule": {"guid": RULE_GUID.upper(), "toolComponent": {"guid": PACK_GUID}}},
+            "py/sql error",
+        ),
+        ({"ruleId": "py/sql"}, "py/sql error"),
+        ({"ruleId": "py/sql/query", "ruleIndex": -1}, "py/sql/query error"),
+        ({"ruleId": "py/sqlite"}, "py/sqlite warning"),
+        ({"ruleId": "twice", "ruleIndex": 2}, "twice error"),
+        ({"ruleId": "weak", "ruleIndex": 2}, "weak note"),
+        ({"ruleId": "weak", "provenance": {"invocationIndex": 0}}, "weak note"),
+        ({"ruleId": "weak/sha1", **SECOND}, "weak/sha1 warning"),
+        ({"ruleId": "weak/md5", **SECOND}, "weak/md5 error"),
+        ({"ruleId": "weak", "rule": PACK, **SECOND}, "weak none"),
+        ({"ruleId": "py/sql", **SECOND}, "py/sql note"),
+        ({"ruleId": "undescribed", **SECOND}, "undescribed error"),
+        ({"ruleId": "py/sql", "level": "warning", **SECOND}, "py/sql warning"),
+        ({"ruleId": "py/sql", "kind": "pass", **SECOND}, "py/sql none"),
+    ],
+)
+def test_the_rule_and_level_of_a_result(fields, expected):
+    assert f"{read(fields).rule} {read(fields).level}" == expected
+
+
+def test_a_sole_invocation_is_implied():
+    assert read({"ruleId": "py/sql"}, INVOCATIONS[1:]).level == "note"
+
+
+@pytest.mark.parametrize(
+    ("rule", "message", "expected"),
+    [
+        ("weak", {"id": "m", "arguments": ["{1}", "}}"]}, "}} and {1}, {0}"),
+        ("weak", {"id": "m", "text": "its own"}, "its own"),
+        ("weak", {"id": "g"}, "the driver's"),
+        ("py/sql", {"id": "g", "arguments": ["query"]}, "the pack's query"),
+        ("weak", {"id": "undefined"}, "undefined"),
+        ("weak", {"text": "{0} {1}", "arguments": ["one"]}, "one {1}"),
+        ("weak", {"text": "use {'a': {0}}"}, "use {'a': {0}}"),
+    ],
+)
+def test_the_message_of_a_result(rule, message, expected):
+    assert read({"ruleId": rule, "message": message}).message == expected
+
+
 def test_uri_bases_and_artifact_indices(shop):
     shop.write({"src/a.py": UNTIDY})
     indexed = result(15)
@@ -116,8 +213,10 @@ def test_malformed_files(shop, text, cause):
 
 def test_damaged_structures_are_read_or_refused():
     rng, refused = random.Random(0), 0
-    whole = sarif(result(1, ruleId="a", ruleIndex=0, properties={}), artifacts=[{"location": {}}])
-    for _ in range(300):
+    one = result(1, ruleId="weak", ruleIndex=0, rule=PACK, properties={}, **SECOND)
+    one["message"] = {"id": "g", "arguments": ["a"]}
+    whole = sarif(one, tool=TOOL, invocations=INVOCATIONS, artifacts=[{"location": {}}])
+    for _ in range(2000):
         log = copy.deepcopy(whole)
         holder, key = log["runs"], 0
         while holder[key] and isinstance(holder[key], dict | list) and rng.random() < 0.85:
@@ -128,4 +227,4 @@ def test_damaged_structures_are_read_or_refused():
             assert len(alerts_of(log, "in.sarif")) == 1
         except codenat.Error:
             refused += 1
-    assert 50 < refused < 300
+    assert 300 < refused < 2000

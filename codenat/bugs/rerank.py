@@ -10,11 +10,11 @@ from urllib.parse import unquote, urljoin, urlsplit
 import numpy as np
 
 from codenat.bugs.report import RISK_DIGITS
+from codenat.bugs.sarif import LEVELS, Rules, get
 from codenat.bugs.survey import Survey
 from codenat.errors import Error
 
 Json = dict[str, Any]
-LEVELS = ("error", "warning", "note", "none")
 PROPERTY = "codenatRisk"
 MAX_BYTES = 512 << 20
 
@@ -64,68 +64,43 @@ def read_sarif(path: Path) -> Json:
     return log
 
 
-def _get(value: Any, *steps: str | int, kind: type = str) -> Any:
-    """Follow keys and indices. Return None where one is absent, and refuse a wrong type."""
-    for step in steps:
-        if value is None:
-            return None
-        if isinstance(step, str) and isinstance(value, dict):
-            value = value.get(step)
-        elif isinstance(step, int) and isinstance(value, list):
-            value = value[step] if 0 <= step < len(value) else None
-        else:
-            raise ValueError(f"what holds `{step}` has the wrong type")
-    if value is not None and type(value) is not kind:
-        raise ValueError(f"`{steps[-1]}` has the wrong type")
-    return value
-
-
 def alerts_of(log: Json, name: str) -> list[list[Alert]]:
     """Return each run's results."""
     runs = []
     for number, run in enumerate(log["runs"]):
         place = f"runs[{number}]"
         try:
-            rules = _get(run, "tool", "driver", "rules", kind=list) or []
-            by_id = {_get(rule, "id"): rule for rule in rules}
-            alerts = []
-            for index, result in enumerate(_get(run, "results", kind=list) or []):
+            rules, alerts = Rules(run), []
+            for index, result in enumerate(get(run, "results", kind=list) or []):
                 place = f"runs[{number}].results[{index}]"
-                alerts.append(_alert(result, run, rules, by_id))
+                alerts.append(_alert(result, run, rules))
         except ValueError as error:
             raise Error(f"{name} is not valid SARIF at {place}: {error}") from None
         runs.append(alerts)
     return runs
 
 
-def _alert(result: Any, run: Json, rules: list[Any], by_id: Json) -> Alert:
+def _alert(result: Any, run: Json, rules: Rules) -> Alert:
     if not isinstance(result, dict):
         raise ValueError("expected an object")
-    _get(result, "properties", kind=dict)
-    rule_id = _get(result, "ruleId") or _get(result, "rule", "id")
-    index = _get(result, "ruleIndex", kind=int)
-    rule = by_id.get(rule_id) or _get(rules, -1 if index is None else index, kind=dict)
-    is_failure = _get(result, "kind") in (None, "fail")
-    default = (_get(rule, "defaultConfiguration", "level") or "warning") if is_failure else "none"
-    if (level := _get(result, "level") or default) not in LEVELS:
-        raise ValueError(f"the level {level!r} is not one of {', '.join(LEVELS)}")
-
-    physical = _get(result, "locations", 0, "physicalLocation", kind=dict)
-    artifact = _get(physical, "artifactLocation", kind=dict)
-    if _get(artifact, "uri") is None and (index := _get(artifact, "index", kind=int)) is not None:
-        artifact = _get(run, "artifacts", index, "location", kind=dict)
-    uri, seen = _get(artifact, "uri") or "", set()
-    while (base := _get(artifact, "uriBaseId")) and base not in seen:
+    get(result, "properties", kind=dict)
+    rule = rules.of(result)
+    physical = get(result, "locations", 0, "physicalLocation", kind=dict)
+    artifact = get(physical, "artifactLocation", kind=dict)
+    if get(artifact, "uri") is None and (index := get(artifact, "index", kind=int)) is not None:
+        artifact = get(run, "artifacts", index, "location", kind=dict)
+    uri, seen = get(artifact, "uri") or "", set()
+    while (base := get(artifact, "uriBaseId")) and base not in seen:
         seen.add(base)
-        artifact = _get(run, "originalUriBaseIds", base, kind=dict)
-        uri = urljoin(_get(artifact, "uri") or "", uri)
+        artifact = get(run, "originalUriBaseIds", base, kind=dict)
+        uri = urljoin(get(artifact, "uri") or "", uri)
     return Alert(
         result,
-        level,
-        rule_id or _get(rule, "id") or "",
-        _get(result, "message", "text") or "",
+        rules.level(result, rule),
+        rule.id,
+        rules.message(result, rule),
         unquote(urlsplit(uri).path if uri.startswith("file:") else uri, errors="surrogateescape"),
-        _get(physical, "region", "startLine", kind=int),
+        get(physical, "region", "startLine", kind=int),
     )
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Callable, Sequence
 from urllib.parse import quote
 
@@ -26,6 +27,14 @@ def _artifact(path: str) -> dict[str, str]:
     return {"uri": quote(os.fsencode(path)), "uriBaseId": "%SRCROOT%"}
 
 
+def _message(text: str) -> dict[str, str]:
+    """In SARIF, square brackets can make a link, and braces make a placeholder."""
+    text = printable(text)
+    if "](" in text:
+        text = re.sub(r"[\\\[\]]", r"\\\g<0>", text)
+    return {"text": text.replace("{", "{{").replace("}", "}}")}
+
+
 def _result(finding: Finding) -> dict[str, object]:
     region = {
         "startLine": finding.line,
@@ -34,13 +43,11 @@ def _result(finding: Finding) -> dict[str, object]:
         "endColumn": finding.end_column,
     }
     artifact = _artifact(finding.path)
-    # In a SARIF message, square brackets can make a link.
-    text = printable(finding.message).replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")
     result: dict[str, object] = {
         "ruleId": finding.kind,
         "ruleIndex": list(RULES).index(finding.kind),
         "level": "warning",
-        "message": {"text": text if "](" in finding.message else printable(finding.message)},
+        "message": _message(finding.message),
         "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region}}],
         "relatedLocations": [
             {
@@ -59,7 +66,7 @@ def _result(finding: Finding) -> dict[str, object]:
         replacement = {"deletedRegion": region, "insertedContent": {"text": finding.suggestion}}
         change = {"artifactLocation": artifact, "replacements": [replacement]}
         result["fixes"] = [
-            {"description": {"text": "Apply the suggestion"}, "artifactChanges": [change]}
+            {"description": _message("Apply the suggestion"), "artifactChanges": [change]}
         ]
     return result
 
@@ -68,9 +75,9 @@ def to_sarif(findings: Sequence[Finding]) -> str:
     rules = [
         {
             "id": kind,
-            "shortDescription": {"text": short},
-            "fullDescription": {"text": full},
-            "help": {"text": f"{full} {_HELP}"},
+            "shortDescription": _message(short),
+            "fullDescription": _message(full),
+            "help": _message(f"{full} {_HELP}"),
         }
         for kind, (short, full) in RULES.items()
     ]
