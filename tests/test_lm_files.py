@@ -89,6 +89,19 @@ def test_an_arpa_file_from_elsewhere(tmp_path):
     assert model.probability("c") == 0
 
 
+@pytest.mark.parametrize("word", ["\f", "x\vy", "␛\f", "\x1c", "\x85", "x\xa0", "\u2028", "\u3000"])
+def test_other_white_space_is_part_of_a_word(word, tmp_path):
+    arpa = FOREIGN.replace(" b", f" {word}").replace("\n\n", "\n\f\n")
+    (tmp_path / "a").write_bytes(arpa.encode())
+    (tmp_path / "text").write_bytes(f"a\t{word}\r\n".encode())
+    corpus = lm.Corpus.read(tmp_path / "text", text=True)
+    assert list(corpus) == [["a", word]]
+    lm.load_arpa(tmp_path / "a").save_arpa(tmp_path / "b")
+    for name in "ab":
+        [scores] = lm.load_arpa(tmp_path / name).score(corpus)
+        assert np.log10(scores) == pytest.approx([-0.2, -0.15, -0.1], abs=1e-6)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

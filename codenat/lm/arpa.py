@@ -12,13 +12,15 @@ from codenat.counts.grams import TOKEN_BITS, TOKEN_MASK
 from codenat.counts.table import descend
 from codenat.errors import Error
 from codenat.lexing.stream import token_id
-from codenat.lm.text import END, START, UNKNOWN_WORD, escape, read_lines, unescape
+from codenat.lm.text import END, START, UNKNOWN_WORD, escape, read_text, unescape
 from codenat.models.backoff import Backoff, Order
 from codenat.models.vocabulary import Vocabulary
 
 _NEVER = -99
 """The format's logarithm of zero."""
 _RESERVED = [each.encode() for each in (START, END, UNKNOWN_WORD)]
+_FIELD = re.compile(rb"[^ \t\r]+")
+"""As in KenLM, any other white space is part of a word."""
 
 
 def _logarithms(values: Floats) -> list[str]:
@@ -54,10 +56,11 @@ class _Section(NamedTuple):
 
 
 def _sections(path: Path) -> Iterator[_Section]:
+    lines = read_text(path).encode(errors="surrogateescape").split(b"\n")
     rows = (
         (number, fields)
-        for number, line in enumerate(read_lines(path), 1)
-        if (fields := line.split())
+        for number, line in enumerate(lines, 1)
+        if (fields := _FIELD.findall(line.lstrip()))
     )
     if not any(fields == [b"\\data\\"] for _, fields in rows):
         raise Error(f"{path} is not an ARPA file, as it has no \\data\\ line: give the text form")

@@ -13,6 +13,8 @@ START, END, UNKNOWN_WORD = "<s>", "</s>", "<unk>"
 _ESCAPE = "\u241b"
 _ESCAPED = re.compile(f"{_ESCAPE}([0-9A-F]{{2}}|{_ESCAPE})")
 _UNSAFE = re.compile(f"[\0 \t-\r{_ESCAPE}]|^<(?=(?:/?s|unk|UNK)>$)")
+# With the escapes before them, which must not join the ones that they become.
+_FEEDS = re.compile(f"{_ESCAPE}{_ESCAPE}|{_ESCAPE}?[\v\f]")
 
 
 def escape(spelling: str) -> str:
@@ -31,8 +33,8 @@ def unescape(word: bytes) -> str:
     )
 
 
-def read_lines(path: Path) -> list[bytes]:
-    """Bytes split at ASCII white space alone, as in KenLM. Those that are not UTF-8 are kept."""
+def read_text(path: Path) -> str:
+    """Bytes that are not UTF-8 are kept, as surrogates."""
     data = read_file(path)
     if data.startswith(b"\x1f\x8b"):
         try:
@@ -42,6 +44,16 @@ def read_lines(path: Path) -> list[bytes]:
     text = decode(data, errors="surrogateescape")
     if "\0" in text:
         raise Error(f"{path} is binary: give plain text, or a gzip file of it")
+    return text
+
+
+def read_lines(path: Path) -> list[bytes]:
+    """Return lines that `split` cuts as KenLM does: at spaces, tabs and carriage returns alone.
+
+    For that, form feeds and vertical tabs are escaped.
+    """
+    if "\v" in (text := read_text(path)) or "\f" in text:
+        text = _FEEDS.sub(lambda each: each[0] if each[0][-1] == _ESCAPE else escape(each[0]), text)
     return text.encode(errors="surrogateescape").split(b"\n")
 
 
