@@ -51,5 +51,8 @@ class Recurrent(nn.Module):
         return torch.zeros(len(self._hidden) * (1 + self._is_lstm), rows, self._hidden[0])
 
     def forward(self, vectors: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
-        signal, after = self.cells(vectors, state.chunk(2) if self._is_lstm else state)
-        return signal, (torch.cat(after) if self._is_lstm else after).float()
+        # Autocast gives cuDNN's cells float16 even if it is set to bfloat16, where no loss is
+        # scaled, so that small gradients would vanish.
+        with torch.autocast(vectors.device.type, enabled=False):
+            signal, after = self.cells(vectors, state.chunk(2) if self._is_lstm else state)
+        return signal, torch.cat(after) if self._is_lstm else after

@@ -7,6 +7,7 @@ from torch.nn import functional
 from codenat.models.neural.lexicon import Lexicon
 
 _LENGTH = 0.6  # Of a new vector. Much shorter ones take long to be told apart.
+_HAVE_BAGS = ("cpu", "cuda")  # On MPS, older releases of torch lack `embedding_bag`.
 
 
 class Embedding(nn.Module):
@@ -24,7 +25,10 @@ class Embedding(nn.Module):
         if rows.shape[1] == 1:
             return self.table.index_select(0, rows[:, 0])
         padding = len(self.table) - 1
-        total = functional.embedding_bag(rows, self.table, mode="sum", padding_idx=padding)
+        if rows.device.type in _HAVE_BAGS:
+            total = functional.embedding_bag(rows, self.table, mode="sum", padding_idx=padding)
+        else:
+            total = functional.embedding(rows, self.table, padding).sum(1)
         return total * (rows != padding).sum(1, keepdim=True).rsqrt()
 
     def of(self, tokens: Tensor) -> Tensor:

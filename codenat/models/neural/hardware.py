@@ -22,7 +22,9 @@ class Hardware:
     def total(self, values: Tensor) -> Tensor:
         """Sum over the processes, in place."""
         if self.processes > 1:
-            distributed.all_reduce(values)
+            shared = values.cpu() if values.is_mps else values  # No backend takes an MPS tensor.
+            distributed.all_reduce(shared)
+            values.copy_(shared)
         return values
 
 
@@ -33,11 +35,18 @@ def _device(name: str) -> tuple[torch.device, torch.dtype | None]:
     if not present[name]:
         raise Error(f"PyTorch finds no {name} device: install a build for it, or use --device cpu")
     if name != "cuda":
-        return torch.device(name), torch.float16 if name == "mps" else None
+        return torch.device(name), None  # On MPS, older releases of torch cannot scale gradients.
     number = int(os.environ.get("LOCAL_RANK", 0)) % torch.cuda.device_count()
     torch.cuda.set_device(number)
     has_bfloat = torch.cuda.is_bf16_supported(including_emulation=False)
     return torch.device(name, number), torch.bfloat16 if has_bfloat else torch.float16
+
+
+def _backend(device: torch.device) -> str:
+    """NCCL is the faster, but it refuses two processes on one GPU, and Windows lacks it."""
+    has_own_gpu = int(os.environ.get("LOCAL_WORLD_SIZE", 1)) <= torch.cuda.device_count()
+    is_fit = device.type == "cuda" and has_own_gpu and distributed.is_nccl_available()
+    return "nccl" if is_fit else "gloo"
 
 
 @contextmanager
@@ -46,7 +55,7 @@ def hardware(name: str) -> Iterator[Hardware]:
     device, half = _device(name)
     rank, processes = launched()
     if processes > 1 and not distributed.is_initialized():
-        distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
+        distributed.init_process_group(_backend(device))
     threads = torch.get_num_threads()
     if "OMP_NUM_THREADS" not in os.environ:  # Torch counts a pair of hyperthreads as one core.
         torch.set_num_threads(max(cores() // processes, 1))

@@ -121,6 +121,8 @@ class Trainer:
                 loss = net.output.loss(net.embedding, context.flatten(0, 1)[at], tokens)
             loss = loss / int(np.count_nonzero(step.targets >= 0))
             self._scaler.scale(loss).backward()  # type: ignore[no-untyped-call]
+        else:
+            self._scaler.scale(loss)  # A scaler cannot unscale before it has scaled once.
         if hardware.processes > 1:
             for weight in net.parameters():
                 own_part = torch.zeros_like(weight) if weight.grad is None else weight.grad
