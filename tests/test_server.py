@@ -7,12 +7,12 @@ from contextlib import asynccontextmanager
 
 import pytest
 from lsprotocol import types as t
-from pygls.exceptions import JsonRpcException
 from pygls.lsp.client import LanguageClient
-from support import ROOT, SLIP_LINE, WITH_SLIP, baskets, write
+from support import ROOT, SLIP_LINE, WITH_SLIP, Repo, baskets, write
 
-from codenat.server.notes import Note, followed
 from codenat.server.positions import Positions
+from codenat.server.tracking import TrackedFinding, relocated
+from codenat.sources.stamps import Stamps, settings_stamps
 
 UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
@@ -38,10 +38,10 @@ class Editor:
         )
 
     def uri(self, name):
-        return (self.root / name).as_uri()
+        return name if ":" in str(name) else (self.root / name).as_uri()
 
-    def open(self, name, text):
-        item = t.TextDocumentItem(self.uri(name), "", 0, text)
+    def open(self, name, text, language=""):
+        item = t.TextDocumentItem(self.uri(name), language, 0, text)
         self.client.text_document_did_open(t.DidOpenTextDocumentParams(item))
 
     def change(self, name, text):
@@ -59,6 +59,17 @@ class Editor:
 
     async def labels(self, *place):
         return [each.label for each in (await self.complete(*place)).items]
+
+    async def fixes(self, name, only=None):
+        everything = t.Range(t.Position(0, 0), t.Position(99, 0))
+        document, context = t.TextDocumentIdentifier(self.uri(name)), t.CodeActionContext([], only)
+        params = t.CodeActionParams(document, everything, context)
+        return await self.client.text_document_code_action_async(params)
+
+    async def told(self, count):
+        while len(self.messages) < count:
+            await asyncio.sleep(0.02)
+        return self.messages[count - 1]
 
     async def found(self, name, count):
         while len(self.diagnostics.get(self.uri(name), [None] * 99)) != count:
@@ -200,9 +211,6 @@ def test_no_failure_ends_it(shop):
             editor.open("notes.txt", "se")
             assert await editor.complete("notes.txt", 0, 2) is None
             assert await editor.complete("never_opened.py", 0, 0) is None
-            editor.open("large.py", " " * 5_000_000)
-            with pytest.raises(JsonRpcException, match="larger than 4 MiB"):
-                await editor.complete("large.py", 0, 0)
             editor.open("new.py", "if a >")
             trigger = t.CompletionContext(t.CompletionTriggerKind.TriggerCharacter, ">")
             assert await editor.complete("new.py", 0, 6, context=trigger) is None
@@ -215,16 +223,149 @@ def test_no_failure_ends_it(shop):
     asyncio.run(session())
 
 
+def test_quick_fixes_answer_only_a_request_for_their_kind(shop):
+    async def session():
+        async with editor_in(shop.path) as editor:
+            editor.open("basket0.py", WITH_SLIP)
+            await editor.found("basket0.py", 1)
+            for only in (None, [""], ["refactor", "quickfix"]):
+                assert len(await editor.fixes("basket0.py", only)) == 1
+            for only in (["source.fixAll"], ["quickfix.other"], ["quick"]):
+                assert not await editor.fixes("basket0.py", only)
+
+    asyncio.run(session())
+
+
+def test_open_documents_follow_the_settings(shop):
+    allowed = 'allow = ["shiping_cost"]\n'
+    shop.write({"pyproject.toml": "[tool.codenat]\ncolour = 1\n", "src/a.py": WITH_SLIP})
+
+    async def session():
+        async with editor_in(shop.path) as editor:
+
+            async def after(files, count, is_watched=True):
+                shop.write(files)
+                if is_watched:
+                    events = [
+                        t.FileEvent(editor.uri(each), t.FileChangeType.Changed) for each in files
+                    ]
+                    params = t.DidChangeWatchedFilesParams(events)
+                    editor.client.workspace_did_change_watched_files(params)
+                await editor.found("src/a.py", count)
+
+            editor.open("src/a.py", WITH_SLIP)
+            assert "colour" in await editor.told(1)
+            await after({"pyproject.toml": "[tool.codenat]\n"}, 1, is_watched=False)
+            await after({"codenat.toml": allowed}, 0, is_watched=False)
+            await after({"codenat.toml": None}, 1)
+            await after({"src/.gitattributes": "a.py linguist-generated\n"}, 0)
+            await after({"src/.gitattributes": ""}, 1)
+            assert len(editor.messages) == 1
+            shop.write({"pyproject.toml": "[tool.codenat]\ncolour = 1\n"})
+            assert "colour" in await editor.told(2)
+            await after({"pyproject.toml": f"[tool.codenat]\n{allowed}"}, 0)
+
+    asyncio.run(session())
+
+
+def test_a_change_behind_a_link_to_settings_is_noticed(tmp_path):
+    write(tmp_path, {"root/a.py": "", "elsewhere/one.toml": "", "elsewhere/two.toml": ""})
+    root, target = tmp_path / "root", tmp_path / "elsewhere/current.toml"
+    (root / "codenat.toml").symlink_to(target)
+    for change in (
+        lambda: target.symlink_to("one.toml"),
+        lambda: target.write_text("allow = []"),
+        lambda: (target.unlink(), target.symlink_to("two.toml")),
+    ):
+        stamps, before = Stamps(root, ["a.py"], ["a.py"]), settings_stamps(root, "a.py")
+        assert not stamps.have_changed()
+        change()
+        assert stamps.have_changed()
+        assert settings_stamps(root, "a.py") != before
+
+
+@pytest.mark.parametrize(
+    ("tail", "reason"),
+    [("#" * 5_000_000, "larger than 4 MiB"), ("(" * 7000 + ")" * 7000, "levels deep")],
+    ids=["size", "depth"],
+)
+def test_a_buffer_past_a_limit_gets_empty_answers_and_one_message(shop, tail, reason):
+    async def session():
+        async with editor_in(shop.path) as editor:
+            editor.open("basket0.py", WITH_SLIP)
+            await editor.found("basket0.py", 1)
+            editor.change("basket0.py", WITH_SLIP + tail)
+            client, place = editor.client, editor.at("basket0.py", 9, 16)
+            document = place["text_document"]
+            client.text_document_did_save(t.DidSaveTextDocumentParams(document))
+            await editor.found("basket0.py", 0)
+            context = t.InlineCompletionContext(t.InlineCompletionTriggerKind.Invoked)
+            inline = t.InlineCompletionParams(context, **place)
+            assert await client.text_document_inline_completion_async(inline) is None
+            assert await client.text_document_hover_async(t.HoverParams(**place)) is None
+            assert await editor.complete("basket0.py", 9, 16) is None
+            assert not await editor.fixes("basket0.py")
+            assert [reason in each for each in editor.messages] == [True]
+            editor.change("basket0.py", WITH_SLIP)
+            assert "sum" in await editor.labels("basket0.py", 9, 16)
+
+    asyncio.run(session())
+
+
+def test_documents_that_are_no_files(shop):
+    new, old = "untitled:Untitled-1", f"git:{shop.path}/basket0.py?HEAD"
+
+    async def session():
+        async with editor_in(shop.path) as editor:
+            editor.open(old, WITH_SLIP)
+            editor.open("untitled:Untitled-2", "ship", "plaintext")
+            editor.open(new, "self.ship", "python")
+            await editor.found(new, 0)
+            assert (await editor.labels(new, 0, 9))[0] == "shipping_cost"
+            assert (await editor.labels(old, 9, 35))[0] == "shipping_cost"
+            assert await editor.complete("untitled:Untitled-2", 0, 4) is None
+            editor.change(new, WITH_SLIP)
+            [diagnostic] = await editor.found(new, 1)
+            known = {new, *map(editor.uri, baskets())}
+            assert {each.location.uri for each in diagnostic.related_information} <= known
+            assert list((await editor.fixes(new))[0].edit.changes) == [new]
+            assert (list(editor.diagnostics), editor.messages) == ([new], [])
+
+    asyncio.run(session())
+    assert shop.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("in_git", [True, False])
+def test_the_evidence_is_named_through_the_editors_links(tmp_path, in_git):
+    real = Repo(tmp_path / "real").path if in_git else tmp_path / "real"
+    slip = "def postage(self, parcels):\n    return len(parcels) * self.shiping_cost\n"
+    write(real, {f"src/{name}": text for name, text in baskets().items()} | {"bin/a.py": slip})
+    (link := tmp_path / "a link").symlink_to(real)
+    (real / "tools").symlink_to("bin")
+    (real / "b.py").symlink_to("bin/a.py")
+
+    async def session():
+        async with editor_in(link) as editor:
+            for name in ("bin/a.py", "tools/a.py", "b.py", real / "bin/a.py"):
+                editor.open(name, slip)
+                [diagnostic] = await editor.found(name, 1)
+                folder = link if isinstance(name, str) else real
+                known = {(folder / "src" / each).as_uri() for each in baskets()}
+                assert {each.location.uri for each in diagnostic.related_information} <= known
+
+    asyncio.run(session())
+
+
 def test_the_embedding_example(shop):
     command = [sys.executable, ROOT / "examples/completion.py", shop.path / "basket1.py", "10"]
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert "shipping_cost" in output
 
 
-def test_notes_on_lines_that_read_alike_stay_apart():
-    notes = [Note(None, "bad", offset, (0, 3)) for offset in (2, 8)]
-    assert [each.offset for each in followed(notes, "import os\na\nbad\nb\nbad\n")] == [12, 18]
-    assert [each.offset for each in followed(notes, "a\ngood\nb\nbad\n")] == [9]
+def test_findings_on_lines_that_read_alike_stay_apart():
+    found = [TrackedFinding(None, "bad", offset, (0, 3)) for offset in (2, 8)]
+    assert [each.offset for each in relocated(found, "import os\na\nbad\nb\nbad\n")] == [12, 18]
+    assert [each.offset for each in relocated(found, "a\ngood\nb\nbad\n")] == [9]
 
 
 @pytest.mark.parametrize("encoding", UNITS)

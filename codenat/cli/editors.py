@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+import sys
 from pathlib import Path
 
 import click
@@ -66,14 +67,25 @@ def complete(
 
 @click.command()
 @options.model
-def lsp(model: Path | None) -> None:
+@click.option(
+    "--stdio", is_flag=True, expose_value=False, help="Use standard input and output.  [default]"
+)
+@click.option(
+    "--clientProcessId",
+    "client",
+    type=click.IntRange(1, 2**31 - 1),
+    metavar="PID",
+    help="Exit when that process has ended.",
+)
+def lsp(model: Path | None, client: int | None) -> None:
     """Serve completions and findings to an editor.
 
-    This is a language server, on standard input and output.
+    This is a language server, on standard input and output. It has no other transport.
 
     Example: codenat lsp
     """
     from codenat.server.features import Features
+    from codenat.server.lifetime import exit_with, is_running
 
     if model:
         from codenat.models.files import load
@@ -81,6 +93,9 @@ def lsp(model: Path | None) -> None:
         load(model := model.absolute())  # Fail now, and not for each file that is opened.
     gc.enable()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    features = Features(model)
-    features.server.start_io()
-    os._exit(0 if features.was_shut_down else 1)  # Indexing is not waited for: it loses nothing.
+    if client and is_running(client):
+        exit_with(client)
+    elif client:  # As in a container, which does not see the editor's processes.
+        warn([f"there is no process {client} here: the server ends when its input does"])
+    was_shut_down = Features(model).serve(sys.stdin.buffer, sys.stdout.buffer)
+    os._exit(0 if was_shut_down else 1)  # Indexing is not waited for: it loses nothing.

@@ -9,7 +9,7 @@ from codenat.bugs.results import Finding
 from codenat.sources.drafts import Draft
 
 
-class Note(NamedTuple):
+class TrackedFinding(NamedTuple):
     finding: Finding
     lines: str  # The whole lines that it is about, as the editor has them.
     offset: int  # Where they start.
@@ -24,7 +24,7 @@ class Note(NamedTuple):
         return self.offset + self.span[1]
 
 
-def notes_of(findings: Iterable[Finding], draft: Draft, text: str) -> Iterator[Note]:
+def tracked(findings: Iterable[Finding], draft: Draft, text: str) -> Iterator[TrackedFinding]:
     starts = [0, *(each.end() for each in re.finditer("\n", draft.text)), len(draft.text) + 1]
     for each in findings:
         first, last = starts[each.line - 1], starts[each.end_line - 1]
@@ -35,22 +35,22 @@ def notes_of(findings: Iterable[Finding], draft: Draft, text: str) -> Iterator[N
             starts[each.end_line] - 1,
         )
         offset, start, end, stop = map(draft.outward, inward)
-        yield Note(each, text[offset:stop], offset, (start - offset, end - offset))
+        yield TrackedFinding(each, text[offset:stop], offset, (start - offset, end - offset))
 
 
-def followed(notes: Iterable[Note], text: str) -> Iterator[Note]:
-    """Move each note to the nearest lines that still read as its own did, or else drop it.
+def relocated(findings: Iterable[TrackedFinding], text: str) -> Iterator[TrackedFinding]:
+    """Move each finding to the nearest lines that still read as its own did, or else drop it.
 
-    If lines that read alike have a note each, the notes keep their order.
+    If lines that read alike have a finding each, those keep their order.
     """
-    alike: dict[tuple[str, tuple[int, int]], list[Note]] = defaultdict(list)
-    for note in sorted(notes, key=lambda each: each.offset):
-        alike[note.lines, note.span].append(note)
+    alike: dict[tuple[str, tuple[int, int]], list[TrackedFinding]] = defaultdict(list)
+    for finding in sorted(findings, key=lambda each: each.offset):
+        alike[finding.lines, finding.span].append(finding)
     for (lines, _), own in alike.items():
         pattern = rf"(?<![^\r\n\ufeff]){re.escape(lines)}(?![^\r\n])"
         offsets = [each.start() for each in re.finditer(pattern, text)]
-        for later, note in zip(range(len(own) - 1, -1, -1), own, strict=True):
+        for later, finding in zip(range(len(own) - 1, -1, -1), own, strict=True):
             if choices := offsets[: max(len(offsets) - later, 1)]:
-                offset = min(choices, key=lambda each: abs(each - note.offset))
+                offset = min(choices, key=lambda each: abs(each - finding.offset))
                 offsets = offsets[offsets.index(offset) + 1 :]
-                yield note._replace(offset=offset)
+                yield finding._replace(offset=offset)

@@ -1,0 +1,96 @@
+"""The editor's open documents: the project that each belongs to, and its name there."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from pygls.uris import to_fs_path
+
+from codenat.languages import Language, language_of, languages
+from codenat.project import Project
+from codenat.sources.drafts import language_of_draft
+from codenat.sources.location import Location, absolute
+
+_LANGUAGE_IDS = {"javascriptreact": "javascript", "typescriptreact": "tsx", "cs": "csharp"}
+"""Those of the editors' names for languages that are not ours."""
+
+
+@dataclass(eq=False)
+class Document:
+    uri: str
+    project: Project
+    path: str  # In the project. A document that is no file gets one that is free.
+    family: str
+    text: str
+    routes: dict[Path, Path]  # From the real paths of some folders, to the editor's for them.
+
+    @property
+    def is_checked(self) -> bool:
+        """Other schemes show an old revision, a library's source or a piece of a file."""
+        return self.uri.startswith(("file:", "untitled:"))
+
+
+class Documents:
+    def __init__(self, model: Path | None) -> None:
+        self.by_uri: dict[str, Document] = {}
+        self._model, self._projects = model, dict[Location, Project]()
+
+    def open(self, uri: str, language_id: str, text: str, folders: list[Path]) -> Document | None:
+        """`folders` are the workspace's. A document in no known language is passed over."""
+        if name := to_fs_path(uri):
+            file = Path(os.path.realpath(name))
+            if not language_of_draft(
+                file.name, text
+            ):  # A link may be better named than its target.
+                file = absolute(name)
+            if not (language := language_of_draft(file.name, text)):
+                return None
+            location = _location_of(file, folders)
+            path, folders = location.part(file), [*Path(name).parents, *folders]
+        else:
+            name = unquote(urlsplit(uri).path).rpartition("/")[2]
+            by_id = languages().get(_LANGUAGE_IDS.get(language_id, language_id))
+            if not (language := by_id or language_of_draft(name, text)):
+                return None
+            location = _whole(folders[0]) if folders else Location(Path.cwd(), None, ())
+            path = _free_path(location.root, name, language)
+        if (key := Location(location.root, None, location.parts)) not in self._projects:
+            self._projects[key] = Project(location, self._model)
+        routes = {Path(os.path.realpath(each)): each for each in reversed(folders)}
+        self.by_uri[uri] = Document(uri, self._projects[key], path, language.family, text, routes)
+        return self.by_uri[uri]
+
+    def uri_of(self, path: str, beside: Document) -> str:
+        """Name a file of a document's project as the editor does, through the same links."""
+        for each in (beside, *self.by_uri.copy().values()):
+            if each.project is beside.project and each.path == path:
+                return each.uri
+        file = beside.project.root / path
+        if real := next((each for each in file.parents if each in beside.routes), None):
+            file = beside.routes[real] / file.relative_to(real)
+        return file.as_uri()
+
+
+def _whole(folder: Path) -> Location:
+    location = Location.of([folder])
+    return Location(location.root, location.repository, ("",))
+
+
+def _location_of(file: Path, folders: list[Path]) -> Location:
+    """Outside git, the project is the workspace folder that holds the file, or it alone."""
+    nearest = next(each for each in file.parents if each.is_dir())
+    if (location := _whole(nearest)).repository:
+        return location
+    holders = filter(file.is_relative_to, map(absolute, folders))
+    return Location.of([max(holders, default=file if file.exists() else nearest)])
+
+
+def _free_path(root: Path, name: str, language: Language) -> str:
+    path = re.sub(r"[^\w.-]", "_", name[-100:]) or "untitled"
+    if language_of(path) is not language:
+        path += language.suffixes[0]
+    while os.path.lexists(root / path):
+        path = f"_{path}"
+    return path
