@@ -8,6 +8,7 @@ import numpy as np
 from codenat.arrays import Array, Floats, Ints
 
 BUDGETS = (0.05, 0.2)
+CHANCE = [budget**2 / 2 for budget in BUDGETS]  # The areas of a random order.
 TOKEN_BUDGET = 0.05
 CURVE_COSTS = np.linspace(0, 0.2, 81)
 _TIE_DRAWS = 200
@@ -71,10 +72,15 @@ def estimate(values: Floats) -> Estimate:
     return Estimate(*(round(float(each), 6) for each in (values.mean(), low, high)))
 
 
+def areas_by_bug(reached: Sequence[Floats], budget: float) -> Floats:
+    """A bug found at cost c adds budget - c to the area."""
+    return np.array([np.maximum(budget - cost, 0).mean() for cost in reached])
+
+
 def judge(name: str, bugs: Sequence[Costs]) -> Scorer:
-    """Every bug weighs the same. One found at cost c adds budget - c to the area."""
+    """Every bug weighs the same."""
     areas = [
-        estimate(np.array([np.maximum(budget - cost, 0).mean() for cost in reached]))
+        estimate(areas_by_bug(reached, budget))
         for budget in BUDGETS
         for reached in ([bug.lines for bug in bugs], [bug.lines.min(axis=0) for bug in bugs])
     ]

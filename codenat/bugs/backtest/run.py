@@ -9,8 +9,9 @@ import numpy as np
 
 from codenat.arrays import Array, Floats, Ints
 from codenat.bugs.backtest.contrast import Contrast, Pair, contrasts, score_pairs
-from codenat.bugs.backtest.curves import Costs, Scorer, costs, judge
+from codenat.bugs.backtest.curves import BUDGETS, Costs, Scorer, areas_by_bug, costs, judge
 from codenat.bugs.backtest.periods import Labeller, Period, Traced, periods
+from codenat.bugs.backtest.verdict import Verdict, verdict_of
 from codenat.bugs.risk import SMALL_FIX_LINES
 from codenat.bugs.survey import Survey
 from codenat.cache import Cache
@@ -52,7 +53,7 @@ class Trial:
 
 @dataclass(frozen=True)
 class Backtest:
-    """With fewer than `FEWEST_BUGS` bugs, `scorers` and `entropy` are empty."""
+    """With fewer than `FEWEST_BUGS` bugs, there are no `scorers`, `entropy` or `verdict`."""
 
     days: int
     bugs: int
@@ -60,6 +61,7 @@ class Backtest:
     scorers: list[Scorer]
     entropy: list[Contrast]
     warnings: list[str]
+    verdict: Verdict | None = None
 
 
 class TypeRates:
@@ -153,9 +155,12 @@ def backtest(
     if total < FEWEST_BUGS:
         return Backtest(days, total, trials, [], [], warnings)
     scorers = [judge(name, each) for name, each in reached.items()]
-    return Backtest(
-        days, total, trials, scorers, list(contrasts(pairs, np.concatenate(clean))), warnings
-    )
+    entropy = list(contrasts(pairs, np.concatenate(clean)))
+    areas = {
+        name: areas_by_bug([bug.lines for bug in each], BUDGETS[0])
+        for name, each in reached.items()
+    }
+    return Backtest(days, total, trials, scorers, entropy, warnings, verdict_of(areas))
 
 
 def _bugs(traced: Sequence[Traced], index: dict[tuple[str, int], int]) -> dict[str, Ints]:
