@@ -24,7 +24,7 @@ class View:
     text: str
     # One element an expectation, by token and then from the likeliest:
     token: Ints  # Index into the tokens of code.
-    expected: list[str]
+    expected: list[str | None]  # None is the token that stands there.
     probability: Floats
 
 
@@ -48,7 +48,8 @@ def views_of(survey: Survey, paths: Sequence[str]) -> Iterator[View]:
         position, words = asked[row], knowledge.words(distinct(ids)) | {0: END_OF_FILE}
         bounds = position.searchsorted(batch.text.starts)
         for file, own, rows in zip(files, places, map(slice, bounds, bounds[1:]), strict=True):
-            expected = [words[each] for each in ids[rows].tolist()]
+            pairs = zip(ids[rows].tolist(), batch.text.ids[position[rows]].tolist(), strict=True)
+            expected = [None if each == actual else words[each] for each, actual in pairs]
             token = own.searchsorted(position[rows])
             yield View(file, sources[file.path], token, expected, probability[rows])
 

@@ -12,11 +12,13 @@ import jinja2
 from markupsafe import Markup
 
 from codenat import __version__
+from codenat.bugs.backtest.curves import CURVE_COSTS
+from codenat.bugs.backtest.verdict import RANKS_BY
 from codenat.bugs.results import Excerpt, Finding, Place, Report
 from codenat.bugs.views import views_of
-from codenat.reports import curves, summaries
+from codenat.reports import captions, curves, summaries
 from codenat.reports.annotations import RULES
-from codenat.reports.payload import index_block, shown_files, view_block
+from codenat.reports.payload import encoded, index_block, shown_files, view_block
 from codenat.reports.printable import printable
 from codenat.reports.source import SHADES
 
@@ -24,7 +26,18 @@ if TYPE_CHECKING:
     from codenat.bugs.backtest.run import Backtest
 
 _WEB = Path(__file__).with_name("web")
-_REPORT_SCRIPTS = ("theme", "elements", "source", "treemap", "lines", "report")
+_REPORT_SCRIPTS = (
+    "elements",
+    "address",
+    "view",
+    "tip",
+    "search",
+    "source",
+    "files",
+    "treemap",
+    "lines",
+    "report",
+)
 
 
 def _text(value: object) -> object:
@@ -46,12 +59,13 @@ def _marked_up(message: str, links: Mapping[str, str] | None = None) -> Markup:
 
 
 def _page(template: str, scripts: tuple[str, ...], **values: object) -> str:
-    """The page's policy lets it run its own script and style, and load nothing."""
+    """The page's policy lets it run its own scripts and style, and load nothing."""
     style = (_WEB / "style.css").read_text("utf-8")
+    theme = (_WEB / "theme.js").read_text("utf-8")
     script = "".join((_WEB / f"{name}.js").read_text("utf-8") for name in scripts)
-    style_hash, script_hash = (
+    style_hash, theme_hash, script_hash = (
         base64.b64encode(hashlib.sha256(each.encode()).digest()).decode()
-        for each in (style, script)
+        for each in (style, theme, script)
     )
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_WEB),
@@ -64,7 +78,8 @@ def _page(template: str, scripts: tuple[str, ...], **values: object) -> str:
     environment.filters["marked_up"] = _marked_up
     page = environment.get_template(template).render(
         policy=f"default-src 'none'; style-src 'sha256-{style_hash}'; "
-        f"script-src 'sha256-{script_hash}'",
+        f"script-src 'sha256-{theme_hash}' 'sha256-{script_hash}'",
+        theme=Markup(theme),
         style=Markup(style),
         script=Markup(script),
         version=__version__,
@@ -97,7 +112,7 @@ def report_page(report: Report, name: str, sort: str, whole: bool) -> str:
         found = {}
         for place in [Place(finding.path, finding.line), *finding.evidence]:
             if place.path in views:
-                address = f"#file-{number[place.path]}-{place.line}"
+                address = f"#file={encoded(place.path)}&line={place.line}"
                 found[f"{place.path}:{place.line}"] = address
                 found |= {f"line {place.line}": address} if place.path == finding.path else {}
         return found
@@ -123,7 +138,13 @@ def report_page(report: Report, name: str, sort: str, whole: bool) -> str:
 
 
 def backtest_page(result: "Backtest", name: str) -> str:
-    picture = Markup(curves.curves_svg(result)) if result.scorers else None
     return _page(
-        "backtest.html", ("theme",), name=name, result=result, curves=curves, picture=picture
+        "backtest.html",
+        (),
+        name=name,
+        result=result,
+        curves=curves,
+        captions=captions,
+        ranks_by=RANKS_BY,
+        costs=CURVE_COSTS.tolist(),
     )

@@ -3,6 +3,8 @@
 import base64
 import gzip
 import json
+import os
+from urllib.parse import quote
 
 import numpy as np
 
@@ -29,6 +31,11 @@ def _whole(values: Array, scale: float = 1) -> list[int]:
     return list(rounded.tolist())
 
 
+def encoded(path: str) -> str:
+    """A path as it stands in an address. Its bytes tell apart names that print alike."""
+    return quote(os.fsencode(path))
+
+
 def shown_files(report: Report, whole: bool) -> list[str]:
     """Choose the sources: those with findings, with listed lines, and then the riskiest."""
     files, room, chosen = report._survey.files, MOST_TOKENS, []
@@ -53,8 +60,10 @@ def index_block(report: Report, sort: str) -> str:
             "shades": SHADES,
             "sort": sort,
             "files": [
-                [printable(file.path), file.lines, file.entropy, file.risk] for file in report.files
+                [printable(file.path), encoded(file.path), file.lines, file.entropy, file.risk]
+                for file in report.files
             ],
+            "skipped": [[printable(each.path), printable(each.reason)] for each in report.skipped],
             "findings": [
                 [number[each.path], each.line, each.column, printable(each.message)]
                 for each in report.findings
@@ -90,7 +99,7 @@ def view_block(view: View) -> str:
             "forward": _whole(forward, 10),
             "backward": _whole(backward, 10),
             "expectations": _whole(np.bincount(view.token, minlength=len(start))),
-            "words": list(map(printable, words)),
+            "words": [word and printable(word) for word in words],
             "word": [words[each] for each in view.expected],
             "percent": _whole(view.probability, 100),
             "numbers": _whole(np.diff(scored.numbers, prepend=0)),

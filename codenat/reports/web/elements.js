@@ -23,7 +23,7 @@ const percent = (share, digits = 2) => `${(100 * share).toFixed(digits)}%`;
 const signed = (value) => (value >= 0 ? "+" : "") + value.toFixed(1);
 const grouped = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
-const linkTo = (file, line) => `#file-${file}-${line}`;
+const isPlain = (event) => !event.ctrlKey && !event.metaKey && !event.altKey;
 
 // Returns the first index whose value is not below the wanted one.
 function bisect(values, wanted) {

@@ -27,8 +27,14 @@ class LineTable {
     this.filter();
   }
 
-  filter(folder = this.folder) {
+  narrow(folder) {
+    if (folder === this.folder) return;
     this.folder = folder;
+    this.filter();
+  }
+
+  filter() {
+    const { folder } = this;
     const terms = byId("filter").value.toLowerCase().split(/\s+/).filter(Boolean);
     const fits = (text) => (term) =>
       /^-\w/.test(term) ? !text.includes(term.slice(1)) : text.includes(term);
@@ -52,7 +58,8 @@ class LineTable {
     const code = element("code", {}, element("span", { className: "s0" }, text[row]));
     View.of(file[row], this.index.shades)?.then((view) =>
       code.replaceWith(view.draw(line[row], element("code", {}), true)));
-    const link = element("a", { href: linkTo(file[row], line[row]) }, `${this.path(row)}:${line[row]}`);
+    const href = Address.link({ file: this.index.files[file[row]].encoded, line: line[row] });
+    const link = element("a", { href }, `${this.path(row)}:${line[row]}`);
     const figures = [percent(risk[row]), entropy[row].toFixed(1), signed(z[row]), signed(suspicion[row])];
     return element("tr", {},
       element("td", {}, link, code, element("p", { className: "note" }, ...withCode(reasons[row] ?? ""))),

@@ -1,122 +1,98 @@
-// One file's source, each token shaded by its bits, and the dialog that shows it.
-class View {
-  static #unpacked = new Map();
-
-  // Resolves to null if the page does not hold the file.
-  static of(file, shades) {
-    if (!View.#unpacked.has(file)) {
-      const block = byId(`view-${file}`);
-      View.#unpacked.set(file, block && unpack(block).then((data) => new View(data, shades)));
-    }
-    return View.#unpacked.get(file);
-  }
-
-  constructor(data, shades) {
-    Object.assign(this, { data, shades, start: [], end: [], firstExpected: [0], rowOf: new Map() });
-    let at = 0;
-    // The data counts characters, and strings count UTF-16 units.
-    const advance = (characters) => {
-      while (characters--) at += data.text.codePointAt(at) > 0xffff ? 2 : 1;
-      return at;
-    };
-    data.gap.forEach((gap, token) => {
-      this.start.push(advance(gap));
-      this.end.push(advance(data.size[token]));
-      this.firstExpected.push(this.firstExpected[token] + data.expectations[token]);
-    });
-    let line = 0;
-    data.numbers.forEach((step, row) => this.rowOf.set((line += step), row));
-    this.lineStart = [0, ...Array.from(data.text.matchAll(/\n(?!$)/g), (each) => each.index + 1)];
-  }
-
-  bits = (token) => (this.data.forward[token] + this.data.backward[token]) / 20;
-  lineOf = (token) => bisect(this.lineStart, this.start[token] + 1);
-  column = (token) => this.start[token] - this.lineStart[this.lineOf(token) - 1];
-
-  // Returns the token on a line that is nearest to a column, which counts characters.
-  tokenAt(line, column = 1) {
-    const first = this.lineStart[line - 1];
-    const before = Array.from(this.data.text.slice(first, first + 2 * column)).slice(0, column - 1);
-    return Math.min(bisect(this.end, first + before.join("").length + 1), this.end.length - 1);
-  }
-
-  draw(line, parent, isTrimmed = false) {
-    const { text } = this.data;
-    let at = this.lineStart[line - 1];
-    const stop = text.indexOf("\n", at) < 0 ? text.length : text.indexOf("\n", at);
-    if (isTrimmed) at = stop - text.slice(at, stop).trimStart().length;
-    for (let token = bisect(this.end, at + 1); this.start[token] < stop; token++) {
-      const [start, end] = [Math.max(this.start[token], at), Math.min(this.end[token], stop)];
-      const className = shadeOf(this.bits(token), this.shades);
-      const span = element("span", { className, token }, text.slice(start, end));
-      parent.append(text.slice(at, start), span);
-      at = end;
-    }
-    parent.append(text.slice(at, stop));
-    return parent;
-  }
-
-  expected(token) {
-    const { words, word, percent } = this.data;
-    const first = this.firstExpected[token];
-    const listed = word.slice(first, this.firstExpected[token + 1]);
-    return listed.map((each, n) => [words[each], percent[first + n]]);
-  }
-}
-
+// The dialog that shows one file, with a chosen line and a current token.
 class SourceDialog {
   static ROWS = 100; // Lines are drawn in blocks of this many, as they come into sight.
 
-  constructor(index) {
-    Object.assign(this, { index, dialog: byId("source"), code: byId("code"), tip: byId("tip") });
+  constructor(index, address) {
+    Object.assign(this, { index, address, dialog: byId("source"), code: byId("code") });
+    Object.assign(this, { tip: new Tip(this.code), search: new TextSearch(this) });
     this.watcher = new IntersectionObserver(
       (entries) => entries.forEach((each) => each.isIntersecting && this.fill(each.target)),
       { root: this.code, rootMargin: "600px" },
     );
-    this.code.onmousemove = ({ target }) => this.explain(target);
-    this.code.onmouseleave = this.code.onwheel = () => this.explain(null);
-    this.code.onclick = ({ target }) => "token" in target && this.select(target.token);
+    this.code.onmousemove = ({ target }) => this.explain(target.closest(".row > span"));
+    this.code.onmouseleave = this.code.onwheel = () => this.tip.hide();
+    this.code.onclick = (event) => this.click(event);
     this.dialog.onmousedown = ({ target, offsetX: x, offsetY: y }) => {
       const isOutside = x < 0 || y < 0 || x > target.clientWidth || y > target.clientHeight;
-      if (target === this.dialog && isOutside) this.dialog.close();
+      if (target === this.dialog && isOutside) address.closeFile();
     };
-    this.code.onkeydown = (event) => this.press(event);
+    this.dialog.onkeydown = (event) => this.press(event);
+    // As by a phone's back gesture.
+    this.dialog.oncancel = (event) => {
+      event.preventDefault();
+      address.closeFile();
+    };
+    byId("close").onclick = () => address.closeFile();
+    byId("next-finding").onclick = () => this.stepToFinding(1);
   }
 
+  // Without a line, the file opens at its first finding.
   async open(file, line) {
-    const view = (this.view = await View.of(file, this.index.shades));
-    const own = this.index.findings.filter((each) => each.file === file);
-    this.findings = new Map(own.map((each) => [each.line, each]));
+    this.file = file;
+    const view = await View.of(file, this.index.shades);
+    if (this.file !== file) return;
+    this.view = view;
+    this.findings = this.index.findings
+      .filter((each) => view && each.file === file)
+      .map((each) => ({ ...each, token: view.tokenAt(each.line, each.column) }))
+      .sort((a, b) => a.line - b.line || a.column - b.column);
     byId("source-name").textContent = this.index.files[file].path;
     byId("absent").hidden = Boolean(view);
-    this.code.hidden = byId("keys").hidden = !view;
-    this.explain(null);
+    byId("finding-tools").hidden = !this.findings.length;
+    this.code.hidden = byId("keys").hidden = byId("tools").hidden = !view;
+    this.tip.hide();
+    this.search.clear();
     this.watcher.disconnect();
     this.code.replaceChildren();
     if (!this.dialog.open) this.dialog.showModal();
     if (!view) return;
-    for (let first = 1; first <= view.lineStart.length; first += SourceDialog.ROWS) {
-      const rows = Math.min(SourceDialog.ROWS, view.lineStart.length - first + 1);
+    const lines = view.lineStart.length;
+    this.code.style.setProperty("--digits", String(lines).length);
+    for (let first = 1; first <= lines; first += SourceDialog.ROWS) {
+      const rows = Math.min(SourceDialog.ROWS, lines - first + 1);
       const block = this.code.appendChild(element("div", { first, rows }));
       block.style.height = `calc(${rows} * var(--row))`;
       this.watcher.observe(block);
     }
     this.code.focus();
-    line = Math.min(Math.max(line, 1), view.lineStart.length);
-    this.row(line).classList.add("chosen");
-    this.row(line).scrollIntoView({ block: "center", inline: "start" });
-    this.current = view.tokenAt(line, this.findings.get(line)?.column);
-    if (this.findings.has(line)) this.select(this.current);
+    line = Math.min(line || this.findings[0]?.line || 1, lines);
+    const finding = this.findings.find((each) => each.line === line);
+    this.choose(line).scrollIntoView({ block: "center", inline: "start" });
+    if (finding) this.select(finding.token, line);
+  }
+
+  close() {
+    this.file = undefined;
+    this.dialog.close();
   }
 
   fill(block) {
-    for (let line = block.first; block.children.length < block.rows; line++) {
-      const finding = this.findings.get(line);
-      const row = this.view.draw(line, element("div", { className: finding ? "row flagged" : "row" }));
-      row.dataset.line = line;
-      if (finding) this.span(row, this.view.tokenAt(line, finding.column))?.classList.add("found");
+    for (let line = block.first + block.children.length; block.children.length < block.rows; line++) {
+      const href = Address.link({ ...this.address.place, line });
+      const number = element("a", { href, tabIndex: -1, ariaLabel: `Line ${line}` });
+      number.dataset.line = line;
+      const row = this.view.draw(line, element("div", { className: "row", line }, number));
+      row.classList.toggle("chosen", line === this.line);
+      for (const finding of this.findings.filter((each) => each.line === line)) {
+        row.classList.add("flagged");
+        this.span(row, finding.token)?.classList.add("found");
+      }
+      this.search.mark(row, this.view.lineStart[line - 1]);
       block.append(row);
     }
+  }
+
+  redraw() {
+    const sight = this.code.getBoundingClientRect();
+    const drawn = Array.from(this.code.children).filter((block) => block.firstChild);
+    const boxes = drawn.map((block) => block.getBoundingClientRect());
+    this.tip.hide();
+    drawn.forEach((block, n) => {
+      block.replaceChildren();
+      if (boxes[n].bottom > sight.top && boxes[n].top < sight.bottom) this.fill(block);
+      this.watcher.unobserve(block); // So that it is reported again, if it is nearly in sight.
+      this.watcher.observe(block);
+    });
   }
 
   row(line) {
@@ -127,70 +103,93 @@ class SourceDialog {
 
   span = (row, token) => Array.from(row.children).find((each) => each.token === token);
 
-  select(token) {
+  // Marks a line, puts it into the address, and returns its row.
+  choose(line, token = this.view.tokenAt(line)) {
+    Object.assign(this, { line, current: token, isAtToken: false });
+    this.tip.hide();
+    for (const name of ["chosen", "current"]) {
+      for (const each of this.code.querySelectorAll(`.${name}`)) each.classList.remove(name);
+    }
+    const { length } = this.findings;
+    const own = this.findings.findLastIndex((each) => each.line === line && each.token <= token);
+    byId("finding-count").textContent = own < 0 ? counted(length, "finding") : `${own + 1} of ${length}`;
+    this.address.setLine(line);
+    const row = this.row(line);
+    row.classList.add("chosen");
+    return row;
+  }
+
+  // A token may span several lines.
+  select(token, line = this.view.lineOf(token)) {
     if (!(token in this.view.start)) return;
-    this.current = token;
-    this.code.querySelector(".current")?.classList.remove("current");
-    const span = this.span(this.row(this.view.lineOf(token)), token);
-    span.classList.add("current");
-    span.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const span = this.span(this.choose(line, token), token);
+    this.isAtToken = true;
+    span?.classList.add("current");
+    span?.scrollIntoView({ block: "nearest", inline: "nearest" });
     this.explain(span);
   }
 
+  explain(span) {
+    if (span) this.tip.show(span, this.view, this.findings);
+    else this.tip.hide();
+  }
+
+  stepToFinding(way) {
+    const ordered = way > 0 ? this.findings : this.findings.toReversed();
+    const isAhead = ({ line, token }) => way * (line - this.line || (this.isAtToken ? token - this.current : 1)) > 0;
+    const finding = ordered.find(isAhead) ?? ordered[0];
+    if (!finding) return;
+    this.row(finding.line).scrollIntoView({ block: "center", inline: "start" });
+    this.select(finding.token, finding.line);
+  }
+
+  click(event) {
+    const [row, span, link] = [".row", ".row > span", "a"].map((each) => event.target.closest(each));
+    if (!row || (link && (!isPlain(event) || event.shiftKey))) return;
+    event.preventDefault();
+    if (link) this.code.focus({ preventScroll: true });
+    if (span) this.select(span.token, row.line);
+    else this.choose(row.line);
+  }
+
   press(event) {
-    const { view, current } = this;
+    const { view, current, search } = this;
+    const isTyping = event.target === search.input;
+    if (event.key === "Escape") {
+      event.preventDefault();
+      if (!isTyping) return this.address.closeFile();
+      search.clear();
+      this.redraw();
+      return this.code.focus();
+    }
+    if (!view || event.altKey) return;
     const surprising = (step) => {
       let token = current + step;
       while (view.bits(token) < this.index.shades[2]) token += step;
       return token;
     };
-    const nextLine = (step) => {
-      let token = current;
-      while (token in view.start && view.lineOf(token) === view.lineOf(current)) token += step;
-      if (!(token in view.start)) return current;
-      const line = view.lineOf(token);
-      const below = view.tokenAt(line, view.column(current) + 1);
-      if (view.lineOf(below) === line) return below;
-      return view.lineOf(below) < line ? below + 1 : bisect(view.start, view.lineStart[line]) - 1;
+    // On a line without code, the current token is already the next one below.
+    const isBelow = view.lineOf(current) > this.line;
+    const nextMatch = () => search.step(event.shiftKey ? -1 : 1);
+    const withControl = { f: () => search.focus(), g: nextMatch, G: nextMatch };
+    const whileTyping = { F3: nextMatch };
+    const alone = {
+      ...whileTyping,
+      ArrowRight: () => this.select(this.isAtToken ? current + 1 : current),
+      ArrowLeft: () => this.select(current - 1),
+      ArrowDown: () => this.select(isBelow ? current : view.neighbour(current, 1)),
+      ArrowUp: () => this.select(view.neighbour(current, -1)),
+      Home: () => this.select(0),
+      End: () => this.select(view.start.length - 1),
+      n: () => this.select(surprising(1)),
+      p: () => this.select(surprising(-1)),
+      f: () => this.stepToFinding(1),
+      F: () => this.stepToFinding(-1),
+      "/": () => search.focus(),
     };
-    const move = {
-      ArrowRight: () => current + 1,
-      ArrowLeft: () => current - 1,
-      ArrowDown: () => nextLine(1),
-      ArrowUp: () => nextLine(-1),
-      Home: () => 0,
-      End: () => view.start.length - 1,
-      n: () => surprising(1),
-      p: () => surprising(-1),
-    }[event.key];
-    if (move && !event.ctrlKey && !event.metaKey && !event.altKey) {
-      event.preventDefault();
-      this.select(move());
-    }
-  }
-
-  explain(span) {
-    this.tip.hidden = span?.token === undefined;
-    if (this.tip.hidden) return;
-    const [{ view }, { token }, { data }] = [this, span, this.view];
-    const [forward, backward] = [data.forward[token] / 10, data.backward[token] / 10];
-    const expected = view.expected(token);
-    if (!expected.length) expected.push([span.textContent, Math.round(100 * 2 ** -forward)]);
-    const line = view.lineOf(token);
-    const row = view.rowOf.get(line);
-    this.tip.replaceChildren(
-      element("p", {}, element("b", {}, `${view.bits(token).toFixed(1)} bits`),
-        ` (${forward.toFixed(1)} forwards, ${backward.toFixed(1)} backwards)`),
-      element("p", {}, "Expected, reading forwards: ", ...expected.flatMap(([word, share]) => [
-        element("code", {}, word.slice(0, 60)), element("span", {}, ` ${share || "<1"}% `)])),
-      element("p", { className: "note" }, `Line ${line}: risk ${percent(data.risk[row] / 1e4)}, ` +
-        `entropy ${(data.entropy[row] / 10).toFixed(1)}, z ${signed(data.z[row] / 10)}`),
-      ...(this.findings.has(line) ? [element("p", {}, ...withCode(this.findings.get(line).message))] : []),
-    );
-    const { left, top, bottom } = span.getBoundingClientRect();
-    this.tip.style.left = 0; // At the edge it would be measured too narrow.
-    const { offsetWidth: width, offsetHeight: height } = this.tip;
-    this.tip.style.left = `${Math.max(8, Math.min(left, innerWidth - width - 8))}px`;
-    this.tip.style.top = `${bottom + height + 16 < innerHeight ? bottom + 8 : top - height - 8}px`;
+    const action = (!isPlain(event) ? withControl : isTyping ? whileTyping : alone)[event.key];
+    if (!action) return;
+    event.preventDefault();
+    action();
   }
 }

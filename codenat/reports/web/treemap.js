@@ -59,9 +59,9 @@ class Treemap {
   static HEADING = 16;
   static SHARES = [0.2, 0.45, 0.7, 0.9]; // Of all lines, those in files below each shade.
 
-  // `onZoom` is told the path of the folder that is shown.
-  constructor(index, onZoom) {
-    Object.assign(this, { index, onZoom, tiles: byId("tiles"), root: folderTree(index.files) });
+  // `go` is asked for a folder or a file, as an address names them. The map changes on `show`.
+  constructor(index, go) {
+    Object.assign(this, { index, go, tiles: byId("tiles"), root: folderTree(index.files) });
     this.folder = this.root;
     this.flagged = Array.from(index.findings, (each) => index.files[each.file].path);
     byId("area").onchange = byId("shade").onchange = () => this.draw();
@@ -106,10 +106,12 @@ class Treemap {
         }
       }
     };
-    const hadFocus = this.tiles.contains(document.activeElement);
+    const focused = document.activeElement;
+    const hadFocus = this.tiles.contains(focused);
     this.tiles.replaceChildren();
     place(this.folder.children, [0, 0, this.tiles.clientWidth, this.tiles.clientHeight]);
-    this.reach(this.tiles.firstChild, hadFocus);
+    const same = Array.from(this.tiles.children).find((tile) => tile.node === focused?.node);
+    this.reach(same ?? this.tiles.firstChild, hadFocus);
     const trail = (node) => (node ? [...trail(node.parent), node] : []);
     byId("trail").replaceChildren(...trail(this.folder).map((node) =>
       element("button", { onclick: () => this.zoom(node) }, node.name)));
@@ -123,8 +125,8 @@ class Treemap {
       `${counted(node.lines, "line")}, ${node.entropy.toFixed(2)} bits a token, ` +
       `${percent(node.risk / this.root.risk, 1)} of all risk` +
       (this.hasFindings(node) ? ", has findings" : "");
-    const onclick = () => (node.children ? this.zoom(node) : (location.hash = linkTo(node.file, 1)));
-    return element("button", { className, ariaLabel, onclick, tabIndex: -1 });
+    const onclick = () => (node.children ? this.zoom(node) : this.go({ file: this.index.files[node.file].encoded }));
+    return element("button", { className, ariaLabel, onclick, node, tabIndex: -1 });
   }
 
   // The map is one stop for the tab key.
@@ -135,10 +137,22 @@ class Treemap {
   }
 
   zoom(folder) {
+    this.go({ folder: folder.parent ? Address.encode(folder.path) : "" });
+    this.reach(this.tiles.firstChild, true);
+  }
+
+  // Returns the smallest box that holds all of a folder, or undefined if no file is in it.
+  find(encoded, node = this.root) {
+    const own = Address.encode(node.path);
+    if (own.startsWith(encoded)) return node;
+    if (!encoded.startsWith(own)) return undefined;
+    return node.children.map((each) => each.children && this.find(encoded, each)).find(Boolean);
+  }
+
+  show(folder) {
+    if (folder === this.folder) return;
     this.folder = folder;
     this.draw();
-    this.reach(this.tiles.firstChild, true);
-    this.onZoom(folder === this.root ? "" : folder.path);
   }
 
   press(event) {

@@ -1,51 +1,19 @@
-"""The HTML reports, in headless Chromium."""
+"""The report's findings, map, lines and themes."""
 
 import os
 import re
-import shutil
+from html import escape
 from itertools import pairwise
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from support import BASKET, SLIP_LINE, WITH_SLIP
 
 from codenat.reports import payload
 from codenat.reports.pages import report_page
 
-CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
 MARKUP = "</script><script>document.title='run'</script><img src=x onerror=alert(1)><!--{{7*7}}"
 ODD_NAME = "sub/<img src=x onerror=alert(1)>&amp;'\"\x1b[2J\u202e.py"
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("needs Chromium on the PATH, or named in $CHROMIUM")
-    with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Open a page offline. It must ask for nothing, and raise no error and no alert."""
-    context, troubles = browser.new_context(offline=True), []
-
-    def visit(html, fragment=""):
-        (file := tmp_path / "page.html").write_text(html, "ascii")
-        page = context.new_page()
-        for event in ("pageerror", "console", "dialog"):
-            page.on(event, troubles.append)
-        page.on(
-            "request",
-            lambda each: each.url.startswith(("blob:", file.as_uri())) or troubles.append(each),
-        )
-        page.goto(file.as_uri() + fragment)
-        return page
-
-    yield visit
-    context.close()
-    assert troubles == []
 
 
 @pytest.fixture
@@ -72,12 +40,15 @@ def test_a_finding_comes_first_and_leads_to_what_was_expected(shop, report, visi
     assert spans.all_text_contents() == [token.text for token in tokens]
     for number, token in enumerate(tokens):
         spans.nth(number).hover()
-        bits, word, share = re.match(
-            r"([\d.]+) bits.*reading forwards: (.+?) (\d+)%", page.text_content("#tip")
-        ).groups()
-        assert float(bits) == pytest.approx(token.bits, abs=0.11)
-        assert word == token.expected[0].text
-        assert int(share) == pytest.approx(100 * token.expected[0].probability, abs=3)
+        tip, likeliest = page.text_content("#tip"), token.expected[0]
+        assert float(tip.split()[0]) == pytest.approx(token.bits, abs=0.11)
+        if likeliest.text == token.text:
+            [share] = re.findall(r"The likeliest token, reading forwards \((\d+)%", tip)
+        else:
+            [share] = re.findall(
+                rf"instead, reading forwards: {re.escape(likeliest.text)} (\d+)%", tip
+            )
+        assert int(share) == pytest.approx(100 * likeliest.probability, abs=3)
     for key in ("Home", "n"):
         page.keyboard.press(key)
     assert page.locator("#code :is(.s3, .s4)").first.evaluate("e => e.matches('.current')")
@@ -118,7 +89,7 @@ def test_the_keyboard_is_enough(report, visit):
     page = visit(html_of(report))
     press, focused = page.keyboard.press, page.locator(":focus")
     expect(page.locator("#tiles button").first).to_be_visible()
-    for _ in range(7):  # The theme, two links, the folder, two choices and the map.
+    for _ in range(8):  # The theme, the search, two links, the folder, two choices and the map.
         press("Tab")
     expect(focused).to_have_attribute("aria-label", re.compile("deep/er/: 1 file"))
     press("ArrowRight")
@@ -129,12 +100,13 @@ def test_the_keyboard_is_enough(report, visit):
         assert focused.get_attribute("aria-label").startswith(start)
     press("Enter")
     expect(page.locator("#source-name")).to_have_text("deep/er/a.py")
-    moves = {"ArrowRight": "Basket20", "ArrowDown": "def", "End": "shipping_cost", "Home": "class"}
+    moves = {"ArrowRight": "class", "ArrowDown": "def", "End": "shipping_cost", "Home": "class"}
     for key, token in moves.items():
         press(key)
         expect(page.locator(".current")).to_have_text(token)
         expect(page.locator("#tip")).to_be_in_viewport()
     press("Escape")
+    expect(page.locator("#source")).to_be_hidden()
     assert focused.get_attribute("aria-label").startswith("deep/er/a.py")
     press("Tab")
     expect(page.get_by_label("Filter")).to_be_focused()
@@ -180,7 +152,7 @@ def test_a_large_page_keeps_the_source_that_matters_most(report, visit, monkeypa
     monkeypatch.setattr(payload, "MOST_TOKENS", 200)
     assert html_of(report, whole=True).count('id="view-') == len(report.files)
     assert payload.shown_files(report, whole=False)[0] == "basket0.py"
-    page = visit(html_of(report), "#file-0-1")
+    page = visit(html_of(report), "#file=deep/er/a.py")
     expect(page.locator("#source-name")).to_have_text("deep/er/a.py")
     expect(page.locator("#absent")).to_be_visible()
 
@@ -195,11 +167,27 @@ def test_check_has_a_page_even_if_nothing_is_staged(shop, visit):
     expect(visit(done.stdout).locator("#count")).to_have_text("2 lines")
 
 
-def test_a_backtest_draws_its_curves(planted, visit):
-    page = visit(planted.run("backtest", "--days", "300", "--format", "html").stdout)
-    expect(page.locator("main")).to_contain_text("2 snapshots, 60 bugs")
-    curves = page.locator("figure polyline").evaluate_all("all => all.map(p => p.points.length)")
-    assert curves.count(81) == 7
-    expect(page.get_by_role("rowheader", name="risk")).to_be_visible()
-    page = visit(planted.run("backtest", "--days", "9000", "--format", "html").stdout)
-    expect(page.locator("main")).to_contain_text("Too few fixes")
+def test_the_theme_is_remembered_from_page_to_page(report, visit):
+    page = visit(html := html_of(report))
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("#theme")).to_have_text("Light theme")
+    page.click("#theme")
+    page.reload()
+    expect(page.locator("#theme")).to_have_text("Dark theme")
+    # A page that is still being read has its theme already.
+    other = visit(html[: html.index("<main>")])
+    other.emulate_media(color_scheme="dark")
+    expect(other.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+
+
+def test_a_sandboxed_page_works_without_storage(report, visit):
+    inner = escape(html_of(report))
+    page = visit(f'<iframe sandbox="allow-scripts" width="900" height="600" srcdoc="{inner}">')
+    frame = page.frame_locator("iframe")
+    frame.locator("#theme").click()
+    expect(frame.locator("html")).to_have_class("dark")
+    expect(frame.locator("#map")).to_be_visible()
+    frame.locator("#findings a").first.click()
+    expect(frame.locator(".current")).to_have_text("shiping_cost")
+    frame.locator("#close").click()
+    expect(frame.locator("#source")).to_be_hidden()
