@@ -17,9 +17,9 @@ from harness import Json, finish
 
 import codenat
 from codenat.languages import language_of
-from codenat.lexing.lexer import lex
-from codenat.lexing.stream import Kind, Stream
 from codenat.sources.text import decode
+from codenat.syntax.lexer import lex
+from codenat.syntax.stream import Kind, Stream
 
 PLACES = 800
 Place = tuple[str, str, Stream, int]  # Path, text, its tokens, and one of those.

@@ -6,29 +6,29 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
-from codenat.bugs.baseline import Baseline
-from codenat.bugs.check import select
-from codenat.bugs.report import Sort, findings_of, report_of
-from codenat.bugs.results import Report
-from codenat.bugs.survey import Survey
 from codenat.cache import Cache
+from codenat.detect.baseline import Baseline
 from codenat.errors import Error
 from codenat.history import changes
 from codenat.history.past import Past
 from codenat.history.reading import read_past
-from codenat.lexing.corpus import Corpus
 from codenat.progress import Progress, silent
+from codenat.risk.analysis import Analysis
+from codenat.scan.check import select
+from codenat.scan.report import Sort, findings_of, report_of
+from codenat.scan.results import Report
 from codenat.sources.location import Location, StrPath
 from codenat.sources.snapshot import Snapshot
+from codenat.syntax.corpus import Corpus
 
 if TYPE_CHECKING:
-    from codenat.bugs.backtest.run import Backtest
-    from codenat.bugs.explain import Explanation
-    from codenat.bugs.rerank import Alert, Json
     from codenat.completion.completer import Completer
     from codenat.completion.results import Completion
     from codenat.models.bimodal import Bimodal
     from codenat.models.files import Saved
+    from codenat.risk.backtest.run import Backtest
+    from codenat.risk.rerank import Alert, Json
+    from codenat.scan.explain import Explanation
     from codenat.search.finder import Finder
     from codenat.search.results import Description, Hit
     from codenat.sources.drafts import Draft
@@ -77,8 +77,8 @@ class Project:
         if top is not None and top < 0:
             raise Error(f"top is {top}: give 0 or more, or None for every line")
         known = Baseline(baseline)
-        survey = self._survey(self._parts(paths), rev, history)
-        return report_of(survey, known.new(findings_of(survey)), top, sort, history)
+        analysis = self._analysis(self._parts(paths), rev, history)
+        return report_of(analysis, known.new(findings_of(analysis)), top, sort, history)
 
     def check(
         self,
@@ -106,21 +106,21 @@ class Project:
         snapshot = Snapshot(step.tree, self._location.settings(otherwise=step.tree))
         named = self._named(paths, step.touched)
         parts = named or [part for part in self._location.parts if part]
-        corpus, shelf = (
+        corpus, series = (
             Corpus(snapshot, Cache(), self._progress),
-            self._location.shelf(commit is not None),
+            self._location.series(commit is not None),
         )
         focus, old, skipped = select(
             step, corpus, parts, bool(named) and base is None and commit is None
         )
         left_out = [each.path for each in snapshot.skipped if each.path in named]
-        survey = Survey.of(corpus, left_out, shelf, None, self._saved, focus, skipped)
-        findings = known.new(findings_of(survey, focus.keys() - old, max_z))
-        return report_of(survey, findings, None, "suspicion", with_history=False)
+        analysis = Analysis.of(corpus, left_out, series, None, self._saved, focus, skipped)
+        findings = known.new(findings_of(analysis, focus.keys() - old, max_z))
+        return report_of(analysis, findings, None, "suspicion", with_history=False)
 
     def check_text(self, path: StrPath, text: str) -> Report:
         """Judge an editor's buffer. Lines that are not committed yet are judged as by `check`."""
-        from codenat.bugs.drafts import check_draft
+        from codenat.scan.drafts import check_draft
         from codenat.sources.drafts import Draft
 
         draft = Draft(self._location.part(path), text)
@@ -162,13 +162,13 @@ class Project:
         self, path: StrPath, line: int, *, rev: str | None = None, history: bool = True
     ) -> "Explanation":
         """Give each token's bits on one line, and what the model expected there."""
-        from codenat.bugs.explain import explain
+        from codenat.scan.explain import explain
 
         part = self._location.part(path)
-        survey = self._survey([part], rev, history)
-        if part not in survey.files:
+        analysis = self._analysis([part], rev, history)
+        if part not in analysis.files:
             raise Error(f"{path} is a folder: name a file in it")
-        return explain(survey, part, line)
+        return explain(analysis, part, line)
 
     def backtest(
         self,
@@ -179,7 +179,7 @@ class Project:
         days: int = 365,
     ) -> "Backtest":
         """Rank snapshots `days` apart, and judge each by the fixes made before the next."""
-        from codenat.bugs.backtest.run import backtest
+        from codenat.risk.backtest.run import backtest
 
         if min(snapshots, days) < 1:
             raise Error("a backtest needs at least 1 snapshot and 1 day")
@@ -219,12 +219,12 @@ class Project:
         return draft
 
     def _rerank(self, sarif: Path, rev: str | None, history: bool) -> tuple["Json", list["Alert"]]:
-        from codenat.bugs import rerank
+        from codenat.risk import rerank
 
         log = rerank.read_sarif(sarif)
         runs = rerank.alerts_of(log, str(sarif))
         alerts = [alert for run in runs for alert in run]
-        corpus, past, shelf = self._open([""], rev, history)
+        corpus, past, series = self._open([""], rev, history)
         known = set(corpus.snapshot.tree.paths)
         paths = {
             uri: next(
@@ -242,7 +242,7 @@ class Project:
         rerank.reorder(
             log,
             runs,
-            Survey.of(corpus, list(filter(None, paths.values())), shelf, past, self._saved),
+            Analysis.of(corpus, list(filter(None, paths.values())), series, past, self._saved),
         )
         return log, [alert for run in runs for alert in run]
 
@@ -266,11 +266,11 @@ class Project:
         return (
             Corpus(snapshot, cache, self._progress),
             past,
-            self._location.shelf(commit is not None),
+            self._location.series(commit is not None),
         )
 
-    def _survey(self, parts: Sequence[str], rev: str | None, history: bool) -> Survey:
-        corpus, past, shelf = self._open(parts, rev, history)
-        survey = Survey.of(corpus, parts, shelf, past, self._saved)
-        survey.require_source(", ".join(str(self.root / part) for part in parts))
-        return survey
+    def _analysis(self, parts: Sequence[str], rev: str | None, history: bool) -> Analysis:
+        corpus, past, series = self._open(parts, rev, history)
+        analysis = Analysis.of(corpus, parts, series, past, self._saved)
+        analysis.require_source(", ".join(str(self.root / part) for part in parts))
+        return analysis

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from processes import children
 
-from codenat.bugs.backtest.contrast import cohens_d
-from codenat.bugs.backtest.curves import CHANCE, costs, judge
-from codenat.bugs.backtest.run import TypeRates
-from codenat.bugs.backtest.verdict import verdict_of
-from codenat.bugs.logistic import fit_logistic, sigmoid
+from codenat.risk.backtest.contrast import cohens_d
+from codenat.risk.backtest.curves import CHANCE, costs, judge
+from codenat.risk.backtest.run import TypeRates
+from codenat.risk.backtest.verdict import verdict_of
+from codenat.risk.logistic import fit_logistic, sigmoid
 
 
 def test_a_backtest_finds_planted_bugs(planted):

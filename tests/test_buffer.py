@@ -12,11 +12,11 @@ from codenat.completion.outline import Outline, Zone
 from codenat.counts.batch import Batch
 from codenat.counts.table import Counts
 from codenat.languages import language_of
-from codenat.lexing.buffer import Buffer
-from codenat.lexing.lexer import lex
-from codenat.lexing.stream import Kind, token_id
-from codenat.models.cache_model import CacheReading
+from codenat.models.cache_model import CachePredictions
 from codenat.sources.drafts import Draft
+from codenat.syntax.buffer import Buffer
+from codenat.syntax.lexer import lex
+from codenat.syntax.stream import Kind, token_id
 
 samples = pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.suffix)
 PYTHON = language_of("a.py")
@@ -77,12 +77,12 @@ def test_one_position_has_the_cache_models_probabilities():
     stored, *others = [rng.integers(1, 6, 300).astype(np.uint64) for _ in range(4)]
     counts = Counts().changed([stored, *others]).changed([], [stored])
     document = np.append(rng.integers(1, 8, 150), stored[:50]).astype(np.uint64)
-    reading = CacheReading(Batch(Counts().changed(others), [document], counted=False))
+    predictions = CachePredictions(Batch(Counts().changed(others), [document], counted=False))
     tokens = np.arange(6, dtype=np.uint64)
     for size in (0, 1, 2, 5, 6, 63, 64, 65, 170, 200):
         position = Position(counts, document[:size])
         column = np.where(position.ids < 6, position.ids.astype(int), -1)
-        [expected] = reading.distribution(np.zeros(1, np.float32), np.array([size + 1]), tokens)
+        [expected] = predictions.distribution(np.zeros(1, np.float32), np.array([size + 1]), tokens)
         assert position.unit @ position.hits(tokens, column) == pytest.approx(expected, rel=1e-4)
 
 

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from support import BASKET, WITH_SLIP, baskets, cached_files, large_files
 
-from codenat.bugs.views import views_of
 from codenat.cache import Cache, Record
 from codenat.counts import store
-from codenat.lexing import workers
+from codenat.scan.views import views_of
+from codenat.syntax import workers
 
 
 def results(repo):
@@ -54,8 +54,8 @@ def test_a_large_project_stores_a_patch_and_keeps_its_base(repo, monkeypatch):
         assert base.stat().st_mtime_ns == written
         repo.write(baskets(60) | {f"basket{n}.py": BASKET.format(n=-n - 1) for n in range(edited)})
         assert results(repo) == cold(repo, monkeypatch)
-        [family] = repo.project.scan()._survey.families.values()
-        assert len(family.learned.knowledge.counts.tables) == tables
+        [family] = repo.project.scan()._analysis.families.values()
+        assert len(family.stats.counts.tables) == tables
     assert base.stat().st_mtime_ns != written
 
 
@@ -65,7 +65,7 @@ def test_a_scan_leaves_no_arrays_for_the_cycle_collector(shop):
     gc.collect()
     gc.set_debug(gc.DEBUG_SAVEALL)
     try:
-        assert list(views_of(shop.project.scan()._survey, ["basket0.py"]))
+        assert list(views_of(shop.project.scan()._analysis, ["basket0.py"]))
         gc.collect()
         held = gc.get_referents(*gc.garbage)
     finally:

@@ -8,8 +8,8 @@ import jsonschema
 import pytest
 from support import BASKET, ROOT, SLIP, SLIP_COLUMN, SLIP_LINE, WITH_SLIP
 
-from codenat.bugs.rerank import alerts_of
 from codenat.reports.annotations import to_github, to_sarif
+from codenat.risk.rerank import alerts_of
 
 NAME = "košík, 100%: [a].py"
 

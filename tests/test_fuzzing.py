@@ -10,14 +10,14 @@ from support import ROOT, SAMPLES, WITH_SLIP, assert_covered, baskets, write
 
 import codenat
 from codenat import lm
-from codenat.bugs.baseline import Baseline
+from codenat.detect.baseline import Baseline
 from codenat.languages import language_of
-from codenat.lexing.lexer import lex
 from codenat.models.files import checksum_of, load_any
 from codenat.reports.annotations import FORMATS, to_sarif
 from codenat.reports.data import to_json
 from codenat.reports.pages import report_page
 from codenat.sources.text import decode
+from codenat.syntax.lexer import lex
 
 NOISE = [
     *(each.encode() for each in "\"'`()[]{}<>\\#$@=,.:-*!? \t\n\r\f\0é😀\u2028\ufeff"),

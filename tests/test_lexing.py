@@ -5,10 +5,10 @@ import pytest
 from support import SAMPLES, assert_covered
 
 from codenat.languages import language_of, language_of_script, languages
-from codenat.lexing.brackets import enclosing
-from codenat.lexing.lexer import lex
-from codenat.lexing.stream import LONG_NUMBER, LONG_STRING, Kind, Role, ScopeKind
 from codenat.sources.text import decode
+from codenat.syntax.brackets import enclosing
+from codenat.syntax.lexer import lex
+from codenat.syntax.stream import LONG_NUMBER, LONG_STRING, Kind, Role, ScopeKind
 
 every_sample = pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.suffix)
 

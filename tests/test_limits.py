@@ -6,15 +6,15 @@ from support import SLIP_LINE, WITH_SLIP, assert_covered, places
 
 import codenat
 from codenat import lm
-from codenat.bugs import scoring
-from codenat.bugs.findings import threshold
-from codenat.bugs.repairs.judge import DESCRIBED
+from codenat.detect import scoring
+from codenat.detect.findings import threshold
+from codenat.detect.judge import DESCRIBED
 from codenat.languages import language_of
-from codenat.lexing import grammar, limits
-from codenat.lexing.buffer import Buffer
-from codenat.lexing.lexer import lex
-from codenat.lexing.stream import Kind
 from codenat.settings import KINDS, Settings
+from codenat.syntax import grammar, limits
+from codenat.syntax.buffer import Buffer
+from codenat.syntax.lexer import lex
+from codenat.syntax.stream import Kind
 
 DEEP = "x = " + "(\n" * 20_000 + "1" + ")\n" * 20_000
 
@@ -122,10 +122,10 @@ def test_a_failure_on_one_file_costs_that_file_alone(shop, monkeypatch):
     """No input is known to fail, so one is made to."""
     real = scoring.suspect
 
-    def failing(batch, bits, knowledge, subjects):
+    def failing(batch, bits, stats, subjects):
         if any(each.path == "basket3.py" for each in subjects):
             raise MemoryError
-        return real(batch, bits, knowledge, subjects)
+        return real(batch, bits, stats, subjects)
 
     shop.write({"basket0.py": WITH_SLIP})
     expected = [

@@ -112,7 +112,7 @@ def test_a_repository_is_lexed_split_and_written_as_text(repo):
 
 
 @pytest.fixture
-def borrowed(shop, tmp_path):
+def interpolation(shop, tmp_path):
     """A model of the shop, and a project of two files that are written like it."""
     lm.train(lm.Corpus.read(shop.path), "cache").save(tmp_path / "shop.model")
     small = Repo(tmp_path / "small")
@@ -123,8 +123,8 @@ def borrowed(shop, tmp_path):
     return small, tmp_path / "shop.model"
 
 
-def test_a_small_repository_borrows_from_a_saved_model(borrowed):
-    small, model = borrowed
+def test_a_small_repository_borrows_from_a_saved_model(interpolation):
+    small, model = interpolation
     alone, helped = small.json("scan"), small.json("scan", "--model", model)
     assert helped["summary"]["bits_per_token"] < alone["summary"]["bits_per_token"] - 1
     assert helped["warnings"] == []
@@ -145,8 +145,8 @@ def test_a_small_repository_borrows_from_a_saved_model(borrowed):
     assert helped["summary"]["bits_per_token"] < alone["summary"]["bits_per_token"]
 
 
-def test_a_model_that_has_seen_a_file_or_is_of_another_language_says_so(shop, repo, borrowed):
-    small, model = borrowed
+def test_a_model_that_has_seen_a_file_or_is_of_another_language_says_so(shop, repo, interpolation):
+    small, model = interpolation
     shop.write({"basket0.py": WITH_SLIP})
     assert "trained on basket1.py" in shop.run("scan", "basket1.py", "--model", model).stderr
     small.write({"a.go": "package main\n"})

@@ -8,7 +8,7 @@ from codenat.arrays import Index, find, run_starts
 from codenat.counts import grams
 from codenat.counts.batch import Batch
 from codenat.counts.table import Counts
-from codenat.models.cache_model import CacheReading, by_document, surprisal
+from codenat.models.cache_model import CachePredictions, by_document, surprisal
 from codenat.models.evidence import UNSEEN, gather, hits_for
 from codenat.models.likeliest import likeliest
 from codenat.models.mixer import fit_mixer, mix, shipped_mixer
@@ -72,7 +72,7 @@ def test_the_likeliest_tokens_agree_with_the_whole_distribution(seed):
     counts = Counts().changed(documents[:4] * 2).changed(documents[4:], documents[:4])
     batch, fresh = (Batch(each, documents) for each in (counts, Counts().changed(documents)))
     positions, tokens = batch.text.predicted, batch.text.vocabulary
-    table = CacheReading(batch).distribution(np.zeros(len(positions)), positions, tokens)
+    table = CachePredictions(batch).distribution(np.zeros(len(positions)), positions, tokens)
     row, ids, probability = found = likeliest(batch, positions, 3)
     assert probability == pytest.approx(table[row, find(tokens, ids)], abs=1e-5)
     assert probability[run_starts(row)] == pytest.approx(table.max(axis=1), abs=1e-5)
@@ -87,7 +87,7 @@ def test_probabilities_sum_to_one(seed, backward, files):
     documents = corpus(seed, files)
     batch = batch_of(documents)
     evidence, positions = gather(batch, backward), predicted(batch, 0, backward)
-    # Reading backwards is reading the mirrored documents forwards.
+    # Predictions backwards is reading the mirrored documents forwards.
     mirror = batch_of([each[:: -1 if backward else 1] for each in documents])
     known = {0, *(token for each in documents[1:] for token in each)}
     for read, position in enumerate(positions[:40], 1):
@@ -133,8 +133,8 @@ def test_whole_distributions_agree_with_single_candidates_when_files_have_change
         np.unique(np.concatenate([*documents, batch.text.ids])),
         batch.text.predicted,
     )
-    reading = CacheReading(batch)
-    table = reading.distribution(reading.rest[positions] / UNSEEN, positions, tokens)
+    predictions = CachePredictions(batch)
+    table = predictions.distribution(predictions.rest[positions] / UNSEEN, positions, tokens)
     pairs = positions.repeat(len(tokens))
     hits = hits_for(batch, pairs, np.tile(tokens, len(positions)))
     one_by_one = mix(shipped_mixer(False), gather(batch, False).at(pairs)._replace(hits=hits))

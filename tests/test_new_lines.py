@@ -6,11 +6,11 @@ import pytest
 from support import BASKET, SLIP, SLIP_LINE, WITH_SLIP, places
 
 import codenat
-from codenat.bugs.suppression import ignored_lines
+from codenat.detect.suppression import ignored_lines
 from codenat.history import comparison
 from codenat.history.comparison import compare, edited_lines, squeezed
 from codenat.languages import language_of
-from codenat.lexing.lexer import lex
+from codenat.syntax.lexer import lex
 
 
 def added(old, new):

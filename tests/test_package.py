@@ -13,12 +13,14 @@ from codenat.languages import languages
 # Each may import only what stands before it.
 PIPELINE = [
     "sources",
-    "lexing",
+    "syntax",
     "counts",
     "models",
     "lm",
     "history",
-    "bugs",
+    "detect",
+    "risk",
+    "scan",
     "completion",
     "search",
     "project",

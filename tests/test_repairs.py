@@ -3,14 +3,14 @@ import pytest
 from support import ROOT, SAMPLES, WITH_SLIP
 
 import codenat
-from codenat.bugs.repairs.judge import FLOOR
-from codenat.bugs.repairs.respelling import opposites, renamed_alike
 from codenat.counts.facts import Fact
-from codenat.counts.knowledge import Knowledge
+from codenat.counts.stats import RepositoryStats
+from codenat.detect.judge import FLOOR
+from codenat.detect.respelling import opposites, renamed_alike
 from codenat.languages import language_of
-from codenat.lexing.lexer import lex
-from codenat.lexing.stream import token_id
-from codenat.lexing.structure import Structure
+from codenat.syntax.lexer import lex
+from codenat.syntax.stream import token_id
+from codenat.syntax.structure import Structure
 
 
 def sheet_of(text, suffix=".py"):
@@ -124,28 +124,28 @@ def test_real_code_is_mostly_quiet():
 
 
 def test_names_resolve_by_scope():
-    sheet = sheet_of(
+    code = sheet_of(
         "import os\nlimit = 1\n"
         "class A:\n    size = 2\n    def f(self, n=size):\n"
         "        return size, limit, n, os, A, f, [n for n in n]\n"
     )
-    line = np.flatnonzero((sheet.line == 6) & (sheet.kind == 0))
-    defined_on = sheet.line[sheet.bindings.first[sheet.bindings.of[line]]]
+    line = np.flatnonzero((code.line == 6) & (code.kind == 0))
+    defined_on = code.line[code.bindings.first[code.bindings.of[line]]]
     assert defined_on.tolist() == [0, 2, 5, 1, 3, 0, 6, 6, 6]
 
 
 def test_a_java_method_sees_its_class_and_not_a_closed_block():
-    sheet = sheet_of(
+    code = sheet_of(
         "class A {\n int size;\n void f(int n) {\n { long m; }\n g(size, n, m); } }", ".java"
     )
-    size, n, m = sheet.bindings.of[sheet.calls.head]
+    size, n, m = code.bindings.of[code.calls.head]
     assert min(size, n) >= 0 > m
-    assert sheet.bindings.type[size] == sheet.bindings.type[n] != 0
+    assert code.bindings.type[size] == code.bindings.type[n] != 0
 
 
 def test_calls_have_arguments_with_heads():
-    sheet = sheet_of("f(a.b, g(c, [d, e]), key=1,)\nh()\n")
-    calls, spelled = sheet.calls, np.array(sheet.words.spellings)[sheet.word]
+    code = sheet_of("f(a.b, g(c, [d, e]), key=1,)\nh()\n")
+    calls, spelled = code.calls, np.array(code.words.spellings)[code.word]
     rows = zip(
         spelled[calls.callee], calls.index, spelled[calls.head], calls.is_keyword, strict=True
     )
@@ -165,10 +165,10 @@ def test_facts_are_learned_and_forgotten():
         for name in ("dst", "to")
     )
     fact = Fact.PARAMETER.of(token_id("A"), 1, token_id("dst"))
-    knowledge = Knowledge(language.semantics).changed([one])
-    assert knowledge.stated(fact) == 1
-    changed = knowledge.changed([two], [one])
-    assert changed.stated(fact) == 0
+    stats = RepositoryStats(language.semantics).changed([one])
+    assert stats.count(fact) == 1
+    changed = stats.changed([two], [one])
+    assert changed.count(fact) == 0
     assert {"to", "dst"} & set(changed.words().values()) == {"to"}
 
 

@@ -7,7 +7,7 @@ import pytest
 from support import BASKET
 
 import codenat
-from codenat.bugs.rerank import PROPERTY, alerts_of
+from codenat.risk.rerank import PROPERTY, alerts_of
 
 UNTIDY = (
     "import os\n"

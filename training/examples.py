@@ -13,21 +13,21 @@ from projects import load, stretch
 from safetensors.numpy import load_file
 from slips import SHARES, Injector, Slip, apply
 
-from codenat.bugs.repairs.judge import screened
-from codenat.bugs.repairs.negations import Negations
-from codenat.bugs.repairs.prior import Prior
-from codenat.bugs.repairs.replacements import Replacements
-from codenat.bugs.repairs.scene import Scene, stacked
-from codenat.bugs.repairs.swaps import Swaps
 from codenat.counts.batch import Batch, batches
-from codenat.counts.knowledge import Knowledge
+from codenat.counts.prior import Prior
+from codenat.counts.stats import RepositoryStats
+from codenat.detect.context import DetectorContext, stacked
+from codenat.detect.detectors.negation import Negations
+from codenat.detect.detectors.swap import Swaps
+from codenat.detect.judge import screened
+from codenat.detect.replacements.pairs import Replacements
 from codenat.languages import Language
-from codenat.lexing.lexer import lex
-from codenat.lexing.stream import Stream
-from codenat.lexing.structure import Structure
 from codenat.models.cache_model import surprisal
 from codenat.sources.exclusions import is_test
 from codenat.sources.snapshot import texts
+from codenat.syntax.lexer import lex
+from codenat.syntax.stream import Stream
+from codenat.syntax.structure import Structure
 
 INJECTED_RATE = 1 / 8  # Slips a line.
 FAMILY_TOKENS = {
@@ -50,58 +50,60 @@ class Examples(NamedTuple):
     line: np.ndarray  # Tells lines apart. Negative in the spoiled copy.
 
 
-class Harvest(NamedTuple):
+class PackageExamples(NamedTuple):
     examples: dict[str, Examples]  # By classifier.
     lines: int
     slips: np.ndarray  # How many of each kind were injected.
 
 
 @dataclass(frozen=True, eq=False)
-class Spoiled(Scene):
+class Spoiled(DetectorContext):
     """In life a slip comes alone. So the many injected ones must not count as a file's strays,
     or the classifier would learn to find slips only where there are others."""
 
     clean_strays: np.ndarray  # (documents, kinds)
 
     @classmethod
-    def of(cls, scene: Scene, wanted: np.ndarray, clean_strays: list[np.ndarray]) -> "Spoiled":
-        given = {each.name: getattr(scene, each.name) for each in fields(scene)}
+    def of(
+        cls, context: DetectorContext, wanted: np.ndarray, clean_strays: list[np.ndarray]
+    ) -> "Spoiled":
+        given = {each.name: getattr(context, each.name) for each in fields(context)}
         return cls(**given | {"wanted": wanted}, clean_strays=np.array(clean_strays))
 
     def other_strays(self, name: str, at: np.ndarray) -> np.ndarray:
-        return self.clean_strays[self.sheet.document[at], list(self.strays).index(name)]
+        return self.clean_strays[self.code.document[at], list(self.strays).index(name)]
 
 
 def joined(parts: list[Examples]) -> Examples:
     return Examples(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def scenes(
+def contexts(
     streams: dict[str, Stream], paths: list[str], languages: dict[str, Language], prior: Prior
-) -> Iterator[tuple[list[str], Scene]]:
-    knowledge = Knowledge(languages[paths[0]].semantics).changed(list(streams.values()))
+) -> Iterator[tuple[list[str], DetectorContext]]:
+    stats = RepositoryStats(languages[paths[0]].semantics).changed(list(streams.values()))
     for part in batches([len(streams[path]) for path in paths]):
         chosen = [streams[path] for path in paths[part]]
-        batch = Batch(knowledge.counts, [each.ids for each in chosen])
-        sheet = Structure(chosen, knowledge.semantics)
+        batch = Batch(stats.counts, [each.ids for each in chosen])
+        code = Structure(chosen, stats.semantics)
         compiled = np.array([languages[path].compiled for path in paths[part]])
         yield (
             paths[part],
-            Scene(
+            DetectorContext(
                 batch,
-                sheet,
+                code,
                 surprisal(batch),
                 compiled,
-                np.ones(sheet.size, bool),
-                knowledge,
+                np.ones(code.size, bool),
+                stats,
                 prior,
             ),
         )
 
 
-def proposals(scene: Scene, screening: bool):
+def proposals(context: DetectorContext, screening: bool):
     """Yield each classifier's name, features, symbols, positions and answers."""
-    replacements = Replacements(scene)
+    replacements = Replacements(context)
     rows, features = (slice(None), replacements.quick()) if screening else screened(replacements)
     pairs = replacements.pairs.where(rows)
     answers = np.array(pairs.words.spellings, object)[pairs.word]
@@ -113,12 +115,12 @@ def proposals(scene: Scene, screening: bool):
         answers,
     )
     if not screening:
-        swaps, negations = Swaps(scene), Negations(scene)
+        swaps, negations = Swaps(context), Negations(context)
         yield (
             "swap",
             swaps.features(),
             swaps.symbols,
-            scene.sheet.calls.first[swaps.one],
+            context.code.calls.first[swaps.one],
             (swaps.other - swaps.one).astype(str),
         )
         yield (
@@ -130,7 +132,7 @@ def proposals(scene: Scene, screening: bool):
         )
 
 
-def harvest(folder: Path, package: Package, share: float, screening: bool) -> Harvest:
+def harvest(folder: Path, package: Package, share: float, screening: bool) -> PackageExamples:
     """Read a share of the package's due."""
     rng = random.Random(package.name)
     _, corpus, everything = load(folder, package)
@@ -143,8 +145,8 @@ def harvest(folder: Path, package: Package, share: float, screening: bool) -> Ha
     found: dict[str, list[Examples]] = defaultdict(list)
     lines, injected = 0, np.zeros(len(SHARES), int)
 
-    def collect(scene: Scene, slips: dict[int, Slip] | None) -> None:
-        for name, features, symbols, positions, answers in proposals(scene, screening):
+    def collect(context: DetectorContext, slips: dict[int, Slip] | None) -> None:
+        for name, features, symbols, positions, answers in proposals(context, screening):
             kind = np.full(len(positions), CLEAN, np.int8)
             keep = np.full(len(positions), slips is None)
             for row in np.flatnonzero(np.isin(positions, list(slips or ()))):
@@ -153,7 +155,7 @@ def harvest(folder: Path, package: Package, share: float, screening: bool) -> Ha
                 keep[row] = own
                 if own and answers[row] == slip.answer:
                     kind[row] = list(SHARES).index(slip.kind)
-            line = (rng.getrandbits(30) << 24) + scene.sheet.line[positions[keep]]
+            line = (rng.getrandbits(30) << 24) + context.code.line[positions[keep]]
             table = stacked(features)[:, keep].T.astype(np.float16, order="C")
             found[name].append(
                 Examples(table, symbols[keep], kind[keep], line if slips is None else -line)
@@ -170,31 +172,31 @@ def harvest(folder: Path, package: Package, share: float, screening: bool) -> Ha
             if not (paths := [path for path in paths if 0 < len(streams[path]) < 60_000]):
                 continue
             spoiled, placed, strays = dict(streams), {}, {}
-            for names, scene in scenes(streams, paths, languages, prior):
-                collect(scene, None)
+            for names, context in contexts(streams, paths, languages, prior):
+                collect(context, None)
                 strays |= dict(
-                    zip(names, np.transpose(list(scene.strays_in_file.values())), strict=True)
+                    zip(names, np.transpose(list(context.strays_in_file.values())), strict=True)
                 )
-                lines += len(np.unique(scene.sheet.line))
+                lines += len(np.unique(context.code.line))
                 sources = list(map(texts(corpus.snapshot.tree, names).get, names))
                 wanted = (
-                    np.random.default_rng(rng.getrandbits(32)).random(scene.sheet.line[-1] + 1)
+                    np.random.default_rng(rng.getrandbits(32)).random(context.code.line[-1] + 1)
                     < 0.6
                 )
                 sample = replace(
-                    scene, wanted=wanted[scene.sheet.line], bits=np.full_like(scene.bits, 20)
+                    context, wanted=wanted[context.code.line], bits=np.full_like(context.bits, 20)
                 )
                 slips = list(Injector(sample, sources, rng).slips(INJECTED_RATE))
-                for name, (text, own) in zip(names, apply(scene, sources, slips), strict=True):
+                for name, (text, own) in zip(names, apply(context, sources, slips), strict=True):
                     spoiled[name], placed[name] = lex(text, languages[name]), own
                     for slip in own.values():
                         injected[list(SHARES).index(slip.kind)] += 1
-            for names, scene in scenes(spoiled, paths, languages, prior):
+            for names, context in contexts(spoiled, paths, languages, prior):
                 slips = {
                     int(start + spoiled[name].start.searchsorted(offset, "right")): slip
-                    for name, start in zip(names, scene.sheet.starts, strict=False)
+                    for name, start in zip(names, context.code.starts, strict=False)
                     for offset, slip in placed[name].items()
                 }
-                wanted = np.isin(scene.sheet.line, scene.sheet.line[list(slips)])
-                collect(Spoiled.of(scene, wanted, [strays[name] for name in names]), slips)
-    return Harvest({name: joined(parts) for name, parts in found.items()}, lines, injected)
+                wanted = np.isin(context.code.line, context.code.line[list(slips)])
+                collect(Spoiled.of(context, wanted, [strays[name] for name in names]), slips)
+    return PackageExamples({name: joined(parts) for name, parts in found.items()}, lines, injected)

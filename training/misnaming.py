@@ -3,7 +3,7 @@
 import random
 import re
 
-from codenat.lexing.subwords import SUBWORD
+from codenat.syntax.subwords import SUBWORD
 
 LETTERS = "aeiousrtnlcd"
 

@@ -10,12 +10,12 @@ from projects import Sample, samples
 from safetensors.numpy import save_file
 
 from codenat.arrays import Array, combine, distinct
-from codenat.bugs.repairs.prior import Prior, prior_file
 from codenat.counts.batch import batches
 from codenat.counts.facts import Fact, facts_of
+from codenat.counts.prior import Prior, prior_file
 from codenat.languages import languages
-from codenat.lexing.stream import Kind, Role
-from codenat.lexing.structure import Structure
+from codenat.syntax.stream import Kind, Role
+from codenat.syntax.structure import Structure
 
 MOST_FILES = 3
 """A package adds the number of its files that state a fact, up to this."""
@@ -28,18 +28,18 @@ def tally(sample: Sample) -> Tallies:
     streams = list(sample.streams.values())
     found: list[list[Array]] = [[], []]
     for part in batches([len(each) for each in streams]):
-        sheet = Structure(streams[part], languages()[sample.package.family].semantics)
-        names, *others = facts_of(sheet)
-        at = np.flatnonzero((sheet.kind <= Kind.OPERATOR) & (sheet.role != Role.IMPORT))
+        code = Structure(streams[part], languages()[sample.package.family].semantics)
+        names, *others = facts_of(code)
+        at = np.flatnonzero((code.kind <= Kind.OPERATOR) & (code.role != Role.IMPORT))
         before2, before1, token, after1, after2 = (
-            sheet.ids[sheet.around(at, n)] for n in range(-2, 3)
+            code.ids[code.around(at, n)] for n in range(-2, 3)
         )
         others.append((at, Fact.AFTER.of(before2, before1, token)))
         others.append((at, Fact.BETWEEN.of(before1, token, after1)))
         others.append((at, Fact.BEFORE.of(token, after1, after2)))
-        for group, stated in enumerate(([names], others)):
-            for tokens, facts in stated:
-                once_a_file = distinct(sheet.document[tokens] << 32 | facts.astype(np.uint32))
+        for group, fact_of in enumerate(([names], others)):
+            for tokens, facts in fact_of:
+                once_a_file = distinct(code.document[tokens] << 32 | facts.astype(np.uint32))
                 found[group].append(once_a_file.astype(np.uint32))
     tallies = (np.unique(np.concatenate(each), return_counts=True) for each in found)
     return [(keys, np.minimum(files, MOST_FILES)) for keys, files in tallies]

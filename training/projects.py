@@ -8,11 +8,11 @@ from typing import NamedTuple
 from packages import Package, packages
 
 from codenat.cache import Cache
-from codenat.lexing.corpus import Corpus
-from codenat.lexing.stream import Stream
 from codenat.settings import Settings
 from codenat.sources.snapshot import Snapshot
 from codenat.sources.trees import folder_tree
+from codenat.syntax.corpus import Corpus
+from codenat.syntax.stream import Stream
 
 # What packages ship besides their sources: builds, and test inputs that are wrong on purpose.
 NOT_SOURCES = (

@@ -27,10 +27,10 @@ from codenat.completion.index import Entry, Index
 from codenat.completion.ranking import WEIGHTS_FILE
 from codenat.completion.scene import Scene
 from codenat.cores import cores
-from codenat.counts.knowledge import Knowledge
+from codenat.counts.stats import RepositoryStats
 from codenat.languages import languages
-from codenat.lexing.stream import Stream
 from codenat.models.network import Network
+from codenat.syntax.stream import Stream
 
 EXAMPLES_A_FAMILY = 24_000
 EXAMPLES_A_PACKAGE = 2_200  # At least. So the families with many packages count for more.
@@ -95,7 +95,9 @@ def examples_of(folder: Path, package: Package) -> list[Example]:
     for size, share in SIZES.items():
         streams, spoken = stretch(every, size, rng), corpus.snapshot.languages
         entries = {path: Entry.of(path, each, spoken[path]) for path, each in streams.items()}
-        index = Index(family, Knowledge(family.semantics).changed(list(streams.values())), entries)
+        index = Index(
+            family, RepositoryStats(family.semantics).changed(list(streams.values())), entries
+        )
         paths = [path for path, each in streams.items() if 0 < len(each) <= LONGEST_FILE]
         if paths := rng.sample(paths, min(len(paths), MOST_FILES)):
             lengths = [len(streams[path]) ** 0.8 for path in paths]

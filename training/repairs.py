@@ -13,12 +13,12 @@ import numpy as np
 from packages import packages
 from slips import SHARES
 
-from codenat.bugs.logistic import sigmoid
-from codenat.bugs.repairs.judge import SCREEN, weights_file
-from codenat.bugs.repairs.replacements import SYMBOLS
 from codenat.cores import cores
+from codenat.detect.judge import SCREEN, weights_file
+from codenat.detect.replacements.pairs import SYMBOLS
 from codenat.models.network import Network
-from examples import CLEAN, Examples, Harvest, harvest, joined
+from codenat.risk.logistic import sigmoid
+from examples import CLEAN, Examples, PackageExamples, harvest, joined
 
 ASSUMED_RATE = 1 / 1000
 SCREEN_SHARE = 0.12
@@ -38,7 +38,7 @@ def outputs(network: Network, examples: Examples) -> np.ndarray:
     )
 
 
-def fit(name: str, harvests: list[Harvest]) -> Network:
+def fit(name: str, harvests: list[PackageExamples]) -> Network:
     rng = np.random.default_rng(0)
     examples = joined([each.examples[name] for each in harvests])
     positive = examples.kind != CLEAN
@@ -63,7 +63,7 @@ def fit(name: str, harvests: list[Harvest]) -> Network:
     return network
 
 
-def report(networks: dict[str, Network], harvests: list[Harvest]) -> None:
+def report(networks: dict[str, Network], harvests: list[PackageExamples]) -> None:
     """Print the share of held-out slips that get the right repair, by rate of false alarms."""
     parts = {name: joined([each.examples[name] for each in harvests]) for name in networks}
     odds = np.concatenate([outputs(networks[name], parts[name]) for name in parts])
@@ -99,7 +99,7 @@ def report(networks: dict[str, Network], harvests: list[Harvest]) -> None:
         )
 
 
-def train(harvests: list[Harvest]) -> None:
+def train(harvests: list[PackageExamples]) -> None:
     held_out = harvests[3::7]
     seen = [each for number, each in enumerate(harvests) if number % 7 != 3]
     networks = {name: fit(name, seen) for name in harvests[0].examples}
@@ -108,7 +108,7 @@ def train(harvests: list[Harvest]) -> None:
         network.save(weights_file(name))
 
 
-def harvest_all(folder: Path, screening: bool) -> list[Harvest]:
+def harvest_all(folder: Path, screening: bool) -> list[PackageExamples]:
     with ProcessPoolExecutor(cores()) as pool:
         work = partial(harvest, folder, share=SCREEN_SHARE if screening else 1, screening=screening)
         return list(pool.map(work, packages()))

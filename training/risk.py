@@ -12,17 +12,17 @@ from pathlib import Path
 import numpy as np
 
 from codenat.arrays import Bools, Floats, Ints
-from codenat.bugs.logistic import fit_logistic
-from codenat.bugs.ranking import rank_family
-from codenat.bugs.risk import WEIGHTS_FILE, RiskModel, adapt
-from codenat.bugs.scoring import score_families
-from codenat.bugs.signals import ENTROPY, HISTORY, REPAIR, SIGNALS
 from codenat.cache import Cache
+from codenat.detect.scoring import score_families
 from codenat.history.past import Past
 from codenat.history.reading import read_past
-from codenat.lexing.corpus import Corpus
 from codenat.progress import silent
+from codenat.risk.logistic import fit_logistic
+from codenat.risk.model import WEIGHTS_FILE, RiskModel, adapt
+from codenat.risk.ranking import rank_family
+from codenat.risk.signals import ENTROPY, HISTORY, REPAIR, SIGNALS
 from codenat.sources.location import Location
+from codenat.syntax.corpus import Corpus
 
 PRIOR_STRENGTH = 150
 LOWERS_RISK = ("declares", "data", "import")
@@ -50,14 +50,14 @@ def label(row: dict, repos: Path) -> Labelled:
     past = read_past(location.git("training"), snapshot, commit, corpus.cache, silent)
     assert past
     paths = [path for path in row["files"] if path in snapshot.languages]
-    [family] = score_families(corpus, dict.fromkeys(paths), location.shelf(True))
+    [family] = score_families(corpus, dict.fromkeys(paths), location.series(True))
     blank = RiskModel(0, np.zeros(len(SIGNALS)), np.zeros(len(SIGNALS)))
     files = list(rank_family(family, corpus, past, blank))
     return Labelled(
         row["repo"],
         corpus,
         past,
-        list(family.learned.lengths),
+        list(family.stats.lengths),
         np.hstack([file.signals for file in files]).astype(float),
         np.hstack([file.scored.tokens for file in files]),
         np.hstack([np.isin(f.scored.numbers, row["buggy"].get(f.path, [])) for f in files]),

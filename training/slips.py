@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 from misnaming import stale, typo
 
-from codenat.bugs.repairs.candidates import Slot
-from codenat.bugs.repairs.negations import Negations
-from codenat.bugs.repairs.replacements import Replacements
-from codenat.bugs.repairs.scene import Scene
-from codenat.bugs.repairs.swaps import Swaps
-from codenat.bugs.repairs.twins import renames_at
-from codenat.lexing.stream import Kind, Role
+from codenat.detect.clones import renames_at
+from codenat.detect.context import DetectorContext
+from codenat.detect.detectors.negation import Negations
+from codenat.detect.detectors.swap import Swaps
+from codenat.detect.replacements.candidates import Slot
+from codenat.detect.replacements.pairs import Replacements
+from codenat.syntax.stream import Kind, Role
 
 # Each kind's share of all slips: where nothing checks names, and where a compiler does.
 SHARES = {
@@ -51,22 +51,22 @@ class Slip(NamedTuple):
 
 
 class Injector:
-    def __init__(self, scene: Scene, texts: list[str], rng: random.Random) -> None:
-        """The scene's `wanted` tokens are a sample of places, and its bits are high everywhere."""
-        self.scene, self.texts, self.rng = scene, texts, rng
-        self.sheet = scene.sheet
-        self.replacements = Replacements(scene)
+    def __init__(self, context: DetectorContext, texts: list[str], rng: random.Random) -> None:
+        """The context's `wanted` tokens are a sample of places, and its bits are all high."""
+        self.context, self.texts, self.rng = context, texts, rng
+        self.code = context.code
+        self.replacements = Replacements(context)
         self.slot = self.replacements.slot
         self.picker = np.random.default_rng(rng.getrandbits(32))
 
     def slips(self, rate: float) -> Iterator[Slip]:
         """`rate` is in slips a line."""
-        sheet = self.sheet
-        _, first = np.unique(sheet.line, return_index=True)
-        lines = np.bincount(self.scene.compiled[sheet.document[first]], minlength=2)
+        code = self.code
+        _, first = np.unique(code.line, return_index=True)
+        lines = np.bincount(self.context.compiled[code.document[first]], minlength=2)
         for kind, options, weight, make in self.options():
             for compiled in (0, 1):
-                share = weight * (self.scene.compiled[sheet.document[options]] == compiled)
+                share = weight * (self.context.compiled[code.document[options]] == compiled)
                 wanted = self.picker.poisson(SHARES[kind][compiled] * lines[compiled] * rate)
                 if count := min(wanted, np.count_nonzero(share)):
                     for row in self.picker.choice(len(share), count, False, share / share.sum()):
@@ -75,29 +75,29 @@ class Injector:
                             yield from self.repeats(slip)
 
     def repeats(self, slip: Slip) -> Iterator[Slip]:
-        sheet, at = self.sheet, slip.position
-        later = np.arange(at + 1, sheet.around(np.array([at]), 150)[0])
+        code, at = self.code, slip.position
+        later = np.arange(at + 1, code.around(np.array([at]), 150)[0])
         for again in later[
-            (sheet.word[later] == sheet.word[at]) & (sheet.role[later] == sheet.role[at])
+            (code.word[later] == code.word[at]) & (code.role[later] == code.role[at])
         ][:2]:
             yield slip._replace(position=again, stop=again + 1)
 
     def spelling(self, position: int) -> str:
-        return self.sheet.words.spellings[self.sheet.word[position]]
+        return self.code.words.spellings[self.code.word[position]]
 
     def source(self, first: int, stop: int) -> str:
-        start, end = span(self.scene, first, stop)
-        return self.texts[self.sheet.document[first]][start:end]
+        start, end = span(self.context, first, stop)
+        return self.texts[self.code.document[first]][start:end]
 
     def options(self):
         """Yield a kind, its possible positions, their weights, and what makes the slip at one."""
-        sheet, slot, pairs = self.sheet, self.slot, self.replacements.pairs
-        uses = sheet.has_role(Role.USE, Role.TYPE, Role.MEMBER, Role.KEY, Role.ASSIGNED)
-        writes = sheet.has_role(Role.FIELD) | (
-            sheet.has_role(Role.VARIABLE) & (sheet.bindings.definitions[sheet.bindings.of] > 1)
+        code, slot, pairs = self.code, self.slot, self.replacements.pairs
+        uses = code.has_role(Role.USE, Role.TYPE, Role.MEMBER, Role.KEY, Role.ASSIGNED)
+        writes = code.has_role(Role.FIELD) | (
+            code.has_role(Role.VARIABLE) & (code.bindings.definitions[code.bindings.of] > 1)
         )
-        open_ = self.scene.open & ~sheet.spelled(*sheet.semantics.receivers)
-        length = sheet.words.length[sheet.word]
+        open_ = self.context.open & ~code.spelled(*code.semantics.receivers)
+        length = code.words.length[code.word]
 
         def misspelled(at: np.ndarray, spoil):
             return lambda row: (at[row], at[row] + 1, spoil(int(at[row])), self.spelling(at[row]))
@@ -115,7 +115,7 @@ class Injector:
         at = np.flatnonzero(open_ & uses & (slot > 0) & (slot < Slot.KEY))
         pools = {each: [self.spelling(n) for n in at[slot[at] == each]] for each in Slot}
         ours = np.where(
-            (sheet.bindings.of[at] >= 0) | sheet.spelled(*sheet.semantics.receivers)[at - 2], 1, 0.2
+            (code.bindings.of[at] >= 0) | code.spelled(*code.semantics.receivers)[at - 2], 1, 0.2
         )
         yield (
             "stale",
@@ -123,9 +123,9 @@ class Injector:
             ours,
             misspelled(at, lambda n: stale(self.spelling(n), pools[slot[n]], self.rng)),
         )
-        shared = self.scene.knowledge.frequency(sheet.ids) > 2
+        shared = self.context.stats.frequency(code.ids) > 2
         at = np.flatnonzero(open_ & (slot == Slot.STRING) & (length > 4) & shared)
-        yield "key", at, np.where(sheet.spelled("[", "(")[at - 1], 1, 0.3), misspelled(at, mistype)
+        yield "key", at, np.where(code.spelled("[", "(")[at - 1], 1, 0.3), misspelled(at, mistype)
 
         at, f = pairs.position, self.replacements.quick()
 
@@ -151,7 +151,7 @@ class Injector:
             0.6 * np.clip(sum(f[f"meant_{each}"] - f[f"found_{each}"] for each in windows), -3, 3)
         )
         on_line = 1 + 2 * (f["meant_on_line_before"] | f["meant_on_line_after"])
-        compiled = self.scene.compiled[sheet.document[at]]
+        compiled = self.context.compiled[code.document[at]]
         related = (
             1
             + 3 * f["same_start"]
@@ -161,7 +161,7 @@ class Injector:
         )
         related = related * np.where(f["same_case"], 1, 0.1)
         near = 0.3 + np.maximum(f["meant_near_before"], f["meant_near_after"] / 2) ** 2 * 4
-        opened = sheet.has_role(Role.MEMBER)[sheet.around(at, 2)]
+        opened = code.has_role(Role.MEMBER)[code.around(at, 2)]
         fits = np.where(opened, seen("0_2"), seen("0_1") | seen("1_0"))
         valid = np.where(
             compiled, f["same_type"] + 0.3 * (fits & ~f["other_type"]), 0.2 + 0.8 * fits
@@ -199,11 +199,11 @@ class Injector:
             else 0
             for n, word, is_operator in zip(at, pairs.word, slot[at] == Slot.OPERATOR, strict=True)
         ]
-        declares = sheet.has_role(Role.PARAMETER, Role.KEY)[at - 1] | (
-            sheet.has_role(Role.VARIABLE)[at - 1] & compiled
+        declares = code.has_role(Role.PARAMETER, Role.KEY)[at - 1] | (
+            code.has_role(Role.VARIABLE)[at - 1] & compiled
         )
         yield "operator", at, np.array(weights) * ~declares * natural, replaced
-        names_on_line = np.bincount(sheet.line, sheet.kind == Kind.NAME)[sheet.line[at]]
+        names_on_line = np.bincount(code.line, code.kind == Kind.NAME)[code.line[at]]
         yield (
             "literal",
             at,
@@ -216,24 +216,22 @@ class Injector:
 
     def copies(self, allowed: np.ndarray):
         """Undo one of the renames between a line and the earlier one that it resembles."""
-        sheet, twins = self.sheet, self.replacements.twins[0]
-        shift = twins.shift[twins.row]
+        code, clones = self.code, self.replacements.clones[0]
+        shift = clones.shift[clones.row]
         at = np.flatnonzero(allowed & (shift != 0) & (self.slot > 0))
         at = at[
-            (sheet.word[at] != sheet.word[at + shift[at]])
+            (code.word[at] != code.word[at + shift[at]])
             & (self.slot[at] == self.slot[at + shift[at]])
         ]
         other = at + shift[at]
-        pair, renamed = renames_at(twins, at)
-        traded = sheet.words.traded(sheet.word[other], sheet.word[at])[pair]
+        pair, renamed = renames_at(clones, at)
+        traded = code.words.traded(code.word[other], code.word[at])[pair]
         alike = (
-            sheet.words.traded(sheet.word[renamed + shift[at][pair]], sheet.word[renamed]) == traded
+            code.words.traded(code.word[renamed + shift[at][pair]], code.word[renamed]) == traded
         )
         repeats = np.bincount(pair, alike & (renamed != at[pair]), len(at))
-        visible = (sheet.bindings.of[other] < 0) | (
-            sheet.bindings.resolve(at, sheet.word[other]) >= 0
-        )
-        visible &= sheet.words.parts[sheet.word[other]] > 0
+        visible = (code.bindings.of[other] < 0) | (code.bindings.resolve(at, code.word[other]) >= 0)
+        visible &= code.words.parts[code.word[other]] > 0
         weight = (
             np.where(repeats > 0, 1 / np.maximum(repeats, 1), 0.12)
             * visible
@@ -253,8 +251,8 @@ class Injector:
         )
 
     def reorderings(self):
-        sheet, calls = self.sheet, self.sheet.calls
-        negations, word = Negations(self.scene), sheet.semantics.negation
+        code, calls = self.code, self.code.calls
+        negations, word = Negations(self.context), code.semantics.negation
         f, at = negations.features(), negations.position
 
         def flipped(row: int):
@@ -265,17 +263,19 @@ class Injector:
         plausible = np.where(f["compared"], 0.02, 0.5) * np.where(f["returned"], 0.03, 1)
         yield "negation", at, np.where(negations.present, 1, plausible), flipped
 
-        swaps = Swaps(self.scene)
+        swaps = Swaps(self.context)
         g = swaps.features()
 
         def swapped(row: int):
             one, other = swaps.one[row], swaps.other[row]
-            (a, _), (_, d) = (span(self.scene, calls.first[n], calls.stop[n]) for n in (one, other))
+            (a, _), (_, d) = (
+                span(self.context, calls.first[n], calls.stop[n]) for n in (one, other)
+            )
             first, second = (self.source(calls.first[n], calls.stop[n]) for n in (one, other))
-            between = self.texts[sheet.document[calls.first[one]]][a + len(first) : d - len(second)]
+            between = self.texts[code.document[calls.first[one]]][a + len(first) : d - len(second)]
             return calls.first[one], calls.stop[other], second + between + first, str(other - one)
 
-        compiled = self.scene.compiled[sheet.document[swaps.position]]
+        compiled = self.context.compiled[code.document[swaps.position]]
         weight = np.where(g["one_is_name"] == g["other_is_name"], 1, np.where(compiled, 0.1, 0.3))
         weight *= np.where(compiled, g["same_type"] + 0.15 * ~g["other_type"], 1) * np.where(
             g["adjacent"], 1, 0.15
@@ -283,27 +283,29 @@ class Injector:
         yield "swap", swaps.position, weight, swapped
 
 
-def span(scene: Scene, first: int, stop: int) -> tuple[int, int]:
-    """Return the offsets in their file of some tokens of the sheet."""
-    document = scene.sheet.document[first]
-    stream, offset = scene.sheet.streams[document], scene.sheet.starts[document] + 1
+def span(context: DetectorContext, first: int, stop: int) -> tuple[int, int]:
+    """Return the offsets in their file of some tokens of the batch."""
+    document = context.code.document[first]
+    stream, offset = context.code.streams[document], context.code.starts[document] + 1
     return int(stream.start[first - offset]), int(stream.end[stop - 1 - offset])
 
 
-def apply(scene: Scene, texts: list[str], slips: list[Slip]) -> list[tuple[str, dict[int, Slip]]]:
+def apply(
+    context: DetectorContext, texts: list[str], slips: list[Slip]
+) -> list[tuple[str, dict[int, Slip]]]:
     """Return each file's new text, and its slips by their new offset. Slips keep a line apart."""
     pieces: list[list[str]] = [[] for _ in texts]
     placed: list[dict[int, Slip]] = [{} for _ in texts]
     done, growth, last_line = [0] * len(texts), [0] * len(texts), -2
     for slip in sorted(slips, key=lambda slip: slip.position):
-        document = scene.sheet.document[slip.position]
-        start, end = span(scene, slip.position, slip.stop)
-        if scene.sheet.line[slip.position] > last_line + 1 and slip.text not in (
+        document = context.code.document[slip.position]
+        start, end = span(context, slip.position, slip.stop)
+        if context.code.line[slip.position] > last_line + 1 and slip.text not in (
             "",
             texts[document][start:end],
         ):
             pieces[document] += (texts[document][done[document] : start], slip.text)
             placed[document][start + growth[document]] = slip
-            done[document], last_line = end, scene.sheet.line[slip.stop - 1]
+            done[document], last_line = end, context.code.line[slip.stop - 1]
             growth[document] += len(slip.text) - (end - start)
     return [("".join([*pieces[n], text[done[n] :]]), placed[n]) for n, text in enumerate(texts)]

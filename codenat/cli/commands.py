@@ -14,7 +14,7 @@ from codenat.cli.search import describe, search
 from codenat.reports.data import to_json
 
 if TYPE_CHECKING:
-    from codenat.bugs.report import Sort
+    from codenat.scan.report import Sort
 
 DEFAULT_TOP, PAGE_TOP = 20, 1000
 
@@ -254,7 +254,7 @@ def tokens(file: Path, form: str) -> None:
 
     Example: codenat tokens src/app.py
     """
-    from codenat.lexing.listing import list_tokens
     from codenat.reports.terminal import tokens_text
+    from codenat.syntax.listing import list_tokens
 
     write((to_json if form == "json" else tokens_text)(list_tokens(file)))

@@ -15,8 +15,8 @@ from codenat.reports.printable import printable
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from codenat.bugs.report import Sort
-    from codenat.bugs.results import Report
+    from codenat.scan.report import Sort
+    from codenat.scan.results import Report
 
 _PATIENCE = 0.7  # Seconds before a progress bar appears.
 

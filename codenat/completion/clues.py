@@ -10,9 +10,9 @@ from codenat.completion.candidates import Candidates
 from codenat.completion.code import Mark, ids_of, shapes
 from codenat.completion.outline import ZONES, Zone
 from codenat.completion.scene import Scene
-from codenat.lexing.subwords import subword_ids
-from codenat.lexing.words import Words
 from codenat.models.evidence import FILE, FILE_KINDS, REST_KINDS, UNIFORM
+from codenat.syntax.subwords import subword_ids
+from codenat.syntax.words import Words
 
 SYMBOLS = 8192
 _NEARBY_NAMES = 24

@@ -10,11 +10,11 @@ import numpy as np
 
 from codenat.arrays import Bools, Hashes, Ints, run_starts
 from codenat.languages import Language
-from codenat.lexing.brackets import CLOSERS
-from codenat.lexing.grammar import grammar
-from codenat.lexing.stream import Kind, Stream, token_id
-from codenat.lexing.syntax import ACCESSORS
-from codenat.lexing.words import bare, case_of
+from codenat.syntax.brackets import CLOSERS
+from codenat.syntax.grammar import grammar
+from codenat.syntax.roles import ACCESSORS
+from codenat.syntax.stream import Kind, Stream, token_id
+from codenat.syntax.words import bare, case_of
 
 
 class Mark(IntEnum):

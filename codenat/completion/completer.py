@@ -15,9 +15,9 @@ from codenat.completion.results import Completion, Surprise
 from codenat.completion.scene import Scene
 from codenat.completion.tokens import complete_token
 from codenat.counts.batch import Batch
-from codenat.lexing.buffer import END, START, WORD, Buffer
 from codenat.models.cache_model import surprisal
 from codenat.sources.drafts import Draft
+from codenat.syntax.buffer import END, START, WORD, Buffer
 
 _MOST_OPEN = 16
 _EXPECTED = 3

@@ -7,12 +7,12 @@ import numpy as np
 
 from codenat.arrays import Ints, run_starts
 from codenat.completion.code import Code, Mark, ids_of, mark_of, marks_of
-from codenat.lexing.brackets import CLOSER_OF
-from codenat.lexing.buffer import END, KIND, QUOTES, START, Buffer
-from codenat.lexing.grammar import grammar
-from codenat.lexing.layout import line_ends
-from codenat.lexing.spelling import classify
-from codenat.lexing.stream import LONG_STRING, Kind
+from codenat.syntax.brackets import CLOSER_OF
+from codenat.syntax.buffer import END, KIND, QUOTES, START, Buffer
+from codenat.syntax.grammar import grammar
+from codenat.syntax.layout import line_ends
+from codenat.syntax.spelling import classify
+from codenat.syntax.stream import LONG_STRING, Kind
 
 _STAND_IN = "x"
 _OPENING = re.compile(rf"\w*[{QUOTES}]")

@@ -11,10 +11,10 @@ from codenat.completion.code import Code, ids_of, keywords
 from codenat.completion.matching import Lexicon
 from codenat.completion.relations import Relations, pairs_of
 from codenat.completion.spacing import Gaps, gaps_of
-from codenat.counts.knowledge import Knowledge
+from codenat.counts.stats import RepositoryStats
 from codenat.counts.table import Counts
 from codenat.languages import Language
-from codenat.lexing.stream import Stream
+from codenat.syntax.stream import Stream
 
 if TYPE_CHECKING:
     from codenat.completion.loan import Loan
@@ -41,20 +41,20 @@ class Index:
     def __init__(
         self,
         language: Language,
-        knowledge: Knowledge,
+        stats: RepositoryStats,
         entries: Mapping[str, Entry],
         loan: "Loan | None" = None,
     ) -> None:
-        """The knowledge is that of the entries' files."""
-        self.entries, self.loan, self._counts = entries, loan, knowledge.counts
+        """The stats is that of the entries' files."""
+        self.entries, self.loan, self._counts = entries, loan, stats.counts
         self.relations = Relations([each.pairs for each in entries.values()])
         self.gaps = Gaps.sum([each.gaps for each in entries.values()])
         spelled = sorted(keywords(language))
         self.keywords = np.sort(ids := ids_of(spelled))
-        words = knowledge.words() | dict(zip(ids.tolist(), spelled, strict=True))
+        words = stats.words() | dict(zip(ids.tolist(), spelled, strict=True))
         self.lexicon = Lexicon({**loan.model.vocabulary.words, **words} if loan else words)
         ids = np.sort(np.fromiter(words, np.uint64))
-        self.commonest: Hashes = ids[np.argsort(-knowledge.frequency(ids), kind="stable")]
+        self.commonest: Hashes = ids[np.argsort(-stats.frequency(ids), kind="stable")]
 
     def view(self, path: str) -> "View":
         if path not in self.entries:

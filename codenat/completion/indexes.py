@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from codenat.cache import Cache
 from codenat.completion.index import Entry, Index
-from codenat.counts.knowledge import Knowledge
-from codenat.counts.store import Learned, learn, sample_of
+from codenat.counts.stats import RepositoryStats
+from codenat.counts.store import learn, sample_of
 from codenat.languages import languages
-from codenat.lexing.corpus import Corpus
 from codenat.progress import Progress
 from codenat.sources.location import Location
 from codenat.sources.stamps import Stamps
+from codenat.syntax.corpus import Corpus
 
 if TYPE_CHECKING:
     from codenat.completion.loan import Loan
@@ -41,7 +41,7 @@ class Indexes:
         """Until a family is learned, its index knows the keywords alone."""
         if family not in self._built and family not in self._blank:
             language = languages()[family]
-            self._blank[family] = Index(language, Knowledge(language.semantics), {})
+            self._blank[family] = Index(language, RepositoryStats(language.semantics), {})
         return self._built.get(family) or self._blank[family]
 
     def is_stale(self, but_for: str = "") -> bool:
@@ -70,26 +70,26 @@ class Indexes:
             return self._built != before
 
     def _index(self, corpus: Corpus, family: str) -> Index:
-        learned = learn(corpus, family, self._location.shelf(False))
+        stats = learn(corpus, family, self._location.series(False))
         old, keys = self[family].entries, self._keys.get(family, {})
         entries = {
             path: old[path]
-            for path in learned.lengths
+            for path in stats.lengths
             if path in old and keys[path] == corpus.key(path)
         }
-        streams, _ = corpus.load(path for path in learned.lengths if path not in entries)
+        streams, _ = corpus.load(path for path in stats.lengths if path not in entries)
         for done, (path, stream) in enumerate(streams.items(), 1):
             entries[path] = Entry.of(path, stream, corpus.snapshot.languages[path])
             corpus.progress("Indexing", done, len(streams))
-        loan = self[family].loan or self._loan(corpus, family, learned)
-        return Index(languages()[family], learned.knowledge, entries, loan)
+        loan = self[family].loan or self._loan(corpus, family, stats)
+        return Index(languages()[family], stats, entries, loan)
 
-    def _loan(self, corpus: Corpus, family: str, learned: Learned) -> "Loan | None":
+    def _loan(self, corpus: Corpus, family: str, stats: RepositoryStats) -> "Loan | None":
         if not self._saved or family not in (self._saved.origin.families or [family]):
             return None
         from codenat.completion.loan import Loan
-        from codenat.models.borrowing import Borrowed
+        from codenat.models.interpolation import Interpolation
 
-        sample = list(corpus.load(sample_of(learned.lengths))[0].values())
-        weight = Borrowed(self._saved, learned.knowledge.counts, sample).weight if sample else 0.5
+        sample = list(corpus.load(sample_of(stats.lengths))[0].values())
+        weight = Interpolation(self._saved, stats.counts, sample).weight if sample else 0.5
         return Loan(self._saved.model, weight)

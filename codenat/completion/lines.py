@@ -13,8 +13,8 @@ from codenat.completion.results import Completion
 from codenat.completion.scene import Scene
 from codenat.completion.spacing import Spacing, gaps_of
 from codenat.completion.tokens import matches
-from codenat.lexing.brackets import CLOSER_OF
-from codenat.lexing.stream import LONG_NUMBER, token_id
+from codenat.syntax.brackets import CLOSER_OF
+from codenat.syntax.stream import LONG_NUMBER, token_id
 
 SURE = 0.3
 """The least probability of a line that is offered. So the beam holds three at most."""

@@ -34,8 +34,8 @@ class Loan:
         own, before = ids_of(chances), scene.before.ids[-_CONTEXT:]
         tokens = distinct(np.append(own, self.model.vocabulary.ids)) if allowed is None else allowed
         text = Text([before], {key: scene.spelling(key) for key in before.tolist()})
-        reading = self.model.read(text)
-        [row] = reading.distribution(np.zeros(1, np.float32), np.array([len(text) - 1]), tokens)
+        predictions = self.model.read(text)
+        [row] = predictions.distribution(np.zeros(1, np.float32), np.array([len(text) - 1]), tokens)
         theirs = self.weight * row.astype(float)
         ours = (1 - self.weight) * mass
         total = 1 if allowed is None else ours + theirs.sum()

@@ -8,7 +8,7 @@ import numpy as np
 from codenat.arrays import Bools, Hashes, Ints
 from codenat.completion.code import Code, Mark, opens
 from codenat.languages import Semantics
-from codenat.lexing.brackets import enclosing
+from codenat.syntax.brackets import enclosing
 
 _TYPE_TOKENS = 6
 _POSITION_BITS = np.uint64(24)

@@ -11,7 +11,7 @@ from codenat.completion.code import Code, ids_of
 from codenat.completion.outline import Outline
 from codenat.counts.grams import BOUNDARY
 from codenat.languages import Language
-from codenat.lexing.stream import Role, ScopeKind, Stream
+from codenat.syntax.stream import Role, ScopeKind, Stream
 
 
 class Relation(IntEnum):

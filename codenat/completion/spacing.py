@@ -7,7 +7,7 @@ import numpy as np
 
 from codenat.arrays import Floats, Hashes, Ints, combine, find
 from codenat.completion.code import Code, Mark, opens, shapes
-from codenat.lexing.brackets import enclosing
+from codenat.syntax.brackets import enclosing
 
 JOINED, SPACED, BROKEN = range(3)
 _UNINFORMED = np.array([0.45, 0.5, 0.05])

@@ -6,8 +6,8 @@ from enum import IntEnum
 import numpy as np
 
 from codenat.arrays import Array, Hashes, Ints, combine
-from codenat.lexing.stream import Kind, Role, ScopeKind
-from codenat.lexing.structure import Structure
+from codenat.syntax.stream import Kind, Role, ScopeKind
+from codenat.syntax.structure import Structure
 
 
 class Fact(IntEnum):
@@ -39,28 +39,28 @@ class Fact(IntEnum):
         return combine(self.value, *parts)
 
 
-def name_facts(sheet: Structure) -> Array:
+def name_facts(code: Structure) -> Array:
     """For each token, the `Fact` about its name alone that it states, or 0."""
     by_role = np.zeros(len(Role), np.uint8)
     by_role[[Role.FUNCTION, Role.METHOD, Role.CLASS, Role.FIELD, Role.GLOBAL]] = Fact.DEFINED
     by_role[[Role.MEMBER, Role.IMPORT, Role.KEY]] = Fact.MEMBER, Fact.IMPORTED, Fact.KEY
     by_role[Role.PARAMETER] = Fact.ANY_PARAMETER
-    stated: Array = by_role[sheet.role] * (sheet.kind == Kind.NAME)
-    outside = sheet.scope_kind[sheet.function] == ScopeKind.FILE
-    outside |= sheet.scope_kind == ScopeKind.CLASS
-    stated[(sheet.role == Role.VARIABLE) & outside[sheet.scope]] = Fact.DEFINED
-    stated[sheet.has_role(Role.USE, Role.TYPE, Role.ASSIGNED) & (sheet.bindings.of < 0)] = Fact.FREE
-    stated[sheet.kind == Kind.STRING] = Fact.QUOTED
-    return stated
+    fact_of: Array = by_role[code.role] * (code.kind == Kind.NAME)
+    outside = code.scope_kind[code.function] == ScopeKind.FILE
+    outside |= code.scope_kind == ScopeKind.CLASS
+    fact_of[(code.role == Role.VARIABLE) & outside[code.scope]] = Fact.DEFINED
+    fact_of[code.has_role(Role.USE, Role.TYPE, Role.ASSIGNED) & (code.bindings.of < 0)] = Fact.FREE
+    fact_of[code.kind == Kind.STRING] = Fact.QUOTED
+    return fact_of
 
 
-def facts_of(sheet: Structure) -> Iterator[tuple[Ints, Hashes]]:
+def facts_of(code: Structure) -> Iterator[tuple[Ints, Hashes]]:
     """Yield facts, with the tokens that state them."""
-    words, calls, signatures = sheet.words, sheet.calls, sheet.signatures
-    bare, plain = words.bare[sheet.word], words.plain[sheet.word]
-    stated = name_facts(sheet)
-    tokens = np.flatnonzero(stated)
-    yield tokens, combine(stated[tokens], bare[tokens])
+    words, calls, signatures = code.words, code.calls, code.signatures
+    bare, plain = words.bare[code.word], words.plain[code.word]
+    fact_of = name_facts(code)
+    tokens = np.flatnonzero(fact_of)
+    yield tokens, combine(fact_of[tokens], bare[tokens])
 
     tokens = np.flatnonzero(calls.is_callee)
     yield tokens, Fact.CALLED_WITH.of(bare[tokens], calls.arity[tokens])
@@ -68,7 +68,7 @@ def facts_of(sheet: Structure) -> Iterator[tuple[Ints, Hashes]]:
         each[~calls.is_keyword] for each in (calls.callee, calls.index, calls.head)
     )
     yield callee, Fact.PASSED.of(bare[callee], index, plain[head])
-    yield callee, Fact.PASSED_KIND.of(bare[callee], index, sheet.kind[head])
+    yield callee, Fact.PASSED_KIND.of(bare[callee], index, code.kind[head])
     callee = calls.callee[calls.is_keyword]
     yield callee, Fact.KEYWORD.of(bare[callee], bare[calls.first[calls.is_keyword]])
 
@@ -76,7 +76,7 @@ def facts_of(sheet: Structure) -> Iterator[tuple[Ints, Hashes]]:
     yield signatures.name, Fact.TAKES.of(bare[signatures.name], signatures.arity)
     yield owner, Fact.PARAMETER.of(bare[owner], index, plain[parameter])
     yield owner, Fact.ACCEPTS.of(bare[owner], bare[parameter])
-    subwords = words.subwords[:, sheet.word[parameter]]
+    subwords = words.subwords[:, code.word[parameter]]
     _, which = np.nonzero(subwords)
     yield (
         owner[which],
@@ -84,5 +84,5 @@ def facts_of(sheet: Structure) -> Iterator[tuple[Ints, Hashes]]:
     )
 
 
-def all_facts(sheet: Structure) -> Hashes:
-    return np.concatenate([facts for _, facts in facts_of(sheet)])
+def all_facts(code: Structure) -> Hashes:
+    return np.concatenate([facts for _, facts in facts_of(code)])

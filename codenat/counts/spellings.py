@@ -1,4 +1,4 @@
-"""The spellings of a table's tokens, shelved so that those near one can be read alone."""
+"""The spellings of a table's tokens, in buckets so that those near one can be read alone."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,22 +8,22 @@ from typing import Self
 import numpy as np
 
 from codenat.arrays import Array, Ints, ranges
-from codenat.lexing.stream import token_id
-from codenat.lexing.words import letters
+from codenat.syntax.stream import token_id
+from codenat.syntax.words import letters
 
 MOST_EDITS = 2
-_LENGTHS = 2 * MOST_EDITS  # On one shelf.
+_LENGTHS = 2 * MOST_EDITS  # In one bucket.
 
 
-def _shelf(plain: str, length: int) -> int:
+def _bucket(plain: str, length: int) -> int:
     """Typos seldom touch the first letter. A quote or a sigil before it must agree as well."""
     first, second = map(ord, (plain[:1] if plain[:1].isalpha() else plain[:2]).ljust(2))
     return first << 42 | second << 21 | max(length, 0) // _LENGTHS
 
 
-def shelves_near(plain: str) -> set[int]:
-    """Return the shelves on which a word within `MOST_EDITS` of these letters may stand."""
-    return {_shelf(plain, len(plain) + more) for more in (-MOST_EDITS, MOST_EDITS)}
+def buckets_near(plain: str) -> set[int]:
+    """Return the buckets in which a word within `MOST_EDITS` of these letters may stand."""
+    return {_bucket(plain, len(plain) + more) for more in (-MOST_EDITS, MOST_EDITS)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,14 +31,14 @@ class Spellings:
     """In order of the tokens' numbers. The boundary comes first, and is empty."""
 
     text: Array  # A line each, in UTF-8.
-    shelves: Ints
+    buckets: Ints
 
     @classmethod
     def of(cls, spellings: Iterable[str]) -> Self:
         words = ["", *sorted(spellings, key=token_id)]
-        shelves = [_shelf(plain, len(plain)) for plain in map(letters, words)]
+        buckets = [_bucket(plain, len(plain)) for plain in map(letters, words)]
         text = "".join(f"{word}\n" for word in words).encode()
-        return cls(np.frombuffer(text, np.uint8), np.array(shelves, np.int64))
+        return cls(np.frombuffer(text, np.uint8), np.array(buckets, np.int64))
 
     @cached_property
     def _starts(self) -> Ints:

@@ -5,15 +5,15 @@ costs what it changed and not what the project holds.
 """
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import replace
 from math import inf
 from typing import NamedTuple
 
 from codenat.cache import Record, code_version, digest
-from codenat.counts.knowledge import Knowledge
+from codenat.counts.stats import RepositoryStats
 from codenat.languages import languages
-from codenat.lexing.corpus import Corpus
-from codenat.lexing.stream import Stream, token_id
+from codenat.syntax.corpus import Corpus
+from codenat.syntax.stream import Stream, token_id
 
 _MOST_DRIFT = 0.25  # Of the base. Past that, a new one is cheaper.
 MOST_UNSTORED = 100_000  # Tokens. Until a correction is stored, every run counts it anew.
@@ -21,37 +21,29 @@ SAMPLE_TOKENS = 32_000
 _LONGEST_SAMPLED = SAMPLE_TOKENS // 4
 
 
-@dataclass(frozen=True)
-class Learned:
-    """What is known of one language family in a snapshot."""
-
-    knowledge: Knowledge
-    lengths: dict[str, int]  # The tokens of each file that was counted, in order of path.
-
-
 class _Layers(NamedTuple):
-    """Knowledge, and the streams that it counts, by key."""
+    """RepositoryStats, and the streams that it counts, by key."""
 
-    knowledge: Knowledge
+    stats: RepositoryStats
     copies: dict[str, int]
     lengths: dict[str, int]
 
     def plus(self, record: Record) -> "_Layers":
         facts = record.facts
-        return _Layers(self.knowledge.plus(record.arrays), facts["copies"], facts["lengths"])
+        return _Layers(self.stats.plus(record.arrays), facts["copies"], facts["lengths"])
 
     def record(self) -> Record:
         """Hold the last layer."""
         lengths = {key: self.lengths[key] for key in self.copies}
-        return Record({"copies": self.copies, "lengths": lengths}, self.knowledge.last_arrays())
+        return Record({"copies": self.copies, "lengths": lengths}, self.stats.last_arrays())
 
 
-def learn(corpus: Corpus, family: str, shelf: str) -> Learned:
-    """`shelf` names a series of snapshots that resemble each other, and so share a base."""
+def learn(corpus: Corpus, family: str, series: str) -> RepositoryStats:
+    """`series` names a series of snapshots that resemble each other, and so share a base."""
     semantics = languages()[family].semantics
-    name = digest("counts", code_version("counts", "lexing"), repr(semantics), shelf, family)
+    name = digest("counts", code_version("counts", "syntax"), repr(semantics), series, family)
     keys = {path: key for path in corpus.family(family) if isinstance(key := corpus.key(path), str)}
-    nothing = _Layers(Knowledge(semantics), {}, {})
+    nothing = _Layers(RepositoryStats(semantics), {}, {})
     stored = corpus.cache.read(name)
     if not (now := stored and _from_base(corpus, nothing.plus(stored), name, keys)):
         now = _corrected(corpus, nothing, keys, inf)
@@ -59,7 +51,7 @@ def learn(corpus: Corpus, family: str, shelf: str) -> Learned:
         if now.copies:
             corpus.cache.write(name, now.record())
     lengths = {path: now.lengths[key] for path, key in keys.items() if key in now.copies}
-    return Learned(now.knowledge, lengths)
+    return replace(now.stats, lengths=lengths)
 
 
 def _from_base(corpus: Corpus, base: _Layers, name: str, keys: dict[str, str]) -> _Layers | None:
@@ -91,7 +83,7 @@ def _corrected(corpus: Corpus, old: _Layers, keys: dict[str, str], most: float) 
     if len(added + removed) < len(come + gone):
         return None  # The cache has let go of a version that must be forgotten.
     corpus.progress("Counting", 0, 1)
-    return _Layers(old.knowledge.changed(added, removed), dict(now), lengths)
+    return _Layers(old.stats.changed(added, removed), dict(now), lengths)
 
 
 def sample_of(lengths: dict[str, int]) -> list[str]:

@@ -11,10 +11,10 @@ from codenat.arrays import Floats, Index, Ints, run_starts
 from codenat.counts.grams import TOKEN_BITS, TOKEN_MASK
 from codenat.counts.table import descend
 from codenat.errors import Error
-from codenat.lexing.stream import token_id
 from codenat.lm.text import END, START, UNKNOWN_WORD, escape, read_text, unescape
 from codenat.models.backoff import Backoff, Order
 from codenat.models.vocabulary import Vocabulary
+from codenat.syntax.stream import token_id
 
 _NEVER = -99
 """The format's logarithm of zero."""

@@ -14,10 +14,10 @@ from codenat.arrays import Bools, Hashes, combine
 from codenat.counts.batch import batches
 from codenat.counts.grams import Text
 from codenat.errors import Error
-from codenat.lexing.stream import token_id
 from codenat.lm.text import read_lines, unescape
 from codenat.models.origin import digests
 from codenat.progress import Progress, silent
+from codenat.syntax.stream import token_id
 
 StrPath = str | os.PathLike[str]
 _Word = TypeVar("_Word", bound=Hashable)

@@ -10,7 +10,7 @@ import numpy as np
 from codenat.arrays import Bools, Floats, Hashes, Ints
 from codenat.cores import in_threads
 from codenat.counts.grams import Text
-from codenat.models.protocol import Model, Reading
+from codenat.models.protocol import Model, Predictions
 from codenat.progress import Progress
 
 TOP = 10
@@ -47,12 +47,12 @@ class Scores(NamedTuple):
     log_normaliser: Floats  # Empty but for NCE.
 
 
-def _ranks(reading: Reading, text: Text, tokens: Hashes) -> Ints:
+def _ranks(predictions: Predictions, text: Text, tokens: Hashes) -> Ints:
     """A token that the model cannot offer is a miss. Equally likely ones go in a fixed order."""
     positions, step, ranks = text.predicted, _CELLS // len(tokens) + 1, []
     for first in range(0, len(positions), step):
         part = positions[first : first + step]
-        table = reading.distribution(np.zeros(len(part), np.float32), part, tokens)
+        table = predictions.distribution(np.zeros(len(part), np.float32), part, tokens)
         column = tokens.searchsorted(text.ids[part])
         own = table[np.arange(len(part)), column]
         rank = np.count_nonzero(table > own[:, None], axis=1) + 1
@@ -65,13 +65,13 @@ def _ranks(reading: Reading, text: Text, tokens: Hashes) -> Ints:
 
 def score(model: Model, tasks: Sequence[Text], ranked: bool, progress: Progress) -> Scores:
     def work(text: Text) -> Scores:
-        reading, at = model.read(text), text.predicted
+        predictions, at = model.read(text), text.predicted
         rank = at[:0]
         if ranked:
-            rank = _ranks(reading, text, np.union1d(model.vocabulary.ids, text.vocabulary))
+            rank = _ranks(predictions, text, np.union1d(model.vocabulary.ids, text.vocabulary))
         is_unknown = ~model.vocabulary.holds(text.vocabulary)[text.token[at]]
-        probability = reading.probability(reading.rest / np.float32(model.shares))[at]
-        log_z = getattr(reading, "log_normaliser", None)
+        probability = predictions.probability(predictions.rest / np.float32(model.shares))[at]
+        log_z = getattr(predictions, "log_normaliser", None)
         return Scores(
             probability, is_unknown, rank, probability[:0] if log_z is None else log_z[at]
         )

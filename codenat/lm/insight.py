@@ -96,7 +96,7 @@ def _document(path: Path, text: bool, line: int) -> list[tuple[str, int]]:
         corpus = Corpus.read(path, text=True)
         wanted = corpus._where(np.array(corpus.names) == f"{path}:{line}")
         return [(token, line) for document in wanted for token in document]
-    from codenat.lexing.listing import list_tokens
+    from codenat.syntax.listing import list_tokens
 
     return [(token.text, token.line) for token in list_tokens(path).tokens]
 

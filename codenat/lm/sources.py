@@ -7,11 +7,11 @@ from codenat.arrays import Hashes
 from codenat.cache import Cache
 from codenat.errors import Error
 from codenat.languages import language_named
-from codenat.lexing.corpus import Corpus
 from codenat.progress import Progress
 from codenat.sources.location import Location
 from codenat.sources.omissions import left_out, not_utf8
 from codenat.sources.snapshot import Snapshot, covered
+from codenat.syntax.corpus import Corpus
 
 
 def sources_in(path: Path, language: str | None) -> tuple[Location, Snapshot, list[str]]:

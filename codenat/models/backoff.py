@@ -34,8 +34,8 @@ class Backoff:
     orders: list[Order]
     shares: int
 
-    def read(self, text: Text) -> "BackoffReading":
-        return BackoffReading(self, text)
+    def read(self, text: Text) -> "BackoffPredictions":
+        return BackoffPredictions(self, text)
 
     def layout(self) -> Layout:
         arrays = {
@@ -72,7 +72,7 @@ class _Context(NamedTuple):
     backoff: Floats
 
 
-class BackoffReading:
+class BackoffPredictions:
     def __init__(self, model: Backoff, text: Text) -> None:
         self._model = model
         self._token = token = model.vocabulary.number(text.vocabulary)[text.token]
@@ -118,12 +118,12 @@ class BackoffReading:
         return rest
 
     @property
-    def clues(self) -> Floats:
-        clues = np.zeros((len(self._contexts), 2, len(self._token)), np.float32)
-        for (is_stored, weight), context in zip(clues, self._contexts, strict=True):
+    def features(self) -> Floats:
+        features = np.zeros((len(self._contexts), 2, len(self._token)), np.float32)
+        for (is_stored, weight), context in zip(features, self._contexts, strict=True):
             is_stored[context.positions] = 1
             weight[context.positions] = np.log2(context.backoff + 1e-3) / 4
-        return clues.reshape(-1, len(self._token))
+        return features.reshape(-1, len(self._token))
 
     def probability(self, share: Floats, tokens: Hashes | None = None) -> Floats:
         vocabulary = self._model.vocabulary

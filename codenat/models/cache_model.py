@@ -54,7 +54,7 @@ def shipped_weights(evidence: Evidence) -> Floats:
     return expert_weights(shipped_mixer(False), evidence)
 
 
-class CacheReading:
+class CachePredictions:
     """Reads forwards. `weigh` gives the experts' weights."""
 
     def __init__(self, batch: Batch, weigh: Callable[[Evidence], Floats] = shipped_weights) -> None:
@@ -65,7 +65,7 @@ class CacheReading:
         self.rest: Floats = self._unit[UNIFORM] * UNSEEN
 
     @cached_property
-    def clues(self) -> Floats:
+    def features(self) -> Floats:
         return clues_of(self._evidence)
 
     def probability(self, share: Floats, tokens: Hashes | None = None) -> Floats:
@@ -113,9 +113,9 @@ class CacheModel:
     mixer: Network
     shares = UNSEEN
 
-    def read(self, text: Text) -> CacheReading:
+    def read(self, text: Text) -> CachePredictions:
         batch = Batch(self.counts, text.documents(), counted=False)
-        return CacheReading(batch, partial(expert_weights, self.mixer))
+        return CachePredictions(batch, partial(expert_weights, self.mixer))
 
     def layout(self) -> Layout:
         [table] = self.counts.tables

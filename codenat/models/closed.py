@@ -21,8 +21,8 @@ class Closed:
     def vocabulary(self) -> Vocabulary:
         return self.inner.vocabulary
 
-    def read(self, text: Text) -> "ClosedReading":
-        return ClosedReading(self.inner, text)
+    def read(self, text: Text) -> "ClosedPredictions":
+        return ClosedPredictions(self.inner, text)
 
     def layout(self) -> Layout:
         return Layout({"shares": self.shares}, {}, (self.inner,))
@@ -32,7 +32,7 @@ class Closed:
         return cls(layout.parts[0], layout.facts["shares"])
 
 
-class ClosedReading:
+class ClosedPredictions:
     def __init__(self, inner: Model, text: Text) -> None:
         self._vocabulary, self._ids = inner.vocabulary, text.ids
         masked = [self._vocabulary.masked(each) for each in text.documents()]
@@ -48,8 +48,8 @@ class ClosedReading:
         return rest + self._inner.probability(0 * rest, np.full(len(rest), UNKNOWN))
 
     @property
-    def clues(self) -> Floats:
-        return self._inner.clues
+    def features(self) -> Floats:
+        return self._inner.features
 
     def probability(self, share: Floats, tokens: Hashes | None = None) -> Floats:
         is_known = self._vocabulary.holds(self._ids if tokens is None else tokens)

@@ -14,7 +14,7 @@ from codenat.arrays import Floats, Hashes, Ints
 from codenat.counts.batch import Batch
 from codenat.counts.grams import BOUNDARY, Text
 from codenat.counts.table import Counts
-from codenat.models.cache_model import CacheReading
+from codenat.models.cache_model import CachePredictions
 from codenat.models.evidence import EXPERTS, FILE, FILE_KINDS, Evidence
 from codenat.models.protocol import Layout
 from codenat.models.vocabulary import Vocabulary
@@ -29,8 +29,8 @@ class FileCache:
     def vocabulary(self) -> Vocabulary:
         return Vocabulary.of(np.zeros(0, np.uint64), {})
 
-    def read(self, text: Text) -> "FileCacheReading":
-        return FileCacheReading(text, self.order)
+    def read(self, text: Text) -> "FileCachePredictions":
+        return FileCachePredictions(text, self.order)
 
     def layout(self) -> Layout:
         return Layout({"order": self.order}, {})
@@ -40,7 +40,7 @@ class FileCache:
         return cls(layout.facts["order"])
 
 
-class FileCacheReading(CacheReading):
+class FileCachePredictions(CachePredictions):
     """The counts of a document so far include its opening boundary, which is no token here."""
 
     def __init__(self, text: Text, order: int) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from codenat.arrays import Array, Floats, Hashes, Ints, find
 from codenat.counts.grams import Text
 from codenat.models.origin import familiarity
-from codenat.models.protocol import Layout, Model, Reading
+from codenat.models.protocol import Layout, Model, Predictions
 from codenat.models.vocabulary import Vocabulary
 
 
@@ -29,15 +29,15 @@ class Folds:
     def shares(self) -> int:
         return max(each.shares + len(self.vocabulary) - len(each.vocabulary) for each in self.parts)
 
-    def read(self, text: Text) -> "FoldsReading":
+    def read(self, text: Text) -> "FoldsPredictions":
         documents = text.documents()
         choice = np.argmin([familiarity(marks, documents) for marks in self.marks], axis=0)
-        readings = []
+        components = []
         for number in np.unique(choice):
             own = Text([documents[n] for n in np.flatnonzero(choice == number)], text.words)
             at = np.flatnonzero(choice[text.document] == number)
-            readings.append((at, self.parts[number].read(own)))
-        return FoldsReading(readings)
+            components.append((at, self.parts[number].read(own)))
+        return FoldsPredictions(components)
 
     def layout(self) -> Layout:
         return Layout({}, {f"marks{n}": each for n, each in enumerate(self.marks)}, self.parts)
@@ -47,20 +47,20 @@ class Folds:
         return cls(layout.parts, [layout.arrays[f"marks{n}"] for n in range(len(layout.parts))])
 
 
-class FoldsReading:
-    def __init__(self, readings: Sequence[tuple[Ints, Reading]]) -> None:
-        """Each reading comes with the positions that it covers."""
-        self._readings = readings
-        self._order = np.argsort(np.concatenate([at for at, _ in readings]))
+class FoldsPredictions:
+    def __init__(self, components: Sequence[tuple[Ints, Predictions]]) -> None:
+        """Each fold's predictions come with the positions that they cover."""
+        self._components = components
+        self._order = np.argsort(np.concatenate([at for at, _ in components]))
         self.known: Ints = self._joined(lambda _, each: each.known)
         self.rest: Floats = self._joined(lambda _, each: each.rest)
 
-    def _joined(self, take: Callable[[Ints, Reading], Array]) -> Array:
-        return np.concatenate([take(*each) for each in self._readings], axis=-1)[..., self._order]
+    def _joined(self, take: Callable[[Ints, Predictions], Array]) -> Array:
+        return np.concatenate([take(*each) for each in self._components], axis=-1)[..., self._order]
 
     @property
-    def clues(self) -> Floats:
-        return self._joined(lambda _, each: each.clues)
+    def features(self) -> Floats:
+        return self._joined(lambda _, each: each.features)
 
     def probability(self, share: Floats, tokens: Hashes | None = None) -> Floats:
         return self._joined(
@@ -69,8 +69,8 @@ class FoldsReading:
 
     def distribution(self, share: Floats, positions: Ints, tokens: Hashes) -> Floats:
         table = np.zeros((len(positions), len(tokens)), np.float32)
-        for at, reading in self._readings:
+        for at, predictions in self._components:
             own = find(at, positions)
             if len(rows := np.flatnonzero(own >= 0)):
-                table[rows] = reading.distribution(share[rows], own[rows], tokens)
+                table[rows] = predictions.distribution(share[rows], own[rows], tokens)
         return table

@@ -31,10 +31,10 @@ def bucket_of(tokens: Hashes) -> Ints:
 
 
 def clues_of(evidence: Evidence) -> Floats:
-    clues = np.add(evidence.context, 1, order="C")
-    np.log2(clues, out=clues)
-    clues *= 0.125
-    return clues
+    features = np.add(evidence.context, 1, order="C")
+    np.log2(features, out=features)
+    features *= 0.125
+    return features
 
 
 def softmax(logits: Floats, active: Bools) -> Floats:
@@ -66,7 +66,7 @@ def mix(mixer: Network, evidence: Evidence) -> Floats:
 class Examples(NamedTuple):
     """What interpolation weights are fitted on. The last axis goes by token."""
 
-    clues: Floats
+    features: Floats
     symbols: Ints
     estimates: Floats  # Each expert's probability of the token,
     active: Bools  # and whether it has an opinion.
@@ -85,7 +85,7 @@ def fit_weights(
         return slope
 
     draws = rng.integers(len(estimates), size=(steps, BATCH))
-    network.fit(examples.clues.T.copy(), examples.symbols, gradient, draws, rate=rate)
+    network.fit(examples.features.T.copy(), examples.symbols, gradient, draws, rate=rate)
     return network
 
 

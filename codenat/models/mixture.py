@@ -11,7 +11,7 @@ from codenat.arrays import Bools, Floats, Hashes, Ints, find
 from codenat.counts.grams import Text
 from codenat.models.mixer import BATCH, TOKEN_BUCKETS, Examples, bucket_of, fit_weights, softmax
 from codenat.models.network import Network
-from codenat.models.protocol import Layout, Model, Reading
+from codenat.models.protocol import Layout, Model, Predictions
 from codenat.models.vocabulary import Vocabulary
 
 _HIDDEN = 24
@@ -22,24 +22,26 @@ _ROUNDS = 100
 
 
 class Panel:
-    """Several models' readings of one text, each a distribution over the same tokens.
+    """Several models' predictions of one text, each a distribution over the same tokens.
 
     Those are `known`, the tokens read so far, and `shares` unseen ones.
     """
 
-    def __init__(self, text: Text, readings: Sequence[Reading], known: Hashes, shares: int) -> None:
-        self.text, self.readings, self._known = text, readings, known
+    def __init__(
+        self, text: Text, components: Sequence[Predictions], known: Hashes, shares: int
+    ) -> None:
+        self.text, self.components, self._known = text, components, known
         _, first = np.unique(self._key(text.document, text.token), return_index=True)
         self._first = first = first[find(known, text.ids[first]) < 0]  # Of a new token, by key.
         is_new = np.bincount(first, minlength=len(text))
         new = np.cumsum(is_new) - is_new
         self.known: Ints = len(known) + new - new[text.starts[text.document]]
         self.share: Floats = np.array(
-            [each.rest / np.maximum(self.known - each.known + shares, 1) for each in readings],
+            [each.rest / np.maximum(self.known - each.known + shares, 1) for each in components],
             np.float32,
         )
 
-        self.active: Bools = np.array([each.known > 0 for each in readings])
+        self.active: Bools = np.array([each.known > 0 for each in components])
         self.active[:, text.starts[:-1]] = True
 
     def _key(self, document: Ints, token: Ints) -> Ints:
@@ -59,7 +61,7 @@ class Panel:
 
     def estimates(self, tokens: Hashes | None = None) -> Floats:
         """Return (models, positions) probabilities."""
-        pairs = zip(self.readings, self.share, strict=True)
+        pairs = zip(self.components, self.share, strict=True)
         return np.array([each.probability(share, tokens) for each, share in pairs])
 
     @cached_property
@@ -67,15 +69,15 @@ class Panel:
         return self.estimates()
 
     @cached_property
-    def clues(self) -> Floats:
-        """The models' own clues, and how well each has done on the last few tokens."""
+    def features(self) -> Floats:
+        """The models' own features, and how well each has done on the last few tokens."""
         text, index = self.text, np.arange(len(self.text))
         bits = -np.log2(self.own + 1e-9, dtype=np.float64)
         before = np.cumsum(bits, axis=1) - bits
         first = np.minimum(text.starts[text.document] + 1, index)
         since = [np.maximum(index - reach, first) for reach in _LOOKBACK]
         lately = [(before - before[:, each]) / np.maximum(index - each, 1) / 8 for each in since]
-        return np.vstack([*(each.clues for each in self.readings), *lately], dtype=np.float32)
+        return np.vstack([*(each.features for each in self.components), *lately], dtype=np.float32)
 
     @cached_property
     def symbols(self) -> Ints:
@@ -83,13 +85,13 @@ class Panel:
 
 
 Gate = Network | Floats
-"""Gives the models' weights: from the clues, or the same everywhere."""
+"""Gives the models' weights: from the features, or the same everywhere."""
 
 
 def _examples(panels: Iterable[Panel]) -> Examples:
     parts = []
     for panel in panels:
-        columns = (panel.clues, panel.symbols, panel.own + np.float32(1e-20), panel.active)
+        columns = (panel.features, panel.symbols, panel.own + np.float32(1e-20), panel.active)
         parts.append([each[..., panel.text.predicted] for each in columns])
     return Examples(*(np.concatenate(column, axis=-1) for column in zip(*parts, strict=True)))
 
@@ -97,7 +99,7 @@ def _examples(panels: Iterable[Panel]) -> Examples:
 def fit_gate(panels: Iterable[Panel], seed: int = 0) -> Network:
     """Maximise the likelihood of the panels' texts, starting from the best fixed weights."""
     examples, rng = _examples(panels), np.random.default_rng(seed)
-    units = (len(examples.clues), _HIDDEN, len(examples.estimates))
+    units = (len(examples.features), _HIDDEN, len(examples.estimates))
     gate = Network.random(units, TOKEN_BUCKETS, rng)
     gate.weights["matrix1"] *= 0
     gate.weights["bias1"][:, 0] = np.log(_fixed_weights(examples))
@@ -119,19 +121,19 @@ def _fixed_weights(examples: Examples) -> Floats:
     return weights.astype(np.float32)
 
 
-class MixtureReading:
+class MixturePredictions:
     def __init__(self, panel: Panel, gate: Gate, shares: int) -> None:
         self._panel = panel
         if isinstance(gate, Network):
-            self._weights = softmax(gate(panel.clues, panel.symbols), panel.active)
+            self._weights = softmax(gate(panel.features, panel.symbols), panel.active)
         else:
             self._weights = gate[:, None] * panel.active / (gate @ panel.active)
         self.known = panel.known
         self.rest: Floats = (self._weights * panel.share).sum(axis=0) * np.float32(shares)
 
     @property
-    def clues(self) -> Floats:
-        return self._panel.clues
+    def features(self) -> Floats:
+        return self._panel.features
 
     def probability(self, share: Floats, tokens: Hashes | None = None) -> Floats:
         panel = self._panel
@@ -143,8 +145,8 @@ class MixtureReading:
         panel = self._panel
         weights = self._weights[:, positions, None]
         table = np.zeros((len(positions), len(tokens)), np.float32)
-        for reading, own, weight in zip(panel.readings, panel.share, weights, strict=True):
-            table += weight * reading.distribution(own[positions], positions, tokens)
+        for predictions, own, weight in zip(panel.components, panel.share, weights, strict=True):
+            table += weight * predictions.distribution(own[positions], positions, tokens)
         others = panel.strangers(tokens)
         is_unknown = panel.is_unknown(positions[:, None], tokens[others])
         table[:, others] = np.where(is_unknown, share[:, None], table[:, others])
@@ -171,11 +173,11 @@ class Mixture:
         return shares_for(len(self.vocabulary), sizes)
 
     def panel(self, text: Text) -> Panel:
-        readings = [each.read(text) for each in self.parts]
-        return Panel(text, readings, self.vocabulary.ids, self.shares)
+        components = [each.read(text) for each in self.parts]
+        return Panel(text, components, self.vocabulary.ids, self.shares)
 
-    def read(self, text: Text) -> MixtureReading:
-        return MixtureReading(self.panel(text), self.gate, self.shares)
+    def read(self, text: Text) -> MixturePredictions:
+        return MixturePredictions(self.panel(text), self.gate, self.shares)
 
     def layout(self) -> Layout:
         arrays = self.gate.weights if isinstance(self.gate, Network) else {"fixed": self.gate}

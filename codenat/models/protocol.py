@@ -15,7 +15,7 @@ from codenat.counts.grams import Text
 from codenat.models.vocabulary import Vocabulary
 
 
-class Reading(Protocol):
+class Predictions(Protocol):
     """A model's view of a text. Arrays go by position, and depend only on the tokens before it.
 
     The values at a document's opening boundary mean nothing.
@@ -30,8 +30,8 @@ class Reading(Protocol):
         """The probability of all other tokens together."""
 
     @property
-    def clues(self) -> Floats:
-        """(clues, positions): how sure the model can be, for a mixture to weigh it by."""
+    def features(self) -> Floats:
+        """(features, positions): how sure the model can be, for a mixture to weigh it by."""
 
     def probability(self, share: Floats, tokens: Hashes | None = None) -> Floats:
         """Of one token at each position: by default the text's own. An unknown one gets `share`."""
@@ -56,7 +56,7 @@ class Model(Protocol):
     def shares(self) -> int:
         """Large enough that one share never exceeds 1/V, for V distinct training tokens."""
 
-    def read(self, text: Text) -> Reading: ...
+    def read(self, text: Text) -> Predictions: ...
 
     def layout(self) -> Layout: ...
 
@@ -66,5 +66,5 @@ class Model(Protocol):
 
 def probabilities(model: Model, text: Text) -> Floats:
     """Return the probability of each token of the text."""
-    reading = model.read(text)
-    return reading.probability(reading.rest / np.float32(model.shares))
+    predictions = model.read(text)
+    return predictions.probability(predictions.rest / np.float32(model.shares))

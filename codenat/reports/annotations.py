@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from urllib.parse import quote
 
 from codenat import __version__
-from codenat.bugs.results import Finding
+from codenat.detect.results import Finding
 from codenat.reports.printable import printable
 
 RULES = {

@@ -12,18 +12,20 @@ import jinja2
 from markupsafe import Markup
 
 from codenat import __version__
-from codenat.bugs.backtest.curves import CURVE_COSTS
-from codenat.bugs.backtest.verdict import RANKS_BY
-from codenat.bugs.results import Excerpt, Finding, Place, Report
-from codenat.bugs.views import views_of
+from codenat.detect.results import Finding, Place
 from codenat.reports import captions, curves, summaries
 from codenat.reports.annotations import RULES
 from codenat.reports.payload import encoded, index_block, shown_files, view_block
 from codenat.reports.printable import printable
 from codenat.reports.source import SHADES
+from codenat.risk.analysis import Excerpt
+from codenat.risk.backtest.curves import CURVE_COSTS
+from codenat.risk.backtest.verdict import RANKS_BY
+from codenat.scan.results import Report
+from codenat.scan.views import views_of
 
 if TYPE_CHECKING:
-    from codenat.bugs.backtest.run import Backtest
+    from codenat.risk.backtest.run import Backtest
 
 _WEB = Path(__file__).with_name("web")
 _REPORT_SCRIPTS = (
@@ -101,10 +103,10 @@ def _pieces(finding: Finding, excerpt: Excerpt) -> Iterator[tuple[str, str]]:
 
 def report_page(report: Report, name: str, sort: str, whole: bool) -> str:
     """With `whole` the page holds the source of every file, however large that makes it."""
-    survey, number = report._survey, {file.path: n for n, file in enumerate(report.files)}
+    analysis, number = report._analysis, {file.path: n for n, file in enumerate(report.files)}
     views = {
         view.file.path: Markup(view_block(view))
-        for view in views_of(survey, shown_files(report, whole))
+        for view in views_of(analysis, shown_files(report, whole))
     }
 
     def links(finding: Finding) -> dict[str, str]:
@@ -117,7 +119,7 @@ def report_page(report: Report, name: str, sort: str, whole: bool) -> str:
                 found |= {f"line {place.line}": address} if place.path == finding.path else {}
         return found
 
-    excerpts = survey.excerpts([Place(each.path, each.line) for each in report.findings])
+    excerpts = analysis.excerpts([Place(each.path, each.line) for each in report.findings])
     return _page(
         "report.html",
         _REPORT_SCRIPTS,

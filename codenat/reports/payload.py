@@ -9,10 +9,11 @@ from urllib.parse import quote
 import numpy as np
 
 from codenat.arrays import Array, Ints
-from codenat.bugs.results import Line, Place, Report
-from codenat.bugs.views import View
+from codenat.detect.results import Place
 from codenat.reports.printable import printable
 from codenat.reports.source import SHADES
+from codenat.scan.results import Line, Report
+from codenat.scan.views import View
 from codenat.sources.snapshot import texts
 
 MOST_TOKENS = 750_000
@@ -38,7 +39,7 @@ def encoded(path: str) -> str:
 
 def shown_files(report: Report, whole: bool) -> list[str]:
     """Choose the sources: those with findings, with listed lines, and then the riskiest."""
-    files, room, chosen = report._survey.files, MOST_TOKENS, []
+    files, room, chosen = report._analysis.files, MOST_TOKENS, []
     wanted = [each.path for each in report.findings]
     wanted += [place.path for each in report.findings for place in each.evidence]
     wanted += [line.path for line in report.lines]
@@ -54,7 +55,7 @@ def index_block(report: Report, sort: str) -> str:
     """Files, findings and lines, a list for each column. A file is its place in `report.files`."""
     number = {file.path: n for n, file in enumerate(report.files)}
     explained = [Place(line.path, line.line) for line in report.lines[:_MOST_REASONS]]
-    reasons = ["; ".join(each.reasons) for each in report._survey.excerpts(explained)]
+    reasons = ["; ".join(each.reasons) for each in report._analysis.excerpts(explained)]
     return _block(
         {
             "shades": SHADES,
@@ -80,7 +81,7 @@ def index_block(report: Report, sort: str) -> str:
 
 
 def _texts_of(report: Report, lines: list[Line]) -> list[str]:
-    sources = texts(report._survey.corpus.snapshot.tree, {line.path for line in lines})
+    sources = texts(report._analysis.corpus.snapshot.tree, {line.path for line in lines})
     rows = {path: text.split("\n") for path, text in sources.items()}
     return [printable(rows[each.path][each.line - 1].strip()[:_LONGEST_LINE]) for each in lines]
 

@@ -1,6 +1,8 @@
 """What several reports say about a scan."""
 
-from codenat.bugs.results import Excerpt, Finding, Summary
+from codenat.detect.results import Finding
+from codenat.risk.analysis import Excerpt
+from codenat.scan.results import Summary
 from codenat.wording import counted
 
 

@@ -7,18 +7,20 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
-from codenat.bugs.results import Excerpt, File, Finding, Place, Report
+from codenat.detect.results import Finding, Place
 from codenat.reports.printable import printable
 from codenat.reports.source import SURPRISING_BITS, source_lines, style_for
 from codenat.reports.summaries import history_of, parts_of, sizes_of, span_of
+from codenat.risk.analysis import Excerpt
+from codenat.scan.results import File, Report
 from codenat.sources.exclusions import is_test
 from codenat.sources.omissions import BY_DESIGN
 from codenat.wording import counted
 
 if TYPE_CHECKING:
-    from codenat.bugs.explain import Explanation
-    from codenat.bugs.rerank import Alert
-    from codenat.lexing.listing import Listing
+    from codenat.risk.rerank import Alert
+    from codenat.scan.explain import Explanation
+    from codenat.syntax.listing import Listing
 
 _FILES_SHOWN = 5
 _LEGEND = (
@@ -53,7 +55,7 @@ def show_scan(console: Console, report: Report, sort: str) -> None:
     heading(console, f"Top lines by {sort}", "an order to review in, not alarms")
     say(console, (_LEGEND, "dim"))
     findings = {(each.path, each.line): each for each in report.findings}
-    excerpts = report._survey.excerpts([Place(line.path, line.line) for line in report.lines])
+    excerpts = report._analysis.excerpts([Place(line.path, line.line) for line in report.lines])
     for line, excerpt in zip(report.lines, excerpts, strict=True):
         figures = f"  risk {line.risk:.1%}  entropy {line.entropy:.1f}  z {line.z:+.1f}"
         figures += f"  suspicion {line.suspicion:+.1f}" * (sort == "suspicion")
@@ -66,7 +68,7 @@ def show_scan(console: Console, report: Report, sort: str) -> None:
 
 
 def show_findings(console: Console, report: Report) -> None:
-    excerpts = report._survey.excerpts([Place(each.path, each.line) for each in report.findings])
+    excerpts = report._analysis.excerpts([Place(each.path, each.line) for each in report.findings])
     for finding, excerpt in zip(report.findings, excerpts, strict=True):
         question, evidence = parts_of(finding)
         place = f"{finding.path}:{finding.line}:{finding.column}"

@@ -6,7 +6,6 @@ from textwrap import dedent
 from typing import TYPE_CHECKING, NamedTuple
 
 from codenat.errors import Error
-from codenat.lexing.grammar import parse
 from codenat.search import ranking, rules
 from codenat.search.files import read_snippets
 from codenat.search.index import Entry
@@ -16,6 +15,7 @@ from codenat.search.snippet_model import Background
 from codenat.search.snippets import Snippet, snippets_in
 from codenat.search.terms import terms
 from codenat.sources.text import with_line_feeds
+from codenat.syntax.grammar import parse
 
 if TYPE_CHECKING:
     from codenat.models.bimodal import Bimodal

@@ -12,9 +12,9 @@ import xxhash
 from codenat.arrays import Floats
 from codenat.cache import Cache, Record, digest
 from codenat.errors import Error
-from codenat.lexing.stream import token_id
-from codenat.lexing.subwords import subwords
 from codenat.search.library import Library
+from codenat.syntax.stream import token_id
+from codenat.syntax.subwords import subwords
 
 POINTS = 80.0
 """What a cosine of 1 is worth beside the default ranking's score."""
@@ -87,7 +87,7 @@ class Encoder:
 
     def _vectors(self, library: Library, passages: list[str]) -> Floats:
         """Vectors are kept by passage as they are made, so a run that is stopped loses little."""
-        cache, name = Cache(), digest(self._identity, library.location.shelf(False))
+        cache, name = Cache(), digest(self._identity, library.location.series(False))
         stored: dict[int, Floats] = {}
         if record := cache.read(name):
             stored = dict(

@@ -32,8 +32,8 @@ def read_snippets(snapshot: Snapshot, paths: Iterable[str]) -> Iterator[SourceFi
 
 
 def _read(snapshot: Snapshot, path: str, content: bytes) -> SourceFile:
-    from codenat.lexing.limits import Refusal
     from codenat.search.snippets import snippets_of
+    from codenat.syntax.limits import Refusal
 
     text, language = decode(content), snapshot.languages[path]
     if reason := reason_to_skip(text, language, snapshot.exclusions.vouches_for(path)):

@@ -7,7 +7,6 @@ import numpy as np
 
 from codenat.cache import Cache, Record, code_version, digest
 from codenat.languages import FOLDER, Language
-from codenat.lexing.corpus import Corpus
 from codenat.progress import Progress
 from codenat.search.files import read_snippets
 from codenat.search.index import Entry, Index, IndexedFile
@@ -15,6 +14,7 @@ from codenat.search.terms import WORDS_FILE
 from codenat.sources.location import Location
 from codenat.sources.snapshot import Snapshot, texts
 from codenat.sources.stamps import Stamps
+from codenat.syntax.corpus import Corpus
 
 
 def _reader_version(language: Language) -> str:
@@ -43,7 +43,7 @@ class Library:
         self._stamps: Stamps | None = None
         words = WORDS_FILE.read_text("utf-8")
         self._name = digest(
-            code_version("search"), words, sqlite3.sqlite_version, location.shelf(False)
+            code_version("search"), words, sqlite3.sqlite_version, location.series(False)
         )
 
     def refresh(self) -> None:

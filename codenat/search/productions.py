@@ -6,10 +6,10 @@ import numpy as np
 from tree_sitter import Node
 
 from codenat.arrays import Hashes
-from codenat.lexing.stream import token_id
 from codenat.models.bimodal import ANCESTORS, TOKENS, WORD, Derivation
 from codenat.search.snippets import Snippet
 from codenat.search.terms import stems
+from codenat.syntax.stream import token_id
 
 _MOST_PRODUCTIONS, _MOST_CHILDREN, _MOST_WORDS, _LAST_PLACE = 200, 8, 6, 3
 

@@ -10,9 +10,9 @@ import tree_sitter
 from tree_sitter import Node
 
 from codenat.languages import Language
-from codenat.lexing.grammar import parse, query_of
-from codenat.lexing.limits import Allowance
 from codenat.search.prose import documentation
+from codenat.syntax.grammar import parse, query_of
+from codenat.syntax.limits import WorkLimit
 
 Kind = Literal["function", "method", "class"]
 Span = tuple[int, int]  # In bytes.
@@ -98,9 +98,9 @@ def _definitions(root: Node, language: Language) -> tuple[list[_Definition], dic
     """Return them outer before inner, and the other captures."""
     found: dict[Span, _Definition] = {}
     others: dict[str, list[Node]] = {"comment": [], "prefix": [], "doc": []}
-    allowance, cursor = Allowance(), tree_sitter.QueryCursor(_query(language))
-    matches = cursor.matches(root, progress_callback=allowance.is_spent)
-    allowance.require(root.end_byte)
+    work, cursor = WorkLimit(), tree_sitter.QueryCursor(_query(language))
+    matches = cursor.matches(root, progress_callback=work.is_spent)
+    work.require(root.end_byte)
     for _, match in matches:
         if "name" not in match:
             for capture, nodes in match.items():

@@ -11,7 +11,6 @@ from pygls.uris import to_fs_path
 from codenat import __version__
 from codenat.completion.code import Mark, mark_of
 from codenat.completion.completer import Completer
-from codenat.lexing.syntax import ACCESSORS
 from codenat.server.background import BackgroundWorker
 from codenat.server.diagnostics import QUICK_FIX, Diagnostics
 from codenat.server.documents import Documents
@@ -22,6 +21,7 @@ from codenat.sources.drafts import Draft
 from codenat.sources.snapshot import texts
 from codenat.sources.text import with_line_feeds
 from codenat.sources.trees import DiskTree
+from codenat.syntax.roles import ACCESSORS
 
 OFFERED = 20
 _Place = types.CompletionParams | types.InlineCompletionParams | types.HoverParams

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from codenat.bugs.results import Finding
+from codenat.detect.results import Finding
 from codenat.sources.drafts import Draft
 
 

@@ -124,7 +124,7 @@ class Location:
     def __fspath__(self) -> str:
         return str(self.root)
 
-    def shelf(self, past: bool) -> str:
+    def series(self, past: bool) -> str:
         """Name a series of similar snapshots, so that old revisions leave today's counts alone."""
         return f"{self.root}\0{past}"
 

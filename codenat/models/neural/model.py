@@ -41,8 +41,8 @@ class Neural:
     def vocabulary(self) -> Vocabulary:
         return self.net.lexicon.vocabulary
 
-    def read(self, text: Text) -> "NeuralReading":
-        return NeuralReading(self.net, text, self.dynamic, self.normalised)
+    def read(self, text: Text) -> "NeuralPredictions":
+        return NeuralPredictions(self.net, text, self.dynamic, self.normalised)
 
     def layout(self) -> Layout:
         lexicon = self.net.lexicon
@@ -77,7 +77,7 @@ class _Stretch(NamedTuple):
     def scores(self, rows: slice | Ints) -> Tensor:
         return self.net.output.scores(self.net.embedding, self.context[rows])
 
-    def survey(self) -> Tensor:
+    def normaliser_and_peak(self) -> Tensor:
         """Return (2, positions): the log normaliser, and the highest score."""
         step, parts = _CELLS // len(self.net.lexicon.counts) + 1, []
         for first in range(0, len(self.context), step):
@@ -88,7 +88,7 @@ class _Stretch(NamedTuple):
         return torch.cat(parts, 1)
 
 
-class NeuralReading:
+class NeuralPredictions:
     def __init__(self, net: Net, text: Text, dynamic: float = 0, normalised: bool = True) -> None:
         self._net, self._text, self._dynamic = net, text, dynamic
         self._needs_normaliser = normalised and not net.output.is_normalised
@@ -142,12 +142,14 @@ class NeuralReading:
         return iter(self._fixed or self._learn())
 
     @torch.no_grad()
-    def _measure(self, choices: list[Ints], surveyed: bool) -> Floats:
-        """Return a row of scores for each choice of tokens and then, if asked, the survey's."""
-        found = torch.zeros(len(choices) + 2 * surveyed, len(self._text))
+    def _measure(self, choices: list[Ints], with_normaliser: bool) -> Floats:
+        """Return a row of scores for each choice and, if asked, normaliser and peak."""
+        found = torch.zeros(len(choices) + 2 * with_normaliser, len(self._text))
         for each in self._stretches():
             rows = [each.score(tokens) for tokens in choices]
-            found[:, each.at] = torch.vstack([*rows, each.survey()] if surveyed else rows)
+            found[:, each.at] = torch.vstack(
+                [*rows, each.normaliser_and_peak()] if with_normaliser else rows
+            )
         return found.numpy()
 
     @property
@@ -165,15 +167,15 @@ class NeuralReading:
         return self._probability(self._log_rest)
 
     @cached_property
-    def clues(self) -> Floats:
-        normaliser, peak = self._found or self._measure([], surveyed=True)
+    def features(self) -> Floats:
+        normaliser, peak = self._found or self._measure([], with_normaliser=True)
         best = np.exp(peak - normaliser).clip(max=1)
         return np.array([best, np.log(1.001 - best) / 4, np.log(self.rest + 1e-6) / 4], np.float32)
 
     def probability(self, share: Floats, tokens: Hashes | None = None) -> Floats:
         lexicon = self._net.lexicon
         token = self._token if tokens is None else lexicon.vocabulary.number(tokens)
-        score = self._own if tokens is None else self._measure([token], surveyed=False)[0]
+        score = self._own if tokens is None else self._measure([token], with_normaliser=False)[0]
         return np.where(token < lexicon.unknown, self._probability(score), share)
 
     @torch.no_grad()

@@ -1,0 +1,1 @@
+"""Findings: detectors propose, and one pipeline suppresses, scores and selects."""

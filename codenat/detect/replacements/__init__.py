@@ -1,0 +1,1 @@
+"""Edits of one token, which several kinds of finding share."""

@@ -1,0 +1,277 @@
+"""Replace one token: a name, a short string, an operator or a small literal."""
+
+import numpy as np
+from rapidfuzz.distance import OSA, LCSseq, Postfix, Prefix
+from rapidfuzz.process import cpdist
+
+from codenat.arrays import Bools, Ints, combine, ranges, run_starts
+from codenat.counts.facts import Fact
+from codenat.detect.clones import ClonePairs, find_clones, renames_at
+from codenat.detect.context import DetectorContext, Features, prefixed, scaled
+from codenat.detect.replacements.candidates import Slot, Source, find_candidates, slots
+from codenat.detect.replacements.word_features import WordFeatures
+from codenat.syntax.stream import Kind, Role, ScopeKind
+from codenat.syntax.words import letters
+
+SYMBOLS = 256
+_DIGITS = str.maketrans("", "", "0123456789")
+_FROM_ELSEWHERE = 1 << Source.SPELLED_ALIKE | 1 << Source.OPPOSITE | 1 << Source.COPY
+_COMPARISONS = (("==", "==="), ("!=", "!=="), ("<", "<="), (">", ">="), ("&&", "and"), ("||", "or"))
+
+
+def _without_digits(word: str) -> str:
+    return word.translate(_DIGITS)
+
+
+class Replacements:
+    """Pairs of a position and a word. `quick` describes all, and `thorough` those worth it."""
+
+    def __init__(self, context: DetectorContext) -> None:
+        self.context = context
+        self.slot = slots(context)
+        self.clones = find_clones(context)
+        code, pairs = context.code, find_candidates(context, self.slot, self.clones)
+        binding = code.bindings.resolve(pairs.position, pairs.word)
+        # A variable that is in scope is not replaced by one that is out of it.
+        out_of_scope = (
+            (self.slot == Slot.VARIABLE) & (code.bindings.of >= 0) & (code.role != Role.VARIABLE)
+        )
+        kept = (
+            (binding >= 0) | ~out_of_scope[pairs.position] | (pairs.sources & _FROM_ELSEWHERE > 0)
+        )
+        self.pairs = pairs = pairs.where(kept)
+        self._binding = binding[kept]
+        self._describe = WordFeatures(context, pairs.words)
+
+        slot = self.slot[pairs.position]
+        edit = combine(code.ids[pairs.position], pairs.words.ids[pairs.word]) % np.uint64(
+            SYMBOLS - 2 * len(Slot)
+        )
+        by_slot = 2 * slot + context.compiled[code.document[pairs.position]]
+        self.symbols: Ints = np.where(
+            slot >= Slot.OPERATOR, edit.astype(int) + 2 * len(Slot), by_slot
+        )
+
+    def quick(self) -> Features:
+        context, code, pairs, words = self.context, self.context.code, self.pairs, self.pairs.words
+        bindings = code.bindings
+        at, site = np.unique(pairs.position, return_inverse=True)
+        own = bindings.resolve(at, code.word[at])
+        found, meant = code.word[pairs.position], pairs.word
+        types = bindings.type[own][site], bindings.type[self._binding]
+        typed = (types[0] > 0) & (types[1] > 0)
+        both_bound = (own[site] >= 0) & (self._binding >= 0)
+        return {
+            **prefixed("found_", self._describe.quick(at, code.word[at], own), site),
+            **prefixed("meant_", self._describe.quick(pairs.position, meant, self._binding)),
+            **{f"source_{each.name.lower()}": pairs.sources & (1 << each) > 0 for each in Source},
+            "forward_bits": context.bits[0, pairs.position] / 8,
+            "backward_bits": context.bits[1, pairs.position] / 8,
+            "defines": code.has_role(Role.VARIABLE, Role.FIELD)[pairs.position],
+            "same_type": typed & (types[0] == types[1]),
+            "other_type": typed & (types[0] != types[1]),
+            "same_scope": both_bound & (bindings.home[own][site] == bindings.home[self._binding]),
+            "declared_together": both_bound
+            & (np.abs(bindings.first[own][site] - bindings.first[self._binding]) < 8),
+            "same_case": words.case[found] == words.case[meant],
+            "same_letters": words.plain[found] == words.plain[meant],
+            "same_start": words.subwords[0, found] == words.subwords[0, meant],
+            "same_end": words.last[found] == words.last[meant],
+            "same_parts": words.parts[found] == words.parts[meant],
+            **self._rough_echoes(found, meant),
+            **prefixed("", self._strangeness(at), site),
+        }
+
+    def _strangeness(self, at: Ints) -> Features:
+        """A name that nothing defines is likely a slip, unless its file has many like it."""
+        code, features = self.context.code, Features()
+        for name, marks in self.context.strays.items():
+            features[name] = marks[at]
+            features[f"{name}_in_file"] = scaled(self.context.other_strays(name, at))
+        wildcards = np.bincount(code.document, code.role == Role.WILDCARD)
+        return features | {"wildcard": wildcards[code.document[at]] > 0}
+
+    def _rough_echoes(self, found: Ints, meant: Ints) -> Features:
+        """Like the echoes of `WordFeatures`, with each set of subwords squeezed into 64 bits."""
+        code, at, subwords = self.context.code, self.pairs.position, self.pairs.words.subwords
+        sets = np.bitwise_or.reduce((subwords > 0) << (subwords & 63), axis=0)
+        on_line = np.zeros(code.line[-1] + 1, np.int64)
+        firsts = np.flatnonzero(run_starts(code.line))
+        on_line[code.line[firsts]] = np.bitwise_or.reduceat(sets[code.word], firsts)
+        np.bitwise_or.at(
+            on_line, self.context.string_words[0], 1 << (self.context.string_words[1] & 63)
+        )
+        named = sets[code.word[code.function_name[code.function]]][code.scope[at]]
+        new = sets[meant] & ~sets[found]
+        return {
+            "rough_line": (new != 0) & (new & ~on_line[code.line[at]] == 0),
+            "rough_function": new & named != 0,
+        }
+
+    def thorough(self, rows: Ints) -> Features:
+        code, pairs = self.context.code, self.pairs.where(rows)
+        at, found, meant = pairs.position, code.word[pairs.position], pairs.word
+        own = code.bindings.resolve(at, found)
+        spellings = [
+            [letters(pairs.words.spellings[n]) for n in each.tolist()] for each in (found, meant)
+        ]
+        shorter = np.array([list(map(len, each)) for each in spellings]).min(axis=0).clip(1)
+        edits = cpdist(*spellings, scorer=OSA.distance)
+        length = np.maximum(pairs.words.length[found], pairs.words.length[meant])
+        return {
+            **prefixed("found_", self._describe.thorough(at, found, own, meant)),
+            **prefixed("meant_", self._describe.thorough(at, meant, self._binding[rows], found)),
+            "one_edit": edits <= 1,
+            "two_edits": edits <= 2,
+            "likeness": 1 - edits / length,
+            "common_start": cpdist(*spellings, scorer=Prefix.similarity) / shorter,
+            "common_end": cpdist(*spellings, scorer=Postfix.similarity) / shorter,
+            "common_letters": cpdist(*spellings, scorer=LCSseq.similarity) / shorter,
+            "other_digits": cpdist(*spellings, scorer=OSA.distance, processor=_without_digits) == 0,
+            "longer": np.clip(pairs.words.length[meant] - pairs.words.length[found], -4, 4) / 4,
+            **self._surroundings(at),
+            **self._expression(at),
+            **prefixed("earlier_", self._as_copy(self.clones[0], at, meant)),
+            **prefixed("later_", self._as_copy(self.clones[1], at, meant)),
+        }
+
+    def _surroundings(self, at: Ints) -> Features:
+        context, code, batch = self.context, self.context.code, self.context.batch
+        document, receiver = code.document[at], code.around(at, -2)
+        is_member = code.has_role(Role.MEMBER, Role.FIELD)
+        on_self = is_member & np.roll(code.spelled(*code.semantics.receivers), 2)
+        receiver_role = code.role[code.bindings.first[code.bindings.of[receiver]]]
+        callee = Fact.DEFINED.of(code.words.bare[code.word[code.calls.callee_around[at]]])
+        defined = context.stats.count(Fact.DEFINED.of(code.words.bare))[code.word] > 0
+        features: Features = {
+            "on_self": on_self[at],
+            "on_import": is_member[at] & (receiver_role == Role.IMPORT),
+            "on_variable": is_member[at]
+            & ((receiver_role == Role.VARIABLE) | (receiver_role == Role.PARAMETER)),
+            "on_defined": is_member[at] & defined[receiver],
+            "callee_defined": scaled(context.stats.count(callee)),
+            "argument": code.calls.heads_argument[at] >= 0,
+            "implicit_receiver": np.full(len(at), code.semantics.implicit_receiver),
+            "compiled": context.compiled[document],
+            "unparsed": code.unparsed[at],
+            "in_function": code.scope_kind[code.function[code.scope[at]]] == ScopeKind.FUNCTION,
+            "function_size": scaled(np.diff(code.scope_tokens)[code.function[code.scope[at]], 0]),
+            "file_size": scaled(np.diff(code.starts)[document]),
+            "repository_size": scaled(batch.rest[0].frequency[document]),
+            "line_size": scaled(np.bincount(code.line)[code.line[at]]),
+            "declaration": code.has_role(Role.VARIABLE, Role.PARAMETER, Role.KEY)[at - 1],
+            "next_bits": context.bits[0, at + 1] / 8,
+            "previous_bits": context.bits[1, at - 1] / 8,
+        }
+        for side, start, kinds in (
+            ("left", receiver, batch.rest[2].followers),
+            ("right", at + 1, batch.rest[2].precursors),
+        ):
+            gram = batch.levels[1].gram_at[start]
+            for name, column in (
+                ("rest", batch.rest[2].frequency),
+                ("file", batch.own[2] - 1),
+                ("kinds", kinds),
+            ):
+                features[f"{side}_{name}"] = scaled(column[gram] * (gram >= 0))
+        for side, other in (("left", at - 1), ("right", at + 1)):
+            for spelling in ("(", ")", ",", "=", "[", "."):
+                features[f"{side}_{spelling}"] = code.spelled(spelling)[other]
+            features[f"{side}_operator"] = code.role[other] == Role.BINARY
+            features[f"{side}_keyword"] = code.kind[other] == Kind.KEYWORD
+        return features
+
+    def _expression(self, at: Ints) -> Features:
+        """The operators and constants nearest on the line, which say what an operator should be."""
+        code = self.context.code
+        features: Features = {}
+        index = np.arange(code.size)
+        constants = (("0",), ("1",), ("None", "null", "NULL", "nil", "nullptr", "undefined"))
+        is_constant = (code.kind == Kind.NUMBER) | code.spelled(*constants[2])
+        for marks, groups in ((code.role == Role.BINARY, _COMPARISONS), (is_constant, constants)):
+            before = np.maximum.accumulate(index * marks)[at - 1]
+            after = np.minimum.accumulate(np.where(marks, index, code.size - 1)[::-1])[::-1][at + 1]
+            for side, other in (("last", before), ("next", after)):
+                on_line = code.line[other] == code.line[at]
+                features |= {
+                    f"{side}_{each[0]}": on_line & code.spelled(*each)[other] for each in groups
+                }
+        earlier, _ = self.context.neighbours(at + 1, code.word[at + 1])
+        in_loop = np.bincount(code.line, code.spelled("for", "while"))[code.line[at]] > 0
+        return features | {
+            "operand_again": (earlier >= 0)
+            & (code.line[earlier] == code.line[at])
+            & (code.kind[at + 1] == Kind.NAME),
+            "operand_opened": code.role[code.around(at, 3)] == Role.MEMBER,
+            "loop": in_loop,
+            "condition": np.bincount(code.line, code.spelled("if", "elif", "assert"))[code.line[at]]
+            > 0,
+            "in_brackets": code.spelled("(")[code.bracket[at]],
+        }
+
+    def definition(self, row: int) -> int:
+        """Return where a pair's word is defined in its file, or 0."""
+        return int(self.context.code.bindings.first[self._binding[row]])
+
+    def copied_from(self, position: int, meant: int) -> tuple[int, int]:
+        """Return the token's counterpart in a clone, and one renamed as the edit would, or 0."""
+        word, clone = self.context.code.word, 0
+        for clones in self.clones:
+            other = position + int(clones.shift[clones.row[position]])
+            _, renamed, supports = self._renames(clones, np.array([position]), np.array([meant]))
+            if supports.any() and word[other] == word[position]:
+                return other, int(min(renamed[supports], key=lambda each: abs(each - position)))
+            clone = clone or other * int(word[other] == meant)
+        return clone, 0
+
+    def _renames(self, clones: ClonePairs, at: Ints, meant: Ints) -> tuple[Ints, Ints, Bools]:
+        """Like `renames_at`. A rename supports the edit if it trades the same subwords."""
+        code, words = self.context.code, self.pairs.words
+        pair, renamed = renames_at(clones, at)
+        found, meant = code.word[at[pair]], meant[pair]
+        old, new = code.word[renamed + clones.shift[clones.row[at[pair]]]], code.word[renamed]
+        traded = words.traded(found, meant)
+        supports = ((words.traded(old, new) == traded) & (traded != 0)) | (
+            (old == found) & (new == meant)
+        )
+        return pair, renamed, supports
+
+    def _as_copy(self, clones: ClonePairs, at: Ints, meant: Ints) -> Features:
+        code = self.context.code
+        row = clones.row[at]
+        shift, found = clones.shift[row], code.word[at]
+        counterpart = code.word[at + shift]
+        pair, renamed, supports = self._renames(clones, at, meant)
+        old, new = code.word[renamed + shift[pair]], code.word[renamed]
+        in_line = code.line[renamed] == code.line[at[pair]]
+        declares = code.has_role(Role.FUNCTION, Role.METHOD)[renamed]
+        repeats = (old == counterpart[pair]) & (new == found[pair]) & (renamed != at[pair])
+        owner, token = ranges(clones.first[row], clones.stop[row])
+        stayed = (code.word[token] == found[owner]) & (
+            code.word[token + shift[owner]] == found[owner]
+        )
+
+        def count(index: Ints) -> Ints:
+            return np.bincount(index, minlength=len(at))
+
+        return {
+            "clone": row >= 0,
+            "distance": scaled(np.abs(shift)),
+            "extent": scaled(clones.stop[row] - clones.first[row]),
+            "differing": scaled(clones.differing[row]),
+            "differing_in_line": scaled(clones.differing_in_line[row]),
+            "has_found": (row >= 0) & (counterpart == found),
+            "has_meant": (row >= 0) & (counterpart == meant),
+            "support": scaled(count(pair[supports])),
+            "support_alike": scaled(
+                count(pair[supports & (self.slot[renamed] == self.slot[at[pair]])])
+            ),
+            "support_names_function": count(pair[supports & declares]) > 0,
+            "support_trades_word": count(pair[supports & (old != found[pair])]) > 0,
+            "support_in_line": scaled(count(pair[supports & in_line])),
+            "unexplained": scaled(count(pair[~supports & (renamed != at[pair])])),
+            "repeats": scaled(count(pair[repeats])),
+            "stayed": scaled(count(owner[stayed]) - 1),
+            "same_function": (row >= 0)
+            & (code.function[code.scope[at]] == code.function[code.scope[at + shift]]),
+        }

@@ -1,0 +1,106 @@
+"""Other spellings of a name: near ones, opposite ones, and ones that finish a rename."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+
+import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cdist
+
+from codenat.arrays import highest
+from codenat.counts.spellings import MOST_EDITS, buckets_near
+from codenat.counts.stats import RepositoryStats
+from codenat.detect.context import confusions
+from codenat.syntax.subwords import SUBWORD, subwords
+from codenat.syntax.words import bare, letters
+
+_MOST_ALIKE, _AT_ONCE = 4, 256
+_LETTERS_FOR_EDITS = (3, 6)  # A name this long may be one edit away, or two.
+
+
+def spelled_alike(spellings: Sequence[str], stats: RepositoryStats) -> Iterator[tuple[int, str]]:
+    """Yield a spelling's index with each of the nearest spellings in the repository."""
+    queries = list(map(letters, spellings))
+    allowed = np.searchsorted(_LETTERS_FOR_EDITS, [len(bare(each)) for each in queries], "right")
+    asked: dict[int, list[int]] = defaultdict(list)
+    for index, query in enumerate(queries):
+        for bucket in buckets_near(query):
+            asked[bucket].append(index)
+    near: dict[int, list[tuple[int, str]]] = defaultdict(list)
+    rounds = (
+        (bucket, indices[first : first + _AT_ONCE])
+        for bucket, indices in asked.items()
+        for first in range(0, len(indices), _AT_ONCE)
+    )
+    for bucket, indices in rounds:
+        words, plain = stats.bucket(bucket)
+        own = [queries[index] for index in indices]
+        distances = cdist(own, plain, scorer=OSA.distance, score_cutoff=MOST_EDITS, dtype=np.uint8)
+        is_near = distances <= allowed[indices, None].astype(np.uint8)
+        row, column = np.divmod(np.flatnonzero(is_near), len(words) or 1)
+        for n in highest(row, -distances[row, column].astype(int), _MOST_ALIKE + 1).tolist():
+            near[indices[row[n]]].append((distances[row[n], column[n]], words[column[n]]))
+    for index, found in near.items():
+        yield from ((index, word) for _, word in sorted(found)[: _MOST_ALIKE + 1])
+
+
+@cache
+def _opposite_words() -> dict[str, list[str]]:
+    table = defaultdict(list)
+    for one, other in confusions().opposites:
+        table[one].append(other)
+        table[other].append(one)
+    return dict(table)
+
+
+@lru_cache(1 << 16)
+def opposites(spelling: str) -> tuple[str, ...]:
+    table = _opposite_words()
+    return tuple(
+        _replaced(spelling, [word], [other])
+        for word in subwords(spelling)
+        for other in table.get(word, ())
+    )
+
+
+@lru_cache(1 << 16)
+def difference(old: str, new: str) -> tuple[list[str], list[str]]:
+    """Return the subwords that a rename took out, and those that it put in their place."""
+    gone, come = subwords(old), subwords(new)
+    for end in (0, -1):
+        while len(gone) > 1 and len(come) > 1 and gone[end] == come[end]:
+            del gone[end], come[end]
+    return gone, come
+
+
+@lru_cache(1 << 16)
+def renamed_alike(spelling: str, old: str, new: str) -> str:
+    """Do to a spelling what turned `old` into `new`."""
+    if spelling == old:
+        return new
+    if bare(spelling) == bare(old):
+        return spelling.replace(bare(old), bare(new))
+    return _replaced(spelling, *difference(old, new))
+
+
+def _replaced(spelling: str, gone: list[str], come: list[str]) -> str:
+    """Replace the first run of subwords, in the spelling's own style."""
+    parts = list(SUBWORD.finditer(spelling))
+    lowered = [part[0].lower() for part in parts]
+    for first in range(len(parts)):
+        if gone and come and lowered[first : first + len(gone)] == gone:
+            if spelling.isupper() and len(spelling) > 1:
+                text = "_".join(come).upper()
+            elif "_" in spelling.strip("_"):
+                text = "_".join(come)
+            else:
+                text = come[0] + "".join(map(str.capitalize, come[1:]))
+            if parts[first][0][0].isupper():
+                text = text[0].upper() + text[1:]
+            return (
+                spelling[: parts[first].start()]
+                + text
+                + spelling[parts[first + len(gone) - 1].end() :]
+            )
+    return spelling

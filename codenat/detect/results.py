@@ -1,0 +1,25 @@
+"""A finding. The fields are those of the JSON, which docs/reference.md describes."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    path: str
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    kind: str
+    found: str
+    suggestion: str | None
+    suspicion: float
+    message: str
+    evidence: list[Place]
+    fingerprint: str

@@ -1,0 +1,78 @@
+"""The lines that `codenat: ignore` comments silence."""
+
+import re
+
+import numpy as np
+
+from codenat.arrays import Bools, Ints
+from codenat.syntax.brackets import CLOSERS, OPENERS, enclosing
+from codenat.syntax.stream import Kind, Stream
+
+_IGNORE = re.compile(r"codenat\s*:\s*ignore(?P<file>[-_ ]file)?\b", re.IGNORECASE)
+
+
+def ignored_lines(stream: Stream, text: str) -> set[int]:
+    """A comment silences its own line or, standing alone, the next one with code.
+
+    If that line is part of a wrapped statement, or of a wrapped item of a list, the whole of that
+    is silenced: a formatter leaves the comment on its first line or its last.
+    """
+    code = np.flatnonzero(stream.kind != Kind.LAYOUT)
+    lines, (start, end) = stream.line[code], stream.comments.T
+    commented = []
+    for match in _IGNORE.finditer(text):
+        comment = start.searchsorted(match.start(), "right") - 1
+        if comment >= 0 and match.end() <= end[comment]:
+            if match["file"]:
+                return set(lines.tolist())
+            commented += lines[lines.searchsorted(stream.position(match.start())[0]) :][:1].tolist()
+    if not commented:
+        return set()
+    statements = _Statements(stream)
+    found: set[int] = set()
+    for line in commented:
+        first, stop = lines.searchsorted([line, line + 1])
+        low, high = statements.around(int(code[first]), int(code[stop - 1]))
+        found.update(range(int(stream.line[low]), int(stream.line[high]) + 1))
+    return found
+
+
+class _Statements:
+    def __init__(self, stream: Stream) -> None:
+        def spelled(*spellings: str) -> Bools:
+            marks: Bools = np.isin(stream.words, spellings)[stream.word]
+            marks &= stream.kind != Kind.STRING
+            return marks
+
+        opens, closes = spelled(*OPENERS), spelled(*CLOSERS)
+        inside = enclosing(opens, closes)
+        outside = np.append(-1, inside[:-1])  # For a closer, its opener.
+        ends = (stream.kind == Kind.LAYOUT) & ~np.roll(closes, -1)
+        ends |= spelled(";") & ~np.append(spelled("("), False)[inside]
+        # Braces with a statement in them are a block, and no statement reaches across either.
+        so_far = np.cumsum(ends)
+        braces = np.flatnonzero(spelled("}") & (outside >= 0))
+        blocks = braces[so_far[braces] > so_far[outside[braces]]]
+        self._after = ends.copy()  # Whether a statement ends with each token.
+        self._after[outside[blocks]] = self._after[blocks - 1] = True
+        is_last = np.roll(stream.line, -1) > stream.line
+        self._after[braces] |= (is_last & np.roll(stream.kind <= Kind.KEYWORD, -1))[braces]
+        self._after[-1] = True
+        self._ends: Ints = np.flatnonzero(self._after)
+        self._depth: Ints = np.cumsum(opens.astype(np.int32) - closes) - opens
+        self._commas, self._opens, self._closes = spelled(","), opens, closes
+
+    def around(self, first: int, last: int) -> tuple[int, int]:
+        """Widen a run of tokens to whole statements, or to whole items where it is in a list."""
+        before, after = self._ends.searchsorted([first, last])
+        start, stop = int(self._ends[before - 1]) + 1 if before else 0, int(self._ends[after]) + 1
+        level = self._depth[first : last + 1].min()
+        depth = self._depth[start:stop]
+        # A comma at the statement's own level, as in `a, b = c`, does not end an item.
+        is_listed = level > depth.min() or self._opens[start - 1]
+        parts = (depth < level) | (self._commas[start:stop] & (depth == level) & is_listed)
+        borders = start + np.flatnonzero(parts)
+        earlier, later = borders[borders < first], borders[borders >= last]
+        low = int(earlier[-1]) + 1 if len(earlier) else start
+        high = int(later[0]) - int(self._closes[later[0]]) if len(later) else stop - 1
+        return low, max(high, last)

@@ -1,1 +1,0 @@
-"""Text to a token stream, held as arrays."""

@@ -1,0 +1,148 @@
+"""One pass of the whole pipeline over some files of a snapshot."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from codenat.arrays import Bools
+from codenat.detect.findings import silence
+from codenat.detect.results import Place
+from codenat.detect.scoring import Family, Focus, score_families
+from codenat.errors import Error
+from codenat.history.past import Past
+from codenat.languages import languages
+from codenat.risk.model import default_model
+from codenat.risk.ranking import Ranked, rank_family
+from codenat.risk.reasons import reasons
+from codenat.sources.omissions import not_utf8
+from codenat.sources.snapshot import covered, texts
+from codenat.sources.trees import Skipped
+from codenat.syntax.corpus import Corpus
+from codenat.wording import counted
+
+if TYPE_CHECKING:
+    from codenat.models.files import Saved
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """A line as the reports for people show it."""
+
+    text: str
+    tokens: list[tuple[int, int, float]]  # Start and end in the text, and bits.
+    reasons: list[str]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    corpus: Corpus
+    past: Past | None
+    families: dict[str, Family]
+    files: dict[str, Ranked]  # In order of path.
+    focus: Focus
+    skipped: list[Skipped]
+    warnings: list[str]
+
+    @classmethod
+    def of(
+        cls,
+        corpus: Corpus,
+        parts: Sequence[str],
+        series: str,
+        past: Past | None,
+        saved: "Saved | None" = None,
+        focus: Focus | None = None,
+        unjudged: Sequence[Skipped] = (),
+    ) -> "Analysis":
+        """Judge the focus: by default, every line in the parts."""
+        if focus is None:
+            focus = dict.fromkeys(covered(parts, corpus.snapshot.languages))
+        families = {}
+        files: dict[str, Ranked] = {}
+        for family in score_families(corpus, focus, series, saved):
+            silence(family, corpus)
+            families[family.name] = family
+            files |= {
+                file.path: file for file in rank_family(family, corpus, past, default_model())
+            }
+        left_out = {each.path: each for each in corpus.snapshot.skipped}
+        skipped = [*unjudged, *(left_out[path] for path in covered(parts, left_out))]
+        # A link to a folder hides all that is in it, so one that was named is listed.
+        links = (part for part in parts if part not in left_out and part not in focus)
+        skipped += [each for each in corpus.snapshot.links(links) if each not in skipped]
+        skipped += corpus.load(path for path in focus if path not in files)[1]
+        skipped += [each for family in families.values() for each in family.failed]
+        corpus.cache.trim()
+        skipped.sort(key=lambda each: each.path)
+        warnings = not_utf8(sorted(path for path in files if files[path].scored.stream.misread))
+        if past and past.log.gaps:
+            commits = counted(past.log.gaps, "commit")
+            warnings.append(f"history lacks {commits}, whose files are not in this clone")
+        if saved:
+            warnings += _about(saved, list(families.values()))
+        return cls(corpus, past, families, dict(sorted(files.items())), focus, skipped, warnings)
+
+    def family(self, path: str) -> Family:
+        return self.families[self.corpus.snapshot.languages[path].family]
+
+    def judged(self, path: str) -> Bools:
+        """Mark the lines of a file that are in the focus."""
+        numbers, lines = self.files[path].scored.numbers, self.focus[path]
+        return np.ones(len(numbers), bool) if lines is None else np.isin(numbers, list(lines))
+
+    def require_source(self, place: str) -> None:
+        if self.files:
+            return
+        if not self.skipped:
+            names = ", ".join(sorted({each.name for each in languages().values()}))
+            raise Error(f"no source files in {place}: give a path with code in {names}")
+        causes = Counter(each.reason for each in self.skipped)
+        message = ", ".join(f"{count} {reason}" for reason, count in causes.most_common())
+        remedy = "give another path"
+        if causes.keys() & {"vendored", "generated", "minified"}:
+            remedy += ", or list the files under `include` in codenat.toml"
+        raise Error(f"every source file in {place} is left out ({message}): {remedy}")
+
+    def excerpts(self, places: Sequence[Place]) -> list[Excerpt]:
+        sources = texts(self.corpus.snapshot.tree, {place.path for place in places})
+        found = []
+        for place in places:
+            file = self.files[place.path]
+            stream, bits = file.scored.stream, file.scored.bits
+            first = int(stream.line_start[place.line - 1])
+            source = sources.get(place.path, "")
+            end = source.find("\n", first)
+            text = source[first : end if end >= 0 else None]
+            tokens = [
+                (
+                    int(stream.start[n]) - first,
+                    min(int(stream.end[n]) - first, len(text)),
+                    float(bits[n]),
+                )
+                for n in stream.on_line(place.line)
+            ]
+            row = int(np.searchsorted(file.scored.numbers, place.line))
+            found.append(Excerpt(text, tokens, reasons(file, row, self.past) if tokens else []))
+        return found
+
+
+def _about(saved: "Saved", families: Sequence[Family]) -> list[str]:
+    """Say what a user should know about how a saved model was used."""
+    files = {
+        path: file for each in families if each.interpolation for path, file in each.files.items()
+    }
+    if families and not files:
+        return [
+            f"the model is not used: it was trained on {', '.join(saved.origin.families)} alone"
+        ]
+    is_seen = saved.origin.has_seen([file.stream.ids for file in files.values()])
+    if not (seen := [path for path, mark in zip(files, is_seen, strict=True) if mark]):
+        return []
+    named = seen[0] + f" and {counted(len(seen) - 1, 'more file')}" * (len(seen) > 1)
+    return [
+        f"the model was trained on {named}, or on near copies, so slips there look natural to it: "
+        "train it on other code, or with --folds"
+    ]

@@ -1,0 +1,1 @@
+"""What `scan`, `check` and `explain` judge, and the reports that they return."""

@@ -1,0 +1,43 @@
+"""Judge an editor's buffer."""
+
+from typing import TYPE_CHECKING
+
+from codenat.cache import Cache
+from codenat.detect.findings import threshold
+from codenat.history.comparison import edited_lines, squeezed
+from codenat.progress import Progress
+from codenat.risk.analysis import Analysis
+from codenat.scan.report import findings_of, report_of
+from codenat.scan.results import Report
+from codenat.sources.drafts import Draft, DraftTree
+from codenat.sources.location import Location
+from codenat.sources.snapshot import Snapshot, texts
+from codenat.sources.trees import revision_tree
+from codenat.syntax.corpus import Corpus
+
+if TYPE_CHECKING:
+    from codenat.models.files import Saved
+
+
+def check_draft(
+    location: Location, draft: Draft, saved: "Saved | None", progress: Progress
+) -> Report:
+    """A line is old if the last commit's version has it or, outside git, the stored one."""
+    stored, _ = location.snapshot([], None)
+    snapshot = Snapshot(DraftTree(stored.tree, draft), stored.settings)
+    corpus = Corpus(snapshot, Cache(), progress)
+    analysis = Analysis.of(corpus, [draft.path], location.series(False), None, saved)
+
+    tree, repository = stored.tree, location.repository
+    if repository and (head := repository.find_commit("HEAD")):
+        tree = revision_tree(repository, head)
+    before = squeezed(texts(tree, {draft.path}.intersection(tree.paths)).get(draft.path, ""))
+    lines, old = squeezed(draft.text), set(before)
+    new = {n + 1 for n in edited_lines(before, lines)[1] if lines[n] not in old}
+    findings = [
+        each
+        for each in findings_of(analysis, [draft.path])
+        if each.line in new
+        or each.suspicion >= threshold(snapshot.settings, each.kind, is_new=False)
+    ]
+    return report_of(analysis, findings, None, "suspicion", with_history=False)

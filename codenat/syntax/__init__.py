@@ -1,0 +1,1 @@
+"""One parse of a file, kept as arrays: its tokens, and tables of what they form."""

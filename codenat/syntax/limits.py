@@ -1,0 +1,67 @@
+"""Bounds on the work for one text. Tree-sitter takes quadratic time, or worse, over some."""
+
+from math import inf
+from time import thread_time
+
+import numpy as np
+import tree_sitter
+
+from codenat.arrays import Ints
+from codenat.errors import Error
+
+MAX_DEPTH, MAX_TOKENS, MAX_LINE = 6000, 500_000, 100_000
+PARSER_ROUNDS = 40_000  # Of 100 steps. A token takes about 5, and an ambiguous one also memory.
+SPARE_SECONDS, SECONDS_A_MEGABYTE = 3, 10
+
+
+class Refusal(Error):
+    """The text is past a limit."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"the text is past a limit ({reason}): split or simplify it")
+        self.reason = reason
+
+
+class WorkLimit:
+    """Steps and processor time for one pass over a text. Time is earned by getting ahead in it.
+
+    That is about ten times what ordinary code needs on a slow machine.
+    """
+
+    def __init__(self, rounds: float = inf) -> None:
+        self._started, self._is_spent = thread_time(), False
+        self._reached, self._rounds = 0, rounds
+
+    def is_spent(self, offset: int, _has_error: bool = False) -> bool:
+        """As a progress callback, this stops tree-sitter."""
+        self._reached, self._rounds = max(self._reached, offset), self._rounds - 1
+        allowed = SPARE_SECONDS + SECONDS_A_MEGABYTE * self._reached / 2**20
+        self._is_spent = self._rounds < 0 or thread_time() - self._started > allowed
+        return self._is_spent
+
+    def require(self, offset: int) -> None:
+        if self._is_spent or self.is_spent(offset):
+            raise Refusal("too much work to parse") from None
+
+
+def require_few(tokens: int) -> None:
+    """A file is scored in one piece, which takes about 2 kB a token."""
+    if tokens > MAX_TOKENS:
+        raise Refusal(f"over {MAX_TOKENS:,} tokens")
+
+
+def require_narrow(line: Ints, characters: Ints) -> None:
+    """Comparing two names takes the product of their lengths. Strings should count as 0."""
+    if np.bincount(line, characters).max(initial=0) > MAX_LINE:
+        raise Refusal(f"over {MAX_LINE:,} characters of code on one line")
+
+
+def require_shallow(root: tree_sitter.Node) -> None:
+    """Depth grows by at most one from a node to the next, so few nodes need a look."""
+    cursor, index, work = root.walk(), MAX_DEPTH + 1, WorkLimit()
+    while index < root.descendant_count:
+        cursor.goto_descendant(index)
+        if (depth := cursor.depth) > MAX_DEPTH:
+            raise Refusal(f"nested more than {MAX_DEPTH:,} levels deep")
+        index += MAX_DEPTH + 1 - depth
+        work.require(0)

@@ -1,0 +1,100 @@
+"""What the query's captures and the tree say about tokens: roles, scopes and line types."""
+
+from typing import NamedTuple
+
+import numpy as np
+import tree_sitter
+
+from codenat.arrays import Bools, Ints, ranges, run_starts
+from codenat.syntax.limits import WorkLimit
+from codenat.syntax.spans import NO_SPANS
+from codenat.syntax.stream import DATA_LINE, IMPORT_LINE, Kind, Role, ScopeKind
+
+ACCESSORS = frozenset([".", "->", "::", "?.", "&.", "?->"])
+_ON_ANY_KIND = (Role.PARAMETER, Role.IMPORT, Role.WILDCARD, Role.BINARY, Role.NEGATION)
+_LINES_AT_ONCE = 500
+
+
+class Scopes(NamedTuple):
+    of_token: Ints
+    kind: Ints
+    parent: Ints
+    tokens: Ints
+
+
+def within(spans: Ints, start: Ints) -> Bools:
+    """Mark the tokens that start inside any of the spans."""
+    first, last = np.searchsorted(start, spans.T)
+    size = len(start) + 1
+    opened = np.bincount(first, minlength=size) - np.bincount(last, minlength=size)
+    return np.cumsum(opened[:-1]) > 0
+
+
+def roles(captures: dict[str, Ints], start: Ints, kind: Ints, is_accessor: Bools) -> Ints:
+    is_name = kind == Kind.NAME
+    role: Ints = is_name.astype(np.uint8) * np.uint8(Role.USE)
+    # Macro arguments and broken code have no syntax to match, but `a.b` is still a member.
+    role[1:][is_name[1:] & is_accessor[:-1]] = Role.MEMBER
+    for each in Role:
+        if (spans := captures.get(each.name.lower())) is not None:
+            tokens, stops = start.searchsorted(spans.T)
+            if (stops - tokens != 1).any():
+                _, tokens = ranges(tokens, stops)
+            if each == Role.PARAMETER:
+                tokens = tokens[kind[tokens] <= Kind.KEYWORD]
+            elif each not in _ON_ANY_KIND:
+                tokens = tokens[is_name[tokens]]
+            role[tokens] = each
+    return role
+
+
+def scopes(captures: dict[str, Ints], start: Ints) -> Scopes:
+    rows = sorted(
+        (first, -last, kind.value)
+        for kind in ScopeKind
+        for first, last in np.searchsorted(
+            start, captures.get(f"scope.{kind.name.lower()}", NO_SPANS)
+        ).tolist()
+        if first < last
+    )
+    table = np.abs(np.array([(0, len(start), ScopeKind.FILE), *rows], np.int32))
+    of_token = np.zeros(len(start), np.int32)
+    parent = [0]
+    for number, (first, negative_last, _) in enumerate(rows, 1):
+        parent.append(of_token[first])
+        of_token[first:-negative_last] = number
+    return Scopes(of_token, table[:, 2].astype(np.uint8), np.array(parent, np.int32), table[:, :2])
+
+
+def line_types(
+    root: tree_sitter.Node,
+    line: Ints,
+    byte_spans: Ints,
+    kind: Ints,
+    role: Ints,
+    is_separator: Bools,
+) -> tuple[Ints, list[str]]:
+    """Return the lines that hold code, and the syntactic type of each.
+
+    That is the lowest node that spans the whole line (Ray et al., 2016), a trailing separator
+    aside. Imports, and rows of nothing but literals, are types of their own.
+    """
+    first = np.flatnonzero(run_starts(line))
+    if not len(first):
+        return first, []
+    last = np.append(first[1:], len(line)) - 1
+    last -= is_separator[last] & (last > first)
+    is_literal = (kind == Kind.NUMBER) | (kind == Kind.STRING)
+    is_code = ((kind <= Kind.KEYWORD) & (role != Role.KEY)) | (role == Role.BINARY)
+    is_data = np.logical_or.reduceat(is_literal, first) & ~np.logical_or.reduceat(is_code, first)
+    is_import = np.logical_or.reduceat(role == Role.IMPORT, first)
+    lowest, work = root.descendant_for_byte_range, WorkLimit()
+    columns = np.array((byte_spans[first, 0], byte_spans[last, 1], is_import, is_data))
+    types: list[str] = []
+    for at in range(0, len(first), _LINES_AT_ONCE):  # Each costs as much as it is deep.
+        work.require(int(columns[0, at]))
+        types += [
+            IMPORT_LINE if imports else DATA_LINE if data else (lowest(start, end) or root).type
+            for start, end, imports, data in columns[:, at : at + _LINES_AT_ONCE].T.tolist()
+        ]
+    return line[first], types

@@ -1,0 +1,109 @@
+"""Cut a parsed text into tokens and comments, so that no visible character is left out."""
+
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from codenat.arrays import Bools, Ints, run_starts
+from codenat.syntax.grammar import Grammar
+from codenat.syntax.limits import MAX_TOKENS, require_few
+from codenat.syntax.spelling import split
+from codenat.syntax.stream import Kind
+
+NO_SPANS = np.zeros((0, 2), np.int64)
+_CODE, _COMMENT, _UNPARSED = -1, -2, -3
+_ZONES = {
+    "string": Kind.STRING,
+    "code": _CODE,
+    "word": Kind.NAME,
+    "keyword": Kind.KEYWORD,
+    "unparsed": _UNPARSED,
+    "comment": _COMMENT,
+    "docstring": _COMMENT,
+}
+
+
+class Spans(NamedTuple):
+    tokens: Ints  # (tokens, 3): start, end, and the kind that the parser claims.
+    comments: Ints  # (comments, 2)
+
+
+class Offsets:
+    """The parser counts bytes of UTF-8, and everything else counts characters."""
+
+    def __init__(self, source: bytes) -> None:
+        self._raw = raw = np.frombuffer(source, np.uint8)
+        self.byte_of = np.append(np.flatnonzero(raw & 0xC0 != 0x80), len(raw))
+
+    def characters(self, offsets: Ints) -> Ints:
+        """What lies outside the text keeps its order."""
+        if len(self.byte_of) > len(self._raw):
+            return offsets
+        inside = offsets.clip(0, len(self._raw))
+        found: Ints = self.byte_of.searchsorted(inside) + offsets - inside
+        return found
+
+    @property
+    def line_feeds(self) -> Ints:
+        return np.flatnonzero(self._raw[self.byte_of[:-1]] == ord("\n"))
+
+
+def cut(
+    text: str, leaves: Ints, is_name: Bools, captures: dict[str, Ints], grammar: Grammar
+) -> Spans:
+    """All offsets count characters. A capture may reach beyond the text."""
+    visible = np.frombuffer(text.encode("utf-32-le"), np.uint32) > ord(" ")
+    visible_before = np.concatenate(([0], np.cumsum(visible)))
+    zones = _zones(len(text), captures)
+
+    start, end = leaves.T
+    solid = (visible_before[end] - visible_before[start] == end - start) & (end > start)
+    in_code = zones[np.searchsorted(zones[:, 0], start, "right") - 1, 2] == _CODE if text else solid
+    claimed = np.where(is_name, Kind.NAME, Kind.KEYWORD)
+    parts = np.column_stack((leaves, claimed))[solid & in_code]
+
+    # A string's piece may begin or end with white space, as between two JSX elements.
+    zones = zones[(zones[:, 2] != _CODE) & (zones[:, 2] != _UNPARSED)]
+    zones = zones[visible_before[zones[:, 1]] > visible_before[zones[:, 0]]]
+    zones[:, 0] = np.searchsorted(visible_before, visible_before[zones[:, 0]], "right") - 1
+    zones[:, 1] = np.searchsorted(visible_before, visible_before[zones[:, 1]])
+    parts = _in_order(parts, zones)
+
+    gaps = np.column_stack((np.append(0, parts[:, 1]), np.append(parts[:, 0], len(text))))
+    gaps = gaps[visible_before[gaps[:, 1]] > visible_before[gaps[:, 0]]]
+    pieces = (
+        (first, last, _COMMENT if kind is None else kind)
+        for gap_start, gap_end in gaps.tolist()
+        for first, last, kind in split(
+            text, gap_start, gap_end + text.startswith("\n", gap_end), grammar
+        )
+    )
+    if loose := list(islice(pieces, MAX_TOKENS + 1)):
+        require_few(len(parts) + len(loose))
+        parts = _in_order(parts, np.array(loose))
+    is_comment = parts[:, 2] == _COMMENT
+    return Spans(parts[~is_comment], parts[is_comment, :2])
+
+
+def _in_order(*tables: Ints) -> Ints:
+    joined: Ints = np.concatenate(tables)
+    return joined[np.argsort(joined[:, 0], kind="stable")]
+
+
+def _zones(length: int, captures: dict[str, Ints]) -> Ints:
+    """Partition the text into (start, end, zone) rows. The innermost capture decides.
+
+    So a string is cut into pieces by the code inside it. Nothing is cut out of a comment.
+    """
+    claims = sorted(
+        (zone == _COMMENT, start, -end, rank, zone)
+        for rank, (name, zone) in enumerate(_ZONES.items())
+        for start, end in captures.get(name, NO_SPANS).tolist()
+    )
+    owner = np.zeros(length, np.int32)
+    for number, (_, start, negative_end, _, _) in enumerate(claims, 1):
+        owner[max(start, 0) : -negative_end] = number
+    starts = np.flatnonzero(run_starts(owner))
+    zone_of = np.array([_CODE, *(claim[-1] for claim in claims)])
+    return np.column_stack((starts, np.append(starts, length)[1:], zone_of[owner[starts]]))
