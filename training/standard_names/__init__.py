@@ -1,0 +1,1 @@
+"""Readers of each family's standard names. `training/standard.py` runs them."""
