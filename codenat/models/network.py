@@ -1,40 +1,86 @@
 """A small rectified network in numpy, for the mixer and the classifiers."""
 
-from collections.abc import Callable, Sequence
+import json
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
 import numpy as np
+from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
-from codenat.arrays import Floats, Ints
+from codenat.arrays import Array, Floats, Ints, ranges
+from codenat.errors import Error
 
 Gradient = Callable[[Floats, Ints], Floats]
 """Takes the outputs for some examples and their indices. Returns the loss's gradient there."""
 
 
-class Network:
-    """Inputs and outputs are (units, examples). A symbol's embedding joins the first layer."""
+def _require(stored: Collection[str], given: Collection[str], owner: str) -> None:
+    differences = {
+        "missing": [name for name in stored if name not in given],
+        "extra": [name for name in given if name not in stored],
+    }
+    if told := [f"{kind}: {', '.join(names)}" for kind, names in differences.items() if names]:
+        raise Error(
+            f"{owner} was trained on other features than it is given ({'; '.join(told)}):"
+            " train it again"
+        )
 
-    def __init__(self, weights: dict[str, Floats]) -> None:
+
+class Network:
+    """Inputs and outputs are (units, examples). A symbol's embedding joins the first layer.
+
+    `features` names the inputs in order, or is empty if they have no names.
+    """
+
+    def __init__(self, weights: dict[str, Floats], features: Sequence[str] = ()) -> None:
         self.weights = {name: array.astype(np.float32) for name, array in weights.items()}
         self._layers = sum(name.startswith("bias") for name in weights)
+        self.features = tuple(features)
+        if self.features and not (
+            len(self.features) == len(set(self.features)) == weights["matrix0"].shape[1]
+        ):
+            raise Error(
+                f"the network has {weights['matrix0'].shape[1]} inputs: give each one name of its"
+                f" own, not {len(self.features)} names of which {len(set(self.features))} differ"
+            )
 
     @classmethod
-    def random(cls, units: Sequence[int], symbols: int, rng: np.random.Generator) -> Self:
+    def random(
+        cls,
+        units: Sequence[int],
+        symbols: int,
+        rng: np.random.Generator,
+        features: Sequence[str] = (),
+    ) -> Self:
         weights: dict[str, Floats] = {"embedding": np.zeros((units[1], symbols))}
         for layer, (inputs, outputs) in enumerate(pairwise(units)):
             weights[f"matrix{layer}"] = rng.normal(0, inputs**-0.5, (outputs, inputs))
             weights[f"bias{layer}"] = np.zeros((outputs, 1))
-        return cls(weights)
+        return cls(weights, features)
 
     @classmethod
-    def load(cls, path: Path) -> Self:
-        return cls(load_file(path))
+    def load(cls, path: Path, features: Sequence[str] | None = None) -> Self:
+        """`features` must be the stored ones. The network then takes them in the order given."""
+        with safe_open(path, "numpy") as file:
+            stored = json.loads((file.metadata() or {}).get("features", "[]"))
+        weights = load_file(path)
+        if features is None or list(features) == stored:
+            return cls(weights, stored)
+        _require(stored, features, str(path))
+        weights["matrix0"] = weights["matrix0"].take(list(map(stored.index, features)), axis=1)
+        return cls(weights, features)
 
     def save(self, path: Path) -> None:
-        save_file({name: array.astype(np.float16) for name, array in self.weights.items()}, path)
+        arrays = {name: array.astype(np.float16, "C") for name, array in self.weights.items()}
+        save_file(arrays, path, {"features": json.dumps(self.features)})
+
+    def inputs(self, columns: Mapping[str, Array]) -> Floats:
+        """Stack each feature's values into (features, examples)."""
+        _require(self.features, columns, "the network")
+        return np.array([columns[name] for name in self.features], np.float32)
 
     def __call__(self, features: Floats, symbols: Ints) -> Floats:
         """An example has one symbol, or a column of them."""
@@ -62,17 +108,27 @@ class Network:
         *,
         rate: float,
         decay: float = 0.01,
+        embedding_decay: float | None = None,
+        groups: Ints | None = None,
     ) -> None:
         """AdamW with a rate that falls to zero.
 
-        `examples` has one in each row. `draws` is (steps, batch): the rows of each step.
+        `examples` has one in each row, and `symbols` one symbol or a row of them for each.
+        `draws` is (steps, batch): the rows of each step. If rows share a loss, such as the
+        candidates of one softmax, `groups` holds the first row of each group and then the number
+        of rows, and whole groups are drawn.
         """
         steps, batch = draws.shape
         moments = {
             name: np.zeros((2, *each.shape), np.float32) for name, each in self.weights.items()
         }
-        for step, chosen in enumerate(draws, 1):
-            activations = self._activations(examples[chosen].astype(np.float32).T, symbols[chosen])
+        decays = dict.fromkeys(self.weights, decay)
+        if embedding_decay is not None:
+            decays["embedding"] = embedding_decay
+        for step, drawn in enumerate(draws, 1):
+            chosen = drawn if groups is None else ranges(groups[drawn], groups[drawn + 1])[1]
+            own = np.atleast_2d(symbols[chosen].T)
+            activations = self._activations(examples[chosen].astype(np.float32).T, own)
             error: Floats = (gradient(activations.pop(), chosen) / batch).astype(np.float32)
             slopes: dict[str, Floats] = {"embedding": np.zeros_like(self.weights["embedding"])}
             for layer in reversed(range(self._layers)):
@@ -80,13 +136,14 @@ class Network:
                 slopes[f"bias{layer}"] = error.sum(axis=1, keepdims=True)
                 if layer:
                     error = self.weights[f"matrix{layer}"].T @ error * (activations[layer] > 0)
-            cells = np.arange(len(error))[:, None] * slopes["embedding"].shape[1] + symbols[chosen]
-            np.add.at(slopes["embedding"].ravel(), cells.ravel(), error.ravel())
+            units = np.arange(len(error))[:, None] * slopes["embedding"].shape[1]
+            for row in own:
+                np.add.at(slopes["embedding"].ravel(), (units + row).ravel(), error.ravel())
             pace = rate * (1 - (step - 1) / steps)
             correction = (1 - 0.999**step) ** 0.5 / (1 - 0.9**step)
             for name, slope in slopes.items():
                 mean, square = moments[name]
                 mean += 0.1 * (slope + 1e-12 - mean)  # The offsets keep denormals away.
                 square += 0.001 * (slope * slope + 1e-20 - square)
-                self.weights[name] *= 1 - pace * decay
+                self.weights[name] *= 1 - pace * decays[name]
                 self.weights[name] -= pace * correction * mean / (np.sqrt(square) + 1e-6)
