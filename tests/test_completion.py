@@ -193,7 +193,7 @@ def test_threads_get_the_answers_of_one(shop):
 @pytest.mark.parametrize(
     ("kind", "options"), [("ngram", {}), ("lstm", {"hidden": 32, "epochs": 30})]
 )
-def test_a_saved_model_lends_what_the_repository_lacks(repo, tmp_path, kind, options):
+def test_a_saved_model_supplies_what_the_repository_lacks(repo, tmp_path, kind, options):
     repo.write({"a.py": "import os\n"})
     text = ["import zebra <new_line> zebra . gallop ( )"] * 5 + ["import os", "import zebra"]
     lm.train(text, kind, **options).save(tmp_path / "m.model")

@@ -123,7 +123,7 @@ def interpolation(shop, tmp_path):
     return small, tmp_path / "shop.model"
 
 
-def test_a_small_repository_borrows_from_a_saved_model(interpolation):
+def test_a_small_repository_gains_from_a_saved_model(interpolation):
     small, model = interpolation
     alone, helped = small.json("scan"), small.json("scan", "--model", model)
     assert helped["summary"]["bits_per_token"] < alone["summary"]["bits_per_token"] - 1

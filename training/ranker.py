@@ -21,11 +21,11 @@ from torch.nn import functional
 
 from codenat.arrays import Array, find
 from codenat.completion.candidates import candidates
-from codenat.completion.clues import SYMBOLS, clues
 from codenat.completion.code import Code, Mark, depths, ids_of
+from codenat.completion.context import CompletionContext
+from codenat.completion.features import SYMBOLS, features_of
 from codenat.completion.index import Entry, Index
 from codenat.completion.ranking import WEIGHTS_FILE
-from codenat.completion.scene import Scene
 from codenat.cores import cores
 from codenat.counts.stats import RepositoryStats
 from codenat.languages import languages
@@ -63,13 +63,15 @@ def text_after(code: Code, token: int, rng: random.Random) -> Code:
 
 
 def examples_in(
-    index: Index, path: str, stream: Stream, tokens: list[int], scene: partial, rng: random.Random
+    index: Index, path: str, stream: Stream, tokens: list[int], context: partial, rng: random.Random
 ) -> Iterator[Example]:
-    view, code = index.view(path), Code.of(stream, scene.keywords["language"])
+    view, code = index.view(path), Code.of(stream, context.keywords["language"])
     words = dict(zip(stream.word_ids.tolist(), stream.words, strict=True))
     for token in tokens:
         before, after = code.at(slice(token)), text_after(code, token, rng)
-        here = scene(view, words=words, before=before, margin=int(code.margin[token]), after=after)
+        here = context(
+            view, words=words, before=before, margin=int(code.margin[token]), after=after
+        )
         typed, allowed = "", None
         if code.mark[token] <= Mark.STRING and rng.random() < 0.2:
             typed = stream.spelling(token)[: rng.choice([1, 1, 2, 3])]
@@ -78,10 +80,10 @@ def examples_in(
             allowed = np.sort(ids_of(matches))
         found = candidates(here, allowed)
         [answer] = find(found.ids, code.ids[[token]]) % (len(found.ids) + 1)
-        own = clues(here, found, len(typed))
+        own = features_of(here, found, len(typed))
         yield Example(
             own.log_probability.astype(np.float32),
-            own.features.T.astype(np.float16, order="C"),
+            own.values.T.astype(np.float16, order="C"),
             own.symbols.T.astype(np.int16, order="C"),
             int(answer),
         )
@@ -103,8 +105,8 @@ def examples_of(folder: Path, package: Package) -> list[Example]:
             lengths = [len(streams[path]) ** 0.8 for path in paths]
             for path, count in Counter(rng.choices(paths, lengths, k=int(wanted * share))).items():
                 tokens = rng.choices(range(len(streams[path])), k=count)
-                scene = partial(Scene, language=spoken[path])
-                found += examples_in(index, path, streams[path], tokens, scene, rng)
+                context = partial(CompletionContext, language=spoken[path])
+                found += examples_in(index, path, streams[path], tokens, context, rng)
     return found
 
 

@@ -71,7 +71,7 @@ def search(
     else:
         from codenat.reports.hits import print_hits
 
-        texts = {hit.path: finder.library.text(hit.path) for hit in found.hits}
+        texts = {hit.path: finder.indexed.text(hit.path) for hit in found.hits}
         show(lambda console: print_hits(console, found, texts))
 
 

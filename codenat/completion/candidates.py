@@ -6,7 +6,7 @@ import numpy as np
 
 from codenat.arrays import Floats, Hashes, Index, Ints, distinct, find
 from codenat.completion.code import Mark, marks_of
-from codenat.completion.scene import Scene
+from codenat.completion.context import CompletionContext
 from codenat.models.evidence import FILE, REST, UNSEEN
 
 LIKELY_WORDS = 32
@@ -28,44 +28,48 @@ def _commonest(names: Hashes, count: Ints, most: int) -> Hashes:
     return names[np.argsort(-count, kind="stable")[:most]]
 
 
-def _nominees(scene: Scene) -> Hashes:
+def _nearby_names(context: CompletionContext) -> Hashes:
     """Names that the counts may think little of: those at hand, and those of the receiver."""
-    ids, after = scene.before.ids, scene.after
-    recent = dict.fromkeys(ids[scene.names[: -8 * _RECENT : -1]].tolist())
+    ids, after = context.before.ids, context.after
+    recent = dict.fromkeys(ids[context.names[: -8 * _RECENT : -1]].tolist())
     later = after.ids[: 4 * _LATER][after.mark[: 4 * _LATER] < Mark.KEYWORD][:_LATER]
     return np.concatenate(
         [
             np.array(list(recent)[:_RECENT], np.uint64),
-            ids[scene.heading_names[-_RECENT:]],
-            ids[scene.fellow_members[1][-_RECENT:]],
+            ids[context.heading_names[-_RECENT:]],
+            ids[context.receiver_members[1][-_RECENT:]],
             later,
-            *(after.ids[at[:_RELATED]] for at in scene.later_sequels[2:4]),
+            *(after.ids[at[:_RELATED]] for at in context.later_continuations[2:4]),
         ]
     )
 
 
-def candidates(scene: Scene, allowed: Hashes | None = None, most: int = 0) -> Candidates:
+def candidates(
+    context: CompletionContext, allowed: Hashes | None = None, most: int = 0
+) -> Candidates:
     """Choose among all tokens, or the `allowed` ones, which ascend. Keep at least `most` words."""
-    position, view, most = scene.position, scene.view, max(most, LIKELY_WORDS)
-    nominees, pool = _nominees(scene), allowed
+    position, view, most = context.position, context.view, max(most, LIKELY_WORDS)
+    nearby, pool = _nearby_names(context), allowed
     if pool is None:
-        related = [_commonest(*each, _FOLLOWERS) for each in scene.related]
+        related = [_commonest(*each, _FOLLOWERS) for each in context.related]
         likeliest = position.likeliest(max(most, _FOLLOWERS))
         common = view.index.commonest[: most + _SPELLED]
-        pool = distinct(np.concatenate([position.read, nominees, common, *related, *likeliest]))
+        pool = distinct(np.concatenate([position.read, nearby, common, *related, *likeliest]))
     column = Index(pool).find(position.ids)
     hits = position.hits(pool, column)
     probability = position.unit @ hits
     is_known = (hits[REST] + hits[FILE] > 0) | (find(view.index.keywords, pool) >= 0)
-    is_known |= find(distinct(scene.after.ids), pool) >= 0
+    is_known |= find(distinct(context.after.ids), pool) >= 0
 
     order = np.argsort(-probability * is_known, kind="stable")
     likely = order[: most + _SPELLED]
-    is_word = marks_of(map(scene.spelling, pool[likely].tolist()), scene.language) <= Mark.KEYWORD
+    is_word = (
+        marks_of(map(context.spelling, pool[likely].tolist()), context.language) <= Mark.KEYWORD
+    )
     chosen = np.zeros(len(pool) + 1, bool)
     chosen[likely[: _LIKELY_TOKENS if allowed is None else most]] = True
-    chosen[likely[is_word][:most]] = chosen[find(pool, nominees)] = True
-    for names, count in scene.related:
+    chosen[likely[is_word][:most]] = chosen[find(pool, nearby)] = True
+    for names, count in context.related:
         at = find(pool, names)
         at, count = at[at >= 0], count[at >= 0]
         chosen[at[np.argsort(-count * probability[at] ** 0.25, kind="stable")[:_RELATED]]] = True
@@ -74,11 +78,11 @@ def candidates(scene: Scene, allowed: Hashes | None = None, most: int = 0) -> Ca
     mass = 1.0 if allowed is None else probability.sum() + position.unit[-1] * UNSEEN / 16
     renumbered = np.full(len(pool) + 1, -1)
     renumbered[rows] = np.arange(len(rows))
-    spellings = list(map(scene.spelling, pool[rows].tolist()))
+    spellings = list(map(context.spelling, pool[rows].tolist()))
     return Candidates(
         pool[rows],
         spellings,
-        marks_of(spellings, scene.language),
+        marks_of(spellings, context.language),
         hits[:, rows],
         probability[rows],
         max(float(mass - probability[rows].sum()), 1e-7),

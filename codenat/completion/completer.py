@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from codenat.completion.code import ids_of
+from codenat.completion.context import CompletionContext
 from codenat.completion.cursor import Cursor, around, cursor_at
 from codenat.completion.index import View
 from codenat.completion.indexes import Indexes
 from codenat.completion.lines import complete_line
 from codenat.completion.ranking import predict
 from codenat.completion.results import Completion, Surprise
-from codenat.completion.scene import Scene
 from codenat.completion.tokens import complete_token
 from codenat.counts.batch import Batch
 from codenat.models.cache_model import surprisal
@@ -38,12 +38,12 @@ class Completer:
         self._lock = threading.Lock()
 
     def complete(self, draft: Draft, offset: int, k: int) -> list[Completion]:
-        if not (found := self._scene(draft, offset)):
+        if not (found := self._context(draft, offset)):
             return []
         return [_outward(draft, each) for each in complete_token(*found, k)]
 
     def complete_line(self, draft: Draft, offset: int) -> Completion | None:
-        found = self._scene(draft, offset)
+        found = self._context(draft, offset)
         line = complete_line(*found) if found else None
         return line and _outward(draft, line)
 
@@ -58,21 +58,21 @@ class Completer:
                 return None
             start, end, word = buffer.tokens[token, [START, END, WORD]].tolist()
             spelling = list(buffer.numbers)[word]
-            scene = _scene_of(opened, around(buffer, token, token + 1, start, spelling))
-        ids = np.concatenate((scene.before.ids, ids_of([spelling]), scene.after.ids))
-        bits = surprisal(Batch(scene.view.counts, [ids], counted=False))[:, scene.cursor + 1]
-        ranked = predict(replace(scene, after=scene.after.at(slice(0))))
+            context = _context_of(opened, around(buffer, token, token + 1, start, spelling))
+        ids = np.concatenate((context.before.ids, ids_of([spelling]), context.after.ids))
+        bits = surprisal(Batch(context.view.counts, [ids], counted=False))[:, context.cursor + 1]
+        ranked = predict(replace(context, after=context.after.at(slice(0))))
         expected = [each for each in ranked if each[0]][:_EXPECTED]
         return Surprise(
             draft.outward(start), draft.outward(end), float(bits[0]), float(bits[1]), expected
         )
 
-    def _scene(self, draft: Draft, offset: int) -> tuple[Scene, Cursor] | None:
+    def _context(self, draft: Draft, offset: int) -> tuple[CompletionContext, Cursor] | None:
         offset = draft.inward(offset)
         with self._lock:
             opened = self._opened(draft)
             cursor = cursor_at(opened.buffer, draft.text, offset)
-            return cursor and (_scene_of(opened, cursor), cursor)
+            return cursor and (_context_of(opened, cursor), cursor)
 
     def _opened(self, draft: Draft) -> _Open:
         index, opened = self.indexes[draft.language.family], self._open.pop(draft.path, None)
@@ -90,9 +90,11 @@ class Completer:
         return opened
 
 
-def _scene_of(opened: _Open, cursor: Cursor) -> Scene:
+def _context_of(opened: _Open, cursor: Cursor) -> CompletionContext:
     language = opened.buffer.language
-    return Scene(opened.view, language, cursor.words, cursor.before, cursor.margin, cursor.after)
+    return CompletionContext(
+        opened.view, language, cursor.words, cursor.before, cursor.margin, cursor.after
+    )
 
 
 def _outward(draft: Draft, completion: Completion) -> Completion:

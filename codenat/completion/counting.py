@@ -23,7 +23,7 @@ from codenat.models.evidence import (
 )
 
 
-def sequels(ids: Hashes, context: Hashes) -> list[Ints]:
+def continuations(ids: Hashes, context: Hashes) -> list[Ints]:
     """For each number of its last tokens, from 0, list the positions that follow the context."""
     found: list[Ints] = [np.arange(len(ids))]
     for n in range(1, ORDER):
@@ -52,7 +52,7 @@ class Position:
     def __init__(self, counts: Counts, before: Hashes) -> None:
         self._counts = counts
         self.ids = ids = np.append(BOUNDARY, before)
-        self.sequels = sequels(ids, ids)
+        self.continuations = continuations(ids, ids)
         self.context = context = np.zeros(FEATURES, np.float32)
         # For each table and length of context: the tokens that follow, ascending, and how often.
         self._followers: list[list[tuple[Ints, Ints]]] = []
@@ -68,9 +68,9 @@ class Position:
                     self._followers[-1].append((keys[rows] & TOKEN_MASK, count))
         self.read: Hashes = distinct(ids)
         self._recent = [
-            at[at.searchsorted(len(ids) - WINDOW) :] for at in self.sequels[:WINDOW_ORDER]
+            at[at.searchsorted(len(ids) - WINDOW) :] for at in self.continuations[:WINDOW_ORDER]
         ]
-        for n, at in enumerate(self.sequels):
+        for n, at in enumerate(self.continuations):
             if len(at):
                 context[FILE + n], context[DISTANCE + n] = len(at), len(ids) - at[-1]
                 context[FILE_KINDS + n] = len(distinct(ids[at]) if n else self.read)
@@ -101,7 +101,7 @@ class Position:
                 if len(count):
                     at = find(following, number)
                     hits[REST + n] += count[at] * (at >= 0)
-        for expert, at in enumerate([*self.sequels, *self._recent], FILE):
+        for expert, at in enumerate([*self.continuations, *self._recent], FILE):
             if len(at):
                 hits[expert] = np.bincount(column[at] + 1, minlength=len(tokens) + 1)[1:]
         return hits

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,13 +11,11 @@ from codenat.completion.code import Code, ids_of, keywords
 from codenat.completion.matching import Lexicon
 from codenat.completion.relations import Relations, pairs_of
 from codenat.completion.spacing import Gaps, gaps_of
+from codenat.completion.weighted_model import WeightedModel
 from codenat.counts.stats import RepositoryStats
 from codenat.counts.table import Counts
 from codenat.languages import Language
 from codenat.syntax.stream import Stream
-
-if TYPE_CHECKING:
-    from codenat.completion.loan import Loan
 
 
 class Entry(NamedTuple):
@@ -43,16 +41,18 @@ class Index:
         language: Language,
         stats: RepositoryStats,
         entries: Mapping[str, Entry],
-        loan: "Loan | None" = None,
+        saved_model: WeightedModel | None = None,
     ) -> None:
-        """The stats is that of the entries' files."""
-        self.entries, self.loan, self._counts = entries, loan, stats.counts
+        """The stats are those of the entries' files."""
+        self.entries, self.saved_model, self._counts = entries, saved_model, stats.counts
         self.relations = Relations([each.pairs for each in entries.values()])
         self.gaps = Gaps.sum([each.gaps for each in entries.values()])
         spelled = sorted(keywords(language))
         self.keywords = np.sort(ids := ids_of(spelled))
         words = stats.words() | dict(zip(ids.tolist(), spelled, strict=True))
-        self.lexicon = Lexicon({**loan.model.vocabulary.words, **words} if loan else words)
+        self.lexicon = Lexicon(
+            {**saved_model.model.vocabulary.words, **words} if saved_model else words
+        )
         ids = np.sort(np.fromiter(words, np.uint64))
         self.commonest: Hashes = ids[np.argsort(-stats.frequency(ids), kind="stable")]
 

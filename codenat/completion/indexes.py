@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from codenat.cache import Cache
 from codenat.completion.index import Entry, Index
+from codenat.completion.weighted_model import WeightedModel
 from codenat.counts.stats import RepositoryStats
 from codenat.counts.store import learn, sample_of
 from codenat.languages import languages
@@ -16,7 +17,6 @@ from codenat.sources.stamps import Stamps
 from codenat.syntax.corpus import Corpus
 
 if TYPE_CHECKING:
-    from codenat.completion.loan import Loan
     from codenat.models.files import Saved
 
 _QUICK_LOOK, _REST_FACTOR = 0.001, 200
@@ -81,15 +81,16 @@ class Indexes:
         for done, (path, stream) in enumerate(streams.items(), 1):
             entries[path] = Entry.of(path, stream, corpus.snapshot.languages[path])
             corpus.progress("Indexing", done, len(streams))
-        loan = self[family].loan or self._loan(corpus, family, stats)
-        return Index(languages()[family], stats, entries, loan)
+        saved_model = self[family].saved_model or self._weighted_model(corpus, family, stats)
+        return Index(languages()[family], stats, entries, saved_model)
 
-    def _loan(self, corpus: Corpus, family: str, stats: RepositoryStats) -> "Loan | None":
+    def _weighted_model(
+        self, corpus: Corpus, family: str, stats: RepositoryStats
+    ) -> WeightedModel | None:
         if not self._saved or family not in (self._saved.origin.families or [family]):
             return None
-        from codenat.completion.loan import Loan
         from codenat.models.interpolation import Interpolation
 
         sample = list(corpus.load(sample_of(stats.lengths))[0].values())
         weight = Interpolation(self._saved, stats.counts, sample).weight if sample else 0.5
-        return Loan(self._saved.model, weight)
+        return WeightedModel(self._saved.model, weight)

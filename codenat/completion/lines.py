@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.completion.code import Mark, depths, mark_of
+from codenat.completion.context import CompletionContext
 from codenat.completion.cursor import Cursor, is_whole_string
 from codenat.completion.ranking import predict
 from codenat.completion.results import Completion
-from codenat.completion.scene import Scene
 from codenat.completion.spacing import Spacing, gaps_of
 from codenat.completion.tokens import matches
 from codenat.syntax.brackets import CLOSER_OF
@@ -22,29 +22,34 @@ _MOST_TOKENS = 30
 _SPACING_TOKENS = 1000
 
 
-class _Draft(NamedTuple):
+class _Hypothesis(NamedTuple):
     probability: float
-    scene: Scene
+    context: CompletionContext
     text: str
     closers: tuple[str, ...]  # Of the brackets that are open on this line, the innermost last.
     balanced: str  # The text, as far as none was.
 
 
-def complete_line(scene: Scene, cursor: Cursor) -> Completion | None:
+def complete_line(context: CompletionContext, cursor: Cursor) -> Completion | None:
     """The line goes on to its end, or up to the token that already follows the cursor."""
     if cursor.remainder:
         return None
     near = slice(-_SPACING_TOKENS, None)
-    spacing = Spacing(*scene.view.gaps, gaps_of(scene.before.at(near), *cursor.spans[:, near]))
-    beam, ended = [_Draft(1.0, scene, "", _open_on_line(scene), "")], dict[str, float]()
+    spacing = Spacing(*context.view.gaps, gaps_of(context.before.at(near), *cursor.spans[:, near]))
+    beam, ended = [_Hypothesis(1.0, context, "", _open_on_line(context), "")], dict[str, float]()
     for _ in range(_MOST_TOKENS):
         longer = []
-        for draft in beam:
-            end, sequels = _step(draft, cursor, spacing)
-            longer += sequels
+        for hypothesis in beam:
+            end, extensions = _step(hypothesis, cursor, spacing)
+            longer += extensions
             # A line may end by opening a block, which is left to the editor, as it closes it too.
-            if not draft.closers or draft.text.removeprefix(draft.balanced).strip() == "{":
-                ended[draft.balanced] = ended.get(draft.balanced, 0) + draft.probability * end
+            if (
+                not hypothesis.closers
+                or hypothesis.text.removeprefix(hypothesis.balanced).strip() == "{"
+            ):
+                ended[hypothesis.balanced] = (
+                    ended.get(hypothesis.balanced, 0) + hypothesis.probability * end
+                )
         beam = [each for each in longer if each.probability >= SURE]
     text = max(ended, key=ended.__getitem__, default="")
     if len(text) <= len(cursor.typed) or ended[text] < SURE:
@@ -52,46 +57,50 @@ def complete_line(scene: Scene, cursor: Cursor) -> Completion | None:
     return Completion(text, cursor.start, cursor.start + len(cursor.typed), ended[text])
 
 
-def _open_on_line(scene: Scene) -> tuple[str, ...]:
+def _open_on_line(context: CompletionContext) -> tuple[str, ...]:
     """Brackets that the rest of the line closes are not the completion's to close."""
-    if scene.margin >= 0:
+    if context.margin >= 0:
         return ()
-    first = int(np.flatnonzero(scene.before.margin >= 0)[-1])
-    bracket, closers = int(scene.outline.bracket[-1]), list[str]()
+    first = int(np.flatnonzero(context.before.margin >= 0)[-1])
+    bracket, closers = int(context.outline.bracket[-1]), list[str]()
     while bracket >= first:
-        closers.insert(0, CLOSER_OF[scene.spelling(int(scene.before.ids[bracket]))])
-        bracket = int(scene.outline.bracket[bracket])
-    mark = scene.after.mark[: np.append(scene.after.margin >= 0, True).argmax()]
+        closers.insert(0, CLOSER_OF[context.spelling(int(context.before.ids[bracket]))])
+        bracket = int(context.outline.bracket[bracket])
+    mark = context.after.mark[: np.append(context.after.margin >= 0, True).argmax()]
     return () if depths(mark).min(initial=0) < 0 else tuple(closers)
 
 
-def _step(draft: _Draft, cursor: Cursor, spacing: Spacing) -> tuple[float, list[_Draft]]:
-    """Return the chance that the completion ends here, and the drafts that are a token longer."""
-    scene, end = draft.scene, 0.0
-    if not draft.text and cursor.typed:
-        ranked = predict(scene, next(matches(scene, cursor.typed)), len(cursor.typed))
+def _step(
+    hypothesis: _Hypothesis, cursor: Cursor, spacing: Spacing
+) -> tuple[float, list[_Hypothesis]]:
+    """Return the chance that the completion ends here, and the hypotheses one token longer."""
+    context, end = hypothesis.context, 0.0
+    if not hypothesis.text and cursor.typed:
+        ranked = predict(context, next(matches(context, cursor.typed)), len(cursor.typed))
     else:
-        ranked = predict(scene)
-    following = [scene.spelling(key) for key in scene.next_on_line.tolist()]
-    is_free = not following and scene.margin < 0 and bool(draft.text or not cursor.typed)
-    goes_on = 1 - spacing.line_end(scene.before) if is_free else 1.0
-    sequels: list[_Draft] = []
+        ranked = predict(context)
+    following = [context.spelling(key) for key in context.next_on_line.tolist()]
+    is_free = not following and context.margin < 0 and bool(hypothesis.text or not cursor.typed)
+    goes_on = 1 - spacing.line_end(context.before) if is_free else 1.0
+    extensions: list[_Hypothesis] = []
     for spelling, probability in ranked:
-        mark = mark_of(spelling, scene.language)
-        if (spelling in following and not draft.closers) or (mark == Mark.LAYOUT and not following):
+        mark = mark_of(spelling, context.language)
+        if (spelling in following and not hypothesis.closers) or (
+            mark == Mark.LAYOUT and not following
+        ):
             end += probability
-        elif (chance := draft.probability * goes_on * probability) >= SURE:
-            sequels += _extended(
-                draft._replace(probability=chance), spelling, mark, cursor, spacing
+        elif (chance := hypothesis.probability * goes_on * probability) >= SURE:
+            extensions += _extended(
+                hypothesis._replace(probability=chance), spelling, mark, cursor, spacing
             )
-    return 1 - goes_on + goes_on * end, sequels
+    return 1 - goes_on + goes_on * end, extensions
 
 
 def _extended(
-    draft: _Draft, spelling: str, mark: Mark, cursor: Cursor, spacing: Spacing
-) -> Iterator[_Draft]:
+    hypothesis: _Hypothesis, spelling: str, mark: Mark, cursor: Cursor, spacing: Spacing
+) -> Iterator[_Hypothesis]:
     """Yield nothing for a token that cannot be written, or that closes the wrong bracket."""
-    scene, closers = draft.scene, draft.closers
+    context, closers = hypothesis.context, hypothesis.closers
     is_unwritable = mark == Mark.STRING and not is_whole_string(spelling)
     if is_unwritable or mark == Mark.LAYOUT or spelling == LONG_NUMBER:
         return
@@ -101,8 +110,10 @@ def _extended(
         closers = closers[:-1]
     elif spelling in CLOSER_OF:
         closers = (*closers, CLOSER_OF[spelling])
-    code = scene.before.plus(token_id(spelling), mark, scene.margin)
+    code = context.before.plus(token_id(spelling), mark, context.margin)
     touches = not cursor.typed and cursor.spans[1, -1:].tolist() == [cursor.start]
-    text = draft.text + (spacing.gap(code) if draft.text or touches else "") + spelling
-    scene = replace(scene, before=code, margin=-1)
-    yield _Draft(draft.probability, scene, text, closers, draft.balanced if closers else text)
+    text = hypothesis.text + (spacing.gap(code) if hypothesis.text or touches else "") + spelling
+    context = replace(context, before=code, margin=-1)
+    yield _Hypothesis(
+        hypothesis.probability, context, text, closers, hypothesis.balanced if closers else text
+    )

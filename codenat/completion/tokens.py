@@ -6,38 +6,38 @@ import numpy as np
 
 from codenat.arrays import Hashes, distinct, find
 from codenat.completion.code import Mark, ids_of, mark_of
+from codenat.completion.context import CompletionContext
 from codenat.completion.cursor import Cursor, is_whole_string
 from codenat.completion.ranking import predict
 from codenat.completion.results import Completion
-from codenat.completion.scene import Scene
 
 _TIER_ODDS = 0.05
 """Against a better kind of match, how often another case or an abbreviation is meant."""
 
 
-def matches(scene: Scene, typed: str) -> Iterator[Hashes]:
+def matches(context: CompletionContext, typed: str) -> Iterator[Hashes]:
     """Yield the ids of each tier of matches, ascending. The typed token is not its own match."""
-    present = distinct(np.concatenate((scene.before.ids, scene.after.ids)))
-    keys = np.fromiter(scene.words, np.uint64)
-    own = map(scene.words.__getitem__, keys[find(present, keys) >= 0].tolist())
-    for tier in scene.view.index.lexicon.matches(typed, own):
+    present = distinct(np.concatenate((context.before.ids, context.after.ids)))
+    keys = np.fromiter(context.words, np.uint64)
+    own = map(context.words.__getitem__, keys[find(present, keys) >= 0].tolist())
+    for tier in context.view.index.lexicon.matches(typed, own):
         yield np.sort(ids_of(tier))
 
 
-def complete_token(scene: Scene, cursor: Cursor, k: int) -> list[Completion]:
+def complete_token(context: CompletionContext, cursor: Cursor, k: int) -> list[Completion]:
     """Offer names and keywords or, once a quote is typed, strings."""
     typed, found, weight = cursor.typed, list[tuple[str, float]](), 1.0
-    in_string = bool(typed) and mark_of(typed, scene.language) == Mark.STRING
+    in_string = bool(typed) and mark_of(typed, context.language) == Mark.STRING
 
     def is_wanted(spelling: str) -> bool:
         if in_string:
             return is_whole_string(spelling)
-        mark = mark_of(spelling, scene.language)
+        mark = mark_of(spelling, context.language)
         return mark <= Mark.KEYWORD or (mark == Mark.DIRECTIVE and bool(typed))
 
-    for allowed in matches(scene, typed) if typed else [None]:
+    for allowed in matches(context, typed) if typed else [None]:
         if allowed is None or len(allowed):
-            ranked = predict(scene, allowed, len(typed), k)
+            ranked = predict(context, allowed, len(typed), k)
             if wanted := [(each, p * weight) for each, p in ranked if is_wanted(each)]:
                 found += wanted
                 weight = min(weight * _TIER_ODDS, wanted[-1][1], 1 - sum(p for _, p in found))

@@ -70,7 +70,7 @@ def train_ngram(job: Job) -> Model:
             weights = jelinek_mercer.fit_weights(counts, trial.vocabulary, Text(dev))
         if recipe.cache and not recipe.cache_weight:
             mixture = Mixture((_estimate(trial, weights), FileCache(recipe.cache_order)), gate)
-            gate = fit_fixed_gate(map(mixture.panel, texts(dev)))
+            gate = fit_fixed_gate(map(mixture.read_parts, texts(dev)))
             job.note(f"the cache's weight was fitted to {gate[1]:.3f}")
     job.progress("Counting", 0, 1)
     model = _estimate(job, weights)

@@ -18,7 +18,7 @@ from codenat.lm.recipe import Recipe
 from codenat.models import protocol
 from codenat.models.files import Saved
 from codenat.models.folds import Folds
-from codenat.models.mixture import Mixture, Panel, fit_gate
+from codenat.models.mixture import ComponentPredictions, Mixture, fit_gate
 from codenat.models.origin import Origin, digests
 from codenat.models.vocabulary import Vocabulary
 from codenat.progress import Progress, silent
@@ -126,9 +126,9 @@ def mix(
     sizes = np.array([len(tasks[n]) for n in order])
     chosen = order[np.cumsum(sizes) - sizes < _MOST_DEV_TOKENS]
 
-    def read(done: int, number: int) -> Panel:
+    def read(done: int, number: int) -> ComponentPredictions:
         (progress or silent)("Reading dev data", done, len(chosen))
-        return draft.panel(tasks[number])
+        return draft.read_parts(tasks[number])
 
     gate = fit_gate(map(read, range(len(chosen)), chosen), seed)
     return Model(Saved(Mixture(parts, gate), origin), notes)

@@ -24,7 +24,7 @@ from codenat.models.evidence import (
     gather,
     hits_for,
 )
-from codenat.models.mixer import clues_of, expert_weights, mix, shipped_mixer
+from codenat.models.mixer import expert_weights, features_of, mix, shipped_mixer
 from codenat.models.network import Network
 from codenat.models.protocol import Layout
 from codenat.models.vocabulary import Vocabulary
@@ -66,7 +66,7 @@ class CachePredictions:
 
     @cached_property
     def features(self) -> Floats:
-        return clues_of(self._evidence)
+        return features_of(self._evidence)
 
     def probability(self, share: Floats, tokens: Hashes | None = None) -> Floats:
         hits = self._evidence.hits

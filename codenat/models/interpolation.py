@@ -12,9 +12,9 @@ from codenat.models.cache_model import CachePredictions
 from codenat.models.evidence import UNSEEN
 from codenat.models.files import Saved
 from codenat.models.mixture import (
+    ComponentPredictions,
     Gate,
     MixturePredictions,
-    Panel,
     fit_fixed_gate,
     fit_gate,
     shares_for,
@@ -38,7 +38,9 @@ class Interpolation:
         is_seen = saved.origin.has_seen([each.ids for each in sample])
         unseen = [each for each, seen in zip(sample, is_seen, strict=True) if not seen]
         self._held_out = (
-            [self._panel(Batch(counts, [each.ids for each in unseen]), unseen)] if unseen else []
+            [self._read_parts(Batch(counts, [each.ids for each in unseen]), unseen)]
+            if unseen
+            else []
         )
         self._gate: Gate = fit_gate(self._held_out) if unseen else np.full(2, 0.5, np.float32)
 
@@ -47,18 +49,18 @@ class Interpolation:
         """The saved model's share, if that has to be the same in every context."""
         return float(fit_fixed_gate(self._held_out)[1]) if self._held_out else 0.5
 
-    def _panel(self, batch: Batch, streams: Sequence[Stream]) -> Panel:
+    def _read_parts(self, batch: Batch, streams: Sequence[Stream]) -> ComponentPredictions:
         words: dict[int, str] = {}
         for each in streams:
             words.update(zip(each.word_ids.tolist(), each.words, strict=True))
-        components = [
+        parts = [
             CachePredictions(batch),
             self.saved.model.read(Text(batch.text.documents(), words)),
         ]
-        return Panel(batch.text, components, self.tokens, self._shares)
+        return ComponentPredictions(batch.text, parts, self.tokens, self._shares)
 
     def read(self, batch: Batch, streams: Sequence[Stream]) -> MixturePredictions:
-        return MixturePredictions(self._panel(batch, streams), self._gate, self._shares)
+        return MixturePredictions(self._read_parts(batch, streams), self._gate, self._shares)
 
     def probabilities(self, batch: Batch, streams: Sequence[Stream]) -> Floats:
         predictions = self.read(batch, streams)

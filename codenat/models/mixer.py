@@ -30,7 +30,7 @@ def bucket_of(tokens: Hashes) -> Ints:
     return (tokens & np.uint64(TOKEN_BUCKETS - 1)).astype(np.intp)
 
 
-def clues_of(evidence: Evidence) -> Floats:
+def features_of(evidence: Evidence) -> Floats:
     features = np.add(evidence.context, 1, order="C")
     np.log2(features, out=features)
     features *= 0.125
@@ -48,7 +48,7 @@ def softmax(logits: Floats, active: Bools) -> Floats:
 
 def expert_weights(mixer: Network, evidence: Evidence) -> Floats:
     """Return (EXPERTS, positions) weights. They sum to one, and never see the position's token."""
-    return softmax(mixer(clues_of(evidence), bucket_of(evidence.previous)), evidence.totals > 0)
+    return softmax(mixer(features_of(evidence), bucket_of(evidence.previous)), evidence.totals > 0)
 
 
 def mix(mixer: Network, evidence: Evidence) -> Floats:
@@ -95,7 +95,7 @@ def fit_mixer(
     """Fit a new mixer, or go on from a copy of `start` in smaller steps."""
     rng, totals = np.random.default_rng(seed), evidence.totals
     examples = Examples(
-        clues_of(evidence),
+        features_of(evidence),
         bucket_of(evidence.previous),
         evidence.hits / np.maximum(totals, 1),
         totals > 0,

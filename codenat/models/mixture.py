@@ -21,27 +21,27 @@ _LOOKBACK = (1, 8, 64)
 _ROUNDS = 100
 
 
-class Panel:
+class ComponentPredictions:
     """Several models' predictions of one text, each a distribution over the same tokens.
 
     Those are `known`, the tokens read so far, and `shares` unseen ones.
     """
 
     def __init__(
-        self, text: Text, components: Sequence[Predictions], known: Hashes, shares: int
+        self, text: Text, parts: Sequence[Predictions], known: Hashes, shares: int
     ) -> None:
-        self.text, self.components, self._known = text, components, known
+        self.text, self.parts, self._known = text, parts, known
         _, first = np.unique(self._key(text.document, text.token), return_index=True)
         self._first = first = first[find(known, text.ids[first]) < 0]  # Of a new token, by key.
         is_new = np.bincount(first, minlength=len(text))
         new = np.cumsum(is_new) - is_new
         self.known: Ints = len(known) + new - new[text.starts[text.document]]
         self.share: Floats = np.array(
-            [each.rest / np.maximum(self.known - each.known + shares, 1) for each in components],
+            [each.rest / np.maximum(self.known - each.known + shares, 1) for each in parts],
             np.float32,
         )
 
-        self.active: Bools = np.array([each.known > 0 for each in components])
+        self.active: Bools = np.array([each.known > 0 for each in parts])
         self.active[:, text.starts[:-1]] = True
 
     def _key(self, document: Ints, token: Ints) -> Ints:
@@ -56,12 +56,12 @@ class Panel:
         unknown: Bools = (find(self._known, tokens) < 0) & ~is_read
         return unknown
 
-    def strangers(self, tokens: Hashes) -> Ints:
+    def outside_vocabulary(self, tokens: Hashes) -> Ints:
         return np.flatnonzero(find(self._known, tokens) < 0)
 
     def estimates(self, tokens: Hashes | None = None) -> Floats:
         """Return (models, positions) probabilities."""
-        pairs = zip(self.components, self.share, strict=True)
+        pairs = zip(self.parts, self.share, strict=True)
         return np.array([each.probability(share, tokens) for each, share in pairs])
 
     @cached_property
@@ -77,7 +77,7 @@ class Panel:
         first = np.minimum(text.starts[text.document] + 1, index)
         since = [np.maximum(index - reach, first) for reach in _LOOKBACK]
         lately = [(before - before[:, each]) / np.maximum(index - each, 1) / 8 for each in since]
-        return np.vstack([*(each.features for each in self.components), *lately], dtype=np.float32)
+        return np.vstack([*(each.features for each in self.parts), *lately], dtype=np.float32)
 
     @cached_property
     def symbols(self) -> Ints:
@@ -88,17 +88,22 @@ Gate = Network | Floats
 """Gives the models' weights: from the features, or the same everywhere."""
 
 
-def _examples(panels: Iterable[Panel]) -> Examples:
-    parts = []
-    for panel in panels:
-        columns = (panel.features, panel.symbols, panel.own + np.float32(1e-20), panel.active)
-        parts.append([each[..., panel.text.predicted] for each in columns])
-    return Examples(*(np.concatenate(column, axis=-1) for column in zip(*parts, strict=True)))
+def _examples(texts: Iterable[ComponentPredictions]) -> Examples:
+    batches = []
+    for components in texts:
+        columns = (
+            components.features,
+            components.symbols,
+            components.own + np.float32(1e-20),
+            components.active,
+        )
+        batches.append([each[..., components.text.predicted] for each in columns])
+    return Examples(*(np.concatenate(column, axis=-1) for column in zip(*batches, strict=True)))
 
 
-def fit_gate(panels: Iterable[Panel], seed: int = 0) -> Network:
-    """Maximise the likelihood of the panels' texts, starting from the best fixed weights."""
-    examples, rng = _examples(panels), np.random.default_rng(seed)
+def fit_gate(texts: Iterable[ComponentPredictions], seed: int = 0) -> Network:
+    """Maximise the likelihood of the texts that were read, starting from the best fixed weights."""
+    examples, rng = _examples(texts), np.random.default_rng(seed)
     units = (len(examples.features), _HIDDEN, len(examples.estimates))
     gate = Network.random(units, TOKEN_BUCKETS, rng)
     gate.weights["matrix1"] *= 0
@@ -107,8 +112,8 @@ def fit_gate(panels: Iterable[Panel], seed: int = 0) -> Network:
     return fit_weights(gate, examples, steps, 0.01, rng)
 
 
-def fit_fixed_gate(panels: Iterable[Panel]) -> Floats:
-    return _fixed_weights(_examples(panels))
+def fit_fixed_gate(texts: Iterable[ComponentPredictions]) -> Floats:
+    return _fixed_weights(_examples(texts))
 
 
 def _fixed_weights(examples: Examples) -> Floats:
@@ -122,33 +127,38 @@ def _fixed_weights(examples: Examples) -> Floats:
 
 
 class MixturePredictions:
-    def __init__(self, panel: Panel, gate: Gate, shares: int) -> None:
-        self._panel = panel
+    def __init__(self, components: ComponentPredictions, gate: Gate, shares: int) -> None:
+        self._components = components
         if isinstance(gate, Network):
-            self._weights = softmax(gate(panel.features, panel.symbols), panel.active)
+            self._weights = softmax(
+                gate(components.features, components.symbols), components.active
+            )
         else:
-            self._weights = gate[:, None] * panel.active / (gate @ panel.active)
-        self.known = panel.known
-        self.rest: Floats = (self._weights * panel.share).sum(axis=0) * np.float32(shares)
+            self._weights = gate[:, None] * components.active / (gate @ components.active)
+        self.known = components.known
+        self.rest: Floats = (self._weights * components.share).sum(axis=0) * np.float32(shares)
 
     @property
     def features(self) -> Floats:
-        return self._panel.features
+        return self._components.features
 
     def probability(self, share: Floats, tokens: Hashes | None = None) -> Floats:
-        panel = self._panel
-        mean = (self._weights * (panel.own if tokens is None else panel.estimates(tokens))).sum(0)
-        ids = panel.text.ids if tokens is None else tokens
-        return np.where(panel.is_unknown(np.arange(len(ids)), ids), share, mean)
+        components = self._components
+        estimates = components.own if tokens is None else components.estimates(tokens)
+        mean = (self._weights * estimates).sum(0)
+        ids = components.text.ids if tokens is None else tokens
+        return np.where(components.is_unknown(np.arange(len(ids)), ids), share, mean)
 
     def distribution(self, share: Floats, positions: Ints, tokens: Hashes) -> Floats:
-        panel = self._panel
+        components = self._components
         weights = self._weights[:, positions, None]
         table = np.zeros((len(positions), len(tokens)), np.float32)
-        for predictions, own, weight in zip(panel.components, panel.share, weights, strict=True):
+        for predictions, own, weight in zip(
+            components.parts, components.share, weights, strict=True
+        ):
             table += weight * predictions.distribution(own[positions], positions, tokens)
-        others = panel.strangers(tokens)
-        is_unknown = panel.is_unknown(positions[:, None], tokens[others])
+        others = components.outside_vocabulary(tokens)
+        is_unknown = components.is_unknown(positions[:, None], tokens[others])
         table[:, others] = np.where(is_unknown, share[:, None], table[:, others])
         return table
 
@@ -172,12 +182,12 @@ class Mixture:
         sizes = [(len(each.vocabulary), each.shares) for each in self.parts]
         return shares_for(len(self.vocabulary), sizes)
 
-    def panel(self, text: Text) -> Panel:
-        components = [each.read(text) for each in self.parts]
-        return Panel(text, components, self.vocabulary.ids, self.shares)
+    def read_parts(self, text: Text) -> ComponentPredictions:
+        parts = [each.read(text) for each in self.parts]
+        return ComponentPredictions(text, parts, self.vocabulary.ids, self.shares)
 
     def read(self, text: Text) -> MixturePredictions:
-        return MixturePredictions(self.panel(text), self.gate, self.shares)
+        return MixturePredictions(self.read_parts(text), self.gate, self.shares)
 
     def layout(self) -> Layout:
         arrays = self.gate.weights if isinstance(self.gate, Network) else {"fixed": self.gate}

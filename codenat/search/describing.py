@@ -9,7 +9,7 @@ from codenat.errors import Error
 from codenat.search import ranking, rules
 from codenat.search.files import read_snippets
 from codenat.search.index import Entry
-from codenat.search.library import Library
+from codenat.search.indexed_project import IndexedProject
 from codenat.search.results import Description, Descriptions
 from codenat.search.snippet_model import Background
 from codenat.search.snippets import Snippet, snippets_in
@@ -31,11 +31,11 @@ class Subject(NamedTuple):
     family: str  # in this language.
 
 
-def at(library: Library, path: str, line: int) -> Subject:
+def at(indexed: IndexedProject, path: str, line: int) -> Subject:
     """Return the innermost definition around a line."""
-    if not (language := library.snapshot.languages.get(path)):
+    if not (language := indexed.snapshot.languages.get(path)):
         raise Error(f"{path} is not a source file that codenat reads: check the path")
-    [(_, snippets, trouble)] = read_snippets(library.snapshot, [path])
+    [(_, snippets, trouble)] = read_snippets(indexed.snapshot, [path])
     if trouble and not snippets:
         raise Error(f"{path} cannot be described: {trouble}")
     around = [s for s in snippets if s.first_line <= line <= s.last_line]
@@ -44,10 +44,10 @@ def at(library: Library, path: str, line: int) -> Subject:
     return Subject(Entry.of(path, around[-1]), around[-1], language.family)
 
 
-def given(library: Library, code: str) -> Subject:
+def given(indexed: IndexedProject, code: str) -> Subject:
     """Read code as a definition in one of the project's languages, or else as mere words."""
     code = dedent(with_line_feeds(code.removeprefix("\ufeff")))
-    for language, _ in Counter(library.snapshot.languages.values()).most_common():
+    for language, _ in Counter(indexed.snapshot.languages.values()).most_common():
         for frame in _FRAMES:
             source = frame.format(code).encode(errors="replace")
             root = parse(language, source).root_node
@@ -73,8 +73,10 @@ def _likeness(background: Background, one: Entry, other: Entry) -> float:
     return sqrt(background.share(sorted(ours), theirs) * background.share(sorted(theirs), ours))
 
 
-def describe(library: Library, subject: Subject, k: int, model: "Bimodal | None") -> Descriptions:
-    index, described = library.index, library.index.described()
+def describe(
+    indexed: IndexedProject, subject: Subject, k: int, model: "Bimodal | None"
+) -> Descriptions:
+    index, described = indexed.index, indexed.index.described()
     if not described:
         return Descriptions([], ["no function or class here has a docstring or a comment above it"])
     code = ranking.without_documentation(subject.entry)

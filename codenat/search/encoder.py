@@ -12,7 +12,7 @@ import xxhash
 from codenat.arrays import Floats
 from codenat.cache import Cache, Record, digest
 from codenat.errors import Error
-from codenat.search.library import Library
+from codenat.search.indexed_project import IndexedProject
 from codenat.syntax.stream import token_id
 from codenat.syntax.subwords import subwords
 
@@ -38,11 +38,11 @@ def _quiet() -> Iterator[None]:
             logging.enable_progress_bar()
 
 
-def _passages(library: Library, numbers: Collection[int]) -> dict[int, str]:
+def _passages(indexed: IndexedProject, numbers: Collection[int]) -> dict[int, str]:
     """Return what the encoder reads of each snippet: its name in words, its summary, its start."""
-    found, entries = {}, sorted(library.index.entries(numbers).items(), key=lambda each: each[1])
+    found, entries = {}, sorted(indexed.index.entries(numbers).items(), key=lambda each: each[1])
     for path, own in groupby(entries, lambda each: each[1].path):
-        lines = library.text(path).split("\n")
+        lines = indexed.text(path).split("\n")
         for number, entry in own:
             chosen = lines[entry.line - 1 : min(entry.last_line, entry.line + _MOST_LINES)]
             code = " ".join(" ".join(line[:_MOST_CHARACTERS] for line in chosen).split())
@@ -75,19 +75,19 @@ class Encoder:
         self._known: tuple[object, list[int], Floats] = None, [], np.zeros(0)
 
     def points(
-        self, library: Library, query: str, allowed: set[int], matching: Collection[int]
+        self, indexed: IndexedProject, query: str, allowed: set[int], matching: Collection[int]
     ) -> dict[int, float]:
         """Score the snippets that have a word of the query, or are near it in meaning."""
-        if self._known[0] != (state := (library.snapshot, allowed)):
-            passages = _passages(library, allowed)
-            self._known = state, list(passages), self._vectors(library, list(passages.values()))
+        if self._known[0] != (state := (indexed.snapshot, allowed)):
+            passages = _passages(indexed, allowed)
+            self._known = state, list(passages), self._vectors(indexed, list(passages.values()))
         asked = self._model.encode_query(query, normalize_embeddings=True, show_progress_bar=False)
         cosines = zip(self._known[1], (self._known[2] @ asked).tolist(), strict=True)
         return {n: POINTS * cosine for n, cosine in cosines if cosine >= _NEAR or n in matching}
 
-    def _vectors(self, library: Library, passages: list[str]) -> Floats:
+    def _vectors(self, indexed: IndexedProject, passages: list[str]) -> Floats:
         """Vectors are kept by passage as they are made, so a run that is stopped loses little."""
-        cache, name = Cache(), digest(self._identity, library.location.series(False))
+        cache, name = Cache(), digest(self._identity, indexed.location.series(False))
         stored: dict[int, Floats] = {}
         if record := cache.read(name):
             stored = dict(
@@ -96,14 +96,14 @@ class Encoder:
         keys = list(map(token_id, passages))
         new = sorted({p for p, key in zip(passages, keys, strict=True) if key not in stored})
         new.sort(key=len)
-        room, saved_at = 2 * len(library.index.numbers()), time.monotonic()
+        room, saved_at = 2 * len(indexed.index.numbers()), time.monotonic()
         for start in range(0, len(new), _BATCH):
             batch, done = new[start : start + _BATCH], min(start + _BATCH, len(new))
             vectors = self._model.encode_document(
                 batch, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False
             )
             stored.update(zip(map(token_id, batch), vectors.astype(np.float16), strict=True))
-            library.progress("Encoding", done, len(new))
+            indexed.progress("Encoding", done, len(new))
             if done == len(new) or time.monotonic() > saved_at + _SAVE_SECONDS:
                 current = set(keys)
                 kept = sorted(stored, key=current.__contains__)[-room:]

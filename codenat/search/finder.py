@@ -11,7 +11,7 @@ from codenat.languages import language_named
 from codenat.progress import Progress
 from codenat.search import ranking, rules
 from codenat.search.files import warnings_about
-from codenat.search.library import Library
+from codenat.search.indexed_project import IndexedProject
 from codenat.search.query import Query
 from codenat.search.results import Descriptions, Hit, Hits
 from codenat.sources.location import Location, StrPath
@@ -27,7 +27,7 @@ _LONGEST_QUERY = 2000
 
 class Finder:
     def __init__(self, location: Location, model: "Bimodal | None", progress: Progress) -> None:
-        self.library, self._model = Library(location, progress), model
+        self.indexed, self._model = IndexedProject(location, progress), model
         self._encoders: dict[str, Encoder] = {}
         self._lock = threading.Lock()
 
@@ -39,13 +39,13 @@ class Finder:
             raise Error(f"the query is over {_LONGEST_QUERY:,} characters: give a sentence or two")
         with self._lock:
             dense = None if encoder is None else self._encoder(os.fspath(encoder))
-            self.library.refresh()
-            index, allowed = self.library.index, self._allowed(parts, language)
+            self.indexed.refresh()
+            index, allowed = self.indexed.index, self._allowed(parts, language)
             query = Query(text.encode(errors="replace").decode(), index)
             bm25 = {n: score for n, score in ranking.matches(index, query).items() if n in allowed}
             count, nearness = max(k, ranking.CANDIDATES), dict[int, float]()
             if dense:
-                nearness = dense.points(self.library, query.text, allowed, bm25.keys())
+                nearness = dense.points(self.indexed, query.text, allowed, bm25.keys())
             numbers = rules.candidates(index, query, bm25, count) & allowed
             fits = ranking.rank_code(index, query, bm25, numbers | ranking.best(nearness, count))
             strictness = 2 if dense else 1  # An encoder spreads the scores.
@@ -56,7 +56,7 @@ class Finder:
             if self._model and ranked:
                 from codenat.search.reranking import rerank_code
 
-                ranked = rerank_code(self._model, self.library, query.text, ranked)
+                ranked = rerank_code(self._model, self.indexed, query.text, ranked)
             warnings = self._warnings(parts, language)
             warnings += rules.advice(index, query, bool(ranked), bool(bm25))
             return Hits(list(map(self._hit, ranked[:k])), warnings, query.highlights)
@@ -69,22 +69,22 @@ class Finder:
         if len(code) > MAX_BYTES:
             raise Error(f"the code is {TOO_LARGE}: give one function")
         with self._lock:
-            self.library.refresh()
+            self.indexed.refresh()
             self._allowed([""], None)
             if isinstance(code, str):
-                subject = describing.given(self.library, code)
+                subject = describing.given(self.indexed, code)
             else:
-                subject = describing.at(self.library, *code)
-            found = describing.describe(self.library, subject, k, self._model)
+                subject = describing.at(self.indexed, *code)
+            found = describing.describe(self.indexed, subject, k, self._model)
             return replace(found, warnings=self._warnings([""], None) + found.warnings)
 
     def _allowed(self, parts: Sequence[str], language: str | None) -> set[int]:
         """Return the snippets that may be hits."""
-        library, root = self.library, self.library.location.root
+        indexed, root = self.indexed, self.indexed.location.root
         for part in filter(None, parts):
-            if not (os.path.lexists(root / part) or covered([part], library.snapshot.tree.paths)):
+            if not (os.path.lexists(root / part) or covered([part], indexed.snapshot.tree.paths)):
                 raise Error(f"{root / part} does not exist: check the path")
-        if not (numbers := library.index.numbers(self._among(library.index.keys, parts, language))):
+        if not (numbers := indexed.index.numbers(self._among(indexed.index.keys, parts, language))):
             kind = "" if language is None else f" of {language_named(language).name}"
             where = ", ".join(str(root / part) for part in parts)
             remedy = "; ".join(self._warnings(parts, language)) or "name other source code"
@@ -92,14 +92,14 @@ class Finder:
         return numbers
 
     def _among(self, paths: Iterable[str], parts: Sequence[str], language: str | None) -> list[str]:
-        found, spoken = covered(parts, paths), self.library.snapshot.languages
+        found, spoken = covered(parts, paths), self.indexed.snapshot.languages
         if language is None:
             return found
         name = language_named(language).name
         return [path for path in found if spoken[path].name_for(path) == name]
 
     def _warnings(self, parts: Sequence[str], language: str | None) -> list[str]:
-        troubles = self.library.index.troubles
+        troubles = self.indexed.index.troubles
         paths = self._among(troubles, parts, language)
         return warnings_about((path, troubles[path]) for path in paths)
 
@@ -112,7 +112,7 @@ class Finder:
 
     def _hit(self, fit: ranking.Fit) -> Hit:
         path, name, owner, kind, line, _, last, summary = fit.entry[:8]
-        language = self.library.snapshot.languages[path].name_for(path)
+        language = self.indexed.snapshot.languages[path].name_for(path)
         score = round(fit.score, 4)
         return Hit(path, line, last, name, owner or None, kind, language, summary or None, score)
 

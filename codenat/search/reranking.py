@@ -6,7 +6,7 @@ import numpy as np
 
 from codenat.arrays import Floats
 from codenat.models.bimodal import Bimodal
-from codenat.search.library import Library
+from codenat.search.indexed_project import IndexedProject
 from codenat.search.pairs import query_ids
 from codenat.search.productions import derive
 from codenat.search.ranking import Fit, in_order
@@ -21,14 +21,16 @@ def _reordered(fits: Sequence[Fit], points: Floats) -> list[Fit]:
     return in_order([*raised, *fits[len(points) :]])
 
 
-def rerank_code(model: Bimodal, library: Library, query: str, fits: Sequence[Fit]) -> list[Fit]:
+def rerank_code(
+    model: Bimodal, indexed: IndexedProject, query: str, fits: Sequence[Fit]
+) -> list[Fit]:
     """Code in a language that the model has not seen gains nothing, and loses nothing."""
     vector, entries = model.queries([query_ids(query)]), [each.entry for each in fits[:RERANKED]]
     snippets = {
         (path, each.line, each.name): each
         for path in {each.path for each in entries}
-        if (language := library.snapshot.languages[path]).family in model.families
-        for each in snippets_of(library.text(path), language)
+        if (language := indexed.snapshot.languages[path]).family in model.families
+        for each in snippets_of(indexed.text(path), language)
     }
     found = [snippets.get((each.path, each.line, each.name)) for each in entries]
     gains = np.array([model.gains(derive(each), vector)[0] if each else np.nan for each in found])

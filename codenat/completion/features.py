@@ -8,8 +8,8 @@ import numpy as np
 from codenat.arrays import Array, Floats, Hashes, Ints, combine, find
 from codenat.completion.candidates import Candidates
 from codenat.completion.code import Mark, ids_of, shapes
+from codenat.completion.context import CompletionContext
 from codenat.completion.outline import ZONES, Zone
-from codenat.completion.scene import Scene
 from codenat.models.evidence import FILE, FILE_KINDS, REST_KINDS, UNIFORM
 from codenat.syntax.subwords import subword_ids
 from codenat.syntax.words import Words
@@ -19,11 +19,11 @@ _NEARBY_NAMES = 24
 _FAR = 1 << 16
 
 
-class Clues(NamedTuple):
+class Features(NamedTuple):
     """A column for each candidate, and a last one for all other tokens together."""
 
     log_probability: Floats  # By the cache model. The ranker adds to it.
-    features: Floats
+    values: Floats
     symbols: Ints
 
 
@@ -43,21 +43,21 @@ def _latest(column: Ints, tokens: Ints, size: int) -> Ints:
     return latest[:-1]
 
 
-def _counted(scene: Scene, found: Candidates) -> Iterator[Array]:
-    totals = scene.position.context[:UNIFORM, None]
+def _counted(context: CompletionContext, found: Candidates) -> Iterator[Array]:
+    totals = context.position.context[:UNIFORM, None]
     yield _scaled(found.hits[:UNIFORM])
     yield np.sqrt(found.hits[1:UNIFORM] / np.maximum(totals[1:], 1))
-    counts = scene.view.counts
+    counts = context.view.counts
     grams = [find(table.vocabulary, found.ids) for table in counts.tables]
     yield _scaled(np.array(counts.tally(1, grams, len(found.ids))[1:]))
-    for names, count in scene.related:
+    for names, count in context.related:
         own = np.append(count, 0)[find(names, found.ids)]
         yield np.array([_scaled(own), np.sqrt(own / max(count.sum(), 1))])
 
 
-def _placed(scene: Scene, found: Candidates, shape: Hashes) -> Iterator[Array]:
+def _placed(context: CompletionContext, found: Candidates, shape: Hashes) -> Iterator[Array]:
     """Where a candidate stands before the cursor. A member and a plain name count apart."""
-    outline, column, size, cursor = scene.outline, found.column, len(found.ids), scene.cursor
+    outline, column, size, cursor = context.outline, found.column, len(found.ids), context.cursor
     tokens = np.flatnonzero(column >= 0)
     is_alike = outline.is_member[tokens] == outline.is_member[-1]
     alike, declared = tokens[is_alike], outline.declarations[0]
@@ -66,22 +66,22 @@ def _placed(scene: Scene, found: Candidates, shape: Hashes) -> Iterator[Array]:
         ZONES, size
     )
 
-    names, context = scene.names, scene.position
-    echoes = np.flatnonzero(scene.before.ids[names[:-1]] == scene.before.ids[names[-1:]])
+    names, position = context.names, context.position
+    repeats = np.flatnonzero(context.before.ids[names[:-1]] == context.before.ids[names[-1:]])
     patterned = np.arange(min(3, cursor), cursor)
     for back in range(1, min(3, cursor) + 1):
         patterned = patterned[shape[patterned - back] == shape[cursor - back]]
-    skipped = context.ids[:-2] == context.ids[-2:-1]
+    skipped = position.ids[:-2] == position.ids[-2:-1]
     callees = outline.callees(np.append(alike[-2000:], cursor))
     groups = [
         alike,
         alike[zone < Zone.OUT_OF_REACH],
         tokens[~is_alike],
         declared,
-        context.sequels[1] - 1,
-        context.sequels[2] - 1,
-        scene.fellow_members[1],
-        names[echoes + 1],  # What came next the other times that the last name stood.
+        position.continuations[1] - 1,
+        position.continuations[2] - 1,
+        context.receiver_members[1],
+        names[repeats + 1],  # What came next the other times that the last name stood.
         patterned,  # What came after the same keywords and symbols.
         np.flatnonzero(skipped) + 1,  # What came two after the last token but one.
         alike[-2000:][(callees[:-1] == callees[-1]) & (callees[-1] > 0)],
@@ -99,23 +99,26 @@ def _placed(scene: Scene, found: Candidates, shape: Hashes) -> Iterator[Array]:
     yield _scaled(len(ranked) - ranked.searchsorted(latest))
 
 
-def _later(scene: Scene, found: Candidates) -> Iterator[Array]:
+def _later(context: CompletionContext, found: Candidates) -> Iterator[Array]:
     """What the text after the cursor says."""
-    after, size = scene.after.ids, len(found.ids)
+    after, size = context.after.ids, len(found.ids)
     if not len(after):
         yield np.zeros((10, size))
         return
     column = find(found.ids, after)
-    yield _scaled(np.array([_tally(column[at], size) for at in scene.later_sequels[:4]]))
+    yield _scaled(np.array([_tally(column[at], size) for at in context.later_continuations[:4]]))
     soonest = _latest(column, np.arange(min(len(after), _FAR))[::-1], size)
     yield (soonest >= 0) * (4 - _scaled(soonest + 1)) / 2
     yield soonest == 0
     counts = np.zeros((4, size))
-    if len(following := scene.next_on_line):
-        previous = scene.position.ids[-1:]
+    if len(following := context.next_on_line):
+        previous = context.position.ids[-1:]
         grams = np.array(np.broadcast_arrays(previous, found.ids, following))
-        counts[0], counts[1] = scene.view.counts.of(grams[1:])[1], scene.view.counts.of(grams)[2]
-        for ids, columns in ((scene.before.ids, found.column), (after, column)):
+        counts[0], counts[1] = (
+            context.view.counts.of(grams[1:])[1],
+            context.view.counts.of(grams)[2],
+        )
+        for ids, columns in ((context.before.ids, found.column), (after, column)):
             at = np.flatnonzero(ids[2:] == following) + 1
             counts[2:] += [
                 _tally(columns[each], size) for each in (at, at[ids[at - 1] == previous])
@@ -123,23 +126,23 @@ def _later(scene: Scene, found: Candidates) -> Iterator[Array]:
     yield _scaled(counts)
 
 
-def _spelled(scene: Scene, found: Candidates) -> Iterator[Array]:
+def _spelled(context: CompletionContext, found: Candidates) -> Iterator[Array]:
     """How much of a candidate's spelling is at hand."""
     words, ids, is_name = (
         Words(found.spellings, found.ids),
-        scene.before.ids,
+        context.before.ids,
         found.mark < Mark.KEYWORD,
     )
     yield np.array([_scaled(words.length), words.parts / 4, words.underscored]) * is_name
     groups = [
-        scene.names[-1:],
-        scene.names[-2:-1],
-        scene.statement_names[-_NEARBY_NAMES:],
-        scene.heading_names[-_NEARBY_NAMES:],
-        scene.names[-_NEARBY_NAMES:],
+        context.names[-1:],
+        context.names[-2:-1],
+        context.statement_names[-_NEARBY_NAMES:],
+        context.heading_names[-_NEARBY_NAMES:],
+        context.names[-_NEARBY_NAMES:],
     ]
     tokens = np.concatenate(groups)
-    near = Words([scene.spelling(key) for key in ids[tokens].tolist()], ids[tokens])
+    near = Words([context.spelling(key) for key in ids[tokens].tolist()], ids[tokens])
     is_other = (ids[tokens][:, None] != found.ids) & is_name
     # By a name at hand, a candidate's subword and the candidate.
     shares = (near.subwords[:, :, None, None] == words.subwords).any(axis=0)
@@ -151,30 +154,35 @@ def _spelled(scene: Scene, found: Candidates) -> Iterator[Array]:
         ends_alike = (near.last[rows, None] == words.last) & is_other[rows]
         is_same = (near.plain[rows, None] == words.plain) & is_other[rows]
         yield np.array([shared / parts, shared / 2, ends_alike.any(axis=0), is_same.any(axis=0)])
-    in_path = np.array(subword_ids(scene.view.path.rpartition(".")[0]), np.int64)
+    in_path = np.array(subword_ids(context.view.path.rpartition(".")[0]), np.int64)
     yield (in_path[:, None, None] == words.subwords).any(axis=0).sum(axis=0) / parts
 
 
-def _situation(scene: Scene, typed: int) -> Floats:
+def _situation(context: CompletionContext, typed: int) -> Floats:
     """What is the same for every candidate."""
-    outline, context = scene.outline, scene.position.context
+    outline, seen = context.outline, context.position.context
     counts = [
-        *context[: FILE + 4],
-        *context[REST_KINDS + 1 : REST_KINDS + 3],
-        *context[FILE_KINDS + 1 : FILE_KINDS + 3],
-        *(len(names) for names, _ in scene.related),
-        len(scene.fellow_members[1]),
-        len(scene.after.ids),
-        scene.cursor - outline.statements[-1],
+        *seen[: FILE + 4],
+        *seen[REST_KINDS + 1 : REST_KINDS + 3],
+        *seen[FILE_KINDS + 1 : FILE_KINDS + 3],
+        *(len(names) for names, _ in context.related),
+        len(context.receiver_members[1]),
+        len(context.after.ids),
+        context.cursor - outline.statements[-1],
         len(outline.headings),
     ]
-    facts = [outline.is_member[-1], scene.margin >= 0, len(scene.next_on_line), min(typed, 3) / 2]
+    facts = [
+        outline.is_member[-1],
+        context.margin >= 0,
+        len(context.next_on_line),
+        min(typed, 3) / 2,
+    ]
     return np.append(_scaled(np.array(counts)) / 2, facts)
 
 
-def _symbols(scene: Scene, found: Candidates, shape: Hashes) -> Hashes:
+def _symbols(context: CompletionContext, found: Candidates, shape: Hashes) -> Hashes:
     """Pair the kind of each candidate with the keywords and symbols around the cursor."""
-    outline, cursor = scene.outline, scene.cursor
+    outline, cursor = context.outline, context.cursor
     own = np.append(shapes(found.ids, found.mark), ids_of(["<other>"]))
     latest = np.append(_latest(found.column, np.arange(cursor), len(found.ids)), -1)
     is_name = (latest >= 0) & (np.append(found.mark, Mark.OTHER) < Mark.KEYWORD)
@@ -186,7 +194,7 @@ def _symbols(scene: Scene, found: Candidates, shape: Hashes) -> Hashes:
     zone = (outline.zones(first) + 1).astype(np.uint64) * ((first >= 0) & is_name)
     opening = outline.statements[outline.statements.searchsorted(first, "right") - 1]
     heading = np.append(-1, outline.statements[outline.headings])[-1]
-    opens_line, previous = scene.margin >= 0, shape[cursor - 1]
+    opens_line, previous = context.margin >= 0, shape[cursor - 1]
     pairs = [
         (own, previous),
         (own * np.uint64(3) + previous, shape[cursor - 2]),
@@ -207,22 +215,24 @@ def _symbols(scene: Scene, found: Candidates, shape: Hashes) -> Hashes:
     return combine(np.arange(len(pairs))[:, None], *rows)
 
 
-def clues(scene: Scene, found: Candidates, typed: int) -> Clues:
+def features_of(context: CompletionContext, found: Candidates, typed: int) -> Features:
     """`typed` is how many characters of the token are there."""
-    code = scene.outline.code
+    code = context.outline.code
     shape = shapes(code.ids, code.mark)
     own = np.vstack(
         [
-            *_counted(scene, found),
-            *_placed(scene, found, shape),
-            *_later(scene, found),
-            *_spelled(scene, found),
+            *_counted(context, found),
+            *_placed(context, found, shape),
+            *_later(context, found),
+            *_spelled(context, found),
         ],
         dtype=np.float32,
     )
     probability = np.append(found.probability, found.others)
-    log_probability, situation = np.log(probability / probability.sum()), _situation(scene, typed)
+    log_probability, situation = np.log(probability / probability.sum()), _situation(context, typed)
     features = np.zeros((len(own) + len(situation) + 2, len(probability)), np.float32)
     features[: len(own), :-1], features[len(own) : -2] = own, situation[:, None]
     features[-2], features[-1, -1] = log_probability / 4 + 1, 1
-    return Clues(log_probability, features, (_symbols(scene, found, shape) % SYMBOLS).astype(int))
+    return Features(
+        log_probability, features, (_symbols(context, found, shape) % SYMBOLS).astype(int)
+    )

@@ -8,7 +8,7 @@ import numpy as np
 
 from codenat.arrays import Hashes, Ints
 from codenat.completion.code import Code, Mark, ids_of
-from codenat.completion.counting import Position, sequels
+from codenat.completion.counting import Position, continuations
 from codenat.completion.index import View
 from codenat.completion.outline import Outline
 from codenat.completion.relations import Relation, places_of
@@ -18,7 +18,7 @@ _MOST_OWNERS = 6
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class CompletionContext:
     view: View
     language: Language
     words: Mapping[int, str]  # The buffer's spellings.
@@ -44,8 +44,8 @@ class Scene:
         return Position(self.view.counts, self.before.ids)
 
     @cached_property
-    def later_sequels(self) -> list[Ints]:
-        return sequels(self.after.ids, self.position.ids)
+    def later_continuations(self) -> list[Ints]:
+        return continuations(self.after.ids, self.position.ids)
 
     @cached_property
     def outline(self) -> Outline:
@@ -65,7 +65,7 @@ class Scene:
         return self.names[self.names.searchsorted(self.outline.statements[-1]) :]
 
     @cached_property
-    def fellow_members(self) -> tuple[int, Ints]:
+    def receiver_members(self) -> tuple[int, Ints]:
         """At a member: its receiver's type, and the earlier members that were asked of that."""
         members = np.flatnonzero(self.outline.is_member)
         if not self.outline.is_member[-1]:
@@ -77,7 +77,10 @@ class Scene:
     def related(self) -> list[tuple[Hashes, Ints]]:
         """Names that other files relate to what is near the cursor, as `Relations.of` has them."""
         outline, ids = self.outline, self.before.ids
-        receiver, callee = self.fellow_members[0], outline.callees(np.array([self.cursor])).tolist()
+        receiver, callee = (
+            self.receiver_members[0],
+            outline.callees(np.array([self.cursor])).tolist(),
+        )
         headings = self.heading_names
         classes = ids[headings[self.before.mark[headings] == Mark.CAPITALISED][:_MOST_OWNERS]]
         is_own = receiver in ids_of(self.language.semantics.receivers).tolist()

@@ -34,7 +34,7 @@ def _read(snapshot: Snapshot, keys: dict[str, str], progress: Progress) -> Itera
         progress("Indexing", done, len(keys))
 
 
-class Library:
+class IndexedProject:
     index: Index
     snapshot: Snapshot
 

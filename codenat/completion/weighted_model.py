@@ -1,7 +1,7 @@
 """Mix a saved model into the completions."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,30 +10,28 @@ from codenat.completion.code import ids_of
 from codenat.counts.grams import Text
 from codenat.models.protocol import Model
 
-if TYPE_CHECKING:
-    from codenat.completion.scene import Scene
-
 _CONTEXT = 100  # The tokens that it reads again on each keystroke.
 _OFFERED = 40
 
 
 @dataclass(frozen=True, eq=False)
-class Loan:
+class WeightedModel:
     model: Model
-    weight: float
+    weight: float  # Its share of the mixture.
 
     def mixed(
         self,
         chances: dict[str, float],
         mass: float,
-        scene: "Scene",
+        before: Hashes,
+        spelling: Callable[[int], str],
         allowed: Hashes | None,
         most: int,
     ) -> dict[str, float]:
         """`chances` hold given that the token is allowed, which has the probability `mass`."""
-        own, before = ids_of(chances), scene.before.ids[-_CONTEXT:]
+        own, before = ids_of(chances), before[-_CONTEXT:]
         tokens = distinct(np.append(own, self.model.vocabulary.ids)) if allowed is None else allowed
-        text = Text([before], {key: scene.spelling(key) for key in before.tolist()})
+        text = Text([before], {key: spelling(key) for key in before.tolist()})
         predictions = self.model.read(text)
         [row] = predictions.distribution(np.zeros(1, np.float32), np.array([len(text) - 1]), tokens)
         theirs = self.weight * row.astype(float)
@@ -43,7 +41,7 @@ class Loan:
             : min(most + _OFFERED, np.count_nonzero(row))
         ]
         rows = np.union1d(likeliest, tokens.searchsorted(own))
-        spellings = map(scene.spelling, tokens[rows].tolist())
+        spellings = map(spelling, tokens[rows].tolist())
         return {
             each: float((ours * chances.get(each, 0) + share) / total)
             for each, share in zip(spellings, theirs[rows], strict=True)
