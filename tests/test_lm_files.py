@@ -8,6 +8,8 @@ from support import ROOT
 
 import codenat
 from codenat import lm
+from codenat.lm.corpus import ids_of
+from codenat.syntax.stream import token_id
 
 DATA = ROOT / "tests/data"
 AWKWARD = [["<s>", "a", "</s>", "<unk>", "<UNK>"], ["a", '" "', "\t", "␛20", "<s>", "é\u2028"]]
@@ -95,7 +97,9 @@ def test_other_white_space_is_part_of_a_word(word, tmp_path):
     (tmp_path / "a").write_bytes(arpa.encode())
     (tmp_path / "text").write_bytes(f"a\t{word}\r\n".encode())
     corpus = lm.Corpus.read(tmp_path / "text", text=True)
-    assert list(corpus) == [["a", word]]
+    strings = [f"a\t{word}\r\n"]
+    assert list(corpus) == list(lm.Corpus.of(strings)) == [["a", word]]
+    assert [each.tolist() for each in ids_of(strings)] == [[token_id("a"), token_id(word)]]
     lm.load_arpa(tmp_path / "a").save_arpa(tmp_path / "b")
     for name in "ab":
         [scores] = lm.load_arpa(tmp_path / name).score(corpus)

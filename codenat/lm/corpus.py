@@ -22,7 +22,8 @@ from codenat.syntax.stream import token_id
 StrPath = str | os.PathLike[str]
 _Word = TypeVar("_Word", bound=Hashable)
 _PARTS = 10
-_WORD = re.compile(r"\S+", re.ASCII)
+_WORD = re.compile(r"[^ \t\r\n]+")
+"""As in a text file, any other white space is part of a token."""
 
 
 class _Ids(dict[_Word, int]):
@@ -60,7 +61,7 @@ class Corpus:
 
     @classmethod
     def of(cls, documents: Iterable[Iterable[str] | str]) -> Self:
-        """Take each document as its tokens, or as one string of tokens apart by white space."""
+        """Take each document as its tokens, or as a string of them apart by spaces or tabs."""
         ids = _Ids[str](_checked)
         found = [
             ids.of(_WORD.findall(each) if isinstance(each, str) else each)
@@ -134,12 +135,14 @@ def ids_of(documents: Corpus | Iterable[Iterable[str] | str]) -> list[Hashes]:
     if isinstance(documents, Corpus):
         return documents._documents
     ids = _Ids[str](_checked)
-    return [
-        np.fromiter(map(xxh3_64_intdigest, each.encode(errors="surrogatepass").split()), np.uint64)
-        if isinstance(each, str)
-        else ids.of(each)
-        for each in _listed(documents)
-    ]
+    return [_hashed(each) if isinstance(each, str) else ids.of(each) for each in _listed(documents)]
+
+
+def _hashed(document: str) -> Hashes:
+    if "\f" in document or "\v" in document:  # `bytes.split` would cut at these too.
+        return np.fromiter(map(token_id, _WORD.findall(document)), np.uint64)
+    words = document.encode(errors="surrogatepass").split()
+    return np.fromiter(map(xxh3_64_intdigest, words), np.uint64)
 
 
 def _checked(spelling: str) -> str:
