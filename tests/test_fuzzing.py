@@ -2,11 +2,12 @@
 
 import gzip
 import json
+import re
 from contextlib import suppress
 
 import pytest
 from lm_support import CATS
-from support import ROOT, SAMPLES, WITH_SLIP, assert_covered, baskets, write
+from support import ROOT, SAMPLES, SLIP_LINE, WITH_SLIP, assert_covered, baskets, places, write
 
 import codenat
 from codenat import lm
@@ -56,6 +57,27 @@ def outcomes(path, data, read, rng, rounds):
     return found
 
 
+def sarif_places(text):
+    [run] = json.loads(text)["runs"]
+    for result in run["results"]:
+        place = result["locations"][0]["physicalLocation"]
+        yield place["artifactLocation"]["uri"], place["region"]["startLine"]
+
+
+def github_places(text):
+    for row in text.splitlines():
+        path, line = re.fullmatch(r"::warning file=([^,:]+),line=(\d+),[^:]+::.+", row).groups()
+        yield path, int(line)
+
+
+def gitlab_places(text):
+    for issue in json.loads(text):
+        yield issue["location"]["path"], issue["location"]["lines"]["begin"]
+
+
+READERS = {"sarif": sarif_places, "github": github_places, "gitlab": gitlab_places}
+
+
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.suffix)
 def test_damaged_source_lexes_whole(sample, rng):
     for _ in range(100):
@@ -65,12 +87,15 @@ def test_damaged_source_lexes_whole(sample, rng):
 
 def test_damaged_source_goes_through_every_command(tmp_path, rng):
     files = {f"{n}{each.name}": damaged(each.read_bytes(), rng) for each in SAMPLES for n in "abcd"}
-    write(tmp_path / "p", files | {each.name: each.read_bytes() for each in SAMPLES})
+    sound = {each.name: each.read_bytes() for each in SAMPLES} | baskets()
+    write(tmp_path / "p", files | sound | {"basket0.py": WITH_SLIP})
     project = codenat.Project(tmp_path / "p")
     report = project.scan()
     assert {each.reason for each in report.skipped} <= {"binary"}
-    assert len(json.loads(to_json(report))["files"]) + len(report.skipped) == 5 * len(SAMPLES)
-    assert all(write(report.findings) is not None for write in FORMATS.values())
+    assert len(json.loads(to_json(report))["files"]) + len(report.skipped) == len(files | sound)
+    assert ("basket0.py", SLIP_LINE) in places(report)
+    for name, formatted in FORMATS.items():
+        assert list(READERS[name](formatted(report.findings))) == places(report), name
     assert report_page(report, "p", "risk", whole=True).count('id="view-') == len(report.files)
     for line in rng.sample(report.lines, 3):
         assert project.explain(line.path, line.line).entropy == pytest.approx(line.entropy, 1e-3)
