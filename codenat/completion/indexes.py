@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 from codenat.cache import Cache
@@ -13,7 +13,8 @@ from codenat.counts.store import learn, sample_of
 from codenat.languages import languages
 from codenat.progress import Progress
 from codenat.sources.location import Location
-from codenat.sources.stamps import Stamps
+from codenat.sources.refresh import Watcher, changes
+from codenat.sources.snapshot import Snapshot
 from codenat.syntax.corpus import Corpus
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ class Indexes:
         self._built: dict[str, Index] = {}
         self._blank: dict[str, Index] = {}
         self._keys: dict[str, dict[str, object]] = {}  # By family and path: the stream's.
-        self._stamps, self._next_look = Stamps(location.root, [], []), 0.0
+        self._watcher, self._next_look = Watcher(location), 0.0
         self._lock = threading.Lock()
 
     def __contains__(self, family: str) -> bool:
@@ -48,7 +49,7 @@ class Indexes:
         """Whether files have changed, as far as is known without looking too often."""
         if (started := time.monotonic()) < self._next_look:
             return False
-        is_stale = self._stamps.have_changed(but_for)
+        is_stale = self._watcher.have_changed(but_for)
         if (spent := time.monotonic() - started) > _QUICK_LOOK and not is_stale:
             self._next_look = started + _REST_FACTOR * spent
         return is_stale
@@ -56,27 +57,28 @@ class Indexes:
     def learn(self, families: Iterable[str], progress: Progress) -> bool:
         """Add the families, and update all. Return whether any is different now."""
         with self._lock:
-            snapshot, _ = self._location.snapshot([], None)
-            corpus, before = Corpus(snapshot, Cache(), progress), dict(self._built)
-            paths = {each: corpus.family(each) for each in sorted({*families, *before})}
-            read = (path for each in paths.values() for path in each)
-            stamps = Stamps(self._location.root, read, snapshot.tree.paths)
-            for family, own in paths.items():
-                keys: dict[str, object] = {path: corpus.key(path) for path in own}
-                if keys != self._keys.get(family):
-                    self._built[family], self._keys[family] = self._index(corpus, family), keys
-            self._stamps = stamps
+            before = dict(self._built)
+            wanted = sorted({*families, *before})
+
+            def watched(snapshot: Snapshot) -> list[str]:
+                return [path for path, each in snapshot.languages.items() if each.family in wanted]
+
+            with self._watcher.refresh(watched) as snapshot:
+                corpus = Corpus(snapshot, Cache(), progress)
+                for family in wanted:
+                    keys: dict[str, object] = {
+                        path: corpus.key(path) for path in corpus.family(family)
+                    }
+                    dropped, added = changes(self._keys.get(family, {}), keys)
+                    if dropped or added or family not in before:
+                        self._built[family] = self._index(corpus, family, set(dropped))
+                        self._keys[family] = keys
             corpus.cache.trim()
             return self._built != before
 
-    def _index(self, corpus: Corpus, family: str) -> Index:
-        stats = learn(corpus, family, self._location.series(False))
-        old, keys = self[family].entries, self._keys.get(family, {})
-        entries = {
-            path: old[path]
-            for path in stats.lengths
-            if path in old and keys[path] == corpus.key(path)
-        }
+    def _index(self, corpus: Corpus, family: str, dropped: Collection[str]) -> Index:
+        stats, old = learn(corpus, family, self._location.series(False)), self[family].entries
+        entries = {path: old[path] for path in stats.lengths if path in old and path not in dropped}
         streams, _ = corpus.load(path for path in stats.lengths if path not in entries)
         for done, (path, stream) in enumerate(streams.items(), 1):
             entries[path] = Entry.of(path, stream, corpus.snapshot.languages[path])

@@ -12,8 +12,8 @@ from codenat.search.files import read_snippets
 from codenat.search.index import Entry, Index, IndexedFile
 from codenat.search.terms import WORDS_FILE
 from codenat.sources.location import Location
+from codenat.sources.refresh import Watcher, changes
 from codenat.sources.snapshot import Snapshot, texts
-from codenat.sources.stamps import Stamps
 from codenat.syntax.corpus import Corpus
 
 
@@ -40,7 +40,7 @@ class IndexedProject:
 
     def __init__(self, location: Location, progress: Progress) -> None:
         self.location, self.progress = location, progress
-        self._stamps: Stamps | None = None
+        self._watcher = Watcher(location)
         words = WORDS_FILE.read_text("utf-8")
         self._name = digest(
             code_version("search"), words, sqlite3.sqlite_version, location.series(False)
@@ -48,23 +48,21 @@ class IndexedProject:
 
     def refresh(self) -> None:
         """Read the files that are not as the index has them."""
-        if self._stamps and not self._stamps.have_changed():
+        if self._watcher.is_watching and not self._watcher.have_changed():
             return
-        snapshot, commit = self.location.snapshot([], None)
-        watched = [] if commit else snapshot.languages
-        stamps = Stamps(self.location.root, watched, snapshot.tree.paths)
-        keys = _keys(snapshot, cache := Cache())
-        if not hasattr(self, "index"):
-            record = cache.read(self._name)
-            self.index = Index(record and record.arrays["image"].data)
-        if keys != (old := self.index.keys):
-            new = {path: key for path, key in keys.items() if old.get(path) != key}
-            gone = [path for path, key in old.items() if keys.get(path) != key]
-            self.index.update(gone, _read(snapshot, new, self.progress))
-            image = np.frombuffer(self.index.image(), np.uint8)
-            cache.write(self._name, Record({}, {"image": image}))
-            cache.trim()
-        self.snapshot, self._stamps = snapshot, None if commit else stamps
+        with self._watcher.refresh(lambda snapshot: snapshot.languages) as snapshot:
+            keys = _keys(snapshot, cache := Cache())
+            if not hasattr(self, "index"):
+                record = cache.read(self._name)
+                self.index = Index(record and record.arrays["image"].data)
+            dropped, added = changes(self.index.keys, keys)
+            if dropped or added:
+                new = {path: keys[path] for path in added}
+                self.index.update(dropped, _read(snapshot, new, self.progress))
+                image = np.frombuffer(self.index.image(), np.uint8)
+                cache.write(self._name, Record({}, {"image": image}))
+                cache.trim()
+            self.snapshot = snapshot
 
     def text(self, path: str) -> str:
         return texts(self.snapshot.tree, [path]).get(path, "")

@@ -1,0 +1,39 @@
+"""Keep an index in step with a project's files: when to look again, and what has changed."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+
+from codenat.sources.location import Location
+from codenat.sources.snapshot import Snapshot
+from codenat.sources.stamps import Stamps
+
+
+class Watcher:
+    def __init__(self, location: Location) -> None:
+        self._location, self._stamps = location, Stamps(location.root, [], [])
+        self.is_watching = False
+        """False before the first refresh, and in a bare repository, which has no files to watch."""
+
+    def have_changed(self, but_for: str = "") -> bool:
+        return self._stamps.have_changed(but_for)
+
+    @contextmanager
+    def refresh(self, watched: Callable[[Snapshot], Iterable[str]]) -> Iterator[Snapshot]:
+        """Yield the files as they are now, and from then on watch the content of some.
+
+        They are stamped before they are read, so that an edit meanwhile is noticed. The stamps
+        count only once the block has ended well, so that a failed update is tried again.
+        """
+        snapshot, commit = self._location.snapshot([], None)
+        files = [] if commit else watched(snapshot)
+        stamps = Stamps(self._location.root, files, snapshot.tree.paths)
+        yield snapshot
+        self._stamps, self.is_watching = stamps, not commit
+
+
+def changes(old: Mapping[str, object], new: Mapping[str, object]) -> tuple[list[str], list[str]]:
+    """Compare keys by path. Return the paths to drop and those to read: an edited one is both."""
+    return (
+        [path for path, key in old.items() if new.get(path) != key],
+        [path for path, key in new.items() if old.get(path) != key],
+    )
