@@ -64,7 +64,7 @@ def lm() -> None:
 @lm_options.corpora
 @lm_options.recipe
 @lm_options.dev(required=False)
-@lm_options.reading
+@lm_options.corpus_options
 @options.formats()
 @lm_options.output_file
 def train(
@@ -124,7 +124,7 @@ def train(
     "--dynamic-rate", type=float, metavar="X", help=f"How fast.  [default: {DYNAMIC_RATE}]"
 )
 @click.option("--any-vocabulary", is_flag=True, help="Compare even if the vocabularies differ.")
-@lm_options.reading
+@lm_options.corpus_options
 @lm_options.seed
 @options.formats()
 @options.output
@@ -166,7 +166,7 @@ def evaluate(
 @lm.command()
 @click.argument("files", metavar="FILE FILE...", nargs=-1, required=True, type=options.PATH)
 @lm_options.dev(required=True)
-@lm_options.reading
+@lm_options.corpus_options
 @click.option("--seed", type=int, metavar="N", default=0, help=RULES["seed"].help)
 @options.formats()
 @lm_options.output_file
@@ -230,7 +230,7 @@ def import_(file: Path, form: str, output: Path) -> None:
 
 @lm.command("text")
 @lm_options.corpora
-@lm_options.reading
+@lm_options.corpus_options
 @lm_options.seed
 @lm_options.output_file
 def as_text(

@@ -22,7 +22,7 @@ text = click.option(
 )
 
 
-def reading(command: _Command) -> _Command:
+def corpus_options(command: _Command) -> _Command:
     for option in (
         click.option("--split", type=click.Choice(_PARTS), help="Use this part of an 8:1:1 split."),
         click.option("--language", metavar="NAME", help="Read this language's files alone."),

@@ -51,8 +51,8 @@ class Recipe:
     def of(cls, options: Mapping[str, Any]) -> Self:
         """Refuse an option that is out of range, or that the chosen model would ignore."""
         given = {name: value for name, value in options.items() if value is not None}
-        if stray := given.keys() - {field.name for field in fields(cls)}:
-            raise Error(f"unknown option {min(stray)!r}: choose from {', '.join(RULES)}")
+        if unknown := given.keys() - {field.name for field in fields(cls)}:
+            raise Error(f"unknown option {min(unknown)!r}: choose from {', '.join(RULES)}")
         recipe = cls(**given)
         if "cache" not in given and given.keys() & {"cache_weight", "cache_order"}:
             recipe = replace(recipe, cache=True)
