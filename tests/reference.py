@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from codenat.models.evidence import UNSEEN, WINDOW, WINDOW_ORDER
+from codenat.models.experts import UNSEEN, WINDOW, WINDOW_ORDER
 
 ORDER = 6
 

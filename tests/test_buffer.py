@@ -5,14 +5,10 @@ import pytest
 from support import ROOT, SAMPLES
 
 from codenat.completion.code import Code
-from codenat.completion.counting import Position
 from codenat.completion.cursor import cursor_at
 from codenat.completion.matching import is_abbreviation
 from codenat.completion.outline import Outline, Zone
-from codenat.counts.batch import Batch
-from codenat.counts.table import Counts
 from codenat.languages import language_of
-from codenat.models.cache_model import CachePredictions
 from codenat.sources.drafts import Draft
 from codenat.syntax.buffer import Buffer
 from codenat.syntax.lexer import lex
@@ -70,20 +66,6 @@ def test_only_the_edit_is_lexed_and_old_spellings_are_forgotten(monkeypatch):
     assert max(sizes) < 200
     assert len(buffer.numbers) < 3 * words + 256
     assert agrees_with_the_lexer(buffer)
-
-
-def test_one_position_has_the_cache_models_probabilities():
-    rng = np.random.default_rng(0)
-    stored, *others = [rng.integers(1, 6, 300).astype(np.uint64) for _ in range(4)]
-    counts = Counts().changed([stored, *others]).changed([], [stored])
-    document = np.append(rng.integers(1, 8, 150), stored[:50]).astype(np.uint64)
-    predictions = CachePredictions(Batch(Counts().changed(others), [document], counted=False))
-    tokens = np.arange(6, dtype=np.uint64)
-    for size in (0, 1, 2, 5, 6, 63, 64, 65, 170, 200):
-        position = Position(counts, document[:size])
-        column = np.where(position.ids < 6, position.ids.astype(int), -1)
-        [expected] = predictions.distribution(np.zeros(1, np.float32), np.array([size + 1]), tokens)
-        assert position.unit @ position.hits(tokens, column) == pytest.approx(expected, rel=1e-4)
 
 
 def outline_of(text, suffix):

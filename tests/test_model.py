@@ -9,9 +9,11 @@ from codenat.counts import grams
 from codenat.counts.batch import Batch
 from codenat.counts.table import Counts
 from codenat.models.cache_model import CachePredictions, by_document, surprisal
-from codenat.models.evidence import UNSEEN, gather, hits_for
+from codenat.models.evidence import gather, hits_for
+from codenat.models.experts import FEATURE_NAMES, UNSEEN
 from codenat.models.likeliest import likeliest
 from codenat.models.mixer import fit_mixer, mix, shipped_mixer
+from codenat.models.position import Position
 
 both_ways = pytest.mark.parametrize("backward", [False, True])
 seeds = pytest.mark.parametrize("seed", range(5))
@@ -163,3 +165,32 @@ def test_a_fitted_mixer_learns_to_trust_the_file_and_repeats_with_its_seed():
     first, second = (mix(fit_mixer(evidence, 60), evidence) for _ in range(2))
     assert np.median(first) > 0.99
     assert np.array_equal(first, second)
+
+
+def test_one_position_has_the_cache_models_probabilities():
+    rng = np.random.default_rng(0)
+    stored, *others = [rng.integers(1, 6, 300).astype(np.uint64) for _ in range(4)]
+    counts = Counts().changed([stored, *others]).changed([], [stored])
+    document = np.append(rng.integers(1, 8, 150), stored[:50]).astype(np.uint64)
+    predictions = CachePredictions(Batch(Counts().changed(others), [document], counted=False))
+    tokens = np.arange(6, dtype=np.uint64)
+    for size in (0, 1, 2, 5, 6, 63, 64, 65, 170, 200):
+        position = Position(counts, document[:size])
+        column = np.where(position.ids < 6, position.ids.astype(int), -1)
+        [expected] = predictions.distribution(np.zeros(1, np.float32), np.array([size + 1]), tokens)
+        assert position.unit @ position.hits(tokens, column) == pytest.approx(expected, rel=1e-4)
+
+
+@seeds
+def test_one_position_has_the_evidence_of_the_batch(seed):
+    stored, *others = arrays(corpus(seed, 6))
+    counts = Counts().changed([stored, *others]).changed([], [stored])
+    document = np.concatenate([stored, *arrays(corpus(seed + 5, 2)), *others])[:200]
+    batch = Batch(counts, [document], counted=False)
+    evidence, tokens = gather(batch, False), np.unique(batch.text.ids)
+    for size, token in enumerate(batch.text.ids[1:]):
+        position, expected = Position(counts, document[:size]), evidence.at(size + 1)
+        differing = np.flatnonzero(position.statistics != expected.context)
+        assert [FEATURE_NAMES[row] for row in differing] == [], size
+        hits = position.hits(tokens, find(tokens, position.ids))
+        assert hits[:, tokens.searchsorted(token)].tolist() == expected.hits.tolist(), size

@@ -16,7 +16,8 @@ from projects import samples, stretch
 from codenat.counts.batch import Batch
 from codenat.counts.table import Counts
 from codenat.models.cache_model import DIRECTIONS
-from codenat.models.evidence import Evidence, gather
+from codenat.models.evidence import gather
+from codenat.models.experts import Evidence
 from codenat.models.mixer import fit_mixer, mix, weights_file
 
 EXAMPLES_A_FAMILY = 300_000

@@ -7,7 +7,7 @@ import numpy as np
 from codenat.arrays import Floats, Hashes, Index, Ints, distinct, find
 from codenat.completion.code import Mark, marks_of
 from codenat.completion.context import CompletionContext
-from codenat.models.evidence import FILE, REST, UNSEEN
+from codenat.models.experts import UNSEEN, has_occurred
 
 LIKELY_WORDS = 32
 _LIKELY_TOKENS, _SPELLED = 12, 40
@@ -51,14 +51,14 @@ def candidates(
     position, view, most = context.position, context.view, max(most, LIKELY_WORDS)
     nearby, pool = _nearby_names(context), allowed
     if pool is None:
-        related = [_commonest(*each, _FOLLOWERS) for each in context.related]
+        related = [_commonest(*each, _FOLLOWERS) for each in context.related.values()]
         likeliest = position.likeliest(max(most, _FOLLOWERS))
         common = view.index.commonest[: most + _SPELLED]
         pool = distinct(np.concatenate([position.read, nearby, common, *related, *likeliest]))
     column = Index(pool).find(position.ids)
     hits = position.hits(pool, column)
     probability = position.unit @ hits
-    is_known = (hits[REST] + hits[FILE] > 0) | (find(view.index.keywords, pool) >= 0)
+    is_known = has_occurred(hits) | (find(view.index.keywords, pool) >= 0)
     is_known |= find(distinct(context.after.ids), pool) >= 0
 
     order = np.argsort(-probability * is_known, kind="stable")
@@ -69,7 +69,7 @@ def candidates(
     chosen = np.zeros(len(pool) + 1, bool)
     chosen[likely[: _LIKELY_TOKENS if allowed is None else most]] = True
     chosen[likely[is_word][:most]] = chosen[find(pool, nearby)] = True
-    for names, count in context.related:
+    for names, count in context.related.values():
         at = find(pool, names)
         at, count = at[at >= 0], count[at >= 0]
         chosen[at[np.argsort(-count * probability[at] ** 0.25, kind="stable")[:_RELATED]]] = True

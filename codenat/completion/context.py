@@ -8,11 +8,11 @@ import numpy as np
 
 from codenat.arrays import Hashes, Ints
 from codenat.completion.code import Code, Mark, ids_of
-from codenat.completion.counting import Position, continuations
 from codenat.completion.index import View
 from codenat.completion.outline import Outline
 from codenat.completion.relations import Relation, places_of
 from codenat.languages import Language
+from codenat.models.position import Position, positions_after
 
 _MOST_OWNERS = 6
 
@@ -45,7 +45,7 @@ class CompletionContext:
 
     @cached_property
     def later_continuations(self) -> list[Ints]:
-        return continuations(self.after.ids, self.position.ids)
+        return positions_after(self.after.ids, self.position.ids)
 
     @cached_property
     def outline(self) -> Outline:
@@ -74,7 +74,7 @@ class CompletionContext:
         return int(receivers[-1]), members[:-1][receivers[:-1] == receivers[-1]]
 
     @cached_property
-    def related(self) -> list[tuple[Hashes, Ints]]:
+    def related(self) -> dict[str, tuple[Hashes, Ints]]:
         """Names that other files relate to what is near the cursor, as `Relations.of` has them."""
         outline, ids = self.outline, self.before.ids
         receiver, callee = (
@@ -86,18 +86,26 @@ class CompletionContext:
         is_own = receiver in ids_of(self.language.semantics.receivers).tolist()
         functions = headings[outline.code.mark[headings + 1] == Mark.ROUND][:_MOST_OWNERS]
         places, previous = places_of(self.view.path), self.position.ids[-1]
-        questions = [
-            (Relation.DEFINES, [receiver]),
-            (Relation.IS_ASKED, [receiver]),
-            (Relation.DEFINES, classes.tolist() if is_own or not receiver else []),
-            (Relation.DEFINES, ids[self.statement_names[-3:]].tolist()),
-            (Relation.ACCEPTS, callee),
-            (Relation.IS_PASSED, callee),
-            (Relation.ACCEPTS, ids[functions].tolist()),
-            (Relation.USES, (ids[functions] ^ previous).tolist()),
-            (Relation.PRECEDES, ids[self.names[-1:]].tolist()),
-            (Relation.HOLDS, places[:1].tolist()),
-            *((Relation.CONTINUES, [each]) for each in (places ^ previous).tolist()),
-        ]
-        view = self.view
-        return [view.index.relations.of(kind, set(owners), view.file) for kind, owners in questions]
+        in_folder, in_namesakes = (places ^ previous).tolist()
+        questions = {
+            "defined_by_receiver": (Relation.DEFINES, [receiver]),
+            "asked_of_receiver": (Relation.IS_ASKED, [receiver]),
+            "defined_by_class": (
+                Relation.DEFINES,
+                classes.tolist() if is_own or not receiver else [],
+            ),
+            "defined_by_statement": (Relation.DEFINES, ids[self.statement_names[-3:]].tolist()),
+            "accepted_by_callee": (Relation.ACCEPTS, callee),
+            "passed_to_callee": (Relation.IS_PASSED, callee),
+            "accepted_by_function": (Relation.ACCEPTS, ids[functions].tolist()),
+            "next_in_function": (Relation.USES, (ids[functions] ^ previous).tolist()),
+            "next_name": (Relation.PRECEDES, ids[self.names[-1:]].tolist()),
+            "in_folder": (Relation.HOLDS, places[:1].tolist()),
+            "next_in_folder": (Relation.CONTINUES, [in_folder]),
+            "next_in_namesakes": (Relation.CONTINUES, [in_namesakes]),
+        }
+        relations, file = self.view.index.relations, self.view.file
+        return {
+            name: relations.of(kind, set(owners), file)
+            for name, (kind, owners) in questions.items()
+        }

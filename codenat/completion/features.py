@@ -1,6 +1,8 @@
 """What the ranker sees of each candidate. Run training/ranker.py again after any change here."""
 
 from collections.abc import Iterator
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -10,13 +12,34 @@ from codenat.completion.candidates import Candidates
 from codenat.completion.code import Mark, ids_of, shapes
 from codenat.completion.context import CompletionContext
 from codenat.completion.outline import ZONES, Zone
-from codenat.models.evidence import FILE, FILE_KINDS, REST_KINDS, UNIFORM
+from codenat.models.experts import (
+    EXPERT_NAMES,
+    FEATURE_NAMES,
+    FILE,
+    FILE_KINDS,
+    REST_KINDS,
+    UNIFORM,
+)
 from codenat.syntax.subwords import subword_ids
 from codenat.syntax.words import Words
 
 SYMBOLS = 8192
 _NEARBY_NAMES = 24
 _FAR = 1 << 16
+_SHARED_STATISTICS = [
+    *range(FILE + 4),
+    REST_KINDS + 1,
+    REST_KINDS + 2,
+    FILE_KINDS + 1,
+    FILE_KINDS + 2,
+]
+_LATER = (
+    "count", "after_1", "after_2", "after_3", "nearness", "is_next",
+    "rest_bigram", "rest_trigram", "file_bigram", "file_trigram",
+)  # fmt: skip
+
+Rows = tuple[tuple[str, ...], Array]
+"""The names of some features, and a row for each."""
 
 
 class Features(NamedTuple):
@@ -25,6 +48,12 @@ class Features(NamedTuple):
     log_probability: Floats  # By the cache model. The ranker adds to it.
     values: Floats
     symbols: Ints
+    names: tuple[str, ...]  # Of the rows of `values`.
+
+
+@cache
+def _names(group: str, *members: str | int) -> tuple[str, ...]:
+    return tuple(f"{group}.{each}" for each in members)
 
 
 def _scaled(count: Array) -> Floats:
@@ -43,28 +72,30 @@ def _latest(column: Ints, tokens: Ints, size: int) -> Ints:
     return latest[:-1]
 
 
-def _counted(context: CompletionContext, found: Candidates) -> Iterator[Array]:
-    totals = context.position.context[:UNIFORM, None]
-    yield _scaled(found.hits[:UNIFORM])
-    yield np.sqrt(found.hits[1:UNIFORM] / np.maximum(totals[1:], 1))
+def _counted(context: CompletionContext, found: Candidates) -> Iterator[Rows]:
+    totals = context.position.statistics[:UNIFORM, None]
+    yield _names("hits", *EXPERT_NAMES[:UNIFORM]), _scaled(found.hits[:UNIFORM])
+    shares = found.hits[1:UNIFORM] / np.maximum(totals[1:], 1)
+    yield _names("share", *EXPERT_NAMES[1:UNIFORM]), np.sqrt(shares)
     counts = context.view.counts
     grams = [find(table.vocabulary, found.ids) for table in counts.tables]
-    yield _scaled(np.array(counts.tally(1, grams, len(found.ids))[1:]))
-    for names, count in context.related:
+    tally = counts.tally(1, grams, len(found.ids))
+    yield ("followers", "precursors"), _scaled(np.array([tally.followers, tally.precursors]))
+    for relation, (names, count) in context.related.items():
         own = np.append(count, 0)[find(names, found.ids)]
-        yield np.array([_scaled(own), np.sqrt(own / max(count.sum(), 1))])
+        share = own / max(count.sum(), 1)
+        yield _names(relation, "files", "share"), np.array([_scaled(own), np.sqrt(share)])
 
 
-def _placed(context: CompletionContext, found: Candidates, shape: Hashes) -> Iterator[Array]:
+def _placed(context: CompletionContext, found: Candidates, shape: Hashes) -> Iterator[Rows]:
     """Where a candidate stands before the cursor. A member and a plain name count apart."""
     outline, column, size, cursor = context.outline, found.column, len(found.ids), context.cursor
     tokens = np.flatnonzero(column >= 0)
     is_alike = outline.is_member[tokens] == outline.is_member[-1]
     alike, declared = tokens[is_alike], outline.declarations[0]
     zone = outline.zones(alike)
-    yield _scaled(np.bincount(zone * size + column[alike], minlength=ZONES * size)).reshape(
-        ZONES, size
-    )
+    in_zones = np.bincount(zone * size + column[alike], minlength=ZONES * size)
+    yield _names("zone", *range(ZONES)), _scaled(in_zones).reshape(ZONES, size)
 
     names, position = context.names, context.position
     repeats = np.flatnonzero(context.before.ids[names[:-1]] == context.before.ids[names[-1:]])
@@ -73,43 +104,44 @@ def _placed(context: CompletionContext, found: Candidates, shape: Hashes) -> Ite
         patterned = patterned[shape[patterned - back] == shape[cursor - back]]
     skipped = position.ids[:-2] == position.ids[-2:-1]
     callees = outline.callees(np.append(alike[-2000:], cursor))
-    groups = [
-        alike,
-        alike[zone < Zone.OUT_OF_REACH],
-        tokens[~is_alike],
-        declared,
-        position.continuations[1] - 1,
-        position.continuations[2] - 1,
-        context.receiver_members[1],
-        names[repeats + 1],  # What came next the other times that the last name stood.
-        patterned,  # What came after the same keywords and symbols.
-        np.flatnonzero(skipped) + 1,  # What came two after the last token but one.
-        alike[-2000:][(callees[:-1] == callees[-1]) & (callees[-1] > 0)],
-    ]
-    for group in groups:
+    groups = {
+        "alike": alike,
+        "in_reach": alike[zone < Zone.OUT_OF_REACH],
+        "unlike": tokens[~is_alike],
+        "declared": declared,
+        "after_1": position.continuations[1] - 1,
+        "after_2": position.continuations[2] - 1,
+        "of_receiver": context.receiver_members[1],
+        "after_last_name": names[repeats + 1],
+        "after_pattern": patterned,  # What came after the same keywords and symbols.
+        "skip_gram": np.flatnonzero(skipped) + 1,  # What came two after the last token but one.
+        "in_same_call": alike[-2000:][(callees[:-1] == callees[-1]) & (callees[-1] > 0)],
+    }
+    for name, group in groups.items():
         latest, count = _latest(column, group, size), _tally(column[group], size)
-        yield np.array([_scaled(count), (latest >= 0) * (4 - _scaled(cursor - latest)) / 2])
+        nearness = (latest >= 0) * (4 - _scaled(cursor - latest)) / 2
+        yield _names(name, "count", "nearness"), np.array([_scaled(count), nearness])
     latest = _latest(column, tokens, size)
-    yield (cursor - latest == np.arange(1, 6)[:, None]) & (latest >= 0)
+    is_ago = (cursor - latest == np.arange(1, 6)[:, None]) & (latest >= 0)
+    yield _names("tokens_ago", *range(1, 6)), is_ago
     last_declared = _latest(column, declared, size)
-    yield (last_declared == latest) & (latest >= 0)  # It has not been used since.
+    yield ("unused_since_declared",), (last_declared == latest) & (latest >= 0)
     first = _latest(column, tokens[::-1], size)
-    yield (first >= 0) * (4 - _scaled(cursor - first)) / 2
+    yield ("first_nearness",), (first >= 0) * (4 - _scaled(cursor - first)) / 2
     ranked = np.sort(latest[found.mark < Mark.KEYWORD])
-    yield _scaled(len(ranked) - ranked.searchsorted(latest))
+    yield ("recency_rank",), _scaled(len(ranked) - ranked.searchsorted(latest))
 
 
-def _later(context: CompletionContext, found: Candidates) -> Iterator[Array]:
+def _later(context: CompletionContext, found: Candidates) -> Iterator[Rows]:
     """What the text after the cursor says."""
     after, size = context.after.ids, len(found.ids)
     if not len(after):
-        yield np.zeros((10, size))
+        yield _names("later", *_LATER), np.zeros((len(_LATER), size))
         return
     column = find(found.ids, after)
-    yield _scaled(np.array([_tally(column[at], size) for at in context.later_continuations[:4]]))
+    continuing = np.array([_tally(column[at], size) for at in context.later_continuations[:4]])
     soonest = _latest(column, np.arange(min(len(after), _FAR))[::-1], size)
-    yield (soonest >= 0) * (4 - _scaled(soonest + 1)) / 2
-    yield soonest == 0
+    nearness = (soonest >= 0) * (4 - _scaled(soonest + 1)) / 2
     counts = np.zeros((4, size))
     if len(following := context.next_on_line):
         previous = context.position.ids[-1:]
@@ -123,61 +155,66 @@ def _later(context: CompletionContext, found: Candidates) -> Iterator[Array]:
             counts[2:] += [
                 _tally(columns[each], size) for each in (at, at[ids[at - 1] == previous])
             ]
-    yield _scaled(counts)
+    rows = [_scaled(continuing), nearness, soonest == 0, _scaled(counts)]
+    yield _names("later", *_LATER), np.vstack(rows)
 
 
-def _spelled(context: CompletionContext, found: Candidates) -> Iterator[Array]:
+def _spelled(context: CompletionContext, found: Candidates) -> Iterator[Rows]:
     """How much of a candidate's spelling is at hand."""
     words, ids, is_name = (
         Words(found.spellings, found.ids),
         context.before.ids,
         found.mark < Mark.KEYWORD,
     )
-    yield np.array([_scaled(words.length), words.parts / 4, words.underscored]) * is_name
-    groups = [
-        context.names[-1:],
-        context.names[-2:-1],
-        context.statement_names[-_NEARBY_NAMES:],
-        context.heading_names[-_NEARBY_NAMES:],
-        context.names[-_NEARBY_NAMES:],
-    ]
-    tokens = np.concatenate(groups)
+    form = np.array([_scaled(words.length), words.parts / 4, words.underscored])
+    yield ("length", "subwords", "underscored"), form * is_name
+    groups = {
+        "last_name": context.names[-1:],
+        "name_before_last": context.names[-2:-1],
+        "statement_names": context.statement_names[-_NEARBY_NAMES:],
+        "heading_names": context.heading_names[-_NEARBY_NAMES:],
+        "nearby_names": context.names[-_NEARBY_NAMES:],
+    }
+    tokens = np.concatenate(list(groups.values()))
     near = Words([context.spelling(key) for key in ids[tokens].tolist()], ids[tokens])
     is_other = (ids[tokens][:, None] != found.ids) & is_name
     # By a name at hand, a candidate's subword and the candidate.
     shares = (near.subwords[:, :, None, None] == words.subwords).any(axis=0)
     shares &= is_other[:, None] & (words.subwords > 0)
     parts, first = np.maximum((words.subwords > 0).sum(axis=0), 1), 0
-    for group in groups:
+    for name, group in groups.items():
         rows, first = slice(first, first + len(group)), first + len(group)
         shared = shares[rows].any(axis=0).sum(axis=0)
         ends_alike = (near.last[rows, None] == words.last) & is_other[rows]
         is_same = (near.plain[rows, None] == words.plain) & is_other[rows]
-        yield np.array([shared / parts, shared / 2, ends_alike.any(axis=0), is_same.any(axis=0)])
+        yield (
+            _names(name, "subword_share", "subwords", "ends_alike", "same_but_for_style"),
+            np.array([shared / parts, shared / 2, ends_alike.any(axis=0), is_same.any(axis=0)]),
+        )
     in_path = np.array(subword_ids(context.view.path.rpartition(".")[0]), np.int64)
-    yield (in_path[:, None, None] == words.subwords).any(axis=0).sum(axis=0) / parts
+    shared = (in_path[:, None, None] == words.subwords).any(axis=0).sum(axis=0)
+    yield ("path.subword_share",), shared / parts
 
 
-def _situation(context: CompletionContext, typed: int) -> Floats:
-    """What is the same for every candidate."""
-    outline, seen = context.outline, context.position.context
-    counts = [
-        *seen[: FILE + 4],
-        *seen[REST_KINDS + 1 : REST_KINDS + 3],
-        *seen[FILE_KINDS + 1 : FILE_KINDS + 3],
-        *(len(names) for names, _ in context.related),
-        len(context.receiver_members[1]),
-        len(context.after.ids),
-        context.cursor - outline.statements[-1],
-        len(outline.headings),
-    ]
-    facts = [
-        outline.is_member[-1],
-        context.margin >= 0,
-        len(context.next_on_line),
-        min(typed, 3) / 2,
-    ]
-    return np.append(_scaled(np.array(counts)) / 2, facts)
+def _situation(context: CompletionContext, typed: int) -> Rows:
+    """What is the same for every candidate, as one column."""
+    outline, statistics = context.outline, context.position.statistics
+    counts = {
+        **{FEATURE_NAMES[row]: statistics[row] for row in _SHARED_STATISTICS},
+        **{relation: len(names) for relation, (names, _) in context.related.items()},
+        "receiver_members": len(context.receiver_members[1]),
+        "tokens_after": len(context.after.ids),
+        "tokens_in_statement": context.cursor - outline.statements[-1],
+        "open_blocks": len(outline.headings),
+    }
+    facts = {
+        "is_member": outline.is_member[-1],
+        "opens_line": context.margin >= 0,
+        "line_goes_on": len(context.next_on_line),
+        "typed": min(typed, 3) / 2,
+    }
+    values = np.append(_scaled(np.array(list(counts.values()))) / 2, list(facts.values()))
+    return _names("cursor", *counts, *facts), values[:, None]
 
 
 def _symbols(context: CompletionContext, found: Candidates, shape: Hashes) -> Hashes:
@@ -219,20 +256,19 @@ def features_of(context: CompletionContext, found: Candidates, typed: int) -> Fe
     """`typed` is how many characters of the token are there."""
     code = context.outline.code
     shape = shapes(code.ids, code.mark)
-    own = np.vstack(
-        [
-            *_counted(context, found),
-            *_placed(context, found, shape),
-            *_later(context, found),
-            *_spelled(context, found),
-        ],
-        dtype=np.float32,
+    named, rows = zip(
+        *_counted(context, found),
+        *_placed(context, found, shape),
+        *_later(context, found),
+        *_spelled(context, found),
+        strict=True,
     )
+    own, (shared, situation) = np.vstack(rows, dtype=np.float32), _situation(context, typed)
+    names = (*chain(*named), *shared, "log_probability", "is_other")
     probability = np.append(found.probability, found.others)
-    log_probability, situation = np.log(probability / probability.sum()), _situation(context, typed)
-    features = np.zeros((len(own) + len(situation) + 2, len(probability)), np.float32)
-    features[: len(own), :-1], features[len(own) : -2] = own, situation[:, None]
-    features[-2], features[-1, -1] = log_probability / 4 + 1, 1
-    return Features(
-        log_probability, features, (_symbols(context, found, shape) % SYMBOLS).astype(int)
-    )
+    log_probability = np.log(probability / probability.sum())
+    values = np.zeros((len(names), len(probability)), np.float32)
+    values[: len(own), :-1], values[len(own) : -2] = own, situation
+    values[-2], values[-1, -1] = log_probability / 4 + 1, 1
+    symbols = (_symbols(context, found, shape) % SYMBOLS).astype(int)
+    return Features(log_probability, values, symbols, names)

@@ -15,8 +15,9 @@ WEIGHTS_FILE = Path(__file__).with_name("ranker.safetensors")
 
 
 @cache
-def _ranker() -> Network:
-    return Network.load(WEIGHTS_FILE)
+def _ranker(features: tuple[str, ...]) -> Network:
+    """The names are the same at every cursor, so they are checked once."""
+    return Network.load(WEIGHTS_FILE, features)
 
 
 def predict(
@@ -28,7 +29,8 @@ def predict(
     """
     found = candidates(context, allowed, most)
     features = features_of(context, found, typed)
-    logits = features.log_probability + _ranker()(features.values, features.symbols)[0]
+    ranker = _ranker(features.names)
+    logits = features.log_probability + ranker(features.values, features.symbols)[0]
     odds = np.exp(logits - logits.max())
     chances = dict(zip(found.spellings, (odds / odds.sum()).tolist(), strict=False))
     if saved_model := context.view.index.saved_model:

@@ -13,7 +13,8 @@ from codenat.lm.job import Job
 from codenat.models.backoff import Backoff
 from codenat.models.cache_model import CacheModel
 from codenat.models.closed import Closed
-from codenat.models.evidence import Evidence, gather
+from codenat.models.evidence import gather
+from codenat.models.experts import Evidence
 from codenat.models.file_cache import FileCache
 from codenat.models.mixer import BATCH, fit_mixer, shipped_mixer
 from codenat.models.mixture import Mixture, fit_fixed_gate

@@ -12,7 +12,8 @@ from codenat.arrays import Floats, Hashes, Ints, find, inside
 from codenat.counts.batch import Batch
 from codenat.counts.grams import TOKEN_MASK, Text
 from codenat.counts.table import ORDER, Counts, Table, continuations
-from codenat.models.evidence import (
+from codenat.models.evidence import gather, hits_for
+from codenat.models.experts import (
     FILE,
     RECENT,
     REST,
@@ -21,8 +22,7 @@ from codenat.models.evidence import (
     WINDOW,
     WINDOW_ORDER,
     Evidence,
-    gather,
-    hits_for,
+    has_occurred,
 )
 from codenat.models.mixer import expert_weights, features_of, mix, shipped_mixer
 from codenat.models.network import Network
@@ -60,7 +60,7 @@ class CachePredictions:
     def __init__(self, batch: Batch, weigh: Callable[[Evidence], Floats] = shipped_weights) -> None:
         self._batch = batch
         self._evidence = evidence = gather(batch, False)
-        self._unit = weigh(evidence) / np.maximum(evidence.totals, 1)  # What one hit is worth.
+        self._unit = evidence.per_hit(weigh(evidence))
         self.known: Ints = evidence.totals[UNIFORM].astype(np.int64) - UNSEEN
         self.rest: Floats = self._unit[UNIFORM] * UNSEEN
 
@@ -72,7 +72,7 @@ class CachePredictions:
         hits = self._evidence.hits
         if tokens is not None:
             hits = hits_for(self._batch, np.arange(len(tokens)), tokens)
-        return np.where(hits[REST] + hits[FILE] > 0, (self._unit * hits).sum(axis=0), share)
+        return np.where(has_occurred(hits), (self._unit * hits).sum(axis=0), share)
 
     def distribution(self, share: Floats, positions: Ints, tokens: Hashes) -> Floats:
         batch, text, unit = self._batch, self._batch.text, self._unit[:, positions]

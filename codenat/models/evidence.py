@@ -1,10 +1,4 @@
-"""What the counts say at each position: the experts' estimates, and what the mixer may see.
-
-An expert is the relative frequency of the token after a context of 0 to 5 tokens, in one scope:
-the other files, this file so far, or its last `WINDOW` tokens. The last expert is uniform.
-"""
-
-from typing import NamedTuple
+"""Count for the experts at every position of a text at once."""
 
 import numpy as np
 
@@ -12,32 +6,18 @@ from codenat.arrays import Bools, Floats, Hashes, Ints, run_starts
 from codenat.counts.batch import Batch
 from codenat.counts.grams import Level
 from codenat.counts.table import ORDER
-
-WINDOW = 64
-WINDOW_ORDER = 3
-UNSEEN = 1024
-"""The uniform expert covers the tokens known so far, and this many that nobody has seen yet."""
-REST, FILE, RECENT, UNIFORM = 0, ORDER, 2 * ORDER, 2 * ORDER + WINDOW_ORDER
-EXPERTS = UNIFORM + 1
-REST_KINDS, FILE_KINDS, DISTANCE = EXPERTS, EXPERTS + ORDER, EXPERTS + 2 * ORDER
-FEATURES = EXPERTS + 3 * ORDER
-
-
-class Evidence(NamedTuple):
-    """Columns are the positions of a text. Nothing but `hits` depends on the token there."""
-
-    hits: Floats  # (EXPERTS, positions): the context's count when followed by the token.
-    context: Floats  # (FEATURES, positions): its count for each expert, then further facts.
-    previous: Hashes  # The token read before.
-
-    @property
-    def totals(self) -> Floats:
-        return self.context[:EXPERTS]
-
-    def at(self, positions: Ints | slice) -> "Evidence":
-        return Evidence(
-            self.hits[:, positions], self.context[:, positions], self.previous[positions]
-        )
+from codenat.models.experts import (
+    FEATURES,
+    FILE,
+    RECENT,
+    REST,
+    WINDOW,
+    WINDOW_ORDER,
+    ContextCounts,
+    Evidence,
+    blank_hits,
+    store_uniform,
+)
 
 
 def _mirror(level: Level, length: int) -> Level:
@@ -52,7 +32,7 @@ def gather(batch: Batch, backward: bool) -> Evidence:
     """Read every document of the batch in one direction."""
     flip = slice(None, None, -1 if backward else 1)
     size = len(batch.text)
-    hits = np.zeros((EXPERTS, size), np.float32)
+    hits = blank_hits(size)
     context = np.zeros((FEATURES, size), np.float32)
     document = batch.text.document[flip]
     positions = np.arange(size, dtype=np.int32)
@@ -67,20 +47,20 @@ def gather(batch: Batch, backward: bool) -> Evidence:
         ends, starts = slice(n, None), slice(max(size - n, 0))
         gram, known = level.gram_at[starts], shorter.gram_at[starts]
         hits[REST + n, ends] = np.append(after.frequency, 0)[gram]
-        context[REST + n, ends] = np.append(before.frequency, 0)[known]
-        kinds = before.precursors if backward else before.followers
-        context[REST_KINDS + n, ends] = np.append(kinds, 0)[known]
         hits[FILE + n, ends] = runs.earlier[starts]
-        context[FILE + n, ends] = shorter_runs.earlier[starts]
-        is_new = runs.earlier == 0
-        context[FILE_KINDS + n, ends] = shorter_runs.sum_earlier(is_new)[starts]
-        context[DISTANCE + n, ends] = shorter_runs.distance()[starts]
         if n < WINDOW_ORDER:
             hits[RECENT + n, ends] = runs.recent[starts]
-            context[RECENT + n, ends] = shorter_runs.recent[starts]
+        kinds, is_new = before.precursors if backward else before.followers, runs.earlier == 0
+        ContextCounts(
+            rest=np.append(before.frequency, 0)[known],
+            rest_kinds=np.append(kinds, 0)[known],
+            file=shorter_runs.earlier[starts],
+            file_kinds=shorter_runs.sum_earlier(is_new)[starts],
+            recent=shorter_runs.recent[starts] if n < WINDOW_ORDER else 0,
+            distance=shorter_runs.distance()[starts],
+        ).store(context[:, ends], n)
         if n == 0:
-            novel = shorter_runs.sum_earlier(is_new & (hits[REST] == 0))
-            hits[UNIFORM], context[UNIFORM] = 1, context[REST_KINDS] + novel + UNSEEN
+            store_uniform(context, shorter_runs.sum_earlier(is_new & (hits[REST] == 0)))
         shorter, shorter_runs = level, runs
     return Evidence(hits, context, np.roll(batch.text.ids[flip], 1)).at(flip)
 
@@ -116,8 +96,7 @@ def hits_for(batch: Batch, positions: Ints, candidates: Hashes) -> Floats:
     """Return the forward `Evidence.hits`, had each position its candidate for a token."""
     text = batch.text
     read = positions - text.starts[text.document[positions]]
-    hits = np.zeros((EXPERTS, len(positions)), np.float32)
-    hits[UNIFORM] = 1
+    hits = blank_hits(len(positions))
     rows = np.arange(len(positions))
     for n in range(ORDER):
         rows = rows[read[rows] >= n]

@@ -15,7 +15,7 @@ from codenat.counts.batch import Batch
 from codenat.counts.grams import BOUNDARY, Text
 from codenat.counts.table import Counts
 from codenat.models.cache_model import CachePredictions
-from codenat.models.evidence import EXPERTS, FILE, FILE_KINDS, Evidence
+from codenat.models.experts import EXPERTS, FILE, FILE_KINDS, Evidence
 from codenat.models.protocol import Layout
 from codenat.models.vocabulary import Vocabulary
 

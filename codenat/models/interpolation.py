@@ -9,7 +9,7 @@ from codenat.counts.batch import Batch
 from codenat.counts.grams import Text
 from codenat.counts.table import Counts
 from codenat.models.cache_model import CachePredictions
-from codenat.models.evidence import UNSEEN
+from codenat.models.experts import UNSEEN
 from codenat.models.files import Saved
 from codenat.models.mixture import (
     ComponentPredictions,

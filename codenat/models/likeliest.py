@@ -23,7 +23,8 @@ from codenat.counts.batch import Batch
 from codenat.counts.grams import TOKEN_MASK
 from codenat.counts.table import ORDER, continuations
 from codenat.models.cache_model import shipped_weights
-from codenat.models.evidence import FILE, REST, Evidence, gather, hits_for
+from codenat.models.evidence import gather, hits_for
+from codenat.models.experts import FILE, REST, Evidence, has_occurred
 
 _AT_ONCE = 30_000
 _FAVOURITES = 4
@@ -49,7 +50,7 @@ def likeliest(batch: Batch, positions: Ints, most: int) -> tuple[Ints, Hashes, F
 def _among_favourites(
     batch: Batch, positions: Ints, evidence: Evidence, most: int
 ) -> tuple[Ints, Hashes, Floats]:
-    unit = shipped_weights(evidence) / np.maximum(evidence.totals, 1)
+    unit = evidence.per_hit(shipped_weights(evidence))
     named: list[_Named] = [(np.arange(len(positions)), batch.text.ids[positions])]
     for n in range(ORDER):
         for expert, favourites in ((REST, _elsewhere), (FILE, _in_the_file)):
@@ -59,7 +60,7 @@ def _among_favourites(
     pool = distinct(ids)
     row, token = np.divmod(distinct(row * len(pool) + Index(pool).find(ids)), len(pool))
     hits = hits_for(batch, positions[row], pool[token])
-    probability = np.einsum("ij,ij->j", unit[:, row], hits) * (hits[REST] + hits[FILE] > 0)
+    probability = np.einsum("ij,ij->j", unit[:, row], hits) * has_occurred(hits)
     best = highest(row, probability, most)
     best = best[probability[best] > 0]
     return row[best], pool[token[best]], probability[best]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Bools, Floats, Hashes, Ints
-from codenat.models.evidence import EXPERTS, FEATURES, Evidence
+from codenat.models.experts import EXPERTS, FEATURE_NAMES, FEATURES, Evidence
 from codenat.models.network import Network
 
 HIDDEN = 32
@@ -23,7 +23,7 @@ def weights_file(backward: bool) -> Path:
 
 @cache
 def shipped_mixer(backward: bool) -> Network:
-    return Network.load(weights_file(backward))
+    return Network.load(weights_file(backward), FEATURE_NAMES)
 
 
 def bucket_of(tokens: Hashes) -> Ints:
@@ -101,6 +101,6 @@ def fit_mixer(
         totals > 0,
     )
     if start:
-        return fit_weights(Network(start.weights), examples, steps, 0.005, rng)
-    mixer = Network.random((FEATURES, HIDDEN, EXPERTS), TOKEN_BUCKETS, rng)
+        return fit_weights(Network(start.weights, start.features), examples, steps, 0.005, rng)
+    mixer = Network.random((FEATURES, HIDDEN, EXPERTS), TOKEN_BUCKETS, rng, FEATURE_NAMES)
     return fit_weights(mixer, examples, steps, 0.01, rng)

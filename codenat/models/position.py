@@ -1,4 +1,4 @@
-"""The cache model at one position. The buffer is searched there, and never counted as a whole."""
+"""Count for the experts at one position. The text is searched, and never counted as a whole."""
 
 import numpy as np
 
@@ -6,24 +6,20 @@ from codenat.arrays import Floats, Hashes, Ints, distinct, find
 from codenat.counts.grams import BOUNDARY, TOKEN_BITS, TOKEN_MASK
 from codenat.counts.table import ORDER, Counts, Table
 from codenat.models.cache_model import shipped_weights
-from codenat.models.evidence import (
-    DISTANCE,
-    EXPERTS,
+from codenat.models.experts import (
     FEATURES,
     FILE,
-    FILE_KINDS,
-    RECENT,
     REST,
-    REST_KINDS,
-    UNIFORM,
-    UNSEEN,
     WINDOW,
     WINDOW_ORDER,
+    ContextCounts,
     Evidence,
+    blank_hits,
+    store_uniform,
 )
 
 
-def continuations(ids: Hashes, context: Hashes) -> list[Ints]:
+def positions_after(ids: Hashes, context: Hashes) -> list[Ints]:
     """For each number of its last tokens, from 0, list the positions that follow the context."""
     found: list[Ints] = [np.arange(len(ids))]
     for n in range(1, ORDER):
@@ -52,15 +48,15 @@ class Position:
     def __init__(self, counts: Counts, before: Hashes) -> None:
         self._counts = counts
         self.ids = ids = np.append(BOUNDARY, before)
-        self.continuations = continuations(ids, ids)
-        self.context = context = np.zeros(FEATURES, np.float32)
+        self.continuations = positions_after(ids, ids)
+        rest, rest_kinds = [0] * ORDER, [0] * ORDER
         # For each table and length of context: the tokens that follow, ascending, and how often.
         self._followers: list[list[tuple[Ints, Ints]]] = []
         for table in counts.tables:
             self._followers.append([])
             for n, gram in enumerate(_suffixes(table, ids[1 - ORDER :])):
-                context[REST + n] += table.tallies[n].frequency[gram]
-                context[REST_KINDS + n] += table.tallies[n].followers[gram]
+                rest[n] += int(table.tallies[n].frequency[gram])
+                rest_kinds[n] += int(table.tallies[n].followers[gram])
                 if n:
                     keys = table.keys[n + 1]
                     rows = slice(*keys.searchsorted([gram << TOKEN_BITS, gram + 1 << TOKEN_BITS]))
@@ -70,15 +66,20 @@ class Position:
         self._recent = [
             at[at.searchsorted(len(ids) - WINDOW) :] for at in self.continuations[:WINDOW_ORDER]
         ]
+        self.statistics = statistics = np.zeros(FEATURES, np.float32)
+        """This position's column of `Evidence.context`."""
         for n, at in enumerate(self.continuations):
-            if len(at):
-                context[FILE + n], context[DISTANCE + n] = len(at), len(ids) - at[-1]
-                context[FILE_KINDS + n] = len(distinct(ids[at]) if n else self.read)
-        context[RECENT:UNIFORM] = list(map(len, self._recent))
-        novel = np.count_nonzero(counts.of(self.read[None]) == 0)
-        context[UNIFORM] = context[REST_KINDS] + novel + UNSEEN
-        evidence = Evidence(context[:0], context[:, None], ids[-1:])
-        self.unit: Floats = shipped_weights(evidence)[:, 0] / np.maximum(context[:EXPERTS], 1)
+            ContextCounts(
+                rest=rest[n],
+                rest_kinds=rest_kinds[n],
+                file=len(at),
+                file_kinds=len(distinct(ids[at]) if n else self.read),
+                recent=len(self._recent[n]) if n < WINDOW_ORDER else 0,
+                distance=len(ids) - at[-1] if len(at) else 0,
+            ).store(statistics, n)
+        store_uniform(statistics, int(np.count_nonzero(counts.of(self.read[None]) == 0)))
+        evidence = Evidence(blank_hits(1), statistics[:, None], ids[-1:])
+        self.unit: Floats = evidence.per_hit(shipped_weights(evidence))[:, 0]
         """What one hit is worth, for each expert."""
 
     def likeliest(self, most: int) -> list[Hashes]:
@@ -92,8 +93,7 @@ class Position:
 
     def hits(self, tokens: Hashes, column: Ints) -> Floats:
         """Return (EXPERTS, tokens) counts. `column` finds each of `ids` in `tokens`, or is -1."""
-        hits = np.zeros((EXPERTS, len(tokens)), np.float32)
-        hits[UNIFORM] = 1
+        hits = blank_hits(len(tokens))
         for table, followers in zip(self._counts.tables, self._followers, strict=True):
             number = find(table.vocabulary, tokens)
             hits[REST] += table.tallies[1].frequency[number]
