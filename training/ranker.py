@@ -14,12 +14,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from packages import Package, packages
 from projects import load, stretch
-from torch.nn import functional
 
-from codenat.arrays import Array, find
+from codenat.arrays import Array, Floats, Ints, find, run_starts
 from codenat.completion.candidates import candidates
 from codenat.completion.code import Code, Mark, depths, ids_of
 from codenat.completion.context import CompletionContext
@@ -46,6 +44,7 @@ class Example(NamedTuple):
     features: Array  # A row a candidate.
     symbols: Array
     answer: int
+    names: tuple[str, ...]  # Of the features.
 
 
 def text_after(code: Code, token: int, rng: random.Random) -> Code:
@@ -67,6 +66,7 @@ def examples_in(
 ) -> Iterator[Example]:
     view, code = index.view(path), Code.of(stream, context.keywords["language"])
     words = dict(zip(stream.word_ids.tolist(), stream.words, strict=True))
+    names: tuple[str, ...] = ()
     for token in tokens:
         before, after = code.at(slice(token)), text_after(code, token, rng)
         here = context(
@@ -81,11 +81,13 @@ def examples_in(
         found = candidates(here, allowed)
         [answer] = find(found.ids, code.ids[[token]]) % (len(found.ids) + 1)
         own = features_of(here, found, len(typed))
+        names = own.names if own.names != names else names  # One copy serves all the examples.
         yield Example(
             own.log_probability.astype(np.float32),
             own.values.T.astype(np.float16, order="C"),
             own.symbols.T.astype(np.int16, order="C"),
             int(answer),
+            names,
         )
 
 
@@ -110,47 +112,50 @@ def examples_of(folder: Path, package: Package) -> list[Example]:
     return found
 
 
+def drain(examples: list[Example], starts: Ints) -> list[Array]:
+    """Move the examples' arrays into one of each, since they are too large to hold twice."""
+    joined = [np.empty((starts[-1], *each.shape[1:]), each.dtype) for each in examples[0][:3]]
+    while examples:
+        for whole, part in zip(joined, examples.pop()[:3], strict=True):
+            whole[starts[len(examples)] : starts[len(examples) + 1]] = part
+    return joined
+
+
 def fit(examples: list[Example]) -> Network:
-    """Maximise the likelihood of the answers, each among its own candidates."""
-    rng = np.random.default_rng(0)
-    units = (examples[0].features.shape[1], *HIDDEN, 1)
-    start = Network.random(units, SYMBOLS, rng).weights
-    start["embedding"] = start["embedding"].T.copy()
-    start[f"matrix{len(HIDDEN)}"] *= 0
-    weights = {name: torch.tensor(each, requires_grad=True) for name, each in start.items()}
-    others = [each for name, each in weights.items() if name != "embedding"]
-    groups = [{"params": others}, {"params": [weights["embedding"]], "weight_decay": 0.3}]
-    optimiser = torch.optim.AdamW(groups, RATE, weight_decay=0.02, fused=True)
-    steps = len(examples) // BATCH
-    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, EPOCHS * steps)
-    torch.set_flush_denormal(True)
-    for epoch in range(EPOCHS):
-        total = 0.0
-        for rows in rng.permutation(len(examples))[: steps * BATCH].reshape(steps, BATCH):
-            *columns, answers = zip(*(examples[row] for row in rows), strict=True)
-            base, signal, symbols = (torch.from_numpy(np.concatenate(each)) for each in columns)
-            signal = signal.float()
-            for layer in range(len(HIDDEN) + 1):
-                signal = functional.linear(
-                    signal, weights[f"matrix{layer}"], weights[f"bias{layer}"][:, 0]
-                )
-                if layer == 0:
-                    signal += functional.embedding_bag(
-                        symbols.long(), weights["embedding"], mode="sum"
-                    )
-                signal = signal.relu() if layer < len(HIDDEN) else signal[:, 0] + base
-            sizes = torch.tensor([len(each) for each in columns[0]])
-            is_real = torch.arange(int(sizes.max())) < sizes[:, None]
-            logits = torch.full(is_real.shape, -1e9).masked_scatter(is_real, signal)
-            loss = functional.cross_entropy(logits, torch.tensor(answers))
-            optimiser.zero_grad()
-            loss.backward()
-            optimiser.step()
-            schedule.step()
-            total += loss.item()
-        print(f"epoch {epoch + 1}: {total / steps / np.log(2):.3f} bits", flush=True)
-    arrays = {name: each.detach().numpy() for name, each in weights.items()}
-    return Network(arrays | {"embedding": arrays["embedding"].T.copy()})
+    """Maximise the likelihood of the answers, each among its own candidates. Empty the list."""
+    rng, names, count = np.random.default_rng(0), examples[0].names, len(examples)
+    network = Network.random((len(names), *HIDDEN, 1), SYMBOLS, rng, names)
+    network.weights[f"matrix{len(HIDDEN)}"] *= 0  # It starts as the cache model.
+    starts = np.cumsum([0, *(len(each.log_probability) for each in examples)])
+    example = np.repeat(np.arange(count, dtype=np.int32), np.diff(starts))
+    is_answer = np.zeros(starts[-1], bool)
+    is_answer[starts[:-1] + [each.answer for each in examples]] = True
+    log_probability, features, symbols = drain(examples, starts)
+    steps, bits = count // BATCH, list[float]()
+
+    def gradient(outputs: Floats, rows: Ints) -> Floats:
+        logits, is_first = outputs[0] + log_probability[rows], run_starts(example[rows])
+        first, group = np.flatnonzero(is_first), np.cumsum(is_first) - 1
+        logits -= np.maximum.reduceat(logits, first)[group]
+        logits -= np.log(np.add.reduceat(np.exp(logits), first))[group]
+        bits.append(-logits[is_answer[rows]].mean() / np.log(2))
+        if len(bits) % steps == 0:
+            print(f"epoch {len(bits) // steps}: {np.mean(bits[-steps:]):.3f} bits", flush=True)
+        # The floor keeps denormals away.
+        return (np.exp(np.maximum(logits, -30)) - is_answer[rows])[None]
+
+    draws = np.array([rng.permutation(count)[: steps * BATCH] for _ in range(EPOCHS)])
+    network.fit(
+        features,
+        symbols,
+        gradient,
+        draws.reshape(-1, BATCH),
+        rate=RATE,
+        decay=0.02,
+        embedding_decay=0.3,
+        groups=starts,
+    )
+    return network
 
 
 def main() -> None:
