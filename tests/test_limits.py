@@ -113,7 +113,7 @@ def test_memory_does_not_grow_with_the_square_of_a_file(repo, text):
     def small():
         resource.setrlimit(resource.RLIMIT_DATA, (900 << 20, 900 << 20))
 
-    repo.write({"api.js": text})
+    repo.write({"api.js": text, "codenat.toml": 'include = ["api.js"]'})  # It may look minified.
     report = repo.json("scan", preexec_fn=small)
     assert (report["skipped"], report["summary"]["files"]) == ([], 1)
 
