@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from graphlib import TopologicalSorter
 
 from support import ROOT, SAMPLES, WITH_SLIP, Repo, write
 
@@ -68,6 +69,16 @@ def test_imports_run_one_way():
             names = list(imports_of(file))
             assert not {name[1] for name in names if name[0] == "codenat"} & set(later), file
             assert "neural" in file.parts or "torch" not in {name[0] for name in names}, file
+
+
+def test_completions_modules_import_in_no_circle():
+    """Imports for type checking alone count too."""
+    graph = {
+        file.stem: {name[2] for name in imports_of(file) if name[:2] == ["codenat", "completion"]}
+        for file in (ROOT / "codenat/completion").glob("*.py")
+    }
+    assert "index" in graph["context"]
+    TopologicalSorter(graph).prepare()
 
 
 def test_the_public_names():
