@@ -54,10 +54,10 @@ def train_network(job: Job) -> Neural:
             # Naming the default too would disown the checkpoints that users already have.
             options += str(recipe.unroll) * (recipe.unroll != Recipe.unroll)
             trainer.restore(checkpoint := Checkpoint(job.checkpoint, digest(options, *data)))
-            if step := trainer.standing.step:
+            if step := trainer.training_state.step:
                 job.note(f"resumed from {job.checkpoint} after {step / feed.steps:.1f} epochs")
         net = trainer.run(texts(dev, job.words), shares, checkpoint, job.progress)
-    nats = trainer.standing.dev
+    nats = trainer.training_state.dev
     job.note(
         f"kept epoch {np.argmin(nats) + 1} of {len(nats)}, trained on the {found.device.type}; "
         f"dev perplexity by epoch: {', '.join(f'{math.exp(each):.1f}' for each in nats)}"

@@ -19,7 +19,7 @@ from codenat.models.neural.net import Net
 
 
 @dataclass
-class Standing:
+class TrainingState:
     step: int = 0  # How many are done.
     first_loss: float = math.inf
     dev: list[float] = field(default_factory=list)  # Nats a token, after each epoch.
@@ -35,22 +35,26 @@ class Checkpoint:
     run: str  # A digest of the data and the options.
 
     def save(
-        self, standing: Standing, net: Net, optimiser: torch.optim.Optimizer, best: dict[str, Array]
+        self,
+        training_state: TrainingState,
+        net: Net,
+        optimiser: torch.optim.Optimizer,
+        best: dict[str, Array],
     ) -> None:
         arrays = {f"net/{name}": array for name, array in net.arrays().items()}
         arrays |= {f"best/{name}": array for name, array in best.items()}
         for number, moments in optimiser.state_dict()["state"].items():
             arrays |= {f"{number}/{name}": each.cpu().numpy() for name, each in moments.items()}
-        facts = {"run": self.run, "standing": json.dumps(asdict(standing))}
+        facts = {"run": self.run, "standing": json.dumps(asdict(training_state))}
         facts["checksum"] = _checksum(facts, arrays)
         write_file(self.path, tensors.save(arrays, facts))
 
     def restore(
         self, net: Net, optimiser: torch.optim.Optimizer
-    ) -> tuple[Standing, dict[str, Array]]:
+    ) -> tuple[TrainingState, dict[str, Array]]:
         """Return where the run stood, and its best weights so far."""
         if not self.path.exists():
-            return Standing(), {}
+            return TrainingState(), {}
         try:
             with safe_open(self.path, "numpy") as file:
                 facts = file.metadata() or {}
@@ -71,4 +75,4 @@ class Checkpoint:
             if (moments := inside(f"{number}/", arrays))
         }
         optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
-        return Standing(**json.loads(facts["standing"])), inside("best/", arrays)
+        return TrainingState(**json.loads(facts["standing"])), inside("best/", arrays)

@@ -14,7 +14,7 @@ from torch import Tensor
 from codenat.arrays import Array
 from codenat.counts.grams import Text
 from codenat.errors import Error
-from codenat.models.neural.checkpoints import Checkpoint, Standing
+from codenat.models.neural.checkpoints import Checkpoint, TrainingState
 from codenat.models.neural.feed import Feed, Step
 from codenat.models.neural.hardware import Hardware
 from codenat.models.neural.lexicon import Lexicon
@@ -56,49 +56,51 @@ class Trainer:
         self._scaler = torch.GradScaler(
             hardware.device.type, enabled=hardware.half == torch.float16
         )
-        self.standing, self._best = Standing(), dict[str, Array]()
+        self.training_state, self._best = TrainingState(), dict[str, Array]()
 
     def restore(self, checkpoint: Checkpoint) -> None:
-        self.standing, self._best = checkpoint.restore(self._net, self._optimiser)
+        self.training_state, self._best = checkpoint.restore(self._net, self._optimiser)
 
     def run(
         self, dev: Sequence[Text], shares: int, checkpoint: Checkpoint | None, progress: Progress
     ) -> Net:
         """Return the network of the epoch that did best on `dev`."""
-        standing, feed, epochs = self.standing, self._feed, self._schedule.epochs
+        training_state, feed, epochs = self.training_state, self._feed, self._schedule.epochs
         saved_at = time.monotonic()
         while not self._is_done():
-            epoch, done = divmod(standing.step, feed.steps)
+            epoch, done = divmod(training_state.step, feed.steps)
             stage = f"Epoch {epoch + 1} of {epochs}"
-            if standing.dev:
-                stage += f", dev perplexity {math.exp(standing.dev[-1]):,.1f}"
+            if training_state.dev:
+                stage += f", dev perplexity {math.exp(training_state.dev[-1]):,.1f}"
             steps = islice(
                 feed.epoch(np.random.default_rng([self._schedule.seed, epoch])), done, None
             )
             while leg := list(islice(steps, _LEG)):
                 state, losses = self._start_leg(), []
                 for step in leg:
-                    progress(stage, standing.step % feed.steps, feed.steps)
+                    progress(stage, training_state.step % feed.steps, feed.steps)
                     loss, state = self._learn(step, state)
                     losses.append(loss)
                 self._watch(torch.stack(losses))
-                if ends_epoch := standing.step % feed.steps == 0:
+                if ends_epoch := training_state.step % feed.steps == 0:
                     self._judge(dev, shares)
                 is_due = ends_epoch or time.monotonic() > saved_at + _CHECKPOINT_SECONDS
                 if checkpoint and is_due and not self._hardware.rank:
-                    checkpoint.save(standing, self._net, self._optimiser, self._best)
+                    checkpoint.save(training_state, self._net, self._optimiser, self._best)
                     saved_at = time.monotonic()
         return Net.of(self._net.shape, self._net.lexicon, self._best)
 
     def _is_done(self) -> bool:
-        dev, schedule = self.standing.dev, self._schedule
+        dev, schedule = self.training_state.dev, self._schedule
         return bool(dev) and (
             len(dev) == schedule.epochs or len(dev) - 1 - int(np.argmin(dev)) >= schedule.patience
         )
 
     def _start_leg(self) -> Tensor:
         hardware = self._hardware
-        seeds = np.random.SeedSequence([self._schedule.seed, self.standing.step, hardware.rank])
+        seeds = np.random.SeedSequence(
+            [self._schedule.seed, self.training_state.step, hardware.rank]
+        )
         torch.manual_seed(int(seeds.generate_state(1)[0]))
         own = range(hardware.rank, self._feed.batch, hardware.processes)
         return self._net.body.start(len(own)).to(hardware.device)
@@ -128,8 +130,8 @@ class Trainer:
                 own_part = torch.zeros_like(weight) if weight.grad is None else weight.grad
                 weight.grad = hardware.total(own_part)
 
-        self.standing.step += 1
-        share = self.standing.step / (self._feed.steps * schedule.epochs + 1)
+        self.training_state.step += 1
+        share = self.training_state.step / (self._feed.steps * schedule.epochs + 1)
         rate = schedule.learning_rate * min(share / _WARM_UP_SHARE, 1, (1 - share) / _DECAY_SHARE)
         for group in self._optimiser.param_groups:
             group["lr"] = rate
@@ -144,15 +146,15 @@ class Trainer:
     def _watch(self, losses: Tensor) -> None:
         """A run has diverged when it does far worse than it did before it had learned anything."""
         losses = self._hardware.total(losses)
-        if math.isinf(self.standing.first_loss):
-            self.standing.first_loss = float(losses[0])
-        if not losses.mean() < 3 * self.standing.first_loss + 10:
+        if math.isinf(self.training_state.first_loss):
+            self.training_state.first_loss = float(losses[0])
+        if not losses.mean() < 3 * self.training_state.first_loss + 10:
             raise self._diverged()
 
     def _diverged(self) -> Error:
         rate = self._schedule.learning_rate
         return Error(
-            f"training diverged in epoch {len(self.standing.dev) + 1}: "
+            f"training diverged in epoch {len(self.training_state.dev) + 1}: "
             f"give a --learning-rate below {rate:g}"
         )
 
@@ -164,6 +166,6 @@ class Trainer:
         total = hardware.total(torch.tensor(float(nats), device=hardware.device))
         if not total.isfinite():
             raise self._diverged()
-        self.standing.dev.append(float(total) / sum(len(text.predicted) for text in dev))
-        if self.standing.dev[-1] == min(self.standing.dev):
+        self.training_state.dev.append(float(total) / sum(len(text.predicted) for text in dev))
+        if self.training_state.dev[-1] == min(self.training_state.dev):
             self._best = arrays
