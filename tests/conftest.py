@@ -5,9 +5,35 @@ from pathlib import Path
 
 import pytest
 from lm_support import documents, lines
+from processes import preload
 from support import Repo, baskets, write
 
 os.environ["OMP_NUM_THREADS"] = "1"  # The tests already run on every core.
+
+# What `--quick` leaves out. It does not even import these, since some need torch or a browser.
+SLOW_MODULES = {
+    "pages",
+    "test_backtest",
+    "test_bimodal",
+    "test_completion",
+    "test_docs",
+    "test_faults",
+    "test_fuzzing",
+    "test_history",
+    "test_hook",
+    "test_hook_environment",
+    "test_limits",
+    "test_lm_commands",
+    "test_lm_contract",
+    "test_neural",
+    "test_neural_commands",
+    "test_neural_devices",
+    "test_saved_forms",
+    "test_scan",
+    "test_search",
+    "test_server",
+    "test_server_protocol",
+}
 
 PLAIN = "def f{n}(rows):\n    total = len(rows)\n    return total\n"
 ODD = "def f{n}(rows):\n    total = {a}.{b}({c}) % {d}(rows)\n    return total\n"
@@ -15,6 +41,24 @@ ODD = "def f{n}(rows):\n    total = {a}.{b}({c}) % {d}(rows)\n    return total\n
 
 def pytest_addoption(parser):
     parser.addoption("--seeds", type=int, default=1, help="Run each fuzzing test with N seeds.")
+    parser.addoption("--quick", action="store_true", help="Leave out what is slow or needs torch.")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: takes seconds or needs torch; --quick leaves it out")
+    preload(torch=not config.getoption("quick"))
+    if config.getoption("quick"):
+        sys.modules["torch"] = None  # Importing it fails, even where it is installed.
+
+
+def pytest_ignore_collect(collection_path, config):
+    return (config.getoption("quick") and collection_path.stem in SLOW_MODULES) or None
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        config.hook.pytest_deselected(items=[e for e in items if e.get_closest_marker("slow")])
+        items[:] = [each for each in items if not each.get_closest_marker("slow")]
 
 
 def pytest_generate_tests(metafunc):

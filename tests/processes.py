@@ -10,10 +10,13 @@ from pathlib import Path
 from codenat.cli import main
 
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(
-    ["codenat.cli.lm", "codenat.project", "git", "rich.console", "torch", "torch._dynamo"]
-)
 _SECONDS = 120
+
+
+def preload(*, torch):
+    """Say what is imported once for all the runs that are forked."""
+    modules = ["codenat.cli.lm", "codenat.project", "git", "rich.console"]
+    _FORKS.set_forkserver_preload([*modules, "torch", "torch._dynamo"] if torch else modules)
 
 
 def run(cwd, *args, **options):

@@ -142,7 +142,9 @@ def test_a_truncated_foreign_or_newer_file_is_told_apart(tmp_path):
             lm.load(path)
 
 
-@pytest.mark.parametrize("name", ["format-1", "format-1-networks"])
+@pytest.mark.parametrize(
+    "name", ["format-1", pytest.param("format-1-networks", marks=pytest.mark.slow)]
+)
 def test_a_file_of_format_1_still_scores_as_it_did(name):
     """These mixtures hold one model of every kind. Never write them again."""
     model = lm.load(DATA / f"{name}.model")

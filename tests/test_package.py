@@ -5,6 +5,7 @@ import sys
 import tomllib
 from graphlib import TopologicalSorter
 
+import pytest
 from support import ROOT, SAMPLES, WITH_SLIP, Repo, write
 
 import codenat as package
@@ -32,6 +33,7 @@ PIPELINE = [
 ]
 
 
+@pytest.mark.slow
 def test_a_wheel_built_from_a_git_url_has_all_its_data_and_scans(shop, tmp_path):
     source, target = tmp_path / "source", tmp_path / "site"
     left_out = shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__")
