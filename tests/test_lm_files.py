@@ -8,6 +8,8 @@ from support import ROOT
 
 import codenat
 from codenat import lm
+from codenat.lm.corpus import ids_of
+from codenat.syntax.stream import token_id
 
 DATA = ROOT / "tests/data"
 AWKWARD = [["<s>", "a", "</s>", "<unk>", "<UNK>"], ["a", '" "', "\t", "␛20", "<s>", "é\u2028"]]
@@ -95,7 +97,9 @@ def test_other_white_space_is_part_of_a_word(word, tmp_path):
     (tmp_path / "a").write_bytes(arpa.encode())
     (tmp_path / "text").write_bytes(f"a\t{word}\r\n".encode())
     corpus = lm.Corpus.read(tmp_path / "text", text=True)
-    assert list(corpus) == [["a", word]]
+    strings = [f"a\t{word}\r\n"]
+    assert list(corpus) == list(lm.Corpus.of(strings)) == [["a", word]]
+    assert [each.tolist() for each in ids_of(strings)] == [[token_id("a"), token_id(word)]]
     lm.load_arpa(tmp_path / "a").save_arpa(tmp_path / "b")
     for name in "ab":
         [scores] = lm.load_arpa(tmp_path / name).score(corpus)
@@ -138,7 +142,9 @@ def test_a_truncated_foreign_or_newer_file_is_told_apart(tmp_path):
             lm.load(path)
 
 
-@pytest.mark.parametrize("name", ["format-1", "format-1-networks"])
+@pytest.mark.parametrize(
+    "name", ["format-1", pytest.param("format-1-networks", marks=pytest.mark.slow)]
+)
 def test_a_file_of_format_1_still_scores_as_it_did(name):
     """These mixtures hold one model of every kind. Never write them again."""
     model = lm.load(DATA / f"{name}.model")

@@ -13,7 +13,8 @@ from codenat.lm.job import Job
 from codenat.models.backoff import Backoff
 from codenat.models.cache_model import CacheModel
 from codenat.models.closed import Closed
-from codenat.models.evidence import Evidence, gather
+from codenat.models.evidence import gather
+from codenat.models.experts import Evidence
 from codenat.models.file_cache import FileCache
 from codenat.models.mixer import BATCH, fit_mixer, shipped_mixer
 from codenat.models.mixture import Mixture, fit_fixed_gate
@@ -70,7 +71,7 @@ def train_ngram(job: Job) -> Model:
             weights = jelinek_mercer.fit_weights(counts, trial.vocabulary, Text(dev))
         if recipe.cache and not recipe.cache_weight:
             mixture = Mixture((_estimate(trial, weights), FileCache(recipe.cache_order)), gate)
-            gate = fit_fixed_gate(map(mixture.panel, texts(dev)))
+            gate = fit_fixed_gate(map(mixture.read_parts, texts(dev)))
             job.note(f"the cache's weight was fitted to {gate[1]:.3f}")
     job.progress("Counting", 0, 1)
     model = _estimate(job, weights)
