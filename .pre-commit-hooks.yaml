@@ -4,6 +4,8 @@
   entry: codenat check --advisory
   language: python
   types: [text]
+  # A commit that only deletes files may leave a use behind.
+  always_run: true
   require_serial: true
   # pre-commit hides the output of a hook that passes.
   verbose: true
@@ -16,6 +18,7 @@
   entry: codenat check
   language: python
   types: [text]
+  always_run: true
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: 3.2.0

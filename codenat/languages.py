@@ -11,6 +11,7 @@ from typing import Any, Literal
 from codenat.errors import Error
 
 FOLDER = Path(import_module("codenat.grammars").__path__[0])
+_READ_LATER = ("resolution", "keywords")
 _SHEBANG = re.compile(r"\ufeff?#!\s*(?:\S*/)?(?:env(?:\s+(?:-\S+|\w+=\S*))*\s+)?([a-z-]+)")
 
 
@@ -27,13 +28,14 @@ class Layout:
 
 @dataclass(frozen=True)
 class Semantics:
-    """What the repairs must know of a family beyond its syntax."""
+    """What the lexer must know of a family's names. docs/languages.md explains each field."""
 
     types: Literal["before", "after", "colon"] | None = None
     implicit_receiver: bool = False
     receivers: list[str] = field(default_factory=list)
     constructors: list[str] = field(default_factory=list)
-    negation: str = "!"
+    accessors: list[str] = field(default_factory=lambda: ["."])
+    dynamic: dict[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,7 @@ class Language:
     family: str
     parser: str
     queries: list[str]
+    definitions: list[str]
     snippets: list[str]
     names: list[str]
     suffixes: list[str]
@@ -59,16 +62,63 @@ class Language:
     mistaken_for: dict[str, str] = field(default_factory=dict)
     embedded_in: list[str] = field(default_factory=list)
     joined_comments: str | None = None
+    hidden: str | None = None
 
     def name_for(self, path: str) -> str:
         return self.reported_as.get(suffix_of(path), self.name)
 
 
 @cache
-def languages() -> dict[str, Language]:
+def _tables() -> dict[str, dict[str, Any]]:
     files = sorted(FOLDER.glob("*/language.toml"))
-    tables = {file.parent.name: tomllib.loads(file.read_text("utf-8")) for file in files}
-    found = {}
+    return {file.parent.name: tomllib.loads(file.read_text("utf-8")) for file in files}
+
+
+def section(family: str, name: str) -> dict[str, Any]:
+    """Return a table of `language.toml` that a later stage reads, and the lexer does not."""
+    found: dict[str, Any] = _tables()[family].get(name, {})
+    return found
+
+
+@dataclass(frozen=True)
+class Keywords:
+    """The words that detectors look for. grammars/keywords.toml explains them."""
+
+    negation: str
+    null: list[str]
+    booleans: list[str]
+    conjunction: list[str]
+    disjunction: list[str]
+    equal: list[str]
+    unequal: list[str]
+    loops: list[str]
+    tests: list[str]
+    returns: list[str]
+    awaits: list[str]
+    promise_members: list[str]
+    exits: list[str]
+    idle_operators: list[str]
+    commutative: list[str]
+    advancing: list[str]
+    macro_tests: list[str]
+    boolean_types: list[str]
+    format_prefix: str
+
+
+@cache
+def keywords_of(family: str) -> Keywords:
+    usual = tomllib.loads((FOLDER / "keywords.toml").read_text("utf-8"))
+    return Keywords(**usual | section(family, "keywords"))
+
+
+def accessors() -> set[str]:
+    """Return what comes before a member in any language."""
+    return {each for language in languages().values() for each in language.semantics.accessors}
+
+
+@cache
+def languages() -> dict[str, Language]:
+    tables, found = _tables(), {}
     for folder, table in tables.items():
         family = table.get("like", folder)
         shared: dict[str, Any] = {
@@ -77,11 +127,13 @@ def languages() -> dict[str, Language]:
         fields: dict[str, Any] = {
             "name": folder,
             "queries": [f"{folder}/syntax.scm"],
+            "definitions": [f"{folder}/definitions.scm"],
             "snippets": [f"{folder}/snippets.scm"],
             **shared,
             **table,
         }
-        fields.pop("like", None)
+        for key in ("like", *_READ_LATER):
+            fields.pop(key, None)
         fields["semantics"] = Semantics(**tables[family].get("semantics", {}))
         if "layout" in fields:
             fields["layout"] = Layout(**fields["layout"])

@@ -2,21 +2,23 @@
 
 import os
 from collections.abc import Container, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 from codenat.cache import Cache
 from codenat.detect.baseline import Baseline
+from codenat.detect.scoring import Options
 from codenat.errors import Error
 from codenat.history import changes
 from codenat.history.past import Past
 from codenat.history.reading import read_past
 from codenat.progress import Progress, silent
 from codenat.risk.analysis import Analysis
-from codenat.scan.check import select
+from codenat.scan.check import earlier_modules, select
 from codenat.scan.report import Sort, findings_of, report_of
 from codenat.scan.results import Report
+from codenat.semantics import installed
 from codenat.sources.location import Location, StrPath
 from codenat.sources.snapshot import Snapshot
 from codenat.syntax.corpus import Corpus
@@ -40,14 +42,20 @@ class Project:
     The model learns from all of it. Paths given to the methods are relative to `root`, or
     absolute. Each call sees the files as they are then, and calls may come from several threads.
     `model` names a file from `codenat lm train`, which is mixed in.
+    With `dependencies` false, no installed dependency is read.
     `progress` is called with a stage's name, the work done and the work in all.
     """
 
     def __init__(
-        self, path: StrPath = ".", model: StrPath | None = None, *, progress: Progress | None = None
+        self,
+        path: StrPath = ".",
+        model: StrPath | None = None,
+        *,
+        progress: Progress | None = None,
+        dependencies: bool = True,
     ) -> None:
         self._location = path if isinstance(path, Location) else Location.of([path])
-        self._progress = progress or silent
+        self._progress, self._dependencies = progress or silent, dependencies
         self._model: tuple[Saved | Bimodal, Path] | None = None
         if model is not None:
             from codenat.models.files import load_any
@@ -114,8 +122,10 @@ class Project:
             step, corpus, parts, bool(named) and base is None and commit is None
         )
         left_out = [each.path for each in snapshot.skipped if each.path in named]
-        analysis = Analysis.of(corpus, left_out, series, None, self._saved, focus, skipped)
-        findings = known.new(findings_of(analysis, focus.keys() - old, max_z))
+        options, earlier = self._options(corpus, series), earlier_modules(step, corpus)
+        analysis = Analysis.of(corpus, left_out, options, None, focus, skipped, earlier)
+        new = {path: lines for path, lines in focus.items() if path not in old}
+        findings = known.new(findings_of(analysis, new, max_z))
         return report_of(analysis, findings, None, "suspicion", with_history=False)
 
     def check_text(self, path: StrPath, text: str) -> Report:
@@ -124,7 +134,8 @@ class Project:
         from codenat.sources.drafts import Draft
 
         draft = Draft(self._location.part(path), text)
-        return check_draft(self._location, draft, self._saved, self._progress)
+        options = partial(self._options, series=self._location.series(False))
+        return check_draft(self._location, draft, options, self._progress)
 
     def complete(self, path: StrPath, text: str, offset: int, k: int = 10) -> list["Completion"]:
         """Return the `k` likeliest names or keywords at an offset of an editor's buffer.
@@ -242,9 +253,18 @@ class Project:
         rerank.reorder(
             log,
             runs,
-            Analysis.of(corpus, list(filter(None, paths.values())), series, past, self._saved),
+            Analysis.of(
+                corpus, list(filter(None, paths.values())), self._options(corpus, series), past
+            ),
         )
         return log, [alert for run in runs for alert in run]
+
+    def _options(self, corpus: Corpus, series: str) -> Options:
+        snapshot = corpus.snapshot
+        wanted = self._dependencies and snapshot.settings.dependencies
+        folders = wanted if isinstance(wanted, tuple) else ()
+        project = installed.Project(self.root, snapshot.tree, folders) if wanted else None
+        return Options(series, self._saved, project)
 
     def _named(self, paths: StrPath | Iterable[StrPath], links: Container[str] = ()) -> list[str]:
         named = [paths] if isinstance(paths, str | os.PathLike) else paths
@@ -271,6 +291,6 @@ class Project:
 
     def _analysis(self, parts: Sequence[str], rev: str | None, history: bool) -> Analysis:
         corpus, past, series = self._open(parts, rev, history)
-        analysis = Analysis.of(corpus, parts, series, past, self._saved)
+        analysis = Analysis.of(corpus, parts, self._options(corpus, series), past)
         analysis.require_source(", ".join(str(self.root / part) for part in parts))
         return analysis

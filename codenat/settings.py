@@ -9,8 +9,7 @@ from codenat.errors import Error
 
 OWN_FILE, SHARED_FILE = SETTINGS_FILES = ("codenat.toml", "pyproject.toml")
 
-KINDS = ("name", "key", "copy", "swap", "operator", "literal", "negation")
-_CHOICES = {"sensitivity": ("low", "normal", "high"), "kinds": KINDS}
+_CHOICES = {"sensitivity": ("low", "normal", "high")}
 
 
 @dataclass(frozen=True)
@@ -19,7 +18,8 @@ class Settings:
     include: tuple[str, ...] = ()
     allow: tuple[str, ...] = ()
     sensitivity: str = "normal"
-    kinds: tuple[str, ...] = ("name", "key", "copy", "swap", "operator")
+    kinds: tuple[str, ...] | None = None  # By default, those that each detector chooses.
+    dependencies: bool | tuple[str, ...] = True
     history_commits: int = 2000
     fix_pattern: str = ""
     not_fix_pattern: str = ""
@@ -73,7 +73,15 @@ def _settings(place: str, table: object) -> Settings:
 
 
 def _value(place: str, value: object, default: object) -> object:
-    if isinstance(default, tuple):
+    if isinstance(default, bool):
+        if not isinstance(value, bool | str | list):
+            raise Error(f"{place} must be true, false, a folder or a list of folders")
+        return (
+            value
+            if isinstance(value, bool)
+            else _value(place, [value] if isinstance(value, str) else value, ())
+        )
+    if isinstance(default, tuple | None):
         if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
             raise Error(f'{place} must be a list of strings, such as ["a", "b"]')
         return tuple(value)

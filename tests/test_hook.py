@@ -93,3 +93,11 @@ def test_the_pre_commit_framework(shop, tmp_path, monkeypatch, hook, stops):
     ]
     for status, output in outcomes:
         assert (bool(status), output.count("Did you mean `shipping_cost`?")) == (stops, 1)
+
+    # pre-commit passes no names for a commit that only deletes.
+    shop.stage({"sale/__init__.py": "", "sale/net.py": "RATE = 1\n"})
+    shop.stage({"sale/gross.py": "from .net import RATE\n"})
+    commit(shop, "--no-verify")
+    shop.stage({"sale/net.py": None})
+    status, output = commit(shop)
+    assert (bool(status), "sale/gross.py:1" in output, "stale" in output) == (stops, True, True)

@@ -8,7 +8,8 @@ from codenat.languages import language_of, language_of_script, languages
 from codenat.sources.text import decode
 from codenat.syntax.brackets import enclosing
 from codenat.syntax.lexer import lex
-from codenat.syntax.stream import LONG_NUMBER, LONG_STRING, Kind, Role, ScopeKind
+from codenat.syntax.stream import LONG_NUMBER, LONG_STRING, Kind, Role
+from codenat.syntax.tables import ScopeKind
 
 every_sample = pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.suffix)
 
@@ -45,7 +46,7 @@ def test_samples_have_the_same_roles_in_every_language(sample):
     assert "remark" not in roles
     assert any("A remark." in text[start:end] for start, end in stream.comments)
     assert "import" in stream.line_types
-    assert ScopeKind.FUNCTION in stream.scope_kind
+    assert ScopeKind.FUNCTION in stream.scopes.kind
     assert_covered(text, stream)
 
 

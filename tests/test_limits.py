@@ -8,9 +8,10 @@ import codenat
 from codenat import lm
 from codenat.detect import scoring
 from codenat.detect.findings import threshold
-from codenat.detect.judge import DESCRIBED
+from codenat.detect.pipeline import DESCRIBED
+from codenat.detect.registry import PAGES
 from codenat.languages import language_of
-from codenat.settings import KINDS, Settings
+from codenat.settings import Settings
 from codenat.syntax import grammar, limits
 from codenat.syntax.buffer import Buffer
 from codenat.syntax.lexer import lex
@@ -176,5 +177,5 @@ def test_search_and_an_editor_go_on_after_a_refusal(shop, monkeypatch):
 
 
 def test_every_repair_that_can_be_a_finding_is_described():
-    lowest = min(threshold(Settings(sensitivity="high"), kind, is_new=True) for kind in KINDS)
+    lowest = min(threshold(Settings(sensitivity="high"), kind, is_new=True) for kind in PAGES)
     assert lowest >= DESCRIBED

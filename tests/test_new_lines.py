@@ -6,10 +6,10 @@ import pytest
 from support import BASKET, SLIP, SLIP_LINE, WITH_SLIP, places
 
 import codenat
-from codenat.detect.suppression import ignored_lines
 from codenat.history import comparison
 from codenat.history.comparison import compare, edited_lines, squeezed
 from codenat.languages import language_of
+from codenat.syntax.ignores import ignored_lines
 from codenat.syntax.lexer import lex
 
 

@@ -16,6 +16,7 @@ from codenat.languages import languages
 PIPELINE = [
     "sources",
     "syntax",
+    "semantics",
     "counts",
     "models",
     "lm",
@@ -73,13 +74,16 @@ def test_imports_run_one_way():
             assert "neural" in file.parts or "torch" not in {name[0] for name in names}, file
 
 
-def test_completions_modules_import_in_no_circle():
+@pytest.mark.parametrize("stage", ["completion", "detect", "semantics"])
+def test_modules_import_in_no_circle(stage):
     """Imports for type checking alone count too."""
     graph = {
-        file.stem: {name[2] for name in imports_of(file) if name[:2] == ["codenat", "completion"]}
-        for file in (ROOT / "codenat/completion").glob("*.py")
+        file.stem: {
+            part for name in imports_of(file) if name[:2] == ["codenat", stage] for part in name[2:]
+        }
+        for file in (ROOT / "codenat" / stage).rglob("*.py")
     }
-    assert "index" in graph["context"]
+    assert sum(map(len, graph.values())) > len(graph)
     TopologicalSorter(graph).prepare()
 
 

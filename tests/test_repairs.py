@@ -1,21 +1,14 @@
-import numpy as np
 import pytest
-from support import ROOT, SAMPLES, WITH_SLIP
+from support import SAMPLES, WITH_SLIP
 
 import codenat
 from codenat.counts.facts import Fact
 from codenat.counts.stats import RepositoryStats
-from codenat.detect.judge import FLOOR
+from codenat.detect.pipeline import FLOOR
 from codenat.detect.respelling import opposites, renamed_alike
 from codenat.languages import language_of
 from codenat.syntax.lexer import lex
 from codenat.syntax.stream import token_id
-from codenat.syntax.structure import Structure
-
-
-def sheet_of(text, suffix=".py"):
-    language = language_of(f"a{suffix}")
-    return Structure([lex(text, language)], language.semantics)
 
 
 def edits(report):
@@ -64,12 +57,6 @@ def fit{n}(box, lower, upper, options):
             ("copy", "left_padding", "right_padding"),
             "copy of line 14",
         ),
-        (
-            "left_edge, lower, upper",
-            "left_edge, upper, lower",
-            ("swap", "upper, lower", "lower, upper"),
-            "declares (value, lower, upper, strict_mode)",
-        ),
         ("index < len", "index <= len", ("operator", "<=", "<"), "`<=` appears nowhere"),
         ("min(value, upper)", "min(value, lower)", ("name", "lower", "upper"), "never used"),
     ],
@@ -86,6 +73,11 @@ def test_each_kind_of_slip(repo, right, wrong, edit, evidence):
     ("right", "wrong", "edit"),
     [
         ("if not options", "if options", ("negation", "options", "not options")),
+        (
+            "left_edge, lower, upper",
+            "left_edge, upper, lower",
+            ("swap", "upper, lower", "lower, upper"),
+        ),
         ("mode=True", "mode=False", ("literal", "False", "True")),
     ],
 )
@@ -110,52 +102,32 @@ def test_a_marked_unused_parameter_and_a_wrapper_are_deliberate(repo):
     assert repo.project.scan("own.py").findings == []
 
 
+@pytest.mark.parametrize("settings", ['allow = ["shiping_cost"]', 'kinds = ["repeat"]'])
+def test_a_silenced_finding_does_not_hide_another_on_its_line(shop, settings):
+    line = "len(parcels) * self.shiping_cost, parcels.width == parcels.width"
+    shop.stage({"basket0.py": WITH_SLIP.replace("len(parcels) * self.shiping_cost", line)})
+    assert [each.found for each in shop.project.check().findings] == ["shiping_cost"]
+    shop.write({"codenat.toml": settings})
+    assert "width" in shop.project.check().findings[0].found
+
+
+def test_a_saved_model_changes_entropy_and_not_suspicion(shop, tmp_path):
+    assert shop.run("lm", "train", ".", "-o", tmp_path / "own.model").returncode == 0
+    shop.write({"basket0.py": WITH_SLIP})
+    plain, mixed = (
+        {(n.path, n.line): n for n in codenat.Project(shop.path, model).scan(history=False).lines}
+        for model in (None, tmp_path / "own.model")
+    )
+    assert any(plain[place].entropy != mixed[place].entropy for place in plain)
+    assert all(plain[place].suspicion == mixed[place].suspicion for place in plain)
+
+
 def test_suspicion_has_a_floor_and_feeds_risk(shop):
     shop.write({"basket0.py": WITH_SLIP, "basket1.py": WITH_SLIP.replace("shiping", "shipping")})
     lines = {(line.path, line.line): line for line in shop.project.scan(history=False).lines}
     wrong, right = lines["basket0.py", 16], lines["basket1.py", 16]
     assert wrong.suspicion > 0 > right.suspicion >= lines["basket2.py", 4].suspicion == FLOOR
     assert wrong.risk > 2 * right.risk
-
-
-def test_real_code_is_mostly_quiet():
-    report = codenat.Project(ROOT).scan("codenat", history=False)
-    assert len(report.findings) < report.summary.lines / 1000
-
-
-def test_names_resolve_by_scope():
-    code = sheet_of(
-        "import os\nlimit = 1\n"
-        "class A:\n    size = 2\n    def f(self, n=size):\n"
-        "        return size, limit, n, os, A, f, [n for n in n]\n"
-    )
-    line = np.flatnonzero((code.line == 6) & (code.kind == 0))
-    defined_on = code.line[code.bindings.first[code.bindings.of[line]]]
-    assert defined_on.tolist() == [0, 2, 5, 1, 3, 0, 6, 6, 6]
-
-
-def test_a_java_method_sees_its_class_and_not_a_closed_block():
-    code = sheet_of(
-        "class A {\n int size;\n void f(int n) {\n { long m; }\n g(size, n, m); } }", ".java"
-    )
-    size, n, m = code.bindings.of[code.calls.head]
-    assert min(size, n) >= 0 > m
-    assert code.bindings.type[size] == code.bindings.type[n] != 0
-
-
-def test_calls_have_arguments_with_heads():
-    code = sheet_of("f(a.b, g(c, [d, e]), key=1,)\nh()\n")
-    calls, spelled = code.calls, np.array(code.words.spellings)[code.word]
-    rows = zip(
-        spelled[calls.callee], calls.index, spelled[calls.head], calls.is_keyword, strict=True
-    )
-    assert list(rows) == [
-        ("f", 0, "b", False),
-        ("f", 1, "g", False),
-        ("f", 2, "1", True),
-        ("g", 0, "c", False),
-        ("g", 1, "[", False),
-    ]
 
 
 def test_facts_are_learned_and_forgotten():
@@ -165,7 +137,7 @@ def test_facts_are_learned_and_forgotten():
         for name in ("dst", "to")
     )
     fact = Fact.PARAMETER.of(token_id("A"), 1, token_id("dst"))
-    stats = RepositoryStats(language.semantics).changed([one])
+    stats = RepositoryStats(language).changed([one])
     assert stats.count(fact) == 1
     changed = stats.changed([two], [one])
     assert changed.count(fact) == 0

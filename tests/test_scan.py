@@ -105,6 +105,23 @@ def test_paths_are_named_from_the_root_wherever_the_command_runs(shop):
         assert run(shop.path / "sub", "explain", place).stdout.startswith("sub/a.py:4")
 
 
+def test_explain_shows_just_the_findings_of_scan(shop):
+    weak = BASKET.format(n=1).replace("self.owner, self.s", "self.owner, self.owner, self.s")
+    shop.write({"basket0.py": WITH_SLIP, "basket1.py": weak})
+    report = shop.project.scan(["basket0.py", "basket1.py"], history=False)
+    shown = (shop.project.explain(each.path, each.line, history=False) for each in report.lines)
+    assert [each.finding for each in shown if each.finding] == report.findings != []
+
+
+def test_kinds_command(tmp_path):
+    listed = run(tmp_path, "kinds").stdout.splitlines()
+    assert {"name", "stale", "undefined"} < {row.split()[0] for row in listed}
+    assert [row for row in listed if row.startswith("swap") and row.endswith("Off by default.")]
+    assert "box.left_padding" in run(tmp_path, "kinds", "copy").stdout
+    refused = run(tmp_path, "kinds", "cpy")
+    assert (refused.returncode, "choose from name" in refused.stderr) == (2, True)
+
+
 def test_tokens_command(shop):
     first = shop.json("tokens", "basket0.py")["tokens"][1]
     assert (first["text"], first["line"], first["column"], first["role"]) == (

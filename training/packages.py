@@ -21,11 +21,13 @@ class Package(NamedTuple):
     licence: str
     registry: str
     release: str
+    trains: str  # "all" the networks, or only the "detectors".
 
 
-def packages() -> list[Package]:
+def packages(for_detectors: bool = False) -> list[Package]:
     with Path(__file__).with_suffix(".tsv").open() as table:
-        return [Package(**row) for row in csv.DictReader(table, delimiter="\t")]
+        rows = [Package(**row) for row in csv.DictReader(table, delimiter="\t")]
+    return [each for each in rows if for_detectors or each.trains == "all"]
 
 
 def download(package: Package, mirror: str, folder: Path) -> Path:
@@ -56,7 +58,7 @@ def main() -> None:
     parser.add_argument("--mirror", required=True, help="any Debian mirror: the URL above pool/")
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
-    for package in packages():
+    for package in packages(for_detectors=True):
         if not (target := args.folder / package.name).exists():
             print(package.name, flush=True)
             with tempfile.TemporaryDirectory(dir=args.folder) as scratch:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from packages import packages
-from projects import Sample, samples
+from projects import Sample, load
 from safetensors.numpy import save_file
 
 from codenat.arrays import Array, combine, distinct
@@ -15,7 +15,7 @@ from codenat.counts.facts import Fact, facts_of
 from codenat.counts.prior import Prior, prior_file
 from codenat.languages import languages
 from codenat.syntax.stream import Kind, Role
-from codenat.syntax.structure import Structure
+from codenat.syntax.structure import AnalysedBatch
 
 MOST_FILES = 3
 """A package adds the number of its files that state a fact, up to this."""
@@ -28,7 +28,7 @@ def tally(sample: Sample) -> Tallies:
     streams = list(sample.streams.values())
     found: list[list[Array]] = [[], []]
     for part in batches([len(each) for each in streams]):
-        code = Structure(streams[part], languages()[sample.package.family].semantics)
+        code = AnalysedBatch(streams[part], languages()[sample.package.family])
         names, *others = facts_of(code)
         at = np.flatnonzero((code.kind <= Kind.OPERATOR) & (code.role != Role.IMPORT))
         before2, before1, token, after1, after2 = (
@@ -64,8 +64,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where packages.py put the packages")
     folder = parser.parse_args().folder
-    for family in sorted({package.family for package in packages()}):
-        tallies = {sample.package.name: tally(sample) for sample in samples(folder, family)}
+    every = packages(for_detectors=True)
+    for family in sorted({package.family for package in every}):
+        tallies = {n.name: tally(load(folder, n)) for n in every if n.family == family}
         prior = merge(tallies.values())
         save_file(vars(prior), prior_file(family))
         print(family, len(prior.keys), "facts", flush=True)

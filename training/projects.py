@@ -20,6 +20,7 @@ NOT_SOURCES = (
     "/package/lib/cjs/", "/package/lib/esm/", "/package/lib/module/", "/package/lib/commonjs/",
     "/package/lib/**/*.d.ts", "/package/mocha.js", "/package/examples/jsm/libs/",
     "/go/src/cmd/", "/go/src/syscall/", "/go/src/runtime/", "lib2to3/tests/", "encodings/",
+    "/package/lib/codemirror.js",
 )  # fmt: skip
 
 
@@ -35,8 +36,8 @@ def load(folder: Path, package: Package) -> Sample:
     return Sample(package, corpus, corpus.load(corpus.family(package.family))[0])
 
 
-def samples(folder: Path, family: str | None = None) -> Iterator[Sample]:
-    return (load(folder, each) for each in packages() if family in (None, each.family))
+def samples(folder: Path) -> Iterator[Sample]:
+    return (load(folder, each) for each in packages())
 
 
 def stretch(streams: dict[str, Stream], tokens: int, rng: random.Random) -> dict[str, Stream]:

@@ -99,9 +99,7 @@ def examples_of(folder: Path, package: Package) -> list[Example]:
     for size, share in SIZES.items():
         streams, spoken = stretch(every, size, rng), corpus.snapshot.languages
         entries = {path: Entry.of(path, each, spoken[path]) for path, each in streams.items()}
-        index = Index(
-            family, RepositoryStats(family.semantics).changed(list(streams.values())), entries
-        )
+        index = Index(family, RepositoryStats(family).changed(list(streams.values())), entries)
         paths = [path for path, each in streams.items() if 0 < len(each) <= LONGEST_FILE]
         if paths := rng.sample(paths, min(len(paths), MOST_FILES)):
             lengths = [len(streams[path]) ** 0.8 for path in paths]

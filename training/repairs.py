@@ -1,27 +1,30 @@
-"""Rebuild the classifiers that judge repairs. Run priors.py first.
+"""Rebuild the networks that score the detectors' proposals. Run priors.py and fixes.py first.
 
-They learn from injected slips and clean code only. Their output is then shifted to the log-odds
-in code with `ASSUMED_RATE` slips a line. Every seventh package is held out, to report on.
+They learn from clean code, injected slips and undone fixes. Their output is then shifted to the
+log-odds in code with `ASSUMED_RATE` slips a line. Every seventh package is held out, to report on.
 """
 
 import argparse
+import json
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from packages import packages
-from slips import SHARES
+from packages import Package, packages
+from sampling import injected, real
+from slips import KINDS
 
 from codenat.cores import cores
-from codenat.detect.judge import SCREEN, weights_file
-from codenat.detect.replacements.pairs import SYMBOLS
+from codenat.detect.networks import weights_file
+from codenat.detect.replacements.pairs import symbol_count
+from codenat.detect.replacements.screened import SCREEN
 from codenat.models.network import Network
 from codenat.risk.logistic import sigmoid
-from examples import CLEAN, Examples, PackageExamples, harvest, joined
+from examples import CLEAN, Examples, PackageExamples, joined
 
 ASSUMED_RATE = 1 / 1000
-SCREEN_SHARE = 0.12
+SCREEN_SHARE = 0.08
 # Hidden units, and steps.
 SHAPES = {
     "screen": ((32,), 12_000),
@@ -29,6 +32,11 @@ SHAPES = {
     "swap": ((48, 16), 4_000),
     "negation": ((48, 16), 4_000),
 }
+RULE_SHAPE, MOST_RULES = ((12,), 1_500), 16
+CAUTION = 4
+"""Slips are far rarer in life than here, so it is the clean examples that must be got right."""
+UNSEEN_ALARMS = 3
+"""Each rule is taken to raise this many more false alarms, which look just like its slips."""
 
 
 def outputs(network: Network, examples: Examples) -> np.ndarray:
@@ -38,88 +46,92 @@ def outputs(network: Network, examples: Examples) -> np.ndarray:
     )
 
 
-def fit(name: str, harvests: list[PackageExamples]) -> Network:
-    rng = np.random.default_rng(0)
-    examples = joined([each.examples[name] for each in harvests])
+def examples_of(name: str, collected: list[PackageExamples]) -> Examples:
+    return joined([each.examples[name] for each in collected if name in each.examples])
+
+
+def fit(name: str, collected: list[PackageExamples]) -> Network:
+    rng, examples = np.random.default_rng(0), examples_of(name, collected)
     positive = examples.kind != CLEAN
-    hidden, steps = SHAPES[name]
-    network = Network.random(
-        (examples.features.shape[1], *hidden, 1),
-        SYMBOLS if name in ("screen", "replacement") else 4,
-        rng,
-    )
+    hidden, steps = SHAPES.get(name, RULE_SHAPE)
+    symbols = symbol_count() if name in ("screen", "replacement") else MOST_RULES
+    network = Network.random((len(examples.names), *hidden, 1), symbols, rng, examples.names)
     network.weights[f"bias{len(hidden)}"] += np.log(positive.mean())
-    # Slips are far rarer in life than here, so it is the clean examples that must be got right.
-    caution = 1 if name == "screen" else 4
-    weight = np.where(positive, 1, caution)
+    caution = 1 if name == "screen" else CAUTION
+    for_slip = positive * 1.0
+    against = caution * ~positive * 1.0
+    if name not in SHAPES:
+        found = np.bincount(examples.symbols, positive)[examples.symbols]
+        against += positive * caution * UNSEEN_ALARMS / np.maximum(found, 1)
 
     def gradient(logit: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        return (sigmoid(logit) - positive[rows]) * weight[rows]
+        return sigmoid(logit) * (for_slip[rows] + against[rows]) - for_slip[rows]
 
     draws = rng.integers(len(positive), size=(steps, 512))
-    network.fit(examples.features, examples.symbols, gradient, draws, rate=0.003, decay=0.4)
-    rate = sum(each.slips.sum() for each in harvests) / sum(each.lines for each in harvests)
-    network.weights[f"bias{len(hidden)}"] += np.log(caution * ASSUMED_RATE / rate)
+    rate = 0.003 if name in SHAPES else 0.01
+    network.fit(examples.features, examples.symbols, gradient, draws, rate=rate, decay=0.4)
+    density = sum(each.slips.sum() for each in collected) / sum(each.lines for each in collected)
+    network.weights[f"bias{len(hidden)}"] += np.log(caution * ASSUMED_RATE / density)
     return network
 
 
-def report(networks: dict[str, Network], harvests: list[PackageExamples]) -> None:
-    """Print the share of held-out slips that get the right repair, by rate of false alarms."""
-    parts = {name: joined([each.examples[name] for each in harvests]) for name in networks}
+def report(networks: dict[str, Network], collected: list[PackageExamples]) -> None:
+    """Print the share of held-out slips that are found, by rate of false alarms."""
+    known = [name for name in networks if any(name in each.examples for each in collected)]
+    parts = {name: examples_of(name, collected) for name in known}
     odds = np.concatenate([outputs(networks[name], parts[name]) for name in parts])
-    kind, line = (
-        np.concatenate([getattr(each, column) for each in parts.values()])
-        for column in ("kind", "line")
-    )
-    lines, slips = sum(each.lines for each in harvests), sum(each.slips for each in harvests)
+    kind = np.concatenate([each.kind for each in parts.values()])
+    line = np.concatenate([each.line for each in parts.values()])
+    lines, slips = sum(each.lines for each in collected), sum(each.slips for each in collected)
     order = np.argsort(-odds)
-    _, first = np.unique(line[order], return_index=True)
-    best = order[np.sort(first)]
+    best = order[np.sort(np.unique(line[order], return_index=True)[1])]
     clean = odds[best[line[best] > 0]]
-    print(" " * 32, *(f"{name:>8}" for name in SHARES))
+    print(" " * 32, *(f"{name[:6]:>6}" for name in KINDS))
     if "screen" in networks:
-        rows = [
-            (f"screen passes {np.mean(odds[line > 0] >= SCREEN):.1%}", SCREEN),
-            ("proposed", -np.inf),
-        ]
-        best = order
+        passed = f"screen passes {np.mean(odds[line > 0] >= SCREEN):.1%}"
+        rows, best = {passed: SCREEN, "proposed": -np.inf}, order
     else:
-        rows = [
-            (f"{alarms} alarms in 1000 lines", clean[int(lines * alarms / 1000)])
-            for alarms in (0.1, 1, 10)
-        ]
-    for title, threshold in rows:
-        caught = np.bincount(
-            kind[best[(kind[best] != CLEAN) & (odds[best] >= threshold)]], minlength=len(slips)
-        )
-        print(
-            f"{title:26}{threshold:6.1f}",
-            *(f"{share:8.2f}" for share in caught / slips),
-            flush=True,
-        )
+        rows = {f"{n} alarms in 1000 lines": clean[int(lines * n / 1000)] for n in (0.1, 1, 10)}
+    for title, threshold in rows.items():
+        found = best[(kind[best] != CLEAN) & (odds[best] >= threshold)]
+        shares = np.bincount(kind[found], minlength=len(slips)) / np.maximum(slips, 1)
+        print(f"{title:26}{threshold:6.1f}", *(f"{each:6.2f}" for each in shares), flush=True)
 
 
-def train(harvests: list[PackageExamples]) -> None:
-    held_out = harvests[3::7]
-    seen = [each for number, each in enumerate(harvests) if number % 7 != 3]
-    networks = {name: fit(name, seen) for name in harvests[0].examples}
+def collect(folder: Path, stage: str, share: float, package: Package) -> list[Path]:
+    """Store a package's examples, unless they are stored, and return their files."""
+    path, fixes = (folder / f"{package.name}.{each}" for each in (stage, "fixes"))
+    if not path.exists():
+        injected(folder, package, share, stage == "screen").save(path)
+    if stage == "screen" or not fixes.exists():
+        return [path]
+    if not (undone := folder / f"{package.name}.real").exists():
+        real(folder, package, list(json.loads(fixes.read_text()))).save(undone)
+    return [path, undone]
+
+
+def train(folder: Path, stage: str, share: float) -> None:
+    with ProcessPoolExecutor(cores()) as pool:
+        files = list(pool.map(partial(collect, folder, stage, share), packages(for_detectors=True)))
+    seen, held_out = [], []
+    for number, own in enumerate(files):
+        (held_out if number % 7 == 3 else seen).extend(map(PackageExamples.load, own))
+    names = sorted({name for each in seen for name in each.examples})
+    networks = {name: fit(name, seen) for name in names}
     report(networks, held_out)
     for name, network in networks.items():
         network.save(weights_file(name))
 
 
-def harvest_all(folder: Path, screening: bool) -> list[PackageExamples]:
-    with ProcessPoolExecutor(cores()) as pool:
-        work = partial(harvest, folder, share=SCREEN_SHARE if screening else 1, screening=screening)
-        return list(pool.map(work, packages()))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where packages.py put the packages")
-    folder = parser.parse_args().folder
-    for screening in (True, False):
-        train(harvest_all(folder, screening))
+    parser.add_argument("--share", type=float, default=1, help="read less code, for a trial")
+    parser.add_argument("--keep-screen", action="store_true", help="leave its weights as they are")
+    args = parser.parse_args()
+    if not args.keep_screen:
+        train(args.folder, "screen", SCREEN_SHARE)
+    train(args.folder, "examples", args.share)
 
 
 if __name__ == "__main__":

@@ -73,6 +73,7 @@ codenat.add_command(describe)
     help="Order of the lines.",
 )
 @options.no_history
+@options.no_dependencies
 @options.model
 @options.baseline
 @options.formats(*options.REPORT_FORMATS)
@@ -84,6 +85,7 @@ def scan(
     every: bool,
     sort: "Sort",
     no_history: bool,
+    no_dependencies: bool,
     model: Path | None,
     baseline: Path | None,
     form: str,
@@ -112,7 +114,9 @@ def scan(
     if top is None and not every:
         top = PAGE_TOP if form == "html" else DEFAULT_TOP
     with progress_bar() as progress:
-        project = Project(Location.of(paths or ["."]), model, progress=progress)
+        project = Project(
+            Location.of(paths or ["."]), model, progress=progress, dependencies=not no_dependencies
+        )
         report = project.scan(
             rev=rev, top=top, sort=sort, history=not no_history, baseline=baseline
         )
@@ -132,10 +136,16 @@ def scan(
 @click.argument("place", metavar="FILE:LINE", callback=options.file_and_line)
 @options.revision
 @options.no_history
+@options.no_dependencies
 @options.model
 @options.formats()
 def explain(
-    place: tuple[Path, int], rev: str | None, no_history: bool, model: Path | None, form: str
+    place: tuple[Path, int],
+    rev: str | None,
+    no_history: bool,
+    no_dependencies: bool,
+    model: Path | None,
+    form: str,
 ) -> None:
     """Show a line's bits, and the tokens expected there.
 
@@ -146,7 +156,7 @@ def explain(
 
     location, path = Location.around_file(place[0])
     with progress_bar() as progress:
-        project = Project(location, model, progress=progress)
+        project = Project(location, model, progress=progress, dependencies=not no_dependencies)
         explanation = project.explain(path, place[1], rev=rev, history=not no_history)
     warn(explanation.warnings)
     if form == "json":
@@ -244,6 +254,18 @@ def rerank(
         log, alerts = Project(progress=progress)._rerank(sarif, rev, not no_history)
     as_text = form == "text" or not (form or output)
     write(alerts_text(alerts) if as_text else json.dumps(log, indent=2) + "\n", output)
+
+
+@codenat.command()
+@click.argument("kind", required=False)
+def kinds(kind: str | None) -> None:
+    """Say what each kind of finding means. Name one for an example.
+
+    Example: codenat kinds copy
+    """
+    from codenat.reports.kinds import kind_text, kinds_text
+
+    write(kinds_text() if kind is None else kind_text(kind))
 
 
 @codenat.command()

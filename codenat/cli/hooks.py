@@ -38,6 +38,7 @@ class _TakesFileNames(click.Command):
 @click.option("--max-z", type=float, metavar="Z", help="Also flag lines whose z is above Z.")
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 even if there are findings.")
 @click.option("--advisory", is_flag=True, help="Exit with 0 whatever happens, a failure included.")
+@options.no_dependencies
 @options.model
 @options.baseline
 @options.formats(*options.REPORT_FORMATS)
@@ -49,6 +50,7 @@ def check(
     max_z: float | None,
     exit_zero: bool,
     advisory: bool,
+    no_dependencies: bool,
     model: Path | None,
     baseline: Path | None,
     form: str,
@@ -77,7 +79,7 @@ def check(
 
         location = Location.holding(files) if files else Location.whole(Path())
         with progress_bar() as progress:
-            project = Project(location, model, progress=progress)
+            project = Project(location, model, progress=progress, dependencies=not no_dependencies)
             report = project.check(
                 map(Path.absolute, files), base=base, commit=commit, max_z=max_z, baseline=baseline
             )

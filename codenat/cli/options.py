@@ -73,6 +73,9 @@ baseline = click.option(
 model = click.option(
     "--model", type=PATH, metavar="FILE", help="Mix in a model saved by `codenat lm train`."
 )
+no_dependencies = click.option(
+    "--no-dependencies", is_flag=True, help="Read no installed package or system header."
+)
 no_history = click.option("--no-history", is_flag=True, help="Rank by the code alone.")
 
 

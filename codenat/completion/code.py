@@ -9,10 +9,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from codenat.arrays import Bools, Hashes, Ints, run_starts
-from codenat.languages import Language
+from codenat.languages import Language, accessors
 from codenat.syntax.brackets import CLOSERS
 from codenat.syntax.grammar import grammar
-from codenat.syntax.roles import ACCESSORS
 from codenat.syntax.stream import Kind, Stream, token_id
 from codenat.syntax.words import bare, case_of
 
@@ -44,7 +43,7 @@ class Mark(IntEnum):
 _SYMBOLS = {
     **dict.fromkeys(["{", "${", "#{"], Mark.CURLY),
     **dict.fromkeys(CLOSERS, Mark.CLOSER),
-    **dict.fromkeys(ACCESSORS, Mark.DOT),
+    **dict.fromkeys(accessors(), Mark.DOT),
     **dict.fromkeys(["=", ":="], Mark.ASSIGN),
     **dict.fromkeys(["*", "&"], Mark.POINTER),
     "(": Mark.ROUND,

@@ -42,7 +42,7 @@ class Indexes:
         """Until a family is learned, its index knows the keywords alone."""
         if family not in self._built and family not in self._blank:
             language = languages()[family]
-            self._blank[family] = Index(language, RepositoryStats(language.semantics), {})
+            self._blank[family] = Index(language, RepositoryStats(language), {})
         return self._built.get(family) or self._blank[family]
 
     def is_stale(self, but_for: str = "") -> bool:

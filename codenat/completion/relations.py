@@ -11,7 +11,8 @@ from codenat.completion.code import Code, ids_of
 from codenat.completion.outline import Outline
 from codenat.counts.grams import BOUNDARY
 from codenat.languages import Language
-from codenat.syntax.stream import Role, ScopeKind, Stream
+from codenat.syntax.stream import Role, Stream
+from codenat.syntax.tables import Flag, ScopeKind
 
 
 class Relation(IntEnum):
@@ -35,25 +36,25 @@ def pairs_of(path: str, stream: Stream, code: Code, language: Language) -> Hashe
     """Return (2, n) distinct pairs: the key of a relation and its owner, and a name."""
     outline, ids, role = Outline(code, language.semantics), code.ids, stream.role
 
-    def latest(*roles: Role) -> Hashes:
-        return ids[np.maximum.accumulate(np.arange(len(ids)) * np.isin(role, roles))]
-
-    place, scope = PurePosixPath(path), stream.scope_kind[stream.scope]
-    is_defined = np.isin(role, [Role.FUNCTION, Role.METHOD, Role.CLASS, Role.FIELD])
-    is_defined |= (role == Role.VARIABLE) & (scope <= ScopeKind.CLASS)
-    is_outer = is_defined & (role != Role.FIELD) & (role != Role.METHOD)
-    classes, functions = latest(Role.CLASS), latest(Role.FUNCTION, Role.METHOD)
-    callees = np.where(
-        np.isin(functions, ids_of(language.semantics.constructors)), classes, functions
-    )
+    place, table, opener = PurePosixPath(path), stream.definitions, stream.scopes.definition
+    defined = np.append(stream.definition_ids, np.uint64(0))
+    home = stream.scopes.kind[table.scope]
+    is_defined = (table.role != Role.IMPORT) & (table.role != Role.PARAMETER) & (table.scope >= 0)
+    is_defined &= (home <= ScopeKind.CLASS) & (defined[:-1] == ids[table.token])
+    is_outer = is_defined & (table.role != Role.FIELD) & (table.role != Role.METHOD)
+    owners = np.append(defined[opener[table.scope]], np.uint64(0))  # What each is defined in.
+    called = np.where(np.append(table.flags, 0) & Flag.CONSTRUCTOR > 0, owners, defined)
+    is_parameter = (table.role == Role.PARAMETER) & (defined[:-1] == ids[table.token])
+    is_function = (role == Role.FUNCTION) | (role == Role.METHOD)
+    functions = ids[np.maximum.accumulate(np.arange(len(ids)) * is_function)]
     at, places = np.flatnonzero(outline.is_name), places_of(path)
     previous = np.append(BOUNDARY, ids)[at]
     members = np.flatnonzero(outline.is_member & outline.is_name)
     passed = np.flatnonzero(outline.in_list & outline.is_name & (role != Role.PARAMETER))
     found: list[tuple[Relation, Hashes, Hashes]] = [
-        (Relation.DEFINES, classes[is_defined], ids[is_defined]),
+        (Relation.DEFINES, owners[:-1][is_defined], defined[:-1][is_defined]),
         (Relation.IS_ASKED, outline.receivers(members), ids[members]),
-        (Relation.ACCEPTS, callees[role == Role.PARAMETER], ids[role == Role.PARAMETER]),
+        (Relation.ACCEPTS, called[opener[table.scope[is_parameter]]], defined[:-1][is_parameter]),
         (Relation.IS_PASSED, outline.callees(passed), ids[passed]),
         (Relation.USES, functions[at] ^ previous, ids[at]),
         (Relation.PRECEDES, ids[at[:-1]], ids[at[1:]]),
@@ -61,7 +62,7 @@ def pairs_of(path: str, stream: Stream, code: Code, language: Language) -> Hashe
         *((Relation.CONTINUES, each ^ previous, ids[at]) for each in places),
     ]
     for module in ids_of({place.stem, place.parent.name}):  # A package may be its folder.
-        found.append((Relation.DEFINES, np.full(is_outer.sum(), module), ids[is_outer]))
+        found.append((Relation.DEFINES, np.full(is_outer.sum(), module), defined[:-1][is_outer]))
     names = np.concatenate([each for _, _, each in found])
     relations = np.repeat([each for each, _, _ in found], [len(each) for _, _, each in found])
     keys = combine(relations, np.concatenate([each for _, each, _ in found]))

@@ -5,9 +5,10 @@ from enum import IntEnum
 
 import numpy as np
 
-from codenat.arrays import Array, Hashes, Ints, combine
-from codenat.syntax.stream import Kind, Role, ScopeKind
-from codenat.syntax.structure import Structure
+from codenat.arrays import Array, Hashes, Ints, combine, ranges
+from codenat.syntax.stream import Kind, Role
+from codenat.syntax.structure import AnalysedBatch
+from codenat.syntax.tables import ScopeKind
 
 
 class Fact(IntEnum):
@@ -34,34 +35,39 @@ class Fact(IntEnum):
     AFTER = 16  # two tokens, then the token (in the priors only, like the next two)
     BETWEEN = 17  # a token, the token, a token
     BEFORE = 18  # the token, then two tokens
+    OVERRIDES = 19  # a class's base, one of the class's methods
+    CALLED = 20  # callee
+    DISCARDED = 21  # callee: its call is a whole statement
+    AWAITED = 22  # callee
 
     def of(self, *parts: Array | int) -> Hashes:
         return combine(self.value, *parts)
 
 
-def name_facts(code: Structure) -> Array:
+def name_facts(code: AnalysedBatch) -> Array:
     """For each token, the `Fact` about its name alone that it states, or 0."""
     by_role = np.zeros(len(Role), np.uint8)
     by_role[[Role.FUNCTION, Role.METHOD, Role.CLASS, Role.FIELD, Role.GLOBAL]] = Fact.DEFINED
     by_role[[Role.MEMBER, Role.IMPORT, Role.KEY]] = Fact.MEMBER, Fact.IMPORTED, Fact.KEY
     by_role[Role.PARAMETER] = Fact.ANY_PARAMETER
     fact_of: Array = by_role[code.role] * (code.kind == Kind.NAME)
-    outside = code.scope_kind[code.function] == ScopeKind.FILE
-    outside |= code.scope_kind == ScopeKind.CLASS
+    outside = code.scopes.kind[code.function] == ScopeKind.FILE
+    outside |= code.scopes.kind == ScopeKind.CLASS
     fact_of[(code.role == Role.VARIABLE) & outside[code.scope]] = Fact.DEFINED
     fact_of[code.has_role(Role.USE, Role.TYPE, Role.ASSIGNED) & (code.bindings.of < 0)] = Fact.FREE
     fact_of[code.kind == Kind.STRING] = Fact.QUOTED
     return fact_of
 
 
-def facts_of(code: Structure) -> Iterator[tuple[Ints, Hashes]]:
+def facts_of(code: AnalysedBatch) -> Iterator[tuple[Ints, Hashes]]:
     """Yield facts, with the tokens that state them."""
-    words, calls, signatures = code.words, code.calls, code.signatures
+    words, calls, signatures = code.words, code.invocations, code.signatures
     bare, plain = words.bare[code.word], words.plain[code.word]
     fact_of = name_facts(code)
     tokens = np.flatnonzero(fact_of)
     yield tokens, combine(fact_of[tokens], bare[tokens])
 
+    yield from _habits(code, bare)
     tokens = np.flatnonzero(calls.is_callee)
     yield tokens, Fact.CALLED_WITH.of(bare[tokens], calls.arity[tokens])
     callee, index, head = (
@@ -84,5 +90,22 @@ def facts_of(code: Structure) -> Iterator[tuple[Ints, Hashes]]:
     )
 
 
-def all_facts(code: Structure) -> Hashes:
+def _habits(code: AnalysedBatch, bare: Hashes) -> Iterator[tuple[Ints, Hashes]]:
+    """Yield what is done with each function's result, and what each base's subclasses define."""
+    callee = code.calls.callee_token
+    for fact, tokens in (
+        (Fact.CALLED, callee),
+        (Fact.DISCARDED, callee[code.calls.is_discarded > 0]),
+        (Fact.AWAITED, callee[code.is_awaited]),
+    ):
+        yield tokens, fact.of(bare[tokens])
+    table = code.definitions
+    rows = np.flatnonzero((table.role == Role.FUNCTION) | (table.role == Role.METHOD))
+    rows = rows[np.argsort(table.scope[rows], kind="stable")]
+    base, index = ranges(*table.scope[rows].searchsorted([code.bases.scope, code.bases.scope + 1]))
+    methods = table.token[rows[index]]
+    yield methods, Fact.OVERRIDES.of(bare[code.base_names[base]], bare[methods])
+
+
+def all_facts(code: AnalysedBatch) -> Hashes:
     return np.concatenate([facts for _, facts in facts_of(code)])

@@ -11,9 +11,9 @@ from codenat.counts.batch import batches
 from codenat.counts.facts import all_facts
 from codenat.counts.spellings import Spellings
 from codenat.counts.table import Counts, Table
-from codenat.languages import Semantics
+from codenat.languages import Language
 from codenat.syntax.stream import Stream
-from codenat.syntax.structure import Structure
+from codenat.syntax.structure import AnalysedBatch
 from codenat.syntax.words import letters
 
 _FACTS = "facts."
@@ -21,7 +21,7 @@ _FACTS = "facts."
 
 @dataclass(frozen=True, eq=False)
 class RepositoryStats:
-    semantics: Semantics
+    language: Language  # The first of the family.
     counts: Counts = field(default_factory=Counts)
     facts: Counts = field(default_factory=lambda: Counts(order=1))
     spellings: tuple[Spellings, ...] = ()  # For each table of `counts`.
@@ -34,12 +34,12 @@ class RepositoryStats:
         counts = self.counts.changed([each.ids for each in added], [each.ids for each in removed])
         facts = self.facts.changed(self._facts(added), self._facts(removed))
         spellings = Spellings.of(set().union(*(each.words for each in (*added, *removed))))
-        return RepositoryStats(self.semantics, counts, facts, (*self.spellings, spellings))
+        return RepositoryStats(self.language, counts, facts, (*self.spellings, spellings))
 
     def _facts(self, streams: Sequence[Stream]) -> list[Hashes]:
         parts = list(batches([len(each) for each in streams]))
         return list(
-            in_threads(lambda part: all_facts(Structure(streams[part], self.semantics)), parts)
+            in_threads(lambda part: all_facts(AnalysedBatch(streams[part], self.language)), parts)
         )
 
     def frequency(self, ids: Hashes) -> Ints:
@@ -83,7 +83,7 @@ class RepositoryStats:
     def plus(self, arrays: Mapping[str, Array]) -> "RepositoryStats":
         """Repeat a change, from the `last_arrays` that it left."""
         return RepositoryStats(
-            self.semantics,
+            self.language,
             Counts([*self.counts.tables, Table.from_arrays(arrays)]),
             Counts([*self.facts.tables, Table.from_arrays(inside(_FACTS, arrays))], order=1),
             (*self.spellings, Spellings(arrays["text"], arrays["buckets"])),

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from codenat.cache import Record, code_version, digest
 from codenat.counts.stats import RepositoryStats
-from codenat.languages import languages
+from codenat.languages import keywords_of, languages
 from codenat.syntax.corpus import Corpus
 from codenat.syntax.stream import Stream, token_id
 
@@ -22,7 +22,7 @@ _LONGEST_SAMPLED = SAMPLE_TOKENS // 4
 
 
 class _Layers(NamedTuple):
-    """RepositoryStats, and the streams that it counts, by key."""
+    """Statistics, and the streams that they count, by key."""
 
     stats: RepositoryStats
     copies: dict[str, int]
@@ -40,10 +40,17 @@ class _Layers(NamedTuple):
 
 def learn(corpus: Corpus, family: str, series: str) -> RepositoryStats:
     """`series` names a series of snapshots that resemble each other, and so share a base."""
-    semantics = languages()[family].semantics
-    name = digest("counts", code_version("counts", "syntax"), repr(semantics), series, family)
+    language = languages()[family]
+    name = digest(
+        "counts",
+        code_version("counts", "syntax"),
+        repr(language),
+        repr(keywords_of(family)),
+        series,
+        family,
+    )
     keys = {path: key for path in corpus.family(family) if isinstance(key := corpus.key(path), str)}
-    nothing = _Layers(RepositoryStats(semantics), {}, {})
+    nothing = _Layers(RepositoryStats(language), {}, {})
     stored = corpus.cache.read(name)
     if not (now := stored and _from_base(corpus, nothing.plus(stored), name, keys)):
         now = _corrected(corpus, nothing, keys, inf)

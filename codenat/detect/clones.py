@@ -33,7 +33,7 @@ class ClonePairs:
 def _shapes(context: DetectorContext) -> Hashes:
     code = context.code
     varies = (code.kind == Kind.NAME) | (code.kind == Kind.STRING) | (code.kind == Kind.NUMBER)
-    varies |= code.spelled("true", "false", "True", "False")
+    varies |= code.spelled(*code.keywords.booleans)
     shape = np.where(varies, np.uint64(1), code.ids)
     shape[code.role == Role.BINARY] = 2
     shape[code.kind == Kind.LAYOUT] = 3

@@ -1,17 +1,21 @@
 """Other spellings of a name: near ones, opposite ones, and ones that finish a rename."""
 
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import OSA
-from rapidfuzz.process import cdist
+from rapidfuzz.distance import OSA, Indel
+from rapidfuzz.process import cdist, extract
 
 from codenat.arrays import highest
+from codenat.counts.facts import Fact
 from codenat.counts.spellings import MOST_EDITS, buckets_near
 from codenat.counts.stats import RepositoryStats
 from codenat.detect.context import confusions
+from codenat.syntax.stream import token_id
 from codenat.syntax.subwords import SUBWORD, subwords
 from codenat.syntax.words import bare, letters
 
@@ -43,6 +47,50 @@ def spelled_alike(spellings: Sequence[str], stats: RepositoryStats) -> Iterator[
             near[indices[row[n]]].append((distances[row[n], column[n]], words[column[n]]))
     for index, found in near.items():
         yield from ((index, word) for _, word in sorted(found)[: _MOST_ALIKE + 1])
+
+
+def keys_alike(strings: Sequence[str], stats: RepositoryStats) -> Iterator[tuple[int, str]]:
+    """Like `spelled_alike`, from short strings to the names of keys and fields, which it quotes."""
+    names = [bare(each) for each in strings]
+    asked = [index for index, name in enumerate(names) if name.isidentifier() and len(name) > 5]
+    near = [(asked[n], word) for n, word in spelled_alike([names[n] for n in asked], stats)]
+    ids = np.array([token_id(word) for _, word in near], np.uint64)
+    counts = stats.count(np.array([Fact.KEY.of(ids), Fact.DEFINED.of(ids)]))
+    written = counts.sum(axis=0)[: len(near)]
+    for (index, word), is_written in zip(near, written, strict=True):
+        if is_written:
+            yield index, strings[index].replace(names[index], word)
+
+
+class Nearest(NamedTuple):
+    name: str
+    edits: int  # Case and underscores aside.
+    likeness: float  # Of the letters, from 0 to 1.
+    overlap: float  # Of the subwords, from 0 to 1.
+    is_near: bool = False  # As near as a slip of the fingers.
+
+    @property
+    def score(self) -> float:
+        return max(self.likeness, self.overlap) + self.is_near
+
+
+def nearest(spelling: str, names: Collection[str]) -> list[Nearest]:
+    """Return the few names that are most like a spelling."""
+    own, found = set(subwords(spelling)), []
+    others = sorted(each for each in names if each != spelling)
+    allowed = bisect_right(_LETTERS_FOR_EDITS, len(letters(bare(spelling))))
+    for name, likeness, _ in extract(
+        spelling,
+        others,
+        scorer=Indel.normalized_similarity,
+        processor=letters,
+        limit=_MOST_ALIKE,
+        score_cutoff=0.4,
+    ):
+        edits, parts = OSA.distance(letters(spelling), letters(name)), set(subwords(name))
+        overlap = 2 * len(own & parts) / max(len(own) + len(parts), 1)
+        found.append(Nearest(name, edits, likeness, overlap, edits <= allowed))
+    return found
 
 
 @cache

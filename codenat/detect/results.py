@@ -1,6 +1,9 @@
 """A finding. The fields are those of the JSON, which docs/reference.md describes."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+Confidence = Literal["certain", "likely", "possible"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,3 +26,4 @@ class Finding:
     message: str
     evidence: list[Place]
     fingerprint: str
+    confidence: Confidence = "possible"

@@ -7,19 +7,10 @@ from collections.abc import Callable, Sequence
 from urllib.parse import quote
 
 from codenat import __version__
+from codenat.detect.registry import PAGES, UNNATURAL
 from codenat.detect.results import Finding
 from codenat.reports.printable import printable
 
-RULES = {
-    "name": ("Unlikely name", "A name is misspelled or stale, or another name fits far better."),
-    "key": ("Unlikely string key", "A short string is close to one that the project uses."),
-    "copy": ("Half-edited copy", "A copied line or block was renamed everywhere but here."),
-    "swap": ("Swapped arguments", "Two arguments fit better the other way round."),
-    "operator": ("Unlikely operator", "Another operator fits this expression far better."),
-    "literal": ("Unlikely literal", "Another small number or truth value fits far better."),
-    "negation": ("Lost or extra negation", "This condition usually goes the other way."),
-    "unnatural": ("Unusual line", "The line is far more surprising than others of its kind."),
-}
 _HELP = "Compare the line with the evidence. If it is as meant, add the comment `codenat: ignore`."
 
 
@@ -45,7 +36,7 @@ def _result(finding: Finding) -> dict[str, object]:
     artifact = _artifact(finding.path)
     result: dict[str, object] = {
         "ruleId": finding.kind,
-        "ruleIndex": list(RULES).index(finding.kind),
+        "ruleIndex": list(PAGES).index(finding.kind),
         "level": "warning",
         "message": _message(finding.message),
         "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region}}],
@@ -60,7 +51,7 @@ def _result(finding: Finding) -> dict[str, object]:
             for number, place in enumerate(finding.evidence, 1)
         ],
         "partialFingerprints": {"codenat/v1": finding.fingerprint},
-        "properties": {"suspicion": finding.suspicion},
+        "properties": {"suspicion": finding.suspicion, "confidence": finding.confidence},
     }
     if finding.suggestion is not None:
         replacement = {"deletedRegion": region, "insertedContent": {"text": finding.suggestion}}
@@ -79,7 +70,7 @@ def to_sarif(findings: Sequence[Finding]) -> str:
             "fullDescription": _message(full),
             "help": _message(f"{full} {_HELP}"),
         }
-        for kind, (short, full) in RULES.items()
+        for kind, (short, full, _) in PAGES.items()
     ]
     run = {
         "tool": {"driver": {"name": "codenat", "version": __version__, "rules": rules}},
@@ -102,7 +93,7 @@ def to_github(findings: Sequence[Finding]) -> str:
         properties = {"file": each.path, "line": each.line, "endLine": each.end_line}
         if each.line == each.end_line:  # GitHub takes columns within one line only.
             properties |= {"col": each.column, "endColumn": each.end_column}
-        properties["title"] = f"codenat: {RULES[each.kind][0]}"
+        properties["title"] = f"codenat: {PAGES[each.kind].title}"
         listed = ",".join(
             f"{key}={_escaped(str(value), ':,')}" for key, value in properties.items()
         )
@@ -116,7 +107,7 @@ def to_gitlab(findings: Sequence[Finding]) -> str:
             "description": printable(each.message),
             "check_name": f"codenat/{each.kind}",
             "fingerprint": each.fingerprint,
-            "severity": "minor" if each.suggestion is None else "major",
+            "severity": "minor" if each.kind == UNNATURAL else "major",
             "location": {"path": each.path, "lines": {"begin": each.line, "end": each.end_line}},
         }
         for each in findings

@@ -12,9 +12,9 @@ import jinja2
 from markupsafe import Markup
 
 from codenat import __version__
+from codenat.detect.registry import PAGES
 from codenat.detect.results import Finding, Place
 from codenat.reports import captions, curves, summaries
-from codenat.reports.annotations import RULES
 from codenat.reports.payload import encoded, index_block, shown_files, view_block
 from codenat.reports.printable import printable
 from codenat.reports.source import SHADES
@@ -126,7 +126,7 @@ def report_page(report: Report, name: str, sort: str, whole: bool) -> str:
         name=name,
         report=report,
         summaries=summaries,
-        rules=RULES,
+        rules=PAGES,
         shades=SHADES,
         sort=sort,
         findings=[

@@ -5,6 +5,8 @@ from codenat.risk.analysis import Excerpt
 from codenat.scan.results import Summary
 from codenat.wording import counted
 
+_NAMED = 5
+
 
 def sizes_of(summary: Summary) -> str:
     files, lines = counted(summary.files, "file"), counted(summary.lines, "line")
@@ -22,9 +24,16 @@ def history_of(summary: Summary) -> str:
     return f"History: {read}" + ("; risk is adapted to them" if summary.adapted else "")
 
 
+def dependencies_of(summary: Summary) -> str:
+    named, more = summary.dependencies[:_NAMED], len(summary.dependencies) - _NAMED
+    return f"Dependencies read: {', '.join(named)}" + f" and {more:,} more" * (more > 0)
+
+
 def parts_of(finding: Finding) -> tuple[str, str]:
-    """Return a message's question, and its evidence."""
-    question, mark, evidence = finding.message.partition("`? ")
+    """Return a message's question or claim, and its evidence."""
+    question, mark, evidence = finding.message.partition(
+        ". " if finding.suggestion is None else "`? "
+    )
     return question + mark.rstrip(), evidence
 
 

@@ -10,7 +10,7 @@ from rich.text import Text
 from codenat.detect.results import Finding, Place
 from codenat.reports.printable import printable
 from codenat.reports.source import SURPRISING_BITS, source_lines, style_for
-from codenat.reports.summaries import history_of, parts_of, sizes_of, span_of
+from codenat.reports.summaries import dependencies_of, history_of, parts_of, sizes_of, span_of
 from codenat.risk.analysis import Excerpt
 from codenat.scan.results import File, Report
 from codenat.sources.exclusions import is_test
@@ -46,6 +46,8 @@ def show_scan(console: Console, report: Report, sort: str) -> None:
     summary = report.summary
     say(console, (sizes_of(summary), "bold"), f", {summary.bits_per_token:.2f} bits per token")
     say(console, history_of(summary))
+    if summary.dependencies:
+        say(console, dependencies_of(summary))
     _show_skipped(console, report)
     heading(console, "Findings" if report.findings else "No findings")
     show_findings(console, report)
@@ -72,7 +74,13 @@ def show_findings(console: Console, report: Report) -> None:
     for finding, excerpt in zip(report.findings, excerpts, strict=True):
         question, evidence = parts_of(finding)
         place = f"{finding.path}:{finding.line}:{finding.column}"
-        say(console, (place, "cyan"), f" {finding.kind}: ", (question, "bold"))
+        say(
+            console,
+            (place, "cyan"),
+            f" {finding.kind}: ",
+            (question, "bold"),
+            (f"  [{finding.confidence}]", "dim"),
+        )
         _show_line(console, excerpt, finding)
         if evidence:
             say(console, f"    {evidence}")

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from codenat.arrays import Bools
-from codenat.detect.findings import silence
+from codenat.detect.registry import enabled_kinds
 from codenat.detect.results import Place
-from codenat.detect.scoring import Family, Focus, score_families
+from codenat.detect.scoring import Earlier, Family, Focus, Options, score_families
 from codenat.errors import Error
 from codenat.history.past import Past
 from codenat.languages import languages
@@ -43,6 +43,7 @@ class Analysis:
     families: dict[str, Family]
     files: dict[str, Ranked]  # In order of path.
     focus: Focus
+    kinds: set[str]  # Those that are reported.
     skipped: list[Skipped]
     warnings: list[str]
 
@@ -51,19 +52,18 @@ class Analysis:
         cls,
         corpus: Corpus,
         parts: Sequence[str],
-        series: str,
+        options: Options,
         past: Past | None,
-        saved: "Saved | None" = None,
         focus: Focus | None = None,
         unjudged: Sequence[Skipped] = (),
+        earlier: Earlier | None = None,
     ) -> "Analysis":
         """Judge the focus: by default, every line in the parts."""
         if focus is None:
             focus = dict.fromkeys(covered(parts, corpus.snapshot.languages))
-        families = {}
+        families, kinds, focus = {}, enabled_kinds(corpus.snapshot.settings), dict(focus)
         files: dict[str, Ranked] = {}
-        for family in score_families(corpus, focus, series, saved):
-            silence(family, corpus)
+        for family in score_families(corpus, focus, options, earlier or {}):
             families[family.name] = family
             files |= {
                 file.path: file for file in rank_family(family, corpus, past, default_model())
@@ -81,12 +81,20 @@ class Analysis:
         if past and past.log.gaps:
             commits = counted(past.log.gaps, "commit")
             warnings.append(f"history lacks {commits}, whose files are not in this clone")
-        if saved:
-            warnings += _about(saved, list(families.values()))
-        return cls(corpus, past, families, dict(sorted(files.items())), focus, skipped, warnings)
+        if options.saved:
+            warnings += _about(options.saved, list(families.values()))
+        return cls(
+            corpus, past, families, dict(sorted(files.items())), focus, kinds, skipped, warnings
+        )
 
     def family(self, path: str) -> Family:
         return self.families[self.corpus.snapshot.languages[path].family]
+
+    @property
+    def dependencies(self) -> tuple[str, ...]:
+        """The name and version of each dependency that was read."""
+        found = (each.model.files.dependencies for each in self.families.values())
+        return tuple(sorted({name for each in found if each for name in each.read}))
 
     def judged(self, path: str) -> Bools:
         """Mark the lines of a file that are in the focus."""

@@ -27,19 +27,9 @@ def reasons(file: Ranked, row: int, past: Past | None) -> list[str]:
     else:
         shape += surprise  # Its summed entropy is down to its length.
     found.append((shape, f"dense ({', '.join(parts)})"))
-    repair = file.suspects.repairs.get(int(file.scored.numbers[row]))
-    if repair and repair.suspicion >= _WORTH_NAMING:
-        token = file.scored.stream.spelling(repair.token)
-        edits = {
-            "swap": f"the arguments of `{token}` may be swapped",
-            "negation": "a negation may be lost or extra",
-        }
-        found.append(
-            (
-                max(share["suspicion"], _WORTH_SAYING),
-                edits.get(repair.kind, f"`{repair.word}` may fit better than `{token}`"),
-            )
-        )
+    for best in file.suspects.candidates.get(int(file.scored.numbers[row]), [])[:1]:
+        if best.suspicion >= _WORTH_NAMING:
+            found.append((max(share["suspicion"], _WORTH_SAYING), best.claim))
     if past:
         found += _from_history(file, int(file.scored.numbers[row]) - 1, past, share)
     return [text for weight, text in sorted(found, reverse=True) if weight >= _WORTH_SAYING][:_MOST]

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from codenat.detect.scoring import Focus
+from codenat.detect.scoring import Earlier, Focus
 from codenat.errors import Error
 from codenat.history.changes import Step, new_lines
-from codenat.languages import unread_language_of
+from codenat.languages import language_of, unread_language_of
+from codenat.semantics.modules import Module
 from codenat.sources.snapshot import covered
 from codenat.sources.trees import Skipped
 from codenat.syntax.corpus import Corpus
@@ -41,3 +42,23 @@ def select(step: Step, corpus: Corpus, parts: Sequence[str], named_whole: bool) 
             old.update(path for path in inside if path in snapshot.languages)
     old -= focus.keys()
     return Selection(dict.fromkeys(old) | focus, old, skipped)
+
+
+def earlier_modules(step: Step, corpus: Corpus) -> Earlier:
+    """Return the source files that a change touches, as they were. For a merge, none."""
+    if len(step.parents) != 1:
+        return {}
+    [parent], snapshot = step.parents, corpus.snapshot
+    touched = {path: snapshot.languages.get(path) or language_of(path) for path in step.touched}
+    languages = {
+        n: each for n, each in sorted(touched.items()) if each and not snapshot.exclusions.reason(n)
+    }
+    old = {path: each for path, each in languages.items() if path in parent.entries}
+    streams, _ = Corpus(snapshot.of_tree(parent, old), corpus.cache).load(old)
+    found: dict[str, dict[str, Module | None]] = {old[path].family: {} for path in streams}
+    for path, language in languages.items():
+        if language.family in found and (path in streams or path not in old):
+            found[language.family][path] = (
+                Module(path, streams[path], language) if path in streams else None
+            )
+    return found

@@ -1,9 +1,9 @@
 """Judge an editor's buffer."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from codenat.cache import Cache
-from codenat.detect.findings import threshold
+from codenat.detect.scoring import Options
 from codenat.history.comparison import edited_lines, squeezed
 from codenat.progress import Progress
 from codenat.risk.analysis import Analysis
@@ -15,18 +15,15 @@ from codenat.sources.snapshot import Snapshot, texts
 from codenat.sources.trees import revision_tree
 from codenat.syntax.corpus import Corpus
 
-if TYPE_CHECKING:
-    from codenat.models.files import Saved
-
 
 def check_draft(
-    location: Location, draft: Draft, saved: "Saved | None", progress: Progress
+    location: Location, draft: Draft, options: Callable[[Corpus], Options], progress: Progress
 ) -> Report:
     """A line is old if the last commit's version has it or, outside git, the stored one."""
     stored, _ = location.snapshot([], None)
     snapshot = Snapshot(DraftTree(stored.tree, draft), stored.settings)
     corpus = Corpus(snapshot, Cache(), progress)
-    analysis = Analysis.of(corpus, [draft.path], location.series(False), None, saved)
+    analysis = Analysis.of(corpus, [draft.path], options(corpus), None)
 
     tree, repository = stored.tree, location.repository
     if repository and (head := repository.find_commit("HEAD")):
@@ -34,10 +31,5 @@ def check_draft(
     before = squeezed(texts(tree, {draft.path}.intersection(tree.paths)).get(draft.path, ""))
     lines, old = squeezed(draft.text), set(before)
     new = {n + 1 for n in edited_lines(before, lines)[1] if lines[n] not in old}
-    findings = [
-        each
-        for each in findings_of(analysis, [draft.path])
-        if each.line in new
-        or each.suspicion >= threshold(snapshot.settings, each.kind, is_new=False)
-    ]
+    findings = findings_of(analysis, {draft.path: new})
     return report_of(analysis, findings, None, "suspicion", with_history=False)

@@ -1,23 +1,23 @@
 """Why a line scores as it does: each token's bits, and what the model expected instead."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from codenat.arrays import Hashes, Ints, distinct
 from codenat.counts.batch import Batch
 from codenat.counts.table import ORDER
 from codenat.detect.lines import Scored
 from codenat.detect.results import Finding, Place
 from codenat.detect.scoring import Family
+from codenat.detect.usages import Usages
 from codenat.errors import Error
 from codenat.models.cache_model import CachePredictions
 from codenat.models.protocol import Predictions
 from codenat.risk.analysis import Analysis, Excerpt
 from codenat.risk.ranking import RISK_DIGITS
 from codenat.scan.report import findings_of, rounded
-from codenat.syntax.stream import Kind, Stream
+from codenat.syntax.layout import is_layout
 
 EXPECTED = 3
 END_OF_FILE = "<end of file>"
@@ -62,41 +62,18 @@ class Explanation:
     _excerpt: Excerpt = field(repr=False, compare=False)
 
 
-class Usages:
-    """Finds runs of tokens in the files of a family. The file being explained comes first."""
-
-    def __init__(self, streams: dict[str, Stream], path: str) -> None:
-        self._paths = [path, *(other for other in streams if other != path)]
-        self._streams = [streams[each] for each in self._paths]
-        self._starts = np.cumsum([0, *(len(stream) + 1 for stream in self._streams)])
-        self.ids: Hashes = np.concatenate([np.append(s.ids, np.uint64(0)) for s in self._streams])
-        self._order = np.argsort(self.ids, kind="stable")
-        self._sorted = self.ids[self._order]
-
-    def _positions(self, token: np.uint64) -> Ints:
-        first, last = (np.searchsorted(self._sorted, token, side) for side in ("left", "right"))
-        return self._order[first:last]
-
-    def expectation(
-        self, token: int, expected: np.uint64, probability: float, foreign: Mapping[int, str]
-    ) -> Expectation:
-        anywhere = self._positions(expected)
-        if not expected:
-            return Expectation(END_OF_FILE, probability, "", 0, None)
-        if not len(anywhere):
-            return Expectation(foreign[int(expected)], probability, "", 0, None)
-        ends, length = anywhere[anywhere != token], 1
-        while length < min(ORDER, token + 1):
-            longer = ends[self.ids[ends - length] == self.ids[token - length]]
-            if not len(longer):
-                break
-            ends, length = longer, length + 1
-        file = int(np.searchsorted(self._starts, end := (*ends[:1], token)[0], "right")) - 1
-        stream, end = self._streams[file], int(end - self._starts[file])
-        run = range(end - length + 1, end + 1)
-        usage = " ".join("⏎" if stream.kind[n] == Kind.LAYOUT else stream.spelling(n) for n in run)
-        place = Place(self._paths[file], int(stream.line[end])) if len(ends) else None
-        return Expectation(stream.spelling(end), probability, usage, len(ends), place)
+def _expectation(usages: Usages, token: int, word: str, probability: float) -> Expectation:
+    """Find the longest run of the tokens before this one that stands elsewhere with the word."""
+    stream = usages.stream
+    itself = stream.spelling(token) == word
+    for first in range(max(token + 1 - ORDER, 0), token + 1):
+        run = [*map(stream.spelling, range(first, token)), word]
+        if (count := usages.count(run) - itself) > 0 or (first == token and itself):
+            usage = " ".join("⏎" if is_layout(each) else each for each in run)
+            return Expectation(
+                word, probability, usage, count, usages.place(run, first) if count else None
+            )
+    return Expectation(word, probability, "", 0, None)
 
 
 def explain(analysis: Analysis, path: str, number: int) -> Explanation:
@@ -108,7 +85,7 @@ def explain(analysis: Analysis, path: str, number: int) -> Explanation:
         raise Error(f"{path}:{number} holds no code: name a line on which a token starts")
     row = int(np.searchsorted(file.scored.numbers, number))
     family = analysis.family(path)
-    usages = Usages(analysis.corpus.load(family.stats.lengths)[0], path)
+    usages = Usages(family.model.files, family.stats, path, stream)
     [excerpt] = analysis.excerpts([Place(path, number)])
     return Explanation(
         path,
@@ -120,7 +97,7 @@ def explain(analysis: Analysis, path: str, number: int) -> Explanation:
         float(rounded(file.suspects.suspicion)[row]),
         float(rounded(file.risk, RISK_DIGITS)[row]),
         excerpt.reasons,
-        next((each for each in findings_of(analysis, analysis.files) if each.line == number), None),
+        next((each for each in findings_of(analysis) if each.line == number), None),
         _explain_tokens(family, usages, file.scored, tokens),
         analysis.warnings,
         excerpt,
@@ -135,15 +112,16 @@ def _explain_tokens(
     predictions: Predictions = (
         interpolation.read(batch, [stream]) if interpolation else CachePredictions(batch)
     )
-    ids = interpolation.tokens if interpolation else distinct(usages.ids)
-    foreign = interpolation.saved.model.vocabulary.words if interpolation else {}
+    words = family.stats.words() | {0: END_OF_FILE}
+    ids = interpolation.tokens if interpolation else np.array(sorted(words), np.uint64)
+    words = {**(interpolation.saved.model.vocabulary.words if interpolation else {}), **words}
     expected = []
     for token in tokens[:_MOST_TOKENS]:
         [odds] = predictions.distribution(np.zeros(1, np.float32), np.array([token + 1]), ids)
         likeliest = np.argsort(-odds, kind="stable")[: min(EXPECTED, np.count_nonzero(odds))]
         expected.append(
             [
-                usages.expectation(token, ids[n], round(float(odds[n]), 4), foreign)
+                _expectation(usages, token, words[int(ids[n])], round(float(odds[n]), 4))
                 for n in likeliest
             ]
         )

@@ -1,22 +1,18 @@
-"""A analysis as a report: the summary, and findings, lines and files in order."""
+"""An analysis as a report: the summary, and findings, lines and files in order."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
 
 from codenat.arrays import Array, Bools, Floats
-from codenat.detect.evidence import Witness
-from codenat.detect.findings import (
-    distinct_repairs,
-    fingerprinted,
-    repair_finding,
-    threshold,
-    unnatural_finding,
-)
+from codenat.detect.evidence import Evidence
+from codenat.detect.findings import finding_of, fingerprinted, unnatural_finding
 from codenat.detect.lines import Scored
+from codenat.detect.registry import UNNATURAL
 from codenat.detect.results import Finding
-from codenat.detect.suppression import ignored_lines
+from codenat.detect.scoring import Focus
+from codenat.detect.selection import selected
 from codenat.risk.analysis import Analysis
 from codenat.risk.ranking import RISK_DIGITS, Ranked
 from codenat.scan.results import File, Line, Report, Summary
@@ -39,51 +35,40 @@ def _is_plain(file: Scored) -> Bools:
 
 
 def findings_of(
-    analysis: Analysis, new: Container[str] = (), max_z: float | None = None
+    analysis: Analysis, new: Focus | None = None, max_z: float | None = None
 ) -> list[Finding]:
-    """Return the findings, the best first. `new` holds the files whose judged lines are new."""
-    settings = analysis.corpus.snapshot.settings
-    repairs = {
-        path: [
-            (line, repair)
-            for line, repair in file.suspects.repairs.items()
-            if repair.suspicion >= threshold(settings, repair.kind, path in new)
-            and repair.kind in settings.kinds
-        ]
+    """Return the findings, the best first. `new` holds the lines that are judged as new code."""
+    snapshot = analysis.corpus.snapshot
+    chosen = {
+        path: list(
+            selected(
+                file.suspects.candidates,
+                snapshot.settings,
+                analysis.kinds,
+                (new or {}).get(path, ()),
+            )
+        )
         for path, file in analysis.files.items()
     }
     found: list[Finding] = []
     for path, text in texts(
-        analysis.corpus.snapshot.tree,
-        (path for path in repairs if repairs[path] or max_z is not None),
+        snapshot.tree, (n for n in chosen if chosen[n] or max_z is not None)
     ).items():
-        file = analysis.files[path]
-        scored, stream = file.scored, file.scored.stream
-        witness = Witness(analysis.corpus, analysis.family(path).stats, path, stream)
-        own = [
-            repair_finding(path, stream, text, repair, witness)
-            for repair in distinct_repairs([each for _, each in repairs[path]])
-        ]
+        file, family = analysis.files[path], analysis.family(path)
+        evidence = Evidence(family.model.files, family.stats, path, file.scored.stream)
+        own = [finding_of(each, evidence, text) for each in chosen[path]]
         if max_z is not None:
-            told = ignored_lines(stream, text) | {line for line, _ in repairs[path]}
-            for row in np.flatnonzero(
-                (file.z > max_z) & analysis.judged(path) & ~_is_plain(scored)
-            ):
-                if (line := int(scored.numbers[row])) not in told:
-                    own.append(
-                        unnatural_finding(
-                            path,
-                            scored,
-                            text,
-                            line,
-                            float(file.z[row]),
-                            float(file.suspects.suspicion[row]),
-                        )
+            told = np.append(evidence.stream.ignored, [each.line for each in own])
+            is_unnatural = (file.z > max_z) & analysis.judged(path) & ~_is_plain(file.scored)
+            for row in np.flatnonzero(is_unnatural & ~np.isin(file.scored.numbers, told)):
+                figures = float(file.z[row]), float(file.suspects.suspicion[row])
+                own.append(
+                    unnatural_finding(
+                        path, file.scored, text, int(file.scored.numbers[row]), *figures
                     )
+                )
         found += fingerprinted(own)
-    return sorted(
-        found, key=lambda each: (each.suggestion is None, -each.suspicion, each.path, each.line)
-    )
+    return sorted(found, key=lambda n: (n.kind == UNNATURAL, -n.suspicion, n.path, n.line))
 
 
 def report_of(
@@ -148,5 +133,6 @@ def report_of(
         commits=commits,
         fixes=sum(past.is_fix) if past else 0,
         adapted=any(file.model.adapted for file in files),
+        dependencies=analysis.dependencies,
     )
     return Report(summary, findings, lines, rows, analysis.skipped, analysis.warnings, analysis)

@@ -37,6 +37,7 @@ class Summary:
     commits: int
     fixes: int
     adapted: bool
+    dependencies: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -3,16 +3,14 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Literal, NamedTuple
 
-import tree_sitter
 from tree_sitter import Node
 
 from codenat.languages import Language
 from codenat.search.prose import documentation
-from codenat.syntax.grammar import parse, query_of
-from codenat.syntax.limits import WorkLimit
+from codenat.syntax.grammar import parse
+from codenat.syntax.matches import matches_in
 
 Kind = Literal["function", "method", "class"]
 Span = tuple[int, int]  # In bytes.
@@ -44,11 +42,6 @@ class _Definition:
     owner: str
     doc: Span | None = None
     inner: list["_Definition"] = field(default_factory=list)
-
-
-@cache
-def _query(language: Language) -> tree_sitter.Query:
-    return query_of(language, language.snippets)
 
 
 def _text(node: Node) -> str:
@@ -98,16 +91,14 @@ def _definitions(root: Node, language: Language) -> tuple[list[_Definition], dic
     """Return them outer before inner, and the other captures."""
     found: dict[Span, _Definition] = {}
     others: dict[str, list[Node]] = {"comment": [], "prefix": [], "doc": []}
-    work, cursor = WorkLimit(), tree_sitter.QueryCursor(_query(language))
-    matches = cursor.matches(root, progress_callback=work.is_spent)
-    work.require(root.end_byte)
-    for _, match in matches:
-        if "name" not in match:
-            for capture, nodes in match.items():
-                others[capture] += nodes
+    for each in matches_in(root, language, language.snippets):
+        match, named = each.nodes, each.named()
+        for capture in others.keys() & match.keys():
+            others[capture] += match[capture]
+        capture = next((n for n in _DEFINITIONS if f"definition.{n}" in match), "")
+        if not (capture and named):
             continue
-        capture = next(each for each in _DEFINITIONS if each in match)
-        [node], [name] = match[capture], match["name"]
+        node, name = match[f"definition.{capture}"][0], named[0]
         *owners, own = _QUALIFIER.split(_text(name))
         owners += map(_text, match.get("owner", ()))
         owner = owners[-1] if owners and owners[-1] not in language.semantics.receivers else ""

@@ -11,6 +11,7 @@ from pygls.uris import to_fs_path
 from codenat import __version__
 from codenat.completion.code import Mark, mark_of
 from codenat.completion.completer import Completer
+from codenat.languages import accessors
 from codenat.server.background import BackgroundWorker
 from codenat.server.diagnostics import QUICK_FIX, Diagnostics
 from codenat.server.documents import Documents
@@ -21,7 +22,6 @@ from codenat.sources.drafts import Draft
 from codenat.sources.snapshot import texts
 from codenat.sources.text import with_line_feeds
 from codenat.sources.trees import DiskTree
-from codenat.syntax.roles import ACCESSORS
 
 OFFERED = 20
 _Place = types.CompletionParams | types.InlineCompletionParams | types.HoverParams
@@ -43,7 +43,7 @@ class Features:
         self._documents, self._failures = Documents(model), Failures(server)
         self._diagnostics = diagnostics = Diagnostics(server, self._documents)
         self._worker = BackgroundWorker(server, self._documents, self._failures, diagnostics.check)
-        triggers = sorted({each[-1] for each in ACCESSORS})
+        triggers = sorted({each[-1] for each in accessors()})
         handler: Callable[[Any], object]
         for method, options, handler in (
             (types.TEXT_DOCUMENT_DID_OPEN, None, self._opened),
@@ -129,7 +129,7 @@ class Features:
     ) -> types.CompletionList | None:
         completer, draft, text, positions, offset = question
         is_triggered = params.context and params.context.trigger_character
-        if is_triggered and not text.endswith(tuple(ACCESSORS), 0, offset):
+        if is_triggered and not text.endswith(tuple(accessors()), 0, offset):
             return None
         items = []
         for rank, each in enumerate(completer.complete(draft, offset, OFFERED)):

@@ -1,16 +1,13 @@
 """The text in an editor, which takes the place of a stored file."""
 
-import re
-from bisect import bisect_left
 from collections.abc import Generator, Iterable, Iterator
 
 from codenat.errors import Error
 from codenat.languages import Language, language_of, language_of_script, suffix_of
+from codenat.sources.documents import BYTE_ORDER_MARK, LineEnds
 from codenat.sources.git import blob_id
 from codenat.sources.text import MAX_BYTES, TOO_LARGE, with_line_feeds
 from codenat.sources.trees import Skipped, Tree
-
-_BYTE_ORDER_MARK = "\ufeff"
 
 
 def language_of_draft(path: str, text: str) -> Language | None:
@@ -28,19 +25,18 @@ class Draft:
         if len(text) > MAX_BYTES:
             raise Error(f"{path} is {TOO_LARGE}, the limit for one file: split it")
         self.path, self.language, self._length = path, language, len(text)
-        self._skipped = int(text.startswith(_BYTE_ORDER_MARK))
-        self._dropped = [each.start() for each in re.finditer("\r\n", text)] if "\r" in text else []
+        self._skipped = int(text.startswith(BYTE_ORDER_MARK))
+        self._line_ends = LineEnds(text[self._skipped :])
         self.content = with_line_feeds(text[self._skipped :]).encode(errors="replace")
         self.text = self.content.decode()
 
     def inward(self, offset: int) -> int:
         if not 0 <= offset <= self._length:
             raise Error(f"the offset is {offset}: give one from 0 to {self._length}")
-        return max(offset - self._skipped - bisect_left(self._dropped, offset), 0)
+        return self._line_ends.inward(max(offset - self._skipped, 0))
 
     def outward(self, offset: int) -> int:
-        offset, dropped = offset + self._skipped, self._dropped
-        return offset + bisect_left(range(len(dropped)), offset, key=lambda n: dropped[n] - n)
+        return self._line_ends.outward(offset) + self._skipped
 
 
 class DraftTree:

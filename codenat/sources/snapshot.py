@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from copy import copy
 
 from codenat.errors import Error
 from codenat.languages import Language, language_of, language_of_script, suffix_of
@@ -88,6 +89,12 @@ class Snapshot:
             if not self.exclusions.vouches_for(path):
                 del self.languages[path]
                 self.skipped.append(Skipped(path, "generated"))
+
+    def of_tree(self, tree: Tree, languages: dict[str, Language]) -> "Snapshot":
+        """Return some files of another state of the project, under these settings."""
+        other = copy(self)
+        other.tree, other.languages, other.skipped = tree, languages, []
+        return other
 
     def links(self, paths: Iterable[str]) -> list[Skipped]:
         """Return those of the paths that are symbolic links."""

@@ -3,26 +3,34 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
 from codenat.arrays import Array, Bools, Hashes, Ints, find
-from codenat.languages import Semantics
+from codenat.languages import Language, keywords_of
+from codenat.syntax import tables
 from codenat.syntax.brackets import CLOSERS, OPENERS, enclosing
-from codenat.syntax.stream import Kind, Role, ScopeKind, Stream, token_id
+from codenat.syntax.scopes import enclosing as enclosing_scope
+from codenat.syntax.stream import Kind, Role, Stream, token_id
+from codenat.syntax.tables import ScopeKind
 from codenat.syntax.words import Words
 
-DEEPEST = 48
-"""Scopes are followed outwards this many times at most."""
+_ROWS_OF = {
+    **dict.fromkeys(("scope", "parent", "body"), "scopes"),
+    **dict.fromkeys(("definition", "binding"), "definitions"),
+    "call": "calls",
+}
+"""The columns that hold rows of another table."""
 
 
 class TokenBatch:
-    """Lines, scopes and words are numbered across the batch."""
+    """Tokens, lines, words and the rows of tables are numbered across the batch."""
 
-    def __init__(self, streams: Sequence[Stream], semantics: Semantics) -> None:
+    def __init__(self, streams: Sequence[Stream], language: Language) -> None:
         self.streams = streams
         self._marks: dict[tuple[object, ...], Bools] = {}
-        self.semantics = semantics
+        self.semantics, self.keywords = language.semantics, keywords_of(language.family)
         lengths = [len(stream) + 2 for stream in streams]
         self.starts = np.cumsum([0, *lengths])
         self.document = np.repeat(np.arange(len(streams)), lengths)
@@ -43,17 +51,79 @@ class TokenBatch:
         self.line = self._numbered("line", [len(each.line_start) + 1 for each in streams])
         self.line[self.starts[1:] - 1] = self.line[self.starts[1:] - 2]
 
-        scopes = [len(each.scope_kind) for each in streams]
-        self.scope = self._numbered("scope", scopes)
-        owner = np.repeat(np.arange(len(streams)), scopes)
-        self.file_scope = np.cumsum([0, *scopes])[owner]
-        self.scope_kind = np.concatenate([each.scope_kind for each in streams])
-        self.scope_parent = (
-            np.concatenate([each.scope_parent for each in streams]) + self.file_scope
-        )
-        self.scope_tokens = (
-            np.concatenate([each.scope_tokens for each in streams]) + self.starts[owner, None] + 1
-        )
+        self.scope = self._numbered("scope", [len(each.scopes.kind) for each in streams])
+
+    def _joined(self, name: str) -> list[Ints]:
+        """Join a table of each stream. A missing token becomes its document's first boundary."""
+        parts: list[Any] = [getattr(each, name) for each in self.streams]
+        owner = np.repeat(np.arange(len(parts)), [len(each[0]) for each in parts])
+        columns: list[Ints] = []
+        for field, own in zip(parts[0]._fields, zip(*parts, strict=True), strict=True):
+            column = np.concatenate(own, dtype=np.int64)
+            if field.endswith(("token", "first", "stop")):
+                column += self.starts[owner] + 1
+            elif field in _ROWS_OF:
+                column += self.first_rows(_ROWS_OF[field])[owner] * (column >= 0)
+            columns.append(column)
+        return columns
+
+    def first_rows(self, table: str) -> Ints:
+        """Return where each stream's rows begin."""
+        return np.cumsum([0, *(len(getattr(each, table)[0]) for each in self.streams)])
+
+    @cached_property
+    def scopes(self) -> tables.Scopes:
+        return tables.Scopes(*self._joined("scopes"))
+
+    @cached_property
+    def definitions(self) -> tables.Definitions:
+        return tables.Definitions(*self._joined("definitions"))
+
+    @cached_property
+    def bases(self) -> tables.Bases:
+        return tables.Bases(*self._joined("bases"))
+
+    @cached_property
+    def mentions(self) -> tables.Mentions:
+        return tables.Mentions(*self._joined("mentions"))
+
+    @cached_property
+    def calls(self) -> tables.Calls:
+        return tables.Calls(*self._joined("calls"))
+
+    @cached_property
+    def arguments(self) -> tables.Arguments:
+        return tables.Arguments(*self._joined("arguments"))
+
+    @cached_property
+    def assignments(self) -> tables.Pairs:
+        return tables.Pairs(*self._joined("assignments"))
+
+    @cached_property
+    def operations(self) -> tables.Pairs:
+        return tables.Pairs(*self._joined("operations"))
+
+    @cached_property
+    def conditions(self) -> tables.Conditions:
+        return tables.Conditions(*self._joined("conditions"))
+
+    @cached_property
+    def items(self) -> tables.Items:
+        return tables.Items(*self._joined("items"))
+
+    def inside(self, first: Ints, stop: Ints) -> Bools:
+        """Mark the tokens that lie in any of some spans."""
+        size = self.size + 1
+        depth = np.cumsum(np.bincount(first, minlength=size) - np.bincount(stop, minlength=size))
+        return depth[:-1] > 0
+
+    def spelling(self, position: int) -> str:
+        return self.words.spellings[int(self.word[position])]
+
+    def locate(self, position: int) -> tuple[int, int]:
+        """Return a position's document, and its token in that stream."""
+        document = int(self.document[position])
+        return document, int(position - self.starts[document] - 1)
 
     def spread(self, columns: Sequence[Array], at_boundaries: float) -> Array:
         """Join a value a token of each stream."""
@@ -109,20 +179,23 @@ class TokenBatch:
     @cached_property
     def function(self) -> Ints:
         """For each scope, the innermost function that it is or lies in, or else the file."""
-        found = np.arange(len(self.scope_kind))
-        for _ in range(DEEPEST):
-            inner = (self.scope_kind[found] == ScopeKind.BLOCK) | (
-                self.scope_kind[found] == ScopeKind.CLASS
-            )
-            if not inner.any():
-                break
-            found[inner] = self.scope_parent[found[inner]]
-        return found
+        return enclosing_scope(self.scopes, ScopeKind.FUNCTION)
 
     @cached_property
     def function_name(self) -> Ints:
         """For each scope, the token that names it if it is a function, or else 0, a boundary."""
-        names = np.flatnonzero(self.has_role(Role.FUNCTION, Role.METHOD))[::-1]
-        found = np.zeros(len(self.scope_kind), np.int64)
-        found[self.scope[names]] = names
-        return np.where(self.scope_kind == ScopeKind.FUNCTION, found, 0)
+        names = np.append(self.definitions.token, 0)[self.scopes.definition]
+        return np.where(self.scopes.kind == ScopeKind.FUNCTION, names, 0)
+
+    @cached_property
+    def chain_start(self) -> Ints:
+        """For the last token of a chain such as `a.b(c)[d].e`, its first."""
+        index, is_word = np.arange(self.size), self.kind <= Kind.STRING
+        is_qualified = np.roll(self.spelled(*self.semantics.accessors), 1) & is_word
+        opener = np.where(self.closes & ~self.spelled("}") & (self.bracket > 0), self.bracket, 0)
+        is_applied = (opener > 0) & ((self.kind == Kind.NAME) | self.spelled(")", "]"))[opener - 1]
+        found = np.where(is_applied, opener - 1, np.where(opener > 0, opener, index))
+        found = np.where(is_qualified, index - 2, found)
+        while not np.array_equal(further := found[found], found):
+            found = further
+        return found

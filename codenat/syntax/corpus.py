@@ -12,18 +12,17 @@ from codenat.sources.snapshot import Snapshot
 from codenat.sources.trees import Skipped
 from codenat.syntax.stream import Stream
 
-_LEXER_MODULES = (
-    "brackets", "grammar", "layout", "lexer", "limits", "spans", "spelling", "stream", "subwords",
-    "roles", "workers", "../sources/content", "../sources/text",
-)  # fmt: skip
+_NOT_LEXER_MODULES = ("batch", "buffer", "corpus", "listing", "structure", "words")
+_SOURCE_MODULES = ("content", "documents", "text")
 
 
 @cache
-def _lexer_version(language: Language) -> str:
+def lexer_version(language: Language) -> str:
     """Changes with the code, the data and the parser that make a stream."""
     here = Path(__file__).parent
-    inputs = [here / f"{name}.py" for name in _LEXER_MODULES]
-    inputs += [FOLDER / name for name in language.queries]
+    inputs = [file for file in sorted(here.glob("*.py")) if file.stem not in _NOT_LEXER_MODULES]
+    inputs += [here.parent / "sources" / f"{name}.py" for name in _SOURCE_MODULES]
+    inputs += [FOLDER / name for name in (*language.queries, *language.definitions)]
     spec = find_spec(language.parser.partition(":")[0])
     binaries = sorted(Path(spec.origin).parent.glob("_binding*")) if spec and spec.origin else []
     sizes = (str(file.stat().st_size) for file in binaries)
@@ -52,7 +51,7 @@ class Corpus:
             key = self.snapshot.tree.blob(path)
             if isinstance(key, str):
                 vouched_for = self.snapshot.exclusions.vouches_for(path)
-                key = digest(key, _lexer_version(self.snapshot.languages[path]), str(vouched_for))
+                key = digest(key, lexer_version(self.snapshot.languages[path]), str(vouched_for))
             self._keys[path] = key
         return self._keys[path]
 

@@ -39,11 +39,15 @@ def query_of(language: Language, files: Sequence[str], *more: str) -> tree_sitte
 
 
 def parser_input(language: Language, source: bytes) -> bytes:
-    """Put each long run of comment lines on one line. Every byte keeps its offset.
+    """Blank what is hidden, and join each long run of comment lines. Every byte keeps its offset.
 
     Python's scanner looks past all the comments that follow each one, which takes quadratic time.
-    Inside a string the change is harmless.
+    Inside a string either change is harmless.
     """
+    if language.hidden:
+        source = re.sub(
+            language.hidden.encode(), lambda m: m[0].replace(m[1], b" " * len(m[1]), 1), source
+        )
     if not (mark := language.joined_comments) or source.count(mark.encode()) < _LONGEST_RUN:
         return source
     run = re.compile(rb"(?m)^[ \t]*%b.*(?:\n\s*%b.*)*" % ((re.escape(mark.encode()),) * 2))

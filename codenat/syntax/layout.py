@@ -16,6 +16,10 @@ NEW_LINE = "<new line>"
 INDENT = "<indent 1>"
 
 
+def is_layout(spelling: str) -> bool:
+    return spelling.startswith("<") and " " in spelling
+
+
 def line_ends(
     layout: Layout, text: str, words: list[str], word: Ints, kind: Ints, start: Ints, end: Ints
 ) -> list[tuple[int, str]]:

@@ -1,15 +1,26 @@
 """One lexer for every language, driven by the data in grammars/."""
 
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
 from codenat.arrays import Array, Bools, Ints
-from codenat.languages import Language
-from codenat.syntax import roles
-from codenat.syntax.grammar import grammar, parse
+from codenat.languages import Language, Semantics
+from codenat.sources.text import UNDECODED
+from codenat.syntax import expressions, roles
+from codenat.syntax.bindings import Tokens, bind
+from codenat.syntax.definitions import Gathered
+from codenat.syntax.grammar import Parse, grammar, parse
+from codenat.syntax.ignores import ignored_lines
 from codenat.syntax.layout import line_ends
 from codenat.syntax.limits import require_narrow
+from codenat.syntax.matches import ROLES, Match, matches_in
+from codenat.syntax.scopes import Dynamic, flag_scopes, scopes_of
 from codenat.syntax.spans import NO_SPANS, Offsets, cut
 from codenat.syntax.spelling import classify
 from codenat.syntax.stream import LONG_STRING, Kind, Role, Stream, token_id
@@ -18,12 +29,101 @@ from codenat.syntax.subwords import subword_ids
 _SPLIT_CHARACTERS = 100
 
 
+class _Lexed(NamedTuple):
+    """As in `Stream`, layout tokens included."""
+
+    words: list[str]
+    word: Ints
+    kind: Ints
+    role: Ints
+    start: Ints
+    end: Ints
+    line: Ints
+    unparsed: Bools
+    line_start: Ints
+    line_type: Ints
+    line_types: list[str]
+    comments: Ints
+
+    def spelled(self, spellings: Iterable[str]) -> Ints:
+        """Return the tokens that have any of the spellings."""
+        is_wanted = np.fromiter(map(set(spellings).__contains__, self.words), bool, len(self.words))
+        return np.flatnonzero(is_wanted[self.word])
+
+
 def lex(text: str, language: Language) -> Stream:
     """Lex text whose lines end in a line feed. Code that does not parse still lexes."""
     text = text if text.endswith("\n") else text + "\n"
-    source = text.encode()
+    source, semantics = text.encode(), language.semantics
     read, offsets = grammar(language).read(parse(language, source)), Offsets(source)
-    captures = {name: offsets.characters(spans) for name, spans in read.captures.items()}
+    matches = matches_in(read.root, language)
+    captures = {
+        name: offsets.characters(spans)
+        for name, spans in (read.captures | _defining(matches)).items()
+    }
+    lexed = _tokens(text, language, read, offsets, captures)
+    words, start = lexed.words, lexed.start
+    word_ids = np.array(list(map(token_id, words)), np.uint64)
+
+    captured = expressions.Captured(captures, start)
+    scopes, scope = scopes_of(captured, len(start))
+    flag_scopes(scopes, scope, captured, _dynamic(lexed, semantics))
+    spellings = list(map(words.__getitem__, lexed.word.tolist()))
+    starts = offsets.byte_of[start].tolist()
+    gathered = Gathered(matches if spellings else [], source, starts, bytes(lexed.kind), spellings)
+    in_heading = roles.within(captures.get("heading", NO_SPANS), start)
+    tokens = Tokens(spellings, word_ids[lexed.word], lexed.role, scope, in_heading)
+    names = dict(zip(words, count()))
+    bound = bind(gathered, scopes, tokens, semantics, names)
+    calls, arguments = expressions.calls_of(captured, lexed.kind)
+    stream = Stream(
+        **lexed._asdict(),
+        word_ids=word_ids,
+        other_names=list(names)[len(words) :],
+        scope=scope,
+        binding=bound.binding,
+        package=gathered.package,
+        scopes=scopes,
+        definitions=bound.definitions,
+        definition_ids=bound.ids,
+        imports=bound.imports,
+        bases=bound.bases,
+        mentions=bound.mentions,
+        calls=calls,
+        arguments=arguments,
+        assignments=expressions.pairs_of(captured, "target", "assigns"),
+        operations=expressions.pairs_of(captured, "left", "right"),
+        conditions=expressions.conditions_of(captured),
+        items=expressions.items_of(captured),
+        may_fail=captured["may_fail"].T.astype(np.int32),
+        string_words=_string_words(text, lexed),
+        undecoded=np.array([each.start() for each in re.finditer(UNDECODED, text)], np.int32),
+        ignored=np.zeros(0, np.int32),
+    )
+    ignored = sorted(ignored_lines(stream, text))
+    return replace(stream, ignored=np.array(ignored, np.int32)) if ignored else stream
+
+
+def _dynamic(lexed: _Lexed, semantics: Semantics) -> Dynamic:
+    """`eval` is the language's own only as a bare name, and not in `model.eval()`."""
+    names, members, file = (lexed.spelled(semantics.dynamic.get(n, ())) for n in Dynamic._fields)
+    is_bare = lexed.role <= Role.USE
+    return Dynamic(names[is_bare[names]], members, file[is_bare[file]])
+
+
+def _defining(matches: list[Match]) -> dict[str, Ints]:
+    """Return the spans to which the matches give a role."""
+    found: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    for match in matches:
+        for capture, nodes in match.nodes.items():
+            if capture in ROLES:
+                found[capture].append(nodes[0].byte_range)
+    return {capture: np.array(spans) for capture, spans in found.items()}
+
+
+def _tokens(
+    text: str, language: Language, read: Parse, offsets: Offsets, captures: dict[str, Ints]
+) -> _Lexed:
     spans = cut(text, offsets.characters(read.leaves), read.is_name, captures, grammar(language))
     start, end, claimed = spans.tokens.T
     numbers: dict[str, int] = {}
@@ -35,7 +135,7 @@ def lex(text: str, language: Language) -> Stream:
         table[[numbers[each] for each in spellings if each in numbers]] = True
         return table[word]
 
-    role = roles.roles(captures, start, kind, spelled(*roles.ACCESSORS))
+    role = roles.roles(captures, start, kind, spelled(*language.semantics.accessors))
     line_start = np.append(0, offsets.line_feeds + 1)[:-1]
     line = np.searchsorted(line_start, start, "right")
     require_narrow(line, (end - start) * (kind != Kind.STRING))
@@ -46,7 +146,6 @@ def lex(text: str, language: Language) -> Stream:
     line_type = np.zeros(len(line_start), np.uint16)
     line_type[code_lines - 1] = [type_numbers.setdefault(each, len(type_numbers)) for each in types]
     unparsed = [captures.get(name, NO_SPANS) for name in ("error", "unparsed")]
-    scopes = roles.scopes(captures, start)
 
     layout = []
     if language.layout and len(word):
@@ -57,42 +156,37 @@ def lex(text: str, language: Language) -> Stream:
     is_layout[before + np.arange(len(before))] = True
     source_token = np.cumsum(~is_layout) - 1  # A layout token takes after the token before it.
 
-    strings = np.flatnonzero(spelled(LONG_STRING))
-    columns = (strings + np.searchsorted(before, strings, "right"), start[strings], end[strings])
-    string_words = [
-        (token, subword)
-        for token, first, last in zip(*map(np.ndarray.tolist, columns), strict=True)
-        for subword in subword_ids(text[first : min(last, first + _SPLIT_CHARACTERS)])
-    ]
-
     def with_layout(values: Array, dtype: type, inserted: object = None) -> Array:
         column: Array = values.astype(dtype)[source_token]
         if inserted is not None:
             column[is_layout] = inserted
         return column
 
-    return Stream(
+    return _Lexed(
         words=list(numbers),
-        word_ids=np.array(list(map(token_id, numbers)), np.uint64),
         word=with_layout(word, np.int32, layout_words),
         kind=with_layout(kind, np.uint8, Kind.LAYOUT),
         role=with_layout(role, np.uint8, Role.NONE),
         start=with_layout(start, np.int32, end[before - 1]),
         end=with_layout(end, np.int32),
         line=with_layout(line, np.int32),
-        scope=with_layout(scopes.of_token, np.int32),
         unparsed=with_layout(roles.within(np.concatenate(unparsed), start), bool),
-        scope_kind=scopes.kind,
-        scope_parent=scopes.parent,
-        scope_tokens=(scopes.tokens + np.searchsorted(before, scopes.tokens, "right")).astype(
-            np.int32
-        ),
         line_start=line_start.astype(np.int32),
         line_type=line_type,
         line_types=list(type_numbers),
         comments=spans.comments.astype(np.int32),
-        string_words=np.array(string_words, np.uint32).reshape(-1, 2),
     )
+
+
+def _string_words(text: str, lexed: _Lexed) -> Ints:
+    strings = lexed.spelled([LONG_STRING])
+    columns = (strings, lexed.start[strings], lexed.end[strings])
+    found = [
+        (token, subword)
+        for token, first, last in zip(*map(np.ndarray.tolist, columns), strict=True)
+        for subword in subword_ids(text[first : min(last, first + _SPLIT_CHARACTERS)])
+    ]
+    return np.array(found, np.uint32).reshape(-1, 2)
 
 
 def spell(

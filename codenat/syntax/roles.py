@@ -1,25 +1,14 @@
-"""What the query's captures and the tree say about tokens: roles, scopes and line types."""
-
-from typing import NamedTuple
+"""What the query's captures and the tree say about tokens: roles and line types."""
 
 import numpy as np
 import tree_sitter
 
 from codenat.arrays import Bools, Ints, ranges, run_starts
 from codenat.syntax.limits import WorkLimit
-from codenat.syntax.spans import NO_SPANS
-from codenat.syntax.stream import DATA_LINE, IMPORT_LINE, Kind, Role, ScopeKind
+from codenat.syntax.stream import DATA_LINE, IMPORT_LINE, Kind, Role
 
-ACCESSORS = frozenset([".", "->", "::", "?.", "&.", "?->"])
 _ON_ANY_KIND = (Role.PARAMETER, Role.IMPORT, Role.WILDCARD, Role.BINARY, Role.NEGATION)
 _LINES_AT_ONCE = 500
-
-
-class Scopes(NamedTuple):
-    of_token: Ints
-    kind: Ints
-    parent: Ints
-    tokens: Ints
 
 
 def within(spans: Ints, start: Ints) -> Bools:
@@ -33,8 +22,6 @@ def within(spans: Ints, start: Ints) -> Bools:
 def roles(captures: dict[str, Ints], start: Ints, kind: Ints, is_accessor: Bools) -> Ints:
     is_name = kind == Kind.NAME
     role: Ints = is_name.astype(np.uint8) * np.uint8(Role.USE)
-    # Macro arguments and broken code have no syntax to match, but `a.b` is still a member.
-    role[1:][is_name[1:] & is_accessor[:-1]] = Role.MEMBER
     for each in Role:
         if (spans := captures.get(each.name.lower())) is not None:
             tokens, stops = start.searchsorted(spans.T)
@@ -45,25 +32,10 @@ def roles(captures: dict[str, Ints], start: Ints, kind: Ints, is_accessor: Bools
             elif each not in _ON_ANY_KIND:
                 tokens = tokens[is_name[tokens]]
             role[tokens] = each
+    # In a qualified type, a macro's arguments or broken code, `a.b` is still a member.
+    is_bare = (role[1:] == Role.USE) | (role[1:] == Role.TYPE)
+    role[1:][is_bare & is_accessor[:-1]] = Role.MEMBER
     return role
-
-
-def scopes(captures: dict[str, Ints], start: Ints) -> Scopes:
-    rows = sorted(
-        (first, -last, kind.value)
-        for kind in ScopeKind
-        for first, last in np.searchsorted(
-            start, captures.get(f"scope.{kind.name.lower()}", NO_SPANS)
-        ).tolist()
-        if first < last
-    )
-    table = np.abs(np.array([(0, len(start), ScopeKind.FILE), *rows], np.int32))
-    of_token = np.zeros(len(start), np.int32)
-    parent = [0]
-    for number, (first, negative_last, _) in enumerate(rows, 1):
-        parent.append(of_token[first])
-        of_token[first:-negative_last] = number
-    return Scopes(of_token, table[:, 2].astype(np.uint8), np.array(parent, np.int32), table[:, :2])
 
 
 def line_types(

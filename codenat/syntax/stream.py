@@ -1,14 +1,26 @@
-"""A lexed file."""
+"""A lexed file: its tokens, and the tables of what they form."""
 
 from dataclasses import dataclass, fields
 from enum import IntEnum
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import xxhash
 
 from codenat.arrays import Array, Bools, Hashes, Ints
 from codenat.cache import Record
+from codenat.syntax.tables import (
+    Arguments,
+    Bases,
+    Calls,
+    Conditions,
+    Definitions,
+    Imports,
+    Items,
+    Mentions,
+    Pairs,
+    Scopes,
+)
 
 LONG_STRING = '"…"'
 LONG_NUMBER = "0…"
@@ -48,11 +60,8 @@ class Role(IntEnum):
     NEGATION = 17
 
 
-class ScopeKind(IntEnum):
-    FILE = 0
-    CLASS = 1
-    FUNCTION = 2
-    BLOCK = 3
+REFERRING = (Role.USE, Role.TYPE, Role.ASSIGNED)
+"""The roles of a bare name that is defined somewhere else."""
 
 
 def token_id(spelling: str) -> int:
@@ -74,17 +83,31 @@ class Stream:
     end: Ints
     line: Ints
     scope: Ints  # The innermost one.
+    binding: Ints  # The first row in `definitions` of what a bare name refers to, or -1.
     unparsed: Bools  # In a macro's body, or where the parser gave up.
-    # One element a scope, outer before inner. Scope 0 is the file, and its own parent.
-    scope_kind: Ints
-    scope_parent: Ints
-    scope_tokens: Ints  # (scopes, 2): first token, and one past the last.
     # One element a line of text:
     line_start: Ints
     line_type: Ints  # Index into `line_types`. 0 where no token starts on the line.
     line_types: list[str]
     comments: Ints  # (comments, 2): start and end, docstrings included.
     string_words: Ints  # (n, 2): a long string's token, and the id of one of the words in it.
+    may_fail: Ints  # (n, 2): spans of tokens in which a missing name is expected, or caught.
+    undecoded: Ints  # The offsets of U+FFFD.
+    ignored: Ints  # The lines that `codenat: ignore` silences.
+    package: str  # The package or namespace that the file declares, if any.
+    other_names: list[str]  # Of definitions and modules, where no token spells them.
+    definition_ids: Hashes  # Of the definitions' names.
+    scopes: Scopes
+    definitions: Definitions
+    imports: Imports
+    bases: Bases
+    mentions: Mentions
+    calls: Calls
+    arguments: Arguments
+    assignments: Pairs
+    operations: Pairs
+    conditions: Conditions
+    items: Items
     misread: bool = False  # Some of the file's bytes are not UTF-8.
 
     def __len__(self) -> int:
@@ -96,6 +119,11 @@ class Stream:
 
     def spelling(self, token: int) -> str:
         return self.words[int(self.word[token])]
+
+    def name(self, number: int) -> str:
+        """Spell a name of the tables."""
+        size = len(self.words)
+        return self.words[number] if number < size else self.other_names[number - size]
 
     def spelled(self, spelling: str) -> Bools:
         """Mark the tokens that have a spelling."""
@@ -113,11 +141,25 @@ class Stream:
         return [token for token in range(first, last) if self.kind[token] != Kind.LAYOUT]
 
     def to_record(self) -> Record:
+        """The tables share one array, as each array of a record costs time to read."""
         values = {field.name: getattr(self, field.name) for field in fields(self)}
-        lists = {name: value for name, value in values.items() if isinstance(value, list | bool)}
-        arrays: dict[str, Array] = {name: values[name] for name in values if name not in lists}
-        return Record(lists, arrays)
+        tables = [values.pop(name) for name in _TABLES]
+        facts = {name: each for name, each in values.items() if not isinstance(each, np.ndarray)}
+        arrays: dict[str, Array] = {name: values[name] for name in values if name not in facts}
+        arrays["tables"] = np.concatenate([c for table in tables for c in table], dtype=np.int32)
+        return Record(facts | {"rows": [len(table[0]) for table in tables]}, arrays)
 
     @classmethod
     def from_record(cls, record: Record) -> Self:
-        return cls(**record.facts, **record.arrays)  # type: ignore[arg-type]
+        values: dict[str, Any] = {**record.facts, **record.arrays}
+        cells, first = values.pop("tables"), 0
+        for (name, table), rows in zip(_TABLES.items(), values.pop("rows"), strict=True):
+            width = len(table._fields)
+            values[name] = table(*cells[first : first + width * rows].reshape(width, rows))
+            first += width * rows
+        return cls(**values)
+
+
+_TABLES: dict[str, Any] = {
+    field.name: field.type for field in fields(Stream) if hasattr(field.type, "_fields")
+}

@@ -6,7 +6,7 @@ from struct import pack
 
 import numpy as np
 
-from codenat.arrays import Hashes, Ints
+from codenat.arrays import Floats, Hashes, Ints
 from codenat.syntax.stream import token_id
 from codenat.syntax.subwords import subword_ids
 
@@ -77,6 +77,15 @@ class Words:
     def plus(self, spellings: Sequence[str]) -> "Words":
         ids = np.array(list(map(token_id, spellings)), np.uint64)
         return Words([*self.spellings, *spellings], np.append(self.ids, ids), self._table)
+
+    def likeness(self, own: Ints, others: "Words", other: Ints) -> Floats:
+        """Return the share of subwords that each pair has in common, from 0 to 1."""
+        mine, theirs = self.subwords[:, own], others.subwords[:, other]
+        common = ((mine[:, None] == theirs).any(axis=1) & (mine > 0)).sum(axis=0)
+        share: Floats = (
+            2 * common / np.maximum((mine > 0).sum(axis=0) + (theirs > 0).sum(axis=0), 1)
+        )
+        return np.where(self.plain[own] == others.plain[other], 1, share.clip(max=0.9))
 
     def traded(self, old: Ints, new: Ints) -> Ints:
         """Return a number that stands for the subwords that a rename takes out and puts in."""

@@ -23,7 +23,7 @@ from codenat.cache import Record, pack, unpack
 from codenat.cores import SINGLE_THREADED, cores
 from codenat.languages import Language, language_of_script, languages
 from codenat.sources.content import reason_to_skip
-from codenat.sources.text import decode, is_decodable
+from codenat.sources.documents import Document
 from codenat.syntax.lexer import lex
 from codenat.syntax.limits import Refusal
 from codenat.syntax.stream import Kind, Stream
@@ -40,8 +40,8 @@ class Job(NamedTuple):
 
 def lex_job(job: Job) -> Record:
     """Return a stream's record, or one whose only fact is why the file is `skipped`."""
-    text = decode(job.content)
-    language = languages()[job.language]
+    document, language = Document(job.content), languages()[job.language]
+    text = document.code
     if reason := reason_to_skip(text, language, job.vouched_for):
         return Record({"skipped": reason}, {})
     try:
@@ -50,7 +50,7 @@ def lex_job(job: Job) -> Record:
         return Record({"skipped": refusal.reason}, {})
     if not job.vouched_for and (other := _other_content(stream, text, language)):
         return Record({"skipped": f"not {language.name} but {other}"}, {})
-    return replace(stream, misread=not is_decodable(job.content)).to_record()
+    return replace(stream, misread=document.is_misread).to_record()
 
 
 def _other_content(stream: Stream, text: str, language: Language) -> str | None:

@@ -5,6 +5,8 @@
 
 [(function_definition) (preproc_function_def)] @scope.function
 (declaration declarator: [(function_declarator) (pointer_declarator declarator: (function_declarator))] @scope.function)
+(function_declarator declarator: (parenthesized_declarator) parameters: (_) @scope.function)
+(type_definition declarator: (function_declarator declarator: (type_identifier) parameters: (_) @scope.function))
 (field_declaration_list) @scope.class
 [(compound_statement) (for_statement)] @scope.block
 
@@ -14,38 +16,27 @@
 (statement_identifier) @label
 (preproc_ifdef name: (identifier) @label)
 (preproc_defined (identifier) @label)
-
+(assignment_expression left: (identifier) @assigned)
 (preproc_include) @import
 
-(function_declarator declarator: (identifier) @function)
-(preproc_function_def name: (identifier) @function)
-(type_definition declarator: (type_identifier) @class)
-(pointer_declarator declarator: (type_identifier) @class)
-(struct_specifier name: (type_identifier) @class body: (_))
-(union_specifier name: (type_identifier) @class body: (_))
-(enum_specifier name: (type_identifier) @class body: (_))
-
-(parameter_declaration declarator: [
-  (identifier) @parameter
-  (pointer_declarator declarator: (identifier) @parameter)
-  (pointer_declarator declarator: (pointer_declarator declarator: (identifier) @parameter))
-  (array_declarator declarator: (identifier) @parameter)
-  (pointer_declarator declarator: (array_declarator declarator: (identifier) @parameter))
-])
-(preproc_params (identifier) @parameter)
-
-(declaration declarator: (identifier) @variable)
-(init_declarator declarator: (identifier) @variable)
-(pointer_declarator declarator: (identifier) @variable)
-(array_declarator declarator: (identifier) @variable)
-(preproc_def name: (identifier) @global)
-(enumerator name: (identifier) @variable)
-(assignment_expression left: (identifier) @assigned)
-
-(field_declaration declarator: (field_identifier) @field)
-(pointer_declarator declarator: (field_identifier) @field)
-(array_declarator declarator: (field_identifier) @field)
-
-(binary_expression operator: _ @binary)
+(binary_expression left: (_) @left operator: _ @binary right: (_) @right)
 (assignment_expression operator: ["+=" "-=" "*=" "/=" "|=" "&="] @binary)
 (unary_expression operator: "!" @negation)
+(assignment_expression left: (_) @target operator: "=" right: (_) @assigns)
+
+(argument_list) @arguments
+(argument_list (_) @argument)
+(expression_statement (call_expression) @discarded)
+
+(if_statement condition: (_) @condition consequence: (_) @consequence) @if
+(else_clause (_) @alternative)
+(else_clause (if_statement) @if.else)
+(conditional_expression condition: (_) @condition consequence: (_) @consequence alternative: (_) @alternative) @if
+(initializer_list) @collection
+(initializer_list [(identifier) (string_literal)] @item)
+(initializer_pair . designator: (_) @item.key . value: (_))
+
+; The members of an anonymous union, or those that a macro declares.
+(field_declaration !declarator) @dynamic.members
+((field_declaration) @dynamic.members (#match? @dynamic.members "^[A-Z_][A-Z_0-9]+ ?\\("))
+(field_declaration_list (preproc_call) @dynamic.members)

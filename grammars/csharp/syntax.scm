@@ -23,6 +23,10 @@
 (typeof_expression (identifier) @type)
 (type_argument_list (identifier) @type)
 (base_list (identifier) @type)
+(anonymous_object_creation_expression (identifier) @key . "=")
+(subpattern . (identifier) @key)
+(tuple_element name: (identifier) @key)
+(with_initializer . (identifier) @key)
 (attribute name: (identifier) @type)
 [(generic_name (identifier) @type) (qualified_name (identifier) @type)]
 (member_access_expression name: [(identifier) @member (generic_name (identifier) @member)])
@@ -34,37 +38,32 @@
 (labeled_statement (identifier) @label)
 (preproc_if condition: (_) @label)
 
+(assignment_expression left: (identifier) @assigned)
 (using_directive) @import
 (namespace_declaration name: (_) @import)
 (file_scoped_namespace_declaration name: (_) @import)
 
-(method_declaration name: (identifier) @function)
-(constructor_declaration name: (identifier) @function)
-(local_function_statement name: (identifier) @function)
-(delegate_declaration name: (identifier) @function)
-(class_declaration name: (identifier) @class)
-(struct_declaration name: (identifier) @class)
-(interface_declaration name: (identifier) @class)
-(record_declaration name: (identifier) @class)
-(enum_declaration name: (identifier) @class)
-(type_parameter name: (identifier) @class)
-
-(parameter name: (identifier) @parameter)
-(parameter_list name: (identifier) @parameter)
-(implicit_parameter) @parameter
-
-(variable_declarator name: (identifier) @variable)
-(property_declaration name: (identifier) @variable)
-(enum_member_declaration name: (identifier) @variable)
-(foreach_statement left: (identifier) @variable)
-(catch_declaration name: (identifier) @variable)
-(declaration_expression name: (identifier) @variable)
-(declaration_pattern name: (identifier) @variable)
-(parenthesized_variable_designation name: (identifier) @variable)
-(from_clause name: (identifier) @variable)
-(let_clause . (identifier) @variable)
-(assignment_expression left: (identifier) @assigned)
-
-(binary_expression operator: _ @binary)
+(binary_expression left: (_) @left operator: _ @binary right: (_) @right)
 (assignment_expression operator: ["+=" "-=" "*=" "/=" "|=" "&="] @binary)
 (prefix_unary_expression "!" @negation)
+(assignment_expression left: (_) @target operator: "=" right: (_) @assigns)
+
+(argument_list) @arguments
+(argument_list (argument) @argument)
+(invocation_expression function: [(generic_name (identifier) @callee) (member_access_expression name: (generic_name (identifier) @callee))])
+(object_creation_expression type: (generic_name (identifier) @callee) arguments: (_))
+(expression_statement [(invocation_expression) (object_creation_expression)] @discarded)
+
+(if_statement condition: (_) @condition consequence: (_) @consequence) @if
+(if_statement alternative: (_) @alternative)
+(if_statement alternative: (if_statement) @if.else)
+(conditional_expression condition: (_) @condition consequence: (_) @consequence alternative: (_) @alternative) @if
+(initializer_expression) @collection
+(initializer_expression [(identifier) (member_access_expression) (string_literal)] @item)
+
+; The parser may skip the other branch of a conditional.
+(preproc_else) @dynamic.names @dynamic.members
+; Another file, perhaps a generated one, holds the rest.
+((modifier) @dynamic.members (#eq? @dynamic.members "partial"))
+(enum_declaration "enum" @dynamic.members)
+(record_declaration "record" @dynamic.members)

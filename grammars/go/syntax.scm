@@ -12,29 +12,24 @@
 (field_identifier) @member
 (keyed_element key: (literal_element (identifier) @key))
 (label_name) @label
-
+(assignment_statement left: (expression_list (identifier) @assigned))
 [(import_declaration) (package_clause)] @import
 (import_spec (dot) @wildcard)
 
-(function_declaration name: (identifier) @function)
-(method_declaration name: (field_identifier) @method)
-(method_elem name: (field_identifier) @method)
-(type_spec name: (type_identifier) @class)
-(type_alias name: (type_identifier) @class)
-(type_parameter_declaration name: (identifier) @class)
-
-(parameter_declaration name: (identifier) @parameter)
-(variadic_parameter_declaration name: (identifier) @parameter)
-
-(short_var_declaration left: (expression_list (identifier) @variable))
-(var_spec name: (identifier) @variable)
-(const_spec name: (identifier) @variable)
-(range_clause left: (expression_list (identifier) @variable))
-(receive_statement left: (expression_list (identifier) @variable))
-(type_switch_statement alias: (expression_list (identifier) @variable))
-(assignment_statement left: (expression_list (identifier) @assigned))
-(field_declaration name: (field_identifier) @field)
-
-(binary_expression operator: _ @binary)
+(binary_expression left: (_) @left operator: _ @binary right: (_) @right)
 (assignment_statement operator: ["+=" "-=" "*=" "/=" "|=" "&="] @binary)
 (unary_expression operator: "!" @negation)
+(assignment_statement left: (_) @target operator: "=" right: (_) @assigns)
+(short_var_declaration left: (_) @target right: (_) @assigns)
+
+(argument_list) @arguments
+(argument_list (_) @argument)
+(variadic_argument) @spread
+(expression_statement (call_expression) @discarded)
+
+(if_statement condition: (_) @condition consequence: (_) @consequence) @if
+(if_statement alternative: (_) @alternative)
+(if_statement alternative: (if_statement !initializer) @if.else)
+[(literal_value) (expression_switch_statement)] @collection
+(literal_value (literal_element [(identifier) (selector_expression) (interpreted_string_literal)] @item))
+(expression_case value: (expression_list (_) @item.key))

@@ -3,7 +3,11 @@
 (string_interpolation) @code
 
 [(method_declaration) (constructor_declaration) (compact_constructor_declaration) (lambda_expression)] @scope.function
-[(class_body) (interface_body) (enum_body) (annotation_type_body)] @scope.class
+[
+  (class_declaration) (interface_declaration) (enum_declaration) (record_declaration)
+  (annotation_type_declaration)
+] @scope.class
+[(object_creation_expression (class_body) @scope.class) (enum_constant (class_body) @scope.class)]
 [(block) (for_statement) (enhanced_for_statement) (catch_clause) (switch_block) (try_with_resources_statement)] @scope.block
 
 (type_identifier) @type
@@ -17,35 +21,29 @@
 (break_statement (identifier) @label)
 (continue_statement (identifier) @label)
 (switch_label (identifier) @label)
-
+(assignment_expression left: (identifier) @assigned)
 [(import_declaration) (package_declaration) (module_declaration)] @import
 (import_declaration (asterisk) @wildcard)
 
-(method_declaration name: (identifier) @function)
-(constructor_declaration name: (identifier) @function)
-(annotation_type_element_declaration name: (identifier) @function)
-(class_declaration name: (identifier) @class)
-(interface_declaration name: (identifier) @class)
-(enum_declaration name: (identifier) @class)
-(record_declaration name: (identifier) @class)
-(annotation_type_declaration name: (identifier) @class)
-(type_parameter (type_identifier) @class)
-
-(formal_parameter name: (identifier) @parameter)
-(spread_parameter (variable_declarator name: (identifier) @parameter))
-(inferred_parameters (identifier) @parameter)
-(lambda_expression parameters: (identifier) @parameter)
-
-(variable_declarator name: (identifier) @variable)
-(enum_constant name: (identifier) @variable)
-(enhanced_for_statement name: (identifier) @variable)
-(catch_formal_parameter name: (identifier) @variable)
-(resource name: (identifier) @variable)
-(instanceof_expression name: (identifier) @variable)
-(type_pattern (identifier) @variable)
-(record_pattern_component (identifier) @variable)
-(assignment_expression left: (identifier) @assigned)
-
-(binary_expression operator: _ @binary)
+(binary_expression left: (_) @left operator: _ @binary right: (_) @right)
 (assignment_expression operator: ["+=" "-=" "*=" "/=" "|=" "&="] @binary)
 (unary_expression operator: "!" @negation)
+(assignment_expression left: (_) @target operator: "=" right: (_) @assigns)
+
+(argument_list) @arguments
+(argument_list (_) @argument)
+(object_creation_expression type: (generic_type . (type_identifier) @callee))
+(expression_statement [(method_invocation) (object_creation_expression)] @discarded)
+
+(if_statement condition: (_) @condition consequence: (_) @consequence) @if
+(if_statement alternative: (_) @alternative)
+(if_statement alternative: (if_statement) @if.else)
+(ternary_expression condition: (_) @condition consequence: (_) @consequence alternative: (_) @alternative) @if
+(array_initializer) @collection
+(array_initializer [(identifier) (field_access) (string_literal)] @item)
+
+((method_invocation name: (identifier) @_callee arguments: (argument_list (lambda_expression) @may_fail))
+  (#match? @_callee "Throw"))
+(enum_declaration "enum" @dynamic.members)
+; Lombok writes members.
+((marker_annotation name: (identifier) @dynamic.members) (#any-of? @dynamic.members "Getter" "Setter" "With"))

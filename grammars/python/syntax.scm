@@ -11,54 +11,47 @@
 [(function_definition) (lambda)] @scope.function
 (class_definition) @scope.class
 [(list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope.block
+[(parameters) (lambda_parameters)] @heading
+(function_definition return_type: (_) @heading)
 
 (attribute attribute: (identifier) @member)
 (member_type (identifier) @member)
 (keyword_argument name: (identifier) @key)
 (keyword_pattern . (identifier) @key)
-
+(augmented_assignment left: (identifier) @assigned)
 [(import_statement) (import_from_statement) (future_import_statement)] @import
 (wildcard_import) @wildcard
 
-(function_definition name: (identifier) @function)
-(class_definition name: (identifier) @class)
-(type_alias_statement . (type) @class)
-(function_definition type_parameters: (type_parameter (type (identifier) @class)))
-(class_definition type_parameters: (type_parameter (type (identifier) @class)))
-
-(parameters (identifier) @parameter)
-(lambda_parameters (identifier) @parameter)
-(default_parameter name: (identifier) @parameter)
-(typed_default_parameter name: (identifier) @parameter)
-(typed_parameter (identifier) @parameter)
-(parameters [(list_splat_pattern) (dictionary_splat_pattern) (tuple_pattern)] @parameter)
-(lambda_parameters [(list_splat_pattern) (dictionary_splat_pattern)] @parameter)
-(typed_parameter [(list_splat_pattern) (dictionary_splat_pattern)] @parameter)
-
-(assignment left: (identifier) @variable)
-(named_expression name: (identifier) @variable)
-(for_statement left: (identifier) @variable)
-(for_in_clause left: (identifier) @variable)
-(pattern_list (identifier) @variable)
-(tuple_pattern (identifier) @variable)
-(list_pattern (identifier) @variable)
-(list_splat_pattern (identifier) @variable)
-(as_pattern_target [(identifier) (tuple) (list) (parenthesized_expression)] @variable)
-(as_pattern (case_pattern) (identifier) @variable)
-(case_pattern (dotted_name . (identifier) @variable .))
-(keyword_pattern (dotted_name . (identifier) @variable .))
-(splat_pattern (identifier) @variable)
-(except_clause "," . (identifier) @variable)
-[(global_statement) (nonlocal_statement)] @global
-(augmented_assignment left: (identifier) @assigned)
-
-(assignment left: (attribute attribute: (identifier) @field))
-(pattern_list (attribute attribute: (identifier) @field))
-(tuple_pattern (attribute attribute: (identifier) @field))
-(as_pattern_target (attribute attribute: (identifier) @field))
-
-(binary_operator operator: _ @binary)
-(boolean_operator operator: _ @binary)
+(binary_operator left: (_) @left operator: _ @binary right: (_) @right)
+(boolean_operator left: (_) @left operator: _ @binary right: (_) @right)
 (comparison_operator operators: _ @binary)
+(comparison_operator (_) @left . (_) @right)
 (augmented_assignment operator: _ @binary)
 (not_operator "not" @negation)
+(assignment left: (_) @target right: (_) @assigns)
+
+(call arguments: (_) @arguments)
+(call arguments: (argument_list (_) @argument))
+(call arguments: (generator_expression body: (_) @argument))
+(argument_list [(list_splat) (dictionary_splat)] @spread)
+(expression_statement . (call) @discarded .)
+
+(if_statement condition: (_) @condition consequence: (_) @consequence) @if
+(elif_clause condition: (_) @condition consequence: (_) @consequence)
+(if_statement alternative: (else_clause body: (_) @alternative))
+[(list) (set) (tuple) (dictionary)] @collection
+(list [(identifier) (attribute) (string)] @item)
+(tuple [(identifier) (attribute) (string)] @item)
+(set [(identifier) (attribute) (string)] @item.key)
+(pair key: (_) @item.key)
+(conditional_expression . (_) @item.key "else" . (_) @item.key) @collection
+
+((try_statement body: (_) @may_fail (except_clause value: (_) @_caught))
+  (#match? @_caught "(Name|Import|Attribute|ModuleNotFound|Type)Error"))
+((with_statement (with_clause) @_manager body: (_) @may_fail) (#match? @_manager "[rR]aises|suppress"))
+((if_statement condition: (_) @_test) @may_fail (#match? @_test "hasattr|version_info|PY_?[23]"))
+((class_definition superclasses: (argument_list (keyword_argument) @dynamic.members))
+  (#not-match? @dynamic.members "ABCMeta|^total"))
+((module (function_definition name: (identifier) @dynamic.exports)) (#eq? @dynamic.exports "__getattr__"))
+((subscript value: (attribute) @dynamic.exports) (#eq? @dynamic.exports "sys.modules"))
+(exec_statement) @dynamic.names

@@ -12,7 +12,8 @@ MEMBER = re.compile(
 )
 MIXIN = re.compile(r" *(?:include|extend|prepend) ([\w:]+)")
 DEFINED = re.compile(
-    r'rb_define_(?:global_\w+\(|(?:\w*method|module_function|alias|const)\(rb_[cme](\w+), *)"(\S+?)"'
+    r"rb_define_(?:global_\w+\(|(?:\w*method|module_function|alias|const)\(rb_[cme](\w+), *)"
+    r'"(\S+?)"'
 )
 # What the signatures leave out, or later releases add.
 EXTRAS = {
@@ -79,6 +80,7 @@ def build(folder: Path) -> Table:
         items |= (
             {OPEN} if key not in core or key in (".Struct", ".Data", ".Errno", ".Gem") else set()
         )
+    table[".PP.ObjectMixin"].discard(OPEN)  # Every object includes it.
     for key in core:
         if "method_missing" in table[key] and key != ".BasicObject":
             table[key].add(OPEN)

@@ -1,12 +1,24 @@
 """Add a negation to a condition, or take one away."""
 
+from collections.abc import Iterator
+from functools import partial
+
 import numpy as np
 
 from codenat.arrays import Ints
 from codenat.counts.facts import Fact
-from codenat.detect.context import DetectorContext, Features, confusions, scaled
+from codenat.detect.context import DetectorContext
+from codenat.detect.evidence import Clause, Evidence
+from codenat.detect.features import Features, scaled
+from codenat.detect.protocol import Candidate, Page, Proposals
 from codenat.syntax.stream import Kind, Role, token_id
 
+KIND, NETWORK, IS_DEFAULT = "negation", "negation", False
+PAGE = Page(
+    "Lost or extra negation",
+    "This condition usually goes the other way.",
+    'if options:\n    raise ValueError("no options")',
+)
 _OPERAND_TOKENS = 4
 _LOOKAHEAD = 12
 
@@ -17,9 +29,18 @@ class Negations:
     def __init__(self, context: DetectorContext) -> None:
         self.context = context
         code = context.code
-        opens = code.spelled(*confusions().conditions) & (code.kind != Kind.STRING)
+        words = code.keywords
+        self._openers = {
+            "test": words.tests,
+            "loop": words.loops[-1:],
+            "and": words.conjunction,
+            "or": words.disjunction,
+            "return": words.returns,
+        }
+        opens = code.spelled(*(each for own in self._openers.values() for each in own))
+        opens = opens & (code.kind != Kind.STRING)
         opens |= np.roll(opens, 1) & code.spelled("(")
-        negates = (code.role == Role.NEGATION) & code.spelled(code.semantics.negation)
+        negates = (code.role == Role.NEGATION) & code.spelled(code.keywords.negation)
         is_operand = (code.role == Role.USE) | code.spelled(*code.semantics.receivers)
         is_site = np.roll(opens, 1) & (is_operand | (negates & np.roll(is_operand, -1)))
         self.position: Ints = np.flatnonzero(is_site & context.open & ~code.unparsed)
@@ -30,7 +51,7 @@ class Negations:
     def features(self) -> Features:
         context, code, at = self.context, self.context.code, self.position
         plain = context.following(self.operand, range(_OPERAND_TOKENS))
-        ids = np.append(code.words.ids, np.uint64(token_id(code.semantics.negation)))
+        ids = np.append(code.words.ids, np.uint64(token_id(code.keywords.negation)))
         negation = np.full(len(at), len(ids) - 1)
         before = code.ids[at - 1]
         features: Features = {}
@@ -53,17 +74,46 @@ class Negations:
         ahead = code.around(self.operand, np.arange(1, _LOOKAHEAD + 1)[:, None])
         _, again = context.neighbours(self.operand, code.word[self.operand])
         soon = (again >= 0) & (again - self.operand <= _LOOKAHEAD)
-        for spelling in ("(", ")", ".", "->", ":", "{", "&&", "||", "and", "or"):
-            features[f"then_{spelling}"] = code.spelled(spelling)[self.operand + 1]
-            features[f"after_{spelling}"] = code.spelled(spelling)[at - 1]
+        following = {each: [each] for each in "():{"} | {"member": code.semantics.accessors}
+        for name, spellings in (following | self._openers).items():
+            features[f"then_{name}"] = code.spelled(*spellings)[self.operand + 1]
+        opener = at - 1 - code.spelled("(")[at - 1]
+        for name, spellings in self._openers.items():
+            features[f"after_{name}"] = code.spelled(*spellings)[opener]
         return features | {
-            "returned": code.spelled("return")[at - 1],
             "compared": (code.role == Role.BINARY)[ahead[:_OPERAND_TOKENS]].any(axis=0),
-            "exits_at_once": code.spelled(*confusions().exits)[ahead[:_OPERAND_TOKENS]].any(axis=0),
-            "exits": code.spelled(*confusions().exits)[ahead].any(axis=0),
+            "exits_at_once": code.spelled(*code.keywords.exits)[ahead[:_OPERAND_TOKENS]].any(
+                axis=0
+            ),
+            "exits": code.spelled(*code.keywords.exits)[ahead].any(axis=0),
             "used_soon": soon,
             "opened_soon": soon & code.has_role(Role.MEMBER)[code.around(again, 2)],
             "set_soon": soon & code.spelled("=")[code.around(again, 1)],
             "forward_bits": context.bits[0, at] / 8,
             "backward_bits": context.bits[1, at] / 8,
         }
+
+    def candidate(self, row: int) -> Candidate:
+        code = self.context.code
+        token, present = code.locate(int(self.position[row]))[1], int(self.present[row])
+        word = "" if present else code.keywords.negation
+        edit = word + " " * word.isalpha() + code.spelling(int(self.operand[row]))
+        explain = partial(_explain, range(token, token + present), word)
+        span = range(token, token + present + 1)
+        return Candidate(KIND, token, span, (edit,), "a negation may be lost or extra", explain)
+
+
+def _explain(span: range, word: str, evidence: Evidence) -> Iterator[Clause]:
+    usage = evidence.in_context(span, [word] * bool(word), is_replaced=False)
+    yield usage or Clause("conditions like this one usually go the other way")
+
+
+def propose(context: DetectorContext) -> Proposals:
+    found = Negations(context)
+    return Proposals(
+        found.position,
+        found.features(),
+        found.symbols,
+        found.candidate,
+        answers=lambda: np.full(len(found.position), ""),
+    )

@@ -1,31 +1,47 @@
 """Exchange two arguments, judged by other calls and by the callee's parameter names."""
 
+from functools import partial
+
 import numpy as np
 
-from codenat.arrays import Array, Ints
+from codenat.arrays import Bools, Ints
 from codenat.counts.facts import Fact
-from codenat.detect.context import DetectorContext, Features, prefixed, scaled
+from codenat.detect.context import DetectorContext
+from codenat.detect.evidence import Clause, at, saying
+from codenat.detect.features import Features, prefixed, scaled
+from codenat.detect.protocol import Candidate, Page, Proposals
+from codenat.detect.rules import source_of
 from codenat.syntax.stream import Kind, Role
 
+KIND, NETWORK, IS_DEFAULT = "swap", "swap", False
+PAGE = Page(
+    "Swapped arguments",
+    "Two arguments fit better the other way round.",
+    "def clamp(value, lower, upper): ...\nclamp(size, upper, lower)",
+)
 _FARTHEST = 2
 _LONGEST_ARGUMENT = 16
+_NEAR_LINES = 12
 
 
 class Swaps:
-    """`one` and `other` index the arguments of `Calls`."""
+    """`one` and `other` index the arguments of `Invocations`."""
 
     def __init__(self, context: DetectorContext) -> None:
         self.context = context
-        code, calls = context.code, context.code.calls
+        code, calls = context.code, context.code.invocations
         usable = ~calls.is_keyword & (calls.stop - calls.first <= _LONGEST_ARGUMENT)
-        usable &= ~code.spelled("*", "**", "...")[calls.first] & ~code.unparsed[calls.first]
+        usable &= ~calls.is_spread & ~code.unparsed[calls.first]
         one = np.repeat(np.flatnonzero(usable), _FARTHEST)
         other = one + np.resize(np.arange(1, _FARTHEST + 1), len(one))
         one, other = one[other < len(usable)], other[other < len(usable)]
-        kept = usable[other] & (calls.callee[one] == calls.callee[other])
+        kept = usable[other] & (calls.call[one] == calls.call[other])
         kept &= code.word[calls.head[one]] != code.word[calls.head[other]]
         kept &= context.open[calls.first[one]] | context.open[calls.first[other]]
         one, other = one[kept], other[kept]
+        self._parameter = np.zeros(len(usable), int)
+        asked = np.union1d(one, other)
+        self._parameters, self._parameter[asked] = context.names.parameters(asked)
         # Only a swap that something speaks for is worth describing.
         liked = (self._fit(one, other, quick=True), self._fit(other, one, quick=True))
         kept = np.any([column for each in liked for column in each.values()], axis=0)
@@ -40,42 +56,105 @@ class Swaps:
         context, code, calls, words = (
             self.context,
             self.context.code,
-            self.context.code.calls,
+            self.context.code.invocations,
             self.context.code.words,
         )
         callee, index = words.bare[code.word[calls.callee[place]]], calls.index[place]
         head, itself = code.word[calls.head[argument]], argument == place
         passed = Fact.PASSED.of(callee, index, words.plain[head])
+        # Where the callee is not resolved, a declaration counts only if it has no namesake.
+        is_resolved = self._parameter[place] > 0
+        is_unique = ~is_resolved & (context.stats.count(Fact.DEFINED.of(callee)) == 1)
         subwords = words.subwords[:, head]
         _, owner = np.nonzero(subwords)
         declared = context.stats.count(
             Fact.PARAMETER_WORD.of(callee[owner], index[owner], subwords[subwords > 0])
         )
+        like_unique = np.bincount(owner, declared > 0, len(head)) / np.maximum(words.parts[head], 1)
         features: Features = {
             "passed": scaled(context.stats.count(passed) - itself),
-            "passed_prior": scaled(context.prior.count(passed)),
-            "like_declared": np.bincount(owner, declared > 0, len(head))
-            / np.maximum(words.parts[head], 1),
+            "passed_prior": scaled(context.prior.count(passed)) * ~is_resolved,
+            "like_parameter": words.likeness(head, self._parameters, self._parameter[place]),
+            "like_declared": like_unique * is_unique,
         }
         if quick:
             return features
         kind = Fact.PASSED_KIND.of(callee, index, code.kind[calls.head[argument]])
         return features | {
-            "as_declared": scaled(
-                context.stats.count(Fact.PARAMETER.of(callee, index, words.plain[head]))
-            ),
-            "ends_as_declared": scaled(
-                context.stats.count(Fact.PARAMETER_WORD.of(callee, index, words.last[head]))
-            ),
+            "resolved": is_resolved,
             "kind": scaled(context.stats.count(kind) - itself),
             "kind_prior": scaled(context.prior.count(kind)),
         }
+
+    def _is_mirrored(self) -> Bools:
+        """Whether a call close by has the two the other way round, as in symmetric code."""
+        code, calls = self.context.code, self.context.code.invocations
+        callee, found = calls.callee[self.one], np.zeros(len(self.one), bool)
+        first = np.full(code.size, len(calls.head))  # By callee: its first argument.
+        first[calls.callee[::-1]] = np.arange(len(calls.head))[::-1]
+        for near in self.context.neighbours(callee, code.word[callee]):
+            same = (near >= 0) & (np.abs(code.line[near] - code.line[callee]) < _NEAR_LINES)
+            for here, there in ((self.one, self.other), (self.other, self.one)):
+                argument = np.minimum(first[near] + calls.index[here], len(calls.head) - 1)
+                same &= calls.callee[argument] == near
+                same &= code.word[calls.head[argument]] == code.word[calls.head[there]]
+            found |= same
+        return found
+
+    def guards(self) -> dict[str, Bools]:
+        code, calls = self.context.code, self.context.code.invocations
+        strings = np.cumsum(code.kind[calls.first] == Kind.STRING)
+        strings = np.append(0, strings)
+        after_string = strings[self.one] > strings[self.one - calls.index[self.one]]
+        is_number = code.kind[calls.head] == Kind.NUMBER
+        is_resolved = self._parameter[self.other] > 0
+        return {
+            "follows a format string": after_string & ~is_resolved,
+            "commutative": code.spelled(*code.keywords.commutative)[calls.callee[self.one]],
+            "two numbers": is_number[self.one] & is_number[self.other],
+            "mirrors a call nearby": self._is_mirrored() & ~is_resolved,
+        }
+
+    def candidate(self, features: Features, row: int) -> Candidate:
+        context, calls = self.context, self.context.code.invocations
+        both = int(self.one[row]), int(self.other[row])
+        spans = [range(calls.first[each], calls.stop[each]) for each in both]
+        one, other = (source_of(context, each) for each in spans)
+        position = int(calls.callee[both[0]])
+        callee, offset = (
+            context.code.spelling(position),
+            position - context.code.locate(position)[1],
+        )
+        fits = {name for name, column in features.items() if column[row]}
+        if signature := context.names.signature(position):
+            function, names = signature.function, ", ".join(signature.positional)
+            clause = at(f"`{callee}` declares ({names})", function.module.path, function.line)
+        elif fits & {"one_there_like_declared", "other_there_like_declared"}:
+            clause = Clause(f"`{callee}` declares them the other way round")
+        else:
+            moved = 0 if fits & {"one_there_passed", "one_there_passed_prior"} else 1
+            name, index = (
+                context.code.spelling(calls.head[both[moved]]),
+                calls.index[both[1 - moved]],
+            )
+            whose = (
+                "other" if fits & {"one_there_passed", "other_there_passed"} else "other projects'"
+            )
+            clause = Clause(f"{whose} calls of `{callee}` pass `{name}` as argument {index + 1}")
+        return Candidate(
+            KIND,
+            position - offset,
+            range(spans[0].start - offset, spans[1].stop - offset),
+            (other, slice(one.stop, other.start), one),
+            f"the arguments of `{callee}` may be swapped",
+            saying(clause),
+        )
 
     def features(self) -> Features:
         context, code, calls, bindings = (
             self.context,
             self.context.code,
-            self.context.code.calls,
+            self.context.code.invocations,
             self.context.code.bindings,
         )
         one, other = self.one, self.other
@@ -84,15 +163,6 @@ class Swaps:
         first, second = (bindings.first[bindings.of[each]] for each in heads)
         types = [bindings.type[bindings.of[each]] for each in heads]
         parameters = (code.role[first] == Role.PARAMETER) & (code.role[second] == Role.PARAMETER)
-        before, after = context.neighbours(at, code.word[at])
-
-        def mirrored(call: Ints) -> Array:
-            """Whether a call close by has the two the other way round, as in symmetric code."""
-            argument = np.minimum(
-                calls.callee.searchsorted(call) + calls.index[one], len(calls.head) - 1
-            )
-            same = code.word[calls.head[argument]] == code.word[heads[1]]
-            return np.asarray((call >= 0) & same & (np.abs(code.line[call] - code.line[at]) < 12))
 
         features: Features = {
             **prefixed("one_here_", self._fit(one, one)),
@@ -108,7 +178,7 @@ class Swaps:
             "method": code.role[at] == Role.MEMBER,
             "recursive": code.word[at]
             == code.word[code.function_name[code.function[code.scope[at]]]],
-            "mirrored": mirrored(before) | mirrored(after),
+            "mirrored": self._is_mirrored(),
             "adjacent": other == one + 1,
             "arity": scaled(calls.arity[at]),
             "parameters": parameters,
@@ -122,3 +192,16 @@ class Swaps:
             features[f"{name}_size"] = scaled(calls.stop[argument] - calls.first[argument] - 1)
             features[f"{name}_length"] = np.log(code.words.length[code.word[head]]) / 2
         return features
+
+
+def propose(context: DetectorContext) -> Proposals:
+    swaps = Swaps(context)
+    features = swaps.features()
+    return Proposals(
+        swaps.position,
+        features,
+        swaps.symbols,
+        partial(swaps.candidate, features),
+        swaps.guards(),
+        answers=lambda: (swaps.other - swaps.one).astype(str),
+    )

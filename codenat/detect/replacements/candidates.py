@@ -10,15 +10,16 @@ from codenat.arrays import Array, Bools, Hashes, Ints, combine, distinct, find, 
 from codenat.counts.facts import Fact
 from codenat.detect.clones import ClonePairs, renames_at
 from codenat.detect.context import DetectorContext, confusions
-from codenat.detect.respelling import opposites, renamed_alike, spelled_alike
-from codenat.syntax.stream import Kind, Role, ScopeKind, token_id
+from codenat.detect.respelling import keys_alike, opposites, renamed_alike, spelled_alike
+from codenat.syntax.stream import Kind, Role, token_id
+from codenat.syntax.tables import ScopeKind
 from codenat.syntax.words import Words
 
 SURPRISING_BITS, UNUSUAL_BITS = 3.5, 1.2
 """A token this surprising gets every candidate, and one this unusual only its close relatives."""
 _RARE = 2
 _FEW_FOLLOWERS = 6
-_MOST_ECHOES = 64  # Subwords of one line's strings.
+_MOST_QUOTED = 64  # Subwords of one line's strings.
 _MOST_UNFAMILIAR = 10_000  # In one file. With more it is a table, where every word is near another.
 _Pairs = tuple[Ints, Hashes]  # Positions, and the ids of what might stand there.
 
@@ -49,7 +50,8 @@ class Source(IntEnum):
     SPELLED_ALIKE = 5
     OPPOSITE = 6
     COPY = 7
-    ECHO = 8
+    QUOTED = 8
+    KEY_ALIKE = 9
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ class Candidates:
 
 
 def slots(context: DetectorContext) -> Ints:
-    code, called = context.code, context.code.calls.is_callee
+    code, called = context.code, context.code.invocations.is_callee
     by_role = np.zeros(len(Role), np.int64)
     by_role[[Role.USE, Role.ASSIGNED, Role.VARIABLE, Role.PARAMETER, Role.GLOBAL]] = Slot.VARIABLE
     by_role[[Role.FUNCTION, Role.METHOD, Role.KEY]] = Slot.FUNCTION, Slot.METHOD, Slot.KEY
@@ -95,6 +97,14 @@ def find_candidates(
     surprising = uses[context.surprisal[uses] >= SURPRISING_BITS]
     words_at = sites[slot[sites] <= Slot.STRING]
 
+    unfamiliar = _unfamiliar(context, slot, words_at)
+    keys, quoted = unfamiliar[slot[unfamiliar] == Slot.STRING], dict[int, str]()
+
+    def written_alike(spellings: list[str]) -> Iterator[tuple[int, str]]:
+        for index, other in keys_alike(spellings, context.stats):
+            quoted[token_id(other)] = other
+            yield index, other
+
     found = [
         *((Source.LOCAL, each) for each in _locals(context, slot, sites)),
         (
@@ -108,15 +118,16 @@ def find_candidates(
         (Source.EXPECTED, _expected(context, surprising[slot[surprising] >= Slot.FIELD])),
         (
             Source.SPELLED_ALIKE,
-            _respelled(context, _unfamiliar(context, slot, words_at), spelled_alike_in(context)),
+            _respelled(context, unfamiliar, spelled_alike_in(context)),
         ),
         (Source.OPPOSITE, _respelled(context, words_at, _opposite_names)),
+        (Source.KEY_ALIKE, _respelled(context, keys, written_alike)),
         (
             Source.OPPOSITE,
             _respelled(context, unusual[slot[unusual] >= Slot.OPERATOR], _confused_symbols),
         ),
         *((Source.COPY, _unfinished_renames(context, each, words_at)) for each in clones),
-        (Source.ECHO, _echoed(context, slot, words_at[code.role[words_at] != Role.VARIABLE])),
+        (Source.QUOTED, _quoted(context, slot, words_at[code.role[words_at] != Role.VARIABLE])),
     ]
     position, ids = (np.concatenate([pairs[n] for _, pairs in found]) for n in (0, 1))
     source = np.repeat([each for each, _ in found], [len(pairs[0]) for _, pairs in found])
@@ -124,6 +135,7 @@ def find_candidates(
     word = find(code.words.ids, ids)
     foreign = distinct(ids[word < 0])
     spelled = context.stats.words(foreign)
+    spelled |= {each: quoted[each] for each in foreign.tolist() if each in quoted}
     foreign = np.array(sorted(spelled), np.uint64)
     words = code.words.plus([spelled[each] for each in foreign.tolist()])
     elsewhere = find(foreign, ids[word < 0])
@@ -131,8 +143,8 @@ def find_candidates(
     own = code.word[position]
     alike = (words.sigil[word] == words.sigil[own]) | (slot[position] >= Slot.OPERATOR)
     kept = (word > 0) & (word != own) & alike
-    keys = np.sort((position[kept] * len(words.ids) + word[kept]) * len(Source) + source[kept])
-    pairs, source = np.divmod(keys, len(Source))
+    rows = np.sort((position[kept] * len(words.ids) + word[kept]) * len(Source) + source[kept])
+    pairs, source = np.divmod(rows, len(Source))
     first = np.flatnonzero(run_starts(pairs))
     return Candidates(
         words, *np.divmod(pairs[first], len(words.ids)), np.bitwise_or.reduceat(1 << source, first)
@@ -168,7 +180,7 @@ def _locals(context: DetectorContext, slot: Ints, sites: Ints) -> Iterator[_Pair
     function = code.function[code.scope]
     is_local = np.zeros(code.size, bool)
     is_local[bindings.first] = True
-    is_local &= (slot == Slot.VARIABLE) & (code.scope_kind[function] == ScopeKind.FUNCTION)
+    is_local &= (slot == Slot.VARIABLE) & (code.scopes.kind[function] == ScopeKind.FUNCTION)
     is_local &= ~code.spelled(*code.semantics.receivers)
     sites = sites[(slot[sites] == Slot.VARIABLE) & (code.role[sites] != Role.VARIABLE)]
     group = function.astype(np.uint64)
@@ -185,13 +197,13 @@ def _locals(context: DetectorContext, slot: Ints, sites: Ints) -> Iterator[_Pair
         )
 
 
-def _echoed(context: DetectorContext, slot: Ints, sites: Ints) -> _Pairs:
-    """Names whose last subword is heard in a long string on the line, but is not in the token."""
+def _quoted(context: DetectorContext, slot: Ints, sites: Ints) -> _Pairs:
+    """Names whose last subword stands in a long string on the line, but is not in the token."""
     code = context.code
     sites = sites[slot[sites] < Slot.KEY]
     lines, subwords = context.string_words
     first, stop = lines.searchsorted([code.line[sites], code.line[sites] + 1])
-    owner, index = ranges(first, np.minimum(stop, first + _MOST_ECHOES))
+    owner, index = ranges(first, np.minimum(stop, first + _MOST_QUOTED))
     sites, subwords = sites[owner], subwords[index]
     new = ~(code.words.subwords[:, code.word[sites]] == subwords).any(axis=0)
     member = _first_in_file(context, slot, code.function[code.scope]) & (slot > 0)

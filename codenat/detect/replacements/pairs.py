@@ -1,22 +1,37 @@
 """Replace one token: a name, a short string, an operator or a small literal."""
 
+from functools import cache
+
 import numpy as np
 from rapidfuzz.distance import OSA, LCSseq, Postfix, Prefix
 from rapidfuzz.process import cpdist
 
-from codenat.arrays import Bools, Ints, combine, ranges, run_starts
-from codenat.counts.facts import Fact
+from codenat.arrays import Bools, Hashes, Ints, combine, find, ranges, run_starts
 from codenat.detect.clones import ClonePairs, find_clones, renames_at
-from codenat.detect.context import DetectorContext, Features, prefixed, scaled
+from codenat.detect.context import DetectorContext, confusions
+from codenat.detect.features import Features, prefixed, scaled
 from codenat.detect.replacements.candidates import Slot, Source, find_candidates, slots
+from codenat.detect.replacements.place_features import expression, surroundings
 from codenat.detect.replacements.word_features import WordFeatures
-from codenat.syntax.stream import Kind, Role, ScopeKind
+from codenat.detect.resolutions import Status
+from codenat.syntax.stream import Role, token_id
 from codenat.syntax.words import letters
 
-SYMBOLS = 256
 _DIGITS = str.maketrans("", "", "0123456789")
 _FROM_ELSEWHERE = 1 << Source.SPELLED_ALIKE | 1 << Source.OPPOSITE | 1 << Source.COPY
-_COMPARISONS = (("==", "==="), ("!=", "!=="), ("<", "<="), (">", ">="), ("&&", "and"), ("||", "or"))
+_FROM_ELSEWHERE |= 1 << Source.KEY_ALIKE
+
+
+@cache
+def _confused_pairs() -> Hashes:
+    """Each edit of an operator or a literal has a symbol of its own: its place among these."""
+    pairs = confusions().operators + confusions().literals
+    one, other = np.array([list(map(token_id, each)) for each in pairs], np.uint64).T
+    return np.sort(np.append(combine(one, other), combine(other, one)))
+
+
+def symbol_count() -> int:
+    return 2 * len(Slot) + 1 + len(_confused_pairs())
 
 
 def _without_digits(word: str) -> str:
@@ -31,7 +46,7 @@ class Replacements:
         self.slot = slots(context)
         self.clones = find_clones(context)
         code, pairs = context.code, find_candidates(context, self.slot, self.clones)
-        binding = code.bindings.resolve(pairs.position, pairs.word)
+        binding = code.bindings.resolve(pairs.position, pairs.words.ids[pairs.word])
         # A variable that is in scope is not replaced by one that is out of it.
         out_of_scope = (
             (self.slot == Slot.VARIABLE) & (code.bindings.of >= 0) & (code.role != Role.VARIABLE)
@@ -44,19 +59,16 @@ class Replacements:
         self._describe = WordFeatures(context, pairs.words)
 
         slot = self.slot[pairs.position]
-        edit = combine(code.ids[pairs.position], pairs.words.ids[pairs.word]) % np.uint64(
-            SYMBOLS - 2 * len(Slot)
-        )
-        by_slot = 2 * slot + context.compiled[code.document[pairs.position]]
-        self.symbols: Ints = np.where(
-            slot >= Slot.OPERATOR, edit.astype(int) + 2 * len(Slot), by_slot
-        )
+        self.symbols: Ints = 2 * slot + context.compiled[code.document[pairs.position]]
+        rows = np.flatnonzero(slot >= Slot.OPERATOR)
+        edits = combine(code.ids[pairs.position[rows]], pairs.words.ids[pairs.word[rows]])
+        self.symbols[rows] = 2 * len(Slot) + 1 + find(_confused_pairs(), edits)
 
     def quick(self) -> Features:
         context, code, pairs, words = self.context, self.context.code, self.pairs, self.pairs.words
         bindings = code.bindings
         at, site = np.unique(pairs.position, return_inverse=True)
-        own = bindings.resolve(at, code.word[at])
+        own = bindings.of[at]
         found, meant = code.word[pairs.position], pairs.word
         types = bindings.type[own][site], bindings.type[self._binding]
         typed = (types[0] > 0) & (types[1] > 0)
@@ -78,21 +90,26 @@ class Replacements:
             "same_start": words.subwords[0, found] == words.subwords[0, meant],
             "same_end": words.last[found] == words.last[meant],
             "same_parts": words.parts[found] == words.parts[meant],
-            **self._rough_echoes(found, meant),
-            **prefixed("", self._strangeness(at), site),
+            **self._rough_overlaps(found, meant),
+            **prefixed("", self._unresolved(at), site),
         }
 
-    def _strangeness(self, at: Ints) -> Features:
+    def _unresolved(self, at: Ints) -> Features:
         """A name that nothing defines is likely a slip, unless its file has many like it."""
         code, features = self.context.code, Features()
-        for name, marks in self.context.strays.items():
+        for name, marks in self.context.unresolved.items():
             features[name] = marks[at]
-            features[f"{name}_in_file"] = scaled(self.context.other_strays(name, at))
+            features[f"{name}_in_file"] = scaled(self.context.other_unresolved(name, at))
         wildcards = np.bincount(code.document, code.role == Role.WILDCARD)
-        return features | {"wildcard": wildcards[code.document[at]] > 0}
+        status = self.context.names.status[at]
+        return features | {
+            "wildcard": wildcards[code.document[at]] > 0,
+            "resolved": status == Status.DEFINED,
+            "standard": status == Status.STANDARD,
+        }
 
-    def _rough_echoes(self, found: Ints, meant: Ints) -> Features:
-        """Like the echoes of `WordFeatures`, with each set of subwords squeezed into 64 bits."""
+    def _rough_overlaps(self, found: Ints, meant: Ints) -> Features:
+        """Like the overlaps of `WordFeatures`, with each set of subwords squeezed into 64 bits."""
         code, at, subwords = self.context.code, self.pairs.position, self.pairs.words.subwords
         sets = np.bitwise_or.reduce((subwords > 0) << (subwords & 63), axis=0)
         on_line = np.zeros(code.line[-1] + 1, np.int64)
@@ -111,7 +128,7 @@ class Replacements:
     def thorough(self, rows: Ints) -> Features:
         code, pairs = self.context.code, self.pairs.where(rows)
         at, found, meant = pairs.position, code.word[pairs.position], pairs.word
-        own = code.bindings.resolve(at, found)
+        own = code.bindings.of[at]
         spellings = [
             [letters(pairs.words.spellings[n]) for n in each.tolist()] for each in (found, meant)
         ]
@@ -129,84 +146,10 @@ class Replacements:
             "common_letters": cpdist(*spellings, scorer=LCSseq.similarity) / shorter,
             "other_digits": cpdist(*spellings, scorer=OSA.distance, processor=_without_digits) == 0,
             "longer": np.clip(pairs.words.length[meant] - pairs.words.length[found], -4, 4) / 4,
-            **self._surroundings(at),
-            **self._expression(at),
+            **surroundings(self.context, at),
+            **expression(self.context, at),
             **prefixed("earlier_", self._as_copy(self.clones[0], at, meant)),
             **prefixed("later_", self._as_copy(self.clones[1], at, meant)),
-        }
-
-    def _surroundings(self, at: Ints) -> Features:
-        context, code, batch = self.context, self.context.code, self.context.batch
-        document, receiver = code.document[at], code.around(at, -2)
-        is_member = code.has_role(Role.MEMBER, Role.FIELD)
-        on_self = is_member & np.roll(code.spelled(*code.semantics.receivers), 2)
-        receiver_role = code.role[code.bindings.first[code.bindings.of[receiver]]]
-        callee = Fact.DEFINED.of(code.words.bare[code.word[code.calls.callee_around[at]]])
-        defined = context.stats.count(Fact.DEFINED.of(code.words.bare))[code.word] > 0
-        features: Features = {
-            "on_self": on_self[at],
-            "on_import": is_member[at] & (receiver_role == Role.IMPORT),
-            "on_variable": is_member[at]
-            & ((receiver_role == Role.VARIABLE) | (receiver_role == Role.PARAMETER)),
-            "on_defined": is_member[at] & defined[receiver],
-            "callee_defined": scaled(context.stats.count(callee)),
-            "argument": code.calls.heads_argument[at] >= 0,
-            "implicit_receiver": np.full(len(at), code.semantics.implicit_receiver),
-            "compiled": context.compiled[document],
-            "unparsed": code.unparsed[at],
-            "in_function": code.scope_kind[code.function[code.scope[at]]] == ScopeKind.FUNCTION,
-            "function_size": scaled(np.diff(code.scope_tokens)[code.function[code.scope[at]], 0]),
-            "file_size": scaled(np.diff(code.starts)[document]),
-            "repository_size": scaled(batch.rest[0].frequency[document]),
-            "line_size": scaled(np.bincount(code.line)[code.line[at]]),
-            "declaration": code.has_role(Role.VARIABLE, Role.PARAMETER, Role.KEY)[at - 1],
-            "next_bits": context.bits[0, at + 1] / 8,
-            "previous_bits": context.bits[1, at - 1] / 8,
-        }
-        for side, start, kinds in (
-            ("left", receiver, batch.rest[2].followers),
-            ("right", at + 1, batch.rest[2].precursors),
-        ):
-            gram = batch.levels[1].gram_at[start]
-            for name, column in (
-                ("rest", batch.rest[2].frequency),
-                ("file", batch.own[2] - 1),
-                ("kinds", kinds),
-            ):
-                features[f"{side}_{name}"] = scaled(column[gram] * (gram >= 0))
-        for side, other in (("left", at - 1), ("right", at + 1)):
-            for spelling in ("(", ")", ",", "=", "[", "."):
-                features[f"{side}_{spelling}"] = code.spelled(spelling)[other]
-            features[f"{side}_operator"] = code.role[other] == Role.BINARY
-            features[f"{side}_keyword"] = code.kind[other] == Kind.KEYWORD
-        return features
-
-    def _expression(self, at: Ints) -> Features:
-        """The operators and constants nearest on the line, which say what an operator should be."""
-        code = self.context.code
-        features: Features = {}
-        index = np.arange(code.size)
-        constants = (("0",), ("1",), ("None", "null", "NULL", "nil", "nullptr", "undefined"))
-        is_constant = (code.kind == Kind.NUMBER) | code.spelled(*constants[2])
-        for marks, groups in ((code.role == Role.BINARY, _COMPARISONS), (is_constant, constants)):
-            before = np.maximum.accumulate(index * marks)[at - 1]
-            after = np.minimum.accumulate(np.where(marks, index, code.size - 1)[::-1])[::-1][at + 1]
-            for side, other in (("last", before), ("next", after)):
-                on_line = code.line[other] == code.line[at]
-                features |= {
-                    f"{side}_{each[0]}": on_line & code.spelled(*each)[other] for each in groups
-                }
-        earlier, _ = self.context.neighbours(at + 1, code.word[at + 1])
-        in_loop = np.bincount(code.line, code.spelled("for", "while"))[code.line[at]] > 0
-        return features | {
-            "operand_again": (earlier >= 0)
-            & (code.line[earlier] == code.line[at])
-            & (code.kind[at + 1] == Kind.NAME),
-            "operand_opened": code.role[code.around(at, 3)] == Role.MEMBER,
-            "loop": in_loop,
-            "condition": np.bincount(code.line, code.spelled("if", "elif", "assert"))[code.line[at]]
-            > 0,
-            "in_brackets": code.spelled("(")[code.bracket[at]],
         }
 
     def definition(self, row: int) -> int:

@@ -7,8 +7,10 @@ import numpy as np
 
 from codenat.arrays import Array, Bools, Hashes, Ints, combine
 from codenat.counts.facts import Fact, name_facts
-from codenat.detect.context import DetectorContext, Features, scaled
-from codenat.syntax.stream import Kind, Role, ScopeKind
+from codenat.detect.context import DetectorContext
+from codenat.detect.features import Features, scaled
+from codenat.syntax.stream import Kind, Role
+from codenat.syntax.tables import ScopeKind
 from codenat.syntax.words import Words
 
 NAME_FACTS = (
@@ -60,7 +62,7 @@ class WordFeatures:
             "bound": bound,
             "local": bound
             & (home == code.function[code.scope[at]])
-            & (code.scope_kind[home] == ScopeKind.FUNCTION),
+            & (code.scopes.kind[home] == ScopeKind.FUNCTION),
             "parameter": role == Role.PARAMETER,
             "variable": role == Role.VARIABLE,
             "imported": role == Role.IMPORT,
@@ -93,10 +95,11 @@ class WordFeatures:
         features = self._windows(at, word, LONG_WINDOWS)
         for row, fact in enumerate(NAME_FACTS[3:], 3):
             features |= self._name_fact(row, fact, at, word)
-        function = code.scope_tokens[code.function[code.scope[at]]]
+        function = code.function[code.scope[at]]
+        span = code.scopes.first[function], code.scopes.stop[function]
         defines_itself = is_there & (self._fact_of[at] == Fact.DEFINED)
         features |= {
-            "in_function": scaled(context.count_within(word, function) - is_there),
+            "in_function": scaled(context.count_within(word, *span) - is_there),
             "defined_in_file": _count(
                 self._definitions, combine(code.document[at], words.bare[word])
             )
@@ -123,7 +126,38 @@ class WordFeatures:
             features[f"next_line_{side}"] = (other >= 0) & (
                 np.abs(code.line[other] - code.line[at]) == 1
             )
-        return features | self._as_call(at, word) | self._echoes(at, word, rival)
+        return (
+            features
+            | self._as_call(at, word)
+            | self._as_resolved(at, word, binding, rival)
+            | self._overlaps(at, word, rival)
+        )
+
+    def _as_resolved(self, at: Ints, word: Ints, binding: Ints, rival: Ints) -> Features:
+        """Compare with the receiver's members, the callee's parameters and a variable's value."""
+        context, code, words = self._context, self._context.code, self._words
+        names, calls = context.names, code.invocations
+        is_member, is_closed = names.membership(at, words.bare[word])
+        argument = np.full(code.size, -1)
+        argument[calls.head[~calls.is_keyword]] = np.flatnonzero(~calls.is_keyword)
+        passed = np.flatnonzero(argument[at] >= 0)
+        parameters, parameter = names.parameters(argument[at[passed]])
+        is_known, likeness = np.zeros(len(at), bool), np.zeros(len(at), np.float32)
+        is_known[passed] = parameter > 0
+        likeness[passed] = words.likeness(word[passed], parameters, parameter)
+        first, stop = code.bindings.value[:, binding]
+        return {
+            "member": is_member,
+            "no_member": is_closed & ~is_member,
+            "standard_name": names.are_standard(words.bare[word]),
+            "parameter_known": is_known,
+            "like_parameter": likeness,
+            "made_from_rival": (context.count_within(rival, first, stop) > 0) & (stop <= at),
+            "unused_since": (binding >= 0)
+            & (context.count_within(word, stop, at) == 0)
+            & (first < stop)
+            & (stop <= at),
+        }
 
     def _as_call(self, at: Ints, word: Ints) -> Features:
         """Compare with other calls of the word, or of the function that it is passed to."""
@@ -131,7 +165,7 @@ class WordFeatures:
             self._context,
             self._context.code,
             self._words,
-            self._context.code.calls,
+            self._context.code.invocations,
         )
         is_there = code.word[at] == word
         callee, index = words.bare[code.word[calls.callee_around[at]]], calls.heads_argument[at]
@@ -171,30 +205,30 @@ class WordFeatures:
             "before_prior": scaled(context.prior.count(Fact.BEFORE.of(token, after1, after2))),
         }
 
-    def _echoes(self, at: Ints, word: Ints, rival: Ints) -> Features:
-        """Where else the subwords that set the word apart from its rival are heard."""
+    def _overlaps(self, at: Ints, word: Ints, rival: Ints) -> Features:
+        """Where else the subwords that set the word apart from its rival stand."""
         code, words = self._context.code, self._words
         apart = words.missing(word, rival)
         _, pair = np.nonzero(apart)
         subword, position = apart[apart > 0], at[pair]
         line, bracket = code.line[position], code.bracket[position]
-        on_line = _count(self._heard, line << 32 | subword) - (code.word[position] == word[pair])
+        on_line = _count(self._on_lines, line << 32 | subword) - (code.word[position] == word[pair])
         outer = code.line[np.where(bracket >= 0, bracket, position)]
         named = code.word[code.function_name[code.function[code.scope[position]]]]
-        heard = {
+        places = {
             "on_line": on_line > 0,
             "twice_on_line": on_line > 1,
-            "line_before": _count(self._heard, (line - 1) << 32 | subword) > 0,
-            "line_after": _count(self._heard, (line + 1) << 32 | subword) > 0,
-            "opening_line": (outer != line) & (_count(self._heard, outer << 32 | subword) > 0),
+            "line_before": _count(self._on_lines, (line - 1) << 32 | subword) > 0,
+            "line_after": _count(self._on_lines, (line + 1) << 32 | subword) > 0,
+            "opening_line": (outer != line) & (_count(self._on_lines, outer << 32 | subword) > 0),
             "function_name": (words.subwords[:, named] == subword).any(axis=0),
             "string": _count(self._quoted, line << 32 | subword)
             > (self._fact_of[position] == Fact.QUOTED) * (code.word[position] == word[pair]),
         }
         total = np.bincount(pair, minlength=len(at))
         shares = {
-            f"echo_{name}": np.bincount(pair, marks, len(at)) / np.maximum(total, 1)
-            for name, marks in heard.items()
+            f"overlap_{name}": np.bincount(pair, marks, len(at)) / np.maximum(total, 1)
+            for name, marks in places.items()
         }
         return {"apart": np.minimum(total, 3) / 2, **shares}
 
@@ -205,7 +239,7 @@ class WordFeatures:
         return np.sort(combine(code.document[at], code.words.bare[code.word[at]]))
 
     @cached_property
-    def _heard(self) -> Ints:
+    def _on_lines(self) -> Ints:
         """Ascending: line << 32 | subword."""
         return self._subwords_of(
             np.flatnonzero(self._context.code.words.parts[self._context.code.word])

@@ -10,6 +10,7 @@ import numpy as np
 from codenat.arrays import Array, Floats, Ints
 from codenat.cache import Cache
 from codenat.cores import in_threads
+from codenat.detect.scoring import Options
 from codenat.history.messages import FixTitles
 from codenat.history.reading import ignored_in, read_past
 from codenat.history.szz import Tracer
@@ -120,7 +121,7 @@ def backtest(
         shipped = [path for path in covered(parts, snapshot.languages) if not is_test(path)]
         past = read_past(repository, snapshot, period.snapshot, cache, staged)
         analysis = Analysis.of(
-            Corpus(snapshot, cache, staged), shipped, location.series(True), past, saved
+            Corpus(snapshot, cache, staged), shipped, Options(location.series(True), saved), past
         )
         warnings += [f"at {date(period.time)}, {each}" for each in analysis.warnings]
         files = list(analysis.files.values())

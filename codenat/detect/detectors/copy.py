@@ -1,0 +1,34 @@
+"""Finish a rename that a copied line or block left half done."""
+
+from collections.abc import Iterator
+
+from codenat.detect.context import DetectorContext
+from codenat.detect.evidence import Clause, Evidence
+from codenat.detect.protocol import Page, Proposals
+from codenat.detect.replacements.screened import Replacement, Screened, explain_replacement
+
+KIND, NETWORK, IS_DEFAULT = "copy", "replacement", True
+PAGE = Page(
+    "Half-edited copy",
+    "A copied line or block was renamed everywhere but here.",
+    "left = box.left_edge + box.left_padding\nright = box.right_edge + box.left_padding",
+)
+
+
+def _explain(edit: Replacement, evidence: Evidence) -> Iterator[Clause]:
+    """Name both twins, as either may be the wrong one."""
+    if edit.clone is None or edit.renamed is None:
+        yield from explain_replacement(edit, evidence)
+        return
+    spelling, clone = evidence.stream.spelling, evidence.here(edit.clone)
+    old, new = spelling(edit.renamed + edit.clone - edit.token), spelling(edit.renamed)
+    yield Clause(
+        f"this looks like a copy of line {clone.line} in which `{old}` became `{new}`", clone
+    )
+    found = spelling(edit.token)
+    yield Clause(f"{'this ' * (old == found)}`{found}` stayed as it was")
+
+
+def propose(context: DetectorContext) -> Proposals:
+    found = context.shared(Screened)
+    return found.proposals(KIND, found.is_copy, _explain, {})

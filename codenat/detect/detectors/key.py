@@ -1,0 +1,42 @@
+"""Replace a short string by one that the project uses, or by a key that it writes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from codenat.detect.context import DetectorContext
+from codenat.detect.evidence import Clause, Evidence
+from codenat.detect.protocol import Page, Proposals
+from codenat.detect.replacements.candidates import Slot
+from codenat.detect.replacements.screened import Replacement, Screened, explain_replacement
+from codenat.syntax.stream import Kind
+from codenat.syntax.words import bare
+
+KIND, NETWORK, IS_DEFAULT = "key", "replacement", True
+PAGE = Page(
+    "Unlikely string key",
+    "A short string is close to one that the project uses.",
+    'options = {"padding": 4}\nwidth = options["paddign"]',
+)
+
+
+def _explain(edit: Replacement, evidence: Evidence) -> Iterator[Clause]:
+    if evidence.count([edit.word]):
+        yield from explain_replacement(edit, evidence)
+    else:
+        yield evidence.usage([bare(edit.word)], edit.token)
+        yield Clause(f"`{bare(evidence.stream.spelling(edit.token))}` is no key anywhere")
+
+
+def propose(context: DetectorContext) -> Proposals:
+    found, code = context.shared(Screened), context.code
+    at, features = found.position, found.features
+    is_value = code.spelled(":", "=>")[at - 1] & (code.kind[at - 2] == Kind.STRING)
+    is_written = np.any([features[f"found_{n}_count"] > 0 for n in ("key", "defined")], axis=0)
+    is_rare = (features["found_rest_0_0"] == 0) & (features["found_file_0_0"] == 0)
+    guards = {
+        "a word in a table of strings": is_value & is_rare,
+        "a key that is written elsewhere": features["source_key_alike"] & is_written,
+        "meant to fail": features["may_fail"],
+    }
+    return found.proposals(KIND, (found.slot == Slot.STRING) & ~found.is_copy, _explain, guards)

@@ -1,0 +1,18 @@
+"""Replace a small number or a truth value by its neighbour."""
+
+from codenat.detect.context import DetectorContext
+from codenat.detect.protocol import Page, Proposals
+from codenat.detect.replacements.candidates import Slot
+from codenat.detect.replacements.screened import Screened, explain_replacement
+
+KIND, NETWORK, IS_DEFAULT = "literal", "replacement", False
+PAGE = Page(
+    "Unlikely literal",
+    "Another small number or truth value fits far better.",
+    "last = items[len(items) - 2]",
+)
+
+
+def propose(context: DetectorContext) -> Proposals:
+    found = context.shared(Screened)
+    return found.proposals(KIND, found.slot == Slot.LITERAL, explain_replacement, {})

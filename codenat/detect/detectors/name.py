@@ -1,0 +1,41 @@
+"""Replace a name by one that fits far better."""
+
+from codenat.arrays import Bools
+from codenat.detect.context import DetectorContext
+from codenat.detect.protocol import Page, Proposals
+from codenat.detect.replacements.candidates import Slot
+from codenat.detect.replacements.screened import Screened, explain_replacement
+from codenat.syntax.stream import Role
+
+KIND, NETWORK, IS_DEFAULT = "name", "replacement", True
+PAGE = Page(
+    "Unlikely name",
+    "A name is misspelled or stale, or another name fits far better.",
+    "def total(price, discount_rate):\n    return price * (1 - discuont_rate)",
+)
+_DELIBERATE = -2.0
+
+
+def _looks_deliberate(found: Screened) -> Bools:
+    """An underscore marks a variable as unused, and a wrapper is not meant to call itself."""
+    code, words, at = found.context.code, found.pairs.words, found.position
+    own, meant = code.word[at], found.pairs.word
+    is_unused = code.has_role(Role.VARIABLE)[at] & (words.underscored[own] > 0)
+    is_unused &= words.plain[own] == words.plain[meant]
+    function = code.word[code.function_name[code.function[code.scope[at]]]]
+    is_own = (code.role[at] != Role.MEMBER) | code.spelled(*code.semantics.receivers)[at - 2]
+    marks: Bools = is_unused | (code.invocations.is_callee[at] & is_own & (meant == function))
+    return marks
+
+
+def propose(context: DetectorContext) -> Proposals:
+    found = context.shared(Screened)
+    features = found.features
+    is_rare = (features["found_rest_0_0"] == 0) & (features["found_file_0_0"] == 0)
+    guards = {
+        "a standard name, which is only rare": features["standard"] & is_rare,
+        "meant to fail": features["may_fail"] & ~features["resolved"],
+    }
+    is_own = (found.slot <= Slot.KEY) & ~found.is_copy
+    shift = _DELIBERATE * _looks_deliberate(found)
+    return found.proposals(KIND, is_own, explain_replacement, guards, shift)

@@ -1,0 +1,150 @@
+"""A method whose name just misses the one that it should override or implement."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+
+import numpy as np
+
+from codenat.counts.facts import Fact
+from codenat.detect.context import DetectorContext
+from codenat.detect.evidence import Clause, at
+from codenat.detect.protocol import Page, Proposals
+from codenat.detect.respelling import nearest, spelled_alike
+from codenat.detect.rules import Hit, proposals_of
+from codenat.semantics.answers import is_found
+from codenat.semantics.classes import ClassSpace
+from codenat.semantics.modules import Definition
+from codenat.syntax.stream import Role, token_id
+from codenat.syntax.tables import Flag
+from codenat.syntax.words import bare
+
+KIND, NETWORK, IS_DEFAULT = "override", "override", True
+PAGE = Page(
+    "Missed override",
+    "A method's name just misses the one that it should override or implement.",
+    "class Basket(unittest.TestCase):\n    def setup(self): ...",
+)
+_MEASURES = "one_edit two_edits likeness overlap same_letters same_parameters calls_meant private"
+_COUNTS = "found_fellows found_prior meant_fellows meant_prior meant_count found_member_prior"
+_MOST_USES = 2  # A method that is called somewhere is meant to have its name.
+
+
+class Rule(IntEnum):
+    INHERITED = 0
+    PROTOCOL = 1
+    FELLOWS = 2  # Other subclasses of the same base define it.
+
+
+def _hit(
+    context: DetectorContext, row: int, space: ClassSpace, inherited: set[str], alike: list[str]
+) -> Hit | None:
+    code, table, rules = context.code, context.code.definitions, context.model.rules
+    name, protocols = code.spelling(position := int(table.token[row])), rules.protocols.split()
+    bases = code.words.bare[code.word[code.base_names[code.bases.scope == table.scope[row]]]]
+
+    def fellows(method: str) -> tuple[int, int]:
+        facts = Fact.OVERRIDES.of(bases, token_id(bare(method)))[: len(bases)]
+        return int(context.stats.count(facts).sum()), int(context.prior.count(facts).sum())
+
+    if name in protocols or is_found(space.inherited(name)):
+        return None
+    wanted = {*protocols, *(each for each in alike if sum(fellows(each)) >= 2)}
+    names = (each for each in (*inherited, *wanted) if rules.key(each) not in space.own)
+    best = max(nearest(name, list(names)), key=lambda each: each.score, default=None)
+    if not best or not (best.is_near or (best.score >= 0.75 and best.name in inherited)):
+        return None
+    parent, body = space.inherited(best.name), int(table.body[row])
+    if isinstance(parent, Definition):
+        if not parent.is_function:
+            return None
+        rule = Rule.INHERITED
+        clause = at(
+            f"`{best.name}` is inherited from the definition", parent.module.path, parent.line
+        )
+    elif best.name in protocols or is_found(parent):
+        rule, clause = Rule.PROTOCOL, Clause(f"the language or its library calls `{best.name}`")
+    else:
+        rule, clause = Rule.FELLOWS, Clause(f"other subclasses of its base define `{best.name}`")
+    # A near miss of a name that is not inherited means little, unless it is a plain misspelling.
+    is_known = context.prior.count(Fact.DEFINED.of(token_id(name)))[0] > 0
+    is_unmarked = best.name.endswith("__") and not (name.startswith("__") or name.endswith("_"))
+    if (rule != Rule.INHERITED and best.edits and (is_known or best.edits > 1)) or is_unmarked:
+        return None
+    module = context.modules[code.document[position]]
+    own = Definition(module, (row - int(code.first_rows("definitions")[code.document[position]]),))
+    tokens = slice(code.scopes.first[body], code.scopes.stop[body]) if body >= 0 else slice(0)
+    found, meant = fellows(name), fellows(best.name)
+    is_alike = isinstance(parent, Definition) and _parameters(parent) == _parameters(own)
+    if not (best.is_near or (is_alike and not module.language.compiled)):
+        return None
+    return Hit(
+        rule,
+        position,
+        range(position, position + 1),
+        f"`{name}` may be meant to override `{best.name}`",
+        [clause, Clause(f"nothing calls `{name}`")],
+        (best.name,),
+        {
+            "one_edit": best.edits <= 1,
+            "two_edits": best.edits <= 2,
+            "likeness": best.likeness,
+            "overlap": best.overlap,
+            "same_letters": best.edits == 0,
+            "same_parameters": is_alike,
+            "calls_meant": bool((code.ids[tokens] == np.uint64(token_id(best.name))).any()),
+            "private": name.startswith("_") and not best.name.startswith("_"),
+        },
+        {
+            "found_fellows": found[0] - len(bases),
+            "found_prior": found[1],
+            "meant_fellows": meant[0],
+            "meant_prior": meant[1],
+            "meant_count": int(
+                context.stats.frequency(np.array([token_id(best.name)], np.uint64))[0]
+            ),
+            "found_member_prior": int(context.prior.count(Fact.DEFINED.of(token_id(name)))[0]),
+        },
+        {
+            "a test, which its runner calls": name.lower().startswith("test"),
+            "one of a numbered series": name.rstrip("_0123456789")
+            == best.name.rstrip("_0123456789")
+            and name[-1].isdigit(),
+        },
+    )
+
+
+def _parameters(function: Definition) -> list[str]:
+    module = function.module
+    own = (Definition(module, rows) for rows in module.names_in(function.body).values())
+    return [each.name for each in own if each.role == Role.PARAMETER] if function.body > 0 else []
+
+
+def _hits(context: DetectorContext) -> Iterator[Hit]:
+    code, table = context.code, context.code.definitions
+    is_method = (table.role == Role.FUNCTION) | (table.role == Role.METHOD)
+    is_method &= (table.flags & (Flag.CONSTRUCTOR | Flag.DECORATED) == 0) & (table.scope >= 0)
+    rows = np.flatnonzero(is_method & context.wanted[table.token])
+    ids = code.words.bare[code.word[table.token[rows]]]
+    uses = context.stats.frequency(code.ids[table.token[rows]])
+    is_uncalled = (uses <= _MOST_USES) & (uses <= context.stats.count(Fact.DEFINED.of(ids)))
+    rows = rows[is_uncalled & (context.stats.count(Fact.QUOTED.of(ids)) == 0)]
+    derived = np.flatnonzero(np.isin(table.scope[rows], code.bases.scope)).tolist()
+    alike: dict[int, list[str]] = {}
+    for index, other in spelled_alike(
+        [code.spelling(table.token[rows[n]]) for n in derived], context.stats
+    ):
+        alike.setdefault(derived[index], []).append(other)
+    inherited: dict[ClassSpace, set[str]] = {}
+    first_scopes = code.first_rows("scopes")
+    for index, row in enumerate(rows.tolist()):
+        document = code.document[table.token[row]]
+        module, scope = context.modules[document], int(table.scope[row] - first_scopes[document])
+        if module.is_class(scope) and (space := context.model.hierarchy.class_at(module, scope)):
+            if space not in inherited:
+                inherited[space] = set(space.names(skipped=1))
+            if hit := _hit(context, row, space, inherited[space], alike.get(index, [])):
+                yield hit
+
+
+def propose(context: DetectorContext) -> Proposals:
+    return proposals_of(context, KIND, _hits(context), _MEASURES, _COUNTS)

@@ -1,0 +1,267 @@
+"""A name, member, import, keyword or macro that certainly does not exist where it stands."""
+
+from collections.abc import Callable, Collection, Iterator
+from enum import IntEnum
+
+import numpy as np
+
+from codenat.counts.facts import Fact
+from codenat.detect.context import DetectorContext
+from codenat.detect.evidence import Clause, Evidence, at
+from codenat.detect.protocol import Page, Proposals
+from codenat.detect.resolutions import Status
+from codenat.detect.respelling import Nearest, nearest, spelled_alike
+from codenat.detect.rules import Hit, on_line, proposals_of
+from codenat.semantics.answers import Absent, Basis, is_found
+from codenat.semantics.classes import ClassSpace
+from codenat.semantics.index import Key
+from codenat.semantics.standard import StandardSpace, standard
+from codenat.syntax.stream import Role, token_id
+from codenat.syntax.tables import Flag, ScopeKind
+from codenat.syntax.words import bare
+
+KIND, NETWORK, IS_DEFAULT = "undefined", "undefined", True
+PAGE = Page(
+    "Undefined name",
+    "A name, member, import, keyword argument or macro does not exist here.",
+    "import math\narea = math.circle(radius)",
+)
+_MEASURES = """one_edit two_edits likeness overlap called imports assigned standard_space
+    constructor derived is_module_name own_member length"""
+_COUNTS = """others defined member free imported quoted key parameter member_prior free_prior
+    meant_count meant_context"""
+_FACTS = (
+    Fact.DEFINED,
+    Fact.MEMBER,
+    Fact.FREE,
+    Fact.IMPORTED,
+    Fact.QUOTED,
+    Fact.KEY,
+    Fact.ANY_PARAMETER,
+)
+_RECURRING = 4  # Uses in other files.
+_MOST_IN_FILE = 30  # Distinct names. With more, something defines them that is not seen.
+_MOST_MISSING = 2  # Distinct members of one module or class, in one file.
+_SUGGESTED = 0.6  # Likeness.
+
+
+class Rule(IntEnum):
+    """The numbers before these are those of `Basis`."""
+
+    IMPORT = len(Basis)
+    KEYWORD = len(Basis) + 1
+    MACRO = len(Basis) + 2
+
+
+def _hit(
+    context: DetectorContext,
+    rule: int,
+    position: int,
+    names: Collection[str],
+    claim: str,
+    evidence: list[Clause],
+    measures: dict[str, float],
+) -> Hit:
+    """Add the likeliest repair among some names. A misspelling is of the kind `name`."""
+    code, stats, name = context.code, context.stats, context.code.spelling(position)
+    before = code.ids[max(position - 2, 0) : position]
+
+    def in_context(other: str) -> int:
+        return int(stats.counts.of(np.append(before, np.uint64(token_id(other)))[:, None])[-1, 0])
+
+    best = max(
+        nearest(name, names),
+        key=lambda each: each.score + 0.15 * bool(in_context(each.name)),
+        default=Nearest("", 9, 0, 0),
+    )
+    own = token_id(bare(name))
+    counts = dict(
+        zip(
+            _COUNTS.split()[1:],
+            stats.count(np.array([n.of(own) for n in _FACTS]))[:, 0].tolist(),
+            strict=False,
+        )
+    )
+    for fact in (Fact.MEMBER, Fact.FREE):
+        counts[f"{fact.name.lower()}_prior"] = int(context.prior.count(fact.of(own))[0])
+    others = int(context.other_unresolved("absent", np.array([position]))[0])
+    document = code.document[position]
+    in_file = np.count_nonzero(code.streams[document].spelled(name))
+    elsewhere = counts["free"] - in_file if rule == Basis.SCOPE else in_context(name) - in_file
+    is_suggested = best.is_near or best.score >= _SUGGESTED
+    return Hit(
+        rule,
+        position,
+        range(position, position + 1),
+        claim,
+        [Clause(claim), *evidence] if is_suggested else evidence,
+        (best.name,) if is_suggested else None,
+        measures
+        | {
+            "one_edit": best.edits <= 1,
+            "two_edits": best.edits <= 2,
+            "likeness": best.likeness,
+            "overlap": best.overlap,
+            "called": code.invocations.is_callee[position],
+            "imports": bool(context.modules[document].imports),
+            "assigned": code.role[position] == Role.ASSIGNED,
+            "length": np.log(len(name)) / 2,
+        },
+        counts
+        | {
+            "others": others,
+            "meant_count": int(stats.frequency(np.array([token_id(best.name)], np.uint64))[0]),
+            "meant_context": in_context(best.name),
+        },
+        {
+            "meant to fail": bool(context.may_fail[position]),
+            "it compiles, so something defines it": bool(context.compiled[document])
+            and not is_suggested,
+            "any library may add to its class": context.model.rules.reopened and not best.is_near,
+            "recurs in other files": elsewhere >= _RECURRING and rule != Basis.SELF,
+        },
+        is_certain=rule != Rule.MACRO,
+        kind="name" if best.is_near else None,
+    )
+
+
+def _bare(context: DetectorContext, position: int) -> Hit:
+    code, model, name = context.code, context.model, context.code.spelling(position)
+    module, token = context.names.locate(position)
+    space, receivers = model.class_around(module, token), code.semantics.receivers
+    is_member = bool(space and receivers and name in space.names())
+    is_module = standard(module.language.family, name) is not None
+    names = [] if is_module or is_member else model.visible(module, token)
+    measures = {"own_member": float(is_member), "is_module_name": float(is_module)}
+    hit = _hit(context, Basis.SCOPE, position, names, f"`{name}` is not defined here", [], measures)
+    if hit.edit:
+        is_nowhere = not (
+            hit.counts["defined"] or hit.counts["imported"] or hit.counts["parameter"]
+        )
+        told = f"`{name}` is defined nowhere" if is_nowhere else hit.claim
+        return hit._replace(evidence=_with_usage(str(hit.edit[0]), token, told))
+    if is_member and space:
+        edit = (f"{receivers[0]}{code.semantics.accessors[0]}{bare(name)}",)
+        return hit._replace(
+            edit=edit, evidence=[Clause(hit.claim), Clause(f"it is a member of `{space.title}`")]
+        )
+    if is_module or hit.counts["imported"]:
+        return hit._replace(evidence=[Clause("this file does not import it")])
+    # An unused variable of the same function is the likeliest repair.
+    bindings, function = code.bindings, code.function[code.scope[position]]
+    unread = np.flatnonzero((bindings.reads == 0) & (code.function[bindings.home] == function))
+    unread = unread[(bindings.definitions[unread] > 0) & (bindings.first[unread] < position)]
+    unread = unread[bindings.flags[unread] & Flag.RECEIVER == 0]
+    if len(unread) == 1 and code.scopes.kind[function] == ScopeKind.FUNCTION:
+        other = code.spelling(first := int(bindings.first[unread[0]]))
+        return hit._replace(
+            evidence=[on_line(context, f"`{other}` is defined on {{}} and never used", first)]
+        )
+    return hit
+
+
+def _with_usage(meant: str, token: int, told: str) -> Callable[[Evidence], Iterator[Clause]]:
+    def explain(evidence: Evidence) -> Iterator[Clause]:
+        if evidence.count([meant]):
+            yield evidence.usage([meant], token)
+        yield Clause(told)
+
+    return explain
+
+
+def _absent_names(context: DetectorContext) -> Iterator[Hit]:
+    code = context.code
+    is_few = context.other_unresolved("absent", np.arange(code.size)) <= _MOST_IN_FILE
+    is_absent = context.names.status == Status.ABSENT
+    for position in np.flatnonzero(is_absent & context.wanted & is_few).tolist():
+        if not isinstance(absent := context.names.answer(position), Absent):
+            continue
+        if not (space := absent.space):
+            yield _bare(context, position)
+            continue
+        name, rules = code.spelling(position), context.model.rules
+        names = [each for each in space.names() if each[:1] == "@" or name[:1] != "@"]
+        names = [bare(each) if rules.folded and name[0] != "$" else each for each in names]
+        is_class = isinstance(space, ClassSpace)
+        own = (
+            [n for each in space.own.values() for n in each.each()]
+            if isinstance(space, ClassSpace)
+            else []
+        )
+        measures = {
+            "standard_space": float(isinstance(space, StandardSpace)),
+            "constructor": float(any(each.flags & Flag.CONSTRUCTOR for each in own)),
+            "derived": float(isinstance(space, ClassSpace) and bool(space.bases)),
+        }
+        rule = Rule.IMPORT if code.role[position] == Role.IMPORT else absent.basis
+        title = f"`{space.title}`" if space.title else "this class" if is_class else "that module"
+        evidence = [at(f"see {title}", *space.place)] if space.place else []
+        hit = _hit(context, rule, position, names, f"{title} has no `{name}`", evidence, measures)
+        module, token = context.names.locate(position)
+        named = module.import_at.get(token)
+        # A module that is missing from a package may be built, or be ignored by git.
+        may_be_module = named and (
+            token != named.member_token or getattr(space, "folder", None) is not None
+        )
+        is_built = bool(may_be_module and not hit.edit and not hit.counts["defined"])
+        is_own = is_absent & (context.names.receiver == context.names.receiver[position])
+        is_own &= code.document == code.document[position]
+        missing = len(set(code.word[is_own].tolist())) * (context.names.receiver[position] >= 0)
+        guards = {
+            "a module that may be generated": is_built,
+            "it is filled in elsewhere": absent.basis <= Basis.CLASS and missing > _MOST_MISSING,
+        }
+        yield hit._replace(guards={**hit.guards, **guards})
+
+
+def _keywords(context: DetectorContext) -> Iterator[Hit]:
+    code, calls, rules = context.code, context.code.invocations, context.model.rules
+    if rules.overloads or rules.reopened:
+        return
+    for row in np.flatnonzero(calls.is_keyword & context.wanted[calls.first]).tolist():
+        position, callee = int(calls.first[row]), int(calls.callee[row])
+        name, signature = code.spelling(position), context.names.signature(callee)
+        if signature and not signature.accepts(name):
+            function, names = signature.function, [bare(n.name) for n in signature.parameters]
+            claim = f"`{code.spelling(callee)}` has no parameter `{name}`"
+            clause = at(f"it declares ({', '.join(names)})", function.module.path, function.line)
+            receiver = context.model.receiver(*context.names.locate(callee))
+            is_virtual = bool(receiver and receiver.basis in (Basis.SELF, Basis.DECLARED))
+            hit = _hit(
+                context, Rule.KEYWORD, position, names, claim, [clause], {"derived": is_virtual}
+            )
+            overridden = (
+                is_virtual and len(context.model.files.paths(Key.DEFINES, function.name)) > 1
+            )
+            is_taken = context.stats.count(
+                Fact.ACCEPTS.of(token_id(function.name), token_id(name))
+            )[0]
+            yield hit._replace(
+                guards={**hit.guards, "an override takes it": bool(overridden and is_taken)}
+            )
+
+
+def _macros(context: DetectorContext) -> Iterator[Hit]:
+    """A build may define any macro. So only one that stands alone, and just misses, is proposed."""
+    code, model = context.code, context.model
+    tests = np.roll(code.spelled(*code.keywords.macro_tests), 1)
+    tested = (tests | (np.roll(tests & code.spelled("("), 1))) & (code.role == Role.LABEL)
+    at_ = np.flatnonzero(tested & context.wanted)
+    for position in at_[context.stats.frequency(code.ids[at_]) == 1].tolist():
+        if is_found(model.globals.member(name := code.spelling(position))):
+            continue
+        names = [other for _, other in spelled_alike([name], context.stats) if other != name]
+        names += [each for each in model.globals.names() if each[:2] == name[:2]]
+        hit = _hit(context, Rule.MACRO, position, names, f"`{name}` appears nowhere else", [], {})
+        if hit.kind and hit.edit:
+            is_numbered = bare(name).strip("_0123456789") == str(hit.edit[0]).strip("_0123456789")
+            evidence = _with_usage(str(hit.edit[0]), code.locate(position)[1], hit.claim)
+            is_variant = is_numbered and any(map(str.isdigit, name)) != any(
+                map(str.isdigit, str(hit.edit[0]))
+            )
+            yield hit._replace(evidence=evidence, guards={"a numbered variant": is_variant})
+
+
+def propose(context: DetectorContext) -> Proposals:
+    hits = (hit for rule in (_absent_names, _keywords, _macros) for hit in rule(context))
+    return proposals_of(context, KIND, hits, _MEASURES, _COUNTS)

@@ -1,0 +1,106 @@
+"""Conditions taken apart: chains of `and` or `or`, and the simple tests in them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from codenat.arrays import Bools, Hashes, Ints, find
+from codenat.detect.context import DetectorContext
+from codenat.syntax.stream import Kind
+
+TRUE, FALSE, EQUAL, UNEQUAL, ORDERED, OTHER = range(6)
+"""The forms of a test: `x`, `not x`, `x == y`, `x != y`, `x < y` and its kin, or none of them."""
+_MOST_PARENTHESES = 2
+
+
+class Chains(NamedTuple):
+    """One element an operand, by chain and then in order."""
+
+    chain: Ints
+    first: Ints
+    stop: Ints
+    is_and: Bools
+
+
+class Tests(NamedTuple):
+    """One element a span. The subject is what is tested, and the value what it is compared with."""
+
+    form: Ints
+    first: Ints
+    stop: Ints
+    subject: Hashes
+    value_first: Ints
+    value_stop: Ints
+    is_null: Bools  # It holds if the subject is null or false,
+    is_present: Bools  # or if it is not.
+
+
+def _rows_of(context: DetectorContext, first: Ints, stop: Ints) -> Ints:
+    """Return the operation that each span is, or -1."""
+    table, size = context.code.operations, context.code.size
+    keys = table.left_first * size + table.right_stop
+    order = np.argsort(keys)
+    rows: Ints = np.append(order, -1)[find(keys[order], first * size + stop)]
+    return rows
+
+
+def chains(context: DetectorContext) -> Chains:
+    code, table = context.code, context.code.operations
+    is_and = code.spelled(*code.keywords.conjunction)[table.left_stop]
+    rows = np.flatnonzero(is_and | code.spelled(*code.keywords.disjunction)[table.left_stop])
+    # The operators lean left, so the operations of one chain all start at its first token.
+    chain = 2 * table.left_first[rows] + is_and[rows]
+    inner = _rows_of(context, table.left_first[rows], table.left_stop[rows])
+    is_head = (inner < 0) | (code.word[table.left_stop[inner]] != code.word[table.left_stop[rows]])
+    chain = np.append(chain[is_head], chain)
+    first = np.append(table.left_first[rows[is_head]], table.right_first[rows])
+    stop = np.append(table.left_stop[rows[is_head]], table.right_stop[rows])
+    order = np.lexsort((first, chain))
+    return Chains(chain[order], first[order], stop[order], chain[order] % 2 == 1)
+
+
+def tests_of(context: DetectorContext, first: Ints, stop: Ints) -> Tests:
+    code, words = context.code, context.code.keywords
+    for _ in range(_MOST_PARENTHESES):
+        is_wrapped = (
+            code.spelled("(")[first] & (code.bracket[stop - 1] == first) & (stop - first > 2)
+        )
+        first, stop = first + is_wrapped, stop - is_wrapped
+    row = _rows_of(context, first, stop)
+    _, left_stop, right_first, _ = (np.append(each, 0)[row] for each in code.operations)
+    is_long = right_first - left_stop > 1  # As `is not` is.
+    is_equal = code.spelled(*words.equal)[left_stop]
+    is_negated = code.spelled(words.negation)[first] & (row < 0)
+    form = np.select(
+        [
+            is_equal & ~is_long,
+            is_equal | code.spelled(*words.unequal)[left_stop],
+            code.spelled("<", "<=", ">", ">=")[left_stop],
+            row >= 0,
+            is_negated,
+        ],
+        [EQUAL, UNEQUAL, ORDERED, OTHER, FALSE],
+        TRUE,
+    )
+    value_first, value_stop = np.where(row >= 0, right_first, stop), stop
+    first, stop = first + is_negated, np.where(row >= 0, left_stop, stop)
+    is_chain = (code.chain_start[stop - 1] == first) & (code.kind[first] <= Kind.KEYWORD)
+    form[~is_chain] = OTHER
+    with_null = code.spelled(*words.null)[value_first] & (value_stop - value_first == 1)
+    return Tests(
+        form,
+        first,
+        stop,
+        context.text_hash(first, stop),
+        value_first,
+        value_stop,
+        (form == FALSE) | ((form == EQUAL) & with_null),
+        (form == TRUE) | ((form == UNEQUAL) & with_null),
+    )
+
+
+def may_vary(context: DetectorContext, tokens: range) -> bool:
+    """Whether an expression holds a call such as `stream.next()`, and so differs each time."""
+    code, verbs = context.code, tuple(context.code.keywords.advancing)
+    callees = (code.spelling(each) for each in tokens if code.invocations.is_callee[each])
+    return any(each.lower().lstrip("_").startswith(verbs) for each in callees)

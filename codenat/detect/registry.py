@@ -1,0 +1,57 @@
+"""Every detector. To add one, write its module and list it here."""
+
+from codenat.detect.detectors import (
+    contradiction,
+    convention,
+    copy,
+    key,
+    literal,
+    name,
+    negation,
+    operator,
+    override,
+    repeat,
+    stale,
+    swap,
+    undefined,
+    unused,
+)
+from codenat.detect.protocol import Detector, Page
+from codenat.errors import Error
+from codenat.settings import Settings
+
+EDITS: tuple[Detector, ...] = (name, key, copy, swap, operator, literal, negation)
+"""These look for a small edit that makes a line likelier."""
+RULES: tuple[Detector, ...] = (
+    undefined,
+    stale,
+    override,
+    unused,
+    repeat,
+    contradiction,
+    convention,
+)
+"""These look for code that cannot be right, or that breaks a habit."""
+DETECTORS = (*EDITS, *RULES)
+
+UNNATURAL = "unnatural"
+PAGES = {
+    **{each.KIND: each.PAGE for each in EDITS},
+    UNNATURAL: Page(
+        "Unusual line",
+        "The line is far more surprising than others of its kind.",
+        "codenat check --max-z 3  # Only this flag reports it.",
+    ),
+    **{each.KIND: each.PAGE for each in RULES},
+}
+
+
+def enabled_kinds(settings: Settings) -> set[str]:
+    known = [each.KIND for each in DETECTORS]
+    if settings.kinds is None:
+        return {each.KIND for each in DETECTORS if each.IS_DEFAULT}
+    if wrong := [each for each in settings.kinds if each not in known]:
+        raise Error(
+            f"'kinds' in the settings cannot be {wrong[0]!r}: choose from {', '.join(known)}"
+        )
+    return set(settings.kinds)

@@ -1,0 +1,153 @@
+"""The replacements that pass a quick look, shared out among the kinds that replace one token."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from codenat.arrays import Array, Bools, Floats, Ints
+from codenat.detect.context import DetectorContext
+from codenat.detect.evidence import Clause, Evidence
+from codenat.detect.features import prefixed, scaled
+from codenat.detect.networks import log_odds
+from codenat.detect.protocol import Candidate, Proposals
+from codenat.detect.replacements.candidates import Slot
+from codenat.detect.replacements.pairs import Replacements
+from codenat.syntax.stream import Role
+
+SCREEN = -8.0
+"""A replacement is described thoroughly if its quick log-odds reach this."""
+_RECURRING = 3
+_FAMILIAR = ("found_bound", "found_defined_count", "found_rest_0_0", "found_file_0_0")
+
+
+class Replacement(NamedTuple):
+    """Tokens are those of the file's stream."""
+
+    token: int
+    word: str
+    clone: int | None  # The token's counterpart in a parallel line,
+    renamed: int | None  # and a token that was renamed in the same way.
+    definition: int | None  # Of the word, in this file.
+    features: frozenset[str]  # Those that are not zero.
+
+
+Explain = Callable[[Replacement, Evidence], Iterator[Clause]]
+
+
+class Screened:
+    """Arrays have an element for each pair of a position and a word."""
+
+    def __init__(self, context: DetectorContext) -> None:
+        self.context, self._all = context, Replacements(context)
+        quick = self._all.quick()
+        self._rows = rows = np.flatnonzero(log_odds("screen", quick, self._all.symbols) >= SCREEN)
+        self.features = features = prefixed("", quick, rows) | self._all.thorough(rows)
+        self.pairs = self._all.pairs.where(rows)
+        self.position = self.pairs.position
+        self.slot: Ints = self._all.slot[self.position]
+        is_half_edited = np.any(
+            [
+                features[f"{n}_has_found"] & (features[f"{n}_support"] > 0)
+                for n in ("earlier", "later")
+            ],
+            axis=0,
+        )
+        is_familiar = np.any([features[name] > 0 for name in _FAMILIAR], axis=0)
+        self.is_copy: Bools = is_half_edited & is_familiar & (self.slot <= Slot.STRING)
+
+    def means(self, *spellings: str) -> Bools:
+        marks: Bools = np.isin(self.pairs.words.spellings, spellings)[self.pairs.word]
+        return marks
+
+    def proposals(
+        self,
+        kind: str,
+        is_own: Bools,
+        explain: Explain,
+        guards: Mapping[str, Bools],
+        shift: Floats | None = None,
+    ) -> Proposals:
+        rows, features = np.flatnonzero(is_own), self.features
+        shared = {
+            "recurs in other files": features["found_rest_2_2"] >= scaled(np.array(_RECURRING)),
+            "the receiver lacks the repair": features["meant_no_member"]
+            & ~features["found_no_member"],
+        }
+
+        def answers() -> Array:
+            spellings: Array = np.array(self.pairs.words.spellings, object)[self.pairs.word[rows]]
+            return spellings
+
+        return Proposals(
+            self.position[rows],
+            prefixed("", features, rows),
+            self._all.symbols[self._rows[rows]],
+            lambda row: self._candidate(kind, int(rows[row]), explain),
+            prefixed("", shared | dict(guards), rows),
+            0.0 if shift is None else shift[rows],
+            answers,
+        )
+
+    def _candidate(self, kind: str, row: int, explain: Explain) -> Candidate:
+        code, at, word = self.context.code, int(self.position[row]), int(self.pairs.word[row])
+        token = code.locate(at)[1]
+        places = (*self._all.copied_from(at, word), self._all.definition(self._rows[row]))
+        clone, renamed, definition = (each - at + token if each else None for each in places)
+        features = frozenset(name for name, column in self.features.items() if column[row])
+        meant = self.pairs.words.spellings[word]
+        # An unused variable is put to use by one edit.
+        is_rival = {"meant_unread", "found_bound"} <= features
+        return Candidate(
+            kind,
+            token,
+            range(token, token + 1),
+            (meant,),
+            f"`{meant}` may fit better than `{code.spelling(at)}`",
+            partial(explain, Replacement(token, meant, clone, renamed, definition, features)),
+            rivals=definition if is_rival else None,
+        )
+
+
+def _strangeness(edit: Replacement, role: int) -> str | None:
+    features = edit.features
+    is_alone = not features & {"found_rest_0_0", "found_file_0_0"}
+    if "absent" in features:
+        is_nowhere = is_alone or (role == Role.MEMBER and "found_defined_count" not in features)
+        return "is defined nowhere" if is_nowhere else "is not defined here"
+    return "appears nowhere else" if is_alone else None
+
+
+def explain_replacement(edit: Replacement, evidence: Evidence) -> Iterator[Clause]:
+    stream, token, features = evidence.stream, edit.token, edit.features
+    found, meant = f"`{stream.spelling(token)}`", f"`{edit.word}`"
+    if strange := _strangeness(edit, stream.role[token]):
+        yield evidence.usage([edit.word], token)
+        yield Clause(f"{found} {strange}")
+        return
+
+    def only_meant(*names: str) -> bool:
+        return any(f"meant_{n}" in features for n in names) and f"found_{names[0]}" not in features
+
+    told = []
+    if edit.definition is not None and "meant_unread" in features:
+        place = evidence.here(edit.definition)
+        told.append(Clause(f"{meant} is defined on line {place.line} and never used", place))
+    if only_meant("like_parameter", "as_declared"):
+        told.append(Clause(f"the parameter that it is passed to goes with {meant}"))
+    if only_meant("overlap_function_name"):
+        told.append(Clause(f"the enclosing function's name goes with {meant}"))
+    if only_meant("overlap_on_line", "overlap_string"):
+        told.append(Clause(f"the rest of the line goes with {meant}"))
+    yield from told
+    sides = ("before", "after")
+    if any({f"found_on_line_{side}", f"found_same_thing_{side}"} <= features for side in sides):
+        yield Clause(f"{found} stands twice on this line")
+    if context := evidence.in_context(range(token, token + 1), [edit.word], is_replaced=True):
+        yield context
+    elif edit.clone is not None:
+        clone = evidence.here(edit.clone)
+        yield Clause(f"line {clone.line} has the same shape, with {meant}", clone)
+    elif not told:
+        yield evidence.usage([edit.word], token)

@@ -1,0 +1,141 @@
+"""What the names of a batch refer to, as arrays. The model is asked once for each distinct use."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from codenat.arrays import Bools, Hashes, Ints, combine, find
+from codenat.semantics.answers import UNKNOWN, Absent, Answer, Namespace, Receiver, Standard
+from codenat.semantics.model import SemanticModel
+from codenat.semantics.modules import Module
+from codenat.semantics.signatures import Signature
+from codenat.semantics.standard import StandardSpace
+from codenat.syntax.scopes import enclosing
+from codenat.syntax.stream import REFERRING, Kind, Role, token_id
+from codenat.syntax.structure import AnalysedBatch
+from codenat.syntax.tables import ScopeKind
+from codenat.syntax.words import Words, bare
+
+_LONGEST_CHAIN = 5
+_NO_NAME = "?"
+
+
+class Status(IntEnum):
+    UNKNOWN = 0
+    DEFINED = 1
+    STANDARD = 2
+    ABSENT = 3
+
+
+def _status(answer: Answer) -> Status:
+    if isinstance(answer, Standard | StandardSpace):
+        return Status.STANDARD
+    if isinstance(answer, Absent):
+        return Status.ABSENT
+    return Status.UNKNOWN if answer is UNKNOWN else Status.DEFINED
+
+
+@lru_cache(512)
+def _member_ids(space: Namespace) -> Hashes:
+    return np.sort(np.array([token_id(bare(name)) for name in space.names()], np.uint64))
+
+
+class Resolutions:
+    """Arrays have an element a position. Hold the model's lock."""
+
+    def __init__(
+        self, code: AnalysedBatch, modules: Sequence[Module], model: SemanticModel
+    ) -> None:
+        self._code, self._modules, self._model = code, modules, model
+        is_member, is_bound = code.has_role(Role.MEMBER), code.bindings.of >= 0
+        is_free = code.has_role(*REFERRING) & ~is_bound
+        at = np.flatnonzero(
+            (is_member | is_free | (code.role == Role.IMPORT)) & (code.kind == Kind.NAME)
+        )
+        _, first, number = np.unique(self._keys[at], return_index=True, return_inverse=True)
+        statuses, numbers = [], []
+        self.receivers: list[Receiver] = []
+        known: dict[Receiver | None, int] = {None: -1}
+        for position in at[first].tolist():
+            module, token = self.locate(position)
+            receiver = model.receiver(module, token) if is_member[position] else None
+            if receiver and known.setdefault(receiver, len(self.receivers)) == len(self.receivers):
+                self.receivers.append(receiver)
+            numbers.append(known[receiver])
+            is_lost = is_member[position] and not receiver
+            statuses.append(Status.UNKNOWN if is_lost else _status(model.resolve(module, token)))
+        self.status: Ints = is_bound * np.int8(Status.DEFINED)
+        self.status[at] = np.array(statuses, np.int8)[number]
+        self.receiver: Ints = np.full(code.size, -1)  # Index into `receivers`.
+        self.receiver[at] = np.array(numbers, int)[number]
+        # What is certain of one use need not be so of the next.
+        for position in np.flatnonzero(self.status == Status.ABSENT).tolist():
+            self.status[position] = _status(self.answer(position))
+        self._signatures: dict[tuple[int, int], Signature | None] = {}
+
+    def locate(self, position: int) -> tuple[Module, int]:
+        document, token = self._code.locate(position)
+        return self._modules[document], token
+
+    def answer(self, position: int) -> Answer:
+        with self._model.lock:
+            return self._model.resolve(*self.locate(position))
+
+    @cached_property
+    def _keys(self) -> Hashes:
+        """Equal for two uses that refer to the same thing: one chain, from one binding or scope."""
+        code, binding = self._code, self._code.bindings.of
+        dynamic = code.scope * (code.scopes.flags[code.scope] > 0)
+        outer = enclosing(code.scopes, ScopeKind.FUNCTION, ScopeKind.CLASS)[code.scope]
+        own = combine(
+            np.where(binding >= 0, binding, ~outer), dynamic, code.ids, code.role, code.unparsed
+        )
+        own = np.where(code.role == Role.IMPORT, combine(np.arange(code.size)), own)
+        qualified = np.flatnonzero(
+            np.roll(code.spelled(*code.semantics.accessors), 1) & (code.ids > 0)
+        )
+        ending = np.arange(code.size)
+        ending[code.calls.stop - 1] = np.where(
+            code.spelled(")")[code.calls.stop - 1], code.calls.callee_token, code.calls.stop - 1
+        )
+        before, keys = ending[qualified - 2], own.copy()
+        form = combine(code.ids[qualified], code.role[qualified], code.ids[qualified - 2])
+        form = combine(form, code.spelled("(")[qualified + 1], code.unparsed[qualified])
+        for _ in range(_LONGEST_CHAIN):
+            keys[qualified] = combine(keys[before], form)
+        return np.where(code.role == Role.IMPORT, own, keys)
+
+    def signature(self, callee: int) -> Signature | None:
+        key = int(self._keys[callee]), int(self._code.invocations.arity[callee])
+        if key not in self._signatures:
+            with self._model.lock:
+                self._signatures[key] = self._model.signature(*self.locate(callee), key[1])
+        return self._signatures[key]
+
+    def parameters(self, arguments: Ints) -> tuple[Words, Ints]:
+        """Return the parameter that each positional argument goes to. Word 0 is none."""
+        calls, numbers = self._code.invocations, {"": 0}
+        callees, own = np.unique(calls.callee[arguments], return_inverse=True)
+        names = [s.positional if (s := self.signature(each)) else [] for each in callees.tolist()]
+        found = [
+            numbers.setdefault(names[call][index], len(numbers)) if index < len(names[call]) else 0
+            for call, index in zip(own.tolist(), calls.index[arguments].tolist(), strict=True)
+        ]
+        return Words(list(numbers), np.zeros(len(numbers), np.uint64)), np.array(found, int)
+
+    def membership(self, at: Ints, names: Hashes) -> tuple[Bools, Bools]:
+        """Return whether each receiver has a member of a name, and whether all are known."""
+        used, number = np.unique(self.receiver[at], return_inverse=True)
+        keys, is_closed = [np.zeros(0, np.uint64)], []
+        with self._model.lock:
+            for index, each in enumerate(used.tolist()):
+                space = self.receivers[each].space if each >= 0 else None
+                is_closed.append(bool(space and isinstance(space.member(_NO_NAME), Absent)))
+                keys += [combine(_member_ids(space), index)] if space and space.names() else []
+        has: Bools = find(np.sort(np.concatenate(keys)), combine(names, number)) >= 0
+        return has, np.array(is_closed, bool)[number]
+
+    def are_standard(self, names: Hashes) -> Bools:
+        return find(_member_ids(self._model.globals), names) >= 0

@@ -1,0 +1,118 @@
+"""For detectors whose rules match few places: one record a place, and the features all share."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple, SupportsFloat
+
+import numpy as np
+
+from codenat.arrays import Bools, Ints
+from codenat.detect.context import DetectorContext
+from codenat.detect.evidence import Clause, Evidence, saying, shown
+from codenat.detect.features import Features, scaled
+from codenat.detect.protocol import Candidate, Proposals
+from codenat.detect.results import Place
+
+# For each number of tokens to the left, the numbers of tokens to the right that are counted.
+_WINDOWS = {0: (0, 2), 2: (0, 2), 4: (0,)}
+
+
+class Hit(NamedTuple):
+    """Positions are those of the batch."""
+
+    rule: int
+    position: int  # The token that is most to blame.
+    span: range
+    claim: str
+    evidence: Sequence[Clause] | Callable[[Evidence], Iterable[Clause]]
+    edit: tuple[str | slice, ...] | None = None
+    measures: Mapping[str, SupportsFloat] = {}  # Features. Those that it leaves out are 0.
+    counts: Mapping[str, float] = {}  # Likewise, and these are scaled.
+    guards: Mapping[str, bool | np.bool_] = {}
+    is_certain: bool = False
+    kind: str | None = None  # If it is not the detector's own.
+    rivals: object = None
+
+
+def quoted(context: DetectorContext, span: range) -> str:
+    document, first = context.code.locate(span.start)
+    return shown(context.code.streams[document], range(first, first + len(span)))
+
+
+def place_of(context: DetectorContext, position: int) -> Place:
+    document, token = context.code.locate(position)
+    return Place(context.modules[document].path, int(context.code.streams[document].line[token]))
+
+
+def on_line(context: DetectorContext, text: str, position: int) -> Clause:
+    """Return a clause in which `{}` stands for the position's line."""
+    place = place_of(context, position)
+    before, _, after = text.rpartition("{}")
+    return Clause(f"{before}line {place.line}{after}", place)
+
+
+def source_of(context: DetectorContext, span: range) -> slice:
+    document, first = context.code.locate(span.start)
+    stream = context.code.streams[document]
+    return slice(int(stream.start[first]), int(stream.end[first + len(span) - 1]))
+
+
+def _shared_features(context: DetectorContext, at: Ints) -> Features:
+    """How usual the token is where it stands."""
+    code, features = context.code, Features()
+    tokens = context.following(at, range(3))
+    for left, rights in _WINDOWS.items():
+        rest, own = context.batch.spanning(at, left, code.words.ids, tokens[: rights[-1] + 1])
+        for right in rights:
+            features[f"rest_{left}_{right}"] = scaled(rest[right])
+            features[f"file_{left}_{right}"] = scaled(own[right] - 1)
+    return features | {
+        "forward_bits": context.bits[0, at] / 8,
+        "backward_bits": context.bits[1, at] / 8,
+        "compiled": context.compiled[code.document[at]],
+        "line_size": scaled(np.bincount(code.line)[code.line[at]]),
+        "repository_size": scaled(context.batch.rest[0].frequency[code.document[at]]),
+    }
+
+
+def proposals_of(
+    context: DetectorContext,
+    kind: str,
+    found: Iterable[Hit],
+    measures: str = "",
+    counts: str = "",
+    shift: float = 0.0,
+) -> Proposals:
+    """`measures` and `counts` name all the features that hits may have, apart by white space."""
+    with context.model.lock:
+        hits = [each for each in found if context.wanted[each.position]]
+    at = np.array([each.position for each in hits], int)
+    features = _shared_features(context, at) if hits else {}
+    if unknown := {n for each in hits for n in (*each.measures, *each.counts)}.difference(
+        measures.split(), counts.split()
+    ):
+        raise KeyError(f"{kind} does not declare the features {sorted(unknown)}")
+    for name in measures.split():
+        features[name] = np.array([each.measures.get(name, 0) for each in hits], np.float32)
+    for name in counts.split():
+        features[name] = scaled(np.array([each.counts.get(name, 0) for each in hits]))
+    guards: dict[str, Bools] = {
+        name: np.array([each.guards.get(name, False) for each in hits], bool)
+        for name in {name for each in hits for name in each.guards}
+    }
+
+    def candidate(row: int) -> Candidate:
+        hit = hits[row]
+        offset = hit.position - context.code.locate(hit.position)[1]
+        return Candidate(
+            hit.kind or kind,
+            hit.position - offset,
+            range(hit.span.start - offset, hit.span.stop - offset),
+            hit.edit,
+            hit.claim,
+            hit.evidence if callable(hit.evidence) else saying(*hit.evidence),
+            hit.is_certain,
+            hit.rivals,
+        )
+
+    rules = np.array([each.rule for each in hits], int)
+    return Proposals(at, features, rules, candidate, guards, shift)

@@ -1,0 +1,75 @@
+"""Choose which candidates become findings: at most one on a line."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+
+from codenat.detect.evidence import Clause, Evidence
+from codenat.detect.protocol import Candidate
+from codenat.detect.registry import EDITS
+from codenat.detect.results import Confidence
+from codenat.settings import Settings
+
+OLD_CODE, NEW_CODE = 0.0, -2.5
+"""The suspicion that makes a finding. New code holds more slips than code that has been run."""
+_NEW_CODE_BY_KIND = {"swap": -3.5, "literal": -3.5, "negation": -3.5}
+"""These are reported only on request."""
+SENSITIVITY = {"low": 1.0, "normal": 0.0, "high": -1.0}
+CERTAIN, LIKELY = 1.0, 0.0
+_EDIT_KINDS = {each.KIND for each in EDITS}
+
+
+def threshold(settings: Settings, kind: str, is_new: bool) -> float:
+    usual = _NEW_CODE_BY_KIND.get(kind, NEW_CODE) if is_new else OLD_CODE
+    return usual + SENSITIVITY[settings.sensitivity]
+
+
+def confidence(candidate: Candidate) -> Confidence:
+    if candidate.is_certain and candidate.suspicion >= CERTAIN:
+        return "certain"
+    return "likely" if candidate.suspicion >= LIKELY else "possible"
+
+
+def _both(one: Candidate, other: Candidate, evidence: Evidence) -> Iterator[Clause]:
+    yield from one.explain(evidence)
+    yield from other.explain(evidence)
+
+
+def _of_line(passing: list[Candidate], every: list[Candidate]) -> Candidate:
+    """A rule that knows no repair borrows the best edit inside its span.
+
+    If that edit is a finding by itself, its kind stays, so that stored settings keep their meaning.
+    """
+    best = passing[0]
+    if best.kind in _EDIT_KINDS:
+        return best
+    inside = (n for n in every if n.kind in _EDIT_KINDS and n.span[0] in best.span)
+    if not (edit := next(inside, None)) or (best.edit and edit not in passing):
+        return best
+    return replace(
+        edit,
+        kind=edit.kind if edit in passing else best.kind,
+        edit=best.edit if best.edit and best.span == edit.span else edit.edit,
+        explain=partial(_both, best, edit),
+        is_certain=best.is_certain,
+        suspicion=best.suspicion,
+    )
+
+
+def selected(
+    candidates: Mapping[int, list[Candidate]],
+    settings: Settings,
+    kinds: Collection[str],
+    new: Collection[int] | None,
+) -> Iterable[Candidate]:
+    """Return the findings of one file. `new` holds its new lines: all, if it is None."""
+    chosen = []
+    for line, every in candidates.items():
+        is_new = new is None or line in new
+        own = (n for n in every if n.kind in kinds)
+        if passing := [n for n in own if n.suspicion >= threshold(settings, n.kind, is_new)]:
+            chosen.append(_of_line(passing, every))
+    best: dict[object, Candidate] = {}
+    for each in sorted(chosen, key=lambda each: -each.suspicion):
+        best.setdefault(id(each) if each.rivals is None else each.rivals, each)
+    return best.values()

@@ -1,0 +1,1 @@
+"""What a name refers to, across files and in dependencies."""

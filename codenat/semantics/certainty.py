@@ -1,0 +1,118 @@
+"""Rule out the ways in which a name may be defined far from where it was looked up."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+
+from codenat.semantics.answers import Absent, Basis, is_found
+from codenat.semantics.classes import ClassSpace, SuperSpace
+from codenat.semantics.files import Files
+from codenat.semantics.hierarchy import Hierarchy
+from codenat.semantics.index import Key
+from codenat.semantics.modules import Module
+from codenat.semantics.rules import rules_of
+from codenat.semantics.signatures import Signature
+from codenat.semantics.standard import StandardSpace, standard
+from codenat.syntax.stream import Role
+from codenat.syntax.tables import Flag, ScopeKind
+
+_MIXIN = re.compile("mix_?in", re.IGNORECASE)
+
+
+class Certainty:
+    def __init__(
+        self,
+        files: Files,
+        hierarchy: Hierarchy,
+        signature: Callable[[Module, int, int], Signature | None],
+    ) -> None:
+        self._files, self._hierarchy, self._signature = files, hierarchy, signature
+        self._rules = rules_of(files.family)
+
+    def holds(self, module: Module, token: int, absent: Absent) -> bool:
+        name = module.spelling(token)
+        if module.stream.unparsed.item(token):
+            return False
+        if absent.space:
+            is_certain = self._of_member(module, token, absent)
+        else:
+            is_certain = self._of_bare(module, token)
+        # A global, a macro, or a member that somebody sets from outside.
+        is_local = not absent.space and self._rules.imports != "path"
+        return is_certain and (is_local or not self._files.paths(Key.SETS, name))
+
+    def _of_member(self, module: Module, token: int, absent: Absent) -> bool:
+        rules, name = self._rules, module.spelling(token)
+        space = absent.space.of if isinstance(absent.space, SuperSpace) else absent.space
+        if name in rules.implied_members:
+            return False
+        if rules.open_calls and module.spelling(token + 1) in ("(", "<", "::"):
+            return absent.basis == Basis.MODULE
+        if rules.macros and self._files.paths(Key.DECLARES, name):
+            return False
+        # The type may have been narrowed, or be a namesake from another namespace.
+        is_loose = (rules.narrowing and absent.basis == Basis.DECLARED) or rules.reopened
+        is_loose |= rules.macros and module.language.folder != module.language.family
+        if is_loose and self._files.paths(Key.DEFINES, name):
+            return False
+        if isinstance(space, StandardSpace):
+            return self._of_standard(space, name, absent.basis)
+        if isinstance(space, ClassSpace) and absent.basis in (Basis.SELF, Basis.DECLARED):
+            return self._stands_alone(space, name)
+        return True
+
+    def _of_standard(self, space: StandardSpace, name: str, basis: Basis) -> bool:
+        rules = self._rules
+        roots = [standard(self._files.family, key) for key in rules.roots]
+        if space in roots or any(root and is_found(root.member(name)) for root in roots):
+            return False
+        if rules.reopened or rules.imports == "package":
+            return False
+        # Types such as `str` and `list` are seldom subclassed for more members.
+        return basis != Basis.DECLARED or (space.title.islower() and "." not in space.title)
+
+    def _stands_alone(self, space: ClassSpace, name: str) -> bool:
+        """Whether the members of a class's instances are just those that it shows."""
+        if space.module.language.compiled and not self._rules.narrowing:
+            return True
+        flags = space.definition.flags if space.definition else Flag.NAMESPACE
+        if flags & Flag.NAMESPACE or _MIXIN.search(space.title):
+            return False
+        return not self._hierarchy.may_inherit(space, name)
+
+    def _of_bare(self, module: Module, token: int) -> bool:
+        rules, stream, name = self._rules, module.stream, module.spelling(token)
+        is_value = stream.role.item(token) in (Role.USE, Role.ASSIGNED)
+        if module.is_broken or not is_value or not re.match(rules.closed_names, name):
+            return False
+        if module.path.endswith(".d.ts"):
+            return False
+        if module.language.compiled and module.is_qualified(token + 2) and rules.imports != "path":
+            # It may be a package, whose name its import need not show.
+            kinds = enumerate(stream.scopes.kind.tolist())
+            return any(
+                name in module.names_in(n) for n, kind in kinds if kind >= ScopeKind.FUNCTION
+            )
+        scopes = module.outwards(stream.scope.item(token))
+        function = next((n for n in scopes if stream.scopes.kind[n] == ScopeKind.FUNCTION), 0)
+        if rules.shared_variables:
+            return function > 0 and not self._is_set_by_call(module, function, name)
+        if rules.reopened:
+            space = self._hierarchy.class_around(module, token)
+            is_added = not function or self._files.paths(Key.DECLARES, name)
+            return bool(space and not is_added and self._stands_alone(space, name))
+        return True
+
+    def _is_set_by_call(self, module: Module, function: int, name: str) -> bool:
+        """Whether a variable first stands where a parameter may take it by reference."""
+        stream, arguments = module.stream, module.stream.arguments
+        start = stream.scopes.first.item(function)
+        token = start + int(stream.spelled(name)[start:].argmax())
+        for row in np.flatnonzero((arguments.first == token) & (arguments.stop == token + 1)):
+            own = np.flatnonzero(arguments.call == arguments.call[row])
+            callee, index = stream.calls.callee_token.item(arguments.call[row]), row - own[0]
+            if not (signature := self._signature(module, callee, len(own))):
+                return bool(index)
+            return any(n.flags & Flag.EXPORTED for n in signature.parameters[index : index + 1])
+        return False

@@ -1,0 +1,129 @@
+"""The members of a class: its own, those that are added elsewhere, and inherited ones."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from codenat.semantics.answers import UNKNOWN, Absent, Answer, Namespace, Resolving, is_found
+from codenat.semantics.modules import Definition, Module
+from codenat.semantics.standard import StandardSpace, standard
+from codenat.syntax.tables import Flag, ScopeFlag
+
+_MOST_ANCESTORS = 100
+
+
+class Body(NamedTuple):
+    module: Module
+    scope: int
+
+    @property
+    def is_dynamic(self) -> bool:
+        stream, scopes = self.module.stream, self.module.stream.scopes
+        if scopes.flags.item(self.scope) & ScopeFlag.DYNAMIC_MEMBERS:
+            return True
+        tokens = slice(scopes.first.item(self.scope), scopes.stop.item(self.scope))
+        return self.module.is_broken and bool(stream.unparsed[tokens].any())
+
+
+class ClassSpace(Namespace):
+    """The members of a class and those of its instances are not told apart."""
+
+    def __init__(
+        self,
+        model: Resolving,
+        module: Module,
+        definition: Definition | None,
+        bodies: Sequence[Body],
+        methods: Sequence[Definition] = (),
+        is_partial: bool = False,
+    ) -> None:
+        """An anonymous class has no definition. `is_partial`: it may have further bodies."""
+        self._model, self.module, self.definition = model, module, definition
+        self.bodies, self._methods, self._is_partial = bodies, methods, is_partial
+        if definition:
+            self.title, self.place = definition.name, (module.path, definition.line)
+        self._answers: dict[str, Answer] = {}
+        self._bases: list[Namespace | None] | None = None
+
+    @cached_property
+    def own(self) -> dict[str, Definition]:
+        found = {self.module.rules.key(each.name): each for each in self._methods}
+        for module, scope in reversed(self.bodies):
+            found |= {n: Definition(module, rows) for n, rows in module.names_in(scope).items()}
+        return found
+
+    @property
+    def bases(self) -> list[Namespace | None]:
+        """None stands for one that is unknown."""
+        if self._bases is None:
+            self._bases = [None]  # What a class sees that is among its own bases.
+            spans = [(m, range(*at)) for m, scope in self.bodies for at in m.bases.get(scope, ())]
+            if self.definition and not self.bodies:
+                spans.append((self.module, self.definition.declared))
+            self._bases = [self._model.type_at(module, tokens) for module, tokens in spans]
+        return self._bases
+
+    def lineage(self) -> list[Namespace | None]:
+        """Return the class and its ancestors, depth first, with the language's roots last."""
+        found: list[Namespace | None] = []
+        waiting: list[Namespace | None] = [self]
+        while waiting and len(found) < _MOST_ANCESTORS:
+            if (space := waiting.pop()) not in found:
+                found.append(space)
+                if isinstance(space, ClassSpace):
+                    waiting += reversed(space.bases)
+        roots = (standard(self.module.language.family, key) for key in self.module.rules.roots)
+        return [*found, *[None] * bool(waiting), *filter(None, roots)]
+
+    @cached_property
+    def is_dynamic(self) -> bool:
+        is_decorated = self.definition and self.definition.flags & Flag.DECORATED
+        return bool(self._is_partial or is_decorated or any(b.is_dynamic for b in self.bodies))
+
+    def member(self, name: str) -> Answer:
+        if name not in self._answers:
+            own = self.own.get(self.module.rules.key(name))
+            self._answers[name] = self._model.followed(own) if own else self.inherited(name, 0)
+        return self._answers[name]
+
+    def inherited(self, name: str, skipped: int = 1) -> Answer:
+        """Look in the lineage, but for its first so many classes."""
+        key, is_open = self.module.rules.key(name), False
+        for space in self.lineage()[skipped:]:
+            if isinstance(space, ClassSpace):
+                if key in space.own:
+                    return self._model.followed(space.own[key])
+                is_open |= space.is_dynamic
+            elif isinstance(space, StandardSpace):
+                if is_found(answer := space.member(name)):
+                    return answer
+                is_open |= space.is_open
+            else:
+                is_open = True
+        return UNKNOWN if is_open else Absent(self)
+
+    def names(self, skipped: int = 0) -> Collection[str]:
+        found: set[str] = set()
+        for space in filter(None, self.lineage()[skipped:]):
+            if isinstance(space, ClassSpace):
+                is_folded = self.module.rules.folded
+                found.update((d.name for d in space.own.values()) if is_folded else space.own)
+            else:
+                found.update(space.names())
+        return found
+
+
+class SuperSpace(Namespace):
+    """What `super` stands for."""
+
+    def __init__(self, of: ClassSpace) -> None:
+        self.of = of
+        self.title, self.place = f"the bases of {of.title}", of.place
+
+    def member(self, name: str) -> Answer:
+        # A class without bases may come before any other in a subclass's order.
+        answer = self.of.inherited(name) if self.of.bases else UNKNOWN
+        return Absent(self) if isinstance(answer, Absent) else answer
+
+    def names(self) -> Collection[str]:
+        return self.of.names(skipped=1)

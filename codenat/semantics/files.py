@@ -1,0 +1,97 @@
+"""The files in which names are looked up: a family's own, and those of its dependencies."""
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
+
+from codenat.semantics.dependencies import Dependencies
+from codenat.semantics.index import EditedIndex, Key, NameIndex
+from codenat.semantics.modules import Module
+from codenat.semantics.rules import rules_of
+from codenat.sources.snapshot import texts
+from codenat.syntax.corpus import Corpus
+
+MOST_FILES = 40
+"""A name that more files than this define is too ambiguous to be worth reading them."""
+
+
+class Files:
+    """Paths are relative to the project, or absolute in a dependency."""
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        family: str,
+        readable: Collection[str],
+        series: str,
+        dependencies: Dependencies | None = None,
+    ) -> None:
+        """`readable` holds the family's files that have a stream."""
+        self.corpus, self.family, self.dependencies = corpus, family, dependencies
+        self._readable, self._rules = readable, rules_of(family)
+        self._stored = NameIndex(corpus, readable, f"{series} {family}")
+        self._index: NameIndex | EditedIndex = self._stored
+        self._edits: Mapping[str, Module | None] = {}
+        self._modules: dict[str, Module | None] = {}
+
+    def edited(self, edits: Mapping[str, Module | None]) -> "Files":
+        """Return the same files, but with some replaced, added or, for None, removed."""
+        other = Files(self.corpus, self.family, self._readable, "", self.dependencies)
+        other._stored, other._index = self._stored, EditedIndex(self._stored, edits)
+        other._edits, other._modules = edits, self._modules
+        return other
+
+    def module(self, path: str) -> Module | None:
+        if path in self._edits:
+            return self._edits[path]
+        if path not in self._modules:
+            self._modules[path] = self._read(path)
+        return self._modules[path]
+
+    def _read(self, path: str) -> Module | None:
+        if os.path.isabs(path):
+            return self.dependencies.module(path) if self.dependencies else None
+        stream = self.corpus.load([path])[0].get(path) if path in self._readable else None
+        return (
+            None if stream is None else Module(path, stream, self.corpus.snapshot.languages[path])
+        )
+
+    def is_read(self, path: str) -> bool:
+        return self._edits[path] is not None if path in self._edits else path in self._readable
+
+    def paths(self, key: Key, name: str) -> list[str]:
+        return self._index.paths(key, name if key == Key.USES else self._rules.key(name))
+
+    def modules(self, paths: list[str]) -> Iterator[Module]:
+        return filter(None, map(self.module, paths))
+
+    @cached_property
+    def _folders(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = defaultdict(set)
+        gone = {path for path, module in self._edits.items() if not module}
+        for path in {*self.corpus.snapshot.tree.paths, *self._edits} - gone:
+            folder, _, name = path.rpartition("/")
+            is_new = folder not in found
+            found[folder].add(name)
+            while folder and is_new:
+                folder, _, name = folder.rpartition("/")
+                is_new = folder not in found
+                found[folder].add(f"{name}/")
+        return dict(found)
+
+    def listing(self, folder: str) -> Collection[str]:
+        """Return the names in a folder, in any language. Those of folders end in a slash."""
+        if os.path.isabs(folder):
+            return self.dependencies.listing(folder) if self.dependencies else ()
+        return self._folders.get(folder, ())
+
+    def exists(self, path: str) -> bool:
+        folder, _, name = path.rpartition("/")
+        return name in self.listing(folder)
+
+    def folders_with(self, name: str) -> list[str]:
+        return sorted(folder for folder, names in self._folders.items() if name in names)
+
+    def text(self, path: str) -> str:
+        return texts(self.corpus.snapshot.tree, [path]).get(path, "")

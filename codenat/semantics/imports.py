@@ -1,0 +1,183 @@
+"""Find the module that an import names, in the ways that languages have of doing so."""
+
+import posixpath
+import re
+from functools import cached_property
+
+from codenat.semantics.answers import UNKNOWN, Absent, Answer, Basis, Namespace, Resolving
+from codenat.semantics.modules import Import, Module
+from codenat.semantics.rules import rules_of
+from codenat.semantics.spaces import ModuleSpace, Spaces
+from codenat.semantics.standard import standard
+from codenat.sources.exclusions import is_test
+
+_GO_MODULE = re.compile(r"(?m)^module\s+\"?([^\s\"]+)")
+_CRATE_ROOTS = ("lib.rs", "main.rs")
+
+
+def ancestors(folder: str) -> list[str]:
+    """Return a folder and those above it, the nearest first."""
+    found = [folder]
+    while (above := posixpath.dirname(found[-1])) != found[-1]:
+        found.append(above)
+    return found
+
+
+class Importer:
+    def __init__(self, model: Resolving, spaces: Spaces) -> None:
+        self._model, self._spaces, self._files = model, spaces, spaces.files
+        self._family, self._rules = spaces.files.family, rules_of(spaces.files.family)
+        self._dependencies = spaces.files.dependencies
+        self._packages: dict[str, list[str]] = {}
+
+    def find(self, module: Module, named: Import) -> Answer:
+        match self._rules.imports:
+            case "dotted":
+                return self._dotted(module, named.module)
+            case "path":
+                return self._path(module, named.module)
+            case "folder":
+                return self._folder(module, named.module)
+            case "crate":
+                return self._crate(module, named)
+        return UNKNOWN
+
+    def _installed(self, module: Module, name: str) -> str | None:
+        return self._dependencies.find(module, name) if self._dependencies else None
+
+    def _dotted(self, module: Module, name: str) -> Answer:
+        """Python's: `a.b` lies below a folder that is no package, and `..a` is relative."""
+        parts = [each for each in name.split(".") if each]
+        if level := len(name) - len(name.lstrip(".")):
+            above = ancestors(module.folder)[level - 1 : level]
+            answer: Answer = self._spaces.package(above[0]) if above else UNKNOWN
+        else:
+            answer = self._top(module, parts.pop(0)) if parts else UNKNOWN
+        for number, part in enumerate(parts, 1):
+            if isinstance(answer, ModuleSpace):
+                package, answer = answer, answer.submodule(part)
+                # A module may put another in `sys.modules`, or spread over several folders.
+                is_spread = package.member("__path__") and "__path__" in package.own
+                if isinstance(answer, Absent):
+                    is_plain = package.folder is not None and isinstance(
+                        package.member(part), Absent
+                    )
+                    is_certain = is_plain and not is_spread and number == len(parts)
+                    return Absent(package, Basis.MODULE) if is_certain else UNKNOWN
+            else:
+                return standard(self._family, name) or UNKNOWN
+        return answer
+
+    def _is_package(self, folder: str) -> bool:
+        return bool(self._spaces.file(posixpath.join(folder, self._rules.index)))
+
+    def _top(self, module: Module, name: str) -> Answer:
+        spaces, builtin = self._spaces, standard(self._family, name)
+        if posixpath.isabs(module.path):
+            folder = None if builtin else self._installed(module, name)
+            return builtin or (folder and spaces.below(folder, name)) or UNKNOWN
+        roots = [n for n in ancestors(module.folder) if not n or not self._is_package(n)]
+        near = [space for root in roots if (space := spaces.below(root, name))]
+        near = [each for each in near if each.module] or near
+        # Python 2 looks beside the file first.
+        beside = spaces.below(module.folder, name) if module.folder not in roots else None
+        if builtin:
+            is_hidden = any(each and each.module for each in (*near, beside))
+            return UNKNOWN if is_hidden else builtin
+        if near and near[0].module:
+            return near[0] if len(near) == 1 and beside in (None, near[0]) else UNKNOWN
+        if name not in self._packages:
+            holders = self._files.folders_with(f"{name}/")
+            self._packages[name] = [
+                each
+                for each in holders
+                if self._is_package(posixpath.join(each, name))
+                and not (self._is_package(each) or is_test(f"{each}/"))
+            ]
+        if len(far := self._packages[name]) == 1 and not beside:
+            return spaces.below(far[0], name) or UNKNOWN
+        if not far and not beside and (folder := self._installed(module, name)):
+            return spaces.below(folder, name) or UNKNOWN
+        return near[0] if near and not far else UNKNOWN
+
+    def _path(self, module: Module, name: str) -> Answer:
+        """JavaScript's: a relative path, whose suffix may be left out, or a package."""
+        if not name.startswith("."):
+            if builtin := standard(self._family, name.removeprefix("node:")):
+                return (
+                    builtin
+                    if name.startswith("node:") or not self._installed(module, name)
+                    else UNKNOWN
+                )
+            if not (stem := self._installed(module, name)):
+                return UNKNOWN
+        else:
+            stem = posixpath.normpath(posixpath.join(module.folder, name))
+            stem = "" if stem == "." else stem
+        base, suffix = posixpath.splitext(stem)
+        is_declared = module.path.endswith(".d.ts") and self._files.exists(
+            f"{base if suffix == '.js' else stem}.d.ts"
+        )
+        if is_declared:
+            path: str | None = f"{base if suffix == '.js' else stem}.d.ts"
+        elif self._files.exists(stem):
+            path = stem
+        else:  # TypeScript names the file that it will compile to.
+            path = self._spaces.file(base if suffix in self._rules.suffixes else stem)
+        if not path and "package.json" not in self._files.listing(stem):
+            path = self._spaces.file(posixpath.join(stem, self._rules.index))
+        return self._spaces.module(path) if path else UNKNOWN
+
+    @cached_property
+    def _go_modules(self) -> list[tuple[str, str]]:
+        """Each module's name and folder, the longest name first."""
+        found = [
+            (match[1], folder)
+            for folder in self._files.folders_with("go.mod")
+            if (match := _GO_MODULE.search(self._files.text(posixpath.join(folder, "go.mod"))))
+        ]
+        return sorted(found, key=lambda each: -len(each[0]))
+
+    def _folder(self, module: Module, name: str) -> Answer:
+        """Go's: a module's name, and then a folder in it."""
+        for prefix, root in self._go_modules:
+            if f"{name}/".startswith(f"{prefix}/"):
+                folder = posixpath.join(root, name[len(prefix) + 1 :]).rstrip("/")
+                if self._files.listing(folder):
+                    return self._spaces.folder(folder)
+        if builtin := standard(self._family, name):
+            return builtin
+        installed = self._installed(module, name)
+        return self._spaces.folder(installed) if installed else UNKNOWN
+
+    def _crate_module(self, path: str) -> ModuleSpace:
+        folder, name = posixpath.split(path)
+        is_index = name in (*_CRATE_ROOTS, "mod.rs")
+        return self._spaces.module(path, folder if is_index else path.removesuffix(".rs"))
+
+    def _crate_root(self, folder: str) -> ModuleSpace | None:
+        found = [name for name in _CRATE_ROOTS if name in self._files.listing(folder)]
+        return self._crate_module(posixpath.join(folder, found[0])) if len(found) == 1 else None
+
+    def _crate(self, module: Module, named: Import) -> Answer:
+        """Rust's: a path from the crate, the parent, the file itself, or another crate."""
+        first, *parts = re.split(r"::|\.", named.module)
+        own = self._crate_module(module.path)
+        answer: Answer | None
+        if first == "crate" and "/bin/" not in f"/{module.path}":
+            answer = next(filter(None, map(self._crate_root, ancestors(module.folder))), None)
+        elif first in ("self", "super") and named.scope:
+            answer = None  # It may stand in an inline module.
+        elif first == "super":
+            above = posixpath.dirname(own.folder or "")
+            answer = self._crate_root(above) or self._spaces.below(*posixpath.split(above))
+        elif first == "self":
+            answer = own
+        elif first in own.own:
+            answer = own.member(first)
+        else:
+            path = self._installed(module, first) if first else None
+            answer = self._crate_module(path) if path else None
+        for part in parts:
+            answer = answer.member(part) if isinstance(answer, Namespace) else None
+        return answer if isinstance(answer, Namespace) else UNKNOWN

@@ -1,0 +1,138 @@
+"""Which files use, define or extend a name: a stored index, and the files that differ from it."""
+
+from collections.abc import Iterable, Mapping
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from codenat.arrays import Hashes, distinct
+from codenat.cache import Record, code_version, digest
+from codenat.semantics.modules import Module
+from codenat.syntax.corpus import Corpus
+from codenat.syntax.stream import Kind, Role, token_id
+from codenat.syntax.tables import Flag, ScopeKind
+
+_MOST_UNSTORED = 150  # Files.
+_FILE_BITS = 24
+_FILE = (1 << _FILE_BITS) - 1
+
+
+class Key(IntEnum):
+    """What a file does with a name."""
+
+    USES = 0
+    DEFINES = 1  # Outside any function, or as a member.
+    DECLARES = 2  # At its top level, or as a class.
+    SETS = 3  # As a member of some other object, or as a macro or a global.
+    EXTENDS = 4  # As a base class.
+    ADDS_TO = 5  # As the class of a method that stands outside it.
+
+
+def _keys(key: Key, ids: Hashes) -> Hashes:
+    """Keys may collide, which only brings up a file too many."""
+    found: Hashes = ((ids >> np.uint64(_FILE_BITS)) + np.uint64(key)) << np.uint64(_FILE_BITS)
+    return found
+
+
+def keys_of(module: Module) -> Hashes:
+    stream, table = module.stream, module.stream.definitions
+    ids = stream.definition_ids
+    if module.rules.folded:
+        names = map(module.rules.key, map(stream.name, table.name.tolist()))
+        ids = np.fromiter(map(token_id, names), np.uint64, len(ids))
+    kind = stream.scopes.kind[table.scope]
+    is_own = (table.scope >= 0) & (table.role != Role.IMPORT) & (table.flags & Flag.EXTENSION == 0)
+    is_top = (table.scope == 0) & (table.owner_stop == 0)
+    is_class = (table.role == Role.CLASS) & (table.body > 0)
+
+    def named(names: Iterable[str]) -> Hashes:
+        return np.array([token_id(module.rules.key(each)) for each in names], np.uint64)
+
+    found = {
+        Key.USES: stream.word_ids[stream.word[stream.kind <= Kind.STRING]],
+        Key.DEFINES: ids[is_own & (kind <= ScopeKind.CLASS)],
+        Key.DECLARES: ids[is_own & (is_top | is_class)],
+        Key.SETS: ids[(table.scope < 0) | (table.role == Role.GLOBAL) & (table.scope == 0)],
+        Key.EXTENDS: named(_base_names(module)),
+        Key.ADDS_TO: named(module.methods),
+    }
+    return distinct(np.concatenate([_keys(key, each) for key, each in found.items()]))
+
+
+def _base_names(module: Module) -> Iterable[str]:
+    """Every word of a base, and the original name of one that is imported under another."""
+    for spans in module.bases.values():
+        for token in (n for span in spans for n in range(*span) if module.is_word(n)):
+            yield module.spelling(token)
+            if (binding := module.stream.binding.item(token)) >= 0:
+                yield from (each.member or "" for each in module.imports.get(binding, ()))
+
+
+class _Postings:
+    def __init__(self, entries: Hashes, paths: list[list[str]]) -> None:
+        """An entry is a key with a file's number in its low bits. A file may have no path now."""
+        self.entries, self._paths = entries, paths
+
+    @classmethod
+    def of(cls, modules: Iterable[tuple[Module, list[str]]]) -> "_Postings":
+        parts, paths = [np.zeros(0, np.uint64)], list[list[str]]()
+        for module, own in modules:
+            parts.append(keys_of(module) | np.uint64(len(paths)))
+            paths.append(own)
+        return cls(np.sort(np.concatenate(parts)), paths)
+
+    def paths(self, key: Hashes) -> list[str]:
+        first, stop = self.entries.searchsorted(np.append(key, key | np.uint64(_FILE)))
+        numbers = (self.entries[first:stop] & np.uint64(_FILE)).tolist()
+        return [path for number in numbers for path in self._paths[number]]
+
+
+class NameIndex:
+    def __init__(self, corpus: Corpus, paths: Iterable[str], series: str) -> None:
+        """`paths` are the files of one family that have a stream."""
+        self._corpus, self._paths, self._series = corpus, list(paths), series
+
+    @cached_property
+    def _layers(self) -> list[_Postings]:
+        corpus, by_content = self._corpus, dict[str, list[str]]()
+        for path in self._paths:
+            by_content.setdefault(str(corpus.key(path)), []).append(path)
+        name = digest("names", code_version("semantics", "syntax"), self._series)
+        record = corpus.cache.read(name)
+        stored: list[str] = record.facts["files"] if record else []
+        new = sorted(by_content.keys() - stored)
+        if not record or len(new) > _MOST_UNSTORED:
+            whole = self._postings(by_content.values())
+            corpus.cache.write(name, Record({"files": [*by_content]}, {"entries": whole.entries}))
+            return [whole]
+        base = _Postings(record.arrays["entries"], [by_content.get(key, []) for key in stored])
+        return [base, self._postings(by_content[key] for key in new)]
+
+    def _postings(self, copies: Iterable[list[str]]) -> _Postings:
+        groups, languages = list(copies), self._corpus.snapshot.languages
+        streams, _ = self._corpus.load(each[0] for each in groups)
+        return _Postings.of(
+            (Module(each[0], streams[each[0]], languages[each[0]]), each) for each in groups
+        )
+
+    def paths(self, key: Key, name: str) -> list[str]:
+        wanted = _keys(key, np.array([token_id(name)], np.uint64))
+        return sorted(path for layer in self._layers for path in layer.paths(wanted))
+
+
+class EditedIndex:
+    """An index in which some files have other streams, or none."""
+
+    def __init__(self, index: NameIndex, edits: Mapping[str, Module | None]) -> None:
+        self._index, self._edits = index, edits
+
+    @cached_property
+    def _postings(self) -> _Postings:
+        return _Postings.of((each, [path]) for path, each in self._edits.items() if each)
+
+    def paths(self, key: Key, name: str) -> list[str]:
+        kept = [path for path in self._index.paths(key, name) if path not in self._edits]
+        return sorted(
+            kept + self._postings.paths(_keys(key, np.array([token_id(name)], np.uint64)))
+        )

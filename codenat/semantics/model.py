@@ -1,0 +1,263 @@
+"""Say what a name refers to: a definition, certainly nothing, or unknown."""
+
+import threading
+from functools import cached_property
+
+from codenat.semantics.answers import (
+    UNKNOWN,
+    Absent,
+    Answer,
+    Basis,
+    Namespace,
+    Receiver,
+    is_found,
+)
+from codenat.semantics.certainty import Certainty
+from codenat.semantics.classes import ClassSpace
+from codenat.semantics.files import Files
+from codenat.semantics.hierarchy import Hierarchy
+from codenat.semantics.imports import Importer
+from codenat.semantics.modules import Definition, Import, Module
+from codenat.semantics.receivers import Receivers, chain_start
+from codenat.semantics.rules import rules_of
+from codenat.semantics.shared_names import SharedNames, dotted, nesting
+from codenat.semantics.signatures import Signature, signature_of
+from codenat.semantics.spaces import DEFAULT, ModuleSpace, Spaces
+from codenat.semantics.standard import StandardSpace, standard_globals
+from codenat.syntax.stream import Kind, Role
+from codenat.syntax.tables import Flag, ScopeFlag, ScopeKind
+
+_DEEPEST = 25  # Definitions that are followed to answer one question.
+
+
+class SemanticModel:
+    """The names of one language family. Everything is worked out when it is first asked for.
+
+    Hold `lock` while asking from several threads.
+    """
+
+    def __init__(self, files: Files) -> None:
+        self.files, self.rules, self.lock = files, rules_of(files.family), threading.RLock()
+        self._shared = SharedNames(files)
+        self._spaces = Spaces(self, files)
+        self._importer = Importer(self, self._spaces)
+        self._receivers = Receivers(self)
+        self.hierarchy = Hierarchy(self, files, self._shared)
+        self._certainty = Certainty(files, self.hierarchy, self.signature)
+        self._followed: dict[Definition, Answer] = {}
+        self._modules: dict[tuple[Module, str, bool], Answer] = {}
+        self._depth = 0
+
+    @cached_property
+    def globals(self) -> StandardSpace:
+        return standard_globals(self.files.family)
+
+    def resolve(self, module: Module, token: int) -> Answer:
+        """Say what the name at a token refers to."""
+        answer = self.answer(module, token)
+        if isinstance(answer, Absent) and not self._certainty.holds(module, token, answer):
+            return UNKNOWN
+        return answer
+
+    def receiver(self, module: Module, token: int) -> Receiver | None:
+        """Return what the member at a token is looked up in."""
+        return self._receivers.before(module, token)
+
+    def signature(self, module: Module, callee: int, arguments: int | None) -> Signature | None:
+        receiver, answer = self.receiver(module, callee), self.answer(module, callee)
+        is_made = receiver and module.spelling(callee) == self.rules.maker
+        value = receiver if is_made else self._receivers.of(answer)
+        return signature_of(answer, value, receiver, arguments)
+
+    def visible(self, module: Module, token: int) -> set[str]:
+        """Return the bare names that are known to mean something at a token."""
+        found, table = set(self.globals.names()), module.stream.definitions
+        for scope in module.outwards(module.stream.scope.item(token)):
+            if module.language.semantics.implicit_receiver:
+                space = self.hierarchy.class_at(module, scope)
+                found.update(space.names() if space else ())
+            elif module.is_class(scope) and scope != module.stream.scope.item(token):
+                continue
+            rows = (row for rows in module.names_in(scope).values() for row in rows)
+            found.update(module.stream.name(table.name[n]) for n in rows if table.binding[n] >= 0)
+        for source in self._wildcards(module, 0):
+            found.update(source.names() if source else ())
+        return found
+
+    def answer(self, module: Module, token: int) -> Answer:
+        """Like `resolve`, but a name that is not found may yet be defined in some other way."""
+        if self._depth > _DEEPEST or not module.is_word(token):
+            return UNKNOWN
+        self._depth += 1
+        try:
+            return self._answer(module, token)
+        finally:
+            self._depth -= 1
+
+    def _answer(self, module: Module, token: int) -> Answer:
+        stream, name = module.stream, module.spelling(token)
+        role, binding = stream.role.item(token), stream.binding.item(token)
+        if role == Role.IMPORT and (named := module.import_at.get(token)):
+            if token == named.member_token:
+                return self._imported(module, named)
+            return self.imported_module(module, named)
+        if role in (Role.MEMBER, Role.FIELD) or module.is_qualified(token):
+            # PHP's `$a->$b` asks for the member that a variable names.
+            is_computed = name.startswith("$") and module.spelling(token - 1).endswith("->")
+            receiver = None if is_computed else self.receiver(module, token)
+            return self._member(receiver, name) if receiver else UNKNOWN
+        if module.spelling(token - 1) == "\\":
+            return self._in_namespace(module, token)
+        if binding >= 0:
+            definition = module.bound(binding)
+            # A method and a variable may share a name.
+            is_call = self.rules.overloads and module.spelling(token + 1) == "("
+            if not is_call or any(n.is_function or n.role >= Role.CLASS for n in definition.each()):
+                return UNKNOWN if self._is_early(definition, token) else self.followed(definition)
+        if stream.kind.item(token) != Kind.NAME or role in (Role.KEY, Role.IMPORT):
+            return UNKNOWN
+        return self._free(module, self._scope_of(module, token), name)
+
+    def _is_early(self, definition: Definition, token: int) -> bool:
+        """Before its declaration ends, a local variable's name may still mean an outer one."""
+        module = definition.module
+        is_local = module.stream.scopes.kind.item(definition.scope) >= ScopeKind.FUNCTION
+        if not (module.language.compiled and is_local and definition.role == Role.VARIABLE):
+            return False
+        return token < definition.token or token in definition.value
+
+    def _scope_of(self, module: Module, token: int) -> int:
+        """A base class is not looked up among the members that it brings."""
+        scope: int = module.stream.scope.item(token)
+        is_base = any(first <= token < stop for first, stop in module.bases.get(scope, ()))
+        return module.stream.scopes.parent.item(scope) if is_base else scope
+
+    def _member(self, receiver: Receiver, name: str) -> Answer:
+        space = receiver.space
+        if self.rules.reopened and name[:1].isupper() and isinstance(space, ClassSpace):
+            parts = self._shared.parts((*nesting(*space.bodies[0]), name))
+            answer = parts[0] if parts else space.member(name)
+            return answer if is_found(answer) else UNKNOWN
+        answer = space.member(name)
+        return Absent(space, receiver.basis) if isinstance(answer, Absent) else answer
+
+    def _in_namespace(self, module: Module, token: int) -> Answer:
+        """PHP's `\\A\\B`. Only a name from the root is looked up."""
+        parts, at = [], token
+        while module.spelling(at - 1) == "\\" and module.stream.role.item(at - 2) == Role.TYPE:
+            parts.append(module.spelling(at := at - 2))
+        if module.spelling(at - 1) != "\\":
+            return UNKNOWN
+        if not parts and is_found(answer := self.globals.member(module.spelling(token))):
+            return answer
+        return self._shared.in_package(".".join(reversed(parts)), module.spelling(token))
+
+    def bare(self, module: Module, scope: int, name: str) -> Answer:
+        """Look a name up that need not be a token, as in a quoted type."""
+        for each in module.outwards(scope):
+            if definition := module.member(each, name):
+                return self.followed(definition)
+        return self._free(module, scope, name)
+
+    def _free(self, module: Module, scope: int, name: str) -> Answer:
+        """Look up a bare name that no scope of its file defines."""
+        is_open = False
+        for each in module.outwards(scope):
+            is_open |= bool(module.stream.scopes.flags.item(each) & ScopeFlag.DYNAMIC_NAMES)
+            if module.language.semantics.implicit_receiver and (
+                space := self.hierarchy.class_at(module, each)
+            ):
+                if is_found(answer := space.member(name)):
+                    return answer
+                is_open |= answer is UNKNOWN
+        for source in self._wildcards(module, scope):
+            if is_found(answer := source.member(name) if source else UNKNOWN):
+                return answer
+            is_open |= answer is UNKNOWN
+        if self.rules.imports == "folder":
+            answer = self._spaces.folder(module.folder).member(name)
+        else:
+            answer = self._shared.find(module, scope, name)
+        if is_found(answer) or is_found(builtin := self.globals.member(name)):
+            return answer if is_found(answer) else builtin
+        return UNKNOWN if is_open or answer is UNKNOWN else Absent(None)
+
+    def _wildcards(self, module: Module, scope: int) -> list[Namespace | None]:
+        """Return what the file takes every name from. None is something unknown."""
+        if self.rules.imports in ("include", "path") or not module.wildcards:
+            return []
+        scopes = set(module.outwards(scope))
+        wanted = (n for n in module.wildcards if n.scope in scopes and not n.flags & Flag.NAMESPACE)
+        answers = (self.imported_module(module, each) for each in wanted)
+        return [each if isinstance(each, Namespace) else None for each in answers]
+
+    def followed(self, definition: Definition) -> Answer:
+        module = definition.module
+        if definition.rows[0] not in module.imports and not self._is_alias(definition):
+            return definition
+        if definition not in self._followed and self._depth <= _DEEPEST:
+            self._followed[definition] = definition  # What a circle of imports sees.
+            self._depth += 1
+            answers = {self._follow(each) for each in definition.each()}
+            self._depth -= 1
+            if len(answers) == 1 and is_found(answer := answers.pop()):
+                self._followed[definition] = answer
+        return self._followed.get(definition, definition)
+
+    @staticmethod
+    def _is_alias(definition: Definition) -> bool:
+        """Whether it only exports another name, as `export { a as b }` does."""
+        if not (definition.flags & Flag.EXPORTED and definition.role == Role.FIELD):
+            return False
+        module, value = definition.module, definition.value
+        return bool(
+            value and module.is_word(value[-1]) and chain_start(module, value[-1]) == value[0]
+        )
+
+    def _follow(self, definition: Definition) -> Answer:
+        module = definition.module
+        if self._is_alias(definition):
+            return self.answer(module, definition.value[-1])
+        if not (imports := module.imports.get(definition.rows[0])):
+            return definition
+        answer = self._imported(module, imports[0])
+        if isinstance(answer, ModuleSpace) and answer.whole and not imports[0].member:
+            return self.followed(answer.whole)
+        return answer
+
+    def _imported(self, module: Module, named: Import) -> Answer:
+        if self.rules.imports == "package" and named.member:
+            if is_found(answer := self._shared.in_package(named.module, named.member)):
+                return answer
+            if not named.module and is_found(answer := self.globals.member(named.member)):
+                return answer
+        source = self.imported_module(module, named)
+        if not named.member or not isinstance(source, Namespace):
+            return UNKNOWN if named.member else source
+        if named.member == DEFAULT and self.rules.imports == "path":
+            if isinstance(source, ModuleSpace) and DEFAULT not in source.own:
+                return self.followed(source.whole) if source.whole else UNKNOWN
+            if isinstance(source, StandardSpace):
+                return source
+        return self._member(Receiver(source, Basis.MODULE), named.member)
+
+    def imported_module(self, module: Module, named: Import) -> Answer:
+        key = module, named.module, bool(named.scope)
+        if key not in self._modules:
+            self._modules[key] = UNKNOWN
+            if self.rules.imports == "package":  # What members are imported from is a class.
+                package, _, name = dotted(named.module).rpartition(".")
+                found = self._receivers.of(self._shared.in_package(package, name))
+                self._modules[key] = found.space if found else UNKNOWN
+            else:
+                self._modules[key] = self._importer.find(module, named)
+        return self._modules[key]
+
+    def type_at(self, module: Module, tokens: range) -> Namespace | None:
+        return self._receivers.type_at(module, tokens)
+
+    def class_of(self, definition: Definition) -> Namespace | None:
+        return self.hierarchy.class_of(definition)
+
+    def class_around(self, module: Module, token: int) -> ClassSpace | None:
+        return self.hierarchy.class_around(module, token)

@@ -1,0 +1,41 @@
+"""How a language family finds names: `[resolution]` in its language.toml."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Literal
+
+from codenat.languages import section
+
+
+@dataclass(frozen=True)
+class Rules:
+    """docs/languages.md explains each field."""
+
+    imports: Literal["dotted", "path", "crate", "folder", "package", "include", "global"] = "global"
+    suffixes: list[str] = field(default_factory=list)
+    index: str = ""
+    roots: list[str] = field(default_factory=list)
+    closed_names: str = "(?!)"
+    supers: list[str] = field(default_factory=list)
+    wrappers: list[str] = field(default_factory=list)
+    implied_members: list[str] = field(default_factory=list)
+    maker: str = ""
+    protocols: str = ""
+    folded: bool = False
+    macros: bool = False
+    narrowing: bool = False
+    nested_packages: bool = False
+    open_calls: bool = False
+    overloads: bool = False
+    reopened: bool = False
+    strict_arity: bool = False
+    shared_variables: bool = False
+
+    def key(self, name: str) -> str:
+        """Return what a member's name is compared by."""
+        return name.lstrip("$").lower() if self.folded else name
+
+
+@cache
+def rules_of(family: str) -> Rules:
+    return Rules(**section(family, "resolution"))

@@ -1,0 +1,63 @@
+"""The names of each language and its standard library. training/standard.py has the format."""
+
+from collections.abc import Collection
+from functools import cache, cached_property
+
+from codenat.languages import FOLDER
+from codenat.semantics.answers import UNKNOWN, Absent, Answer, Namespace, Standard
+from codenat.semantics.rules import rules_of
+
+GLOBALS = "."
+_CLASS, _OPEN = "()", "*"
+
+
+@cache
+def _lines(family: str) -> dict[str, str]:
+    file = FOLDER / family / "standard.txt"
+    lines = file.read_text("utf-8").split("\n")[1:-1] if file.exists() else []
+    return {GLOBALS: _OPEN} | {key: items for key, _, items in (n.partition(" ") for n in lines)}
+
+
+class StandardSpace(Namespace):
+    def __init__(self, family: str, key: str) -> None:
+        self._family, self._key = family, key
+        self._items = _lines(family)[key].split()
+        self.title = key.lstrip(".")
+        self.is_class = _CLASS in self._items
+
+    @cached_property
+    def _names(self) -> frozenset[str]:
+        included = (standard(self._family, each[1:]) for each in self._items if each[0] == "+")
+        own = (each for each in self._items if each[0] != "+" and each != _CLASS)
+        return frozenset(own).union(*(each._names for each in included if each))
+
+    @cached_property
+    def _keys(self) -> frozenset[str]:
+        rules = rules_of(self._family)
+        return frozenset(map(rules.key, self._names)) if rules.folded else self._names
+
+    @property
+    def is_open(self) -> bool:
+        return _OPEN in self._names
+
+    def member(self, name: str) -> Answer:
+        if inner := standard(self._family, f"{self._key.rstrip('.')}.{name}"):
+            return inner
+        is_exact = self._key == GLOBALS and name.startswith("$")
+        if name in self._names if is_exact else rules_of(self._family).key(name) in self._keys:
+            return Standard(name)
+        return UNKNOWN if self.is_open else Absent(self)
+
+    def names(self) -> Collection[str]:
+        return self._names
+
+
+def standard(family: str, key: str) -> StandardSpace | None:
+    return _space(family, key) if key in _lines(family) else None
+
+
+def standard_globals(family: str) -> StandardSpace:
+    return _space(family, GLOBALS)
+
+
+_space = cache(StandardSpace)

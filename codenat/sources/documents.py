@@ -1,0 +1,88 @@
+"""A file as it is stored, with a map from its text back to its bytes."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import webencodings
+
+from codenat.errors import Error
+from codenat.sources.text import is_decodable, with_line_feeds
+
+BYTE_ORDER_MARK = "\ufeff"
+
+
+class Segment(NamedTuple):
+    """A stretch of a document's text that is code."""
+
+    start: int
+    end: int
+
+
+class LineEnds:
+    """Maps between a text as it was saved, and the same with a line feed for each CRLF."""
+
+    def __init__(self, saved: str) -> None:
+        self._dropped = [m.start() for m in re.finditer("\r\n", saved)] if "\r" in saved else []
+
+    def inward(self, offset: int) -> int:
+        return offset - bisect_left(self._dropped, offset)
+
+    def outward(self, offset: int) -> int:
+        dropped = self._dropped
+        return offset + bisect_left(range(len(dropped)), offset, key=lambda n: dropped[n] - n)
+
+
+class Document:
+    """Offsets count characters of `text`, whose lines end in a line feed."""
+
+    def __init__(self, content: bytes, segments: Sequence[Segment] | None = None) -> None:
+        """By default all of the text is code."""
+        self.content = content
+        self._saved, encoding = webencodings.decode(content, webencodings.UTF8, "replace")
+        self._encoding: str = encoding.codec_info.name
+        self.text = with_line_feeds(self._saved)
+        self.segments = [Segment(0, len(self.text))] if segments is None else sorted(segments)
+
+    @property
+    def is_misread(self) -> bool:
+        """Whether some bytes are not UTF-8, and so stand in the text as U+FFFD."""
+        return not is_decodable(self.content)
+
+    @property
+    def code(self) -> str:
+        """The text with spaces for all that is in no segment, so places in both agree."""
+        pieces, done = list[str](), 0
+        for start, end in [*self.segments, Segment(len(self.text), len(self.text))]:
+            pieces += re.sub("[^\n]", " ", self.text[done:start]), self.text[start:end]
+            done = end
+        return "".join(pieces)
+
+    @cached_property
+    def _line_ends(self) -> LineEnds:
+        return LineEnds(self._saved)
+
+    def byte_offset(self, offset: int) -> int:
+        """Return where a character starts in the content."""
+        if not 0 <= offset <= len(self.text):
+            raise Error(f"the offset is {offset}: give one from 0 to {len(self.text)}")
+        mark = BYTE_ORDER_MARK.encode(self._encoding)
+        body = self.content.removeprefix(mark)
+
+        def characters_in(size: int) -> int:
+            return len(body[:size].decode(self._encoding, "replace"))
+
+        saved = self._line_ends.outward(offset)
+        size = bisect_right(range(len(body) + 1), saved, key=characters_in) - 1
+        return len(self.content) - len(body) + size
+
+    def replaced(self, start: int, end: int, text: str) -> bytes:
+        """Return the content with one span replaced. New lines end as the span's first does."""
+        first, stop = self.byte_offset(start), self.byte_offset(end)
+        endings = re.compile("\r?\n" if "\n" in self._saved else "\r")
+        ending = endings.search(self._saved, self._line_ends.outward(start))
+        ending = ending or endings.search(self._saved)
+        new = text.replace("\n", ending[0] if ending else "\n").encode(self._encoding)
+        return self.content[:first] + new + self.content[stop:]

@@ -1,0 +1,1 @@
+((variadic_parameter) @name @variadic (#set! role "parameter") (#set! name "..."))

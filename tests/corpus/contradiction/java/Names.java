@@ -1,0 +1,5 @@
+class Names {
+    boolean isBlank(String name) {
+        return name == null && name.isEmpty(); // expect: ||
+    }
+}

@@ -1,0 +1,4 @@
+def is_yes(answer):
+    if answer == "yes" or "y":  # expect
+        return True
+    return False

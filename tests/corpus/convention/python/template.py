@@ -1,0 +1,3 @@
+def greet(name):
+    template = "Hello, {name}"
+    return template.format(name=name)

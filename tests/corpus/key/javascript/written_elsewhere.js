@@ -1,0 +1,8 @@
+export const settings = {
+  apiKeysEnabled: false,
+  theme: "dark",
+};
+
+export function showsKeys(options) {
+  return options["apiKeyEnabled"]; // expect: "apiKeysEnabled"
+}

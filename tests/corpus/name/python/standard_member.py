@@ -1,0 +1,5 @@
+import math
+
+
+def circumference(radius):
+    return 2 * math.PI * radius  # expect: pi

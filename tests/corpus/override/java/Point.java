@@ -1,0 +1,7 @@
+class Point {
+    int x;
+
+    public int hashcode() { // expect: hashCode
+        return x;
+    }
+}

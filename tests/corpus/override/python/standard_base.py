@@ -1,0 +1,6 @@
+import unittest
+
+
+class BasketTest(unittest.TestCase):
+    def teardown(self):  # expect: tearDown
+        self.basket = None

@@ -1,0 +1,3 @@
+export function opensLongString(stream) {
+  return stream.eat("[") && stream.eat("[");
+}

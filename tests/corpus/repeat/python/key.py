@@ -1,0 +1,6 @@
+def colours():
+    return {
+        "warning": "yellow",
+        "error": "red",
+        "warning": "orange",  # expect
+    }

@@ -1,0 +1,5 @@
+import qt
+
+
+def size(width, height):
+    return qt.Size(width, height)

@@ -1,0 +1,6 @@
+import sys
+
+
+def main():
+    settings = json.loads(sys.stdin.read())  # expect
+    print(settings)

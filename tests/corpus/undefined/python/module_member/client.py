@@ -1,0 +1,7 @@
+import errors
+
+
+def send(request):
+    if not request:
+        raise errors.InvalidRequestException("empty")  # expect: InvalidRequestError
+    return request

@@ -1,0 +1,6 @@
+class InvalidRequestError(Exception):
+    pass
+
+
+class TimeLimitError(Exception):
+    pass

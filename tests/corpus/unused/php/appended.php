@@ -1,0 +1,7 @@
+<?php
+function rows($advisory)
+{
+    $rows[] = $advisory->title;
+    $rows[] = $advisory->link;
+    return $rows;
+}

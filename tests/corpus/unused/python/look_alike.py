@@ -1,0 +1,3 @@
+def publish(comment, board):
+    clean_comment = strip_tags(comment)
+    board.append(comment)  # expect: clean_comment

@@ -1,0 +1,34 @@
+"""Run the programs of tests/corpus/, whose README explains them."""
+
+import json
+import re
+
+import pytest
+from support import ROOT
+
+from codenat.detect.registry import enabled_kinds
+from codenat.settings import Settings
+
+CORPUS = ROOT / "tests/corpus"
+MARKER = re.compile(r" +(?:#|//) expect(?:: (.*))?$", re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    "case", sorted(CORPUS.glob("*/*/*")), ids=lambda path: path.relative_to(CORPUS).as_posix()
+)
+def test_just_the_marked_lines_are_found(repo, case):
+    kind = case.parent.parent.name
+    texts = {file.name: file.read_text() for file in (case.iterdir() if case.is_dir() else [case])}
+    expected = {
+        (name, number): match[1]
+        for name, text in texts.items()
+        for number, line in enumerate(text.split("\n"), 1)
+        if (match := MARKER.search(line))
+    }
+    settings = f"kinds = {json.dumps(sorted({kind, *enabled_kinds(Settings())}))}\n"
+    repo.stage({"codenat.toml": settings} | {n: MARKER.sub("", text) for n, text in texts.items()})
+    found = {(each.path, each.line): each for each in repo.project.check().findings}
+    assert found.keys() == expected.keys(), [each.message for each in found.values()]
+    for place, suggestion in expected.items():
+        assert found[place].kind == kind, found[place].message
+        assert suggestion in (None, found[place].suggestion)

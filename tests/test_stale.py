@@ -1,0 +1,73 @@
+"""Uses that a change leaves behind."""
+
+import pytest
+
+PROJECT = {
+    "settings.py": "def load_settings(path, strict=False):\n    return path, strict\n",
+    "app.py": (
+        "import settings\n\n\ndef main():\n    return settings.load_settings('a', strict=True)\n"
+    ),
+}
+
+
+def told(report):
+    return [(n.path, n.line, n.kind, n.found, n.suggestion) for n in report.findings]
+
+
+@pytest.mark.parametrize("named", [(), "settings.py"])
+@pytest.mark.parametrize(
+    ("old", "new"), [("load_settings", "read_settings"), ("strict", "is_strict")]
+)
+def test_a_rename_is_reported_in_a_file_that_it_does_not_touch(repo, old, new, named):
+    repo.commit("Start", PROJECT)
+    repo.stage({"settings.py": PROJECT["settings.py"].replace(old, new)})
+    report = repo.project.check(named)
+    assert told(report) == [("app.py", 5, "stale", old, new)]
+    assert report.findings[0].confidence == "certain"
+    repo.stage({"app.py": PROJECT["app.py"].replace(old, new)})
+    assert told(repo.project.check(named)) == []
+
+
+def test_a_commit_that_only_deletes(repo):
+    repo.commit("Start", PROJECT | {"settings.py": PROJECT["settings.py"] + "LIMIT = 1\n"})
+    commit = repo.commit("Tidy", {"settings.py": "LIMIT = 1\n"})
+    assert told(repo.project.check(commit=commit)) == [
+        ("app.py", 5, "stale", "load_settings", None)
+    ]
+
+
+def test_a_new_parameter_that_a_caller_lacks(repo):
+    repo.commit("Start", PROJECT | {"app.py": PROJECT["app.py"].replace(", strict=True", "")})
+    repo.stage({"settings.py": PROJECT["settings.py"].replace("(path,", "(path, encoding,")})
+    [finding] = repo.project.check().findings
+    assert (finding.kind, "wrong number of arguments" in finding.message) == ("stale", True)
+
+
+def test_a_definition_that_moves_and_is_imported_back_is_not_gone(repo):
+    repo.commit("Start", PROJECT)
+    moved = {"files.py": PROJECT["settings.py"], "settings.py": "from files import load_settings\n"}
+    repo.stage(moved)
+    assert told(repo.project.check()) == []
+
+
+@pytest.mark.parametrize(
+    ("home", "definition", "user", "use"),
+    [
+        ("b.js", "export function oldName() {}\n", "a.js", 'import { oldName } from "./b.js";\n'),
+        ("b.go", "package p\nfunc oldName() {}\n", "a.go", "package p\nfunc f() { oldName() }\n"),
+        (
+            "B.java",
+            "class B { static void oldName() {} }",
+            "A.java",
+            "class A { { B.oldName(); } }",
+        ),
+        ("b.h", "void oldName(void);\n", "a.c", '#include "b.h"\nvoid f(void) { oldName(); }\n'),
+        ("B.php", "<?php class B { static function oldName() {} }", "a.php", "<?php B::oldName();"),
+    ],
+)
+def test_other_languages(repo, home, definition, user, use):
+    repo.commit("Start", {home: definition, user: use})
+    repo.stage({home: definition.replace("oldName", "newName")})
+    assert told(repo.project.check()) == [
+        (user, use.count("\n") or 1, "stale", "oldName", "newName")
+    ]
