@@ -100,6 +100,7 @@ class Keywords:
     idle_operators: list[str]
     commutative: list[str]
     advancing: list[str]
+    pure_members: list[str]
     macro_tests: list[str]
     boolean_types: list[str]
     format_prefix: str

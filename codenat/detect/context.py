@@ -30,6 +30,7 @@ class Confusions(NamedTuple):
     operators: list[list[str]]
     literals: list[list[str]]
     opposites: list[list[str]]
+    axes: list[list[str]]
 
 
 @cache

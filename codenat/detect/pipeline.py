@@ -20,7 +20,7 @@ FLOOR = -12.0
 """The suspicion of a line for which no edit is worth a thought."""
 DESCRIBED = -5.5
 """Below this a proposal is of no use to a finding, so only its figure is kept."""
-TEST_LOG_ODDS = -1.0
+TEST_LOG_ODDS = -1.5
 """Tests use odd values on purpose, and a slip in one seldom lives to be committed."""
 _MOST_ON_A_LINE = 3  # For each detector.
 

@@ -12,6 +12,7 @@ from codenat.semantics.standard import standard
 from codenat.sources.exclusions import is_test
 
 _GO_MODULE = re.compile(r"(?m)^module\s+\"?([^\s\"]+)")
+_DEEPEST_ROOT = 3  # Folders, as in packages/tool/src.
 _CRATE_ROOTS = ("lib.rs", "main.rs")
 
 
@@ -92,7 +93,9 @@ class Importer:
                 each
                 for each in holders
                 if self._is_package(posixpath.join(each, name))
-                and not (self._is_package(each) or is_test(f"{each}/"))
+                and not is_test(f"{each}/")
+                and not any(self._is_package(n) for n in ancestors(each) if n)
+                and each.count("/") < _DEEPEST_ROOT
             ]
         if len(far := self._packages[name]) == 1 and not beside:
             return spaces.below(far[0], name) or UNKNOWN

@@ -26,6 +26,7 @@ class Rules:
     narrowing: bool = False
     nested_packages: bool = False
     open_calls: bool = False
+    open_globals: bool = False
     overloads: bool = False
     reopened: bool = False
     strict_arity: bool = False

@@ -145,7 +145,12 @@ class _Calls:
                 if can_await
                 else None,
                 measures={**hit.measures, "declared_async": is_async},
-                guards={**hit.guards, "the promise is kept for later": is_kept},
+                guards={
+                    **hit.guards,
+                    "the promise is kept for later": is_kept,
+                    "it may be left to run": context.model.rules.imports != "dotted"
+                    and not (hit.measures["tested"] or (is_habit[n] and is_async)),
+                },
             )
 
     def _is_passed_on(self, target: int) -> bool:
@@ -165,10 +170,10 @@ class _Calls:
         is_habit = (fellows >= _FEWEST_FELLOWS) & (
             self._discarded - 1 <= _MOST_EXCEPTIONS * fellows
         )
-        is_custom = (called >= 3 * _FEWEST_FELLOWS) & (dropped == 0) & (self._discarded == 1)
+        is_custom = code.spelled(*code.keywords.pure_members)[self._callee] & (self._discarded <= 2)
         # Calls are counted by name, so they may be those of namesakes.
         defined = self._context.stats.count(Fact.DEFINED.of(self._names))[: len(self._names)]
-        is_habit &= defined <= 1
+        is_habit &= (defined == 1) & (self._context.names.status[self._callee] == Status.DEFINED)
         is_custom &= defined == 0
         is_dropped = (code.calls.is_discarded[self._rows] > 0) & ~code.is_awaited[self._rows]
         for n in np.flatnonzero(is_dropped & (is_habit | is_custom)).tolist():
@@ -176,7 +181,7 @@ class _Calls:
             told = (
                 f"{counted(int(fellows[n]), 'other call')} use it"
                 if is_habit[n]
-                else "other projects always use it"
+                else "it returns a new value, and changes nothing"
             )
             counts = {
                 "fellows": fellows[n],
@@ -191,6 +196,8 @@ class _Calls:
             guards = {
                 "a test may only try the call": bool(self._context.in_test[hit.position]),
                 "a callback does the work": len(set(code.scope[inside].tolist())) > 1,
+                "it fills in an argument": bool(code.spelled("&", "out", "ref")[inside].any()),
+                "a template prints it": code.spelling(code.chain_start[hit.position] - 1) == "<?=",
                 "made for its effect": code.spelling(hit.position - 1) == "new",
             }
             yield hit._replace(guards={**hit.guards, **guards})
@@ -265,7 +272,10 @@ def _formats(context: DetectorContext) -> Iterator[Hit]:
             },
             {"fellows": len(bindings), "arity": calls.arity[callee]},
             {
-                "formatted later": bool(is_formatted),
+                "formatted later": bool(is_formatted)
+                or code.spelling(callee).startswith("replace"),
+                "defined later": bool((code.bindings.first[bindings] > position).any()),
+                "a template that is passed on": code.role[position - 2] == Role.KEY,
                 "given by keyword": bool(
                     np.isin(code.word[code.bindings.first[bindings]], keys).all()
                 ),

@@ -26,7 +26,10 @@ def _explain(edit: Replacement, evidence: Evidence) -> Iterator[Clause]:
         f"this looks like a copy of line {clone.line} in which `{old}` became `{new}`", clone
     )
     found = spelling(edit.token)
-    yield Clause(f"{'this ' * (old == found)}`{found}` stayed as it was")
+    if found == spelling(edit.clone):
+        yield Clause(f"{'this ' * (old == found)}`{found}` stayed as it was")
+    else:
+        yield Clause(f"here it became `{found}`")
 
 
 def propose(context: DetectorContext) -> Proposals:

@@ -1,5 +1,7 @@
 """Replace a name by one that fits far better."""
 
+import numpy as np
+
 from codenat.arrays import Bools
 from codenat.detect.context import DetectorContext
 from codenat.detect.protocol import Page, Proposals
@@ -28,6 +30,14 @@ def _looks_deliberate(found: Screened) -> Bools:
     return marks
 
 
+def _is_marked(found: Screened) -> Bools:
+    """`_size` and `size_` differ from `size` on purpose."""
+    code, spellings = found.context.code, found.pairs.words.spellings
+    _, number = np.unique([each.strip("_$@") for each in spellings], return_inverse=True)
+    marks: Bools = number[code.word[found.position]] == number[found.pairs.word]
+    return marks
+
+
 def propose(context: DetectorContext) -> Proposals:
     found = context.shared(Screened)
     features = found.features
@@ -36,6 +46,7 @@ def propose(context: DetectorContext) -> Proposals:
         "a standard name, which is only rare": features["standard"] & is_rare,
         "meant to fail": features["may_fail"] & ~features["resolved"],
     }
+    guards["only an underscore marks it"] = _is_marked(found) & ~features["absent"]
     is_own = (found.slot <= Slot.KEY) & ~found.is_copy
     shift = _DELIBERATE * _looks_deliberate(found)
     return found.proposals(KIND, is_own, explain_replacement, guards, shift)

@@ -51,7 +51,7 @@ def _hit(
     wanted = {*protocols, *(each for each in alike if sum(fellows(each)) >= 2)}
     names = (each for each in (*inherited, *wanted) if rules.key(each) not in space.own)
     best = max(nearest(name, list(names)), key=lambda each: each.score, default=None)
-    if not best or not (best.is_near or (best.score >= 0.75 and best.name in inherited)):
+    if not best or not best.is_near:
         return None
     parent, body = space.inherited(best.name), int(table.body[row])
     if isinstance(parent, Definition):
@@ -75,8 +75,6 @@ def _hit(
     tokens = slice(code.scopes.first[body], code.scopes.stop[body]) if body >= 0 else slice(0)
     found, meant = fellows(name), fellows(best.name)
     is_alike = isinstance(parent, Definition) and _parameters(parent) == _parameters(own)
-    if not (best.is_near or (is_alike and not module.language.compiled)):
-        return None
     return Hit(
         rule,
         position,

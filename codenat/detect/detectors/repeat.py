@@ -74,15 +74,30 @@ def _hit(
         {"size": len(other), **counts},
         {
             "has side effects": bool(
-                code.spelled("++", "--", "await", "yield", "<-")[tokens].any()
+                rule != Rule.BRANCH
+                and code.spelled("++", "--", "await", "yield", "<-", "=")[tokens].any()
             ),
             "not parsed": bool(code.unparsed[one.start : other.stop].any())
             or code.spelling(other.stop) == "!",
-            "advances": may_vary(context, other),
+            "advances": rule != Rule.BRANCH and may_vary(context, other),
             "a preprocessor chooses": context.model.rules.macros and bool(has_directive.any()),
             **guards,
         },
         is_certain=rule in (Rule.OPERAND, Rule.CONDITION, Rule.METHOD),
+    )
+
+
+def _tests_for_nan(context: DetectorContext, one: range, other: range) -> bool:
+    """`x != x` does. So may `a.x != a.x`, unless its line compares other things too."""
+    code = context.code
+    compares = (*code.keywords.equal, *code.keywords.unequal)
+    if code.spelling(one.stop) not in compares:
+        return False
+    line = slice(*code.line.searchsorted([code.line[one.stop], code.line[one.stop] + 1]))
+    is_alone = np.count_nonzero(code.spelled(*compares)[line]) == 1
+    is_unequal = code.spelling(one.stop) in code.keywords.unequal
+    return len(other) == 1 or (
+        is_alone and is_unequal and not code.invocations.is_callee[line].any()
     )
 
 
@@ -98,9 +113,11 @@ def _sides(context: DetectorContext) -> Iterator[Hit]:
             is_called = bool(code.invocations.is_callee[c:d].any())
             guards = {
                 "has no name": not (code.kind[c:d] == Kind.NAME).any(),
-                "tests for NaN": operator in (*words.unequal, *words.equal) and len(other) == 1,
+                "tests for NaN": _tests_for_nan(context, one, other),
+                "makes a NaN": operator in ("/", "-") and code.spelling(a) == "(",
                 "tests an operator": bool(context.in_test[c]),
-                "each call may give another value": is_called and code.spelling(d - 2) == "(",
+                "each call may give another value": is_called
+                and (code.spelling(d - 2) == "(" or context.model.rules.macros),
             }
             if rule == Rule.OPERAND:
                 claim = f"{quoted(context, other)} stands on both sides of `{operator}`"
@@ -127,11 +144,16 @@ def _twice(group: Ints, hashes: Hashes) -> Iterator[tuple[int, int, int, int]]:
 
 def _in_chains(context: DetectorContext) -> Iterator[Hit]:
     found, code = context.shared(chains), context.code
+    is_tested = code.inside(code.conditions.first, code.conditions.stop)
     for one, other, size, _ in _twice(found.chain, context.text_hash(found.first, found.stop)):
         a, b = (range(found.first[n], found.stop[n]) for n in (one, other))
         is_called = bool(code.invocations.is_callee[a.start : b.stop].any())
         guards = {"a call between may change it": is_called and other - one > 1 and len(b) <= 5}
-        guards["each call may give another value"] = code.spelling(b.stop - 2) == "("
+        guards["each call may give another value"] = code.spelling(b.stop - 2) == "(" or (
+            context.model.rules.macros and bool(code.invocations.is_callee[b.start : b.stop].any())
+        )
+        is_last = other + 1 == len(found.chain) or found.chain[other + 1] != found.chain[other]
+        guards["the value of the chain"] = bool(is_last and len(b) == 1 and not is_tested[b.start])
         if size > 2:
             claim = f"{quoted(context, b)} is tested twice"
             yield _hit(context, Rule.IN_CHAIN, a, b, claim, guards, items=size)
@@ -147,6 +169,7 @@ def _items(context: DetectorContext) -> Iterator[Hit]:
         is_set = code.spelling(opening - 1) == "in" or code.spelling(callee) == "isinstance"
         is_copied = other - one == repeats == 1 and size >= _FEWEST_ITEMS
         is_copied &= code.words.parts[code.word[b.stop - 1]] > 1
+        is_copied &= code.kind[b.stop - 1] == Kind.STRING
         guards = {
             "its place gives an item meaning": rule == Rule.ITEM and not (is_set or is_copied),
             "test data": rule == Rule.ITEM and bool(context.in_test[b.start]),
@@ -180,6 +203,7 @@ def _branches(context: DetectorContext) -> Iterator[Hit]:
     for row in np.flatnonzero(same & (table.branch_stop - table.branch_first > 0)[1:]).tolist():
         a, b = (range(table.branch_first[n], table.branch_stop[n]) for n in (row, row + 1))
         guards = {"empty": not (code.kind[b.start : b.stop] != Kind.PUNCTUATION).any()}
+        guards["a test may only try the condition"] = bool(context.in_test[b.start])
         yield _hit(context, Rule.BRANCH, a, b, "both branches are the same", guards)
 
 

@@ -18,7 +18,7 @@ from codenat.semantics.index import Key
 from codenat.semantics.standard import StandardSpace, standard
 from codenat.syntax.stream import Role, token_id
 from codenat.syntax.tables import Flag, ScopeKind
-from codenat.syntax.words import bare
+from codenat.syntax.words import bare, letters
 
 KIND, NETWORK, IS_DEFAULT = "undefined", "undefined", True
 PAGE = Page(
@@ -42,6 +42,7 @@ _FACTS = (
 _RECURRING = 4  # Uses in other files.
 _MOST_IN_FILE = 30  # Distinct names. With more, something defines them that is not seen.
 _MOST_MISSING = 2  # Distinct members of one module or class, in one file.
+_SHORTEST_MACRO = 10  # Shorter ones are often one edit apart on purpose.
 _SUGGESTED = 0.6  # Likeness.
 
 
@@ -88,7 +89,9 @@ def _hit(
     document = code.document[position]
     in_file = np.count_nonzero(code.streams[document].spelled(name))
     elsewhere = counts["free"] - in_file if rule == Basis.SCOPE else in_context(name) - in_file
-    is_suggested = best.is_near or best.score >= _SUGGESTED
+    # Among the many standard names, and where a compiler checks, only a near miss means much.
+    is_strict = context.compiled[document] or is_found(context.model.globals.member(best.name))
+    is_suggested = best.is_near or (best.score >= _SUGGESTED and not is_strict)
     return Hit(
         rule,
         position,
@@ -115,6 +118,10 @@ def _hit(
         },
         {
             "meant to fail": bool(context.may_fail[position]),
+            "the runtime may set it": name.startswith("__")
+            and name.endswith("__")
+            and not best.is_near,
+            "a subclass may stand in": rule == Basis.DECLARED and not best.is_near,
             "it compiles, so something defines it": bool(context.compiled[document])
             and not is_suggested,
             "any library may add to its class": context.model.rules.reopened and not best.is_near,
@@ -134,7 +141,13 @@ def _bare(context: DetectorContext, position: int) -> Hit:
     names = [] if is_module or is_member else model.visible(module, token)
     measures = {"own_member": float(is_member), "is_module_name": float(is_module)}
     hit = _hit(context, Basis.SCOPE, position, names, f"`{name}` is not defined here", [], measures)
-    if hit.edit:
+    if model.rules.open_globals:
+        is_global = not name[0].islower() or code.role[position] == Role.ASSIGNED
+        is_global |= bool(context.in_test[position]) or name in code.keywords.awaits
+        is_unknown = not (hit.counts["imported"] and module.imports)
+        guards = {"another script may set it": is_global and is_unknown and not hit.kind}
+        hit = hit._replace(guards={**hit.guards, **guards})
+    if hit.edit and not is_member:
         is_nowhere = not (
             hit.counts["defined"] or hit.counts["imported"] or hit.counts["parameter"]
         )
@@ -207,7 +220,9 @@ def _absent_names(context: DetectorContext) -> Iterator[Hit]:
         is_own = is_absent & (context.names.receiver == context.names.receiver[position])
         is_own &= code.document == code.document[position]
         missing = len(set(code.word[is_own].tolist())) * (context.names.receiver[position] >= 0)
+        is_partial = is_class and not (measures["constructor"] or measures["derived"])
         guards = {
+            "a class that others complete": is_partial and rule == Basis.SELF and not hit.kind,
             "a module that may be generated": is_built,
             "it is filled in elsewhere": absent.basis <= Basis.CLASS and missing > _MOST_MISSING,
         }
@@ -259,7 +274,11 @@ def _macros(context: DetectorContext) -> Iterator[Hit]:
             is_variant = is_numbered and any(map(str.isdigit, name)) != any(
                 map(str.isdigit, str(hit.edit[0]))
             )
-            yield hit._replace(evidence=evidence, guards={"a numbered variant": is_variant})
+            is_slip = letters(name) == letters(str(hit.edit[0])) or (
+                bool(hit.measures["one_edit"]) and len(name) >= _SHORTEST_MACRO
+            )
+            guards = {"a numbered variant": is_variant, "another macro": not is_slip}
+            yield hit._replace(evidence=evidence, guards=guards)
 
 
 def propose(context: DetectorContext) -> Proposals:

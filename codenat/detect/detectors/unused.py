@@ -63,6 +63,10 @@ def _overwritten(context: DetectorContext) -> Iterator[Hit]:
                 and code.scopes.kind[code.bindings.home[code.bindings.of[target[0]]]]
                 >= ScopeKind.FUNCTION
             )
+            is_default = (
+                gap == 1 and end[one] - value[one] <= 2 and code.kind[value[one]] != Kind.NAME
+            )
+            is_default &= code.kind[value[other]] <= Kind.KEYWORD
             span = range(first[other], stop[other])
             blamed = max((n for n in span if code.kind[n] <= Kind.STRING), default=span.start)
             name = code.word[[n for n in names if code.spelling(n + 1) == "["][:1] or names[-1:]]
@@ -83,6 +87,11 @@ def _overwritten(context: DetectorContext) -> Iterator[Hit]:
                 },
                 {"distance": gap, "size": len(target)},
                 {
+                    "a default": bool(is_default),
+                    "a call may use the object": len(target) > 1 and is_called,
+                    "`super` reads it": bool(
+                        code.spelled(*context.model.rules.supers)[between].any()
+                    ),
                     "read in between": bool(np.isin(code.word[between], [*name, *index]).any()),
                     "a call may read it": is_called and not is_local and gap > 1,
                     "has side effects": bool(
@@ -90,7 +99,7 @@ def _overwritten(context: DetectorContext) -> Iterator[Hit]:
                     ),
                     "appends": code.spelling(target[-1] - 1) == "["
                     and code.spelling(target[-1]) == "]",
-                    "a name for nothing": code.spelling(target[-1]).strip("$") == "_",
+                    "a name for nothing": code.spelling(target[-1]).strip("$") in ("_", "ignore"),
                     "tests a setter": bool(context.in_test[blamed]) and len(target) > 1,
                 },
             )
@@ -154,7 +163,11 @@ def _unread(context: DetectorContext) -> Iterator[Hit]:
                 "size": table.value_stop[rows[n]] - table.value_first[rows[n]],
                 "reads": bindings.reads[bindings.of[position]],
             },
-            {"of another type": bool(types.all() and types[0] != types[1])},
+            {
+                "of another type": bool(types.all() and types[0] != types[1]),
+                "no look-alike": not likeness[n],
+                "its destructor may do the work": context.model.rules.macros,
+            },
             rivals=code.locate(token)[1],
         )
 
@@ -238,12 +251,15 @@ class _Checks:
             measures, own = hit.measures, self._rows[n]
             branch = slice(code.conditions.branch_first[own], code.conditions.branch_stop[own])
             is_related = measures["likeness"] or measures["same_receiver"]
-            if measures["checked_before"] or (is_related and measures["exits"]):
+            if is_related and measures["exits"]:
                 is_set = (code.word[branch] == code.word[checked]) & np.roll(
                     code.spelled("=")[branch], -1
                 )
                 guards = {
                     "the branch sets what it checks": bool(is_set.any()),
+                    "a member of what is assigned": bool(
+                        code.word[tests.first[n]] == code.word[target[0]] and len(target) == 1
+                    ),
                     "a later branch": code.conditions.first[own] - statement[n] > 2,
                 }
                 yield hit._replace(guards=guards)
@@ -266,7 +282,8 @@ class _Checks:
         is_alike &= (words.parts[one] == words.parts[other]) & (words.parts[one] > 1)
         is_alike &= words.case[one] == words.case[other]
         # A flag often guards the use of something else.
-        is_alike &= (tests.form[rows] != logic.TRUE) | ~context.compiled[code.document[at]]
+        is_opened = code.spelled(*code.semantics.accessors)[at + 1]
+        is_alike &= (tests.form[rows] != logic.TRUE) | is_opened
         is_alike &= ~code.spelled("=")[at + 1]
         rows, index = np.unique(rows[is_alike], return_index=True)
         for n, position in zip(rows.tolist(), at[is_alike][index].tolist(), strict=True):
@@ -276,8 +293,8 @@ class _Checks:
                 f"the branch uses {quoted(context, used)} on {{}}, and never what it checks",
                 position,
             )
-            is_opened = code.spelling(position + 1) in code.semantics.accessors
-            yield self._hit(Rule.GUARDS_OTHER, n, used, clause, same_use=is_opened)
+            opens = code.spelling(position + 1) in code.semantics.accessors
+            yield self._hit(Rule.GUARDS_OTHER, n, used, clause, same_use=opens)
 
 
 def propose(context: DetectorContext) -> Proposals:

@@ -127,6 +127,7 @@ def find_candidates(
             _respelled(context, unusual[slot[unusual] >= Slot.OPERATOR], _confused_symbols),
         ),
         *((Source.COPY, _unfinished_renames(context, each, words_at)) for each in clones),
+        *((Source.COPY, _uneven_renames(context, each, words_at)) for each in clones),
         (Source.QUOTED, _quoted(context, slot, words_at[code.role[words_at] != Role.VARIABLE])),
     ]
     position, ids = (np.concatenate([pairs[n] for _, pairs in found]) for n in (0, 1))
@@ -322,3 +323,15 @@ def _unfinished_renames(context: DetectorContext, clones: ClonePairs, sites: Int
         strict=True,
     )
     return sites[applies], np.array([token_id(renamed_alike(*each)) for each in triples], np.uint64)
+
+
+def _uneven_renames(context: DetectorContext, clones: ClonePairs, sites: Ints) -> _Pairs:
+    """Where a word that stands twice on a line became two, offer each in place of the other."""
+    code = context.code
+    shift = clones.shift[clones.row]
+    sites = sites[code.word[sites] != code.word[sites + shift[sites]]]
+    owner, renamed = renames_at(clones, sites)
+    sites = sites[owner]
+    is_pair = code.word[renamed + shift[sites]] == code.word[sites + shift[sites]]
+    is_pair &= (code.line[renamed] == code.line[sites]) & (code.kind[renamed] == code.kind[sites])
+    return sites[is_pair], code.ids[renamed[is_pair]]

@@ -161,30 +161,43 @@ class Replacements:
         word, clone = self.context.code.word, 0
         for clones in self.clones:
             other = position + int(clones.shift[clones.row[position]])
-            _, renamed, supports = self._renames(clones, np.array([position]), np.array([meant]))
-            if supports.any() and word[other] == word[position]:
+            _, renamed, supports, mirrors = self._renames(
+                clones, np.array([position]), np.array([meant])
+            )
+            if (supports := supports if word[other] == word[position] else mirrors).any():
                 return other, int(min(renamed[supports], key=lambda each: abs(each - position)))
             clone = clone or other * int(word[other] == meant)
         return clone, 0
 
-    def _renames(self, clones: ClonePairs, at: Ints, meant: Ints) -> tuple[Ints, Ints, Bools]:
-        """Like `renames_at`. A rename supports the edit if it trades the same subwords."""
-        code, words = self.context.code, self.pairs.words
+    def _renames(
+        self, clones: ClonePairs, at: Ints, meant: Ints
+    ) -> tuple[Ints, Ints, Bools, Bools]:
+        """Like `renames_at`, with two marks for each rename.
+
+        It supports the edit if it trades the same subwords, or turns to the same axis. It mirrors
+        the edit if it turns the token's counterpart into the word that is meant.
+        """
+        code, words, axis = self.context.code, self.pairs.words, self._describe.axis
         pair, renamed = renames_at(clones, at)
-        found, meant = code.word[at[pair]], meant[pair]
-        old, new = code.word[renamed + clones.shift[clones.row[at[pair]]]], code.word[renamed]
+        found, meant, shift = code.word[at[pair]], meant[pair], clones.shift[clones.row[at[pair]]]
+        old, new = code.word[renamed + shift], code.word[renamed]
         traded = words.traded(found, meant)
-        supports = ((words.traded(old, new) == traded) & (traded != 0)) | (
-            (old == found) & (new == meant)
+        mirrors = (old == code.word[at[pair] + shift]) & (new == meant)
+        turns = (
+            (axis[found] * axis[meant] < 0)
+            & (axis[old] == axis[found])
+            & (axis[new] == axis[meant])
         )
-        return pair, renamed, supports
+        supports = (words.traded(old, new) == traded) & (traded != 0)
+        supports |= ((old == found) & (new == meant)) | turns
+        return pair, renamed, supports, mirrors & (code.line[renamed] == code.line[at[pair]])
 
     def _as_copy(self, clones: ClonePairs, at: Ints, meant: Ints) -> Features:
         code = self.context.code
         row = clones.row[at]
         shift, found = clones.shift[row], code.word[at]
         counterpart = code.word[at + shift]
-        pair, renamed, supports = self._renames(clones, at, meant)
+        pair, renamed, supports, mirrors = self._renames(clones, at, meant)
         old, new = code.word[renamed + shift[pair]], code.word[renamed]
         in_line = code.line[renamed] == code.line[at[pair]]
         declares = code.has_role(Role.FUNCTION, Role.METHOD)[renamed]
@@ -212,6 +225,7 @@ class Replacements:
             "support_names_function": count(pair[supports & declares]) > 0,
             "support_trades_word": count(pair[supports & (old != found[pair])]) > 0,
             "support_in_line": scaled(count(pair[supports & in_line])),
+            "mirrors": count(pair[mirrors]) > 0,
             "unexplained": scaled(count(pair[~supports & (renamed != at[pair])])),
             "repeats": scaled(count(pair[repeats])),
             "stayed": scaled(count(owner[stayed]) - 1),

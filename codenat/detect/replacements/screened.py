@@ -49,7 +49,8 @@ class Screened:
         self.slot: Ints = self._all.slot[self.position]
         is_half_edited = np.any(
             [
-                features[f"{n}_has_found"] & (features[f"{n}_support"] > 0)
+                (features[f"{n}_has_found"] & (features[f"{n}_support"] > 0))
+                | features[f"{n}_mirrors"]
                 for n in ("earlier", "later")
             ],
             axis=0,
@@ -72,6 +73,8 @@ class Screened:
         rows, features = np.flatnonzero(is_own), self.features
         shared = {
             "recurs in other files": features["found_rest_2_2"] >= scaled(np.array(_RECURRING)),
+            "not parsed": features["unparsed"]
+            & self.context.compiled[self.context.code.document[self.position]],
             "the receiver lacks the repair": features["meant_no_member"]
             & ~features["found_no_member"],
         }

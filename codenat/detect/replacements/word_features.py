@@ -7,9 +7,10 @@ import numpy as np
 
 from codenat.arrays import Array, Bools, Hashes, Ints, combine
 from codenat.counts.facts import Fact, name_facts
-from codenat.detect.context import DetectorContext
+from codenat.detect.context import DetectorContext, confusions
 from codenat.detect.features import Features, scaled
 from codenat.syntax.stream import Kind, Role
+from codenat.syntax.subwords import subword_ids
 from codenat.syntax.tables import ScopeKind
 from codenat.syntax.words import Words
 
@@ -32,6 +33,11 @@ class WordFeatures:
     def __init__(self, context: DetectorContext, words: Words) -> None:
         self._context = context
         self._words = words
+        across, down = (
+            np.isin(words.subwords, subword_ids("_".join(each))).any(axis=0)
+            for each in confusions().axes
+        )
+        self.axis: Ints = across.astype(np.int64) - down  # By word: 1, -1, or 0 for neither.
         self._fact_of = name_facts(context.code)
         facts = np.array([fact.of(words.bare) for fact in NAME_FACTS])
         self._in_repository = context.stats.count(facts)
@@ -230,7 +236,14 @@ class WordFeatures:
             f"overlap_{name}": np.bincount(pair, marks, len(at)) / np.maximum(total, 1)
             for name, marks in places.items()
         }
-        return {"apart": np.minimum(total, 3) / 2, **shares}
+        along = self._axis_of_lines[code.line[at]] - self.axis[code.word[at]]
+        along *= self.axis[word] * (self.axis[word] != self.axis[rival])
+        return {"apart": np.minimum(total, 3) / 2, "along_axis": along.clip(-2, 2) / 2, **shares}
+
+    @cached_property
+    def _axis_of_lines(self) -> Ints:
+        code = self._context.code
+        return np.bincount(code.line, self.axis[code.word]).astype(np.int64)
 
     @cached_property
     def _definitions(self) -> Hashes:
