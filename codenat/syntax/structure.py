@@ -135,5 +135,6 @@ class AnalysedBatch(TokenBatch):
         """For each call."""
         calls, awaits = self.calls, self.spelled(*self.keywords.awaits)
         before = self.chain_start[calls.callee_token] - 1
-        marks: Bools = awaits[before] | awaits[self.around(calls.stop - 1, 2)]
+        after = self.around(calls.stop - 1, 2)  # Rust's comes after a dot.
+        marks: Bools = awaits[before] | (awaits[after] & self.spelled(".")[after - 1])
         return marks
