@@ -35,7 +35,8 @@ def test_it_prints_little_and_nothing_when_all_is_well(shop):
     shop.stage({"basket0.py": WITH_SLIP})
     done = shop.run("check")
     title, source, carets, _ = done.stdout.splitlines()
-    assert (done.returncode, title) == (1, "basket0.py:16:42 name: Did you mean `shipping_cost`?")
+    assert done.returncode == 1
+    assert title.split("  [")[0] == "basket0.py:16:42 name: Did you mean `shipping_cost`?"
     assert carets.index("^" * 12) == source.index("shiping") + 1  # The emoji is two cells wide.
     assert shop.run("check", "--exit-zero").returncode == 0
 

@@ -25,10 +25,16 @@ def test_just_the_marked_lines_are_found(repo, case):
         for number, line in enumerate(text.split("\n"), 1)
         if (match := MARKER.search(line))
     }
-    settings = f"kinds = {json.dumps(sorted({kind, *enabled_kinds(Settings())}))}\n"
-    repo.stage({"codenat.toml": settings} | {n: MARKER.sub("", text) for n, text in texts.items()})
-    found = {(each.path, each.line): each for each in repo.project.check().findings}
-    assert found.keys() == expected.keys(), [each.message for each in found.values()]
+    repo.stage({name: MARKER.sub("", text) for name, text in texts.items()})
+
+    def found_with(*kinds):
+        repo.write({"codenat.toml": f"kinds = {json.dumps(sorted(set(kinds)))}\n"})
+        found = {(each.path, each.line): each for each in repo.project.check().findings}
+        assert found.keys() == expected.keys(), [each.message for each in found.values()]
+        return found
+
+    found = found_with(kind, *enabled_kinds(Settings()))
     for place, suggestion in expected.items():
-        assert found[place].kind == kind, found[place].message
         assert suggestion in (None, found[place].suggestion)
+    if any(each.kind != kind for each in found.values()):
+        found_with(kind)

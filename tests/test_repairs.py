@@ -90,16 +90,19 @@ def test_the_noisy_kinds_must_be_switched_on(repo, right, wrong, edit):
     assert edits(repo.project.check()) == [edit]
 
 
-def test_a_marked_unused_parameter_and_a_wrapper_are_deliberate(repo):
-    user = (
-        "def run{n}(handle, state):\n    check_state(state)\n    return fail_state(state, handle)\n"
+def test_a_marked_unused_variable_and_a_wrapper_are_deliberate(repo):
+    user = "def run{n}(state):\n    handle, size = open_state(state)\n    return {}\n"
+    repo.commit(
+        "Start", {f"m{n}.py": user.format("fail_state(size, handle)", n=n) for n in range(12)}
     )
-    repo.commit("Start", {f"m{n}.py": user.format(n=n) for n in range(12)})
-    own = "def run(_handle, state):\n    check_state(state)\n\n\n"
+    wrapper = "from native import failstate, open_state\n\n\ndef fail_state(size, handle):\n"
+    wrapper += "    return failstate(size, handle)\n\n\n"
+    repo.stage({"own.py": wrapper + user.format("size", n=0).replace("handle", "_handle")})
+    assert repo.project.check().findings == []
     repo.stage(
-        {"own.py": own + "def fail_state(state, handle):\n    return failstate(state, handle)\n"}
+        {"own.py": wrapper + user.format("size, handle", n=0).replace("handle", "handel", 1)}
     )
-    assert repo.project.scan("own.py").findings == []
+    assert repo.project.check().findings
 
 
 @pytest.mark.parametrize("settings", ['allow = ["shiping_cost"]', 'kinds = ["repeat"]'])

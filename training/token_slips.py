@@ -8,6 +8,7 @@ import numpy as np
 from misnaming import stale, typo
 from slips import Injector, span
 
+from codenat.counts.facts import Fact
 from codenat.detect.clones import renames_at
 from codenat.detect.detectors.negation import Negations
 from codenat.detect.detectors.swap import Swaps
@@ -64,7 +65,9 @@ class TokenInjector(Injector):
             ours,
             misspelled(at, lambda n: stale(self.spelling(n), pools[slot[n]], self.rng)),
         )
-        shared = self.context.stats.frequency(code.ids) > 2
+        written = [fact.of(code.words.bare) for fact in (Fact.KEY, Fact.DEFINED)]
+        shared = self.context.stats.count(np.array(written)).any(axis=0)[code.word]
+        shared |= self.context.stats.frequency(code.ids) > 2
         at = np.flatnonzero(open_ & (slot == Slot.STRING) & (length > 4) & shared)
         yield "key", at, np.where(code.spelled("[", "(")[at - 1], 1, 0.3), misspelled(at, mistype)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from codenat.arrays import Bools, Floats, highest
+from codenat.detect.calibration import offsets
 from codenat.detect.context import DetectorContext
 from codenat.detect.lines import Lines
 from codenat.detect.networks import log_odds
@@ -42,7 +43,7 @@ def _scores(context: DetectorContext, detector: Detector, proposals: Proposals) 
     odds = TEST_LOG_ODDS * context.in_test[proposals.position] + proposals.shift
     if detector.NETWORK:
         odds += log_odds(detector.NETWORK, proposals.features, proposals.symbols)
-    return odds
+    return odds + offsets(detector.KIND, proposals.symbols)
 
 
 def _is_misread(stream: Stream, candidate: Candidate) -> bool:

@@ -42,7 +42,9 @@ def _of_line(passing: list[Candidate], every: list[Candidate]) -> Candidate:
     """
     best = passing[0]
     if best.kind in _EDIT_KINDS:
-        return best
+        return replace(
+            best, is_certain=any(n.is_certain and n.token == best.token for n in passing)
+        )
     inside = (n for n in every if n.kind in _EDIT_KINDS and n.span[0] in best.span)
     if not (edit := next(inside, None)) or (best.edit and edit not in passing):
         return best

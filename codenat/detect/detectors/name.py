@@ -47,6 +47,8 @@ def propose(context: DetectorContext) -> Proposals:
         "meant to fail": features["may_fail"] & ~features["resolved"],
     }
     guards["only an underscore marks it"] = _is_marked(found) & ~features["absent"]
+    is_receiver = found.means(*context.code.semantics.receivers) & ~features["two_edits"]
+    guards["it is a member, and not the receiver"] = is_receiver & features["absent"]
     is_own = (found.slot <= Slot.KEY) & ~found.is_copy
     shift = _DELIBERATE * _looks_deliberate(found)
     return found.proposals(KIND, is_own, explain_replacement, guards, shift)

@@ -5,6 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from codenat.arrays import highest
 from codenat.counts.facts import Fact
 from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause, Evidence, at
@@ -41,6 +42,7 @@ _FACTS = (
 )
 _RECURRING = 4  # Uses in other files.
 _MOST_IN_FILE = 30  # Distinct names. With more, something defines them that is not seen.
+_MOST_USES = 5  # Of one name in one file. More would say nothing new.
 _MOST_MISSING = 2  # Distinct members of one module or class, in one file.
 _SHORTEST_MACRO = 10  # Shorter ones are often one edit apart on purpose.
 _SUGGESTED = 0.6  # Likeness.
@@ -145,7 +147,9 @@ def _bare(context: DetectorContext, position: int) -> Hit:
         is_global = not name[0].islower() or code.role[position] == Role.ASSIGNED
         is_global |= bool(context.in_test[position]) or name in code.keywords.awaits
         is_unknown = not (hit.counts["imported"] and module.imports)
-        guards = {"another script may set it": is_global and is_unknown and not hit.kind}
+        guards = {
+            "another script may set it": is_global and is_unknown and not hit.measures["one_edit"]
+        }
         hit = hit._replace(guards={**hit.guards, **guards})
     if hit.edit and not is_member:
         is_nowhere = not (
@@ -186,7 +190,9 @@ def _absent_names(context: DetectorContext) -> Iterator[Hit]:
     code = context.code
     is_few = context.other_unresolved("absent", np.arange(code.size)) <= _MOST_IN_FILE
     is_absent = context.names.status == Status.ABSENT
-    for position in np.flatnonzero(is_absent & context.wanted & is_few).tolist():
+    found = np.flatnonzero(is_absent & context.wanted & is_few)
+    uses = code.document[found].astype(np.int64) * code.size + code.word[found]
+    for position in found[highest(uses, -found, _MOST_USES)].tolist():
         if not isinstance(absent := context.names.answer(position), Absent):
             continue
         if not (space := absent.space):

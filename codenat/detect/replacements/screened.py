@@ -42,7 +42,9 @@ class Screened:
     def __init__(self, context: DetectorContext) -> None:
         self.context, self._all = context, Replacements(context)
         quick = self._all.quick()
-        self._rows = rows = np.flatnonzero(log_odds("screen", quick, self._all.symbols) >= SCREEN)
+        passes = log_odds("screen", quick, self._all.symbols) >= SCREEN
+        # The quick features do not tell that a string is a key.
+        self._rows = rows = np.flatnonzero(passes | quick["source_key_alike"])
         self.features = features = prefixed("", quick, rows) | self._all.thorough(rows)
         self.pairs = self._all.pairs.where(rows)
         self.position = self.pairs.position

@@ -1,0 +1,7 @@
+async function refresh(view) {
+  await view.load();
+}
+
+export function open(view) {
+  refresh(view);
+}

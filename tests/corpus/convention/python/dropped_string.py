@@ -1,0 +1,3 @@
+def tidy(title):
+    title.strip()  # expect
+    return title

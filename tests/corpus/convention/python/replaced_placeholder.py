@@ -1,0 +1,2 @@
+def greet(template, name):
+    return template.replace("{name}", name)

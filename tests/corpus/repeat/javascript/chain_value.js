@@ -1,0 +1,3 @@
+export function visible(panel) {
+  return panel && panel.shown && panel;
+}

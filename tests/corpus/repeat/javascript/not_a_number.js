@@ -1,0 +1,3 @@
+export function isMissing(cell) {
+  return cell.value !== cell.value;
+}

@@ -1,0 +1,5 @@
+export function start(element) {
+  if (__BUILD_FLAG__) {
+    Highlighter.run(element);
+  }
+}

@@ -1,0 +1,3 @@
+class Greeting:
+    def text(self):
+        return "Dear " + self.customer

@@ -1,0 +1,4 @@
+def load(path, reader):
+    rows = None
+    rows = reader.parse(path)
+    return rows
