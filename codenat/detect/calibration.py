@@ -14,7 +14,7 @@ _BY_RULE: dict[str, tuple[float, ...]] = {
     "unused": (0, 0, 0, 0),
     "repeat": (0, 0, 0, 0, 0, 0, 0, 0),
     "contradiction": (3, 3, 3, 1, 3, 1, 3),
-    "convention": (2, 2, 0, 0, 2),
+    "convention": (2, 0, 0, 0, 2, 2),
 }
 """By kind, and then by the number of its rule."""
 

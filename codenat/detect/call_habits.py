@@ -27,6 +27,7 @@ class Rule(IntEnum):
     WRAPPER = 2
     FORMAT = 3
     PARENTHESES = 4
+    PURE = 5
 
 
 class Calls:
@@ -178,7 +179,11 @@ class Calls:
                 "exceptions_prior": dropped[n],
             }
             hit = self._hit(
-                Rule.RESULT, n, f"the result of `{name}` is dropped", Clause(told), counts
+                Rule.RESULT if is_habit[n] else Rule.PURE,
+                n,
+                f"the result of `{name}` is dropped",
+                Clause(told),
+                counts,
             )
             inside = slice(hit.position, code.calls.stop[self._rows[n]])
             guards = {

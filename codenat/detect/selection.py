@@ -12,6 +12,8 @@ from codenat.settings import Settings
 
 OLD_CODE, NEW_CODE = 0.0, -2.5
 """The suspicion that makes a finding. New code holds more slips than code that has been run."""
+OLD_CODE_EDITS = 1.25
+"""In code that has been run, a token that is merely odd is seldom wrong."""
 _NEW_CODE_BY_KIND = {"swap": -3.5, "literal": -3.5, "negation": -3.5}
 """These are reported only on request."""
 SENSITIVITY = {"low": 1.0, "normal": 0.0, "high": -1.0}
@@ -19,8 +21,12 @@ CERTAIN, LIKELY = 1.0, 0.0
 _EDIT_KINDS = {each.KIND for each in EDITS}
 
 
-def threshold(settings: Settings, kind: str, is_new: bool) -> float:
-    usual = _NEW_CODE_BY_KIND.get(kind, NEW_CODE) if is_new else OLD_CODE
+def threshold(settings: Settings, candidate: Candidate, is_new: bool) -> float:
+    if is_new:
+        usual = _NEW_CODE_BY_KIND.get(candidate.kind, NEW_CODE)
+    else:
+        is_guess = candidate.kind in _EDIT_KINDS and not candidate.is_certain
+        usual = OLD_CODE_EDITS if is_guess else OLD_CODE
     return usual + SENSITIVITY[settings.sensitivity]
 
 
@@ -69,7 +75,7 @@ def selected(
     for line, every in candidates.items():
         is_new = new is None or line in new
         own = (n for n in every if n.kind in kinds)
-        if passing := [n for n in own if n.suspicion >= threshold(settings, n.kind, is_new)]:
+        if passing := [n for n in own if n.suspicion >= threshold(settings, n, is_new)]:
             chosen.append(_of_line(passing, every))
     best: dict[object, Candidate] = {}
     for each in sorted(chosen, key=lambda each: -each.suspicion):

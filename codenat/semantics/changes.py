@@ -166,6 +166,8 @@ class Change:
         is_gone = not (files.paths(Key.DEFINES, name) or files.paths(Key.SETS, name))
         # A dependency may take the place of a deleted file, or a base class that of a method.
         is_own = then.role != Role.IMPORT and (successor or (not then.scope and files.exists(was)))
+        # What no longer parses may still be there.
+        is_gone &= not ((home := files.module(was)) and home.is_broken)
         if is_moved or (is_gone and is_own):
             return StaleUse(module.path, token, was, successor, False)
         return None

@@ -32,11 +32,15 @@ def propose(context: DetectorContext) -> Proposals:
     found, code = context.shared(Screened), context.code
     at, features = found.position, found.features
     is_value = code.spelled(":", "=>")[at - 1] & (code.kind[at - 2] == Kind.STRING)
+    is_listed = code.spelled(",")[at - 1] & code.spelled("[", "{")[code.bracket[at]]
     is_written = np.any([features[f"found_{n}_count"] > 0 for n in ("key", "defined")], axis=0)
     is_rare = (features["found_rest_0_0"] == 0) & (features["found_file_0_0"] == 0)
     guards = {
         "a word in a table of strings": is_value & is_rare,
         "a key that is written elsewhere": features["source_key_alike"] & is_written,
+        "a list that has both spellings": is_listed
+        & features["same_letters"]
+        & (features["meant_file_0_0"] > 0),
         "meant to fail": features["may_fail"],
     }
     return found.proposals(KIND, (found.slot == Slot.STRING) & ~found.is_copy, _explain, guards)

@@ -38,6 +38,12 @@ def _is_marked(found: Screened) -> Bools:
     return marks
 
 
+def _has_destructors(context: DetectorContext) -> Bools:
+    by_document = np.array([each.language.folder == "cpp" for each in context.modules])
+    marks: Bools = by_document[context.code.document]
+    return marks
+
+
 def propose(context: DetectorContext) -> Proposals:
     found = context.shared(Screened)
     features = found.features
@@ -49,6 +55,8 @@ def propose(context: DetectorContext) -> Proposals:
     guards["only an underscore marks it"] = _is_marked(found) & ~features["absent"]
     is_receiver = found.means(*context.code.semantics.receivers) & ~features["two_edits"]
     guards["it is a member, and not the receiver"] = is_receiver & features["absent"]
+    is_held = features["meant_unread"] & features["meant_made_from_rival"]
+    guards["a destructor may do the work"] = is_held & _has_destructors(context)[found.position]
     is_own = (found.slot <= Slot.KEY) & ~found.is_copy
     shift = _DELIBERATE * _looks_deliberate(found)
     return found.proposals(KIND, is_own, explain_replacement, guards, shift)

@@ -87,6 +87,15 @@ def _hit(
     )
 
 
+def _may_differ(context: DetectorContext, span: range) -> bool:
+    """A call without arguments depends on some state, and in C any call may."""
+    code, tokens = context.code, slice(span.start, span.stop)
+    is_bare = code.spelled("(")[tokens][:-1] & code.spelled(")")[tokens][1:]
+    if context.model.rules.macros:
+        return bool(code.invocations.is_callee[tokens].any())
+    return bool(is_bare[-2:].any())
+
+
 def _tests_for_nan(context: DetectorContext, one: range, other: range) -> bool:
     """`x != x` does. So may `a.x != a.x`, unless its line compares other things too."""
     code = context.code
@@ -110,14 +119,13 @@ def _sides(context: DetectorContext) -> Iterator[Hit]:
         ]
         for a, b, c, d in np.transpose(table)[same].tolist():
             one, other, operator = range(a, b), range(c, d), code.spelling(b)
-            is_called = bool(code.invocations.is_callee[c:d].any())
             guards = {
                 "has no name": not (code.kind[c:d] == Kind.NAME).any(),
                 "tests for NaN": _tests_for_nan(context, one, other),
-                "makes a NaN": operator in ("/", "-") and code.spelling(a) == "(",
+                "makes a NaN": operator in ("/", "-")
+                and (code.spelling(a) == "(" or (len(one) == 1 and context.model.rules.macros)),
                 "tests an operator": bool(context.in_test[c]),
-                "each call may give another value": is_called
-                and (code.spelling(d - 2) == "(" or context.model.rules.macros),
+                "each call may give another value": _may_differ(context, other),
             }
             if rule == Rule.OPERAND:
                 claim = f"{quoted(context, other)} stands on both sides of `{operator}`"
@@ -149,9 +157,8 @@ def _in_chains(context: DetectorContext) -> Iterator[Hit]:
         a, b = (range(found.first[n], found.stop[n]) for n in (one, other))
         is_called = bool(code.invocations.is_callee[a.start : b.stop].any())
         guards = {"a call between may change it": is_called and other - one > 1 and len(b) <= 5}
-        guards["each call may give another value"] = code.spelling(b.stop - 2) == "(" or (
-            context.model.rules.macros and bool(code.invocations.is_callee[b.start : b.stop].any())
-        )
+        guards["each call may give another value"] = _may_differ(context, b)
+        guards["assigned in between"] = bool(code.spelled("=", ":=")[a.stop : b.start].any())
         is_last = other + 1 == len(found.chain) or found.chain[other + 1] != found.chain[other]
         guards["the value of the chain"] = bool(is_last and len(b) == 1 and not is_tested[b.start])
         if size > 2:
@@ -189,9 +196,9 @@ def _branches(context: DetectorContext) -> Iterator[Hit]:
     for one, other, size, _ in _twice(table.statement_token[rows], context.text_hash(first, stop)):
         a, b = range(first[one], stop[one]), range(first[other], stop[other])
         guards = {
-            "each call may give another value": bool(code.spelled("(")[b.start + 1 : b.stop].any())
-            and other - one > 1
-            and code.spelling(b.stop - 2) == "("
+            "each call may give another value": _may_differ(context, b)
+            and (other - one > 1 or context.model.rules.macros),
+            "has no name": not (code.kind[b.start : b.stop] == Kind.NAME).any(),
         }
         guards["assigns"] = bool(code.spelled("=", ":=")[a.start : b.stop][: len(a)].any())
         claim = "this condition is tested already, so its branch never runs"

@@ -1,9 +1,11 @@
 """A name, member, import, keyword or macro that certainly does not exist where it stands."""
 
+import re
 from collections.abc import Callable, Collection, Iterator
 from enum import IntEnum
 
 import numpy as np
+from rapidfuzz.distance import OSA
 
 from codenat.arrays import highest
 from codenat.counts.facts import Fact
@@ -16,10 +18,11 @@ from codenat.detect.rules import Hit, on_line, proposals_of
 from codenat.semantics.answers import Absent, Basis, is_found
 from codenat.semantics.classes import ClassSpace
 from codenat.semantics.index import Key
+from codenat.semantics.modules import Module
 from codenat.semantics.standard import StandardSpace, standard
 from codenat.syntax.stream import Role, token_id
 from codenat.syntax.tables import Flag, ScopeKind
-from codenat.syntax.words import bare, letters
+from codenat.syntax.words import bare, case_of, letters
 
 KIND, NETWORK, IS_DEFAULT = "undefined", "undefined", True
 PAGE = Page(
@@ -44,7 +47,8 @@ _RECURRING = 4  # Uses in other files.
 _MOST_IN_FILE = 30  # Distinct names. With more, something defines them that is not seen.
 _MOST_USES = 5  # Of one name in one file. More would say nothing new.
 _MOST_MISSING = 2  # Distinct members of one module or class, in one file.
-_SHORTEST_MACRO = 10  # Shorter ones are often one edit apart on purpose.
+_USUAL_MACRO = 4  # Uses.
+_SHORTEST_GLOBAL, _SHORTEST_MACRO = 6, 9  # Shorter ones are often one edit apart on purpose.
 _SUGGESTED = 0.6  # Likeness.
 
 
@@ -134,6 +138,24 @@ def _hit(
     )
 
 
+def _as_global(context: DetectorContext, module: Module, hit: Hit) -> dict[str, bool]:
+    """Where any script or a bundler may set a global, only a plain slip is proposed."""
+    code, stream, name = context.code, module.stream, context.code.spelling(hit.position)
+    meant, uses = str(hit.edit[0]) if hit.edit else "", stream.spelled(name)
+    is_slip = bool(hit.measures["one_edit"]) and len(name) >= _SHORTEST_GLOBAL
+    is_slip &= case_of(name) == case_of(meant) and name.count("_") == meant.count("_")
+    is_global = not name[0].islower() or len(name) < 3 or bool(context.in_test[hit.position])
+    is_forgotten = (
+        bool(hit.counts["imported"] and module.imports) and not context.in_test[hit.position]
+    )
+    is_assigned = bool((stream.role[uses] == Role.ASSIGNED).any())
+    return {
+        "another script may set it": is_global and not (is_slip or is_forgotten),
+        "assigning makes a global": is_assigned and not (is_slip and uses.sum() == 1),
+        "a keyword that is read as a call": name in code.keywords.awaits,
+    }
+
+
 def _bare(context: DetectorContext, position: int) -> Hit:
     code, model, name = context.code, context.model, context.code.spelling(position)
     module, token = context.names.locate(position)
@@ -144,13 +166,7 @@ def _bare(context: DetectorContext, position: int) -> Hit:
     measures = {"own_member": float(is_member), "is_module_name": float(is_module)}
     hit = _hit(context, Basis.SCOPE, position, names, f"`{name}` is not defined here", [], measures)
     if model.rules.open_globals:
-        is_global = not name[0].islower() or code.role[position] == Role.ASSIGNED
-        is_global |= bool(context.in_test[position]) or name in code.keywords.awaits
-        is_unknown = not (hit.counts["imported"] and module.imports)
-        guards = {
-            "another script may set it": is_global and is_unknown and not hit.measures["one_edit"]
-        }
-        hit = hit._replace(guards={**hit.guards, **guards})
+        hit = hit._replace(guards={**hit.guards, **_as_global(context, module, hit)})
     if hit.edit and not is_member:
         is_nowhere = not (
             hit.counts["defined"] or hit.counts["imported"] or hit.counts["parameter"]
@@ -262,6 +278,22 @@ def _keywords(context: DetectorContext) -> Iterator[Hit]:
             )
 
 
+def _misses_macro(context: DetectorContext, position: int, meant: str) -> bool:
+    """Macros come in families, so most near misses are meant: `HAVE_ISINF` and `HAVE_ISINFF`."""
+    code, name = context.code, context.code.spelling(position)
+    line = range(*code.line.searchsorted([code.line[position], code.line[position] + 1]))
+    beside = [code.spelling(each) for each in line if each != position]
+    if any(each.is_near for each in nearest(name, beside)):
+        return False
+    if re.sub(r"\d", "", letters(name)) == re.sub(r"\d", "", letters(meant)):
+        is_lopsided = name.startswith("__") and name.endswith("_") and not name.endswith("__")
+        is_recased = name.lower() == meant.lower() and not meant.isupper()
+        return is_lopsided or is_recased or sorted(name) == sorted(meant)
+    uses = context.stats.frequency(np.array([token_id(meant)], np.uint64))[0]
+    is_usual = uses >= _USUAL_MACRO or is_found(context.model.globals.member(meant))
+    return is_usual and len(name) >= _SHORTEST_MACRO and OSA.distance(name, meant) == 1
+
+
 def _macros(context: DetectorContext) -> Iterator[Hit]:
     """A build may define any macro. So only one that stands alone, and just misses, is proposed."""
     code, model = context.code, context.model
@@ -274,17 +306,9 @@ def _macros(context: DetectorContext) -> Iterator[Hit]:
         names = [other for _, other in spelled_alike([name], context.stats) if other != name]
         names += [each for each in model.globals.names() if each[:2] == name[:2]]
         hit = _hit(context, Rule.MACRO, position, names, f"`{name}` appears nowhere else", [], {})
-        if hit.kind and hit.edit:
-            is_numbered = bare(name).strip("_0123456789") == str(hit.edit[0]).strip("_0123456789")
+        if hit.kind and hit.edit and _misses_macro(context, position, str(hit.edit[0])):
             evidence = _with_usage(str(hit.edit[0]), code.locate(position)[1], hit.claim)
-            is_variant = is_numbered and any(map(str.isdigit, name)) != any(
-                map(str.isdigit, str(hit.edit[0]))
-            )
-            is_slip = letters(name) == letters(str(hit.edit[0])) or (
-                bool(hit.measures["one_edit"]) and len(name) >= _SHORTEST_MACRO
-            )
-            guards = {"a numbered variant": is_variant, "another macro": not is_slip}
-            yield hit._replace(evidence=evidence, guards=guards)
+            yield hit._replace(evidence=evidence, guards={})
 
 
 def propose(context: DetectorContext) -> Proposals:

@@ -10,6 +10,7 @@ from codenat.detect import logic
 from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause
 from codenat.detect.protocol import Page, Proposals
+from codenat.detect.respelling import opposites
 from codenat.detect.rules import Hit, on_line, proposals_of, quoted, source_of
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag, ScopeKind
@@ -63,10 +64,8 @@ def _overwritten(context: DetectorContext) -> Iterator[Hit]:
                 and code.scopes.kind[code.bindings.home[code.bindings.of[target[0]]]]
                 >= ScopeKind.FUNCTION
             )
-            is_default = (
-                gap == 1 and end[one] - value[one] <= 2 and code.kind[value[one]] != Kind.NAME
-            )
-            is_default &= code.kind[value[other]] <= Kind.KEYWORD
+            is_literal = end[one] - value[one] <= 2 and code.kind[value[one]] != Kind.NAME
+            is_default = is_literal and (is_local or code.kind[value[other]] <= Kind.KEYWORD)
             span = range(first[other], stop[other])
             blamed = max((n for n in span if code.kind[n] <= Kind.STRING), default=span.start)
             name = code.word[[n for n in names if code.spelling(n + 1) == "["][:1] or names[-1:]]
@@ -79,8 +78,7 @@ def _overwritten(context: DetectorContext) -> Iterator[Hit]:
                 None,
                 {
                     "same_value": values[one] == values[other],
-                    "first_is_literal": end[one] - value[one] <= 2
-                    and code.kind[value[one]] != Kind.NAME,
+                    "first_is_literal": is_literal,
                     "calls": code.invocations.is_callee[value[one] : end[one]].any(),
                     "member": len(target) > 1,
                     "exits": is_called,
@@ -88,6 +86,7 @@ def _overwritten(context: DetectorContext) -> Iterator[Hit]:
                 {"distance": gap, "size": len(target)},
                 {
                     "a default": bool(is_default),
+                    "the same statement again": is_local and values[one] == values[other],
                     "a call may use the object": len(target) > 1 and is_called,
                     "`super` reads it": bool(
                         code.spelled(*context.model.rules.supers)[between].any()
@@ -282,8 +281,10 @@ class _Checks:
         is_alike &= (words.parts[one] == words.parts[other]) & (words.parts[one] > 1)
         is_alike &= words.case[one] == words.case[other]
         # A flag often guards the use of something else.
-        is_opened = code.spelled(*code.semantics.accessors)[at + 1]
-        is_alike &= (tests.form[rows] != logic.TRUE) | is_opened
+        flags = np.flatnonzero(is_alike & (tests.form[rows] == logic.TRUE))
+        is_alike[flags] = [
+            words.spellings[one[n]] in opposites(words.spellings[other[n]]) for n in flags.tolist()
+        ]
         is_alike &= ~code.spelled("=")[at + 1]
         rows, index = np.unique(rows[is_alike], return_index=True)
         for n, position in zip(rows.tolist(), at[is_alike][index].tolist(), strict=True):

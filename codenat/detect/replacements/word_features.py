@@ -37,7 +37,9 @@ class WordFeatures:
             np.isin(words.subwords, subword_ids("_".join(each))).any(axis=0)
             for each in confusions().axes
         )
-        self.axis: Ints = np.subtract(across, down, dtype=np.int64)  # By word: 1, -1, or 0 for neither.
+        self.axis: Ints = np.subtract(
+            across, down, dtype=np.int64
+        )  # By word: 1, -1, or 0 for neither.
         self._fact_of = name_facts(context.code)
         facts = np.array([fact.of(words.bare) for fact in NAME_FACTS])
         self._in_repository = context.stats.count(facts)

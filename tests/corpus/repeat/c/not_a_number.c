@@ -1,0 +1,3 @@
+double invalid(double level) {
+    return level - level;
+}

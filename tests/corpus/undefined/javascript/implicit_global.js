@@ -1,0 +1,4 @@
+function measure(rows) {
+  extent = rows.length;
+  return extent * 2;
+}

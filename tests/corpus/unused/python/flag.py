@@ -1,0 +1,3 @@
+def finish(keep_log, writer_log):
+    if keep_log:
+        writer_log.close()
