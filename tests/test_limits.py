@@ -9,6 +9,7 @@ from codenat import lm
 from codenat.detect import scoring
 from codenat.detect.findings import threshold
 from codenat.detect.pipeline import DESCRIBED
+from codenat.detect.protocol import Candidate
 from codenat.detect.registry import PAGES
 from codenat.languages import language_of
 from codenat.settings import Settings
@@ -177,5 +178,6 @@ def test_search_and_an_editor_go_on_after_a_refusal(shop, monkeypatch):
 
 
 def test_every_repair_that_can_be_a_finding_is_described():
-    lowest = min(threshold(Settings(sensitivity="high"), kind, is_new=True) for kind in PAGES)
+    edits = (Candidate(kind, 0, range(1), None, "", list) for kind in PAGES)
+    lowest = min(threshold(Settings(sensitivity="high"), each, is_new=True) for each in edits)
     assert lowest >= DESCRIBED

@@ -4,7 +4,9 @@ from support import SAMPLES, WITH_SLIP
 import codenat
 from codenat.counts.facts import Fact
 from codenat.counts.stats import RepositoryStats
+from codenat.detect.context import confusions
 from codenat.detect.pipeline import FLOOR
+from codenat.detect.replacements.pairs import _confused_pairs
 from codenat.detect.respelling import opposites, renamed_alike
 from codenat.languages import language_of
 from codenat.syntax.lexer import lex
@@ -162,3 +164,12 @@ def test_renames_keep_a_names_style(name, old, new, expected):
 
 def test_opposites():
     assert set(opposites("minWidth")) == {"maxWidth", "minHeight"}
+
+
+def test_each_edit_of_an_operator_has_a_symbol_of_its_own():
+    edits = {
+        (one, other)
+        for pair in confusions().operators + confusions().literals
+        for one, other in (pair, pair[::-1])
+    }
+    assert len(set(_confused_pairs().tolist())) == len(edits)

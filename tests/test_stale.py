@@ -71,3 +71,11 @@ def test_other_languages(repo, home, definition, user, use):
     assert told(repo.project.check()) == [
         (user, use.count("\n") or 1, "stale", "oldName", "newName")
     ]
+
+
+def test_a_definition_that_no_longer_parses_is_not_gone(repo):
+    source = "class Walker {\n  Walker(int const depth) : depth_{ depth } {}\n  int depth_;\n};\n"
+    source = source.replace("(int const depth) :", "(int const depth)\n    :")
+    repo.commit("Start", {"walker.cc": source})
+    repo.stage({"walker.cc": source.replace("int const", "EITHER(long, int) const")})
+    assert repo.project.check().findings == []

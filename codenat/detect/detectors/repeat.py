@@ -7,6 +7,7 @@ import numpy as np
 
 from codenat.arrays import Hashes, Ints, combine, run_starts
 from codenat.detect.context import DetectorContext
+from codenat.detect.evidence import Clause
 from codenat.detect.logic import chains, may_vary
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.rules import Hit, on_line, proposals_of, quoted
@@ -110,6 +111,17 @@ def _tests_for_nan(context: DetectorContext, one: range, other: range) -> bool:
     )
 
 
+def _counterpart(context: DetectorContext, position: int) -> str | None:
+    """In a function of two objects, return the one that does not stand at a position."""
+    code, table = context.code, context.code.definitions
+    function = code.function[code.scope[position]]
+    own = table.token[(table.role == Role.PARAMETER) & (table.scope == function)].tolist()
+    names, name = list(map(code.spelling, own)), code.spelling(position)
+    if name not in names and name in code.semantics.receivers:
+        names.append(name)
+    return names[names[0] == name] if len(names) == 2 and name in names else None
+
+
 def _sides(context: DetectorContext) -> Iterator[Hit]:
     code, words = context.code, context.code.keywords
     for rule, table in ((Rule.OPERAND, code.operations), (Rule.ASSIGNMENT, code.assignments)):
@@ -135,7 +147,10 @@ def _sides(context: DetectorContext) -> Iterator[Hit]:
                 guards["copies an outer name"] = len(one) == 1 and (
                     not is_local or code.role[a] == Role.KEY
                 )
-            yield _hit(context, rule, one, other, claim, guards)
+            hit = _hit(context, rule, one, other, claim, guards)
+            if rule == Rule.OPERAND and len(other) > 1 and (meant := _counterpart(context, c)):
+                hit = hit._replace(span=range(c, c + 1), edit=(meant,), evidence=[Clause(claim)])
+            yield hit
 
 
 def _twice(group: Ints, hashes: Hashes) -> Iterator[tuple[int, int, int, int]]:
