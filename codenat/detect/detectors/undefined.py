@@ -246,7 +246,7 @@ def _absent_names(context: DetectorContext) -> Iterator[Hit]:
         guards = {
             "a class that others complete": is_partial and rule == Basis.SELF and not hit.kind,
             "a module that may be generated": is_built,
-            "asked for by its name": bool(module.stream.spelled(f'"{name}"', f"'{name}'").any())
+            "asked for by its name": any(module.stream.spelled(q + name + q).any() for q in "'\"")
             and not hit.kind,
             "it is filled in elsewhere": absent.basis <= Basis.CLASS and missing > _MOST_MISSING,
         }
