@@ -7,19 +7,25 @@ import numpy as np
 
 from codenat.arrays import Floats, Ints
 
+_BY_KIND = {"copy": 0.5}
+# By kind, and then by the number of its rule.
 _BY_RULE: dict[str, tuple[float, ...]] = {
     # scope, module, class, self, constructed, declared, import, keyword, macro
-    "undefined": (0, 0, 0, 0, 0, 0, 0, 1.5, 4),
+    "undefined": (0, 1, 1, 1, 0.5, 0, -0.5, 1.5, 4),
+    # inherited, protocol, fellows
     "override": (3, 3, 1),
-    "unused": (0, 0, 0, 0),
-    "repeat": (0, 0, 0, 0, 0, 0, 0, 0),
-    "contradiction": (3, 3, 3, 1, 3, 1, 3),
-    "convention": (2, 0, 0, 0, 2, 2),
+    # overwritten, unread, checks another, guards another
+    "unused": (-1.2, -1, 1, 0),
+    # operand, assignment, in a chain, key, item, condition, branch, method
+    "repeat": (0, -1.2, 0.5, 0, 0, 0.5, -0.5, 0),
+    # two values, null used, empty range, equal and ordered, bare literal, result, both ways
+    "contradiction": (3, 3, 3, 1, 3, -0.8, 2.5),
+    # await, result, wrapper, format, parentheses, pure
+    "convention": (2, -0.5, 0, 0, 2, 2),
 }
-"""By kind, and then by the number of its rule."""
 
 
 def offsets(kind: str, symbols: Ints) -> Floats:
     if kind in _BY_RULE:
         return np.array(_BY_RULE[kind])[symbols]
-    return np.zeros(len(symbols))
+    return np.full(len(symbols), _BY_KIND.get(kind, 0.0))

@@ -12,12 +12,12 @@ from codenat.settings import Settings
 
 OLD_CODE, NEW_CODE = 0.0, -2.5
 """The suspicion that makes a finding. New code holds more slips than code that has been run."""
-OLD_CODE_EDITS = 1.25
+OLD_CODE_EDITS = 2.0
 """In code that has been run, a token that is merely odd is seldom wrong."""
 _NEW_CODE_BY_KIND = {"swap": -4.5, "literal": -4.5, "negation": -4.5}
 """These are reported only on request."""
 SENSITIVITY = {"low": 1.0, "normal": 0.0, "high": -1.0}
-CERTAIN, LIKELY = 1.0, 0.0
+CERTAIN, LIKELY = 0.5, 0.0
 _EDIT_KINDS = {each.KIND for each in EDITS}
 
 
