@@ -20,10 +20,11 @@ def test_the_staged_text_is_judged_and_never_the_unstaged(shop):
         "shipping_cost",
     )
     assert finding["message"] == (
-        "Did you mean `shipping_cost`? `shipping_cost` appears 60 times, e.g. basket0.py:13; "
-        "`shiping_cost` is defined nowhere."
+        "Did you mean `shipping_cost`? `Basket0` has no `shiping_cost`; "
+        "see `Basket0` at basket0.py:4."
     )
-    assert finding["evidence"] == [{"path": "basket0.py", "line": 13}]
+    assert finding["evidence"] == [{"path": "basket0.py", "line": 4}]
+    assert finding["confidence"] == "certain"
     assert [line.line for line in shop.project.check().lines] == [16, 15]
 
 

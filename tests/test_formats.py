@@ -12,6 +12,7 @@ from codenat.reports.annotations import to_github, to_sarif
 from codenat.risk.rerank import alerts_of
 
 NAME = "košík, 100%: [a].py"
+AGAIN = SLIP.replace("def ", "def other_")
 
 
 def test_sarif_has_what_github_needs_and_a_fix_that_applies(shop):
@@ -110,7 +111,7 @@ def test_gitlab_fingerprints_are_distinct_and_free_of_line_numbers(shop):
         shop.stage({"basket0.py": text})
         return json.loads(shop.run("check", "--format", "gitlab").stdout)
 
-    first, moved = issues(WITH_SLIP + SLIP), issues("\n\n" + WITH_SLIP + SLIP)
+    first, moved = issues(WITH_SLIP + AGAIN), issues("\n\n" + WITH_SLIP + AGAIN)
     assert len({each["fingerprint"] for each in first}) == 2
     assert {each["fingerprint"] for each in first} == {each["fingerprint"] for each in moved}
     assert {each["location"]["lines"]["begin"] for each in moved} == {18, 21}
@@ -123,7 +124,7 @@ def test_the_best_finding_comes_first_and_none_is_an_empty_document(shop):
     shop.stage(
         {
             "basket0.py": WITH_SLIP
-            + SLIP.replace("len(parcels)", "len(parcles)").replace("shiping", "shipping")
+            + AGAIN.replace("len(parcels)", "len(parcles)").replace("shiping", "shipping")
         }
     )
     suspicions = [each.suspicion for each in shop.project.check().findings]

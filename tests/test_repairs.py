@@ -113,7 +113,7 @@ def test_a_silenced_finding_does_not_hide_another_on_its_line(shop, settings):
     shop.stage({"basket0.py": WITH_SLIP.replace("len(parcels) * self.shiping_cost", line)})
     assert [each.found for each in shop.project.check().findings] == ["shiping_cost"]
     shop.write({"codenat.toml": settings})
-    assert "width" in shop.project.check().findings[0].found
+    assert shop.project.check().findings[0].kind == "repeat"
 
 
 def test_a_saved_model_changes_entropy_and_not_suspicion(shop, tmp_path):

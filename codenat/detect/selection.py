@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
+from codenat.detect.detectors import stale
 from codenat.detect.evidence import Clause, Evidence
 from codenat.detect.protocol import Candidate
 from codenat.detect.registry import EDITS
@@ -52,11 +53,13 @@ def _of_line(passing: list[Candidate], every: list[Candidate]) -> Candidate:
             best, is_certain=any(n.is_certain and n.token == best.token for n in passing)
         )
     inside = (n for n in every if n.kind in _EDIT_KINDS and n.span[0] in best.span)
-    if not (edit := next(inside, None)) or (best.edit and edit not in passing):
+    edit = next(inside, None)
+    is_own_finding = edit in passing and best.kind != stale.KIND  # Whose line is not new.
+    if not edit or (best.edit and not is_own_finding):
         return best
     return replace(
         edit,
-        kind=edit.kind if edit in passing else best.kind,
+        kind=edit.kind if is_own_finding else best.kind,
         edit=best.edit if best.edit and best.span == edit.span else edit.edit,
         explain=partial(_both, best, edit),
         is_certain=best.is_certain,
