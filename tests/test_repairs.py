@@ -6,9 +6,12 @@ from codenat.counts.facts import Fact
 from codenat.counts.stats import RepositoryStats
 from codenat.detect.context import confusions
 from codenat.detect.pipeline import FLOOR
+from codenat.detect.protocol import Candidate
 from codenat.detect.replacements.pairs import _confused_pairs
 from codenat.detect.respelling import opposites, renamed_alike
+from codenat.detect.selection import selected
 from codenat.languages import language_of
+from codenat.settings import Settings
 from codenat.syntax.lexer import lex
 from codenat.syntax.stream import token_id
 
@@ -173,3 +176,14 @@ def test_each_edit_of_an_operator_has_a_symbol_of_its_own():
         for one, other in (pair, pair[::-1])
     }
     assert len(set(_confused_pairs().tolist())) == len(edits)
+
+
+@pytest.mark.parametrize(
+    ("times", "is_certain", "findings"), [(2, False, 2), (3, False, 0), (3, True, 3)]
+)
+def test_an_oddity_that_recurs_in_a_file_is_a_habit(times, is_certain, findings):
+    lines = {
+        n: [Candidate("name", n, range(n, n + 1), (f"blend{n}",), "", list, is_certain)]
+        for n in range(times)
+    }
+    assert len(list(selected(lines, Settings(), ["name"], None))) == findings

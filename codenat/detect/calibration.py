@@ -15,7 +15,7 @@ _BY_RULE: dict[str, tuple[float, ...]] = {
     # inherited, protocol, fellows
     "override": (3, 3, 1),
     # overwritten, unread, checks another, guards another
-    "unused": (-1.2, -1, 1, 0),
+    "unused": (-1.2, -1.6, 1, 0),
     # operand, assignment, in a chain, key, item, condition, branch, method
     "repeat": (0, -1.2, 0.5, 0, 0, 0.5, -0.5, 0),
     # two values, null used, empty range, equal and ordered, bare literal, result, both ways

@@ -1,5 +1,7 @@
 """Choose which candidates become findings: at most one on a line."""
 
+import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
@@ -13,21 +15,33 @@ from codenat.settings import Settings
 
 OLD_CODE, NEW_CODE = 0.0, -2.5
 """The suspicion that makes a finding. New code holds more slips than code that has been run."""
-OLD_CODE_EDITS = 2.0
+OLD_CODE_EDITS = 3.0
 """In code that has been run, a token that is merely odd is seldom wrong."""
 _NEW_CODE_BY_KIND = {"swap": -4.5, "literal": -4.5, "negation": -4.5}
 """These are reported only on request."""
 SENSITIVITY = {"low": 1.0, "normal": 0.0, "high": -1.0}
 CERTAIN, LIKELY = 0.5, 0.0
+_MOST_ALIKE = 2
 _EDIT_KINDS = {each.KIND for each in EDITS}
+
+
+def _is_guess(candidate: Candidate) -> bool:
+    """Whether nothing speaks against the code but that another token would be likelier."""
+    return candidate.kind in _EDIT_KINDS and not candidate.is_certain
+
+
+def _without_habits(chosen: list[Candidate]) -> list[Candidate]:
+    """An oddity that recurs in a file is its way of doing things. Numbered names count as one."""
+    keys = [re.sub(r"\d", "", str(n.edit)) if _is_guess(n) else None for n in chosen]
+    counts = Counter(keys)
+    return [n for n, key in zip(chosen, keys, strict=True) if not key or counts[key] <= _MOST_ALIKE]
 
 
 def threshold(settings: Settings, candidate: Candidate, is_new: bool) -> float:
     if is_new:
         usual = _NEW_CODE_BY_KIND.get(candidate.kind, NEW_CODE)
     else:
-        is_guess = candidate.kind in _EDIT_KINDS and not candidate.is_certain
-        usual = OLD_CODE_EDITS if is_guess else OLD_CODE
+        usual = OLD_CODE_EDITS if _is_guess(candidate) else OLD_CODE
     return usual + SENSITIVITY[settings.sensitivity]
 
 
@@ -81,6 +95,6 @@ def selected(
         if passing := [n for n in own if n.suspicion >= threshold(settings, n, is_new)]:
             chosen.append(_of_line(passing, every))
     best: dict[object, Candidate] = {}
-    for each in sorted(chosen, key=lambda each: -each.suspicion):
+    for each in sorted(_without_habits(chosen), key=lambda each: -each.suspicion):
         best.setdefault(id(each) if each.rivals is None else each.rivals, each)
     return best.values()

@@ -20,7 +20,7 @@ from codenat.semantics.classes import ClassSpace
 from codenat.semantics.index import Key
 from codenat.semantics.modules import Module
 from codenat.semantics.standard import StandardSpace, standard
-from codenat.syntax.stream import Role, token_id
+from codenat.syntax.stream import Kind, Role, token_id
 from codenat.syntax.tables import Flag, ScopeKind
 from codenat.syntax.words import bare, case_of, letters
 
@@ -47,6 +47,7 @@ _RECURRING = 4  # Uses in other files.
 _MOST_IN_FILE = 30  # Distinct names. With more, something defines them that is not seen.
 _MOST_USES = 5  # Of one name in one file. More would say nothing new.
 _MOST_MISSING = 2  # Distinct members of one module or class, in one file.
+_CONFIGURED = "HAVE_"  # A build defines one for each function that it finds.
 _USUAL_MACRO = 4  # Uses.
 _SHORTEST_GLOBAL, _SHORTEST_MACRO = 6, 9  # Shorter ones are often one edit apart on purpose.
 _SUGGESTED = 0.6  # Likeness.
@@ -130,7 +131,8 @@ def _hit(
             "a subclass may stand in": rule == Basis.DECLARED and not best.is_near,
             "it compiles, so something defines it": bool(context.compiled[document])
             and not is_suggested,
-            "any library may add to its class": context.model.rules.reopened and not best.is_near,
+            "any library may add to its class": context.model.rules.reopened
+            and not (best.is_near and case_of(name) == case_of(best.name)),
             "recurs in other files": elsewhere >= _RECURRING and rule != Basis.SELF,
         },
         is_certain=rule != Rule.MACRO,
@@ -152,7 +154,8 @@ def _as_global(context: DetectorContext, module: Module, hit: Hit) -> dict[str, 
     return {
         "another script may set it": is_global and not (is_slip or is_forgotten),
         "assigning makes a global": is_assigned and not (is_slip and uses.sum() == 1),
-        "a keyword that is read as a call": name in code.keywords.awaits,
+        "a keyword that is read as a name": name in code.keywords.awaits
+        or bool((stream.kind[uses] == Kind.KEYWORD).any()),
     }
 
 
@@ -287,13 +290,14 @@ def _misses_macro(context: DetectorContext, position: int, meant: str) -> bool:
     beside = [code.spelling(each) for each in line if each != position]
     if any(each.is_near for each in nearest(name, beside)):
         return False
+    is_standard = is_found(context.model.globals.member(meant))
     if re.sub(r"\d", "", letters(name)) == re.sub(r"\d", "", letters(meant)):
         is_lopsided = name.startswith("__") and name.endswith("_") and not name.endswith("__")
-        is_recased = name.lower() == meant.lower() and not meant.isupper()
-        return is_lopsided or is_recased or sorted(name) == sorted(meant)
+        return is_lopsided or (is_standard and name.lower() == meant.lower() != meant)
     uses = context.stats.frequency(np.array([token_id(meant)], np.uint64))[0]
-    is_usual = uses >= _USUAL_MACRO or is_found(context.model.globals.member(meant))
-    return is_usual and len(name) >= _SHORTEST_MACRO and OSA.distance(name, meant) == 1
+    is_sibling = name.startswith(_CONFIGURED) and sorted(name) != sorted(meant)
+    is_near = len(name) >= _SHORTEST_MACRO and OSA.distance(name, meant) == 1
+    return (is_standard or uses >= _USUAL_MACRO) and is_near and not is_sibling
 
 
 def _macros(context: DetectorContext) -> Iterator[Hit]:

@@ -1,0 +1,5 @@
+class String
+  def plain?
+    encoding == Encoding::US_ASCII
+  end
+end
