@@ -43,9 +43,16 @@ class Receivers:
     def __init__(self, names: Names) -> None:
         self._names = names
         self._of_definition: dict[Definition, Receiver | None] = {}
+        self._of_own: dict[tuple[Module, int, int], Receiver | None] = {}
+        self._last: tuple[Module | None, int, Receiver | None] = None, 0, None
 
     def before(self, module: Module, member: int) -> Receiver | None:
-        """Return what a member is asked of."""
+        """Return what a member is asked of. Callers often ask twice in a row."""
+        if self._last[:2] != (module, member):
+            self._last = module, member, self._before(module, member)
+        return self._last[2]
+
+    def _before(self, module: Module, member: int) -> Receiver | None:
         if module.is_qualified(member):
             return self._ending(module, member - 2) if chain_start(module, member) >= 0 else None
         is_own = module.spelling(member).startswith("@")
@@ -62,7 +69,10 @@ class Receivers:
             space = self._names.class_around(module, token)
             return Receiver(SuperSpace(space), Basis.SELF) if space else None
         if is_bare and spelling in module.language.semantics.receivers and not is_call:
-            return self._own(module, token)
+            place = module, module.stream.binding.item(token), module.stream.scope.item(token)
+            if place not in self._of_own:
+                self._of_own[place] = self._own(module, token)
+            return self._of_own[place]
         if not is_bare and spelling == module.rules.maker:
             made = self._ending(module, token - 2)
             is_class = made and made.basis == Basis.CLASS

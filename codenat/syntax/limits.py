@@ -1,7 +1,7 @@
 """Bounds on the work for one text. Tree-sitter takes quadratic time, or worse, over some."""
 
 from math import inf
-from time import thread_time
+from time import monotonic, thread_time
 
 import numpy as np
 import tree_sitter
@@ -30,13 +30,15 @@ class WorkLimit:
 
     def __init__(self, rounds: float = inf) -> None:
         self._started, self._is_spent = thread_time(), False
-        self._reached, self._rounds = 0, rounds
+        self._reached, self._rounds, self._clock = 0, rounds, monotonic()
 
     def is_spent(self, offset: int, _has_error: bool = False) -> bool:
         """As a progress callback, this stops tree-sitter."""
         self._reached, self._rounds = max(self._reached, offset), self._rounds - 1
         allowed = SPARE_SECONDS + SECONDS_A_MEGABYTE * self._reached / 2**20
-        self._is_spent = self._rounds < 0 or thread_time() - self._started > allowed
+        # The wall clock is far cheaper to read, and never behind.
+        is_late = monotonic() - self._clock > allowed and thread_time() - self._started > allowed
+        self._is_spent = self._rounds < 0 or is_late
         return self._is_spent
 
     def require(self, offset: int) -> None:
