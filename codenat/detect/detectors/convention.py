@@ -18,7 +18,7 @@ from codenat.semantics.modules import Definition
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag
 
-KIND, NETWORK, IS_DEFAULT = "convention", "convention", True
+KIND, NETWORK, IS_DEFAULT = "convention", "convention", False
 PAGE = Page(
     "Broken convention",
     "A call or a string lacks what nearly all its fellows have, such as `await` or an `f`.",

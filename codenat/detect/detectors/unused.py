@@ -15,7 +15,7 @@ from codenat.detect.rules import Hit, on_line, proposals_of, quoted, source_of
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag, ScopeKind
 
-KIND, NETWORK, IS_DEFAULT = "unused", "unused", True
+KIND, NETWORK, IS_DEFAULT = "unused", "unused", False
 PAGE = Page(
     "Lost value",
     "A value is overwritten or never read, or one variable is checked and another is used.",
