@@ -7,10 +7,10 @@ from support import SLIP_LINE, WITH_SLIP, assert_covered, places
 import codenat
 from codenat import lm
 from codenat.detect import scoring
-from codenat.detect.findings import threshold
 from codenat.detect.pipeline import DESCRIBED
 from codenat.detect.protocol import Candidate
 from codenat.detect.registry import PAGES
+from codenat.detect.selection import threshold
 from codenat.languages import language_of
 from codenat.settings import Settings
 from codenat.syntax import grammar, limits

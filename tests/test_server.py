@@ -88,7 +88,7 @@ def test_it_answers_while_indexing_and_follows_a_branch_switch(shop):
             editor.open("new/new.py", "zebra_here = 1\nze")
             assert await editor.labels("new/new.py", 1, 2) == ["zebra_here"]
             editor.may_index.set()
-            await editor.found("new/new.py", 0)
+            await editor.found("new/new.py", 1)  # `ze` is not defined.
             assert set(await editor.labels("new/new.py", 1, 2)) == {"zebra_here", "zebra_stored"}
             shop.git("switch", "-q", "main")
             while await editor.labels("new/new.py", 1, 2) != ["zebra_here"]:
@@ -232,9 +232,9 @@ def test_documents_that_are_no_files(shop):
         async with editor_in(shop.path) as editor:
             editor.open(old, WITH_SLIP)
             editor.open("untitled:Untitled-2", "ship", "plaintext")
-            editor.open(new, "self.ship", "python")
+            editor.open(new, "lambda self: self.ship", "python")
             await editor.found(new, 0)
-            assert (await editor.labels(new, 0, 9))[0] == "shipping_cost"
+            assert (await editor.labels(new, 0, 22))[0] == "shipping_cost"
             assert (await editor.labels(old, 9, 35))[0] == "shipping_cost"
             assert await editor.complete("untitled:Untitled-2", 0, 4) is None
             editor.change(new, WITH_SLIP)

@@ -23,6 +23,7 @@ class Candidate:
     is_certain: bool = False  # The code cannot be right, whatever was meant.
     rivals: object = None  # Of the candidates of a file that share this, only the best stands.
     suspicion: float = 0.0
+    is_misspelling: bool = False  # Of a word that is usual in its place.
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from codenat.settings import Settings
 
 OLD_CODE, NEW_CODE = 0.0, -2.5
 """The suspicion that makes a finding. New code holds more slips than code that has been run."""
-OLD_CODE_EDITS = 3.0
+OLD_CODE_MISSPELLINGS, OLD_CODE_EDITS = -2.0, 3.0
 """In code that has been run, a token that is merely odd is seldom wrong."""
 _NEW_CODE_BY_KIND = {"swap": -4.5, "literal": -4.5, "negation": -4.5}
 """These are reported only on request."""
@@ -41,7 +41,12 @@ def threshold(settings: Settings, candidate: Candidate, is_new: bool) -> float:
     if is_new:
         usual = _NEW_CODE_BY_KIND.get(candidate.kind, NEW_CODE)
     else:
-        usual = OLD_CODE_EDITS if _is_guess(candidate) else OLD_CODE
+        guess = (
+            OLD_CODE_MISSPELLINGS
+            if candidate.is_misspelling and candidate.kind == "name"
+            else OLD_CODE_EDITS
+        )
+        usual = guess if _is_guess(candidate) else OLD_CODE
     return usual + SENSITIVITY[settings.sensitivity]
 
 

@@ -135,7 +135,7 @@ class FolderSpace(Namespace):
         self._files, self._folder = files, folder
         self.title = posixpath.basename(folder)
         suffixes = tuple(rules_of(files.family).suffixes)
-        names = sorted(each for each in files.listing(folder) if each.endswith(suffixes))
+        names = sorted(each for each in files.listing(folder) if each.lower().endswith(suffixes))
         self._paths = [posixpath.join(folder, each) for each in names]
         self._is_own = not posixpath.isabs(folder)
 

@@ -23,6 +23,7 @@ def html(shop):
     files = {
         "basket0.py": WITH_SLIP + second,
         LONG: LONG_TEXT,
+        "codenat.toml": 'allow = ["needle"]\n',
         "deep/b.py": BASKET.format(n=21) * 9,
     }
     shop.write(files | {"deep/empty.py": "# Nothing.\n", "vendor/empty.py": "x = 1\n"})

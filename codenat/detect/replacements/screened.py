@@ -112,7 +112,14 @@ class Screened:
             f"`{meant}` may fit better than `{code.spelling(at)}`",
             partial(explain, Replacement(token, meant, clone, renamed, definition, features)),
             rivals=definition if is_rival else None,
+            is_misspelling=_is_misspelling(features) and self.features["common_start"][row] < 1,
         )
+
+
+def _is_misspelling(features: frozenset[str]) -> bool:
+    """The word stands nowhere else, and one that is nearly the same is usual in its place."""
+    is_known = features & {"found_rest_0_0", "found_file_0_0", "resolved", "compiled"}
+    return {"two_edits", "meant_rest_2_0"} <= features and not is_known
 
 
 def _strangeness(edit: Replacement, role: int) -> str | None:
