@@ -122,18 +122,18 @@ def test_memory_does_not_grow_with_the_square_of_a_file(repo, text):
 
 def test_a_failure_on_one_file_costs_that_file_alone(shop, monkeypatch):
     """No input is known to fail, so one is made to."""
-    real = scoring.suspect
+    real = scoring.detect
 
-    def failing(batch, bits, stats, subjects):
-        if any(each.path == "basket3.py" for each in subjects):
+    def failing(context, settings):
+        if any(each.path == "basket3.py" for each in context.modules):
             raise MemoryError
-        return real(batch, bits, stats, subjects)
+        return real(context, settings)
 
     shop.write({"basket0.py": WITH_SLIP})
     expected = [
         line for line in shop.project.scan(history=False).lines if line.path != "basket3.py"
     ]
-    monkeypatch.setattr(scoring, "suspect", failing)
+    monkeypatch.setattr(scoring, "detect", failing)
     report = shop.project.scan(history=False)
     assert [(each.path, each.reason) for each in report.skipped] == [
         ("basket3.py", "scoring failed on it (out of memory)")
