@@ -15,6 +15,8 @@ Hashes = NDArray[np.uint64]
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _KEYS_A_LOOKUP = 8  # A binary search costs as much as hashing this many keys.
+_WORTH_SORTING = 1000  # Searches in ascending order stay in the processor's cache.
+_SHIFT = np.uint64(29)
 _hashing = threading.Lock()
 
 
@@ -22,7 +24,11 @@ def find(haystack: Array, needles: Array) -> Ints:
     """Return each needle's index in a sorted array, or -1 where it is absent."""
     if not len(haystack):
         return np.full(needles.shape, -1)
-    at = np.minimum(np.searchsorted(haystack, needles), len(haystack) - 1)
+    if needles.ndim == 1 and min(len(haystack), len(needles)) > _WORTH_SORTING:
+        order, at = needles.argsort(), np.empty(len(needles), np.intp)
+        at[order] = haystack[:-1].searchsorted(needles[order])
+    else:
+        at = haystack[:-1].searchsorted(needles)
     return np.where(haystack[at] == needles, at, -1)
 
 
@@ -95,12 +101,18 @@ def highest(groups: Ints, values: Array, most: int) -> Ints:
 
 def combine(*parts: Array | int) -> Hashes:
     """Hash tuples of whole numbers, element by element."""
-    key = np.zeros(np.broadcast_shapes((1,), *map(np.shape, parts)), np.uint64)
+    key: Hashes = np.zeros(1, np.uint64)
     for part in parts:
-        key ^= np.asarray(part).astype(np.uint64)
+        key = key ^ np.asarray(part).astype(np.uint64, copy=False)
         key *= _GOLDEN
-        key ^= key >> np.uint64(29)
+        key ^= key >> _SHIFT
     return key
+
+
+def firsts_of(keys: Array) -> Ints:
+    """Return where each distinct key first stands. `np.unique` needs a stable sort for that."""
+    order = keys.argsort()
+    return np.minimum.reduceat(order, np.flatnonzero(run_starts(keys[order])))
 
 
 def distinct(values: Array) -> Array:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from codenat.arrays import Bools, Hashes, Ints, combine, ranges, run_starts
+from codenat.arrays import Bools, Hashes, Ints, combine, distinct, ranges, run_starts
 from codenat.detect.context import DetectorContext
 from codenat.syntax.stream import Kind, Role
 
@@ -58,7 +58,7 @@ def find_clones(context: DetectorContext) -> tuple[ClonePairs, ClonePairs]:
         order = np.argsort(key, kind="stable")
         alike = ~run_starts(key[order])[1:]
         pairs.append(usable[order[:-1]][alike] * len(starts) + usable[order[1:]][alike])
-    earlier, later = np.divmod(np.unique(np.concatenate(pairs)), len(starts))
+    earlier, later = np.divmod(distinct(np.concatenate(pairs)), len(starts))
     before, after = (
         _best(context, shape, starts[one], lengths[one], starts[other] - starts[one])
         for one, other in ((later, earlier), (earlier, later))

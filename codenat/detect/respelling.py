@@ -26,7 +26,8 @@ _LETTERS_FOR_EDITS = (3, 6)  # A name this long may be one edit away, or two.
 def spelled_alike(spellings: Sequence[str], stats: RepositoryStats) -> Iterator[tuple[int, str]]:
     """Yield a spelling's index with each of the nearest spellings in the repository."""
     queries = list(map(letters, spellings))
-    allowed = np.searchsorted(_LETTERS_FOR_EDITS, [len(bare(each)) for each in queries], "right")
+    lengths = [len(bare(each)) for each in queries]
+    allowed = np.searchsorted(_LETTERS_FOR_EDITS, lengths, "right").astype(np.uint8)
     asked: dict[int, list[int]] = defaultdict(list)
     for index, query in enumerate(queries):
         for bucket in buckets_near(query):
@@ -41,10 +42,13 @@ def spelled_alike(spellings: Sequence[str], stats: RepositoryStats) -> Iterator[
         words, plain = stats.bucket(bucket)
         own = [queries[index] for index in indices]
         distances = cdist(own, plain, scorer=OSA.distance, score_cutoff=MOST_EDITS, dtype=np.uint8)
-        is_near = distances <= allowed[indices, None].astype(np.uint8)
-        row, column = np.divmod(np.flatnonzero(is_near), len(words) or 1)
-        for n in highest(row, -distances[row, column].astype(int), _MOST_ALIKE + 1).tolist():
-            near[indices[row[n]]].append((distances[row[n], column[n]], words[column[n]]))
+        cells = np.flatnonzero(distances <= allowed.take(indices)[:, None])
+        edits = distances.take(cells)
+        if len(cells) > _AT_ONCE:
+            kept = highest(cells // len(words), -edits.astype(int), _MOST_ALIKE + 1)
+            cells, edits = cells[kept], edits[kept]
+        for cell, distance in zip(cells.tolist(), edits.tolist(), strict=True):
+            near[indices[cell // len(words)]].append((distance, words[cell % len(words)]))
     for index, found in near.items():
         yield from ((index, word) for _, word in sorted(found)[: _MOST_ALIKE + 1])
 

@@ -18,15 +18,17 @@ Gradient = Callable[[Floats, Ints], Floats]
 
 
 def _require(stored: Collection[str], given: Collection[str], owner: str) -> None:
+    if set(stored) == set(given):
+        return
     differences = {
         "missing": [name for name in stored if name not in given],
         "extra": [name for name in given if name not in stored],
     }
-    if told := [f"{kind}: {', '.join(names)}" for kind, names in differences.items() if names]:
-        raise Error(
-            f"{owner} was trained on other features than it is given ({'; '.join(told)}):"
-            " train it again"
-        )
+    told = [f"{kind}: {', '.join(names)}" for kind, names in differences.items() if names]
+    raise Error(
+        f"{owner} was trained on other features than it is given ({'; '.join(told)}):"
+        " train it again"
+    )
 
 
 class Network:

@@ -142,7 +142,7 @@ class TokenBatch:
         if spellings not in self._marks:
             marks = np.zeros(len(self.words.ids) + 1, bool)
             marks[find(self.words.ids, np.array(list(map(token_id, spellings)), np.uint64))] = True
-            self._keep(spellings, marks[self.word])
+            self._keep(spellings, marks.take(self.word))
         return self._marks[spellings]
 
     def has_role(self, *roles: Role) -> Bools:

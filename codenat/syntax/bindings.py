@@ -22,6 +22,8 @@ from codenat.syntax.tables import (
     Scopes,
 )
 
+_IS_REFERRING = np.isin(np.arange(len(Role)), REFERRING)
+
 
 class Tokens(NamedTuple):
     """Each has an element a token."""
@@ -208,7 +210,7 @@ def _uses(
     gathered: Gathered, tokens: Tokens, definitions: Definitions, resolver: Resolver
 ) -> tuple[Ints, Mentions]:
     """Return each token's binding, and the mentions. Count the reads and writes of each binding."""
-    uses = np.flatnonzero(np.isin(tokens.role, REFERRING, kind="table"))
+    uses = np.flatnonzero(_IS_REFERRING[tokens.role])
     at = np.append(uses, np.array([each[0] for each in gathered.mentions], int))
     named = np.array([token_id(each[1]) for each in gathered.mentions], np.uint64)
     found = resolver.resolve(

@@ -10,24 +10,29 @@ from codenat.syntax.spans import NO_SPANS
 from codenat.syntax.stream import Kind
 from codenat.syntax.tables import Arguments, Calls, Conditions, Items, Pairs
 
+_NONE = np.array([-1])
+
 
 class Captured:
     """A query's captures as spans of tokens, outer before inner."""
 
     def __init__(self, captures: dict[str, Ints], start: Ints) -> None:
-        self._captures, self._start = captures, start
+        self._size = len(start)
+        spans = start.searchsorted(np.concatenate([NO_SPANS, *captures.values()]).T)
+        capture = np.repeat(np.arange(len(captures)), list(map(len, captures.values())))
+        kept = np.flatnonzero(spans[0] < spans[1])
+        keys = (capture * (self._size + 1) + spans[0]) * (self._size + 1) - spans[1]
+        spans = spans[:, kept[keys[kept].argsort()]]
+        edges = capture[kept].searchsorted(np.arange(len(captures) + 1)).tolist()
+        self._spans = {name: spans[:, edges[n] : edges[n + 1]] for n, name in enumerate(captures)}
 
     def __getitem__(self, name: str) -> Ints:
         """Return (2, n): first tokens and stops."""
-        if name not in self._captures:
-            return NO_SPANS.T
-        spans: Ints = self._start.searchsorted(self._captures[name].T)
-        spans = spans[:, spans[0] < spans[1]]
-        return spans[:, np.lexsort((-spans[1], spans[0]))]
+        return self._spans.get(name, NO_SPANS.T)
 
     def marks(self, name: str, side: int, tokens: Ints) -> Bools:
         """Mark the tokens at which a capture starts (side 0) or stops (side 1)."""
-        marks = np.zeros(len(self._start) + 1, bool)
+        marks = np.zeros(self._size + 1, bool)
         marks[self[name][side]] = True
         return marks[tokens]
 
@@ -38,14 +43,16 @@ def innermost(spans: Ints, tokens: Ints) -> Ints:
     keys = np.arange(1, len(first) + 1) - stops.searchsorted(first, "right") << 32 | first
     depth = first.searchsorted(tokens, "right") - stops.searchsorted(tokens, "right")
     order = np.argsort(keys, kind="stable")
-    rows: Ints = np.append(-1, order)[keys[order].searchsorted(depth << 32 | tokens, "right")]
+    rows: Ints = np.concatenate((_NONE, order))[
+        keys[order].searchsorted(depth << 32 | tokens, "right")
+    ]
     return rows
 
 
 def _latest_before(spans: Ints, tokens: Ints) -> Ints:
     """Return the span that stopped last before each token, or -1."""
     order = np.argsort(spans[1], kind="stable")
-    rows: Ints = np.append(-1, order)[spans[1, order].searchsorted(tokens, "right")]
+    rows: Ints = np.concatenate((_NONE, order))[spans[1, order].searchsorted(tokens, "right")]
     return rows
 
 
@@ -74,6 +81,8 @@ def pairs_of(captured: Captured, left: str, right: str) -> Pairs:
 
 def conditions_of(captured: Captured) -> Conditions:
     statements, tests = captured["if"], captured["condition"]
+    if not statements.size:
+        return Conditions(*[tests[0, :0]] * len(Conditions._fields))
     statements = statements[:, ~captured.marks("if.else", 0, statements[0])]
     otherwise = captured["alternative"]
     otherwise = otherwise[:, ~captured.marks("if.else", 0, otherwise[0])]

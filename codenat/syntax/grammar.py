@@ -1,9 +1,10 @@
 """A language's parser and query, loaded on first use, and what they say about a text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib import import_module
+from itertools import accumulate, chain
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -98,9 +99,7 @@ class Grammar:
         work = WorkLimit()
         captured = cursor.captures(root, progress_callback=work.is_spent)
         work.require(root.end_byte)
-        captures = {
-            name: _columns(nodes, "start_byte", "end_byte") for name, nodes in captured.items()
-        }
+        captures = spans_of(captured)
         # An error leaf is text that the parser's own lexer could not split.
         leaves = leaves[leaves[:, 2] < self._parsing.node_kind_count]
         return Parse(root, leaves[:, :2], self._is_name[leaves[:, 2]], captures)
@@ -139,6 +138,13 @@ def _leaves_within(root: tree_sitter.Node, first: int, stop: int) -> list[tree_s
             if not cursor.goto_parent():
                 return found
     return found
+
+
+def spans_of(captured: Mapping[str, Sequence[tree_sitter.Node]]) -> dict[str, Ints]:
+    """Most files are small, so one array for all captures is much quicker than one for each."""
+    spans = _columns(list(chain.from_iterable(captured.values())), "start_byte", "end_byte")
+    stops = list(accumulate(map(len, captured.values())))
+    return dict(zip(captured, map(spans.__getitem__, map(slice, [0, *stops], stops)), strict=True))
 
 
 def _columns(nodes: Sequence[object], *attributes: str) -> Ints:

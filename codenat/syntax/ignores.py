@@ -17,10 +17,12 @@ def ignored_lines(stream: Stream, text: str) -> set[int]:
     If that line is part of a wrapped statement, or of a wrapped item of a list, the whole of that
     is silenced: a formatter leaves the comment on its first line or its last.
     """
+    if not (marks := list(_IGNORE.finditer(text))):
+        return set()
     code = np.flatnonzero(stream.kind != Kind.LAYOUT)
     lines, (start, end) = stream.line[code], stream.comments.T
     commented = []
-    for match in _IGNORE.finditer(text):
+    for match in marks:
         comment = start.searchsorted(match.start(), "right") - 1
         if comment >= 0 and match.end() <= end[comment]:
             if match["file"]:

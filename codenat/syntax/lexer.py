@@ -15,7 +15,7 @@ from codenat.sources.text import UNDECODED
 from codenat.syntax import expressions, roles
 from codenat.syntax.bindings import Tokens, bind
 from codenat.syntax.definitions import Gathered
-from codenat.syntax.grammar import Parse, grammar, parse
+from codenat.syntax.grammar import Parse, grammar, parse, spans_of
 from codenat.syntax.ignores import ignored_lines
 from codenat.syntax.layout import line_ends
 from codenat.syntax.limits import require_narrow
@@ -47,7 +47,9 @@ class _Lexed(NamedTuple):
 
     def spelled(self, spellings: Iterable[str]) -> Ints:
         """Return the tokens that have any of the spellings."""
-        is_wanted = np.fromiter(map(set(spellings).__contains__, self.words), bool, len(self.words))
+        if (wanted := set(spellings)).isdisjoint(self.words):
+            return NO_SPANS[:, 0]
+        is_wanted = np.fromiter(map(wanted.__contains__, self.words), bool, len(self.words))
         return np.flatnonzero(is_wanted[self.word])
 
 
@@ -113,12 +115,12 @@ def _dynamic(lexed: _Lexed, semantics: Semantics) -> Dynamic:
 
 def _defining(matches: list[Match]) -> dict[str, Ints]:
     """Return the spans to which the matches give a role."""
-    found: dict[str, list[tuple[int, int]]] = defaultdict(list)
-    for match in matches:
-        for capture, nodes in match.nodes.items():
+    found = defaultdict(list)
+    for _, captured in matches:
+        for capture in captured:
             if capture in ROLES:
-                found[capture].append(nodes[0].byte_range)
-    return {capture: np.array(spans) for capture, spans in found.items()}
+                found[capture].append(captured[capture][0])
+    return spans_of(found)
 
 
 def _tokens(

@@ -4,6 +4,7 @@ The workers are plain child processes. Unlike those of `multiprocessing`, they n
 threaded caller nor import its main module. A file that kills its worker costs that file alone.
 """
 
+import gc
 import json
 import os
 import signal
@@ -29,6 +30,7 @@ from codenat.syntax.limits import Refusal
 from codenat.syntax.stream import Kind, Stream
 
 _BYTES_A_WORKER = 400_000  # Less is lexed sooner than a process starts.
+_OBJECTS_A_COLLECTION = 200_000  # A parse makes many, and next to no cycles.
 _UNPARSED_SHARE, _PROSE_SHARE, _FEWEST_WORDS = 0.2, 0.5, 20
 
 
@@ -145,6 +147,8 @@ def _receive(pipe: IO[bytes]) -> bytes | None:
 
 def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides when to stop.
+    gc.freeze()  # Each collection would look through the imported modules.
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     _send(sys.stdout.buffer, [])
     while (request := _receive(sys.stdin.buffer)) is not None:
         header, _, content = request.partition(b"\n")

@@ -6,7 +6,18 @@ from enum import IntEnum
 
 import numpy as np
 
-from codenat.arrays import Array, Bools, Hashes, Ints, combine, distinct, find, ranges, run_starts
+from codenat.arrays import (
+    Array,
+    Bools,
+    Hashes,
+    Ints,
+    combine,
+    distinct,
+    find,
+    firsts_of,
+    ranges,
+    run_starts,
+)
 from codenat.counts.facts import Fact
 from codenat.detect.clones import ClonePairs, renames_at
 from codenat.detect.context import DetectorContext, confusions
@@ -214,9 +225,8 @@ def _quoted(context: DetectorContext, slot: Ints, sites: Ints) -> _Pairs:
 
 def _first_in_file(context: DetectorContext, *keys: Array) -> Bools:
     """Mark the first token of each file that has each word, with each combination of the keys."""
-    _, first = np.unique(combine(context.code.document, context.code.ids, *keys), return_index=True)
     marks = np.zeros(context.code.size, bool)
-    marks[first] = True
+    marks[firsts_of(combine(context.code.document, context.code.ids, *keys))] = True
     return marks
 
 

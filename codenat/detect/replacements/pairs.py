@@ -1,6 +1,6 @@
 """Replace one token: a name, a short string, an operator or a small literal."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from rapidfuzz.distance import OSA, LCSseq, Postfix, Prefix
@@ -34,6 +34,7 @@ def symbol_count() -> int:
     return 2 * len(Slot) + 1 + len(_confused_pairs())
 
 
+@lru_cache(1 << 15)
 def _without_digits(word: str) -> str:
     return word.translate(_DIGITS)
 
