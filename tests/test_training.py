@@ -60,3 +60,15 @@ def test_a_fix_between_releases_is_found_and_undone(script, package, tmp_path):
     (tmp_path / "click.fixes").write_text(json.dumps({"area.py": fixes}))
     found = script("sampling").real(tmp_path, package, ["area.py"])
     assert (found.examples["replacement"].kind == script("slips").KINDS.index("real")).sum() == 1
+
+
+def test_the_weights_of_risk_are_fitted_to_labelled_lines(script, planted):
+    risk, trial = script("risk"), planted.project.backtest(days=300).snapshots[0]
+    buggy = {}
+    for line in trial.buggy:
+        buggy.setdefault(line.path, []).append(line.line)
+    row = {"repo": planted.path.name, "commit": trial.commit, "files": list(buggy), "buggy": buggy}
+    snapshot = risk.label(row, planted.path.parent)
+    assert snapshot.buggy.sum() == snapshot.bugs == 30
+    lift, _ = risk.measure(risk.fit([snapshot]), snapshot)
+    assert lift > 10

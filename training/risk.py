@@ -13,7 +13,7 @@ import numpy as np
 
 from codenat.arrays import Bools, Floats, Ints
 from codenat.cache import Cache
-from codenat.detect.scoring import score_families
+from codenat.detect.scoring import Options, score_families
 from codenat.history.past import Past
 from codenat.history.reading import read_past
 from codenat.progress import silent
@@ -50,7 +50,7 @@ def label(row: dict, repos: Path) -> Labelled:
     past = read_past(location.git("training"), snapshot, commit, corpus.cache, silent)
     assert past
     paths = [path for path in row["files"] if path in snapshot.languages]
-    [family] = score_families(corpus, dict.fromkeys(paths), location.series(True))
+    [family] = score_families(corpus, dict.fromkeys(paths), Options(location.series(True)), {})
     blank = RiskModel(0, np.zeros(len(SIGNALS)), np.zeros(len(SIGNALS)))
     files = list(rank_family(family, corpus, past, blank))
     return Labelled(
@@ -77,7 +77,7 @@ def fit(snapshots: list[Labelled], names: tuple[str, ...] = SIGNALS) -> RiskMode
         features = np.vstack((each.signals[:, kept] - centres[:, None], own))
         columns.append((features, each.buggy[kept], np.where(each.buggy[kept], 1, 1 / share)))
     features, buggy, weight = (np.concatenate(each, axis=-1) for each in zip(*columns, strict=True))
-    precision = PRIOR_STRENGTH * features[: len(SIGNALS)].var(axis=1)
+    precision = PRIOR_STRENGTH * features[: len(SIGNALS)].var(axis=1) + 1e-6  # If one never varies.
     sign = np.where(np.isin(SIGNALS, LOWERS_RISK), -1, 1)
     barred = ~np.isin(SIGNALS, names)
     while True:
