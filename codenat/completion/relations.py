@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from codenat.arrays import Hashes, Ints, combine, run_starts
+from codenat.arrays import Hashes, Ints, combine, firsts_of, run_starts
 from codenat.completion.code import Code, ids_of
 from codenat.completion.outline import Outline
 from codenat.counts.grams import BOUNDARY
@@ -66,7 +66,7 @@ def pairs_of(path: str, stream: Stream, code: Code, language: Language) -> Hashe
     names = np.concatenate([each for _, _, each in found])
     relations = np.repeat([each for each, _, _ in found], [len(each) for _, _, each in found])
     keys = combine(relations, np.concatenate([each for _, each, _ in found]))
-    _, first = np.unique(combine(keys, names), return_index=True)
+    first = firsts_of(combine(keys, names))
     return np.array([keys[first], names[first]])
 
 

@@ -20,6 +20,7 @@ from codenat.syntax.subwords import SUBWORD, subwords
 from codenat.syntax.words import bare, letters
 
 _MOST_ALIKE, _AT_ONCE = 4, 256
+_WORTH_PRUNING = 256  # Fewer pairs are sooner sorted out at the end.
 _LETTERS_FOR_EDITS = (3, 6)  # A name this long may be one edit away, or two.
 
 
@@ -44,7 +45,7 @@ def spelled_alike(spellings: Sequence[str], stats: RepositoryStats) -> Iterator[
         distances = cdist(own, plain, scorer=OSA.distance, score_cutoff=MOST_EDITS, dtype=np.uint8)
         cells = np.flatnonzero(distances <= allowed.take(indices)[:, None])
         edits = distances.take(cells)
-        if len(cells) > _AT_ONCE:
+        if len(cells) > _WORTH_PRUNING:
             kept = highest(cells // len(words), -edits.astype(int), _MOST_ALIKE + 1)
             cells, edits = cells[kept], edits[kept]
         for cell, distance in zip(cells.tolist(), edits.tolist(), strict=True):

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from codenat.arrays import Bools, Floats, Hashes, Ints, find
+from codenat.arrays import Bools, Floats, Hashes, Ints, find, firsts_of
 from codenat.counts.grams import Text
 from codenat.models.mixer import BATCH, TOKEN_BUCKETS, Examples, bucket_of, fit_weights, softmax
 from codenat.models.network import Network
@@ -31,7 +31,7 @@ class ComponentPredictions:
         self, text: Text, parts: Sequence[Predictions], known: Hashes, shares: int
     ) -> None:
         self.text, self.parts, self._known = text, parts, known
-        _, first = np.unique(self._key(text.document, text.token), return_index=True)
+        first = firsts_of(self._key(text.document, text.token))
         self._first = first = first[find(known, text.ids[first]) < 0]  # Of a new token, by key.
         is_new = np.bincount(first, minlength=len(text))
         new = np.cumsum(is_new) - is_new

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib import import_module
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -143,8 +143,8 @@ def _leaves_within(root: tree_sitter.Node, first: int, stop: int) -> list[tree_s
 def spans_of(captured: Mapping[str, Sequence[tree_sitter.Node]]) -> dict[str, Ints]:
     """Most files are small, so one array for all captures is much quicker than one for each."""
     spans = _columns(list(chain.from_iterable(captured.values())), "start_byte", "end_byte")
-    stops = list(accumulate(map(len, captured.values())))
-    return dict(zip(captured, map(spans.__getitem__, map(slice, [0, *stops], stops)), strict=True))
+    edges = pairwise(accumulate(map(len, captured.values()), initial=0))
+    return {name: spans[first:stop] for name, (first, stop) in zip(captured, edges, strict=True)}
 
 
 def _columns(nodes: Sequence[object], *attributes: str) -> Ints:
