@@ -39,7 +39,7 @@ def main() -> None:
         print(name, f"{time.process_time() - start:.0f} CPU s", *notes, sep="; ")
 
     summaries = Index()
-    summaries.update([], ((f.path, "", [*map(ranking.without_code, f.entries)]) for f in files))
+    summaries.update([], ((f.path, "", [*map(ranking.without_code, f.entries)], "") for f in files))
     keywords = {
         "search": lambda entry: ranking.matches(trial.code, Query(entry.summary, trial.code)),
         "describe": lambda entry: summaries.bm25(
