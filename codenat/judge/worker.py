@@ -3,6 +3,7 @@
 Unlike a thread, it can be stopped when the hook's time is up, and never holds up the server.
 """
 
+import gc
 import json
 import os
 import signal
@@ -17,9 +18,12 @@ def _serve(name: str, may_download: bool) -> None:
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # A library may print.
     try:
+        gc.disable()  # Collecting during these imports takes a fifth of the time to load.
         from codenat.judge.causal import CausalModel
 
         model = CausalModel(name, may_download)
+        gc.freeze()
+        gc.enable()
         print(json.dumps({}), file=replies, flush=True)
         for line in sys.stdin:
             if isinstance(asked := json.loads(line), str):
