@@ -188,8 +188,21 @@ class Project:
         """
         return self._finder.search(query, k, encoder, self._parts(paths), language).hits
 
+    def search_like(
+        self,
+        path: StrPath,
+        line: int,
+        k: int = 10,
+        *,
+        paths: StrPath | Iterable[StrPath] = (),
+        language: str | None = None,
+    ) -> list["Hit"]:
+        """Return up to `k` functions and classes that are much like the one around a line."""
+        place = self._location.part(path), line
+        return self._finder.like(place, k, self._parts(paths), language).hits
+
     def describe(self, code: str, k: int = 5) -> list["Description"]:
-        """Return the `k` descriptions of other code in the project that best fit this code."""
+        """Return up to `k` descriptions of other code in the project that fit this code too."""
         return self._finder.describe(code, k).descriptions
 
     def explain(

@@ -117,6 +117,10 @@ def test_unknown_words_get_advice_and_no_hits(store):
         (["search", "retry", "--language", "cobol"], "unknown language"),
         (["search", "retry", "--language", "go"], "no function or class of go"),
         (["search", "retry", "--encoder", "./net"], "cannot load the encoder"),
+        (["search"], "Give a QUERY"),
+        (["search", "retry", "--like", "net/again.py:1"], "takes no query"),
+        (["search", "--like", "net/again.py:1", "--encoder", "a"], "give neither"),
+        (["search", "--like", "shop/basket.py:8"], "is in no function or class"),
         (["describe", "shop/basket.py:8"], "is in no function or class"),
         (["describe", "vendor/lib.py:1"], "not a source file that codenat reads"),
         (["describe", "shop/basket.py"], "not a place"),
@@ -169,11 +173,110 @@ def test_describe_gives_other_codes_words_and_says_whose(store):
     [first, *others] = store.json("describe", "shop/basket.py:18")["descriptions"]
     assert first | {"score": 0} == {
         "text": "Add up the prices of the items.", "path": "shop/basket.py", "line": 2,
-        "name": "total", "score": 0,
+        "name": "total", "score": 0, "owner": "Basket", "relation": "alike",
     }  # fmt: skip
     assert "Return what the goods cost." not in [each["text"] for each in others]
-    shown = store.run("describe", "-", input="sleep(2 ** tries)").stdout
-    assert shown == "Retry with exponential backoff.\n    from net/again.py:1 call_again\n"
+    shown = store.run("describe", "-", input="sum(item.price for item in items)").stdout
+    assert shown.startswith(
+        "Add up the prices of the items.\n"
+        "    from shop/basket.py:2 Basket.total, which has very similar code\n"
+    )
+
+
+STORAGE = '''class Storage:
+    def remove(self, key):
+        """Remove what is stored under a key."""
+
+
+class Disk(Storage):
+    """Keeps values in files."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def remove(self, key):
+        os.unlink(self.folder / key)
+
+
+class Cloud:
+    def upload(self, key, value):
+        """Upload a value to the bucket in its region."""
+        self.bucket.put(self.region, key, value)
+
+    def exists(self, key):
+        """Say whether a key exists."""
+        return key in self.keys()
+
+
+class Memory:
+    def upload(self, key, value):
+        self.values[key] = value
+
+    def exists(self, key):
+        return key in self.values.keys()
+
+
+def read_fat_header(text):
+    """Process the header of a fat binary."""
+    return text.split()[0]
+
+
+def read_swaps(text):
+    header, *rows = text.split()
+    return [Swap(row) for row in rows]
+'''
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        (9, [("Keeps values in files.", "class")]),
+        (12, [("Remove what is stored under a key.", "base")]),
+        (27, []),  # Its namesake's description speaks of a bucket.
+        (30, [("Say whether a key exists.", "namesake")]),
+        (39, []),
+    ],
+)
+def test_describe_offers_only_what_is_true_of_the_code(store, line, offered):
+    store.write({"storage.py": STORAGE})
+    found = store.json("describe", f"storage.py:{line}")["descriptions"]
+    assert [(each["text"], each["relation"]) for each in found] == offered
+
+
+def test_describe_falls_back_on_the_codes_own_words(store):
+    store.write({"storage.py": STORAGE})
+    done = store.run("describe", "storage.py:39")
+    assert done.stdout.startswith("Its own words: read, swaps, ")
+    assert "return" not in done.stdout and "no description of other code here fits" in done.stderr
+
+
+def test_a_paraphrase_is_found_with_no_download(store):
+    store.write({"files.py": "def rmdir(p):\n    os.rmdir(p)\n"})
+    done = store.run("search", "delete a folder")
+    assert done.stdout.startswith("files.py:1 rmdir")
+    assert "only near in meaning" in done.stderr
+
+
+def test_a_callers_words_find_the_helper_and_the_other_way(store):
+    helper = "def zq(a):\n    return a[::2]\n"
+    caller = 'def thumb(a):\n    """Shrink a photograph."""\n    return abc(a)\n'
+    store.write({"a.py": helper.replace("zq", "abc") + helper.replace("zq", "xyz"), "b.py": caller})
+    assert [hit.name for hit in store.project.search("shrink a photograph")] == ["thumb", "abc"]
+    assert [hit.name for hit in store.project.search("abc")] == ["abc", "thumb"]
+    store.write({"c.py": helper.replace("zq", "abc")})  # Now the call may lead to either.
+    assert [hit.name for hit in store.project.search("shrink a photograph")] == ["thumb"]
+
+
+def test_like_finds_similar_code_and_never_the_code_itself(store):
+    hits = store.json("search", "--like", "shop/basket.py:18")["hits"]
+    assert (hits[0]["owner"], hits[0]["name"]) == ("Basket", "total")
+    assert {hit["path"] for hit in hits} == {"shop/basket.py"}
+    assert "sum_prices" not in [hit["name"] for hit in hits]
+    assert [hit.score for hit in store.project.search_like("shop/basket.py", 18)] == [
+        hit["score"] for hit in hits
+    ]
+    done = store.run("search", "--like", "shop/basket.py:18", "net")
+    assert done.stdout == "" and "no other code here is much like `sum_prices`" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -188,16 +291,14 @@ def test_describe_gives_other_codes_words_and_says_whose(store):
     ],
 )
 def test_describe_never_gives_the_codes_own_words(store, code):
-    store.write({"b.py": 'def wait():\n    """Abort the attempt, and sleep."""\n'})
-    names = {each.name for each in store.project.describe(code)}
-    assert names & {"wait", "call_again", "abort"} == {"wait"}
+    assert not {each.name for each in store.project.describe(code)} & {"call_again", "abort"}
 
 
 def test_a_project_without_comments_can_be_searched_and_says_why_it_has_no_words(tmp_path):
     (tmp_path / "a.py").write_text(FILES["net/conf.py"])
     assert run(tmp_path, "search", "load").stdout.startswith("a.py:1 load_cfg")
     done = run(tmp_path, "describe", "a.py:1")
-    assert (done.returncode, done.stdout) == (0, "")
+    assert done.returncode == 0 and done.stdout.startswith("Its own words: load, cfg, ")
     assert "no function or class here has a docstring or a comment" in done.stderr
 
 

@@ -37,10 +37,13 @@ class Sample(NamedTuple):
     streams: dict[str, Stream]
 
 
-def load(folder: Path, package: Package) -> Sample:
+def snapshot_of(folder: Path, package: Package) -> Snapshot:
     settings = Settings((*TOOLCHAINS, *NOT_SOURCES))
-    snapshot = Snapshot(folder_tree(folder / package.name, [""]), settings)
-    corpus = Corpus(snapshot, Cache())
+    return Snapshot(folder_tree(folder / package.name, [""]), settings)
+
+
+def load(folder: Path, package: Package) -> Sample:
+    corpus = Corpus(snapshot_of(folder, package), Cache())
     return Sample(package, corpus, corpus.load(corpus.family(package.family))[0])
 
 

@@ -33,8 +33,11 @@ def _finder(location: "Location", model: Path | None, progress: Progress) -> "Fi
 
 
 @click.command()
-@click.argument("query")
+@click.argument("query", required=False)
 @click.argument("paths", nargs=-1, type=options.PATH)
+@click.option(
+    "--like", metavar="FILE:LINE", help="In place of a query: find code like the function there."
+)
 @options.number("--top", 10, None, "List N hits.")
 @click.option("--language", metavar="NAME", help="List this language's code alone.")
 @click.option(
@@ -43,28 +46,46 @@ def _finder(location: "Location", model: Path | None, progress: Progress) -> "Fi
 @_model
 @options.formats()
 def search(
-    query: str,
+    query: str | None,
     paths: tuple[Path, ...],
+    like: str | None,
     top: int,
     language: str | None,
     encoder: str | None,
     model: Path | None,
     form: str,
 ) -> None:
-    """Find the functions and classes that some words describe.
+    """Find the functions and classes that some words describe, or that are like some code.
 
     Example: codenat search "retry with exponential backoff" src/
     """
     from codenat.sources.location import Location
 
+    if like is None and query is None:
+        raise click.UsageError("Give a QUERY, or --like FILE:LINE.")
+    if like is not None and (encoder is not None or model):
+        raise click.UsageError(
+            "--like compares code with code: give neither --encoder nor --model."
+        )
+    if like is not None and query is not None:
+        if not Path(query).exists():
+            raise click.UsageError(f"--like takes no query, and {query} is no path.")
+        paths = Path(query), *paths
     if paths and not any(each.exists() or each.suffix or len(each.parts) > 1 for each in paths):
         raise Error(f"{paths[0]} does not exist: check the path, or put the whole query in quotes")
     if encoder is not None:
         gc.enable()  # A long run does make cycles.
-    location = Location.of(paths or ["."])
     with progress_bar() as progress:
-        finder = _finder(location, model, progress)
-        found = finder.search(query, top, encoder, location.parts, language)
+        if like is None:
+            finder = _finder(location := Location.of(paths or ["."]), model, progress)
+            found = finder.search(query or "", top, encoder, location.parts, language)
+        else:
+            file, line = options.file_and_line(None, None, like)
+            location, path = Location.around_file(file)
+            parts = [location.part(each.absolute()) for each in paths] or [""]
+            found = (finder := _finder(location, None, progress)).like(
+                (path, line), top, parts, language
+            )
     warn(found.warnings)
     if form == "json":
         write(to_json(found))
@@ -83,8 +104,8 @@ def search(
 def describe(place: str, top: int, model: Path | None, form: str) -> None:
     """Find words for a function.
 
-    It is the one around a line, or the code on standard input. The words are the descriptions
-    of other code in the repository.
+    It is the one around a line, or the code on standard input. The words are the description
+    of other code in the repository or, if none fits, the code's own.
 
     Example: codenat describe src/app.py:12
     """

@@ -1,67 +1,32 @@
 """Find the words for a piece of code, among the descriptions of other code."""
 
 from collections import Counter
-from math import sqrt
-from textwrap import dedent
-from typing import TYPE_CHECKING, NamedTuple
+from math import log
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from codenat.detect.places import Places
-from codenat.errors import Error
+from codenat.languages import languages
 from codenat.search import ranking, rules
-from codenat.search.files import read_snippets
-from codenat.search.index import Entry
+from codenat.search.borrowing import BASE, ITS_CLASS, relation
+from codenat.search.index import Entry, Index
 from codenat.search.indexed_project import IndexedProject
 from codenat.search.results import Description, Descriptions
+from codenat.search.similarity import likeness
 from codenat.search.snippet_model import Background
-from codenat.search.snippets import Snippet, snippets_in
-from codenat.search.terms import terms
-from codenat.sources.text import with_line_feeds
-from codenat.syntax.grammar import parse
+from codenat.search.subjects import Subject
+from codenat.search.terms import telling_words, term_of
+from codenat.search.vectors import shipped_vectors
+from codenat.syntax.grammar import grammar
 
 if TYPE_CHECKING:
     from codenat.models.bimodal import Bimodal
 
 _LIKENESS = 16.0  # The points for a description whose own code has just the same terms.
+_RELATED = 4.0  # And for that of the method that it overrides, or of the class that it makes.
+_MOST_WORDS = 6
 _SHORTEST_EXCERPT = 8  # Terms. Fewer may stand in any function.
-_FRAMES = ("{}", "class _ {{\n{}\n}}", "<?php\n{}", "<?php class _ {{\n{}\n}}")
-
-
-class Subject(NamedTuple):
-    entry: Entry
-    snippet: Snippet | None  # If it parses as a definition,
-    family: str  # in this language.
-
-
-def at(indexed: IndexedProject, path: str, line: int) -> Subject:
-    """Return the innermost definition around a line."""
-    if not (language := indexed.snapshot.languages.get(path)):
-        raise Error(f"{path} is not a source file that codenat reads: check the path")
-    [(_, snippets, trouble)] = read_snippets(indexed.snapshot, [path])
-    if trouble and not snippets:
-        raise Error(f"{path} cannot be described: {trouble}")
-    lines = Places(indexed.snapshot.tree).lines_at(path, line)
-    around = [
-        s for s in snippets if lines and s.first_line <= lines[-1] and lines[0] <= s.last_line
-    ]
-    if not around:
-        raise Error(f"{path}:{line} is in no function or class: name a line in one")
-    return Subject(Entry.of(path, around[-1]), around[-1], language.family)
-
-
-def given(indexed: IndexedProject, code: str) -> Subject:
-    """Read code as a definition in one of the project's languages, or else as mere words."""
-    code = dedent(with_line_feeds(code.removeprefix("\ufeff")))
-    spoken = Counter(indexed.snapshot.languages.values())
-    for language in sorted(spoken, key=lambda each: (bool(each.container), -spoken[each])):
-        for frame in _FRAMES:
-            source = frame.format(code).encode(errors="replace")
-            root = parse(language, source).root_node
-            found = [] if root.has_error else snippets_in(source, root, language)
-            if snippet := next((each for each in found if each.name != "_"), None):
-                return Subject(Entry.of("", snippet), snippet, language.family)
-    return Subject(
-        Entry("", "", "", "function", 0, 0, 0, "", "", "", " ".join(terms(code))), None, ""
-    )
 
 
 def _is_own(code: Entry, other: Entry) -> bool:
@@ -73,32 +38,58 @@ def _is_own(code: Entry, other: Entry) -> bool:
     return not code.path and (is_excerpt or (not code.name and f" {other.doc_terms} " in ours))
 
 
-def _likeness(background: Background, one: Entry, other: Entry) -> float:
-    ours, theirs = set(one.body_terms.split()), set(other.body_terms.split())
-    return sqrt(background.share(sorted(ours), theirs) * background.share(sorted(theirs), ours))
+def telling(index: Index, subject: Subject) -> list[str]:
+    """Return the words that most set the code apart, as it spells them. Those of its name lead."""
+    language, spelled = languages().get(subject.family), dict[str, str]()
+    keywords = {*grammar(language).literals, *language.semantics.receivers} if language else ()
+    for word in telling_words(f"{subject.entry.name} {subject.text}"):
+        if len(word) > 2 and word.isalpha() and word not in keywords:
+            spelled.setdefault(term_of(word), word)
+    code = ranking.without_documentation(subject.entry)
+    # A rare word is often only a local variable's name, and a vector's length says what it tells.
+    background, own = Background(index), Counter(code.body_terms.split())
+    lengths = np.linalg.norm(shipped_vectors().of(list(spelled)), axis=1)
+    weight = {
+        term: length * -log(background.probability(term)) * (1 + log(own[term] or 1))
+        for term, length in zip(spelled, lengths.tolist(), strict=True)
+    }
+    named = code.name_terms.split()
+    ranked = sorted(spelled, key=lambda term: 0 if term in named else 1 / (weight[term] + 1e-9))
+    return [spelled[term] for term in ranked[:_MOST_WORDS]]
 
 
 def describe(
     indexed: IndexedProject, subject: Subject, k: int, model: "Bimodal | None"
 ) -> Descriptions:
     index, described = indexed.index, indexed.index.described()
+    words = telling(index, subject)
     if not described:
-        return Descriptions([], ["no function or class here has a docstring or a comment above it"])
+        warning = "no function or class here has a docstring or a comment above it"
+        return Descriptions([], [warning], words)
     code = ranking.without_documentation(subject.entry)
     asked, count = ranking.key_terms(index, code), max(2 * k, ranking.CANDIDATES // 2)
-    numbers = set[int]()
+    numbers = (index.named(code.name) | index.named(code.owner)) & described
     for fields in (ranking.DOC, ranking.CODE):
         bm25 = index.bm25(asked, fields)
         numbers |= ranking.best({n: bm25[n] for n in described & bm25.keys()}, count)
     entries, background = index.entries(numbers), Background(index)
     own = {each.summary for each in entries.values() if _is_own(subject.entry, each)}
-    entries = {number: each for number, each in entries.items() if each.summary not in own}
     background.fetch(" ".join(each.body_terms for each in (code, *entries.values())).split())
+    relations = {
+        each: relation(background, subject, each)
+        for each in entries.values()
+        if each.summary not in own
+    }
+    entries = {number: each for number, each in entries.items() if relations.get(each)}
     fits = ranking.in_order(
-        fit.plus(_LIKENESS * _likeness(background, code, fit.entry) + rules.test_points(fit.entry))
+        fit.plus(
+            _LIKENESS * likeness(background, code, fit.entry)
+            + _RELATED * (relations[fit.entry] in (BASE, ITS_CLASS))
+            + rules.test_points(fit.entry)
+        )
         for fit in ranking.rank_descriptions(background, code, entries).values()
     )
-    warnings = [] if fits else ["no other documented code here shares a word with it"]
+    warnings = [] if fits else ["no description of other code here fits it"]
     if model and fits and subject.snippet and subject.family in model.families:
         from codenat.search.reranking import rerank_descriptions
 
@@ -108,11 +99,12 @@ def describe(
     best: dict[str, ranking.Fit] = {}
     for fit in fits:
         best.setdefault(fit.entry.summary, fit)
-    places = Places(indexed.snapshot.tree)
-    return Descriptions([_description(fit, places) for fit in list(best.values())[:k]], warnings)
+    places, chosen = Places(indexed.snapshot.tree), list(best.values())[:k]
+    found = [_description(fit, relations[fit.entry] or "", places) for fit in chosen]
+    return Descriptions(found, warnings, words)
 
 
-def _description(fit: ranking.Fit, places: Places) -> Description:
-    entry, score = fit.entry, round(fit.score, 4)
-    at = places.of(entry.path, entry.line)
-    return Description(entry.summary, at.path, at.line, entry.name, score, at.cell, at.cell_line)
+def _description(fit: ranking.Fit, why: str, places: Places) -> Description:
+    entry, at = fit.entry, places.of(fit.entry.path, fit.entry.line)
+    about = entry.name, round(fit.score, 4), at.cell, at.cell_line, entry.owner or None, why
+    return Description(entry.summary, at.path, at.line, *about)

@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from codenat.detect.places import Places
@@ -12,6 +13,7 @@ from codenat.languages import language_named
 from codenat.progress import Progress
 from codenat.search import ranking, rules
 from codenat.search.files import warnings_about
+from codenat.search.index import Index
 from codenat.search.indexed_project import IndexedProject
 from codenat.search.query import Query
 from codenat.search.results import Descriptions, Hit, Hits
@@ -24,6 +26,25 @@ if TYPE_CHECKING:
     from codenat.search.encoder import Encoder
 
 _LONGEST_QUERY = 2000
+_MARKED = 10  # Of the terms of the code that others are like.
+
+
+def fitting(
+    index: Index,
+    query: Query,
+    allowed: set[int],
+    k: int,
+    nearness: Callable[[Collection[int]], dict[int, float]] | None = None,
+) -> dict[int, ranking.Fit]:
+    """Score at least the `k` best. `nearness` gives an encoder's points, from the matches."""
+    bm25 = {n: score for n, score in ranking.matches(index, query).items() if n in allowed}
+    count, points = max(k, ranking.CANDIDATES), nearness(bm25.keys()) if nearness else {}
+    numbers = rules.candidates(index, query, bm25, allowed, count) | ranking.best(points, count)
+    strictness = 2 if nearness else 1  # An encoder spreads the scores.
+    return {
+        number: fit.plus(strictness * rules.points(fit.entry, query) + points.get(number, 0))
+        for number, fit in ranking.rank_code(index, query, bm25, numbers).items()
+    }
 
 
 class Finder:
@@ -43,31 +64,39 @@ class Finder:
             self.indexed.refresh()
             index, allowed = self.indexed.index, self._allowed(parts, language)
             query = Query(text.encode(errors="replace").decode(), index)
-            bm25 = {n: score for n, score in ranking.matches(index, query).items() if n in allowed}
-            count, nearness = max(k, ranking.CANDIDATES), dict[int, float]()
-            if dense:
-                nearness = dense.points(self.indexed, query.text, allowed, bm25.keys())
-            numbers = rules.candidates(index, query, bm25, count) & allowed
-            fits = ranking.rank_code(index, query, bm25, numbers | ranking.best(nearness, count))
-            strictness = 2 if dense else 1  # An encoder spreads the scores.
-            ranked = ranking.in_order(
-                fit.plus(strictness * rules.points(fit.entry, query) + nearness.get(number, 0))
-                for number, fit in fits.items()
-            )
+            nearness = partial(dense.points, self.indexed, query.text, allowed) if dense else None
+            ranked = ranking.in_order(fitting(index, query, allowed, k, nearness).values())
             if self._model and ranked:
                 from codenat.search.reranking import rerank_code
 
                 ranked = rerank_code(self._model, self.indexed, query.text, ranked)
             warnings = self._warnings(parts, language)
-            warnings += rules.advice(index, query, bool(ranked), bool(bm25))
+            warnings += rules.advice(index, query, bool(ranked))
             places = Places(self.indexed.snapshot.tree)
             return Hits(
                 [self._hit(each, places) for each in ranked[:k]], warnings, query.highlights
             )
 
+    def like(
+        self, place: tuple[str, int], k: int, parts: Sequence[str], language: str | None
+    ) -> Hits:
+        """Find the code that is most like the definition around a line."""
+        from codenat.search import similarity, subjects
+
+        _require(k, str(place), "")
+        with self._lock:
+            self.indexed.refresh()
+            allowed, own = self._allowed(parts, language), subjects.at(self.indexed, *place).entry
+            ranked = similarity.similar(self.indexed.index, own, allowed, k)
+            warnings = self._warnings(parts, language)
+            warnings += [] if ranked else [f"no other code here is much like `{own.name}`"]
+            places = Places(self.indexed.snapshot.tree)
+            hits = [self._hit(each, places) for each in ranked[:k]]
+            return Hits(hits, warnings, set(ranking.key_terms(self.indexed.index, own)[:_MARKED]))
+
     def describe(self, code: str | tuple[str, int], k: int) -> Descriptions:
         """The code is a text, or a path and a line."""
-        from codenat.search import describing
+        from codenat.search import describing, subjects
 
         _require(k, str(code), "the code has no words: give a function, or a few of its lines")
         if len(code) > MAX_BYTES:
@@ -76,9 +105,9 @@ class Finder:
             self.indexed.refresh()
             self._allowed([""], None)
             if isinstance(code, str):
-                subject = describing.given(self.indexed, code)
+                subject = subjects.given(self.indexed, code)
             else:
-                subject = describing.at(self.indexed, *code)
+                subject = subjects.at(self.indexed, *code)
             found = describing.describe(self.indexed, subject, k, self._model)
             return replace(found, warnings=self._warnings([""], None) + found.warnings)
 

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 
 import numpy as np
+import xxhash
 
 from codenat.cache import Cache, Record, code_version, digest
 from codenat.languages import FOLDER, Language
@@ -11,6 +12,7 @@ from codenat.progress import Progress
 from codenat.search.files import read_snippets
 from codenat.search.index import Entry, Index, IndexedFile
 from codenat.search.terms import WORDS_FILE
+from codenat.search.vectors import WEIGHTS_FILE
 from codenat.sources.location import Location
 from codenat.sources.refresh import Watcher, changes
 from codenat.sources.snapshot import Snapshot, texts
@@ -42,8 +44,9 @@ class IndexedProject:
         self.location, self.progress = location, progress
         self._watcher = Watcher(location)
         words = WORDS_FILE.read_text("utf-8")
+        vectors = xxhash.xxh3_64_hexdigest(WEIGHTS_FILE.read_bytes())
         self._name = digest(
-            code_version("search"), words, sqlite3.sqlite_version, location.series(False)
+            code_version("search"), words, vectors, sqlite3.sqlite_version, location.series(False)
         )
 
     def refresh(self) -> None:

@@ -3,8 +3,10 @@
 from functools import cached_property
 from itertools import pairwise
 
+from codenat.arrays import Floats
 from codenat.search.index import Index
 from codenat.search.terms import telling_words, term_of, terms, words_in
+from codenat.search.vectors import shipped_vectors, unit
 
 _SHORTEST_HALF, _LONGEST_COMPOUND = 2, 24
 
@@ -17,6 +19,22 @@ class Query:
         self.terms = [term for word in words if (term := term_of(word)) in counts]
         self.pairs = [f" {left} {right} " for left, right in pairwise(every)]
         self._words, self._every = words, every
+
+    @cached_property
+    def vectors(self) -> Floats:
+        """One for each term, whether or not any code has it."""
+        return shipped_vectors().of(sorted(set(map(term_of, self._words))))
+
+    @cached_property
+    def cosines(self) -> dict[int, float]:
+        return self._index.cosines(unit(self.vectors.sum(axis=0)))
+
+    @property
+    def has_meaning(self) -> bool:
+        """Whether most of its words are known ones, and not only read by their spelling."""
+        return 2 * sum(term_of(each) in shipped_vectors() for each in self._words) > len(
+            self._words
+        )
 
     @cached_property
     def _respelled(self) -> dict[str, list[str]]:

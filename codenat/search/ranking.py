@@ -1,6 +1,6 @@
 """How well a snippet fits some words, and a description some code.
 
-The weights were fitted on CoSQA's dev queries and on the docstrings of Python's standard library.
+The weights were fitted on CoSQA's dev queries, and on the docstrings of a few other projects.
 A score is roughly a log-odds, so that one more point is worth the same for any query.
 """
 
@@ -13,7 +13,8 @@ from typing import NamedTuple
 from codenat.search.index import Entry, Index, Weights
 from codenat.search.query import Query
 from codenat.search.snippet_model import Background, SnippetModel
-from codenat.search.terms import telling_words, term_of, terms
+from codenat.search.terms import telling_terms, terms
+from codenat.search.vectors import shipped_vectors
 
 FIELDS = Weights(name=2, doc=1, body=0.5)
 DOC, CODE = Weights(0, 1, 0), FIELDS._replace(doc=0)
@@ -49,29 +50,27 @@ def matches(index: Index, query: Query) -> dict[int, float]:
     return scores
 
 
-def _telling_terms(text: str) -> list[str]:
-    return list(map(term_of, telling_words(text)))
-
-
 def rank_code(
     index: Index, query: Query, bm25: Mapping[int, float], numbers: Collection[int]
 ) -> dict[int, Fit]:
     background, entries, fits = Background(index), index.entries(numbers), {}
-    summaries = {number: _telling_terms(each.summary) for number, each in entries.items()}
     background.fetch(" ".join(each.name_terms for each in entries.values()).split())
-    background.fetch(term for each in summaries.values() for term in each)
+    cosines, neighbours = query.cosines, index.neighbours(numbers)
     for number, entry in entries.items():
         gain, match = SnippetModel(entry, background).gain(query.terms), bm25.get(number, 0)
         text = f" {entry.name_terms} | {entry.doc_terms} | {entry.body_terms} "
-        score = (
-            0.65 * gain
-            + 0.28 * match
-            + 1.3 * background.share(entry.name_terms.split(), query.mentioned)
-            + 1.8 * background.share(summaries[number], query.mentioned)
-            + 0.7 * sum(pair in text for pair in query.pairs)
-            - 0.6 * log(2 + entry.body_terms.count(" "))
+        in_spelling = (
+            0.25 * gain
+            + 0.18 * match
+            + 0.7 * background.share(entry.name_terms.split(), query.mentioned)
+            + 0.45 * sum(pair in text for pair in query.pairs)
+            - 1.0 * log(2 + entry.body_terms.count(" "))
         )
-        fits[number] = Fit(entry, score / sqrt(len(query.terms) or 1), gain)
+        # A caller or a callee that is nearer to the query lifts a snippet half of the way.
+        nearest = max(cosines[each] for each in (number, *neighbours[number]))
+        in_meaning = 4 * (cosines[number] + nearest)
+        in_meaning += 5 * shipped_vectors().coverage(query.vectors, [*chain(*entry.words)])
+        fits[number] = Fit(entry, in_spelling / sqrt(len(query.terms) or 1) + in_meaning, gain)
     return fits
 
 
@@ -98,7 +97,7 @@ def rank_descriptions(
     background: Background, code: Entry, entries: Mapping[int, Entry]
 ) -> dict[int, Fit]:
     """Each side predicts the other. Beside that, BM25 adds nothing."""
-    summaries = {number: _telling_terms(each.summary) for number, each in entries.items()}
+    summaries = {number: telling_terms(each.summary) for number, each in entries.items()}
     name, body = code.name_terms.split(), sorted(set(code.body_terms.split()[:_MOST_BODY_TERMS]))
     background.fetch(chain(name, body, *summaries.values()))
     model, text, fits = SnippetModel(code, background), f" {code.body_terms} ", {}

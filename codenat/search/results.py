@@ -35,9 +35,12 @@ class Description:
     score: float
     cell: int | None = None
     cell_line: int | None = None
+    owner: str | None = None
+    relation: str = "alike"
 
 
 @dataclass(frozen=True)
 class Descriptions:
     descriptions: list[Description]
     warnings: list[str]
+    words: list[str] = field(default_factory=list)

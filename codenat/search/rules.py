@@ -4,6 +4,8 @@ import os
 import re
 from collections import Counter
 from collections.abc import Mapping
+from itertools import chain
+from math import inf
 
 from codenat.search.index import Entry, Index
 from codenat.search.query import Query
@@ -11,9 +13,11 @@ from codenat.search.ranking import best
 from codenat.search.terms import words_in
 from codenat.sources.exclusions import is_test
 
-_SYMBOL, _SAME_CASE, _TEST = 100.0, 10.0, -5.0
+_SYMBOL, _SAME_CASE, _TEST = 100.0, 10.0, -4.0
 _QUALIFIED = re.compile(r"\s*(?:\S*?([\w$]+)(?:\.|::|#|->))?([\w$#~]+[?!=]?)(?:\(\))?\s*")
 _MOST_ADVICE = 5
+_NEAR = 0.4  # The least cosine of a hit that has no word of the query.
+_LEADING = 3  # The callers and callees of so many candidates are candidates too.
 
 
 def _symbol(query: Query) -> tuple[str, str]:
@@ -22,11 +26,18 @@ def _symbol(query: Query) -> tuple[str, str]:
     return (match[1] or "", match[2]) if match else ("", "")
 
 
-def candidates(index: Index, query: Query, bm25: Mapping[int, float], count: int) -> set[int]:
+def candidates(
+    index: Index, query: Query, bm25: Mapping[int, float], allowed: set[int], count: int
+) -> set[int]:
     """Tests repeat the words of what they test, and must not crowd it out."""
-    shipped = index.numbers(tests=False) & bm25.keys()
-    named = index.named(_symbol(query)[1])
-    return best(bm25, count // 2) | best({n: bm25[n] for n in shipped}, count) | named
+    shipped = index.numbers(tests=False) & allowed
+    found = best(bm25, count // 2) | best({n: bm25[n] for n in shipped & bm25.keys()}, count)
+    cosines, least = query.cosines, _NEAR if query.has_meaning else inf
+    near = best({n: cosines[n] for n in shipped if n in bm25 or cosines[n] >= least}, count // 3)
+    related = chain(
+        *index.neighbours(best({n: cosines[n] for n in found | near}, _LEADING)).values()
+    )
+    return found.union(near, related, index.named(_symbol(query)[1])) & allowed
 
 
 def test_points(entry: Entry) -> float:
@@ -45,7 +56,7 @@ def points(entry: Entry, query: Query) -> float:
     return total
 
 
-def advice(index: Index, query: Query, has_hits: bool, has_matches: bool) -> list[str]:
+def advice(index: Index, query: Query, has_hits: bool) -> list[str]:
     """Name the words that no code has, each with one that is spelled alike."""
     notes = []
     if unknown := query.unknown_words[:_MOST_ADVICE]:
@@ -61,6 +72,6 @@ def advice(index: Index, query: Query, has_hits: bool, has_matches: bool) -> lis
             notes.append(f"no code here has the word `{word}`{guess}")
     if not has_hits:
         notes.append("nothing fits: try words that the code or its comments would use")
-    elif not has_matches:
+    elif not (query.terms or query.compounds):
         notes.append("no code here has a word of the query, so these are only near in meaning")
     return notes

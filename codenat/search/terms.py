@@ -57,3 +57,7 @@ def telling_words(text: str) -> list[str]:
     """Return the words of a query, less those such as `how` and `python`, unless that is all."""
     words = [word.lower() for word in words_in(text)]
     return [word for word in words if word not in _tables()[0]] or words
+
+
+def telling_terms(text: str) -> list[str]:
+    return list(map(term_of, telling_words(text)))
