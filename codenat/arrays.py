@@ -131,3 +131,7 @@ def ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
 def inside(prefix: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
     """Return the arrays whose names begin with the prefix, without it."""
     return {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}
+
+
+def sigmoid(logit: Floats) -> Floats:
+    return np.exp(-np.logaddexp(0, -logit))

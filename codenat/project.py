@@ -7,18 +7,19 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
-from codenat.detect.scoring import Focus
 from codenat.errors import Error
 from codenat.history import changes
 from codenat.judge.choice import Judges, Terms
 from codenat.judge.opinions import judged
 from codenat.progress import Progress, silent
-from codenat.risk.analysis import Analysis
-from codenat.scan.baseline import Baseline
+from codenat.risk.change import as_change
+from codenat.scan.baseline import Baseline, baseline_of
+from codenat.scan.change import change_report
 from codenat.scan.check import Extent, about_unstaged
+from codenat.scan.functions import functions_of
 from codenat.scan.report import Sort, findings_of, report_of
-from codenat.scan.results import Report
-from codenat.scan.scanner import Scanner
+from codenat.scan.results import Report, Review
+from codenat.scan.scanner import Scanned, Scanner
 from codenat.sources.location import Location, StrPath
 from codenat.sources.snapshot import covered
 
@@ -35,6 +36,11 @@ if TYPE_CHECKING:
     from codenat.search.finder import Finder
     from codenat.search.results import Description, Hit
     from codenat.sources.drafts import Draft
+
+
+def _require_top(top: int | None) -> None:
+    if top is not None and top < 0:
+        raise Error(f"top is {top}: give 0 or more, or None for all")
 
 
 class Project:
@@ -91,16 +97,17 @@ class Project:
         """
         if sort not in get_args(Sort):
             raise Error(f"cannot sort by {sort!r}: choose from {', '.join(get_args(Sort))}")
-        if top is not None and top < 0:
-            raise Error(f"top is {top}: give 0 or more, or None for every line")
+        _require_top(top)
         if findings_only:
             top, history = 0, False
         known = Baseline.given(baseline)
         analysis, terms, _ = self._scanner(sensitivity).files(self._parts(paths), rev, history)
-        known = known or self._baseline(analysis, is_past=rev is not None)
+        known = known or baseline_of(self._location, analysis, is_past=rev is not None)
         analysis = judged(analysis, terms, {}, analysis.focus if top is None else {}).analysis
         report = report_of(analysis, known.new(findings_of(analysis)), top, sort, history)
-        return replace(report, files=[]) if findings_only else report
+        if findings_only:
+            return replace(report, files=[])
+        return replace(report, functions=functions_of(analysis, top))
 
     def check(
         self,
@@ -112,12 +119,13 @@ class Project:
         baseline: StrPath | bool | None = None,
         worktree: bool = False,
         sensitivity: str | None = None,
+        findings_only: bool = False,
     ) -> Report:
         """Judge the lines that are staged, or new since the merge base with `base`, or in `commit`.
 
         Given both, or a `commit` such as "A..B", judge what is new in the one since the other.
         With `worktree`, judge all that differs from HEAD. `paths` narrow that down. By default, a
-        named path in which nothing is staged is judged whole.
+        named path in which nothing is staged is judged whole. `findings_only` is as in `scan`.
         """
         repository, known = self._location.git("`check`"), Baseline.given(baseline)
         step = changes.chosen(repository, base, commit, worktree)
@@ -132,7 +140,31 @@ class Project:
             analysis.warnings.extend(
                 about_unstaged(repository, step, covered(named, snapshot.languages))
             )
-        return self._report(analysis, terms, new, known, max_z)
+        scanned = Scanned(analysis, terms, new)
+        return change_report(self._location, scanned, known, max_z, is_ranked=not findings_only)
+
+    def review(
+        self,
+        paths: StrPath | Iterable[StrPath] = (),
+        *,
+        base: str | None = None,
+        commit: str | None = None,
+        worktree: bool = False,
+        top: int | None = None,
+        baseline: StrPath | bool | None = None,
+        sensitivity: str | None = None,
+    ) -> Review:
+        """Rank the lines of the change that `check` would judge, and give its `top` hunks."""
+        from codenat.scan.hunks import review_of
+
+        _require_top(top)
+        known = Baseline.given(baseline)
+        step = changes.chosen(self._location.git("`review`"), base, commit, worktree)
+        named, scanner = self._named(paths, step.touched), self._scanner(sensitivity)
+        analysis, terms, new = scanner.change(step, named, Extent.NEW_LINES, commit is not None)
+        known = known or baseline_of(self._location, analysis)
+        analysis = as_change(judged(analysis, terms, new, analysis.focus).analysis)
+        return review_of(analysis, known.new(findings_of(analysis, new)), top)
 
     def fix(
         self,
@@ -261,16 +293,8 @@ class Project:
     def _check_text(self, path: StrPath, text: str, waits: bool) -> "CheckedDraft":
         """Unless it waits for the judge, it uses the answers that are stored."""
         from codenat.scan.drafts import check_draft
-        from codenat.sources.drafts import Draft
 
-        draft = Draft(self._location.part(path), text)
-        stored, _ = self._location.snapshot([], None)
-        if (terms := self._judges.terms(stored.settings)) and not waits:
-            terms = Terms(terms.judge, False, 0)
-        options = partial(self._scanner().options, series=self._location.series(False), terms=terms)
-        checked = check_draft(self._location, stored, draft, options, terms, self._progress)
-        findings = self._baseline(checked.report._analysis).new(checked.report.findings)
-        return checked._replace(report=replace(checked.report, findings=findings))
+        return check_draft(self._scanner(), path, text, waits)
 
     def _indexed(self, path: StrPath, text: str) -> "Draft":
         from codenat.sources.drafts import Draft
@@ -295,24 +319,6 @@ class Project:
             sensitivity,
         )
 
-    def _baseline(self, analysis: Analysis, is_past: bool = False) -> Baseline:
-        snapshot, repository = analysis.corpus.snapshot, self._location.repository
-        is_stored = is_past or bool(repository and repository.bare)
-        return Baseline.named(snapshot.settings, self.root, snapshot.tree if is_stored else None)
-
-    def _report(
-        self,
-        analysis: Analysis,
-        terms: Terms | None,
-        new: Focus,
-        known: Baseline | None,
-        max_z: float | None = None,
-    ) -> Report:
-        known = known or self._baseline(analysis)
-        analysis = judged(analysis, terms, new, {}).analysis
-        findings = known.new(findings_of(analysis, new, max_z))
-        return report_of(analysis, findings, None, "suspicion", with_history=False)
-
     def _fixer(
         self,
         parts: Sequence[str],
@@ -325,7 +331,7 @@ class Project:
 
         known = Baseline.given(baseline)
         scanned = scanned_for_fixes(self._scanner(sensitivity), parts, staged, base)
-        return Fixer(self._report(*scanned, known), self.root)
+        return Fixer(change_report(self._location, scanned, known), self.root)
 
     def _named(self, paths: StrPath | Iterable[StrPath], links: Container[str] = ()) -> list[str]:
         named = [paths] if isinstance(paths, str | os.PathLike) else paths

@@ -3,12 +3,12 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from processes import children
+from support import cached_files
 
 from codenat.risk.backtest.contrast import cohens_d
 from codenat.risk.backtest.curves import CHANCE, costs, judge
 from codenat.risk.backtest.run import TypeRates
 from codenat.risk.backtest.verdict import verdict_of
-from codenat.risk.logistic import fit_logistic, sigmoid
 
 
 def test_a_backtest_finds_planted_bugs(planted):
@@ -50,7 +50,6 @@ def test_a_backtest_finds_planted_bugs(planted):
     assert "RRRR" in done.stdout
     picture = ElementTree.parse(planted.path.parent / "curves.svg")
     assert set(area) < {each.text for each in picture.iter()}
-    assert planted.project.scan().summary.adapted
 
 
 def test_too_few_fixes_are_said_to_be_too_few(shop):
@@ -58,7 +57,14 @@ def test_too_few_fixes_are_said_to_be_too_few(shop):
     shop.commit("Fix it", {"basket0.py": "x = 1\n"}, days=400)
     result = shop.json("backtest")
     assert (result["scorers"], result["verdict"]) == ([], None)
-    assert "Too few fixes" in shop.run("backtest").stdout
+    assert "Too few fixes" in shop.run("backtest", "--format", "json").stderr
+
+
+def test_too_few_fixes_are_found_out_before_any_file_is_read(shop):
+    shop.commit("Fix it", {"basket0.py": "x = 1\n"}, days=400)
+    said = shop.run("backtest").stdout
+    assert said.startswith("Too few fixes") and "has 1 fix since 2020" in said
+    assert not cached_files()
 
 
 def test_areas_with_known_answers():
@@ -129,11 +135,3 @@ def test_a_types_weight_is_its_earlier_bug_rate():
     assert len(set(rates.weights(["if", "call"]))) == 1
     rates.learn(["if"] * 20_000 + ["call"] * 20_000, np.r_[0:600, 20_000:20_200])
     assert rates.weights(["if", "call", "new"]) == pytest.approx([0.03, 0.01, 0.02], rel=0.02)
-
-
-def test_logistic_regression_recovers_known_weights():
-    rng = np.random.default_rng(0)
-    features = np.vstack((rng.normal(size=(2, 20_000)), np.ones(20_000)))
-    labels = rng.random(20_000) < sigmoid(np.array([1, -0.5, -3]) @ features)
-    fitted = fit_logistic(features, labels, np.ones(20_000), np.zeros(20_000), np.full(3, 1e-6))
-    assert fitted == pytest.approx([1, -0.5, -3], abs=0.1)

@@ -72,3 +72,42 @@ def test_the_weights_of_risk_are_fitted_to_labelled_lines(script, planted):
     assert snapshot.buggy.sum() == snapshot.bugs == 30
     lift, _ = risk.measure(risk.fit([snapshot]), snapshot)
     assert lift > 10
+
+
+def test_the_conditional_logit_recovers_known_weights_whatever_each_group_adds(script):
+    fitting, rng, groups = script("conditional_logit"), np.random.default_rng(0), []
+    for level in rng.normal(0, 3, 200):
+        a, b = rng.normal(level, 1, (2, 100))
+        odds = np.exp(a - 0.5 * b)
+        fixed = rng.multinomial(10, odds / odds.sum())
+        groups.append(fitting.Group({"a": a, "b": b}, np.zeros(100), fixed))
+    fitted = fitting.fit_weights(groups, ["a", "b"], 0)
+    assert fitted == pytest.approx({"a": 1, "b": -0.5}, abs=0.08)
+
+
+def test_the_risk_of_scans_and_of_changes_is_refitted_from_labels(script, planted):
+    files = [f"m{n}.py" for n in range(12)]
+    planted.path.rename(planted.path.with_name("a+b"))
+    snapshots, changes = script("risk"), script("review")
+    row = {"repo": "a/b", "commit": planted.origin, "files": files}
+    odd = list(range(2, 150, 30))
+    labelled = snapshots.label(row | {"buggy": dict.fromkeys(files, odd)}, planted.path.parent)
+    assert snapshots.measure(snapshots.fit([labelled]), labelled)[0] > 10
+    bug = {"repo": "a/b", "intro": planted.origin, "intro_path": "m0.py", "intro_line": 2}
+    commit = changes.label(bug, planted.path.parent)
+    assert changes.in_first_tenth(changes.fit([commit] * 5), commit) == 1
+
+
+def test_the_vectors_bring_near_what_documents_the_same_code(script, monkeypatch):
+    vectors, rng = script("vectors"), np.random.default_rng(0)
+    for name, value in {"BATCH": 16, "EPOCHS": 10, "DIMENSIONS": 16}.items():
+        monkeypatch.setattr(vectors, name, value)
+    pairs = [("erase", "unlink"), ("halt", "stop"), ("fetch", "get"), ("shrink", "trim")]
+    package = [
+        vectors.Documented([word], [name], [], [name]) for word, name in rng.choice(pairs, 160)
+    ]
+    terms = vectors.vocabulary([package, package])
+    table = vectors.fit([package], terms)[: len(terms)]
+    table /= np.linalg.norm(table, axis=1, keepdims=True)
+    nearest = np.argsort(-table @ table.T)[:, 1]
+    assert all(terms[nearest[terms.index(word)]] == name for word, name in pairs)

@@ -12,6 +12,7 @@ from codenat.cli.console import progress_bar, render, show, warn, write
 from codenat.cli.editors import complete, lsp
 from codenat.cli.fixes import baseline, fix
 from codenat.cli.hooks import check, hook
+from codenat.cli.review import review
 from codenat.cli.search import describe, search
 from codenat.reports.data import to_json
 
@@ -48,6 +49,7 @@ def codenat() -> None:
 
 
 codenat.add_command(check)
+codenat.add_command(review)
 codenat.add_command(fix)
 codenat.add_command(baseline)
 codenat.add_command(hook)
@@ -243,8 +245,16 @@ def backtest(
     """
     from codenat.project import Project
     from codenat.reports.curves import curves_svg, excuse_of, show_backtest
+    from codenat.risk.backtest.run import shortfall
+    from codenat.sources.location import Location
 
     options.advise(form, output)
+    if reason := shortfall(Location.of([path]), rev, days, snapshots):
+        if form == "text":
+            write(f"{reason}\n", output)
+            warn(["there are no curves to plot"] * bool(plot))
+            return
+        warn([f"{reason} Going on, to list those that can be traced."])
     with progress_bar() as progress:
         project = Project(path, model, progress=progress)
         result = project.backtest(rev=rev, snapshots=snapshots, days=days)
@@ -254,7 +264,7 @@ def backtest(
     elif form == "html":
         from codenat.reports.pages import backtest_page
 
-        warn([] if result.scorers else [excuse_of(result)])
+        warn([] if result.scorers or reason else [excuse_of(result)])
         write(backtest_page(result, project.root.name), output)
     else:
         show(lambda console: show_backtest(console, result), output)

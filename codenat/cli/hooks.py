@@ -97,6 +97,7 @@ def check(
                 baseline=known,
                 worktree=worktree,
                 sensitivity=sensitivity,
+                findings_only=form not in ("json", "html"),
             )
         warn(report.warnings)
         warn(left_out(report.skipped))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.detect.pipeline import DESCRIBED, FLOOR, Suspects
+from codenat.detect.pipeline import DESCRIBED, FLOOR
 from codenat.detect.protocol import Candidate
 from codenat.detect.scoring import Focus
 from codenat.detect.selection import is_guess, margin
@@ -35,7 +35,7 @@ class Judged(NamedTuple):
 def judged(analysis: Analysis, terms: Terms | None, new: Focus, also: Focus) -> Judged:
     """Judge the lines that might become findings, and those in `also` that have a candidate.
 
-    `new` holds the lines that are new code. `risk` stays as it is, as it was fitted with no judge.
+    `new` holds the lines that are new code. `risk` stays as it is.
     """
     if not terms:
         return Judged(analysis, [])
@@ -119,4 +119,6 @@ def _revised(file: Ranked, lines: Mapping[int, list[Candidate]]) -> Ranked:
         number: [each for each in every if each.suspicion >= DESCRIBED or each.opinions]
         for number, every in {**file.suspects.candidates, **lines}.items()
     }
-    return replace(file, suspects=Suspects(suspicion, candidates))
+    return replace(
+        file, suspects=replace(file.suspects, suspicion=suspicion, candidates=candidates)
+    )

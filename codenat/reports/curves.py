@@ -11,7 +11,7 @@ from codenat.reports import captions
 from codenat.reports.svg import label, line, picture
 from codenat.reports.terminal import heading, say
 from codenat.risk.backtest.curves import CHANCE, CURVE_COSTS, Estimate, Scorer
-from codenat.risk.backtest.run import FEWEST_BUGS, Backtest
+from codenat.risk.backtest.run import Backtest, too_few
 from codenat.risk.backtest.verdict import RANKS_BY
 from codenat.wording import counted
 
@@ -41,11 +41,7 @@ def summary_of(result: Backtest) -> tuple[str, str]:
 
 def excuse_of(result: Backtest) -> str:
     """Say why there are no curves."""
-    remedy = "try more --snapshots, or set `fix-pattern` to match this project's fixes"
-    if not result.snapshots:
-        remedy = f"the history spans under {result.days} days; "
-        remedy += "try fewer --days, or `git fetch --unshallow`"
-    return f"Too few fixes to measure anything ({FEWEST_BUGS} are needed): {remedy}."
+    return too_few(result.days, bool(result.snapshots))
 
 
 def areas_of(scorer: Scorer) -> list[tuple[str, str]]:

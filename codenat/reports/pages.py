@@ -13,15 +13,16 @@ from markupsafe import Markup
 
 from codenat import __version__
 from codenat.detect.registry import PAGES
-from codenat.detect.results import Finding
+from codenat.detect.results import Finding, Place
 from codenat.reports import captions, curves, summaries
+from codenat.reports.hunks import with_excerpts
 from codenat.reports.payload import encoded, index_block, shown_files, view_block
 from codenat.reports.printable import printable
 from codenat.reports.source import SHADES
 from codenat.risk.analysis import Excerpt
 from codenat.risk.backtest.curves import CURVE_COSTS
 from codenat.risk.backtest.verdict import RANKS_BY
-from codenat.scan.results import Report
+from codenat.scan.results import Report, Review
 from codenat.scan.views import views_of
 
 if TYPE_CHECKING:
@@ -90,9 +91,9 @@ def _page(template: str, scripts: tuple[str, ...], **values: object) -> str:
     return page.encode("ascii", "xmlcharrefreplace").decode()  # For any terminal's encoding.
 
 
-def _pieces(finding: Finding, excerpt: Excerpt) -> Iterator[tuple[str, str]]:
-    """Cut a finding's line into texts, each with its classes."""
-    (first, last), text = summaries.span_of(finding, excerpt), excerpt.text
+def _pieces(finding: Finding | None, excerpt: Excerpt) -> Iterator[tuple[str, str]]:
+    """Cut a line into texts, each with its classes."""
+    (first, last), text = summaries.span_of(finding, excerpt) if finding else (0, 0), excerpt.text
     at = len(text) - len(text.lstrip())
     for start, end, bits in excerpt.tokens:
         yield text[at:start], ""
@@ -109,14 +110,16 @@ def report_page(report: Report, name: str, sort: str, whole: bool) -> str:
         for view in views_of(analysis, shown_files(report, whole))
     }
 
+    def address(place: Place) -> str:
+        return f"#file={encoded(place.path)}&line={analysis.places.line_of(place)}"
+
     def links(finding: Finding) -> dict[str, str]:
         """A message names a place by its path, or in its own file perhaps by the line alone."""
         found = {}
         for place in [finding.place, *finding.evidence]:
             if place.path in views:
-                address = f"#file={encoded(place.path)}&line={analysis.places.line_of(place)}"
-                found[str(place)], line = address, str(place).removeprefix(f"{place.path}:")
-                found |= {f"line {line}": address} if place.path == finding.path else {}
+                found[str(place)], line = address(place), str(place).removeprefix(f"{place.path}:")
+                found |= {f"line {line}": address(place)} if place.path == finding.path else {}
         return found
 
     excerpts = analysis.excerpts([each.place for each in report.findings])
@@ -133,6 +136,13 @@ def report_page(report: Report, name: str, sort: str, whole: bool) -> str:
             (each, list(_pieces(each, excerpt)), links(each))
             for each, excerpt in zip(report.findings, excerpts, strict=True)
         ],
+        hunks=[
+            (hunk, [(n, list(_pieces(None, excerpt))) for n, excerpt in pointers])
+            for hunk, pointers in with_excerpts(report)
+        ]
+        if isinstance(report, Review)
+        else None,
+        address=address,
         number=number,
         index=Markup(index_block(report, sort)),
         views=views,

@@ -2,7 +2,7 @@
 
 from codenat.detect.results import Finding
 from codenat.risk.analysis import Excerpt
-from codenat.scan.results import Summary
+from codenat.scan.results import Function, Hunk, Review, Summary
 from codenat.wording import counted
 
 _NAMED = 5
@@ -13,6 +13,27 @@ def sizes_of(summary: Summary) -> str:
     return f"{files}, {lines} of code, {counted(summary.tokens, 'token')}"
 
 
+def change_of(review: Review) -> str:
+    if not review._hunks:
+        return "no new or changed lines of code"
+    lines, files = review.summary.lines, sum(bool(each.lines) for each in review.files)
+    where = f"{counted(review._hunks, 'hunk')} of {counted(files, 'file')}"
+    return f"{counted(lines, 'new or changed line')} of code, in {where}"
+
+
+def function_of(found: Hunk | Function) -> str:
+    return ".".join(filter(None, (found.owner, found.name)))
+
+
+def range_of(hunk: Hunk) -> str:
+    return str(hunk.place) + f"-{hunk.end_line}" * (hunk.end_line > hunk.line and not hunk.cell)
+
+
+def share_of(hunk: Hunk, review: Review) -> str:
+    share = hunk.risk / (sum(each.risk for each in review.files) or 1)
+    return f"{counted(hunk.lines, 'line')}, {share:.0%} of the change's risk"
+
+
 def history_of(summary: Summary) -> str:
     read = f"{counted(summary.commits, 'commit')}, {counted(summary.fixes, 'fix', 'fixes')}"
     if summary.history == "off":
@@ -21,7 +42,7 @@ def history_of(summary: Summary) -> str:
         return "History: absent (no commits, or not in git), so risk rests on the code alone"
     if summary.history == "thin":
         return f"History: thin ({read}): a young repository, or a shallow or partial clone"
-    return f"History: {read}" + ("; risk is adapted to them" if summary.adapted else "")
+    return f"History: {read}"
 
 
 def dependencies_of(summary: Summary) -> str:

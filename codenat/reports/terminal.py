@@ -12,6 +12,7 @@ from codenat.reports.printable import printable
 from codenat.reports.source import SURPRISING_BITS, source_lines, style_for
 from codenat.reports.summaries import (
     dependencies_of,
+    function_of,
     history_of,
     parts_of,
     sizes_of,
@@ -19,7 +20,7 @@ from codenat.reports.summaries import (
     unread_of,
 )
 from codenat.risk.analysis import Excerpt
-from codenat.scan.results import File, Report
+from codenat.scan.results import File, Function, Report
 from codenat.sources.embedded import in_cell
 from codenat.sources.exclusions import is_test
 from codenat.sources.omissions import BY_DESIGN
@@ -62,6 +63,7 @@ def show_scan(console: Console, report: Report, sort: str) -> None:
     heading(console, "Findings" if report.findings else "No findings")
     show_findings(console, report)
     _show_files(console, report.files)
+    _show_functions(console, report.functions)
     if not report.lines:
         return
     heading(console, f"Top lines by {sort}", "an order to review in, not alarms")
@@ -72,7 +74,7 @@ def show_scan(console: Console, report: Report, sort: str) -> None:
         figures = f"  risk {line.risk:.1%}  entropy {line.entropy:.1f}  z {line.z:+.1f}"
         figures += f"  suspicion {line.suspicion:+.1f}" * (sort == "suspicion")
         say(console, (str(line.place), "cyan"), figures)
-        _show_line(console, excerpt, findings.get(line.place))
+        show_line(console, excerpt, findings.get(line.place))
         if excerpt.reasons:
             say(console, (f"    {'; '.join(excerpt.reasons)}", "dim"))
     if report.findings:
@@ -91,13 +93,16 @@ def show_findings(console: Console, report: Report) -> None:
             (question, "bold"),
             (f"  [{finding.confidence}]", "dim"),
         )
-        _show_line(console, excerpt, finding)
+        show_line(console, excerpt, finding)
         if evidence:
             say(console, f"    {evidence}")
 
 
-def _show_line(console: Console, excerpt: Excerpt, finding: Finding | None) -> None:
-    marked = [span_of(finding, excerpt)] if finding else None
+def show_line(
+    console: Console, excerpt: Excerpt, finding: Finding | None, is_plain: bool = False
+) -> None:
+    """Carets mark the finding or else, unless the line is to be plain, its surprising tokens."""
+    marked = [span_of(finding, excerpt)] if finding else [] if is_plain else None
     for row in source_lines(excerpt, console.width, marked):
         say(console, row)
 
@@ -140,6 +145,25 @@ def _show_files(console: Console, files: Sequence[File]) -> None:
         )
 
 
+def _show_functions(console: Console, functions: Sequence[Function]) -> None:
+    if len(functions) < 2:
+        return
+    heading(
+        console,
+        "Riskiest functions",
+        "fixed lines to expect in a year; a short function comes earlier",
+    )
+    for each in functions[:_FILES_SHOWN]:
+        about = f"  {counted(each.lines, 'line')}"
+        say(
+            console,
+            f"{each.risk:7.2f}  ",
+            (str(each.place), "cyan"),
+            f" {function_of(each)}",
+            (about, "dim"),
+        )
+
+
 def show_explanation(console: Console, explanation: "Explanation") -> None:
     figures = (
         f"  risk {explanation.risk:.1%}  entropy {explanation.entropy:.1f}  z {explanation.z:+.1f}"
@@ -147,7 +171,7 @@ def show_explanation(console: Console, explanation: "Explanation") -> None:
     kind = f" among lines of type {explanation.type}"
     cell = in_cell(explanation.cell, explanation.cell_line)
     say(console, (f"{explanation.path}:{explanation.line}{cell}", "cyan"), figures, kind)
-    _show_line(console, explanation._excerpt, finding := explanation.finding)
+    show_line(console, explanation._excerpt, finding := explanation.finding)
     say(console, f"    {'; '.join(explanation.reasons) or 'nothing raises its risk much'}")
 
     if finding:

@@ -17,7 +17,7 @@ from codenat.detect.scoring import Earlier, Family, Focus, Options, score_famili
 from codenat.errors import Error
 from codenat.history.past import Past
 from codenat.languages import languages
-from codenat.risk.model import default_model
+from codenat.risk.model import OF_SNAPSHOT, shipped_model
 from codenat.risk.ranking import Ranked, rank_family
 from codenat.risk.reasons import reasons
 from codenat.sources.omissions import NO_CODE, not_utf8
@@ -55,6 +55,7 @@ class Analysis:
     skipped: list[Skipped]
     warnings: list[str]
     unread: Counter[str] = field(default_factory=Counter)  # The parts' files in other languages.
+    earlier: Earlier = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -80,7 +81,8 @@ class Analysis:
         for family in score_families(corpus, focus, options, earlier or {}):
             families[family.name] = family
             files |= {
-                file.path: file for file in rank_family(family, corpus, past, default_model())
+                file.path: file
+                for file in rank_family(family, corpus, past, shipped_model(OF_SNAPSHOT))
             }
         left_out = {each.path: each for each in corpus.snapshot.skipped}
         skipped = [*unjudged, *(left_out[path] for path in covered(parts, left_out))]
@@ -98,7 +100,8 @@ class Analysis:
         if options.saved:
             warnings += _about(options.saved, list(families.values()))
         files = dict(sorted(files.items()))
-        return cls(corpus, past, families, files, focus, policies, skipped, warnings, unread)
+        rest = skipped, warnings, unread, earlier or {}
+        return cls(corpus, past, families, files, focus, policies, *rest)
 
     @cached_property
     def places(self) -> Places:

@@ -2,17 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from codenat.arrays import Floats
+from codenat.arrays import Floats, sigmoid
 from codenat.detect.lines import Scored
 from codenat.detect.pipeline import Suspects
 from codenat.detect.scoring import Family
 from codenat.history.past import Past
-from codenat.risk.logistic import sigmoid
-from codenat.risk.model import RiskModel, adapt
-from codenat.risk.signals import entropy_signals, history_signals, repair_signals, shape_signals
+from codenat.risk.model import RiskModel
+from codenat.risk.signals import (
+    ENTROPY,
+    Signals,
+    entropy_signals,
+    history_signals,
+    repair_signals,
+    shape_signals,
+)
 from codenat.syntax.corpus import Corpus
 
 RISK_DIGITS = 8
@@ -26,10 +33,10 @@ class Ranked:
     scored: Scored
     suspects: Suspects
     z: Floats
-    signals: Floats  # (signals, lines). Without history, its rows are missing.
+    signals: Signals
     model: RiskModel
 
-    @property
+    @cached_property
     def risk(self) -> Floats:
         return sigmoid(self.model.log_odds(self.path, self.signals))
 
@@ -39,21 +46,16 @@ def rank_family(
 ) -> Iterator[Ranked]:
     if not family.files:
         return
-    if past:
-        model = adapt(model, past, corpus, list(family.stats.lengths))
     # A small project surprises the model everywhere. What counts is a line's excess.
-    usual = np.hstack([entropy_signals(each, family.norms.z(each)) for each in family.sample])
-    baseline = usual.sum(axis=1, keepdims=True) / max(usual.shape[1], 1)
+    usual = list(map(entropy_signals, family.sample))
+    count = max(sum(len(each.numbers) for each in family.sample), 1)
+    baseline = {name: sum(each[name].sum() for each in usual) / count for name in ENTROPY}
     for done, (path, scored) in enumerate(family.files.items(), 1):
         z, suspects = family.norms.z(scored), family.suspects[path]
-        signals = [
-            entropy_signals(scored, z) - baseline,
-            repair_signals(suspects.suspicion),
-            shape_signals(scored),
-        ]
+        signals = {name: each - baseline[name] for name, each in entropy_signals(scored).items()}
+        signals |= repair_signals(suspects) | shape_signals(scored, family.name)
         if past:
-            signals.append(
-                history_signals(scored, past, past.file(path, len(scored.stream.line_start)))
-            )
-        yield Ranked(path, scored, suspects, z, np.vstack(signals, dtype=np.float32), model)
+            signals |= history_signals(scored, past, past.file(path, len(scored.stream.line_start)))
+        signals = {name: each.astype(np.float32) for name, each in signals.items()}
+        yield Ranked(path, scored, suspects, z, signals, model)
         corpus.progress("Ranking", done, len(family.files))

@@ -4,35 +4,63 @@ import numpy as np
 
 from codenat.history.past import BEFORE, Past
 from codenat.risk.ranking import Ranked
-from codenat.risk.signals import ENTROPY, FIX_DAYS, NEARBY_LINES, SHAPE, SIGNALS
+from codenat.risk.signals import CHANGE, ENTROPY, FIX_DAYS, NEARBY_LINES, REPAIR, SHAPE
+from codenat.syntax.stream import Kind
 from codenat.wording import counted, date
 
 _WORTH_SAYING = 0.3  # Log-odds.
 _WORTH_NAMING = -2.0  # Suspicion.
-_MOST = 4
+_SURPRISING = 8  # Bits.
+_MOST, _DENSE = 4, 8  # Reasons, and tokens.
 _LONGEST_TITLE = 60
 
 
 def reasons(file: Ranked, row: int, past: Past | None) -> list[str]:
     """Return the signals that raise the line's risk the most, the strongest first."""
-    share = dict(zip(SIGNALS, file.model.contributions(file.signals[:, [row]])[:, 0], strict=False))
-    surprise, shape = (sum(share[name] for name in names) for names in (ENTROPY, SHAPE))
+    model, line = file.model, {name: each[[row]] for name, each in file.signals.items()}
+    share = {name: float(model.terms(line, [name])[0]) for name in line}
+    surprise, repair, shape, novelty = (
+        float(model.terms(line, names)[0]) for names in (ENTROPY, REPAIR, SHAPE, CHANGE)
+    )
     parts = [counted(int(file.scored.tokens[row]), "token")]
     for name in ("calls", "operators"):
-        if number := round(np.expm1(float(file.signals[SIGNALS.index(name), row]))):
+        if number := round(float(np.expm1(line[name][0]))):
             parts.append(counted(number, name[:-1]))
     found = []
     if file.z[row] >= 1:
         found.append((max(surprise, _WORTH_SAYING), "unusual for this kind of line"))
-    else:
+    elif file.scored.tokens[row] >= _DENSE:
         shape += surprise  # Its summed entropy is down to its length.
-    found.append((shape, f"dense ({', '.join(parts)})"))
-    for best in file.suspects.candidates.get(int(file.scored.numbers[row]), [])[:1]:
-        if best.suspicion >= _WORTH_NAMING:
-            found.append((max(share["suspicion"], _WORTH_SAYING), best.claim))
+    if line["arithmetic"][0]:
+        found.append((share["arithmetic"], "arithmetic, where slips are common"))
+    if file.scored.tokens[row] >= _DENSE:
+        found.append((shape, f"dense ({', '.join(parts)})"))
+    stream, number = file.scored.stream, int(file.scored.numbers[row])
+    oddest = max(
+        stream.on_line(number), key=lambda token: file.scored.directed_bits[:, token].min()
+    )
+    is_named = stream.kind[oddest] <= Kind.KEYWORD and file.scored.bits[oddest] >= _SURPRISING
+    above_all = f", above all `{stream.spelling(oddest)}`" * bool(is_named)
+    found.append((novelty, f"unlike the code before this change{above_all}"))
+    found.append(_from_repairs(file, number, repair, share["copy"]))
     if past:
-        found += _from_history(file, int(file.scored.numbers[row]) - 1, past, share)
+        found += _from_history(file, number - 1, past, share)
     return [text for weight, text in sorted(found, reverse=True) if weight >= _WORTH_SAYING][:_MOST]
+
+
+def _from_repairs(file: Ranked, line: int, weight: float, of_copy: float) -> tuple[float, str]:
+    """A weak candidate is seldom right, so it is named as something to compare, and no more."""
+    for best in file.suspects.candidates.get(line, [])[:1]:
+        if best.suspicion >= _WORTH_NAMING:
+            return max(weight, _WORTH_SAYING), best.claim
+        if len(best.span) == 1 and best.edit and isinstance(meant := best.edit[0], str) and meant:
+            return (
+                weight,
+                f"`{file.scored.stream.spelling(best.span[0])}` is easily mistaken for `{meant}`",
+            )
+    if of_copy >= _WORTH_SAYING:
+        return weight, "an edited copy of a line nearby"
+    return weight, "another name or operator would read as well"
 
 
 def _from_history(
@@ -47,19 +75,17 @@ def _from_history(
         found.append((share["recency"], f"changed {date(commits[last].time)}"))
 
     around = own.lines[max(line - 2 * NEARBY_LINES, 0) : line + 2 * NEARBY_LINES + 1]
-    for place, touching in (("nearby", set().union(*around)), ("in_file", set(own.commits))):
-        recent = sorted(
-            each
-            for each in touching
-            if 0 <= each < len(commits) and past.days_ago[each] <= 2 * FIX_DAYS
-        )
-        where = "nearby" if place == "nearby" else "in this file"
-        if fixes := [commits[each] for each in recent if past.is_fix[each]]:
-            title = fixes[-1].title or fixes[-1].merged_titles[0]
-            title = title if len(title) <= _LONGEST_TITLE else f"{title[: _LONGEST_TITLE - 1]}…"
-            text = f'{counted(len(fixes), "fix", "fixes")} {where} ({fixes[-1].id[:8]} "{title}")'
-            found.append((share[f"fixes_{place}"], text))
-        if len(recent) > max(len(fixes), 1):
-            text = f"{len(recent)} commits {where} since {date(commits[recent[0]].time)}"
-            found.append((share[f"churn_{place}"], text))
+    recent = sorted(
+        each
+        for each in set().union(*around)
+        if 0 <= each < len(commits) and past.days_ago[each] <= 2 * FIX_DAYS
+    )
+    if fixes := [commits[each] for each in recent if past.is_fix[each]]:
+        title = fixes[-1].title or fixes[-1].merged_titles[0]
+        title = title if len(title) <= _LONGEST_TITLE else f"{title[: _LONGEST_TITLE - 1]}…"
+        text = f'{counted(len(fixes), "fix", "fixes")} nearby ({fixes[-1].id[:8]} "{title}")'
+        found.append((share["fixes_nearby"], text))
+    if len(recent) > max(len(fixes), 1):
+        text = f"{len(recent)} commits nearby since {date(commits[recent[0]].time)}"
+        found.append((share["churn_nearby"], text))
     return found

@@ -1,70 +1,98 @@
-"""What `risk` knows of a line. Each function returns (signals, lines), in the order named here."""
+"""What `risk` knows of a line."""
 
 import numpy as np
 
-from codenat.arrays import Floats, run_starts
+from codenat.arrays import Bools, Floats, run_starts
 from codenat.detect.lines import Lines, Scored
+from codenat.detect.pipeline import Suspects
 from codenat.history.past import FilePast, Past
-from codenat.syntax.stream import DATA_LINE, IMPORT_LINE, Kind, Role
+from codenat.languages import keywords_of
+from codenat.syntax.stream import DATA_LINE, Kind, Role, Stream
 
-ENTROPY = ("mean", "sum", "peak", "z")
-REPAIR = ("suspicion",)
-SHAPE = ("tokens", "calls", "members", "operators", "declares", "data", "import")
-HISTORY = ("recency", "churn_nearby", "fixes_nearby", "churn_in_file", "fixes_in_file")
-SIGNALS = (*ENTROPY, *REPAIR, *SHAPE, *HISTORY)
+Signals = dict[str, Floats]
+"""By name: a value for each line."""
+
+ENTROPY = ("mean", "sum", "use_bits", "definition_bits")
+REPAIR = ("suspicion", "all_edits", "guarded_edit", "copy")
+SHAPE = (
+    "tokens", "calls", "members", "operators", "arithmetic", "returns",
+    "declares", "types", "string_length", "wordless", "data_in_file",
+)  # fmt: skip
+HISTORY = ("recency", "churn_nearby", "fixes_nearby")
+CHANGE = ("sum_before", "new_names", "repeated")
 
 NEARBY_LINES = 30
 CHURN_DAYS, FIX_DAYS = 90, 365
 """A commit's weight falls by a factor of e over these distances in lines and in time."""
-_FAINT_SUSPICION = -6.0
+_FAINT_SUSPICION, _FAINTER, _FAINTEST = -6.0, -8.0, -11.5
 _FORGOTTEN_DAYS = 4 * FIX_DAYS
 
 
-def entropy_signals(file: Scored, z: Floats) -> Floats:
-    peak = file.per_line(file.bits, np.maximum)
-    return np.array([file.entropy, np.log1p(file.entropy * file.tokens), peak, z])
+def is_use(stream: Stream) -> Bools:
+    marks: Bools = (stream.kind == Kind.NAME) & (stream.role < Role.ASSIGNED)
+    return marks
 
 
-def repair_signals(suspicion: Floats) -> Floats:
+def entropy_signals(file: Scored) -> Signals:
+    """A new name is surprising where it is defined, and that says nothing against it."""
+    bits, uses = file.bits, is_use(file.stream)
+    return {
+        "mean": file.entropy,
+        "sum": np.log1p(file.entropy * file.tokens),
+        "use_bits": np.log1p(file.per_line(bits * uses)),
+        "definition_bits": np.log1p(
+            file.per_line(bits * ((file.stream.kind == Kind.NAME) & ~uses))
+        ),
+    }
+
+
+def repair_signals(suspects: Suspects) -> Signals:
     """Among the many lines with no likely edit, the order of their suspicions is noise."""
-    signals: Floats = np.logaddexp(0, suspicion - _FAINT_SUSPICION)[None]
-    return signals
+    return {
+        "suspicion": np.logaddexp(0, suspects.suspicion - _FAINT_SUSPICION),
+        "all_edits": np.logaddexp(0, suspects.weaker.together - _FAINTEST),
+        "guarded_edit": np.logaddexp(0, suspects.weaker.guarded - _FAINTER),
+        "copy": np.logaddexp(0, suspects.weaker.copy - _FAINTER),
+        "clone_length": np.log1p(suspects.clone_length),
+    }
 
 
-def shape_signals(file: Lines) -> Floats:
-    stream, role = file.stream, file.stream.role
-    calls = np.roll(stream.spelled("("), -1) & (stream.kind == Kind.NAME) & (role <= Role.MEMBER)
-    counted = (calls, role == Role.MEMBER, role == Role.BINARY)
-    return np.array(
-        [
-            np.log(file.tokens),
-            *(np.log1p(file.per_line(marks.astype(np.int32))) for marks in counted),
-            file.per_line((role >= Role.FUNCTION) & (role <= Role.CLASS), np.logical_or),
-            file.of_type(DATA_LINE),
-            file.of_type(IMPORT_LINE),
-        ]
-    )
+def shape_signals(file: Lines, family: str) -> Signals:
+    stream, role, kind = file.stream, file.stream.role, file.stream.kind
+    lines = len(file.numbers)
+    counted = {
+        "calls": np.roll(stream.spelled("("), -1) & (kind == Kind.NAME) & (role <= Role.MEMBER),
+        "members": role == Role.MEMBER,
+        "operators": role == Role.BINARY,
+        "arithmetic": (role == Role.BINARY) & stream.among("+-*/%"),
+        "returns": stream.among(keywords_of(family).returns),
+        "types": role == Role.TYPE,
+        "string_length": (stream.end - stream.start) * (kind == Kind.STRING),
+    }
+    return {
+        name: np.log1p(file.per_line(each.astype(np.int32))) for name, each in counted.items()
+    } | {
+        "tokens": np.log(file.tokens),
+        "declares": file.per_line((role >= Role.FUNCTION) & (role <= Role.CLASS), np.logical_or),
+        "wordless": file.per_line(kind > Kind.STRING, np.logical_and),
+        "data_in_file": np.full(lines, file.of_type(DATA_LINE).sum() / max(lines, 1)),
+    }
 
 
-def history_signals(file: Lines, past: Past, own: FilePast, until: int | None = None) -> Floats:
-    """With `until`, the signals are those known just before that commit."""
-    days = past.days_ago if until is None else np.maximum(past.days_ago - past.days_ago[until], 0)
-    until = len(days) if until is None else until
+def history_signals(file: Lines, past: Past, own: FilePast) -> Signals:
+    days = past.days_ago
     numbers = file.numbers - 1
     signals = np.zeros((len(HISTORY), len(numbers)))
-    recency, churn_nearby, fixes_nearby, churn_in_file, fixes_in_file = signals
+    recency, churn_nearby, fixes_nearby = signals
 
     line, commit = own.touches()
-    line, commit = line[commit < until], commit[commit < until]
     age = np.zeros(len(own.lines))
     latest = np.roll(run_starts(line), -1)
     age[line[latest]] = days[commit[latest]]
     for each in own.commits:
-        if each < until and days[each] < _FORGOTTEN_DAYS:
+        if days[each] < _FORGOTTEN_DAYS:
             churn = np.exp(-days[each] / CHURN_DAYS)
             fix = np.exp(-days[each] / FIX_DAYS) * past.is_fix[each]
-            churn_in_file += churn
-            fixes_in_file += fix
             if len(written := line[commit == each]):
                 after = np.searchsorted(written, numbers)
                 neighbours = written.take([after - 1, after], mode="clip")
@@ -73,4 +101,4 @@ def history_signals(file: Lines, past: Past, own: FilePast, until: int | None = 
                 fixes_nearby += fix * closeness
     np.log1p(signals, out=signals)
     recency[:] = -np.log(age[numbers] + 10)
-    return signals
+    return dict(zip(HISTORY, signals, strict=True))

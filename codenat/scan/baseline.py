@@ -16,6 +16,7 @@ from codenat.detect.selection import of_lines
 from codenat.errors import Error
 from codenat.files import write_file
 from codenat.judge.opinions import judged
+from codenat.risk.analysis import Analysis
 from codenat.scan.report import findings_of
 from codenat.scan.scanner import Scanner
 from codenat.settings import Settings
@@ -158,3 +159,10 @@ def _default_file(location: Location, settings: Settings) -> Path:
     if not path.resolve().is_relative_to(location.root):
         raise Error(f"the baseline {path} is outside {location.root}: name it with -o to write it")
     return path
+
+
+def baseline_of(location: Location, analysis: Analysis, is_past: bool = False) -> Baseline:
+    """Return the one that the settings name."""
+    snapshot, repository = analysis.corpus.snapshot, location.repository
+    is_stored = is_past or bool(repository and repository.bare)
+    return Baseline.named(snapshot.settings, location.root, snapshot.tree if is_stored else None)

@@ -5,17 +5,17 @@ from functools import partial
 from typing import NamedTuple
 
 from codenat.cache import Cache
-from codenat.detect.scoring import Options
 from codenat.history.comparison import edited_lines, squeezed
 from codenat.judge.choice import Terms
 from codenat.judge.opinions import judged
-from codenat.progress import Progress
 from codenat.risk.analysis import Analysis
+from codenat.scan.baseline import baseline_of
 from codenat.scan.report import findings_of, report_of
 from codenat.scan.results import Report
+from codenat.scan.scanner import Scanner
 from codenat.sources.drafts import Draft, DraftTree
 from codenat.sources.embedded import lexed_text
-from codenat.sources.location import Location
+from codenat.sources.location import StrPath
 from codenat.sources.snapshot import Snapshot, texts
 from codenat.sources.trees import revision_tree
 from codenat.syntax.corpus import Corpus
@@ -26,18 +26,16 @@ class CheckedDraft(NamedTuple):
     ask_judge: Callable[[], object] | None  # Stores the answers that the report had to do without.
 
 
-def check_draft(
-    location: Location,
-    stored: Snapshot,
-    draft: Draft,
-    options: Callable[[Corpus], Options],
-    terms: Terms | None,
-    progress: Progress,
-) -> CheckedDraft:
+def check_draft(scanner: Scanner, path: StrPath, text: str, waits: bool) -> CheckedDraft:
     """A line is old if the last commit's version has it or, outside git, the stored one."""
+    location, progress = scanner.location, scanner.progress
+    draft, (stored, _) = Draft(location.part(path), text), location.snapshot([], None)
+    if (terms := scanner.judges.terms(stored.settings)) and not waits:
+        terms = Terms(terms.judge, False, 0)
     snapshot = Snapshot(DraftTree(stored.tree, draft), stored.settings)
     corpus = Corpus(snapshot, Cache(), progress)
-    analysis = Analysis.of(corpus, [draft.path], options(corpus), None)
+    options = scanner.options(corpus, location.series(False), terms)
+    analysis = Analysis.of(corpus, [draft.path], options, None)
 
     tree, repository = stored.tree, location.repository
     if repository and (head := repository.find_commit("HEAD")):
@@ -47,5 +45,5 @@ def check_draft(
     new = {n + 1 for n in edited_lines(before, lines)[1] if lines[n] not in old}
     analysis, unanswered = judged(analysis, terms, {draft.path: new}, {})
     ask = partial(terms.judge.answers, unanswered, None, progress) if terms and unanswered else None
-    findings = findings_of(analysis, {draft.path: new})
+    findings = baseline_of(location, analysis).new(findings_of(analysis, {draft.path: new}))
     return CheckedDraft(report_of(analysis, findings, None, "suspicion", with_history=False), ask)

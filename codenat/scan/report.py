@@ -142,7 +142,6 @@ def report_of(
         history=history,
         commits=commits,
         fixes=sum(past.is_fix) if past else 0,
-        adapted=any(file.model.adapted for file in files),
         dependencies=analysis.dependencies,
         unread=tuple(Unread(*each) for each in analysis.unread.most_common()),
     )

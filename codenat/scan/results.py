@@ -7,8 +7,20 @@ from codenat.risk.analysis import Analysis
 from codenat.sources.trees import Skipped
 
 
+class _Placed:
+    __slots__ = ()
+    path: str
+    line: int
+    cell: int | None
+    cell_line: int | None
+
+    @property
+    def place(self) -> Place:
+        return Place(self.path, self.line, self.cell, self.cell_line)
+
+
 @dataclass(frozen=True, slots=True)
-class Line:
+class Line(_Placed):
     path: str
     line: int
     tokens: int
@@ -19,10 +31,6 @@ class Line:
     cell: int | None = None
     cell_line: int | None = None
 
-    @property
-    def place(self) -> Place:
-        return Place(self.path, self.line, self.cell, self.cell_line)
-
 
 @dataclass(frozen=True, slots=True)
 class File:
@@ -31,6 +39,45 @@ class File:
     lines: int
     entropy: float
     risk: float
+
+
+@dataclass(frozen=True, slots=True)
+class Function(_Placed):
+    path: str
+    line: int
+    end_line: int
+    name: str
+    owner: str | None
+    lines: int
+    risk: float
+    cell: int | None = None
+    cell_line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Pointer(_Placed):
+    """A line to read first."""
+
+    path: str
+    line: int
+    risk: float
+    reason: str
+    cell: int | None = None
+    cell_line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Hunk(_Placed):
+    path: str
+    line: int
+    end_line: int
+    name: str | None  # Of the function around it.
+    owner: str | None
+    lines: int
+    risk: float
+    read_first: list[Pointer]
+    cell: int | None = None
+    cell_line: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +97,7 @@ class Summary:
     history: str
     commits: int
     fixes: int
-    adapted: bool
+    adapted: bool = False  # It is kept for the programs that read it.
     dependencies: tuple[str, ...] = ()
     unread: tuple[Unread, ...] = ()
 
@@ -64,3 +111,10 @@ class Report:
     skipped: list[Skipped]
     warnings: list[str]
     _analysis: Analysis = field(repr=False, compare=False)
+    functions: list[Function] = field(default_factory=list, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Review(Report):
+    hunks: list[Hunk]
+    _hunks: int  # How many there are, listed or not.

@@ -49,10 +49,7 @@ class Scanner:
             raise Error(f"the sensitivity cannot be {self.sensitivity!r}: choose from {choices}")
 
     def options(self, corpus: Corpus, series: str, terms: Terms | None = None) -> Options:
-        snapshot = corpus.snapshot
-        wanted = self.dependencies and snapshot.settings.dependencies
-        folders = wanted if isinstance(wanted, tuple) else ()
-        project = installed.Project(self.location.root, snapshot.tree, folders) if wanted else None
+        project = installed.project_of(self.location.root, corpus.snapshot, self.dependencies)
         return Options(series, self.saved, project, LOWEST if terms else DESCRIBED)
 
     def open(

@@ -62,9 +62,9 @@ class Entry(NamedTuple):
     @classmethod
     def of(cls, path: str, snippet: "Snippet") -> Self:
         name, doc, body = snippet.name, snippet.doc, f"{snippet.owner} {snippet.body}"
-        fields = (" ".join(terms(each)) for each in (name, doc, body))
+        named, told, coded = (" ".join(terms(each)) for each in (name, doc, body))
         calls = tuple(sorted(set(_CALLED.findall(snippet.body)) - {name}))
-        return cls(path, *snippet[:6], summary(doc), *fields)._replace(calls=calls)
+        return cls(path, *snippet[:6], summary(doc), named, told, coded, calls)
 
     @property
     def words(self) -> tuple[list[str], list[str], list[str]]:

@@ -44,7 +44,7 @@ class Vectors:
     def of(self, terms: Sequence[str]) -> Floats:
         """Return (terms, dimensions)."""
         numbers = np.array([self._numbers.get(each, -1) for each in terms], int)
-        found = self._table[numbers]
+        found: Floats = self._table[numbers]
         for at in np.flatnonzero(numbers < 0).tolist():
             found[at] = self._by_pieces(terms[at])
         return found

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from codenat.errors import Error
-from codenat.sources.snapshot import texts
+from codenat.sources.snapshot import Snapshot, texts
 from codenat.sources.trees import Tree
 
 _REQUIREMENTS = re.compile(r"requirements[\w-]*\.txt|requirements/[\w-]+\.txt")
@@ -38,6 +38,13 @@ class Project(NamedTuple):
         if missing := [each for each in found if not each.is_dir()]:
             raise Error(f"`dependencies` in the settings names {missing[0]}, which is no folder")
         return found
+
+
+def project_of(root: Path, snapshot: Snapshot, is_wanted: bool) -> Project | None:
+    """Return None if the caller or the settings want no dependency read."""
+    wanted = is_wanted and snapshot.settings.dependencies
+    folders = wanted if isinstance(wanted, tuple) else ()
+    return Project(root, snapshot.tree, folders) if wanted else None
 
 
 class Installed(NamedTuple):

@@ -45,7 +45,7 @@ class Replacements:
     def __init__(self, context: DetectorContext) -> None:
         self.context = context
         self.slot = slots(context)
-        self.clones = find_clones(context)
+        self.clones = context.shared(find_clones)
         code, pairs = context.code, find_candidates(context, self.slot, self.clones)
         binding = code.bindings.resolve(pairs.position, pairs.words.ids[pairs.word])
         # A variable that is in scope is not replaced by one that is out of it.

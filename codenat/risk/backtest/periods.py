@@ -1,6 +1,6 @@
 """Cut history into periods, and label the snapshot that opens each with the fixes made in it."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -34,6 +34,14 @@ def periods(repository: Repository, head: str, days: int, most: int) -> list[Per
         if len(marks) <= most and (not marks or int(time) <= marks[-1][1] - days * DAY):
             marks.append((commit, int(time)))
     return [Period(*start, end[0]) for start, end in pairwise(reversed(marks))]
+
+
+def most_fixes(repository: Repository, chosen: Sequence[Period], titles: FixTitles) -> int:
+    """Count the commits whose titles call them fixes. No more than those can be traced."""
+    if not chosen:
+        return 0
+    messages = read_messages(repository, chosen[-1].end, f"^{chosen[0].snapshot}")
+    return sum(len(each.parents) == 1 and titles.is_fix(each.title) for each in messages)
 
 
 class Labeller:

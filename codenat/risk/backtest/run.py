@@ -18,15 +18,16 @@ from codenat.progress import Progress
 from codenat.risk.analysis import Analysis
 from codenat.risk.backtest.contrast import Contrast, Pair, contrasts, score_pairs
 from codenat.risk.backtest.curves import BUDGETS, Costs, Scorer, areas_by_bug, costs, judge
-from codenat.risk.backtest.periods import Labeller, Period, Traced, periods
+from codenat.risk.backtest.periods import Labeller, Period, Traced, most_fixes, periods
 from codenat.risk.backtest.verdict import Verdict, verdict_of
 from codenat.risk.model import SMALL_FIX_LINES
+from codenat.risk.signals import HISTORY
 from codenat.sources.exclusions import is_test
 from codenat.sources.location import Location
 from codenat.sources.snapshot import Snapshot, covered
 from codenat.sources.trees import revision_tree
 from codenat.syntax.corpus import Corpus
-from codenat.wording import date
+from codenat.wording import counted, date
 
 if TYPE_CHECKING:
     from codenat.models.files import Saved
@@ -84,6 +85,29 @@ class TypeRates:
             for name in set(types)
         }
         return np.array([rates[name] for name in types])
+
+
+def shortfall(location: Location, rev: str | None, days: int, most: int) -> str | None:
+    """Say, from the commits' titles alone, if a backtest is sure to have too few bugs."""
+    repository = location.git("a backtest")
+    today, commit = location.snapshot([], rev)
+    head = commit or repository.find_commit("HEAD")
+    chosen = periods(repository, head, days, most) if head else []
+    if (fixes := most_fixes(repository, chosen, FixTitles(today.settings))) >= FEWEST_BUGS:
+        return None
+    if not chosen:
+        return too_few(days, has_snapshots=False)
+    found = f"The history has {counted(fixes, 'fix', 'fixes')} since {date(chosen[0].time)}."
+    return f"{too_few(days, has_snapshots=True)} {found}"
+
+
+def too_few(days: int, has_snapshots: bool) -> str:
+    remedy = "try more --snapshots, or set `fix-pattern` to match this project's fixes"
+    if not has_snapshots:
+        remedy = (
+            f"the history spans under {days} days; try fewer --days, or `git fetch --unshallow`"
+        )
+    return f"Too few fixes to measure anything ({FEWEST_BUGS} are needed): {remedy}."
 
 
 def backtest(
@@ -188,7 +212,7 @@ def _scores(analysis: Analysis, type_weights: Floats) -> dict[str, Array]:
     return {
         "random": np.zeros(len(z)),
         "tokens": np.concatenate([file.scored.tokens for file in files]),
-        "history": np.concatenate([file.model.history_alone(file.signals) for file in files]),
+        "history": np.concatenate([file.model.terms(file.signals, HISTORY) for file in files]),
         "entropy": np.concatenate([file.scored.entropy for file in files]),
         "z": z,
         "weighted z": z * type_weights,

@@ -1,0 +1,27 @@
+"""The report on a change."""
+
+from dataclasses import replace
+
+from codenat.judge.opinions import judged
+from codenat.risk.change import as_change
+from codenat.scan.baseline import Baseline, baseline_of
+from codenat.scan.report import findings_of, report_of
+from codenat.scan.results import Report
+from codenat.scan.scanner import Scanned
+from codenat.sources.location import Location
+
+
+def change_report(
+    location: Location,
+    scanned: Scanned,
+    known: Baseline | None,
+    max_z: float | None = None,
+    is_ranked: bool = False,
+) -> Report:
+    """The risk of a change takes time, so the hook goes without it."""
+    known = known or baseline_of(location, scanned.analysis)
+    analysis = judged(scanned.analysis, scanned.terms, scanned.new, {}).analysis
+    findings = known.new(findings_of(analysis, scanned.new, max_z))
+    if is_ranked:
+        return report_of(as_change(analysis), findings, None, "suspicion", with_history=False)
+    return replace(report_of(analysis, findings, 0, "suspicion", with_history=False), files=[])
