@@ -16,9 +16,10 @@ from statistics import fmean, quantiles
 from harness import Json, finish
 
 import codenat
-from codenat.languages import language_of
+from codenat.cache import Cache
+from codenat.sources.location import Location
 from codenat.sources.text import decode
-from codenat.syntax.lexer import lex
+from codenat.syntax.corpus import Corpus
 from codenat.syntax.stream import Kind, Stream
 
 PLACES = 800
@@ -26,14 +27,16 @@ Place = tuple[str, str, Stream, int]  # Path, text, its tokens, and one of those
 
 
 def held_out(root: Path, suffix: str) -> list[Place]:
+    snapshot, _ = Location.of([root]).snapshot([""], None)
+    paths = (
+        n for n in snapshot.languages if n.endswith(suffix) and zlib.crc32(n.encode()) % 10 == 0
+    )
     places = []
-    for file in codenat.Project(root).scan(top=0, history=False).files:
-        if file.path.endswith(suffix) and zlib.crc32(file.path.encode()) % 10 == 0:
-            text = decode((root / file.path).read_bytes())
-            stream = lex(text, language_of(file.path))
-            places += [(file.path, text, stream, token) for token in range(len(stream))]
-            (root / file.path).unlink()
-    return sorted(places, key=lambda place: place[0])
+    for path, stream in Corpus(snapshot, Cache()).load(sorted(paths))[0].items():
+        text = decode((root / path).read_bytes())
+        places += [(path, text, stream, token) for token in range(len(stream))]
+        (root / path).unlink()
+    return places
 
 
 def sample(places: list[Place], *kinds: Kind) -> list[Place]:

@@ -106,7 +106,7 @@ def section(family: str, name: str) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Keywords:
-    """The words that detectors look for. grammars/keywords.toml explains them."""
+    """The words that detectors and completion look for. grammars/keywords.toml explains them."""
 
     negation: str
     null: list[str]
@@ -128,6 +128,12 @@ class Keywords:
     macro_tests: list[str]
     boolean_types: list[str]
     format_prefix: str
+    containers: list[str]
+    branches: list[str]
+    labels: list[str]
+    functions: list[str]
+    imports: list[str]
+    block_end: str
 
 
 @cache

@@ -288,7 +288,7 @@ class Project:
         from codenat.completion.completer import Completer
         from codenat.completion.indexes import Indexes
 
-        return Completer(Indexes(self._location, self._saved))
+        return Completer(Indexes(self._location, self._saved, self._dependencies))
 
     def _check_text(self, path: StrPath, text: str, waits: bool) -> "CheckedDraft":
         """Unless it waits for the judge, it uses the answers that are stored."""

@@ -16,6 +16,7 @@ SLOW_MODULES = {
     "test_backtest",
     "test_bimodal",
     "test_completion",
+    "test_completion_names",
     "test_docs",
     "test_faults",
     "test_fuzzing",

@@ -66,6 +66,7 @@ def test_the_readmes_commands(shop):
         "scan": "Top lines by risk",
         "scan --format html -o report.html": "",
         "check --worktree": "",
+        "review --base main": "no new or changed lines",
         "fix --yes": "Fixed 1 finding",
         "baseline": "holds 0 findings",
         "explain src/app.py:12": "expected, reading forwards",

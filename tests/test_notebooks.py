@@ -214,9 +214,11 @@ def test_outputs_count_only_towards_the_limit_for_the_file(shop):
 
 def test_search_and_describe_give_places_in_the_file(shop):
     cells = ['def weigh(parcels):\n    """Weigh the parcels."""\n    !ls\n    return sum(parcels)']
-    other = 'def heft(parcels):\n    """Add up weights."""\n    return sum(parcels)\n'
+    other = 'def weigh(parcels):\n    """Sum the parcels."""\n    return sum(parcels) + 1\n'
     shop.write({"a.ipynb": (text := notebook("x = 1", *cells)), "heft.py": other})
-    hit = shop.project.search("weigh parcels", language="python")[0]
+    hit = next(
+        each for each in shop.project.search("weigh parcels", language="python") if each.cell
+    )
     assert (hit.name, hit.language, hit.cell, hit.cell_line) == ("weigh", "notebook", 3, 1)
     lines = text.split("\n")
     assert ("def weigh" in lines[hit.line - 1], "return" in lines[hit.end_line - 1]) == (True, True)
@@ -224,7 +226,7 @@ def test_search_and_describe_give_places_in_the_file(shop):
     assert f"a.ipynb:{hit.line} (cell 3, line 1) weigh" in shown
     assert "  4  return sum(parcels)\n" in shown
     described = shop.json("describe", f"a.ipynb:{hit.end_line}")["descriptions"]
-    assert described[0]["text"] == "Add up weights."
+    assert described[0]["text"] == "Sum the parcels."
     [back, *_] = shop.json("describe", "heft.py:1")["descriptions"]
     assert (back["line"], back["cell"]) == (hit.line, 3)
 

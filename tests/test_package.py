@@ -98,7 +98,8 @@ def test_the_public_names():
 
     assert package.__all__ == ["Error", "Project", "Report"]
     assert public(package.Project) == (
-        "backtest check check_text complete complete_line describe explain fix root scan search"
+        "backtest check check_text complete complete_line describe explain fix review "
+        "root scan search search_like"
     )
     assert " ".join(lm.__all__) == "Corpus Evaluation Model load load_arpa mix train"
     assert public(lm.Corpus) == "of read split"

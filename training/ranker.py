@@ -16,23 +16,29 @@ from typing import NamedTuple
 import numpy as np
 from packages import Package, packages
 from projects import load, stretch
+from safetensors.numpy import load_file
 
 from codenat.arrays import Array, Floats, Ints, find, run_starts
 from codenat.completion.candidates import candidates
-from codenat.completion.code import Code, Mark, depths, ids_of
+from codenat.completion.code import Code, Mark, depths
 from codenat.completion.context import CompletionContext
 from codenat.completion.features import SYMBOLS, features_of
 from codenat.completion.index import Entry, Index
 from codenat.completion.ranking import WEIGHTS_FILE
+from codenat.completion.skeleton import Source
+from codenat.completion.tokens import matches
 from codenat.cores import cores
+from codenat.counts.prior import Prior
 from codenat.counts.stats import RepositoryStats
 from codenat.languages import languages
 from codenat.models.network import Network
-from codenat.syntax.stream import Stream
+from codenat.semantics.files import Files
+from codenat.syntax.stream import Kind, Stream
 
-EXAMPLES_A_FAMILY = 24_000
-EXAMPLES_A_PACKAGE = 2_200  # At least. So the families with many packages count for more.
+EXAMPLES_A_FAMILY = 18_000
+EXAMPLES_A_PACKAGE = 1_900  # At least. So the families with many packages count for more.
 SIZES = {1_000: 0.03, 10_000: 0.07, 80_000: 0.2, 700_000: 0.7}  # Tokens: share of the examples.
+OTHERS_KEPT = 0.4  # Of the tokens that are no words. They are easier, and count for more instead.
 MOST_FILES = 120
 LONGEST_FILE = 20_000
 HIDDEN = (128, 48)
@@ -44,6 +50,7 @@ class Example(NamedTuple):
     features: Array  # A row a candidate.
     symbols: Array
     answer: int
+    weight: float
     names: tuple[str, ...]  # Of the features.
 
 
@@ -64,20 +71,20 @@ def text_after(code: Code, token: int, rng: random.Random) -> Code:
 def examples_in(
     index: Index, path: str, stream: Stream, tokens: list[int], context: partial, rng: random.Random
 ) -> Iterator[Example]:
+    text = index.files.text(path) + "\n"
     view, code = index.view(path), Code.of(stream, context.keywords["language"])
     words = dict(zip(stream.word_ids.tolist(), stream.words, strict=True))
     names: tuple[str, ...] = ()
     for token in tokens:
         before, after = code.at(slice(token)), text_after(code, token, rng)
-        here = context(
-            view, words=words, before=before, margin=int(code.margin[token]), after=after
-        )
+        starts = stream.start[:token], stream.start[len(stream) - len(after.ids) :]
+        source = Source(text, starts[0], int(stream.start[token]), starts[1])
+        margin = int(code.margin[token])
+        here = context(view, words=words, before=before, margin=margin, after=after, source=source)
         typed, allowed = "", None
         if code.mark[token] <= Mark.STRING and rng.random() < 0.2:
             typed = stream.spelling(token)[: rng.choice([1, 1, 2, 3])]
-            present = set(np.concatenate([before.ids, after.ids]).tolist())
-            matches = next(index.lexicon.matches(typed, map(words.__getitem__, present)))
-            allowed = np.sort(ids_of(matches))
+            allowed = next(matches(here, typed))
         found = candidates(here, allowed)
         [answer] = find(found.ids, code.ids[[token]]) % (len(found.ids) + 1)
         own = features_of(here, found, len(typed))
@@ -87,6 +94,7 @@ def examples_in(
             own.values.T.astype(np.float16, order="C"),
             own.symbols.T.astype(np.int16, order="C"),
             int(answer),
+            1 if code.mark[token] <= Mark.KEYWORD else 1 / OTHERS_KEPT,
             names,
         )
 
@@ -99,12 +107,17 @@ def examples_of(folder: Path, package: Package) -> list[Example]:
     for size, share in SIZES.items():
         streams, spoken = stretch(every, size, rng), corpus.snapshot.languages
         entries = {path: Entry.of(path, each, spoken[path]) for path, each in streams.items()}
-        index = Index(family, RepositoryStats(family).changed(list(streams.values())), entries)
+        stats = RepositoryStats(family).changed(list(streams.values()))
+        files = Files(corpus, package.family, streams, f"{package.name} {size}")
+        files.prepare()
+        index = Index(family, stats, entries, None, files)
+        index.prior = Prior(**load_file(folder / f"{package.name}.prior"))
         paths = [path for path, each in streams.items() if 0 < len(each) <= LONGEST_FILE]
         if paths := rng.sample(paths, min(len(paths), MOST_FILES)):
             lengths = [len(streams[path]) ** 0.8 for path in paths]
             for path, count in Counter(rng.choices(paths, lengths, k=int(wanted * share))).items():
-                tokens = rng.choices(range(len(streams[path])), k=count)
+                odds = np.where(streams[path].kind <= Kind.KEYWORD, 1, OTHERS_KEPT).tolist()
+                tokens = rng.choices(range(len(odds)), odds, k=count)
                 context = partial(CompletionContext, language=spoken[path])
                 found += examples_in(index, path, streams[path], tokens, context, rng)
     return found
@@ -128,6 +141,8 @@ def fit(examples: list[Example]) -> Network:
     example = np.repeat(np.arange(count, dtype=np.int32), np.diff(starts))
     is_answer = np.zeros(starts[-1], bool)
     is_answer[starts[:-1] + [each.answer for each in examples]] = True
+    weight = np.array([each.weight for each in examples])
+    weight /= weight.mean()
     log_probability, features, symbols = drain(examples, starts)
     steps, bits = count // BATCH, list[float]()
 
@@ -140,7 +155,7 @@ def fit(examples: list[Example]) -> Network:
         if len(bits) % steps == 0:
             print(f"epoch {len(bits) // steps}: {np.mean(bits[-steps:]):.3f} bits", flush=True)
         # The floor keeps denormals away.
-        return (np.exp(np.maximum(logits, -30)) - is_answer[rows])[None]
+        return (np.exp(np.maximum(logits, -30)) - is_answer[rows])[None] * weight[example[rows]]
 
     draws = np.array([rng.permutation(count)[: steps * BATCH] for _ in range(EPOCHS)])
     network.fit(

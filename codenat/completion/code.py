@@ -86,6 +86,11 @@ def ids_of(spellings: Iterable[str]) -> Hashes:
     return np.fromiter(map(token_id, spellings), np.uint64)
 
 
+@cache
+def _ids_of(*spellings: str) -> Hashes:
+    return ids_of(spellings)
+
+
 def opens(mark: Ints) -> Bools:
     return (mark >= Mark.ROUND) & (mark <= Mark.CURLY)
 
@@ -112,7 +117,11 @@ class Code(NamedTuple):
         margin = np.where(run_starts(stream.line) & (stream.kind != Kind.LAYOUT), column, -1)
         return cls(stream.ids, marks_of(stream.words, language)[stream.word], margin)
 
-    def at(self, tokens: slice) -> "Code":
+    def among(self, spellings: Iterable[str]) -> Bools:
+        marks: Bools = (self.ids == _ids_of(*spellings)[:, None]).any(axis=0)
+        return marks
+
+    def at(self, tokens: slice | Ints) -> "Code":
         return Code(self.ids[tokens], self.mark[tokens], self.margin[tokens])
 
     def plus(self, key: int, mark: int, margin: int) -> "Code":

@@ -65,7 +65,8 @@ class Completer:
             context = _context_of(opened, around(buffer, token, token + 1, start, spelling))
         ids = np.concatenate((context.before.ids, ids_of([spelling]), context.after.ids))
         bits = surprisal(Batch(context.view.counts, [ids], counted=False))[:, context.cursor + 1]
-        ranked = predict(replace(context, after=context.after.at(slice(0))))
+        source = context.source._replace(after=context.source.after[:0])
+        ranked = predict(replace(context, after=context.after.at(slice(0)), source=source))
         expected = [each for each in ranked if each[0]][:_EXPECTED]
         return Surprise(
             draft.outward(start), draft.outward(end), float(bits[0]), float(bits[1]), expected
@@ -105,7 +106,13 @@ def _code_at(draft: Draft, offset: int) -> Code | None:
 def _context_of(opened: _Open, cursor: Cursor) -> CompletionContext:
     language = opened.buffer.language
     return CompletionContext(
-        opened.view, language, cursor.words, cursor.before, cursor.margin, cursor.after
+        opened.view,
+        language,
+        cursor.words,
+        cursor.before,
+        cursor.margin,
+        cursor.after,
+        cursor.source,
     )
 
 

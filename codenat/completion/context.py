@@ -7,14 +7,19 @@ from functools import cached_property
 import numpy as np
 
 from codenat.arrays import Hashes, Ints
-from codenat.completion.code import Code, Mark, ids_of
+from codenat.completion.code import Code, Mark, ids_of, mark_of
 from codenat.completion.index import View
 from codenat.completion.outline import Outline
 from codenat.completion.relations import Relation, places_of
-from codenat.languages import Language
+from codenat.completion.resolving import offer_at
+from codenat.completion.skeleton import Source, skeleton
+from codenat.languages import Language, keywords_of
 from codenat.models.position import Position, positions_after
+from codenat.semantics.offers import Offer
+from codenat.syntax.stream import token_id
 
-_MOST_OWNERS = 6
+_MOST_OWNERS, _LONGEST_TEXT = 6, 400
+_COMMA = token_id(",")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +30,11 @@ class CompletionContext:
     before: Code
     margin: int  # The cursor's, as `Code` has it.
     after: Code
+    source: Source
 
     def spelling(self, key: int) -> str:
-        return self.words.get(key) or self.view.index.lexicon.words.get(key, "")
+        known = self.words.get(key) or self.view.index.lexicon.words.get(key)
+        return known or self.offered.get(key, "")
 
     @property
     def cursor(self) -> int:
@@ -65,6 +72,83 @@ class CompletionContext:
         return self.names[self.names.searchsorted(self.outline.statements[-1]) :]
 
     @cached_property
+    def function_start(self) -> int:
+        """The first token of the outermost open heading with parameters, or else of the last."""
+        outline, containers = self.outline, keywords_of(self.language.family).containers
+        bounds = np.append(outline.statements, self.cursor)
+        for each in outline.headings:
+            code = self.before.at(slice(bounds[each], bounds[each + 1]))
+            if (code.mark == Mark.ROUND).any() and not code.among(containers).any():
+                return int(bounds[each])
+        return int(bounds[outline.headings[-1] if len(outline.headings) else -2])
+
+    @cached_property
+    def callee(self) -> Hashes:
+        return self.outline.callees(np.array([self.cursor]))
+
+    @cached_property
+    def argument(self) -> int:
+        """How many commas stand directly in the innermost bracket."""
+        bracket = self.outline.bracket
+        inside = slice(max(bracket[-1], 0), self.cursor)
+        is_comma = (self.before.ids[inside] == _COMMA) & (bracket[inside] == bracket[-1])
+        return int(is_comma.sum()) if self.outline.in_list[-1] else 0
+
+    @cached_property
+    def begins_argument(self) -> bool:
+        bracket, code = self.outline.bracket[-1], self.before
+        is_in_call = bool(self.callee[0]) and code.mark[bracket] == Mark.ROUND
+        return is_in_call and (bracket == self.cursor - 1 or code.ids[-1] == _COMMA)
+
+    @cached_property
+    def any_offer(self) -> Offer | None:
+        """This takes a few milliseconds."""
+        if not (files := self.view.index.files):
+            return None
+        text, offset = skeleton(self.source, self.outline, self.after, self.language, self.words)
+        return offer_at(files, self.view.path, self.language, text, offset)
+
+    @cached_property
+    def offer(self) -> Offer | None:
+        """Only where the semantic model may know what to offer."""
+        outline, words = self.outline, keywords_of(self.language.family)
+        statement = self.before.at(slice(outline.statements[-1], None))
+        is_wanted = outline.is_member[-1] or (self.begins_argument and not self.source.written)
+        is_wanted |= statement.among(words.functions)[-1:].any()
+        is_wanted |= statement.among(words.imports)[:1].any()
+        return self.any_offer if is_wanted else None
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        """Where an argument begins: the names of the callee's."""
+        signature = self.begins_argument and self.offer and self.offer.signature
+        return [each.name for each in signature.parameters] if signature else []
+
+    @cached_property
+    def offered(self) -> dict[int, str]:
+        """The names that the semantic model knows to fit, by id."""
+        names = [*(self.offer.members if self.offer else ()), *self.parameters]
+        return {token_id(n): n for n in names if mark_of(n, self.language) <= Mark.KEYWORD}
+
+    @property
+    def _statement_start(self) -> int:
+        first, source = self.outline.statements[-1], self.source
+        return int(source.before[first]) if first < len(source.before) else source.cursor
+
+    @property
+    def statement_text(self) -> str:
+        """As it is written, long strings included."""
+        start = max(self._statement_start, self.source.cursor - _LONGEST_TEXT)
+        return self.source.text[start : self.source.cursor] + self.source.written
+
+    @property
+    def comment(self) -> str:
+        """What stands between the cursor's statement and the line of the token before that."""
+        first = min(self.outline.statements[-1], len(self.source.before))
+        last = self.source.before[max(first - 4, 0) : first].max(initial=0)
+        return self.source.text[last : self._statement_start].partition("\n")[2][-_LONGEST_TEXT:]
+
+    @cached_property
     def receiver_members(self) -> tuple[int, Ints]:
         """At a member: its receiver's type, and the earlier members that were asked of that."""
         members = np.flatnonzero(self.outline.is_member)
@@ -77,10 +161,7 @@ class CompletionContext:
     def related(self) -> dict[str, tuple[Hashes, Ints]]:
         """Names that other files relate to what is near the cursor, as `Relations.of` has them."""
         outline, ids = self.outline, self.before.ids
-        receiver, callee = (
-            self.receiver_members[0],
-            outline.callees(np.array([self.cursor])).tolist(),
-        )
+        receiver, callee = self.receiver_members[0], self.callee.tolist()
         headings = self.heading_names
         classes = ids[headings[self.before.mark[headings] == Mark.CAPITALISED][:_MOST_OWNERS]]
         is_own = receiver in ids_of(self.language.semantics.receivers).tolist()

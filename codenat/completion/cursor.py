@@ -7,6 +7,7 @@ import numpy as np
 
 from codenat.arrays import Ints, run_starts
 from codenat.completion.code import Code, Mark, ids_of, mark_of, marks_of
+from codenat.completion.skeleton import Source
 from codenat.syntax.brackets import CLOSER_OF
 from codenat.syntax.buffer import END, KIND, QUOTES, START, Buffer
 from codenat.syntax.grammar import grammar
@@ -30,6 +31,7 @@ class Cursor(NamedTuple):
     spans: Ints  # (2, tokens): where those of `before` start and end.
     margin: int
     after: Code
+    source: Source
 
 
 def is_whole_string(spelling: str) -> bool:
@@ -156,4 +158,5 @@ def around(buffer: Buffer, first: int, stop: int, offset: int, spelling: str = _
         np.array([start[:first], end[:first]]),
         int(margin[first]),
         code.at(slice(first + 1, None)),
+        Source(buffer.text, start[:first], offset, start[first + 1 :]),
     )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Array, Floats, Hashes, Ints, combine, find
+from codenat.completion import name_features
 from codenat.completion.candidates import Candidates
 from codenat.completion.code import Mark, ids_of, shapes
 from codenat.completion.context import CompletionContext
@@ -104,6 +105,11 @@ def _placed(context: CompletionContext, found: Candidates, shape: Hashes) -> Ite
         patterned = patterned[shape[patterned - back] == shape[cursor - back]]
     skipped = position.ids[:-2] == position.ids[-2:-1]
     callees = outline.callees(np.append(alike[-2000:], cursor))
+    statement = np.repeat(
+        np.arange(len(outline.statements)), np.diff(outline.statements, append=cursor)
+    )
+    beside_last = np.zeros(len(outline.statements), bool)
+    beside_last[statement[names[repeats]]] = True
     groups = {
         "alike": alike,
         "in_reach": alike[zone < Zone.OUT_OF_REACH],
@@ -115,6 +121,11 @@ def _placed(context: CompletionContext, found: Candidates, shape: Hashes) -> Ite
         "after_last_name": names[repeats + 1],
         "after_pattern": patterned,  # What came after the same keywords and symbols.
         "skip_gram": np.flatnonzero(skipped) + 1,  # What came two after the last token but one.
+        "in_function": alike[alike >= context.function_start],
+        "in_reach_in_function": alike[
+            (alike >= context.function_start) & (zone < Zone.OUT_OF_REACH)
+        ],
+        "beside_last_name": tokens[beside_last[statement[tokens]]],
         "in_same_call": alike[-2000:][(callees[:-1] == callees[-1]) & (callees[-1] > 0)],
     }
     for name, group in groups.items():
@@ -159,13 +170,9 @@ def _later(context: CompletionContext, found: Candidates) -> Iterator[Rows]:
     yield _names("later", *_LATER), np.vstack(rows)
 
 
-def _spelled(context: CompletionContext, found: Candidates) -> Iterator[Rows]:
+def _spelled(context: CompletionContext, found: Candidates, words: Words) -> Iterator[Rows]:
     """How much of a candidate's spelling is at hand."""
-    words, ids, is_name = (
-        Words(found.spellings, found.ids),
-        context.before.ids,
-        found.mark < Mark.KEYWORD,
-    )
+    ids, is_name = context.before.ids, found.mark < Mark.KEYWORD
     form = np.array([_scaled(words.length), words.parts / 4, words.underscored])
     yield ("length", "subwords", "underscored"), form * is_name
     groups = {
@@ -212,6 +219,7 @@ def _situation(context: CompletionContext, typed: int) -> Rows:
         "opens_line": context.margin >= 0,
         "line_goes_on": len(context.next_on_line),
         "typed": min(typed, 3) / 2,
+        **name_features.situation(context),
     }
     values = np.append(_scaled(np.array(list(counts.values()))) / 2, list(facts.values()))
     return _names("cursor", *counts, *facts), values[:, None]
@@ -230,6 +238,9 @@ def _symbols(context: CompletionContext, found: Candidates, shape: Hashes) -> Ha
     # Where a name first stands is, as a rule, where it is declared.
     zone = (outline.zones(first) + 1).astype(np.uint64) * ((first >= 0) & is_name)
     opening = outline.statements[outline.statements.searchsorted(first, "right") - 1]
+    local = plain[plain >= context.function_start][::-1]
+    local = np.append(_latest(found.column, local, len(found.ids)), -1)
+    is_local = (local >= 0) & is_name
     heading = np.append(-1, outline.statements[outline.headings])[-1]
     opens_line, previous = context.margin >= 0, shape[cursor - 1]
     pairs = [
@@ -245,6 +256,8 @@ def _symbols(context: CompletionContext, found: Candidates, shape: Hashes) -> Ha
         (zone, shape[first - 1] * (zone > 0)),
         (zone, shape[first + 1] * (zone > 0)),
         (zone, shape[opening] * (zone > 0)),
+        (shape[local - 1] * is_local, shape[local + 1] * is_local),
+        (right, shape[outline.statements[-1]]),
     ]
     rows = np.empty((2, len(pairs), len(own)), np.uint64)
     for number, pair in enumerate(pairs):
@@ -255,12 +268,16 @@ def _symbols(context: CompletionContext, found: Candidates, shape: Hashes) -> Ha
 def features_of(context: CompletionContext, found: Candidates, typed: int) -> Features:
     """`typed` is how many characters of the token are there."""
     code = context.outline.code
-    shape = shapes(code.ids, code.mark)
+    shape, words = shapes(code.ids, code.mark), Words(found.spellings, found.ids)
+    resolved = name_features.resolved(context, found, words)
+    in_prior = name_features.in_prior(context, found, words)
     named, rows = zip(
         *_counted(context, found),
         *_placed(context, found, shape),
         *_later(context, found),
-        *_spelled(context, found),
+        *_spelled(context, found, words),
+        (tuple(resolved), np.array([*resolved.values()])),
+        (tuple(in_prior), _scaled(np.array([*in_prior.values()], int))),
         strict=True,
     )
     own, (shared, situation) = np.vstack(rows, dtype=np.float32), _situation(context, typed)

@@ -12,9 +12,11 @@ from codenat.completion.matching import Lexicon
 from codenat.completion.relations import Relations, pairs_of
 from codenat.completion.spacing import Gaps, gaps_of
 from codenat.completion.weighted_model import WeightedModel
+from codenat.counts.prior import shipped_prior
 from codenat.counts.stats import RepositoryStats
 from codenat.counts.table import Counts
 from codenat.languages import Language
+from codenat.semantics.files import Files
 from codenat.syntax.stream import Stream
 
 
@@ -42,8 +44,10 @@ class Index:
         stats: RepositoryStats,
         entries: Mapping[str, Entry],
         saved_model: WeightedModel | None = None,
+        files: Files | None = None,
     ) -> None:
-        """The stats are those of the entries' files."""
+        """The stats are those of the entries' files. Without `files`, no name is resolved."""
+        self.files, self.prior = files, shipped_prior(language.family)
         self.entries, self.saved_model, self._counts = entries, saved_model, stats.counts
         self.relations = Relations([each.pairs for each in entries.values()])
         self.gaps = Gaps.sum([each.gaps for each in entries.values()])

@@ -12,6 +12,9 @@ from codenat.counts.stats import RepositoryStats
 from codenat.counts.store import learn, sample_of
 from codenat.languages import languages
 from codenat.progress import Progress
+from codenat.semantics import installed
+from codenat.semantics.dependencies import Dependencies
+from codenat.semantics.files import Files
 from codenat.sources.location import Location
 from codenat.sources.refresh import Watcher, changes
 from codenat.sources.snapshot import Snapshot
@@ -27,8 +30,8 @@ _QUICK_LOOK, _REST_FACTOR = 0.001, 200
 class Indexes:
     """One for each language family that was asked for. Reading one never waits."""
 
-    def __init__(self, location: Location, saved: "Saved | None") -> None:
-        self._location, self._saved = location, saved
+    def __init__(self, location: Location, saved: "Saved | None", dependencies: bool) -> None:
+        self._location, self._saved, self._dependencies = location, saved, dependencies
         self._built: dict[str, Index] = {}
         self._blank: dict[str, Index] = {}
         self._keys: dict[str, dict[str, object]] = {}  # By family and path: the stream's.
@@ -84,7 +87,18 @@ class Indexes:
             entries[path] = Entry.of(path, stream, corpus.snapshot.languages[path])
             corpus.progress("Indexing", done, len(streams))
         saved_model = self[family].saved_model or self._weighted_model(corpus, family, stats)
-        return Index(languages()[family], stats, entries, saved_model)
+        return Index(languages()[family], stats, entries, saved_model, self._files(corpus, stats))
+
+    def _files(self, corpus: Corpus, stats: RepositoryStats) -> Files:
+        """They get a corpus of their own, which keeps only the streams that a cursor leads to."""
+        corpus = Corpus(corpus.snapshot, corpus.cache)
+        family, series = stats.language.family, self._location.series(False)
+        project = installed.project_of(self._location.root, corpus.snapshot, self._dependencies)
+        dependencies = project and Dependencies(project, family, corpus.cache)
+        files = Files(corpus, family, stats.lengths, series, dependencies)
+        files.prepare()
+        corpus.release()
+        return files
 
     def _weighted_model(
         self, corpus: Corpus, family: str, stats: RepositoryStats

@@ -110,10 +110,11 @@ def _extended(
         closers = closers[:-1]
     elif spelling in CLOSER_OF:
         closers = (*closers, CLOSER_OF[spelling])
-    code = context.before.plus(token_id(spelling), mark, context.margin)
+    code = context.before.plus(key := token_id(spelling), mark, context.margin)
     touches = not cursor.typed and cursor.spans[1, -1:].tolist() == [cursor.start]
     text = hypothesis.text + (spacing.gap(code) if hypothesis.text or touches else "") + spelling
-    context = replace(context, before=code, margin=-1)
+    words, source = {**context.words, key: spelling}, cursor.source._replace(written=text)
+    context = replace(context, words=words, before=code, margin=-1, source=source)
     yield _Hypothesis(
         hypothesis.probability, context, text, closers, hypothesis.balanced if closers else text
     )

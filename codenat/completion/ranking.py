@@ -1,12 +1,14 @@
 """From the candidates at a cursor to their probabilities."""
 
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
 
 from codenat.arrays import Hashes
 from codenat.completion.candidates import candidates
+from codenat.completion.code import Mark, mark_of
 from codenat.completion.context import CompletionContext
 from codenat.completion.features import features_of
 from codenat.models.network import Network
@@ -38,4 +40,10 @@ def predict(
         chances = saved_model.mixed(
             chances, mass, context.before.ids, context.spelling, allowed, most
         )
-    return sorted(chances.items(), key=lambda each: (-each[1], each[0]))
+    ranked = sorted(chances.items(), key=lambda each: (-each[1], each[0]))
+    if not (offer := context.offer) or not offer.receiver:
+        return ranked
+    # Finding that out may take a while, so it is asked only until the first name that may exist.
+    words = (each for each, _ in ranked if mark_of(each, context.language) <= Mark.KEYWORD)
+    absent = set(takewhile(offer.excludes, words))
+    return [each for each in ranked if each[0] not in absent]

@@ -23,14 +23,10 @@ def as_change(analysis: Analysis) -> Analysis:
     files, sources = dict(analysis.files), texts(analysis.corpus.snapshot.tree, analysis.files)
     for family in analysis.families.values():
         for path, signals in _against_earlier(analysis, family):
-            file = files[path]
-            signals["repeated"] = _repeated(
-                file.scored, sources.get(path, ""), analysis.judged(path)
-            )
-            signals |= repair_signals(file.suspects)
-            files[path] = replace(
-                file, signals=file.signals | signals, model=shipped_model(OF_CHANGE)
-            )
+            file, is_new = files[path], analysis.judged(path)
+            signals["repeated"] = _repeated(file.scored, sources.get(path, ""), is_new)
+            signals = file.signals | signals | repair_signals(file.suspects)
+            files[path] = replace(file, signals=signals, model=shipped_model(OF_CHANGE))
     return replace(analysis, files=files)
 
 

@@ -35,17 +35,20 @@ def reasons(file: Ranked, row: int, past: Past | None) -> list[str]:
         found.append((share["arithmetic"], "arithmetic, where slips are common"))
     if file.scored.tokens[row] >= _DENSE:
         found.append((shape, f"dense ({', '.join(parts)})"))
-    stream, number = file.scored.stream, int(file.scored.numbers[row])
-    oddest = max(
-        stream.on_line(number), key=lambda token: file.scored.directed_bits[:, token].min()
-    )
-    is_named = stream.kind[oddest] <= Kind.KEYWORD and file.scored.bits[oddest] >= _SURPRISING
-    above_all = f", above all `{stream.spelling(oddest)}`" * bool(is_named)
-    found.append((novelty, f"unlike the code before this change{above_all}"))
+    number = int(file.scored.numbers[row])
+    found.append((novelty, f"unlike the code before this change{_oddest(file, number)}"))
     found.append(_from_repairs(file, number, repair, share["copy"]))
     if past:
         found += _from_history(file, number - 1, past, share)
     return [text for weight, text in sorted(found, reverse=True) if weight >= _WORTH_SAYING][:_MOST]
+
+
+def _oddest(file: Ranked, line: int) -> str:
+    """Name the token that surprises most in both directions, if it is a word."""
+    stream, bits = file.scored.stream, file.scored.directed_bits
+    token = max(stream.on_line(line), key=lambda each: bits[:, each].min())
+    is_named = stream.kind[token] <= Kind.KEYWORD and bits[:, token].mean() >= _SURPRISING
+    return f", above all `{stream.spelling(token)}`" * bool(is_named)
 
 
 def _from_repairs(file: Ranked, line: int, weight: float, of_copy: float) -> tuple[float, str]:
@@ -54,10 +57,8 @@ def _from_repairs(file: Ranked, line: int, weight: float, of_copy: float) -> tup
         if best.suspicion >= _WORTH_NAMING:
             return max(weight, _WORTH_SAYING), best.claim
         if len(best.span) == 1 and best.edit and isinstance(meant := best.edit[0], str) and meant:
-            return (
-                weight,
-                f"`{file.scored.stream.spelling(best.span[0])}` is easily mistaken for `{meant}`",
-            )
+            found = file.scored.stream.spelling(best.span[0])
+            return weight, f"`{found}` is easily mistaken for `{meant}`"
     if of_copy >= _WORTH_SAYING:
         return weight, "an edited copy of a line nearby"
     return weight, "another name or operator would read as well"

@@ -33,20 +33,20 @@ class Certainty:
         self._files, self._hierarchy, self._signature = files, hierarchy, signature
         self._rules, self._manifest = rules_of(files.family), lru_cache(None)(files.text)
 
-    def holds(self, module: Module, token: int, absent: Absent) -> bool:
-        name = module.spelling(token)
+    def holds(self, module: Module, token: int, name: str, absent: Absent) -> bool:
+        """The name need not be the one that stands at the token."""
         if module.stream.unparsed.item(token):
             return False
         if absent.space:
-            is_certain = self._of_member(module, token, absent)
+            is_certain = self._of_member(module, token, name, absent)
         else:
-            is_certain = self._of_bare(module, token)
+            is_certain = self._of_bare(module, token, name)
         # A global, a macro, or a member that somebody sets from outside.
         is_local = not absent.space and self._rules.imports != "path"
         return is_certain and (is_local or not self._files.paths(Key.SETS, name))
 
-    def _of_member(self, module: Module, token: int, absent: Absent) -> bool:
-        rules, name = self._rules, module.spelling(token)
+    def _of_member(self, module: Module, token: int, name: str, absent: Absent) -> bool:
+        rules = self._rules
         space = absent.space.of if isinstance(absent.space, SuperSpace) else absent.space
         if name in rules.implied_members:
             return False
@@ -84,8 +84,8 @@ class Certainty:
             return False
         return not self._hierarchy.may_inherit(space, name)
 
-    def _of_bare(self, module: Module, token: int) -> bool:
-        rules, stream, name = self._rules, module.stream, module.spelling(token)
+    def _of_bare(self, module: Module, token: int, name: str) -> bool:
+        rules, stream = self._rules, module.stream
         is_value = stream.role.item(token) in (Role.USE, Role.ASSIGNED)
         if module.is_broken or not is_value or not re.match(rules.closed_names, name):
             return False

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from codenat.semantics.dependencies import Dependencies
@@ -14,6 +14,20 @@ from codenat.syntax.corpus import Corpus
 
 MOST_FILES = 40
 """A name that more files than this define is too ambiguous to be worth reading them."""
+
+
+def _with(folders: Mapping[str, set[str]], paths: Iterable[str]) -> dict[str, set[str]]:
+    """Return the names in each folder, with those that some paths add."""
+    added: dict[str, set[str]] = defaultdict(set)
+    for path in paths:
+        folder, _, name = path.rpartition("/")
+        is_new = folder not in added
+        added[folder].add(name)
+        while folder and is_new:
+            folder, _, name = folder.rpartition("/")
+            is_new = folder not in added
+            added[folder].add(f"{name}/")
+    return {**folders, **{n: names.union(folders.get(n, ())) for n, names in added.items()}}
 
 
 class Files:
@@ -40,7 +54,14 @@ class Files:
         other = Files(self.corpus, self.family, self._readable, "", self.dependencies)
         other._stored, other._index = self._stored, EditedIndex(self._stored, edits)
         other._edits, other._modules = edits, self._modules
+        if "_folders" in vars(self) and all(edits.values()):
+            other._folders = _with(self._folders, edits)
         return other
+
+    def prepare(self) -> None:
+        """Do now what the first question would have to wait for."""
+        self.paths(Key.USES, "")
+        self.listing("")
 
     def module(self, path: str) -> Module | None:
         if path in self._edits:
@@ -68,17 +89,8 @@ class Files:
 
     @cached_property
     def _folders(self) -> dict[str, set[str]]:
-        found: dict[str, set[str]] = defaultdict(set)
         gone = {path for path, module in self._edits.items() if not module}
-        for path in {*self.corpus.snapshot.tree.paths, *self._edits} - gone:
-            folder, _, name = path.rpartition("/")
-            is_new = folder not in found
-            found[folder].add(name)
-            while folder and is_new:
-                folder, _, name = folder.rpartition("/")
-                is_new = folder not in found
-                found[folder].add(f"{name}/")
-        return dict(found)
+        return _with({}, {*self.corpus.snapshot.tree.paths, *self._edits} - gone)
 
     def listing(self, folder: str) -> Collection[str]:
         """Return the names in a folder, in any language. Those of folders end in a slash."""

@@ -55,10 +55,16 @@ class SemanticModel:
 
     def resolve(self, module: Module, token: int) -> Answer:
         """Say what the name at a token refers to."""
-        answer = self.answer(module, token)
-        if isinstance(answer, Absent) and not self._certainty.holds(module, token, answer):
+        answer, name = self.answer(module, token), module.spelling(token)
+        if isinstance(answer, Absent) and not self._certainty.holds(module, token, name, answer):
             return UNKNOWN
         return answer
+
+    def lacks(self, module: Module, token: int, receiver: Receiver | None, name: str) -> bool:
+        """Whether another name would certainly be absent in a token's place."""
+        scope = module.stream.scope.item(token)
+        answer = self._member(receiver, name) if receiver else self.bare(module, scope, name)
+        return isinstance(answer, Absent) and self._certainty.holds(module, token, name, answer)
 
     def receiver(self, module: Module, token: int) -> Receiver | None:
         """Return what the member at a token is looked up in."""

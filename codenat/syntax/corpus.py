@@ -68,6 +68,10 @@ class Corpus:
             self._keep(key, record)
         return self._loaded.get(key)
 
+    def release(self) -> None:
+        """Let go of the streams. They come from the cache if they are asked for again."""
+        self._loaded = {}
+
     def load(self, paths: Iterable[str]) -> tuple[dict[str, Stream], list[Skipped]]:
         """Return the streams of the paths, in their order, and the files that have none."""
         keys = {path: self.key(path) for path in paths}

@@ -1,0 +1,144 @@
+"""A buffer without the bodies of its other functions, and with the cursor's statement closed.
+
+That is what names at the cursor depend on, and it is short enough to lex at a keystroke.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from codenat.arrays import Bools, Ints
+from codenat.completion.code import Code, Mark, depths
+from codenat.completion.outline import Outline
+from codenat.languages import Language, keywords_of
+from codenat.syntax.brackets import CLOSER_OF
+
+STAND_IN = "zq_"
+"""For the token at the cursor. It must be no name that the buffer defines."""
+
+
+class Source(NamedTuple):
+    """The text around a cursor. A layout token may start anywhere."""
+
+    text: str
+    before: Ints  # Where the tokens before the cursor start,
+    cursor: int
+    after: Ints  # and those after it.
+    written: str = ""  # At the cursor, by a completion of several tokens.
+
+
+class _Statements(NamedTuple):
+    code: Code
+    first: Ints  # Each one's first token.
+    start: Ints  # Where its line starts in the text.
+    cursor: int  # The one that is being written.
+
+    def having(self, marks: Bools) -> Bools:
+        found: Bools = np.logical_or.reduceat(marks, self.first)
+        return found
+
+
+def skeleton(
+    source: Source, outline: Outline, after: Code, language: Language, spellings: Mapping[int, str]
+) -> tuple[str, int]:
+    """Return the text, and where the stand-in starts in it."""
+    text, cuts = (
+        source.text,
+        list(_bodies(_statements(source, outline, after, language), source.text, language)),
+    )
+    following = np.flatnonzero(after.mark != Mark.LAYOUT)[:1]
+    margin = int(after.margin[following].max(initial=-1))
+    resumed = int(source.after[following].min(initial=len(text))) - max(margin, 0)
+
+    def kept(start: int, stop: int) -> Iterator[str]:
+        for cut, end, lines in cuts:
+            if start <= cut < stop:
+                yield text[start:cut] + lines
+                start = end
+        yield text[start:stop]
+
+    head = "".join(kept(0, source.cursor)) + source.written
+    ends_line = margin >= 0 or not len(following)
+    closers = _closers(outline, after, language, spellings) if ends_line else " "
+    return "".join((head, STAND_IN, closers, *kept(resumed, len(text)))), len(head)
+
+
+def _statements(source: Source, outline: Outline, after: Code, language: Language) -> _Statements:
+    before, later = outline.code, np.zeros(0, int)
+    if len(after.ids):
+        goes_on = after.margin[0] < 0 or after.mark[0] == Mark.CLOSER
+        later = Outline(after, language.semantics).statements[int(goes_on) :]
+    code = Code._make(map(np.concatenate, zip(before, after, strict=True)))
+    first = np.append(outline.statements, len(before.ids) + later)
+    written = np.full(len(before.ids) - len(source.before), source.cursor)
+    start = np.concatenate((source.before, written, source.after))[first]
+    return _Statements(code, first, start - code.margin[first].clip(0), len(outline.statements) - 1)
+
+
+def _bodies(
+    statements: _Statements, text: str, language: Language
+) -> Iterator[tuple[int, int, str]]:
+    """Yield where each closed body starts and ends in the text, and the lines of it that stay."""
+    (code, first, start, cursor), words = statements, keywords_of(language.family)
+    margin, start = np.append(code.margin[first], -1), np.append(start, len(text))
+    depth = np.append(0, depths(code.mark))[np.append(first, len(code.ids))]
+    may_open = (code.mark == Mark.ROUND) | (code.mark == Mark.ASSIGN) | code.among(words.functions)
+    is_function = statements.having(may_open) & ~statements.having(code.among(words.containers))
+    is_function &= ~code.at(first).among(words.branches) & (margin[1:] > margin[:-1])
+    stays = np.flatnonzero(_defines_members(statements, language) & (depth[1:] == depth[:-1]))
+    end = 0
+    for heading in np.flatnonzero(is_function).tolist():
+        if heading < end:
+            continue
+        end = heading + 1 + int((margin[heading + 1 :] <= margin[heading]).argmax())
+        if not heading <= cursor < end and depth[heading + 1] == depth[end]:
+            body = int(start[heading + 1])
+            indent = text[body : body + margin[heading + 1]]
+            own = stays[slice(*stays.searchsorted([heading + 1, end]))].tolist()
+            lines = (indent + text[start[n] : start[n + 1]].lstrip() for n in own)
+            yield body, int(start[end]), "".join(lines)
+
+
+def _defines_members(statements: _Statements, language: Language) -> Bools:
+    """Mark those such as `self.total = 0` and `setattr(self, name, 0)`."""
+    code, first, semantics = statements.code, statements.first, language.semantics
+    if language.compiled:
+        return np.zeros(len(first), bool)
+    depth = depths(code.mark)
+    is_outermost = depth == np.repeat(depth[first], np.diff(first, append=len(depth)))
+    assigns = statements.having((code.mark == Mark.ASSIGN) & is_outermost)
+    dynamic = [word for words in semantics.dynamic.values() for word in words]
+    is_plain = ~code.at(first).among(keywords_of(language.family).branches)
+    is_setter = assigns & code.at(first).among(semantics.receivers)
+    return is_setter | (statements.having(code.among(dynamic)) & is_plain)
+
+
+def _closers(
+    outline: Outline, after: Code, language: Language, spellings: Mapping[int, str]
+) -> str:
+    """End the statement, and close the brackets around it that the text after it leaves open."""
+    code, words, layout = outline.code, keywords_of(language.family), language.layout
+    unclosed = depths(code.mark)[-1] + depths(after.mark)[-1:].sum()
+    found, bracket = list[str](), int(outline.bracket[-1])
+    while bracket >= 0 and len(found) < unclosed:
+        found.append(CLOSER_OF[spellings[int(code.ids[bracket])]])
+        bracket = int(outline.bracket[bracket])
+    statement = code.at(slice(outline.statements[-1], None))
+    is_indented = bool(layout and layout.indent)
+    in_line = len(found) if is_indented else [*found, "}"].index("}")
+    opening, previous = (
+        spellings.get(int(code.ids[n])) for n in (outline.statements[-1], -2 % len(code.ids))
+    )
+    if is_indented and previous in words.functions:
+        end = "():"
+    elif is_indented and opening == "from" and not statement.among(["import"]).any():
+        end = f" import {STAND_IN}"
+    elif opening in words.labels or (is_indented and opening in (*words.branches, "class")):
+        end = ":"
+    else:
+        end = " {}" * (opening in words.branches and language.compiled) if layout else ";"
+    blocks = found[in_line:] or words.block_end.split() * len(outline.headings) * (
+        not len(after.ids)
+    )
+    return "\n".join(["".join(found[:in_line]) + end, *blocks, ""])

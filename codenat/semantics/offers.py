@@ -1,0 +1,84 @@
+"""What may stand at a token that is yet to be written."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+from codenat.semantics.answers import Absent, Basis, Namespace, Receiver
+from codenat.semantics.classes import ClassSpace, SuperSpace
+from codenat.semantics.model import SemanticModel
+from codenat.semantics.modules import Module
+from codenat.semantics.signatures import Signature
+from codenat.semantics.spaces import ModuleSpace
+from codenat.syntax.stream import Role
+
+
+class Offer:
+    """Any name that the file does not spell elsewhere stands in at the token."""
+
+    def __init__(self, model: SemanticModel, module: Module, token: int) -> None:
+        self._model, self._module, self._token = model, module, token
+        self._role = module.stream.role.item(token)
+
+    @cached_property
+    def receiver(self) -> Receiver | None:
+        """What the name is a member of, or is imported from."""
+        module, token = self._module, self._token
+        if not (named := module.import_at.get(token)):
+            return self._model.receiver(module, token)
+        if token != named.member_token:
+            if module.rules.imports != "dotted":
+                return None
+            above = named.module.removesuffix(module.spelling(token))
+            named = named._replace(module=above.removesuffix(".") if above.strip(".") else above)
+        found = self._model.imported_module(module, named)
+        return Receiver(found, Basis.MODULE) if isinstance(found, Namespace) else None
+
+    @cached_property
+    def _is_submodule(self) -> bool:
+        named = self._module.import_at.get(self._token)
+        return bool(named and self._token != named.member_token)
+
+    @cached_property
+    def space(self) -> Namespace | None:
+        """The receiver's or, where a method is being named, that of the methods to override."""
+        if self.receiver:
+            return self.receiver.space
+        if self._role not in (Role.FUNCTION, Role.METHOD):
+            return None
+        around = self._model.class_around(self._module, self._token)
+        return SuperSpace(around) if around and around.bases else None
+
+    @cached_property
+    def members(self) -> Collection[str]:
+        if self._is_submodule:
+            return self.space.submodules() if isinstance(self.space, ModuleSpace) else ()
+        return self.space.names() if self.space else ()
+
+    @cached_property
+    def own_members(self) -> Collection[str]:
+        """Those that are neither inherited nor imported."""
+        if isinstance(space := self.space, SuperSpace):
+            space = next(iter(space.of.bases), None)
+        if isinstance(space, ModuleSpace) and space.module:
+            return {name for name, rows in space.own.items() if rows[0] not in space.module.imports}
+        return space.own if isinstance(space, ClassSpace) else ()
+
+    @cached_property
+    def signature(self) -> Signature | None:
+        """That of the innermost call around the token."""
+        calls = self._module.stream.calls
+        around = ((calls.first < self._token) & (self._token < calls.stop)).nonzero()[0]
+        if not len(around):
+            return None
+        return self._model.signature(self._module, calls.callee_token.item(around[-1]), None)
+
+    def excludes(self, name: str) -> bool:
+        """Whether it is certain that no such name exists here."""
+        if self._is_submodule:
+            named = self._module.import_at[self._token]
+            whole = named.module.removesuffix(self._module.spelling(self._token)) + name
+            answer = self._model.imported_module(self._module, named._replace(module=whole))
+            return isinstance(answer, Absent)
+        if not self.receiver and self._module.is_qualified(self._token):
+            return False
+        return self._model.lacks(self._module, self._token, self.receiver, name)
