@@ -156,6 +156,13 @@ def test_a_line_is_balanced_and_spaced_as_the_repository_has_it(repo, usage, typ
     assert (found and found.text) == rest
 
 
+def test_commas_are_spaced_as_the_callee_has_them_and_a_bracket_alone_is_no_offer(repo):
+    text = "void f() {\n" + "    put(a, b);\n" * 3 + "    log(c,d);\n}\n"
+    repo.write({f"a{n}.c": text for n in range(30)})
+    assert ask(repo.project.complete_line, text[: text.index("c,d")], "b.c").text == "c,d);"
+    assert ask(repo.project.complete_line, text[: text.index("log") + 3] + "(c,d)", "b.c") is None
+
+
 def test_a_line_ends_where_the_repository_breaks_it(repo):
     body = "    if (ready(a, b)) {\n      go(a);\n      stop(b);\n    }\n"
     text = "class A {\n  void f() {\n" + body + "  }\n}\n"

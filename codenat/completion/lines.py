@@ -51,7 +51,8 @@ def complete_line(context: CompletionContext, cursor: Cursor) -> Completion | No
                     ended.get(hypothesis.balanced, 0) + hypothesis.probability * end
                 )
         beam = [each for each in longer if each.probability >= SURE]
-    text = max(ended, key=ended.__getitem__, default="")
+    # A bracket or a semicolon is typed as fast as an offer is accepted.
+    text = max((n for n in ended if any(map(str.isalnum, n))), key=ended.__getitem__, default="")
     if len(text) <= len(cursor.typed) or ended[text] < SURE:
         return None
     return Completion(text, cursor.start, cursor.start + len(cursor.typed), ended[text])

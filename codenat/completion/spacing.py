@@ -17,14 +17,14 @@ _SAMPLED_TOKENS = 2000  # Of each file.
 def _keys(code: Code, at: Ints, right: Hashes) -> Hashes:
     """Return (contexts, gaps) keys for the gaps after some tokens, the narrowest context last.
 
-    The token before tells `-x` from `a - x`, and the bracket `f(a=1)` from `a = 1`.
+    The token before tells `-x` from `a - x`, and the bracket `f(a=1)` from `a = 1`. Where commas
+    are spaced in both ways, one call tends to keep to one. Key 0 stands for no context.
     """
     shape = np.append(shapes(code.ids, code.mark), np.uint64(0))
-    left, earlier, bracket = (
-        shape[at],
-        shape[at - 1],
-        shape[enclosing(opens(code.mark), code.mark == Mark.CLOSER)[at]],
-    )
+    opener = enclosing(opens(code.mark), code.mark == Mark.CLOSER)[at]
+    left, earlier, bracket = shape[at], shape[at - 1], shape[opener]
+    callee, first = code.ids.take([opener - 1, opener + 1], mode="clip")
+    is_comma = code.among([","])[at]
     return np.array(
         np.broadcast_arrays(
             combine(0, right),
@@ -34,6 +34,8 @@ def _keys(code: Code, at: Ints, right: Hashes) -> Hashes:
             combine(4, left, right),
             combine(5, left, right, bracket),
             combine(6, left, right, bracket, earlier),
+            combine(7, callee) * is_comma,
+            combine(8, callee, first) * is_comma,
         )
     )
 
@@ -68,7 +70,8 @@ def gaps_of(code: Code, start: Ints, end: Ints) -> Gaps:
     every = _keys(code, at, shapes(code.ids, code.mark)[at + 1])
     keys, number = np.unique(every.ravel(), return_inverse=True)
     cells = number * 3 + np.tile(gap, len(every))
-    return Gaps(keys, np.bincount(cells, minlength=3 * len(keys)).reshape(-1, 3).astype(np.float32))
+    counts = np.bincount(cells, minlength=3 * len(keys)).reshape(-1, 3).astype(np.float32)
+    return Gaps(keys[keys > 0], counts[keys > 0])
 
 
 class Spacing:
