@@ -13,7 +13,6 @@ from codenat.detect.scoring import Family
 from codenat.history.past import Past
 from codenat.risk.model import RiskModel
 from codenat.risk.signals import (
-    ENTROPY,
     Signals,
     entropy_signals,
     history_signals,
@@ -49,10 +48,12 @@ def rank_family(
     # A small project surprises the model everywhere. What counts is a line's excess.
     usual = list(map(entropy_signals, family.sample))
     count = max(sum(len(each.numbers) for each in family.sample), 1)
-    baseline = {name: sum(each[name].sum() for each in usual) / count for name in ENTROPY}
+    baseline = {name: sum(each[name].sum() for each in usual) / count for name in ("mean", "sum")}
     for done, (path, scored) in enumerate(family.files.items(), 1):
         z, suspects = family.norms.z(scored), family.suspects[path]
-        signals = {name: each - baseline[name] for name, each in entropy_signals(scored).items()}
+        signals = {
+            name: each - baseline.get(name, 0) for name, each in entropy_signals(scored).items()
+        }
         signals |= repair_signals(suspects) | shape_signals(scored, family.name)
         if past:
             signals |= history_signals(scored, past, past.file(path, len(scored.stream.line_start)))
