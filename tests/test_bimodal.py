@@ -94,7 +94,7 @@ def test_a_saved_model_reranks_in_both_directions(corpus, tmp_path):
         bare, few = (codenat.Project(tmp_path / name, model) for name in ("bare", "few"))
         for entry, *_ in pairs_of(read_files([tmp_path / "few"], None, silent)):
             assert bare.search(entry.summary)[0].name == entry.name
-        code = "def cut_lamp(item):\n    return item.lamp.cut(item.lamp)"
+        code = "def wipe_lamp(item):\n    return item.lamp.wipe(item.lamp)"
         assert "lantern" in few.describe(code)[0].text
     shown = run(tmp_path, "search", entry.summary, "bare", "--model", "m").stdout
     assert shown.split()[1] == entry.name

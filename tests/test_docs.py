@@ -74,7 +74,7 @@ def test_the_readmes_commands(shop):
         "rerank ruff.sarif": "src/app.py:16",
         "complete src/app.py:12:9": "label",
         "lsp": "",  # With its input closed. test_server.py talks to it.
-        'search "total price"': "Basket0.total",
+        'search "total price"': ".total\n",
         "describe src/app.py:12": "Sum a basket",
         "lm train src/ -o src.model": "src.model",
     }

@@ -20,7 +20,7 @@ ODD = BASKET.format(n=0) + "        yield lambda q: q @ ~q[::3] ** zeta\n"
 
 def test_json_has_the_documented_shape(shop):
     report = shop.json("scan", "--all")
-    assert " ".join(report) == "schema summary findings lines files skipped warnings"
+    assert " ".join(report) == "schema summary findings lines files skipped warnings functions"
     assert list(report["lines"][0]) == [
         "path",
         "line",

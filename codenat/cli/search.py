@@ -55,7 +55,9 @@ def search(
     model: Path | None,
     form: str,
 ) -> None:
-    """Find the functions and classes that some words describe, or that are like some code.
+    """Find the functions and classes that some words describe.
+
+    With --like, find those that are like some code.
 
     Example: codenat search "retry with exponential backoff" src/
     """
