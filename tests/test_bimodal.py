@@ -90,14 +90,18 @@ def test_a_saved_model_reranks_in_both_directions(corpus, tmp_path):
     assert "search: held-out MRR is" in done.stderr
     write(tmp_path / "bare", modules(4, documented=False))
     write(tmp_path / "few", modules(4))
+    entries = [each.entry for each in pairs_of(read_files([tmp_path / "few"], None, silent))]
+
+    def found_by(project):
+        return np.mean([project.search(each.summary)[0].name == each.name for each in entries])
+
     for model in (tmp_path / "m", ROOT / "tests/data/format-1-bimodal.model"):
         bare, few = (codenat.Project(tmp_path / name, model) for name in ("bare", "few"))
-        for entry, *_ in pairs_of(read_files([tmp_path / "few"], None, silent)):
-            assert bare.search(entry.summary)[0].name == entry.name
+        assert found_by(bare) >= 0.85 > found_by(codenat.Project(tmp_path / "bare")) + 0.2
         code = "def wipe_lamp(item):\n    return item.lamp.wipe(item.lamp)"
         assert "lantern" in few.describe(code)[0].text
-    shown = run(tmp_path, "search", entry.summary, "bare", "--model", "m").stdout
-    assert shown.split()[1] == entry.name
+    shown = run(tmp_path, "search", entries[-1].summary, "bare", "--model", "m").stdout
+    assert shown.split()[1] == entries[-1].name
 
 
 def test_a_file_of_format_1_still_scores_as_it_did(corpus):

@@ -75,7 +75,7 @@ def test_the_readmes_commands(shop):
         "complete src/app.py:12:9": "label",
         "lsp": "",  # With its input closed. test_server.py talks to it.
         'search "total price"': ".total\n",
-        "describe src/app.py:12": "Sum a basket",
+        "describe src/app.py:12": "Its own words: label",
         "lm train src/ -o src.model": "src.model",
     }
     table = "".join(re.findall(r"(?m)^\| `codenat.*", README))
