@@ -52,6 +52,7 @@ def _hunk(analysis: Analysis, file: Ranked, scope: int, rows: Ints) -> Hunk:
     first, last = (analysis.places.of(file.path, int(numbers[rows[n]])) for n in (0, -1))
     name, owner = name_of(file.scored.stream, scope) if scope else (None, None)
     best = rows[np.argsort(-file.risk[rows], kind="stable")[:count]].tolist()
+    best = [row for row in best if row == best[0] or reasons(file, row, None)]
     about = name, owner, len(rows), round(float(file.risk[rows].sum()), RISK_DIGITS)
     return Hunk(
         file.path,
