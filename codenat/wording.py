@@ -22,3 +22,7 @@ def first_of(paths: Sequence[str]) -> str:
 def date(time: int) -> str:
     """Return the day of a commit's time, in UTC."""
     return strftime("%Y-%m-%d", gmtime(min(time, 1 << 37)))
+
+
+def qualified(owner: str | None, name: str | None) -> str:
+    return ".".join(filter(None, (owner, name)))

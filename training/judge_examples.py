@@ -9,6 +9,8 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
+from labels import clone_of, rows_in
+
 from codenat.cache import Cache, digest
 from codenat.detect.pipeline import FLOOR
 from codenat.detect.scoring import Options, score_families
@@ -27,8 +29,7 @@ def weight_of(question: Question, suspicion: float) -> float:
 
 
 def lines_of(bug: dict, repos: Path) -> Iterator[dict]:
-    folder = repos / bug["repo"].replace("/", "+")
-    location = Location.of([folder / "repo" if (folder / "repo").is_dir() else folder])
+    location = Location.of([clone_of(bug, repos)])
     snapshot, path = location.snapshot([""], bug["parent"])[0], bug["path"]
     if path not in snapshot.languages:
         return
@@ -65,7 +66,7 @@ def main() -> None:
     parser.add_argument("--repos", type=Path, required=True, help="folder of full clones")
     parser.add_argument("labels", type=Path, nargs="+", help="*.jsonl")
     args = parser.parse_args()
-    bugs = [json.loads(row) for file in args.labels for row in file.read_text().splitlines()]
+    bugs = rows_in(args.labels)
     for bug in sorted(bugs, key=lambda bug: (bug["repo"], bug["date"])):
         if bug["kind"] != "other":
             print(json.dumps(bug | {"lines": list(lines_of(bug, args.repos))}), flush=True)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 from conditional_logit import Group, centres_of, fit_weights
+from labels import clone_of, rows_in
 
 import codenat
 from codenat.arrays import Floats
@@ -34,10 +35,7 @@ class Labelled(NamedTuple):
 
 
 def label(bug: dict, repos: Path) -> Labelled:
-    folder = repos / bug["repo"].replace("/", "+")
-    project = codenat.Project(
-        folder / "repo" if (folder / "repo").is_dir() else folder, judge="off"
-    )
+    project = codenat.Project(clone_of(bug, repos), judge="off")
     analysis = project.review(commit=bug["intro"], top=0)._analysis
     blank, places, columns = RiskModel(0, {}, {}), [], []
     for path, file in analysis.files.items():
@@ -95,7 +93,7 @@ def main() -> None:
     parser.add_argument("--repos", type=Path, required=True, help="clones, named OWNER+NAME")
     parser.add_argument("labels", type=Path, nargs="+", help="*.jsonl")
     args = parser.parse_args()
-    bugs = [json.loads(row) for file in args.labels for row in file.read_text().splitlines()]
+    bugs = rows_in(args.labels)
     bugs = [n for n in bugs if n["intro"] and FEWEST_LINES <= n["intro_added"] <= MOST_LINES]
     report([label(each, args.repos) for each in sorted(bugs, key=lambda n: (n["repo"], n["date"]))])
 

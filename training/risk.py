@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 from conditional_logit import Group, centres_of, fit_weights
+from labels import clone_of, rows_in
 
 import codenat
 from codenat.arrays import Bools, Ints
@@ -36,10 +37,7 @@ class Labelled(NamedTuple):
 
 
 def label(row: dict, repos: Path) -> Labelled:
-    folder = repos / row["repo"].replace("/", "+")
-    project = codenat.Project(
-        folder / "repo" if (folder / "repo").is_dir() else folder, judge="off"
-    )
+    project = codenat.Project(clone_of(row, repos), judge="off")
     ranked = project.scan(row["files"], rev=row["commit"], top=0)._analysis.files.values()
     return Labelled(
         row["repo"],
@@ -97,8 +95,8 @@ def main() -> None:
     parser.add_argument("--labels", type=Path, nargs="+", required=True, help="folders of *.jsonl")
     args, sets = parser.parse_args(), {}
     for folder in args.labels:
-        rows = (n for file in sorted(folder.glob("*.jsonl")) for n in file.read_text().splitlines())
-        sets[str(folder)] = [label(json.loads(row), args.repos) for row in rows]
+        rows = rows_in(sorted(folder.glob("*.jsonl")))
+        sets[str(folder)] = [label(row, args.repos) for row in rows]
     report(sets)
 
 

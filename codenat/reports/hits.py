@@ -9,6 +9,7 @@ from codenat.reports.printable import printable
 from codenat.search.results import Description, Descriptions, Hit, Hits
 from codenat.search.terms import WORD, term_of, terms
 from codenat.sources.embedded import in_cell
+from codenat.wording import qualified
 
 _MORE_LINES, _LONGEST_LINE = 2, 400
 _RELATIONS = {
@@ -25,10 +26,6 @@ def _marked(text: str, wanted: set[str], style: str = "") -> Text:
         if term_of(word[0]) in wanted:
             shown.stylize("bold yellow", *word.span())
     return shown
-
-
-def _qualified(found: Hit | Description) -> str:
-    return f"{found.owner}.{found.name}" if found.owner else found.name
 
 
 def _place(at: Hit | Description, name: str) -> Text:
@@ -51,7 +48,7 @@ def print_hits(console: Console, found: Hits, texts: Mapping[str, str]) -> None:
     for rank, hit in enumerate(found.hits):
         if rank:
             console.print()
-        console.print(_place(hit, _qualified(hit)), soft_wrap=True)
+        console.print(_place(hit, qualified(hit.owner, hit.name)), soft_wrap=True)
         rows = [Text("  ") + _marked(hit.summary, found._terms, "italic")] if hit.summary else []
         lines = texts[hit.path].split("\n")
         shift = (hit.cell_line or hit.line) - hit._lines[0]
@@ -66,7 +63,7 @@ def print_hits(console: Console, found: Hits, texts: Mapping[str, str]) -> None:
 def print_descriptions(console: Console, found: Descriptions) -> None:
     for each in found.descriptions:
         console.print(Text(printable(each.text)), soft_wrap=True)
-        source = Text("    from ") + _place(each, _qualified(each))
+        source = Text("    from ") + _place(each, qualified(each.owner, each.name))
         console.print(source + Text(f", {_RELATIONS[each.relation]}", "dim"), soft_wrap=True)
     if found.words and not found.descriptions:
         console.print(Text(f"Its own words: {printable(', '.join(found.words))}"), soft_wrap=True)

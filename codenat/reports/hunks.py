@@ -34,7 +34,7 @@ def show_review(console: Console, review: Review) -> None:
     findings = {each.place: each for each in review.findings}
     for number, (hunk, pointers) in enumerate(with_excerpts(review), 1):
         console.print()
-        name = f" in {name}" if (name := summaries.function_of(hunk)) else ""
+        name = f" in {name}" if (name := summaries.name_of(hunk)) else ""
         about = f"  {summaries.share_of(hunk, review)}"
         say(
             console,
@@ -56,7 +56,7 @@ def review_markdown(review: Review) -> str:
     listed = list(with_excerpts(review))[: reviews.MOST_LISTED]
     blocks += [f"The hunks by risk are {_ORDER}."] * bool(listed)
     for number, (hunk, pointers) in enumerate(listed, 1):
-        name = f" in {reviews.code(name)}" if (name := summaries.function_of(hunk)) else ""
+        name = f" in {reviews.code(name)}" if (name := summaries.name_of(hunk)) else ""
         place = reviews.code(summaries.range_of(hunk))
         blocks.append(f"#### {number}. {place}{name}: {summaries.share_of(hunk, review)}")
         for pointer, excerpt in pointers:

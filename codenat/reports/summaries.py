@@ -3,7 +3,7 @@
 from codenat.detect.results import Finding
 from codenat.risk.analysis import Excerpt
 from codenat.scan.results import Function, Hunk, Review, Summary
-from codenat.wording import counted
+from codenat.wording import counted, qualified
 
 _NAMED = 5
 
@@ -21,8 +21,8 @@ def change_of(review: Review) -> str:
     return f"{counted(lines, 'new or changed line')} of code, in {where}"
 
 
-def function_of(found: Hunk | Function) -> str:
-    return ".".join(filter(None, (found.owner, found.name)))
+def name_of(found: Hunk | Function) -> str:
+    return qualified(found.owner, found.name)
 
 
 def range_of(hunk: Hunk) -> str:

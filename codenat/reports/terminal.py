@@ -12,14 +12,15 @@ from codenat.reports.printable import printable
 from codenat.reports.source import SURPRISING_BITS, source_lines, style_for
 from codenat.reports.summaries import (
     dependencies_of,
-    function_of,
     history_of,
+    name_of,
     parts_of,
     sizes_of,
     span_of,
     unread_of,
 )
 from codenat.risk.analysis import Excerpt
+from codenat.risk.reasons import in_words
 from codenat.scan.results import File, Function, Report
 from codenat.sources.embedded import in_cell
 from codenat.sources.exclusions import is_test
@@ -159,7 +160,7 @@ def _show_functions(console: Console, functions: Sequence[Function]) -> None:
             console,
             f"{each.risk:7.2f}  ",
             (str(each.place), "cyan"),
-            f" {function_of(each)}",
+            f" {name_of(each)}",
             (about, "dim"),
         )
 
@@ -172,7 +173,7 @@ def show_explanation(console: Console, explanation: "Explanation") -> None:
     cell = in_cell(explanation.cell, explanation.cell_line)
     say(console, (f"{explanation.path}:{explanation.line}{cell}", "cyan"), figures, kind)
     show_line(console, explanation._excerpt, finding := explanation.finding)
-    say(console, f"    {'; '.join(explanation.reasons) or 'nothing raises its risk much'}")
+    say(console, f"    {in_words(explanation.reasons)}")
 
     if finding:
         say(console, (f"    {finding.message}", "bold"))

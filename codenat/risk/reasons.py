@@ -43,6 +43,10 @@ def reasons(file: Ranked, row: int, past: Past | None) -> list[str]:
     return [text for weight, text in sorted(found, reverse=True) if weight >= _WORTH_SAYING][:_MOST]
 
 
+def in_words(found: list[str]) -> str:
+    return "; ".join(found) or "nothing raises its risk much"
+
+
 def _oddest(file: Ranked, line: int) -> str:
     """Name the token that surprises most in both directions, if it is a word."""
     stream, bits = file.scored.stream, file.scored.directed_bits

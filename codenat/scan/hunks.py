@@ -9,7 +9,7 @@ from codenat.detect.results import Finding
 from codenat.risk.analysis import Analysis
 from codenat.risk.functions import function_of, name_of
 from codenat.risk.ranking import RISK_DIGITS, Ranked
-from codenat.risk.reasons import reasons
+from codenat.risk.reasons import in_words, reasons
 from codenat.scan.functions import priority
 from codenat.scan.report import report_of
 from codenat.scan.results import Hunk, Pointer, Review
@@ -42,24 +42,24 @@ def review_of(analysis: Analysis, findings: list[Finding], top: int | None) -> R
 
 
 def _hunk(analysis: Analysis, file: Ranked, scope: int, rows: Ints) -> Hunk:
-    def pointer(row: int) -> Pointer:
-        place, why = analysis.places.of(file.path, int(numbers[row])), reasons(file, row, None)
-        risk = round(float(file.risk[row]), RISK_DIGITS)
-        reason = "; ".join(why) or "nothing raises its risk much"
-        return Pointer(file.path, place.line, risk, reason, place.cell, place.cell_line)
+    def pointer(row: int, why: list[str]) -> Pointer:
+        place, risk = analysis.places.of(file.path, int(numbers[row])), float(file.risk[row])
+        about = round(risk, RISK_DIGITS), in_words(why)
+        return Pointer(file.path, place.line, *about, place.cell, place.cell_line)
 
     numbers, count = file.scored.numbers, min(-(-len(rows) // _LINES_A_POINTER), _MOST_POINTERS)
     first, last = (analysis.places.of(file.path, int(numbers[rows[n]])) for n in (0, -1))
     name, owner = name_of(file.scored.stream, scope) if scope else (None, None)
     best = rows[np.argsort(-file.risk[rows], kind="stable")[:count]].tolist()
-    best = [row for row in best if row == best[0] or reasons(file, row, None)]
+    told = {row: reasons(file, row, None) for row in best}
+    pointers = [pointer(row, why) for row, why in told.items() if why or row == best[0]]
     about = name, owner, len(rows), round(float(file.risk[rows].sum()), RISK_DIGITS)
     return Hunk(
         file.path,
         first.line,
         last.line,
         *about,
-        list(map(pointer, best)),
+        pointers,
         first.cell,
         first.cell_line,
     )

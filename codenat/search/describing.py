@@ -48,6 +48,7 @@ def telling(index: Index, subject: Subject) -> list[str]:
     code = ranking.without_documentation(subject.entry)
     # A rare word is often only a local variable's name, and a vector's length says what it tells.
     background, own = Background(index), Counter(code.body_terms.split())
+    background.fetch(spelled)
     lengths = np.linalg.norm(shipped_vectors().of(list(spelled)), axis=1)
     weight = {
         term: length * -log(background.probability(term)) * (1 + log(own[term] or 1))
