@@ -84,7 +84,7 @@ def test_zones_follow_the_open_blocks():
         ".py",
     )
     names = np.flatnonzero(stream.kind == Kind.NAME)
-    assert dict(zip(map(stream.spelling, names), outline.zones(names).tolist(), strict=True)) == {
+    assert dict(zip(map(stream.spelling, names), outline.zones[names].tolist(), strict=True)) == {
         **dict.fromkeys(["top", "closed"], Zone.IN_REACH),
         "gone": Zone.CLOSED_PARAMETERS,
         "lost": Zone.OUT_OF_REACH,

@@ -4,7 +4,7 @@ import pytest
 from support import SAMPLES
 
 import codenat
-from codenat.completion.skeleton import STAND_IN, skeleton
+from codenat.completion.skeleton import STAND_IN, Purpose, skeleton
 
 PYTHON = {
     "shop/__init__.py": "",
@@ -119,12 +119,14 @@ def test_the_members_follow_the_files_and_the_buffer(repo):
     assert not {"weigh", "archive"} & {*offered(project, own, "shop/base.py")[:1]}
 
 
-def skeleton_at(project, path, text, offset):
+def skeleton_at(project, path, text, offset, purpose=Purpose.BARE_NAME):
     found = project._completer._context(project._indexed(path, text), offset)
     if not found:
         return None
     context = found[0]
-    return skeleton(context.source, context.outline, context.after, context.language, context.words)
+    return skeleton(
+        context.source, context.outline, context.after, context.language, context.words, purpose
+    )
 
 
 def test_a_skeleton_keeps_what_defines_members_and_closes_the_statement(project):
@@ -132,6 +134,81 @@ def test_a_skeleton_keeps_what_defines_members_and_closes_the_statement(project)
     assert skeleton_at(project, "a.py", text, len(text))[
         0
     ] == f"{CART}if f(a[self.{STAND_IN}]):\n".replace("[]\n\n", "[]\n")
+
+
+CROWDED = """\
+import os
+from shop import rates
+from shop.base import Base
+
+LIMITS = {
+    "low": 1,
+    "high": Base(),
+}
+
+
+@os.cached
+def spare(): ...
+
+
+def make(size, colour=None) -> "Cart":
+    return Cart()
+
+
+class Shelf(Base):
+    def stock(self, count): ...
+
+
+class Cart(Base):
+    def __init__(self, owner):
+        self.base = Base()
+
+    @property
+    def total(self, tax=0):
+        self.seen = True
+
+    async def pay(self, other: "Shelf"):
+        options = {
+            "fast": True,
+        }
+        cart = make(1)
+        ¦
+
+
+class Gift(Cart):
+    def wrap(self): ...
+"""
+
+
+def test_a_skeleton_leaves_out_what_the_cursors_names_do_not_lead_to(project):
+    before, after = CROWDED.replace("¦", "rates.convert(¦").split("¦")
+    short, _ = skeleton_at(project, "a.py", before + ")" + after, len(before), Purpose.ARGUMENT)
+    kept = {"rates", "Base", "Cart", "Shelf"}
+    assert {
+        n for n in [*kept, "Gift", "os", "LIMITS", "make", "total", "options", "fast"] if n in short
+    } == kept
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("self.¦", "self.base.¦", "cart.¦", "other.¦", "rates.¦", "Shelf().¦", "os.path.¦"),
+        *("make(¦)", "self.total(¦)", "Cart(¦)", "other.stock(¦)", "x = {\n  1: cart.¦\n}"),
+        "@rates.¦\n        def inner(): ...",
+    ],
+)
+@pytest.mark.parametrize("is_cut", [False, True])
+def test_a_short_skeleton_offers_what_a_whole_one_does(project, typed, is_cut):
+    before, after = CROWDED.replace("¦", typed).split("¦")
+    draft = project._indexed("a.py", before + after * (not is_cut))
+    context = project._completer._context(draft, len(before))[0]
+
+    def told(offer):
+        names = offer.signature and [each.name for each in offer.signature.parameters]
+        return set(offer.members), names, typed == "self.¦" and offer.excludes("wrap")
+
+    assert told(context.offer) == told(context.any_offer)
+    assert any(told(context.offer))
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.suffix)

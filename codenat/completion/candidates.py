@@ -35,7 +35,7 @@ def _unused(context: CompletionContext) -> Hashes:
     outline, names = context.outline, context.names
     names = names[outline.is_member[names] == outline.is_member[-1]]
     ids, first, count = np.unique(context.before.ids[names], return_index=True, return_counts=True)
-    is_unused = (count == 1) & (outline.zones(names[first]) == Zone.IN_REACH)
+    is_unused = (count == 1) & (outline.zones[names[first]] == Zone.IN_REACH)
     unused: Hashes = ids[is_unused][np.argsort(first[is_unused])][-_UNUSED:]
     return unused
 

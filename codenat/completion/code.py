@@ -1,9 +1,9 @@
 """Tokens as completion sees them. Nothing here needs a parse, which half-written code lacks."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -63,8 +63,16 @@ def keywords(language: Language) -> frozenset[str]:
     return frozenset(filter(_WORD.fullmatch, grammar(language).literals)) - {"_", "$"}
 
 
-@lru_cache(1 << 17)
+@cache
+def _marker(language: Language) -> Callable[[str], Mark]:
+    return lru_cache(1 << 16)(partial(_mark, language))
+
+
 def mark_of(spelling: str, language: Language) -> Mark:
+    return _marker(language)(spelling)
+
+
+def _mark(language: Language, spelling: str) -> Mark:
     if spelling in _SYMBOLS:
         return _SYMBOLS[spelling]
     if spelling in keywords(language):
@@ -79,7 +87,7 @@ def mark_of(spelling: str, language: Language) -> Mark:
 
 
 def marks_of(spellings: Iterable[str], language: Language) -> Ints:
-    return np.array([mark_of(each, language) for each in spellings], np.uint8)
+    return np.frombuffer(bytes(map(_marker(language), spellings)), np.uint8)
 
 
 def ids_of(spellings: Iterable[str]) -> Hashes:

@@ -12,7 +12,7 @@ from codenat.completion.index import View
 from codenat.completion.outline import Outline
 from codenat.completion.relations import Relation, places_of
 from codenat.completion.resolving import offer_at
-from codenat.completion.skeleton import Source, skeleton
+from codenat.completion.skeleton import Purpose, Source, skeleton
 from codenat.languages import Language, keywords_of
 from codenat.models.position import Position, positions_after
 from codenat.semantics.offers import Offer
@@ -100,23 +100,27 @@ class CompletionContext:
         is_in_call = bool(self.callee[0]) and code.mark[bracket] == Mark.ROUND
         return is_in_call and (bracket == self.cursor - 1 or code.ids[-1] == _COMMA)
 
-    @cached_property
-    def any_offer(self) -> Offer | None:
+    def _offer_for(self, purpose: Purpose) -> Offer | None:
         """This takes a few milliseconds."""
         if not (files := self.view.index.files):
             return None
-        text, offset = skeleton(self.source, self.outline, self.after, self.language, self.words)
-        return offer_at(files, self.view.path, self.language, text, offset)
+        made = skeleton(self.source, self.outline, self.after, self.language, self.words, purpose)
+        return offer_at(files, self.view.path, self.language, *made)
+
+    @cached_property
+    def any_offer(self) -> Offer | None:
+        return self._offer_for(Purpose.BARE_NAME)
 
     @cached_property
     def offer(self) -> Offer | None:
         """Only where the semantic model may know what to offer."""
         outline, words = self.outline, keywords_of(self.language.family)
         statement = self.before.at(slice(outline.statements[-1], None))
-        is_wanted = outline.is_member[-1] or (self.begins_argument and not self.source.written)
-        is_wanted |= statement.among(words.functions)[-1:].any()
+        if self.begins_argument:
+            return None if self.source.written else self._offer_for(Purpose.ARGUMENT)
+        is_wanted = outline.is_member[-1] or statement.among(words.functions)[-1:].any()
         is_wanted |= statement.among(words.imports)[:1].any()
-        return self.any_offer if is_wanted else None
+        return self._offer_for(Purpose.MEMBERS) if is_wanted else None
 
     @cached_property
     def parameters(self) -> list[str]:

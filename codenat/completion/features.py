@@ -94,7 +94,7 @@ def _placed(context: CompletionContext, found: Candidates, shape: Hashes) -> Ite
     tokens = np.flatnonzero(column >= 0)
     is_alike = outline.is_member[tokens] == outline.is_member[-1]
     alike, declared = tokens[is_alike], outline.declarations[0]
-    zone = outline.zones(alike)
+    zone = outline.zones[alike]
     in_zones = np.bincount(zone * size + column[alike], minlength=ZONES * size)
     yield _names("zone", *range(ZONES)), _scaled(in_zones).reshape(ZONES, size)
 
@@ -105,9 +105,7 @@ def _placed(context: CompletionContext, found: Candidates, shape: Hashes) -> Ite
         patterned = patterned[shape[patterned - back] == shape[cursor - back]]
     skipped = position.ids[:-2] == position.ids[-2:-1]
     callees = outline.callees(np.append(alike[-2000:], cursor))
-    statement = np.repeat(
-        np.arange(len(outline.statements)), np.diff(outline.statements, append=cursor)
-    )
+    statement = outline.statement_of
     beside_last = np.zeros(len(outline.statements), bool)
     beside_last[statement[names[repeats]]] = True
     groups = {
@@ -236,7 +234,7 @@ def _symbols(context: CompletionContext, found: Candidates, shape: Hashes) -> Ha
     plain = np.flatnonzero(outline.is_member[:-1] == outline.is_member[-1])
     first = np.append(_latest(found.column, plain[::-1], len(found.ids)), -1)
     # Where a name first stands is, as a rule, where it is declared.
-    zone = (outline.zones(first) + 1).astype(np.uint64) * ((first >= 0) & is_name)
+    zone = (outline.zones[first] + 1).astype(np.uint64) * ((first >= 0) & is_name)
     opening = outline.statements[outline.statements.searchsorted(first, "right") - 1]
     local = plain[plain >= context.function_start][::-1]
     local = np.append(_latest(found.column, local, len(found.ids)), -1)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from codenat.arrays import Array
+from codenat.arrays import Array, find
 from codenat.completion.candidates import Candidates
 from codenat.completion.code import Mark
 from codenat.completion.context import CompletionContext
@@ -15,7 +15,7 @@ from codenat.syntax.words import Words, bare, letters
 
 def _share(words: Words, text: str) -> Array:
     """Return the share of each word's subwords that a text has."""
-    is_there = np.isin(words.subwords, np.array(subword_ids(text), np.int64))
+    is_there = find(np.sort(np.array(subword_ids(text), np.int64)), words.subwords) >= 0
     share: Array = is_there.sum(axis=0) / np.maximum((words.subwords > 0).sum(axis=0), 1)
     return share
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from codenat.arrays import Bools, Hashes, Ints
+from codenat.arrays import Bools, Hashes, Ints, gaps
 from codenat.completion.code import Code, Mark, opens
 from codenat.languages import Semantics
 from codenat.syntax.brackets import enclosing
@@ -75,19 +75,23 @@ class Outline:
         first = self.statements[found]
         return int(np.append(-1, first[self.code.mark[first] != Mark.CLOSER])[-1])
 
-    def zones(self, tokens: Ints) -> Ints:
+    @cached_property
+    def statement_of(self) -> Ints:
+        """By token."""
+        return np.repeat(np.arange(len(self.statements)), gaps(self.statements, len(self.bracket)))
+
+    @cached_property
+    def zones(self) -> Ints:
+        """By token."""
         (margin, later), headings = self._nesting, self.headings
         depth = np.cumsum(margin < later)
         level = np.where(depth == len(headings), 3, depth.clip(max=2))
         zone = np.where(margin > later, Zone.OUT_OF_REACH, Zone.IN_REACH) + level
-        listed = np.where(np.diff(margin, append=0) > 0, Zone.CLOSED_PARAMETERS, zone)
+        listed = np.where(gaps(margin, 0) > 0, Zone.CLOSED_PARAMETERS, zone)
         zone[headings], listed[headings] = Zone.OUTER_HEADING, Zone.PARAMETERS
         for each in (zone, listed):
             each[headings[-1:]], each[-1] = Zone.HEADING, Zone.STATEMENT
-        statement = np.repeat(
-            np.arange(len(zone)), np.diff(self.statements, append=len(self.bracket))
-        )[tokens]
-        return np.where(self.in_list[tokens], listed[statement], zone[statement])
+        return np.where(self.in_list, listed[self.statement_of], zone[self.statement_of])
 
     def names_in(self, statements: Ints) -> Ints:
         bounds = np.append(self.statements, len(self.bracket))

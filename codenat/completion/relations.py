@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from codenat.arrays import Hashes, Ints, combine, firsts_of, run_starts
+from codenat.arrays import Hashes, Ints, combine, firsts_of, gaps, run_starts
 from codenat.completion.code import Code, ids_of
 from codenat.completion.outline import Outline
 from codenat.counts.grams import BOUNDARY
@@ -82,13 +82,11 @@ class Relations:
 
     def of(self, relation: Relation, owners: Iterable[int], without: int) -> tuple[Hashes, Ints]:
         """Return names, ascending, and in how many files each goes with an owner, but for one."""
-        found = [self._names[:0]]
-        if wanted := [each for each in owners if each]:
-            keys = combine(relation.value, np.array(wanted, np.uint64))
-            for rows in map(
-                slice, self._keys.searchsorted(keys), self._keys.searchsorted(keys, "right")
-            ):
-                found.append(self._names[rows][self._file[rows] != without])
+        if not (wanted := [each for each in owners if each]):
+            return self._names[:0], np.zeros(0, int)
+        keys = combine(relation.value, np.array(wanted, np.uint64))
+        spans = map(slice, self._keys.searchsorted(keys), self._keys.searchsorted(keys, "right"))
+        found = [self._names[rows][self._file[rows] != without] for rows in spans]
         names = np.sort(np.concatenate(found))
         first = np.flatnonzero(run_starts(names))
-        return names[first], np.diff(first, append=len(names))
+        return names[first], gaps(first, len(names))

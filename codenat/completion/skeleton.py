@@ -4,6 +4,7 @@ That is what names at the cursor depend on, and it is short enough to lex at a k
 """
 
 from collections.abc import Iterator, Mapping
+from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +12,20 @@ import numpy as np
 from codenat.arrays import Bools, Ints
 from codenat.completion.code import Code, Mark, depths
 from codenat.completion.outline import Outline
+from codenat.completion.statements import Cut, Statements, unrelated
 from codenat.languages import Language, keywords_of
 from codenat.syntax.brackets import CLOSER_OF
 
 STAND_IN = "zq_"
 """For the token at the cursor. It must be no name that the buffer defines."""
+
+
+class Purpose(Enum):
+    """What is to be asked at the cursor."""
+
+    BARE_NAME = auto()  # Whether any name is defined, which everything in the file bears on.
+    MEMBERS = auto()
+    ARGUMENT = auto()
 
 
 class Source(NamedTuple):
@@ -28,25 +38,20 @@ class Source(NamedTuple):
     written: str = ""  # At the cursor, by a completion of several tokens.
 
 
-class _Statements(NamedTuple):
-    code: Code
-    first: Ints  # Each one's first token.
-    start: Ints  # Where its line starts in the text.
-    cursor: int  # The one that is being written.
-
-    def having(self, marks: Bools) -> Bools:
-        found: Bools = np.logical_or.reduceat(marks, self.first)
-        return found
-
-
 def skeleton(
-    source: Source, outline: Outline, after: Code, language: Language, spellings: Mapping[int, str]
+    source: Source,
+    outline: Outline,
+    after: Code,
+    language: Language,
+    spellings: Mapping[int, str],
+    purpose: Purpose = Purpose.BARE_NAME,
 ) -> tuple[str, int]:
     """Return the text, and where the stand-in starts in it."""
-    text, cuts = (
-        source.text,
-        list(_bodies(_statements(source, outline, after, language), source.text, language)),
-    )
+    text, statements = source.text, _statements(source, outline, after, language)
+    cuts, is_left = _bodies(statements, text, language)
+    if purpose is not Purpose.BARE_NAME and language.layout and language.layout.indent:
+        cuts += unrelated(statements, is_left, language, spellings, purpose is Purpose.ARGUMENT)
+        cuts.sort(key=lambda cut: (cut[0], -cut[1]))
     following = np.flatnonzero(after.mark != Mark.LAYOUT)[:1]
     margin = int(after.margin[following].max(initial=-1))
     resumed = int(source.after[following].min(initial=len(text))) - max(margin, 0)
@@ -64,7 +69,7 @@ def skeleton(
     return "".join((head, STAND_IN, closers, *kept(resumed, len(text)))), len(head)
 
 
-def _statements(source: Source, outline: Outline, after: Code, language: Language) -> _Statements:
+def _statements(source: Source, outline: Outline, after: Code, language: Language) -> Statements:
     before, later = outline.code, np.zeros(0, int)
     if len(after.ids):
         goes_on = after.margin[0] < 0 or after.mark[0] == Mark.CLOSER
@@ -72,45 +77,47 @@ def _statements(source: Source, outline: Outline, after: Code, language: Languag
     code = Code._make(map(np.concatenate, zip(before, after, strict=True)))
     first = np.append(outline.statements, len(before.ids) + later)
     written = np.full(len(before.ids) - len(source.before), source.cursor)
-    start = np.concatenate((source.before, written, source.after))[first]
-    return _Statements(code, first, start - code.margin[first].clip(0), len(outline.statements) - 1)
+    offset = np.concatenate((source.before, written, source.after))
+    start = np.append(offset[first] - code.margin[first].clip(0), len(source.text))
+    return Statements(
+        code, offset, first, start, np.append(code.margin[first], -1), len(outline.statements) - 1
+    )
 
 
-def _bodies(
-    statements: _Statements, text: str, language: Language
-) -> Iterator[tuple[int, int, str]]:
-    """Yield where each closed body starts and ends in the text, and the lines of it that stay."""
-    (code, first, start, cursor), words = statements, keywords_of(language.family)
-    margin, start = np.append(code.margin[first], -1), np.append(start, len(text))
+def _bodies(statements: Statements, text: str, language: Language) -> tuple[list[Cut], Bools]:
+    """Cut each closed body down to the lines of it that stay. Mark the statements that are left."""
+    (code, _, first, start, margin, cursor), words = statements, keywords_of(language.family)
     depth = np.append(0, depths(code.mark))[np.append(first, len(code.ids))]
     may_open = (code.mark == Mark.ROUND) | (code.mark == Mark.ASSIGN) | code.among(words.functions)
     is_function = statements.having(may_open) & ~statements.having(code.among(words.containers))
     is_function &= ~code.at(first).among(words.branches) & (margin[1:] > margin[:-1])
     stays = np.flatnonzero(_defines_members(statements, language) & (depth[1:] == depth[:-1]))
-    end = 0
+    end, cuts, is_left = 0, [], np.ones(len(first), bool)
     for heading in np.flatnonzero(is_function).tolist():
         if heading < end:
             continue
-        end = heading + 1 + int((margin[heading + 1 :] <= margin[heading]).argmax())
+        end = statements.block_end(heading)
         if not heading <= cursor < end and depth[heading + 1] == depth[end]:
             body = int(start[heading + 1])
             indent = text[body : body + margin[heading + 1]]
             own = stays[slice(*stays.searchsorted([heading + 1, end]))].tolist()
             lines = (indent + text[start[n] : start[n + 1]].lstrip() for n in own)
-            yield body, int(start[end]), "".join(lines)
+            cuts.append((body, int(start[end]), "".join(lines)))
+            is_left[heading + 1 : end] = False
+    is_left[stays] = True
+    return cuts, is_left
 
 
-def _defines_members(statements: _Statements, language: Language) -> Bools:
+def _defines_members(statements: Statements, language: Language) -> Bools:
     """Mark those such as `self.total = 0` and `setattr(self, name, 0)`."""
     code, first, semantics = statements.code, statements.first, language.semantics
     if language.compiled:
         return np.zeros(len(first), bool)
-    depth = depths(code.mark)
-    is_outermost = depth == np.repeat(depth[first], np.diff(first, append=len(depth)))
-    assigns = statements.having((code.mark == Mark.ASSIGN) & is_outermost)
     dynamic = [word for words in semantics.dynamic.values() for word in words]
     is_plain = ~code.at(first).among(keywords_of(language.family).branches)
-    is_setter = assigns & code.at(first).among(semantics.receivers)
+    is_setter = statements.having(statements.assigning()) & code.at(first).among(
+        semantics.receivers
+    )
     return is_setter | (statements.having(code.among(dynamic)) & is_plain)
 
 

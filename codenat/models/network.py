@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import Self
@@ -86,16 +87,24 @@ class Network:
 
     def __call__(self, features: Floats, symbols: Ints) -> Floats:
         """An example has one symbol, or a column of them."""
-        return self._activations(features, symbols)[-1]
+        if symbols.ndim == 1:
+            embedded = self.weights["embedding"].take(symbols, axis=1)
+        else:
+            embedded = self._by_symbol[symbols].sum(axis=0).T
+        return self._activations(features, embedded)[-1]
 
-    def _activations(self, features: Floats, symbols: Ints) -> list[Floats]:
+    @cached_property
+    def _by_symbol(self) -> Floats:
+        """A large embedding is read much faster by rows."""
+        return self.weights["embedding"].T.copy()
+
+    def _activations(self, features: Floats, embedded: Floats) -> list[Floats]:
         activations = [features]
         for layer in range(self._layers):
             units = self.weights[f"matrix{layer}"] @ activations[-1]
             units += self.weights[f"bias{layer}"]
             if layer == 0:
-                for row in np.atleast_2d(symbols):
-                    units += self.weights["embedding"].take(row, axis=1)
+                units += embedded
             if layer < self._layers - 1:
                 np.maximum(units, 0, out=units)
             activations.append(units)
@@ -121,6 +130,7 @@ class Network:
         of rows, and whole groups are drawn.
         """
         steps, batch = draws.shape
+        vars(self).pop("_by_symbol", None)
         moments = {
             name: np.zeros((2, *each.shape), np.float32) for name, each in self.weights.items()
         }
@@ -130,7 +140,8 @@ class Network:
         for step, drawn in enumerate(draws, 1):
             chosen = drawn if groups is None else ranges(groups[drawn], groups[drawn + 1])[1]
             own = np.atleast_2d(symbols[chosen].T)
-            activations = self._activations(examples[chosen].astype(np.float32).T, own)
+            embedded = self.weights["embedding"].take(own, axis=1).sum(axis=1)
+            activations = self._activations(examples[chosen].astype(np.float32).T, embedded)
             error: Floats = (gradient(activations.pop(), chosen) / batch).astype(np.float32)
             slopes: dict[str, Floats] = {"embedding": np.zeros_like(self.weights["embedding"])}
             for layer in reversed(range(self._layers)):
