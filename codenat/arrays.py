@@ -16,6 +16,7 @@ Hashes = NDArray[np.uint64]
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _KEYS_A_LOOKUP = 8  # A binary search costs as much as hashing this many keys.
 _WORTH_SORTING = 1000  # Searches in ascending order stay in the processor's cache.
+_KEYS_AT_ONCE = 1 << 20
 _SHIFT = np.uint64(29)
 _hashing = threading.Lock()
 
@@ -42,35 +43,52 @@ class Index:
         self._haystack, self._asked = haystack, 0
         self._hashed: _Hashed | None = None
 
+    def __len__(self) -> int:
+        return len(self._haystack)
+
     def find(self, needles: Array) -> Ints:
         if self._hashed is None:
             self._asked += needles.size
             if not 0 < len(self._haystack) < _KEYS_A_LOOKUP * self._asked:
                 return find(self._haystack, needles)
             with _hashing:
-                self._hashed = self._hashed or _Hashed(self._haystack)
+                self._hashed = self._hashed or _Hashed(self._haystack, **self.hash_table())
         return self._hashed.find(needles.ravel()).reshape(needles.shape)
+
+    def hash_table(self) -> dict[str, Array]:
+        """A slot holds one key's number, or its complement if it had to turn other keys away."""
+        keys, table = self._haystack, np.zeros(2 << len(self).bit_length(), np.int32)
+        turned_away = []
+        for first in range(0, len(keys), _KEYS_AT_ONCE):
+            slot = _slots(keys[first : first + _KEYS_AT_ONCE], len(table))
+            table[slot] = np.arange(first, first + len(slot), dtype=np.int32)
+        for first in range(0, len(keys), _KEYS_AT_ONCE):
+            slot = _slots(keys[first : first + _KEYS_AT_ONCE], len(table))
+            holder = np.maximum(held := table[slot], ~held)
+            own = np.flatnonzero(holder != np.arange(first, first + len(slot), dtype=np.int32))
+            table[slot[own]] = ~holder[own]
+            turned_away.append(own + first)
+        numbers = np.concatenate([*turned_away, [-1]], dtype=np.int32)
+        return {"table": table, "numbers": numbers, "displaced": keys[numbers[:-1]]}
+
+    def adopt(self, hash_table: Mapping[str, Array]) -> None:
+        """Use one that another process has built."""
+        self._hashed = _Hashed(self._haystack, **hash_table)
+
+
+def _slots(keys: Array, size: int) -> Ints:
+    slots = keys.view(np.uint64) * _GOLDEN
+    slots >>= np.uint64(65 - size.bit_length())
+    return slots.view(np.int64)
 
 
 class _Hashed:
-    """A slot holds one key's number, or its complement if it had to turn other keys away."""
-
-    def __init__(self, haystack: Array) -> None:
-        bits, number = len(haystack).bit_length() + 1, np.arange(len(haystack), dtype=np.int32)
-        self._haystack, self._shift = haystack, np.uint64(64 - bits)
-        self._table = np.zeros(1 << bits, np.int32)
-        self._table[slot := self._slot(haystack)] = number
-        holder = self._table[slot]
-        displaced = np.flatnonzero(holder != number)
-        self._table[slot[displaced]] = ~holder[displaced]
-        self._numbers = np.append(displaced, -1).astype(np.int32)
-        self._displaced = haystack[displaced]
-
-    def _slot(self, keys: Array) -> Ints:
-        return (keys.view(np.uint64) * _GOLDEN >> self._shift).view(np.int64)
+    def __init__(self, haystack: Array, table: Ints, numbers: Ints, displaced: Array) -> None:
+        self._haystack, self._table = haystack, table
+        self._numbers, self._displaced = numbers, displaced
 
     def find(self, needles: Array) -> Ints:
-        held = self._table.take(self._slot(needles))
+        held = self._table.take(_slots(needles, len(self._table)))
         number: Ints = np.maximum(held, ~held).astype(np.intp)
         missed = self._haystack.take(number) != needles
         again = np.flatnonzero(missed & (held < 0))

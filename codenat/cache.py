@@ -10,10 +10,12 @@ a file of its own, and only a small one that points to it is ever replaced.
 import json
 import mmap
 import os
+import re
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -29,7 +31,9 @@ DEFAULT_MEGABYTES = 2048
 _ALIGNMENT = 8
 _MAP_FROM_BYTES = 1 << 20
 _DAY = 24 * 3600
-_POINTER = "stored in"
+_LONGEST_LEDGER = 1000
+_POINTER, _KEY = "stored in", "stored for"
+_DECISIVE = re.compile(r"(numpy|rapidfuzz|tree_sitter\w*)-.*\.dist-info")
 
 
 class Record(NamedTuple):
@@ -80,7 +84,25 @@ def code_version(*packages: str) -> str:
     return digest(*(file.read_text("utf-8") for file in (*files, shared)))
 
 
+@cache
+def program_version() -> str:
+    """Return a name for all of our code and data, and for the libraries that decide a result."""
+    checksum, ours = xxhash.xxh3_128(), Path(__file__).parent
+    grammars = Path(import_module("codenat.grammars").__path__[0])
+    for top in (ours, grammars):
+        for folder, folders, files in os.walk(top):
+            folders[:] = sorted(set(folders) - {"__pycache__", "grammars", "search"})
+            for name in sorted(files):
+                with open(f"{folder}/{name}", "rb") as file:
+                    checksum.update(file.read())
+    sites = {Path(each.__path__[0]).parent for each in (np, import_module("tree_sitter"))}
+    installed = (name.lower() for site in sites for name in os.listdir(site))
+    return digest(checksum.hexdigest(), *sorted(filter(_DECISIVE.fullmatch, installed)))
+
+
 class Cache:
+    """Workers share one by pickling it."""
+
     def __init__(self) -> None:
         if not (folder := os.environ.get("CODENAT_CACHE_DIR")):
             import platformdirs
@@ -90,9 +112,20 @@ class Cache:
         if not megabytes.isdecimal():
             raise Error(f"CODENAT_CACHE_MB is {megabytes!r}: give a whole number of megabytes")
         self._limit = int(megabytes) << 20
-        self._root = Path(folder).expanduser().absolute()
-        self._folder = self._root / f"codenat-{VERSION}"
-        self._written = 0
+        self.root = Path(folder).expanduser().absolute()
+        self._folder = self.root / f"codenat-{VERSION}"
+        self._written = self._holds = 0
+        self.has_failed = False
+        """Whether something could not be written, which workers would then not find."""
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_written": 0}
+
+    def path(self, name: str) -> str:
+        return f"{self._folder}/{name[:2]}/{name}"
+
+    def has(self, name: str) -> bool:
+        return os.path.exists(self.path(name))
 
     def read(self, name: str) -> Record | None:
         record = self._read_file(name)
@@ -101,7 +134,7 @@ class Cache:
         return record
 
     def _read_file(self, name: str) -> Record | None:
-        path = f"{self._folder}/{name[:2]}/{name}"
+        path = self.path(name)
         try:
             with open(path, "rb") as file:
                 status = os.fstat(file.fileno())
@@ -116,18 +149,58 @@ class Cache:
                 os.utime(path)  # Eviction goes by the day of last use.
         return record
 
-    def write(self, name: str, record: Record) -> None:
-        path, parts = self._folder / name[:2] / name, list(pack(record))
+    def read_if(self, name: str, key: str) -> Record | None:
+        """Read what `write_for` stored, if that was for the same key."""
+        record = self.read(name)
+        return record if record and record.facts.get(_KEY) == key else None
+
+    def write_for(self, name: str, key: str, record: Record) -> bool:
+        """Store the result for one state of things in the place of that for another."""
+        return self.write(name, Record(record.facts | {_KEY: key}, record.arrays))
+
+    def write(self, name: str, record: Record) -> bool:
+        """Return whether it was stored."""
+        path, parts = Path(self.path(name)), list(pack(record))
         former = self._read_file(name)
-        with suppress(OSError):
+        try:
             path.parent.mkdir(parents=True, exist_ok=True)
             if sum(map(len, parts)) >= _MAP_FROM_BYTES:
                 own = name[:2] + os.urandom(15).hex()
                 self._written += replace_file(path.with_name(own), *parts)
                 parts = list(pack(Record({_POINTER: own}, {})))
             self._written += replace_file(path, *parts)
-            if former and _POINTER in former.facts:  # If it is still mapped, `trim` will take it.
-                path.with_name(former.facts[_POINTER]).unlink()
+        except OSError:
+            self.has_failed = True
+            return False
+        self._remove_target(former)
+        return True
+
+    def remove(self, name: str) -> None:
+        self._remove_target(self._read_file(name))
+        with suppress(OSError):
+            os.unlink(self.path(name))
+
+    def _remove_target(self, pointer: Record | None) -> None:
+        if pointer and _POINTER in pointer.facts:
+            with suppress(OSError):  # If it is still mapped, `trim` will take it.
+                os.unlink(self.path(pointer.facts[_POINTER]))
+
+    def note_writes(self) -> None:
+        """Add what was written to the ledger, as a worker does after each task."""
+        written, self._written = self._written, 0
+        if written:
+            with suppress(OSError), (self._folder / "ledger").open("ab") as file:
+                file.write(b"%d\n" % written)
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Put off trimming, since a run that outgrows the limit needs what it has written."""
+        self._holds += 1
+        try:
+            yield
+        finally:
+            self._holds -= 1
+            self.trim()
 
     def trim(self) -> None:
         """Delete the files used longest ago, of any cache version, until the rest fits the limit.
@@ -135,21 +208,20 @@ class Cache:
         Listing the cache is too slow for every run. So each run appends what it wrote to a
         ledger, and the one that takes the ledger past the limit does the listing.
         """
-        written, self._written = self._written, 0
-        if not written:
+        self.note_writes()
+        if self._holds:
             return
         ledger = self._folder / "ledger"
         with suppress(OSError):
-            with ledger.open("a+b") as file:
-                file.write(b"%d\n" % written)
-                file.seek(0)
-                rows = file.read().split()
+            rows = ledger.read_bytes().split()
             if not all(map(bytes.isdigit, rows)) or sum(map(int, rows)) > self._limit:
                 ledger.write_bytes(b"%d\n" % self._evict(self._limit * 3 // 4))
+            elif len(rows) > _LONGEST_LEDGER:
+                ledger.write_bytes(b"%d\n" % sum(map(int, rows)))
 
     def _evict(self, room: int) -> int:
         files = []
-        for path in self._root.glob("codenat-[0-9]*/[0-9a-f][0-9a-f]/" + "[0-9a-f]" * 32 + "*"):
+        for path in self.root.glob("codenat-[0-9]*/[0-9a-f][0-9a-f]/" + "[0-9a-f]" * 32 + "*"):
             with suppress(OSError):
                 status = path.stat()
                 files.append((status.st_mtime, status.st_size, path))

@@ -1,12 +1,13 @@
 """Spread array work over the machine's cores."""
 
+import gc
 import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
-_MOST = 16  # Each worker holds a batch in memory.
+MOST_CORES = 16  # Each worker holds a batch in memory.
 
 SINGLE_THREADED = {"OPENBLAS_NUM_THREADS": "1"}
 """Our matrices are small. BLAS's own threads would spin beside ours, and gain nothing."""
@@ -14,7 +15,14 @@ SINGLE_THREADED = {"OPENBLAS_NUM_THREADS": "1"}
 
 def cores() -> int:
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, _MOST)
+    return min(usable or 1, MOST_CORES)
+
+
+def tune_memory() -> None:
+    """For a process of our own. A run makes millions of small objects, and few cycles."""
+    gc.disable()
+    # Once it has freed a block this large, glibc keeps such blocks instead of mapping each anew.
+    bytes(30 << 20)
 
 
 def launched() -> tuple[int, int]:

@@ -80,6 +80,10 @@ class Language:
     hidden: str | None = None
     container: Container | None = None  # The rest then describes its family's first language.
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A process has one of each."""
+        return _language, (self.name if self.container else self.folder,)
+
     @property
     def has_history(self) -> bool:
         return not self.container or self.container.history
@@ -187,6 +191,10 @@ def containers() -> dict[str, Language]:
         )
         for name, table in tables.items()
     }
+
+
+def _language(name: str) -> Language:
+    return (languages() | containers())[name]
 
 
 @cache

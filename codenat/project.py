@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Container, Iterable, Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 from codenat.errors import Error
+from codenat.executors.choice import executor_for
 from codenat.history import changes
 from codenat.judge.choice import Judges, Terms
 from codenat.judge.opinions import judged
@@ -16,8 +16,7 @@ from codenat.risk.change import as_change
 from codenat.scan.baseline import Baseline, baseline_of
 from codenat.scan.change import change_report
 from codenat.scan.check import Extent, about_unstaged
-from codenat.scan.functions import functions_of
-from codenat.scan.report import Sort, findings_of, report_of
+from codenat.scan.report import Sort, findings_of, old_findings, report_of, unranked_report
 from codenat.scan.results import Report, Review
 from codenat.scan.scanner import Scanned, Scanner
 from codenat.sources.location import Location, StrPath
@@ -87,27 +86,29 @@ class Project:
         baseline: StrPath | bool | None = None,
         sensitivity: str | None = None,
         findings_only: bool = False,
+        cluster: str | None = None,
     ) -> Report:
         """Rank the lines of `paths`: by default, of the path that the project was opened with.
 
         `top` keeps the best lines, and takes imports, data and very short or long lines last.
         Without it, a judge reads about 3% of all lines, and not only those near a finding.
         `baseline` and `sensitivity` replace the settings, and a `baseline` of False hides nothing.
-        With `findings_only`, no line or file is ranked.
+        With `findings_only`, no line or file is ranked. `cluster` is a dask scheduler's address.
         """
         if sort not in get_args(Sort):
             raise Error(f"cannot sort by {sort!r}: choose from {', '.join(get_args(Sort))}")
         _require_top(top)
         if findings_only:
             top, history = 0, False
-        known = Baseline.given(baseline)
-        analysis, terms, _ = self._scanner(sensitivity).files(self._parts(paths), rev, history)
-        known = known or baseline_of(self._location, analysis, is_past=rev is not None)
-        analysis = judged(analysis, terms, {}, analysis.focus if top is None else {}).analysis
-        report = report_of(analysis, known.new(findings_of(analysis)), top, sort, history)
-        if findings_only:
-            return replace(report, files=[])
-        return replace(report, functions=functions_of(analysis, top))
+        known, scanner = Baseline.given(baseline), self._scanner(sensitivity, cluster)
+        with scanner.cache.held(), scanner.executor:
+            analysis, terms, _ = scanner.files(self._parts(paths), rev, history)
+            known = known or baseline_of(self._location, analysis, is_past=rev is not None)
+            analysis = judged(analysis, terms, {}, analysis.focus if top is None else {}).analysis
+            findings = known.new(old_findings(analysis))
+            if findings_only:
+                return unranked_report(analysis, findings)
+            return report_of(analysis, findings, top, sort, history, with_functions=True)
 
     def check(
         self,
@@ -309,7 +310,7 @@ class Project:
 
         return reranked(sarif, self._scanner(), rev, history)
 
-    def _scanner(self, sensitivity: str | None = None) -> Scanner:
+    def _scanner(self, sensitivity: str | None = None, cluster: str | None = None) -> Scanner:
         return Scanner(
             self._location,
             self._saved,
@@ -317,6 +318,7 @@ class Project:
             self._judges,
             self._progress,
             sensitivity,
+            executor_for(cluster, self.root),
         )
 
     def _fixer(

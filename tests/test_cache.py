@@ -1,5 +1,4 @@
 import gc
-import json
 import os
 import random
 import time
@@ -7,12 +6,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import BASKET, WITH_SLIP, baskets, cached_files, large_files
+from support import BASKET, WITH_SLIP, baskets, cached_files
 
 from codenat.cache import Cache, Record
-from codenat.counts import store
+from codenat.counts import batch, store
+from codenat.counts.batch import Batch
+from codenat.detect.context import DetectorContext
+from codenat.executors import processes
 from codenat.scan.views import views_of
-from codenat.syntax import workers
+from codenat.semantics.model import SemanticModel
 
 
 def results(repo):
@@ -47,7 +49,7 @@ def test_warm_equals_cold_through_random_edits(repo, monkeypatch):
 def test_a_large_project_stores_a_patch_and_keeps_its_base(repo, monkeypatch):
     monkeypatch.setattr(store, "MOST_UNSTORED", 150)
     repo.write(baskets(60))
-    results(repo)
+    repo.project.scan("basket0.py")  # The scores of one file are not stored.
     base = max(cached_files(), key=lambda path: path.stat().st_size)
     written = base.stat().st_mtime_ns
     # A patch, a correction on top of it, a new patch, back to the base, and a new base.
@@ -60,26 +62,27 @@ def test_a_large_project_stores_a_patch_and_keeps_its_base(repo, monkeypatch):
     assert base.stat().st_mtime_ns != written
 
 
-def test_a_scan_leaves_no_arrays_for_the_cycle_collector(shop):
+def test_a_scan_leaves_no_batches_for_the_cycle_collector(repo, monkeypatch):
     """The command runs without one."""
-    shop.commit("Fix", {"basket0.py": WITH_SLIP})
+    monkeypatch.setattr(batch, "BATCH_TOKENS", 200)
+    monkeypatch.setattr(processes, "cores", lambda: 1)
+    repo.write(baskets() | {"basket0.py": WITH_SLIP})
     gc.collect()
-    gc.set_debug(gc.DEBUG_SAVEALL)
+    gc.disable()
     try:
-        assert list(views_of(shop.project.scan()._analysis, ["basket0.py"]))
-        gc.collect()
-        held = gc.get_referents(*gc.garbage)
+        analysis = repo.project.scan()._analysis
+        assert list(views_of(analysis, ["basket0.py"]))
+        left = [n for n in gc.get_objects() if type(n) in (Batch, DetectorContext, SemanticModel)]
     finally:
-        gc.set_debug(0)
-        gc.garbage.clear()
-    assert not [each for each in held if isinstance(each, np.ndarray)]
+        gc.enable()
+    assert len(analysis.families["python"].batches) > 3 and not left
 
 
 def test_an_edit_adds_only_that_files_stream(shop):
-    shop.project.scan()
+    shop.project.scan("basket0.py")
     before = {path: path.stat().st_mtime_ns for path in cached_files() if path.name != "ledger"}
     shop.write({"basket0.py": WITH_SLIP})
-    shop.project.scan()
+    shop.project.scan("basket0.py")
     assert all(path.stat().st_mtime_ns == then for path, then in before.items())
     assert len(cached_files()) == len(before) + 3  # With the counts and the index of names.
 
@@ -128,21 +131,6 @@ def test_the_default_cache_is_outside_the_work_tree(shop, monkeypatch, tmp_path)
     assert shop.run("scan", env=home).returncode == 0
     assert shop.git("status", "--porcelain", "--ignored") == ""
     assert list((tmp_path / "home").rglob("ledger"))
-
-
-def test_workers_agree_with_lexing_in_place_and_survive_a_bad_job():
-    jobs = [workers.Job("python", False, text.encode()) for text in large_files().values()]
-    jobs.insert(3, workers.Job("no such language", False, b"x"))
-    records = list(workers.lex_all(jobs))
-    assert records.pop(3) is None
-    del jobs[3]
-    for job, record in zip(jobs, records, strict=True):
-        expected = workers.lex_job(job)
-        assert json.dumps(record.facts) == json.dumps(expected.facts)  # Tuples come as lists.
-        assert all(
-            record.arrays[name].tolist() == array.tolist()
-            for name, array in expected.arrays.items()
-        )
 
 
 def test_a_file_that_is_mapped_is_never_replaced(monkeypatch):

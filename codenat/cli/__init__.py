@@ -6,7 +6,7 @@ import os
 import sys
 from typing import NoReturn
 
-from codenat.cores import SINGLE_THREADED
+from codenat.cores import SINGLE_THREADED, tune_memory
 from codenat.errors import Error
 
 HAS_FINDINGS, FAILURE, INTERRUPTED, CLOSED_PIPE = 1, 2, 130, 141
@@ -19,9 +19,7 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows gives a pipe or a file its code page.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
-    gc.disable()  # A run makes millions of small objects and next to no cycles.
-    # Once it has freed a block this large, glibc keeps such blocks instead of mapping each anew.
-    bytes(30 << 20)
+    tune_memory()
     try:
         status = _run()
         sys.stdout.flush()

@@ -85,6 +85,7 @@ codenat.add_command(describe)
 @options.no_dependencies
 @options.model
 @options.judge
+@options.cluster
 @options.baseline
 @options.formats(*options.REPORT_FORMATS)
 @options.output
@@ -101,6 +102,7 @@ def scan(
     no_dependencies: bool,
     model: Path | None,
     judge: str | None,
+    cluster: str | None,
     baseline: Path | None,
     no_baseline: bool,
     form: str,
@@ -148,6 +150,7 @@ def scan(
             baseline=options.known(baseline, no_baseline),
             sensitivity=sensitivity,
             findings_only=findings_only,
+            cluster=cluster,
         )
         document = "" if form == "text" else render(report, form, project.root, sort, every)
     warn(report.warnings)

@@ -81,6 +81,9 @@ judge = click.option(
     envvar="CODENAT_JUDGE",
     help="Ask a pretrained model, from Hugging Face or a folder, about the best repairs; or `off`.",
 )
+cluster = click.option(
+    "--cluster", metavar="ADDRESS", help="Run the batches on the dask cluster with this scheduler."
+)
 no_dependencies = click.option(
     "--no-dependencies", is_flag=True, help="Read no installed package or system header."
 )

@@ -94,7 +94,7 @@ class Indexes:
         corpus = Corpus(corpus.snapshot, corpus.cache)
         family, series = stats.language.family, self._location.series(False)
         project = installed.project_of(self._location.root, corpus.snapshot, self._dependencies)
-        dependencies = project and Dependencies(project, family, corpus.cache)
+        dependencies = Dependencies(project, family, corpus.cache) if project else None
         files = Files(corpus, family, stats.lengths, series, dependencies)
         files.prepare()
         corpus.release()

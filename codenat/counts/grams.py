@@ -77,7 +77,7 @@ def levels(text: Text, order: int, apart: bool = False) -> Iterator[Level]:
     for length in range(1, order + 1):
         positions = positions[positions + length <= stops[positions]]
         prefix, token = shorter[positions], text.token[positions + length - 1]
-        keys, positions = _sorted(prefix, token, positions, len(text.vocabulary), size)
+        keys, positions = sorted_keys(prefix, token, positions, len(text.vocabulary), size)
         is_first = run_starts(keys)
         gram_at = np.full(size, -1, np.int32)
         gram_at[positions] = np.cumsum(is_first, dtype=np.int32) - 1
@@ -86,7 +86,7 @@ def levels(text: Text, order: int, apart: bool = False) -> Iterator[Level]:
         shorter = gram_at
 
 
-def _sorted(
+def sorted_keys(
     prefix: Ints, token: Ints, positions: Ints, tokens: int, size: int
 ) -> tuple[Ints, Ints]:
     """Sort by prefix, token and position. Equal keys must come in order of position."""

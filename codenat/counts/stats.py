@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from codenat.arrays import Array, Hashes, Ints, inside
-from codenat.cores import in_threads
 from codenat.counts.batch import batches
 from codenat.counts.facts import all_facts
 from codenat.counts.spellings import Spellings
@@ -26,6 +25,7 @@ class RepositoryStats:
     facts: Counts = field(default_factory=lambda: Counts(order=1))
     spellings: tuple[Spellings, ...] = ()  # For each table of `counts`.
     lengths: dict[str, int] = field(default_factory=dict)  # Each file's tokens, in order of path.
+    base: str = ""  # Names the files that the first table counts.
     _buckets: dict[int, tuple[list[str], list[str]]] = field(default_factory=dict)
 
     def changed(self, added: Sequence[Stream], removed: Sequence[Stream] = ()) -> "RepositoryStats":
@@ -37,10 +37,8 @@ class RepositoryStats:
         return RepositoryStats(self.language, counts, facts, (*self.spellings, spellings))
 
     def _facts(self, streams: Sequence[Stream]) -> list[Hashes]:
-        parts = list(batches([len(each) for each in streams]))
-        return list(
-            in_threads(lambda part: all_facts(AnalysedBatch(streams[part], self.language)), parts)
-        )
+        parts = batches([len(each) for each in streams])
+        return [all_facts(AnalysedBatch(streams[part], self.language)) for part in parts]
 
     def frequency(self, ids: Hashes) -> Ints:
         found: Ints = self.counts.of(ids[None])[0]

@@ -6,12 +6,12 @@ costs what it changed and not what the project holds.
 
 from collections import Counter
 from dataclasses import replace
-from math import inf
 from typing import NamedTuple
 
 from codenat.cache import Record, code_version, digest
 from codenat.counts.stats import RepositoryStats
-from codenat.languages import keywords_of, languages
+from codenat.counts.whole import count_files
+from codenat.languages import Language, keywords_of, languages
 from codenat.syntax.corpus import Corpus
 from codenat.syntax.stream import Stream, token_id
 
@@ -52,13 +52,24 @@ def learn(corpus: Corpus, family: str, series: str) -> RepositoryStats:
     keys = {path: key for path in corpus.family(family) if isinstance(key := corpus.key(path), str)}
     nothing = _Layers(RepositoryStats(language), {}, {})
     stored = corpus.cache.read(name)
-    if not (now := stored and _from_base(corpus, nothing.plus(stored), name, keys)):
-        now = _corrected(corpus, nothing, keys, inf)
-        assert now
-        if now.copies:
-            corpus.cache.write(name, now.record())
+    base = stored and nothing.plus(stored)
+    if not (base and (now := _from_base(corpus, base, name, keys))):
+        del stored, base
+        now = _recounted(corpus, language, keys)
+        # The stored copy is mapped, and so takes no memory beside that of the workers.
+        if now.copies and corpus.cache.write(name, now.record()):
+            now = nothing.plus(stored) if (stored := corpus.cache.read(name)) else now
+        base = now
     lengths = {path: now.lengths[key] for path, key in keys.items() if key in now.copies}
-    return replace(now.stats, lengths=lengths)
+    return replace(now.stats, lengths=lengths, base=digest(*base.copies))
+
+
+def _recounted(corpus: Corpus, language: Language, keys: dict[str, str]) -> _Layers:
+    with corpus.executor:
+        lengths, _ = corpus.lengths(keys)
+        stats = count_files(corpus, language, lengths) if lengths else RepositoryStats(language)
+    copies = Counter(keys[path] for path in lengths)
+    return _Layers(stats, dict(copies), {keys[path]: size for path, size in lengths.items()})
 
 
 def _from_base(corpus: Corpus, base: _Layers, name: str, keys: dict[str, str]) -> _Layers | None:
@@ -77,8 +88,8 @@ def _from_base(corpus: Corpus, base: _Layers, name: str, keys: dict[str, str]) -
 
 def _corrected(corpus: Corpus, old: _Layers, keys: dict[str, str], most: float) -> _Layers | None:
     """Return None if that would mean counting more than `most` tokens, or a lost stream."""
-    new, _ = corpus.load(path for path, key in keys.items() if key not in old.lengths)
-    lengths = old.lengths | {keys[path]: len(stream) for path, stream in new.items()}
+    new, _ = corpus.lengths(path for path, key in keys.items() if key not in old.lengths)
+    lengths = old.lengths | {keys[path]: size for path, size in new.items()}
     now, then = Counter(key for key in keys.values() if key in lengths), Counter(old.copies)
     come, gone = (list(difference.elements()) for difference in (now - then, then - now))
     if sum(lengths[key] for key in come + gone) > most:

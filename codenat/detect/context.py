@@ -66,8 +66,7 @@ class DetectorContext:
 
     @cached_property
     def names(self) -> Resolutions:
-        with self.model.lock:
-            return Resolutions(self.code, self.modules, self.model)
+        return Resolutions(self.code, self.modules, self.model)
 
     @cached_property
     def compiled(self) -> Bools:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from codenat.detect.results import Place
@@ -41,7 +42,11 @@ def at(text: str, path: str, line: int) -> Clause:
 
 def saying(*clauses: Clause) -> Callable[["Evidence"], Iterable[Clause]]:
     """For evidence that needs no search."""
-    return lambda _: clauses
+    return partial(_said, clauses)
+
+
+def _said(clauses: Sequence[Clause], _: "Evidence") -> Sequence[Clause]:
+    return clauses
 
 
 def shown(stream: Stream, tokens: range) -> str:

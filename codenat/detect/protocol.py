@@ -12,7 +12,7 @@ from codenat.detect.features import Features
 
 @dataclass(frozen=True)
 class Candidate:
-    """A possible slip in one file. It must not hold on to its batch."""
+    """A possible slip in one file. It is stored, so it holds plain values, records and partials."""
 
     kind: str
     token: int  # The one that `allow` is compared with.

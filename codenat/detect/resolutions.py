@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
@@ -37,13 +37,22 @@ def _status(answer: Answer) -> Status:
     return Status.UNKNOWN if answer is UNKNOWN else Status.DEFINED
 
 
-@lru_cache(512)
+@lru_cache(1 << 16)
+def _bare_id(name: str) -> int:
+    return token_id(bare(name))
+
+
 def _member_ids(space: Namespace) -> Hashes:
-    return np.sort(np.array([token_id(bare(name)) for name in space.names()], np.uint64))
+    return np.fromiter(map(_bare_id, space.names()), np.uint64)
+
+
+@cache
+def _standard_ids(space: StandardSpace) -> Hashes:
+    return np.sort(_member_ids(space))
 
 
 class Resolutions:
-    """Arrays have an element a position. Hold the model's lock."""
+    """Arrays have an element a position."""
 
     def __init__(
         self, code: AnalysedBatch, modules: Sequence[Module], model: SemanticModel
@@ -80,8 +89,7 @@ class Resolutions:
         return self._modules[document], token
 
     def answer(self, position: int) -> Answer:
-        with self._model.lock:
-            return self._model.resolve(*self.locate(position))
+        return self._model.resolve(*self.locate(position))
 
     @cached_property
     def _keys(self) -> Hashes:
@@ -110,8 +118,7 @@ class Resolutions:
     def signature(self, callee: int) -> Signature | None:
         key = int(self._keys[callee]), int(self._code.invocations.arity[callee])
         if key not in self._signatures:
-            with self._model.lock:
-                self._signatures[key] = self._model.signature(*self.locate(callee), key[1])
+            self._signatures[key] = self._model.signature(*self.locate(callee), key[1])
         return self._signatures[key]
 
     def parameters(self, arguments: Ints) -> tuple[Words, Ints]:
@@ -129,13 +136,12 @@ class Resolutions:
         """Return whether each receiver has a member of a name, and whether all are known."""
         used, number = np.unique(self.receiver[at], return_inverse=True)
         keys, is_closed = [np.zeros(0, np.uint64)], []
-        with self._model.lock:
-            for index, each in enumerate(used.tolist()):
-                space = self.receivers[each].space if each >= 0 else None
-                is_closed.append(bool(space and isinstance(space.member(_NO_NAME), Absent)))
-                keys += [combine(_member_ids(space), index)] if space and space.names() else []
+        for index, each in enumerate(used.tolist()):
+            space = self.receivers[each].space if each >= 0 else None
+            is_closed.append(bool(space and isinstance(space.member(_NO_NAME), Absent)))
+            keys += [combine(_member_ids(space), index)] if space else []
         has: Bools = find(np.sort(np.concatenate(keys)), combine(names, number)) >= 0
         return has, np.array(is_closed, bool)[number]
 
     def are_standard(self, names: Hashes) -> Bools:
-        return find(_member_ids(self._model.globals), names) >= 0
+        return find(_standard_ids(self._model.globals), names) >= 0

@@ -84,8 +84,7 @@ def proposals_of(
     shift: float = 0.0,
 ) -> Proposals:
     """`measures` and `counts` name all the features that hits may have, apart by white space."""
-    with context.model.lock:
-        hits = [each for each in found if context.wanted[each.position]]
+    hits = [each for each in found if context.wanted[each.position]]
     at = np.array([each.position for each in hits], int)
     features = _shared_features(context, at) if hits else {}
     if unknown := {n for each in hits for n in (*each.measures, *each.counts)}.difference(

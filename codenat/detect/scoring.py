@@ -1,171 +1,211 @@
-"""Score files against the rest of their repository."""
+"""Score files against the rest of their repository, or find their scores in the cache."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields
+from functools import cached_property, lru_cache, partial
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from codenat.arrays import Floats
-from codenat.cores import in_threads
-from codenat.counts.batch import Batch, batches
-from codenat.counts.prior import shipped_prior
+from codenat.cache import Record, digest, program_version
+from codenat.counts.batch import batches
+from codenat.counts.hashes import stored_hashes
 from codenat.counts.stats import RepositoryStats
-from codenat.counts.store import learn, sample_of
-from codenat.detect.context import DetectorContext
-from codenat.detect.lines import EntropyNorms, Scored
-from codenat.detect.pipeline import DESCRIBED, Suspects, detect
-from codenat.errors import isolated
-from codenat.models.cache_model import by_document, surprisal
-from codenat.semantics.changes import Change, StaleUse
-from codenat.semantics.dependencies import Dependencies
-from codenat.semantics.files import Files
-from codenat.semantics.installed import Project
+from codenat.detect.lines import Scored
+from codenat.detect.pipeline import Suspects
+from codenat.detect.scorer import Focus, Options, Outcome, Scorer, Totals
+from codenat.detect.scores import bits_in, suspects_in
+from codenat.errors import Error
+from codenat.recent import OnDemand
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Module
 from codenat.sources.trees import Skipped
 from codenat.syntax.corpus import Corpus
 from codenat.syntax.stream import Stream
-from codenat.syntax.structure import AnalysedBatch
 
 if TYPE_CHECKING:
-    from codenat.models.files import Saved
     from codenat.models.interpolation import Interpolation
-
-Focus = dict[str, Collection[int] | None]
-"""The files to judge, each with the lines that matter. None stands for all of them."""
-
 
 Earlier = Mapping[str, Mapping[str, Module | None]]
 """By family: each file that a change touches, as it was before. None for a new one."""
 
-
-class Options(NamedTuple):
-    series: str  # Names snapshots that resemble each other, and so share stored counts.
-    saved: "Saved | None" = None
-    project: Project | None = None  # Whose dependencies are read, if any are.
-    lowest: float = DESCRIBED  # The suspicion from which a proposal becomes a candidate.
+_BATCHES_KEPT = 4
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Family:
-    """Scored files of one language family."""
+    """The scored files of one language family. Their scores are read when they are asked for."""
 
-    name: str
-    stats: RepositoryStats
-    model: SemanticModel
-    files: dict[str, Scored]
-    suspects: dict[str, Suspects]
-    sample: list[Scored]
-    norms: EntropyNorms
-    interpolation: "Interpolation | None"
+    scorer: Scorer
+    batches: list[list[str]]
+    totals: dict[str, Totals]  # In order of path.
     failed: list[Skipped]  # The files of the focus that could not be scored.
+    dependencies: list[str]  # The name and version of each that was read.
+    unstored: dict[int, Record]  # By batch.
+
+    def __getstate__(self) -> dict[str, object]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    @property
+    def name(self) -> str:
+        return self.scorer.family
+
+    @property
+    def key(self) -> str:
+        """Names all that the scores depend on. It is empty unless they are stored."""
+        return "" if self.unstored else self.scorer.key
+
+    @property
+    def stats(self) -> RepositoryStats:
+        return self.scorer.stats
+
+    @property
+    def interpolation(self) -> "Interpolation | None":
+        return self.scorer.interpolation
+
+    @cached_property
+    def model(self) -> SemanticModel:
+        return SemanticModel(self.scorer.files)
+
+    @cached_property
+    def _records(self) -> "_Records":
+        return _Records(self.scorer, self.batches, self.unstored)
+
+    def stream(self, path: str) -> Stream:
+        return self._records.stream(path)
+
+    @cached_property
+    def files(self) -> Mapping[str, Scored]:
+        return OnDemand(self.totals, self._records.scored)
+
+    @cached_property
+    def suspects(self) -> Mapping[str, Suspects]:
+        return OnDemand(self.totals, self._records.suspects)
+
+
+class _Records:
+    def __init__(self, scorer: Scorer, tasks: list[list[str]], unstored: dict[int, Record]) -> None:
+        self._corpus = scorer.corpus
+        self._number = {path: number for number, paths in enumerate(tasks) for path in paths}
+        self._read = lru_cache(_BATCHES_KEPT)(partial(_record, scorer, tasks, unstored))
+
+    def stream(self, path: str) -> Stream:
+        streams, skipped = self._corpus.load([path])
+        if skipped:
+            raise Error(f"{path} is {skipped[0].reason}: run the command again")
+        return streams[path]
+
+    def scored(self, path: str) -> Scored:
+        return Scored(self.stream(path), bits_in(self._read(self._number[path]), path))
+
+    def suspects(self, path: str) -> Suspects:
+        return suspects_in(self._read(self._number[path]), path)
+
+
+def _record(
+    scorer: Scorer, tasks: list[list[str]], unstored: dict[int, Record], number: int
+) -> Record:
+    """Another run may have taken a batch's place in the cache."""
+    stored = partial(scorer.corpus.cache.read_if, scorer.name_of(number), scorer.key)
+    found = (
+        unstored.get(number) or stored() or scorer.outcome((number, tasks[number]), False).unstored
+    )
+    assert found
+    return found
 
 
 def score_families(
-    corpus: Corpus, focus: Focus, options: Options, earlier: Earlier
+    corpus: Corpus, focus: Focus, options: Options, earlier: Earlier, slot: str = ""
 ) -> Iterator[Family]:
-    """Score the files that have a stream. The focus gains the lines that a change breaks."""
-    languages, saved = corpus.snapshot.languages, options.saved
+    """Score the files that have a stream. The focus gains the lines that a change breaks.
+
+    The scores of whole files are stored under `slot`, if that is given, in place of the last.
+    """
+    languages = corpus.snapshot.languages
     for name in sorted({languages[path].family for path in focus} | earlier.keys()):
-        stats = learn(corpus, name, options.series)
-        dependencies = options.project and Dependencies(options.project, name, corpus.cache)
-        model = SemanticModel(Files(corpus, name, stats.lengths, options.series, dependencies))
-        stale = Change(model, earlier[name]).stale_uses() if name in earlier else []
-        for use in stale:
-            if (lines := focus.get(use.path, ())) is not None and (
-                file := model.files.module(use.path)
-            ):
-                focus[use.path] = {*lines, int(file.stream.line[use.token])}
-        if wanted := [path for path in stats.lengths if path in focus]:
-            sample = sample_of(stats.lengths)
-            interpolation = None
-            if saved and name in (saved.origin.families or [name]):
-                from codenat.models.interpolation import Interpolation
-
-                streams = list(corpus.load(sample)[0].values())
-                interpolation = Interpolation(saved, stats.counts, streams)
-            groups = [wanted, [path for path in sample if path not in focus]]
-            scorer = _Scorer(stats, model, interpolation, focus, stale, options.lowest)
-            scorer.run(groups)
-            scored, suspects = (
-                scorer.scored,
-                {n: scorer.suspects[n] for n in wanted if n in scorer.suspects},
-            )
-            files = {path: scored[path] for path in suspects}
-            failed = [each for each in scorer.failed if each.path in focus]
-            usual = [scored[path] for path in sample if path in scored] or list(files.values())
-            if usual or failed:
-                norms = EntropyNorms.of(usual)
-                yield Family(
-                    name, stats, model, files, suspects, usual, norms, interpolation, failed
-                )
+        scorer = Scorer(corpus, name, focus, options)
+        if name in earlier:
+            _widen(scorer, earlier[name])
+        elif slot and not scorer.is_mixed:
+            scorer.slot, scorer.key = digest("scores", options.series, name, slot), _key(scorer)
+        if family := _stored(scorer) or _scored(scorer):
+            yield family
 
 
-def score(batch: Batch, streams: Sequence[Stream], interpolation: "Interpolation | None") -> Floats:
-    return surprisal(batch, interpolation.probabilities(batch, streams) if interpolation else None)
+def _widen(scorer: Scorer, earlier: Mapping[str, Module | None]) -> None:
+    from codenat.semantics.changes import Change
+
+    focus, files = scorer.focus, scorer.files
+    scorer.stale = Change(SemanticModel(files), earlier).stale_uses()
+    for use in scorer.stale:
+        if (lines := focus.get(use.path, ())) is not None and (file := files.module(use.path)):
+            focus[use.path] = {*lines, int(file.stream.line[use.token])}
 
 
-class _Scorer:
-    def __init__(
-        self,
-        stats: RepositoryStats,
-        model: SemanticModel,
-        interpolation: "Interpolation | None",
-        focus: Focus,
-        stale: list[StaleUse],
-        lowest: float,
-    ) -> None:
-        self._lowest = lowest
-        self._stats, self._model, self._interpolation = stats, model, interpolation
-        self._corpus, self._focus, self._stale = model.files.corpus, focus, stale
-        self._modules: dict[str, Module] = {}
-        self.scored: dict[str, Scored] = {}
-        self.suspects: dict[str, Suspects] = {}
-        self.failed: list[Skipped] = []
+def _key(scorer: Scorer) -> str:
+    """What a run reads besides, such as manifests and dependencies, is stored with its scores."""
+    corpus, options = scorer.corpus, scorer.options
+    streams = (f"{corpus.key(n)} {n in scorer.focus} {n}" for n in corpus.family(scorer.family))
+    chosen = corpus.snapshot.settings, options.lowest, bool(options.project)
+    return digest(program_version(), repr(chosen), *corpus.snapshot.tree.paths, "", *streams)
 
-    def run(self, groups: list[list[str]]) -> None:
-        """Each group lies wholly inside the focus or outside it. Slips are sought only inside."""
-        streams, _ = self._corpus.load(path for group in groups for path in group)
-        self._modules = {each.path: each for each in self._model.files.modules(list(streams))}
-        groups = [[path for path in group if path in streams] for group in groups]
-        tasks = [n[part] for n in groups for part in batches([len(streams[path]) for path in n])]
-        for failures in in_threads(lambda paths: isolated(self._together, paths), tasks):
-            self.failed += [
-                Skipped(path, f"scoring failed on it ({why})") for path, why in failures
-            ]
-            self._corpus.progress("Scoring", len(self.scored), len(streams))
 
-    def _together(self, paths: list[str]) -> None:
-        modules = [self._modules[path] for path in paths]
-        streams = [each.stream for each in modules]
-        batch = Batch(self._stats.counts, [each.ids for each in streams])
-        bits = score(batch, streams, self._interpolation)
-        if paths[0] in self._focus:
-            # The networks are trained on the figures of the repository's own model.
-            own = surprisal(batch) if self._interpolation else bits
-            context = self._context(batch, own, modules)
-            found = detect(context, self._corpus.snapshot.settings, self._lowest)
-            self.suspects.update(zip(paths, found, strict=True))
-        self.scored.update(zip(paths, map(Scored, streams, by_document(batch, bits)), strict=True))
+def _stored(scorer: Scorer) -> Family | None:
+    cache, tree = scorer.corpus.cache, scorer.corpus.snapshot.tree
+    if not (record := scorer.slot and cache.read_if(scorer.name_of("all"), scorer.key)):
+        return None
+    facts = record.facts
+    is_current = (
+        all(str(tree.blob(path)) == blob for path, blob in facts["texts"].items())
+        and all(cache.has(scorer.name_of(number)) for number in range(len(facts["batches"])))
+        and (not scorer.dependencies or scorer.dependencies.is_unchanged(facts["observed"]))
+    )
+    if not is_current:
+        return None
+    scorer.key = facts["key"]
+    totals = {path: Totals(*each) for path, each in facts["totals"].items()}
+    return Family(scorer, facts["batches"], totals, [], facts["dependencies"], {})
 
-    def _context(self, batch: Batch, bits: Floats, modules: list[Module]) -> DetectorContext:
-        code = AnalysedBatch([each.stream for each in modules], self._stats.language)
-        wanted = [
-            np.ones(len(each.stream), bool)
-            if (lines := self._focus[each.path]) is None
-            else np.isin(each.stream.line, list(lines))
-            for each in modules
+
+def _scored(scorer: Scorer) -> Family | None:
+    corpus, lengths, state = scorer.corpus, scorer.stats.lengths, scorer.key
+    if not (wanted := [path for path in lengths if path in scorer.focus]):
+        return None
+    tasks = [wanted[part] for part in batches([lengths[path] for path in wanted])]
+    # Two runs on one snapshot may see different dependencies, and must not mix their batches.
+    scorer.key = state and digest(state, os.urandom(16).hex())
+    family = Family(scorer, tasks, {}, [], [], {})
+    texts, observed, read = set[str](), set[tuple[str, ...]](), set[str]()
+    for number, outcome in enumerate(_outcomes(scorer, tasks)):
+        family.totals |= outcome.totals
+        family.failed += [
+            Skipped(n, f"scoring failed on it ({why})") for n, why in outcome.failures
         ]
-        prior = shipped_prior(self._stats.language.family)
-        return DetectorContext(
-            batch,
-            code,
-            modules,
-            bits,
-            code.spread(wanted, False),
-            self._stats,
-            prior,
-            self._model,
-            self._stale,
-        )
+        if outcome.unstored:
+            family.unstored[number] = outcome.unstored
+        texts.update(outcome.texts)
+        observed.update(outcome.observed)
+        read.update(outcome.dependencies)
+        corpus.progress("Scoring", len(family.totals), len(wanted))
+    family.dependencies = sorted(read)
+    # A failure may not happen next time.
+    if family.key and len(family.totals) == len(wanted) and not corpus.has_failures:
+        facts = {
+            "key": scorer.key,
+            "batches": tasks,
+            "totals": family.totals,
+            "dependencies": family.dependencies,
+            "texts": {path: str(corpus.snapshot.tree.blob(path)) for path in texts},
+            "observed": sorted(observed),
+        }
+        corpus.cache.write_for(scorer.name_of("all"), state, Record(facts, {}))
+    return family
+
+
+def _outcomes(scorer: Scorer, tasks: list[list[str]]) -> Iterator[Outcome]:
+    corpus = scorer.corpus
+    corpus.progress("Scoring", 0, sum(map(len, tasks)))
+    if corpus.executor.workers(corpus.workers_for(len(tasks))):
+        scorer.files.prepare()  # Or else each worker would build the index of names.
+    with stored_hashes(scorer, wanted := corpus.workers_for(len(tasks))) as scorer.hashes:
+        yield from corpus.executor.map(Scorer.outcome, scorer, enumerate(tasks), wanted)
+    scorer.hashes = ""

@@ -8,6 +8,7 @@ from itertools import chain
 import numpy as np
 
 from codenat.arrays import Floats, Ints
+from codenat.cache import digest
 from codenat.history.diffs import Change, Hunk
 from codenat.history.log import Commit, Log
 from codenat.history.messages import FixTitles
@@ -68,6 +69,14 @@ class Past:
                     self._lineage[new] = steps
 
     @cached_property
+    def key(self) -> str:
+        """Names this past among those of one snapshot."""
+        return digest(
+            repr((self.log.time, self._ignored, self._uncommitted)),
+            *(n.id for n in self.log.commits),
+        )
+
+    @cached_property
     def is_fix(self) -> list[bool]:
         """For each commit, the uncommitted changes and `BEFORE`."""
         return [*map(self._is_fix, self.log.commits, self._ignored), False, False]
@@ -98,9 +107,9 @@ class Past:
         return changes[self._lineage[path][commit]].hunks
 
     def file(self, path: str, length: int) -> FilePast:
-        if path not in self._files:
-            self._files[path] = self._replay(path, length)
-        return self._files[path]
+        if not (found := self._files.get(path)):
+            self._files = {path: (found := self._replay(path, length))}  # Callers go file by file.
+        return found
 
     def _replay(self, path: str, length: int) -> FilePast:
         """A changed line inherits the past of the line that it replaces."""

@@ -8,13 +8,14 @@ import numpy as np
 
 from codenat.detect.pipeline import DESCRIBED, FLOOR
 from codenat.detect.protocol import Candidate
-from codenat.detect.scoring import Focus
+from codenat.detect.scorer import Focus
 from codenat.detect.selection import is_guess, margin
 from codenat.errors import Error
 from codenat.judge.asking import Questions, repairs_of
 from codenat.judge.choice import Terms
 from codenat.judge.combination import MOST_GAIN, gain
 from codenat.judge.questions import Answer, Question
+from codenat.recent import OnDemand
 from codenat.risk.analysis import Analysis
 from codenat.risk.ranking import Ranked
 from codenat.wording import counted
@@ -45,11 +46,12 @@ def judged(analysis: Analysis, terms: Terms | None, new: Focus, also: Focus) -> 
     by_path: dict[str, dict[int, list[Candidate]]] = {}
     for line, answer in zip(lines, answers, strict=True):
         if answer is not None:
-            every = analysis.files[line.path].suspects.candidates[line.number]
+            every = analysis.suspects(line.path).candidates[line.number]
             by_path.setdefault(line.path, {})[line.number] = _rescored(every, line.repairs, answer)
-    files = {path: _revised(file, by_path.get(path, {})) for path, file in analysis.files.items()}
+    usual = analysis.files
+    files = OnDemand(usual, lambda path: _revised(usual[path], by_path.get(path, {})))
     return Judged(
-        replace(analysis, files=files, warnings=analysis.warnings + warnings),
+        replace(analysis.with_files(files), warnings=analysis.warnings + warnings),
         [line.question for line, answer in zip(lines, answers, strict=True) if answer is None],
     )
 

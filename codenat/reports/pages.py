@@ -122,7 +122,7 @@ def report_page(report: Report, name: str, sort: str, whole: bool) -> str:
                 found |= {f"line {line}": address(place)} if place.path == finding.path else {}
         return found
 
-    excerpts = analysis.excerpts([each.place for each in report.findings])
+    excerpts = analysis.excerpts([each.place for each in report.findings], with_reasons=False)
     return _page(
         "report.html",
         _REPORT_SCRIPTS,

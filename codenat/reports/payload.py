@@ -45,9 +45,11 @@ def shown_files(report: Report, whole: bool) -> list[str]:
     wanted += [line.path for line in report.lines]
     wanted += [file.path for file in sorted(report.files, key=lambda file: -file.risk)]
     for path in dict.fromkeys(wanted):
-        if path in files and (whole or len(files[path].scored.stream) <= room):
+        if path in files and (
+            whole or (size := report._analysis.family(path).totals[path].length) <= room
+        ):
             chosen.append(path)
-            room -= len(files[path].scored.stream)
+            room -= 0 if whole else size
     return chosen
 
 
@@ -60,7 +62,9 @@ def index_block(report: Report, sort: str) -> str:
     numbers = [places.line_of(line.place) if line.cell else line.line for line in report.lines]
     columns = [
         excerpt.index(each.column) + 1
-        for each, excerpt in zip(report.findings, report._analysis.excerpts(found), strict=True)
+        for each, excerpt in zip(
+            report.findings, report._analysis.excerpts(found, with_reasons=False), strict=True
+        )
     ]
     number = {file.path: n for n, file in enumerate(report.files)}
     explained = [line.place for line in report.lines[:_MOST_REASONS]]

@@ -46,7 +46,7 @@ def prose(message: str) -> str:
 
 def findings_markdown(report: Report) -> Iterator[str]:
     listed = report.findings[:MOST_LISTED]
-    excerpts = report._analysis.excerpts([each.place for each in listed])
+    excerpts = report._analysis.excerpts([each.place for each in listed], with_reasons=False)
     for each, excerpt in zip(listed, excerpts, strict=True):
         yield f"#### {code(str(each.place))} {each.kind}, {each.confidence}"
         yield block(excerpt.text)

@@ -83,7 +83,9 @@ def show_scan(console: Console, report: Report, sort: str) -> None:
 
 
 def show_findings(console: Console, report: Report) -> None:
-    excerpts = report._analysis.excerpts([each.place for each in report.findings])
+    excerpts = report._analysis.excerpts(
+        [each.place for each in report.findings], with_reasons=False
+    )
     for finding, excerpt in zip(report.findings, excerpts, strict=True):
         question, evidence = parts_of(finding)
         place = f"{finding.path}:{finding.line}:{finding.column}"

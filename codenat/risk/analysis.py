@@ -2,28 +2,32 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from codenat.arrays import Bools
+from codenat.cache import digest
+from codenat.detect.pipeline import Suspects
 from codenat.detect.places import Places
 from codenat.detect.policy import Policies
 from codenat.detect.results import Place
-from codenat.detect.scoring import Earlier, Family, Focus, Options, score_families
+from codenat.detect.scorer import Focus, Options
+from codenat.detect.scoring import Earlier, Family, score_families
 from codenat.errors import Error
 from codenat.history.past import Past
 from codenat.languages import languages
-from codenat.risk.model import OF_SNAPSHOT, shipped_model
-from codenat.risk.ranking import Ranked, rank_family
+from codenat.recent import OnDemand
+from codenat.risk.ranking import Ranked, Ranker
 from codenat.risk.reasons import reasons
 from codenat.sources.omissions import NO_CODE, not_utf8
 from codenat.sources.snapshot import covered, texts
 from codenat.sources.trees import Skipped
 from codenat.syntax.corpus import Corpus
+from codenat.syntax.stream import Stream
 from codenat.wording import counted, first_of, listed
 
 if TYPE_CHECKING:
@@ -48,14 +52,15 @@ class Excerpt:
 class Analysis:
     corpus: Corpus
     past: Past | None
-    families: dict[str, Family]
-    files: dict[str, Ranked]  # In order of path.
+    rankers: dict[str, Ranker]  # By family.
+    files: Mapping[str, Ranked]  # In order of path.
     focus: Focus
     policies: Policies
     skipped: list[Skipped]
     warnings: list[str]
     unread: Counter[str] = field(default_factory=Counter)  # The parts' files in other languages.
     earlier: Earlier = field(default_factory=dict)
+    is_revised: bool = False
 
     @classmethod
     def of(
@@ -67,41 +72,63 @@ class Analysis:
         focus: Focus | None = None,
         unjudged: Sequence[Skipped] = (),
         earlier: Earlier | None = None,
+        is_stored: bool = False,
     ) -> "Analysis":
-        """Judge the focus: by default, every line in the parts."""
+        """Judge the focus: by default, every line in the parts.
+
+        If that `is_stored`, the same work on the same files is not done again.
+        """
         unread = corpus.snapshot.unread(parts if focus is None else [])
         if focus is None:
             focus = dict.fromkeys(covered(parts, corpus.snapshot.languages))
-        families, policies, focus = (
-            {},
-            Policies(corpus.snapshot.settings),
-            _with_code(corpus, focus),
-        )
-        files: dict[str, Ranked] = {}
-        for family in score_families(corpus, focus, options, earlier or {}):
-            families[family.name] = family
-            files |= {
-                file.path: file
-                for file in rank_family(family, corpus, past, shipped_model(OF_SNAPSHOT))
-            }
+        policies = Policies(corpus.snapshot.settings)
+        # One file is soon scored, and would only fill the cache.
+        slot = repr((sorted(parts), options.lowest)) if is_stored and len(focus) > 1 else ""
+        with corpus.executor:
+            focus = _with_code(corpus, focus)
+            families = list(score_families(corpus, focus, options, earlier or {}, slot))
+        rankers = {each.name: Ranker(each, past) for each in families}
+        totals = dict(sorted(item for each in families for item in each.totals.items()))
+        spoken = corpus.snapshot.languages
+        files = OnDemand(totals, lambda path: rankers[spoken[path].family].ranked(path))
         left_out = {each.path: each for each in corpus.snapshot.skipped}
         skipped = [*unjudged, *(left_out[path] for path in covered(parts, left_out))]
         # A link to a folder hides all that is in it, so one that was named is listed.
         links = (part for part in parts if part not in left_out and part not in focus)
         skipped += [each for each in corpus.snapshot.links(links) if each not in skipped]
-        skipped += corpus.load(path for path in focus if path not in files)[1]
-        skipped += [each for family in families.values() for each in family.failed]
+        skipped += corpus.lengths(path for path in focus if path not in files)[1]
+        skipped += [each for family in families for each in family.failed]
         corpus.cache.trim()
         skipped.sort(key=lambda each: each.path)
-        warnings = not_utf8(sorted(path for path in files if files[path].scored.stream.misread))
+        warnings = not_utf8([path for path, own in totals.items() if own.is_misread])
         if past and past.log.gaps:
             commits = counted(past.log.gaps, "commit")
             warnings.append(f"history lacks {commits}, whose files are not in this clone")
         if options.saved:
-            warnings += _about(options.saved, list(families.values()))
-        files = dict(sorted(files.items()))
+            warnings += _about(options.saved, families)
         rest = skipped, warnings, unread, earlier or {}
-        return cls(corpus, past, families, files, focus, policies, *rest)
+        return cls(corpus, past, rankers, files, focus, policies, *rest)
+
+    def with_files(self, files: Mapping[str, Ranked]) -> "Analysis":
+        """Return one in which the files have other suspects or signals."""
+        return replace(self, files=files, is_revised=True)
+
+    @cached_property
+    def families(self) -> dict[str, Family]:
+        return {name: each.family for name, each in self.rankers.items()}
+
+    @cached_property
+    def key(self) -> str:
+        """Names all that the scores depend on. It is empty unless the stored ones hold."""
+        keys = [each.key for each in self.families.values()]
+        return digest(*keys) if keys and all(keys) and not self.is_revised else ""
+
+    def suspects(self, path: str) -> Suspects:
+        """Unlike `files`, this needs no stream."""
+        return self.files[path].suspects if self.is_revised else self.family(path).suspects[path]
+
+    def stream(self, path: str) -> Stream:
+        return self.family(path).stream(path)
 
     @cached_property
     def places(self) -> Places:
@@ -114,8 +141,9 @@ class Analysis:
     @property
     def dependencies(self) -> tuple[str, ...]:
         """The name and version of each dependency that was read."""
-        found = (each.model.files.dependencies for each in self.families.values())
-        return tuple(sorted({name for each in found if each for name in each.read}))
+        return tuple(
+            sorted({name for each in self.families.values() for name in each.dependencies})
+        )
 
     def judged(self, path: str) -> Bools:
         """Mark the lines of a file that are in the focus."""
@@ -136,10 +164,10 @@ class Analysis:
             remedy += ", or list the files under `include` in codenat.toml"
         raise Error(f"every source file in {place} is left out ({message}): {remedy}")
 
-    def excerpts(self, places: Sequence[Place]) -> list[Excerpt]:
+    def excerpts(self, places: Sequence[Place], with_reasons: bool = True) -> list[Excerpt]:
         sources = texts(self.corpus.snapshot.tree, {place.path for place in places})
-        found = []
-        for place in places:
+        found = {}
+        for place in sorted(set(places), key=lambda each: each.path):
             file, line = self.files[place.path], self.places.line_of(place)
             stream, bits = file.scored.stream, file.scored.bits
             first = int(stream.line_start[line - 1])
@@ -157,14 +185,14 @@ class Analysis:
             row = int(np.searchsorted(file.scored.numbers, line))
             cells, offsets = self.places.cells(place.path), range(first, first + len(text))
             columns = [cells.position(each)[1] for each in offsets] if cells else ()
-            told = reasons(file, row, self.past) if tokens else []
-            found.append(Excerpt(text, tokens, told, columns))
-        return found
+            told = reasons(file, row, self.past) if tokens and with_reasons else []
+            found[place] = Excerpt(text, tokens, told, columns)
+        return [found[place] for place in places]
 
 
 def _with_code(corpus: Corpus, focus: Focus) -> Focus:
     """Drop the pages that have no script, so that their family need not be learned for them."""
-    _, skipped = corpus.load(path for path in focus if corpus.snapshot.languages[path].container)
+    _, skipped = corpus.lengths(path for path in focus if corpus.snapshot.languages[path].container)
     empty = {each.path for each in skipped if each.reason == NO_CODE}
     return {path: lines for path, lines in focus.items() if path not in empty}
 
@@ -172,13 +200,16 @@ def _with_code(corpus: Corpus, focus: Focus) -> Focus:
 def _about(saved: "Saved", families: Sequence[Family]) -> list[str]:
     """Say what a user should know about how a saved model was used."""
     files = {
-        path: file for each in families if each.interpolation for path, file in each.files.items()
+        path: each.stream(path).ids
+        for each in families
+        if each.scorer.is_mixed
+        for path in each.totals
     }
     if families and not files:
         return [
             f"the model is not used: it was trained on {', '.join(saved.origin.families)} alone"
         ]
-    is_seen = saved.origin.has_seen([file.stream.ids for file in files.values()])
+    is_seen = saved.origin.has_seen(list(files.values()))
     if not (seen := [path for path, mark in zip(files, is_seen, strict=True) if mark]):
         return []
     named = first_of(seen)

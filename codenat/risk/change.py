@@ -20,14 +20,14 @@ _COMPARED, _LONGEST_LINE = 500, 200  # Lines with each other, and the characters
 
 def as_change(analysis: Analysis) -> Analysis:
     """The suspicions are read again, so that a judge's opinion counts."""
-    files, sources = dict(analysis.files), texts(analysis.corpus.snapshot.tree, analysis.files)
+    files, sources = {}, texts(analysis.corpus.snapshot.tree, analysis.files)
     for family in analysis.families.values():
         for path, signals in _against_earlier(analysis, family):
-            file, is_new = files[path], analysis.judged(path)
+            file, is_new = analysis.files[path], analysis.judged(path)
             signals["repeated"] = _repeated(file.scored, sources.get(path, ""), is_new)
             signals = file.signals | signals | repair_signals(file.suspects)
-            files[path] = replace(file, signals=signals, model=shipped_model(OF_CHANGE))
-    return replace(analysis, files=files)
+            files[path] = replace(file, measure=signals.copy, model=shipped_model(OF_CHANGE))
+    return analysis.with_files(dict(sorted(files.items())))
 
 
 def _against_earlier(analysis: Analysis, family: Family) -> Iterator[tuple[str, Signals]]:

@@ -1,17 +1,19 @@
 """Bring the model, history and risk together for the files of a snapshot."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from codenat.arrays import Floats, sigmoid
-from codenat.detect.lines import Scored
+from codenat.cache import Record
+from codenat.detect.lines import EntropyNorms, Scored
 from codenat.detect.pipeline import Suspects
 from codenat.detect.scoring import Family
 from codenat.history.past import Past
-from codenat.risk.model import RiskModel
+from codenat.risk.model import OF_SNAPSHOT, RiskModel, shipped_model
 from codenat.risk.signals import (
     Signals,
     entropy_signals,
@@ -19,44 +21,75 @@ from codenat.risk.signals import (
     repair_signals,
     shape_signals,
 )
-from codenat.syntax.corpus import Corpus
 
 RISK_DIGITS = 8
 
 
 @dataclass(frozen=True, eq=False)
 class Ranked:
-    """Arrays have an element for each line of `scored`."""
+    """Arrays have an element for each line of `scored`. A finding needs none of the figures."""
 
     path: str
     scored: Scored
     suspects: Suspects
-    z: Floats
-    signals: Signals
     model: RiskModel
+    norms: Callable[[], EntropyNorms]
+    measure: Callable[[], Signals]
+
+    @cached_property
+    def z(self) -> Floats:
+        return self.norms().z(self.scored)
+
+    @cached_property
+    def signals(self) -> Signals:
+        return self.measure()
 
     @cached_property
     def risk(self) -> Floats:
         return sigmoid(self.model.log_odds(self.path, self.signals))
 
 
-def rank_family(
-    family: Family, corpus: Corpus, past: Past | None, model: RiskModel
-) -> Iterator[Ranked]:
-    if not family.files:
-        return
-    # A small project surprises the model everywhere. What counts is a line's excess.
-    usual = list(map(entropy_signals, family.sample))
-    count = max(sum(len(each.numbers) for each in family.sample), 1)
-    baseline = {name: sum(each[name].sum() for each in usual) / count for name in ("mean", "sum")}
-    for done, (path, scored) in enumerate(family.files.items(), 1):
-        z, suspects = family.norms.z(scored), family.suspects[path]
+class _Usual(NamedTuple):
+    norms: EntropyNorms
+    signals: dict[str, float]  # The means of those that count by their excess.
+
+
+@dataclass(eq=False)
+class Ranker:
+    family: Family
+    past: Past | None
+
+    @cached_property
+    def usual(self) -> _Usual:
+        """A small project surprises the model everywhere. What counts is a line's excess."""
+        scorer, key = self.family.scorer, self.family.key
+        cache, name = scorer.corpus.cache, scorer.name_of("usual")
+        if stored := key and cache.read_if(name, key):
+            return _Usual(EntropyNorms(*stored.facts["norms"]), stored.facts["signals"])
+        sample = scorer.sample() or list(self.family.files.values())
+        signals = list(map(entropy_signals, sample))
+        count = max(sum(len(each.numbers) for each in sample), 1)
+        means = {n: float(sum(each[n].sum() for each in signals)) / count for n in ("mean", "sum")}
+        norms = EntropyNorms.of(sample)
+        if key:
+            cache.write_for(
+                name, key, Record({"norms": [norms.by_type, norms.overall], "signals": means}, {})
+            )
+        return _Usual(norms, means)
+
+    def ranked(self, path: str) -> Ranked:
+        scored, suspects = self.family.files[path], self.family.suspects[path]
+        measure = partial(self._signals, path, scored, suspects)
+        return Ranked(
+            path, scored, suspects, shipped_model(OF_SNAPSHOT), lambda: self.usual.norms, measure
+        )
+
+    def _signals(self, path: str, scored: Scored, suspects: Suspects) -> Signals:
+        usual, past = self.usual.signals, self.past
         signals = {
-            name: each - baseline.get(name, 0) for name, each in entropy_signals(scored).items()
+            name: each - usual.get(name, 0) for name, each in entropy_signals(scored).items()
         }
-        signals |= repair_signals(suspects) | shape_signals(scored, family.name)
+        signals |= repair_signals(suspects) | shape_signals(scored, self.family.name)
         if past:
             signals |= history_signals(scored, past, past.file(path, len(scored.stream.line_start)))
-        signals = {name: each.astype(np.float32) for name, each in signals.items()}
-        yield Ranked(path, scored, suspects, z, signals, model)
-        corpus.progress("Ranking", done, len(family.files))
+        return {name: each.astype(np.float32) for name, each in signals.items()}

@@ -1,11 +1,9 @@
 """The report on a change."""
 
-from dataclasses import replace
-
 from codenat.judge.opinions import judged
 from codenat.risk.change import as_change
 from codenat.scan.baseline import Baseline, baseline_of
-from codenat.scan.report import findings_of, report_of
+from codenat.scan.report import findings_of, report_of, unranked_report
 from codenat.scan.results import Report
 from codenat.scan.scanner import Scanned
 from codenat.sources.location import Location
@@ -24,4 +22,4 @@ def change_report(
     findings = known.new(findings_of(analysis, scanned.new, max_z))
     if is_ranked:
         return report_of(as_change(analysis), findings, None, "suspicion", with_history=False)
-    return replace(report_of(analysis, findings, 0, "suspicion", with_history=False), files=[])
+    return unranked_report(analysis, findings)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from codenat.detect.scoring import Earlier, Focus
+from codenat.detect.scorer import Focus
+from codenat.detect.scoring import Earlier
 from codenat.errors import Error
 from codenat.history.changes import Step, new_lines
 from codenat.languages import language_of, unread_language_of

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from codenat.arrays import Array, Floats
 from codenat.counts.batch import Batch
 from codenat.counts.table import ORDER
 from codenat.detect.lines import Scored
@@ -18,7 +19,7 @@ from codenat.models.cache_model import CachePredictions
 from codenat.models.protocol import Predictions
 from codenat.risk.analysis import Analysis, Excerpt
 from codenat.risk.ranking import RISK_DIGITS
-from codenat.scan.report import findings_of, rounded
+from codenat.scan.report import findings_of
 from codenat.syntax.layout import is_layout
 from codenat.syntax.stream import Stream
 
@@ -114,10 +115,10 @@ def explain(analysis: Analysis, path: str, number: int) -> Explanation:
         number,
         excerpt.text,
         stream.line_types[file.scored.types[row]],
-        float(rounded(file.scored.entropy)[row]),
-        float(rounded(file.z)[row]),
-        float(rounded(file.suspects.suspicion)[row]),
-        float(rounded(file.risk, RISK_DIGITS)[row]),
+        float(_rounded(file.scored.entropy)[row]),
+        float(_rounded(file.z)[row]),
+        float(_rounded(file.suspects.suspicion)[row]),
+        float(_rounded(file.risk, RISK_DIGITS)[row]),
         excerpt.reasons,
         next((each for each in findings_of(analysis) if each.place == place), None),
         _explain_tokens(family, usages, places, file.scored, tokens),
@@ -137,7 +138,7 @@ def _opinions(text: str, stream: Stream, candidates: Sequence[Candidate]) -> Ite
             found = text[stream.start[each.span[0]] : stream.end[each.span[-1]]]
             figures = *each.opinions, each.suspicion
             meant = each.replacement(text) or ""
-            yield Opinion(each.kind, found, meant, *rounded(np.array(figures)).tolist())
+            yield Opinion(each.kind, found, meant, *_rounded(np.array(figures)).tolist())
 
 
 def _explain_tokens(
@@ -161,7 +162,7 @@ def _explain_tokens(
                 for n in likeliest
             ]
         )
-    bits, (forward, backward) = rounded(file.bits), rounded(file.directed_bits)
+    bits, (forward, backward) = _rounded(file.bits), _rounded(file.directed_bits)
     position = cells.position if (cells := places.cells(usages.path)) else stream.position
     return [
         ExplainedToken(
@@ -174,3 +175,7 @@ def _explain_tokens(
         )
         for n, token in enumerate(tokens)
     ]
+
+
+def _rounded(values: Array, digits: int = 4) -> Floats:
+    return values.astype(np.float64).round(digits) + 0.0  # The sum turns -0.0 into 0.0.

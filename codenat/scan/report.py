@@ -6,36 +6,26 @@ from typing import Literal
 
 import numpy as np
 
-from codenat.arrays import Array, Bools, Floats
+from codenat.cache import Record, digest
+from codenat.detect.encoding import decode, encode
 from codenat.detect.evidence import Evidence
 from codenat.detect.findings import finding_of, fingerprinted, unnatural_finding
-from codenat.detect.lines import Scored
 from codenat.detect.protocol import Candidate
 from codenat.detect.registry import UNNATURAL
 from codenat.detect.results import Finding
-from codenat.detect.scoring import Focus
+from codenat.detect.scorer import Focus
 from codenat.detect.selection import selected
 from codenat.detect.silencing import silenced_lines
 from codenat.languages import is_notebook
 from codenat.risk.analysis import Analysis
-from codenat.risk.ranking import RISK_DIGITS, Ranked
+from codenat.risk.ranking import RISK_DIGITS
+from codenat.scan.functions import functions_of
+from codenat.scan.ranked_lines import DIGITS, RankedLines, is_plain, ranked_lines
 from codenat.scan.results import File, Line, Report, Summary, Unread
 from codenat.sources.snapshot import texts
-from codenat.syntax.stream import DATA_LINE, IMPORT_LINE
 
 Sort = Literal["risk", "suspicion", "entropy"]
 FEWEST_COMMITS = 30
-_FEWEST_TOKENS, _MOST_TOKENS = 4, 150
-
-
-def rounded(values: Array, digits: int = 4) -> Floats:
-    return values.astype(np.float64).round(digits) + 0.0  # The sum turns -0.0 into 0.0.
-
-
-def _is_plain(file: Scored) -> Bools:
-    """Imports, data, scraps and packed lines are often surprising, and seldom worth a look."""
-    is_odd_size = (file.tokens < _FEWEST_TOKENS) | (file.tokens > _MOST_TOKENS)
-    return file.of_type(IMPORT_LINE) | file.of_type(DATA_LINE) | is_odd_size
 
 
 def findings_of(
@@ -48,20 +38,24 @@ def findings_of(
     snapshot, policies, new = analysis.corpus.snapshot, analysis.policies, new or {}
     places = analysis.places
     chosen = {
-        path: list(choose(file.suspects.candidates, policies.of(path), new.get(path, ())))
-        for path, file in analysis.files.items()
+        path: best
+        for path in analysis.files
+        if (
+            best := list(
+                choose(analysis.suspects(path).candidates, policies.of(path), new.get(path, ()))
+            )
+        )
+        or max_z is not None
     }
     found: list[Finding] = []
-    for path, text in texts(
-        snapshot.tree, (n for n in chosen if chosen[n] or max_z is not None)
-    ).items():
+    for path, text in texts(snapshot.tree, chosen).items():
         file, family = analysis.files[path], analysis.family(path)
-        evidence = Evidence(family.model.files, family.stats, path, file.scored.stream)
+        evidence = Evidence(family.scorer.files, family.stats, path, file.scored.stream)
         own = [finding_of(each, evidence, text, places) for each in chosen[path]]
         if max_z is not None:
             told = [places.line_of(each.place) for each in own]
             told += list(silenced_lines(evidence.stream, UNNATURAL))
-            is_unnatural = (file.z > max_z) & analysis.judged(path) & ~_is_plain(file.scored)
+            is_unnatural = (file.z > max_z) & analysis.judged(path) & ~is_plain(file.scored)
             for row in np.flatnonzero(is_unnatural & ~np.isin(file.scored.numbers, told)):
                 figures = float(file.z[row]), float(file.suspects.suspicion[row])
                 own.append(
@@ -78,56 +72,54 @@ def _in_file(line: Line, analysis: Analysis) -> Line:
     return replace(line, line=place.line, cell=place.cell, cell_line=place.cell_line)
 
 
-def report_of(
-    analysis: Analysis, findings: list[Finding], top: int | None, sort: Sort, with_history: bool
-) -> Report:
-    files = list(analysis.files.values())
-    judged = [analysis.judged(file.path) for file in files]
-    sizes = [int(each.sum()) for each in judged]
-    owner = np.repeat(np.arange(len(files)), sizes)
-
-    def column(of: Callable[[Ranked], Array], dtype: type = float) -> Array:
-        parts = (of(file)[rows] for file, rows in zip(files, judged, strict=True))
-        return np.concatenate([np.zeros(0, dtype), *parts])
-
-    numbers, tokens = (
-        column(lambda file: file.scored.numbers, int),
-        column(lambda file: file.scored.tokens, int),
+def old_findings(analysis: Analysis) -> list[Finding]:
+    """Like `findings_of` with no new line. They are stored beside the scores."""
+    cache, name = (
+        analysis.corpus.cache,
+        digest("findings", *(n.scorer.slot for n in analysis.families.values())),
     )
-    exact = column(lambda file: file.scored.entropy)
-    figures = {
-        "entropy": rounded(exact),
-        "z": rounded(column(lambda file: file.z)),
-        "suspicion": rounded(column(lambda file: file.suspects.suspicion)),
-        "risk": rounded(column(lambda file: file.risk), RISK_DIGITS),
-    }
-    order = np.argsort(-figures[sort], kind="stable")
+    if stored := analysis.key and cache.read_if(name, analysis.key):
+        return list(decode(stored.facts["findings"]))
+    found = findings_of(analysis)
+    if analysis.key and not analysis.corpus.has_failures:
+        cache.write_for(name, analysis.key, Record({"findings": encode(found)}, {}))
+    return found
+
+
+def _lines(analysis: Analysis, ranked: RankedLines, top: int | None, sort: Sort) -> list[Line]:
+    order = np.argsort(-getattr(ranked, sort), kind="stable")
     if top is not None:
-        last = column(lambda file: _is_plain(file.scored), bool)[order] & (sort != "suspicion")
+        last = ranked.is_plain[order] & (sort != "suspicion")
         order = order[np.sort(np.argsort(last, kind="stable")[:top])]
-    paths = [files[each].path for each in owner[order].tolist()]
+    owners = np.cumsum(ranked.lines).searchsorted(order, "right").tolist()
+    paths = list(map(list(analysis.files).__getitem__, owners))
+    figures = (ranked.figure(name, order) for name in DIGITS)
     lines = list(
-        map(Line, paths, *(each[order].tolist() for each in (numbers, tokens, *figures.values())))
+        map(Line, paths, ranked.number[order].tolist(), ranked.tokens[order].tolist(), *figures)
     )
     if notebooks := set(filter(is_notebook, set(paths))):
         analysis.places.load(notebooks)
         lines = [_in_file(each, analysis) if each.path in notebooks else each for each in lines]
+    return lines
 
-    bits, size, total = (
-        np.bincount(owner, each, len(files)) for each in (exact * tokens, tokens, figures["risk"])
-    )
-    columns = (
-        sizes,
-        rounded(bits / np.maximum(size, 1)).tolist(),
-        rounded(total, RISK_DIGITS).tolist(),
-    )
-    languages = analysis.corpus.snapshot.languages
-    rows = [
-        File(file.path, languages[file.path].name_for(file.path), *values)
-        for file, *values in zip(files, *columns, strict=True)
+
+def _files(analysis: Analysis, ranked: RankedLines, sort: Sort) -> list[File]:
+    sums = np.append(0, np.cumsum(ranked.risk, dtype=np.int64))[
+        np.append(0, np.cumsum(ranked.lines))
     ]
-    rows.sort(key=lambda row: -(row.entropy if sort == "entropy" else row.risk))
+    languages, rows = analysis.corpus.snapshot.languages, []
+    for path, risk in zip(analysis.files, (np.diff(sums) / 10**RISK_DIGITS).tolist(), strict=True):
+        own = analysis.family(path).totals[path]
+        entropy = round(own.bits / max(own.tokens, 1), DIGITS["entropy"])
+        rows.append(File(path, languages[path].name_for(path), own.lines, entropy, risk))
+    return sorted(rows, key=lambda row: -(row.entropy if sort == "entropy" else row.risk))
 
+
+def unranked_report(
+    analysis: Analysis, findings: list[Finding], with_history: bool = False
+) -> Report:
+    totals = [own for each in analysis.families.values() for own in each.totals.values()]
+    tokens = sum(each.tokens for each in totals)
     past = analysis.past
     commits = len(past.log.commits) if past else 0
     if not past:
@@ -135,14 +127,31 @@ def report_of(
     else:
         history = "thin" if commits < FEWEST_COMMITS or past.log.incomplete else "full"
     summary = Summary(
-        files=len(files),
-        lines=len(owner),
-        tokens=int(tokens.sum()),
-        bits_per_token=round(float(bits.sum() / max(size.sum(), 1)), 4),
+        files=len(totals),
+        lines=sum(each.lines for each in totals),
+        tokens=tokens,
+        bits_per_token=round(sum(each.bits for each in totals) / max(tokens, 1), 4),
         history=history,
         commits=commits,
         fixes=sum(past.is_fix) if past else 0,
         dependencies=analysis.dependencies,
         unread=tuple(Unread(*each) for each in analysis.unread.most_common()),
     )
-    return Report(summary, findings, lines, rows, analysis.skipped, analysis.warnings, analysis)
+    return Report(summary, findings, [], [], analysis.skipped, analysis.warnings, analysis)
+
+
+def report_of(
+    analysis: Analysis,
+    findings: list[Finding],
+    top: int | None,
+    sort: Sort,
+    with_history: bool,
+    with_functions: bool = False,
+) -> Report:
+    ranked = ranked_lines(analysis)
+    return replace(
+        unranked_report(analysis, findings, with_history),
+        lines=_lines(analysis, ranked, top, sort),
+        files=_files(analysis, ranked, sort),
+        functions=functions_of(analysis, ranked, top) if with_functions else [],
+    )

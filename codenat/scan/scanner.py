@@ -1,13 +1,15 @@
 """Analyse whole files, or a change, in the way that a project was opened."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from codenat.cache import Cache
 from codenat.detect.pipeline import DESCRIBED
-from codenat.detect.scoring import Focus, Options
+from codenat.detect.scorer import Focus, Options
 from codenat.errors import Error
+from codenat.executors.executor import Executor
+from codenat.executors.processes import Processes
 from codenat.history.changes import Step
 from codenat.history.past import Past
 from codenat.history.reading import read_past
@@ -42,6 +44,8 @@ class Scanner:
     judges: Judges
     progress: Progress
     sensitivity: str | None = None  # In place of the setting.
+    executor: Executor = field(default_factory=Processes)
+    cache: Cache = field(default_factory=Cache)
 
     def __post_init__(self) -> None:
         if self.sensitivity not in (None, *SENSITIVITIES):
@@ -57,25 +61,27 @@ class Scanner:
     ) -> tuple[Corpus, Past | None, str]:
         snapshot, commit = self.location.snapshot(parts, rev)
         snapshot.settings = self._adjusted(snapshot.settings)
-        cache, repository = Cache(), self.location.repository
+        cache, repository = self.cache, self.location.repository
         past = (
             read_past(repository, snapshot, commit, cache, self.progress)
             if history and repository
             else None
         )
         series = self.location.series(commit is not None)
-        return Corpus(snapshot, cache, self.progress), past, series
+        return Corpus(snapshot, cache, self.progress, self.executor), past, series
 
     def files(self, parts: Sequence[str], rev: str | None, history: bool) -> Scanned:
         corpus, past, series = self.open(parts, rev, history)
         terms = self.judges.terms(corpus.snapshot.settings)
-        analysis = Analysis.of(corpus, parts, self.options(corpus, series, terms), past)
+        analysis = Analysis.of(
+            corpus, parts, self.options(corpus, series, terms), past, is_stored=True
+        )
         analysis.require_source(", ".join(str(self.location.root / part) for part in parts))
         return Scanned(analysis, terms, {})
 
     def change(self, step: Step, named: Sequence[str], extent: Extent, is_past: bool) -> Scanned:
         settings = self._adjusted(self.location.settings(otherwise=step.tree))
-        corpus = Corpus(snapshot := Snapshot(step.tree, settings), Cache(), self.progress)
+        corpus = Corpus(snapshot := Snapshot(step.tree, settings), self.cache, self.progress)
         parts = named or [part for part in self.location.parts if part]
         focus, new, skipped = select(step, corpus, parts, extent)
         left_out = [each.path for each in snapshot.skipped if each.path in named]

@@ -32,7 +32,7 @@ def views_of(analysis: Analysis, paths: Sequence[str]) -> Iterator[View]:
     """The expectations are those of the repository's own model, whatever is mixed in."""
     sources, tasks = texts(analysis.corpus.snapshot.tree, paths), []
     for family in analysis.families.values():
-        own = [analysis.files[path] for path in sorted(family.files.keys() & sources.keys())]
+        own = [analysis.files[path] for path in sorted(family.totals.keys() & sources.keys())]
         tasks += [own[part] for part in batches([len(file.scored.stream) for file in own])]
 
     def work(files: list[Ranked]) -> Iterator[View]:

@@ -2,16 +2,19 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
+from weakref import WeakValueDictionary
 
+from codenat.recent import Recent
 from codenat.semantics.dependencies import Dependencies
 from codenat.semantics.index import EditedIndex, Key, NameIndex
 from codenat.semantics.modules import Module
 from codenat.semantics.rules import rules_of
 from codenat.sources.snapshot import texts
-from codenat.syntax.corpus import Corpus
+from codenat.syntax.corpus import TOKENS_A_FILE, Corpus
 
+_KEPT_TOKENS = 400_000
 MOST_FILES = 40
 """A name that more files than this define is too ambiguous to be worth reading them."""
 
@@ -28,6 +31,24 @@ def _with(folders: Mapping[str, set[str]], paths: Iterable[str]) -> dict[str, se
             is_new = folder not in added
             added[folder].add(f"{name}/")
     return {**folders, **{n: names.union(folders.get(n, ())) for n, names in added.items()}}
+
+
+class _Modules:
+    """A path has one module for as long as anything refers to it, and the latest stay anyway."""
+
+    def __init__(self) -> None:
+        self._alive = WeakValueDictionary[str, Module]()
+        self._recent, self._missing = Recent[Module](_KEPT_TOKENS), set[str]()
+
+    def get(self, path: str, read: Callable[[str], Module | None]) -> Module | None:
+        if (module := self._recent.get(path)) or path in self._missing:
+            return module
+        if module := self._alive.get(path) or read(path):
+            module = self._alive.setdefault(path, module)
+            self._recent.put(path, module, len(module.stream) + TOKENS_A_FILE)
+        else:
+            self._missing.add(path)
+        return module
 
 
 class Files:
@@ -47,7 +68,9 @@ class Files:
         self._stored = NameIndex(corpus, readable, f"{series} {family}")
         self._index: NameIndex | EditedIndex = self._stored
         self._edits: Mapping[str, Module | None] = {}
-        self._modules: dict[str, Module | None] = {}
+        self._modules = _Modules()
+        self._holders: dict[str, list[str]] = {}
+        self.texts_read: set[str] = set()
 
     def edited(self, edits: Mapping[str, Module | None]) -> "Files":
         """Return the same files, but with some replaced, added or, for None, removed."""
@@ -66,9 +89,7 @@ class Files:
     def module(self, path: str) -> Module | None:
         if path in self._edits:
             return self._edits[path]
-        if path not in self._modules:
-            self._modules[path] = self._read(path)
-        return self._modules[path]
+        return self._modules.get(path, self._read)
 
     def _read(self, path: str) -> Module | None:
         if os.path.isabs(path):
@@ -103,7 +124,10 @@ class Files:
         return name in self.listing(folder)
 
     def folders_with(self, name: str) -> list[str]:
-        return sorted(folder for folder, names in self._folders.items() if name in names)
+        if name not in self._holders:
+            self._holders[name] = sorted(n for n, names in self._folders.items() if name in names)
+        return self._holders[name]
 
     def text(self, path: str) -> str:
+        self.texts_read.add(path)
         return texts(self.corpus.snapshot.tree, [path]).get(path, "")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from codenat.syntax.stream import Kind, Role, token_id
 from codenat.syntax.tables import Flag, ScopeKind
 
 _MOST_UNSTORED = 150  # Files.
+_FILES_A_TASK, _TASKS_A_WORKER = 50, 5
 _FILE_BITS = 24
 _FILE = (1 << _FILE_BITS) - 1
 
@@ -69,18 +71,28 @@ def _base_names(module: Module) -> Iterable[str]:
                 yield from (each.member or "" for each in module.imports.get(binding, ()))
 
 
+def _keys_in(corpus: Corpus, paths: list[str]) -> list[Hashes]:
+    streams, languages = corpus.load(paths)[0], corpus.snapshot.languages
+    return [
+        keys_of(Module(path, streams[path], languages[path]))
+        if path in streams
+        else np.zeros(0, np.uint64)
+        for path in paths
+    ]
+
+
 class _Postings:
     def __init__(self, entries: Hashes, paths: list[list[str]]) -> None:
         """An entry is a key with a file's number in its low bits. A file may have no path now."""
         self.entries, self._paths = entries, paths
 
     @classmethod
-    def of(cls, modules: Iterable[tuple[Module, list[str]]]) -> "_Postings":
-        parts, paths = [np.zeros(0, np.uint64)], list[list[str]]()
-        for module, own in modules:
-            parts.append(keys_of(module) | np.uint64(len(paths)))
-            paths.append(own)
-        return cls(np.sort(np.concatenate(parts)), paths)
+    def of(cls, keys: Iterable[Hashes], paths: list[list[str]]) -> "_Postings":
+        entries = np.concatenate(
+            [np.zeros(0, np.uint64), *(n | np.uint64(f) for f, n in enumerate(keys))]
+        )
+        entries.sort()
+        return cls(entries, paths)
 
     def paths(self, key: Hashes) -> list[str]:
         first, stop = self.entries.searchsorted(np.append(key, key | np.uint64(_FILE)))
@@ -110,11 +122,13 @@ class NameIndex:
         return [base, self._postings(by_content[key] for key in new)]
 
     def _postings(self, copies: Iterable[list[str]]) -> _Postings:
-        groups, languages = list(copies), self._corpus.snapshot.languages
-        streams, _ = self._corpus.load(each[0] for each in groups)
-        return _Postings.of(
-            (Module(each[0], streams[each[0]], languages[each[0]]), each) for each in groups
+        groups, corpus = list(copies), self._corpus
+        firsts = range(0, len(groups), _FILES_A_TASK)
+        tasks = [[each[0] for each in groups[n : n + _FILES_A_TASK]] for n in firsts]
+        found = corpus.executor.map(
+            _keys_in, corpus, tasks, corpus.workers_for(len(tasks) // _TASKS_A_WORKER)
         )
+        return _Postings.of(chain.from_iterable(found), groups)
 
     def paths(self, key: Key, name: str) -> list[str]:
         wanted = _keys(key, np.array([token_id(name)], np.uint64))
@@ -129,7 +143,8 @@ class EditedIndex:
 
     @cached_property
     def _postings(self) -> _Postings:
-        return _Postings.of((each, [path]) for path, each in self._edits.items() if each)
+        present = {path: each for path, each in self._edits.items() if each}
+        return _Postings.of(map(keys_of, present.values()), [[path] for path in present])
 
     def paths(self, key: Key, name: str) -> list[str]:
         kept = [path for path in self._index.paths(key, name) if path not in self._edits]

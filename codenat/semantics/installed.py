@@ -19,22 +19,35 @@ from codenat.sources.trees import Tree
 _REQUIREMENTS = re.compile(r"requirements[\w-]*\.txt|requirements/[\w-]+\.txt")
 _GO_REQUIRE = re.compile(r"(?m)^\s*(?:require\s+)?([\w.~/-]+)\s+(v\S+)\s*(?://.*)?$")
 _RANGE = re.compile(r"([\^~=]?)v?(\d+)\.(\d+)\.(\d+)")
+_VARIABLES = ("VIRTUAL_ENV", "GOPATH", "GOMODCACHE", "CARGO_HOME", "CPATH", "C_INCLUDE_PATH")
 
 
-class Project(NamedTuple):
-    root: Path
-    tree: Tree  # Manifests are read from the version that is judged.
-    folders: tuple[str, ...] = ()  # From the settings: an environment, or folders of headers.
+class Project:
+    """It notes the user's environment, since that of a cluster's worker is another."""
+
+    def __init__(self, root: Path, tree: Tree, folders: tuple[str, ...] = ()) -> None:
+        """Manifests are read from `tree`. `folders` name an environment, or hold headers."""
+        self.root, self.tree = root, tree
+        self.folders = tuple(map(os.path.expanduser, folders))
+        self.variables = {name: os.environ.get(name, "") for name in _VARIABLES}
+        self.home, self.own_environment = os.path.expanduser("~"), sys.prefix
+        self._manifests: dict[str, str] = {}
+
+    @cached_property
+    def _paths(self) -> set[str]:
+        return set(self.tree.paths)
 
     def nearest(self, folder: str, name: str) -> tuple[str, str]:
         """Return the folder and the text of the nearest manifest above a folder."""
         folder = "" if os.path.isabs(folder) else folder
-        while (path := posixpath.join(folder, name)) not in self.tree.paths and folder:
+        while (path := posixpath.join(folder, name)) not in self._paths and folder:
             folder = posixpath.dirname(folder)
-        return folder, texts(self.tree, {path}.intersection(self.tree.paths)).get(path, "")
+        if path not in self._manifests:
+            self._manifests[path] = texts(self.tree, {path} & self._paths).get(path, "")
+        return folder, self._manifests[path]
 
     def named_folders(self) -> list[Path]:
-        found = [self.root / Path(each).expanduser() for each in self.folders]
+        found = [self.root / each for each in self.folders]
         if missing := [each for each in found if not each.is_dir()]:
             raise Error(f"`dependencies` in the settings names {missing[0]}, which is no folder")
         return found
@@ -76,9 +89,9 @@ class _Python:
     @cached_property
     def _site(self) -> Path | None:
         """The environment that codenat runs in counts only if the project names or holds it."""
-        root, active = self._project.root, os.environ.get("VIRTUAL_ENV")
+        root, active = self._project.root, self._project.variables["VIRTUAL_ENV"]
         places = [*self._project.named_folders(), root / ".venv", root / "venv"]
-        if active and Path(active).resolve() != Path(sys.prefix).resolve():
+        if active and Path(active).resolve() != Path(self._project.own_environment).resolve():
             places.append(Path(active))
         patterns = ("lib/python*/site-packages", "Lib/site-packages")
         return next((s for n in places for p in patterns for s in sorted(n.glob(p))), None)
@@ -196,8 +209,8 @@ def _go(project: Project, folder: str, name: str) -> Installed | None:
     module, version = max(required, key=lambda each: len(each[0]), default=("", ""))
     if not module or re.search(rf"(?m)^\s*(replace\s+)?{re.escape(module)}\s.*=>", text):
         return None
-    workspace = os.environ.get("GOPATH", "").split(os.pathsep)[0] or os.path.expanduser("~/go")
-    cache = Path(os.environ.get("GOMODCACHE") or Path(workspace, "pkg", "mod"))
+    workspace = project.variables["GOPATH"].split(os.pathsep)[0] or Path(project.home, "go")
+    cache = Path(project.variables["GOMODCACHE"] or Path(workspace, "pkg", "mod"))
     escaped = re.sub("[A-Z]", lambda match: f"!{match[0].lower()}", module)
     for place in (project.root / home / "vendor" / module, cache / f"{escaped}@{version}"):
         if (path := place / name[len(module) + 1 :]).is_dir():
@@ -212,7 +225,7 @@ def _cargo(project: Project, folder: str, name: str) -> Installed | None:
         return None
     [(crate, version)] = found
     registry = Path(
-        os.environ.get("CARGO_HOME") or os.path.expanduser("~/.cargo"), "registry", "src"
+        project.variables["CARGO_HOME"] or Path(project.home, ".cargo"), "registry", "src"
     )
     for place in (project.root / home / "vendor" / crate, *registry.glob(f"*/{crate}-{version}")):
         if (path := place / "src" / "lib.rs").is_file():
@@ -222,7 +235,7 @@ def _cargo(project: Project, folder: str, name: str) -> Installed | None:
 
 def _header(project: Project, folder: str, name: str) -> Installed | None:
     """Only folders that the project or the compiler's variables name are searched."""
-    variables = (os.environ.get(each, "") for each in ("CPATH", "C_INCLUDE_PATH"))
+    variables = (project.variables[each] for each in ("CPATH", "C_INCLUDE_PATH"))
     places = [Path(n) for each in variables for n in each.split(os.pathsep) if os.path.isabs(n)]
     beside = [Path(folder)] if os.path.isabs(folder) else []
     for place in (*beside, *project.named_folders(), *places):

@@ -1,6 +1,5 @@
 """Say what a name refers to: a definition, certainly nothing, or unknown."""
 
-import threading
 from functools import cached_property
 
 from codenat.semantics.answers import (
@@ -32,13 +31,10 @@ _DEEPEST = 25  # Definitions that are followed to answer one question.
 
 
 class SemanticModel:
-    """The names of one language family. Everything is worked out when it is first asked for.
-
-    Hold `lock` while asking from several threads.
-    """
+    """The names of one language family. Everything is worked out when it is first asked for."""
 
     def __init__(self, files: Files) -> None:
-        self.files, self.rules, self.lock = files, rules_of(files.family), threading.RLock()
+        self.files, self.rules = files, rules_of(files.family)
         self._shared = SharedNames(files)
         self._spaces = Spaces(self, files)
         self._importer = Importer(self, self._spaces)

@@ -46,11 +46,15 @@ def matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
 class Exclusions:
     def __init__(self, settings: Settings, attributes: dict[str, str]) -> None:
         """`attributes` holds the text of each `.gitattributes`, by the folder's path and a `/`."""
+        self._given = settings, attributes
         try:
             self._excluded, self._included = matcher(settings.exclude), matcher(settings.include)
         except ValueError as error:
             raise Error(f"a pattern in the settings is wrong: {error}") from None
         self._attributes = Attributes(attributes, [f"linguist-{mark}" for mark in _CONVENTIONS])
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Exclusions, self._given
 
     def reason(self, path: str) -> str | None:
         """Return why a path is left out, or None."""

@@ -13,8 +13,9 @@ from codenat.settings import SETTINGS_FILES
 from codenat.sources.git import MissingObject, Repository, blob_id
 from codenat.sources.text import too_large
 
-_OPENING_BYTES = 256
+_OPENING_BYTES, _KEPT_BYTES = 256, 64 << 20
 SYMLINK, MISSING = "symbolic link", "missing from this clone"
+CHANGED = "changed during the run"
 _MOST_LINKS = 40
 _SYMLINK_MODE, _SUBMODULE_MODE = "120000", "160000"
 
@@ -46,17 +47,27 @@ class Tree(Protocol):
 
 
 class DiskTree:
-    """A file is read once, so that an edit during the run cannot part a content from its id."""
+    """An edit during the run cannot part a content from its id.
+
+    Contents are kept as they were first read, as far as there is room. One that has to be read
+    again, and is different then, counts as unreadable.
+    """
 
     def __init__(self, root: Path, paths: Iterable[str], algorithm: str = "sha1") -> None:
         self._root = root
         self._algorithm = algorithm
-        self._contents: dict[str, bytes | Skipped] = {}
+        self._blobs: dict[str, str | Skipped] = {}
+        self._contents: dict[str, bytes] = {}
+        self._room = _KEPT_BYTES
         self.paths = sorted(paths)
 
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_contents": {}}
+
     def blob(self, path: str) -> str | Skipped:
-        content = self._content(path)
-        return blob_id(content, self._algorithm) if isinstance(content, bytes) else content
+        if path not in self._blobs:
+            self._content(path)
+        return self._blobs[path]
 
     def read(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | Skipped]]:
         return ((path, self._content(path)) for path in paths)
@@ -69,9 +80,15 @@ class DiskTree:
         return _followed(self._root / path)
 
     def _content(self, path: str) -> bytes | Skipped:
-        if path not in self._contents:
-            self._contents[path] = self._load(path)
-        return self._contents[path]
+        if path in self._contents:
+            return self._contents[path]
+        content = self._load(path)
+        blob = blob_id(content, self._algorithm) if isinstance(content, bytes) else content
+        if (first := self._blobs.setdefault(path, blob)) != blob:
+            return first if isinstance(first, Skipped) else Skipped(path, CHANGED)
+        if isinstance(content, bytes) and len(content) <= self._room:
+            self._contents[path], self._room = content, self._room - len(content)
+        return content
 
     def _load(self, path: str, most: int = -1) -> bytes | Skipped:
         try:

@@ -1,17 +1,31 @@
 """The token streams of a snapshot's files, lexed once and then kept in the cache."""
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, partial
 from importlib.util import find_spec
+from itertools import chain, count, islice
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
-from codenat.cache import Cache, Record, digest
+from codenat.cache import Cache, digest
+from codenat.cores import MOST_CORES
+from codenat.executors.executor import Executor
+from codenat.executors.processes import Processes
 from codenat.languages import FOLDER, Language, languages
 from codenat.progress import Progress, silent
+from codenat.recent import Recent
 from codenat.sources.snapshot import Snapshot
-from codenat.sources.trees import Skipped
+from codenat.sources.trees import CHANGED, MISSING, Skipped
 from codenat.syntax.stream import Stream
 
+if TYPE_CHECKING:
+    from codenat.syntax.jobs import Job, Lexed
+
+_Value = TypeVar("_Value")
+_BYTES_A_TASK, _TASKS_A_WORKER = 130_000, 3  # Less is lexed sooner than a process starts.
+_KEPT_TOKENS = 200_000
+TOKENS_A_FILE = 100
+"""An empty stream takes as much memory as these."""
 _NOT_LEXER_MODULES = ("batch", "buffer", "corpus", "listing", "structure", "words")
 _SOURCE_MODULES = ("content", "documents", "text")
 _CONTAINER_MODULES = ("code", "embedded", "magics", "markup", "notebooks")
@@ -41,12 +55,33 @@ def lexer_version(language: Language) -> str:
 
 
 class Corpus:
-    def __init__(self, snapshot: Snapshot, cache: Cache, progress: Progress = silent) -> None:
+    """It keeps the streams that were used last. A worker's copy starts with none."""
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        cache: Cache,
+        progress: Progress = silent,
+        executor: Executor | None = None,
+    ) -> None:
         self.snapshot = snapshot
         self.cache = cache
         self.progress = progress
+        self.executor = executor or Processes()
+        self.has_failures = False
+        """Whether a file was left out for a reason that may pass."""
         self._keys: dict[str, str | Skipped] = {}
-        self._loaded: dict[str, Stream | str] = {}  # By key: the stream, or why there is none.
+        # These go by key:
+        self._lengths: dict[str, int | str] = {}  # In tokens, or else why there is no stream.
+        self._unstored: dict[str, Stream] = {}
+        self._recent = Recent[Stream](_KEPT_TOKENS)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Corpus, (self.snapshot, self.cache, silent, Executor()), {"_keys": self._keys}
+
+    def workers_for(self, tasks: int) -> int:
+        """Return how many workers are worth starting for tasks that read the cache."""
+        return 0 if self.cache.has_failed else tasks
 
     def family(self, name: str) -> list[str]:
         """Return the paths of the files that are modelled together."""
@@ -64,56 +99,93 @@ class Corpus:
 
     def cached(self, key: str) -> Stream | str | None:
         """Return what is known of a content, which need not be in this snapshot."""
-        if key not in self._loaded and (record := self.cache.read(key)):
-            self._keep(key, record)
-        return self._loaded.get(key)
+        if isinstance(reason := self._lengths.get(key), str):
+            return reason
+        if (stream := self._recent.get(key)) is None and (
+            stream := self._unstored.get(key)
+        ) is None:
+            if not (record := self.cache.read(key)):
+                return None
+            if reason := record.facts.get("skipped"):
+                self._lengths[key] = str(reason)
+                return str(reason)
+            stream = Stream.from_record(record)
+            self._lengths[key] = len(stream)
+            self._recent.put(key, stream, len(stream) + TOKENS_A_FILE)
+        return stream
 
     def release(self) -> None:
         """Let go of the streams. They come from the cache if they are asked for again."""
-        self._loaded = {}
+        self._recent = Recent(_KEPT_TOKENS)
+
+    def lengths(self, paths: Iterable[str]) -> tuple[dict[str, int], list[Skipped]]:
+        """Like `load`, but give only each stream's length, so that any number of them fit."""
+        keys = {path: self.key(path) for path in paths}
+        new = (n for n, key in keys.items() if isinstance(key, str) and key not in self._lengths)
+        self._lex([path for path in new if self.cached(str(keys[path])) is None])
+        return _parted({n: self._lengths[k] if isinstance(k, str) else k for n, k in keys.items()})
 
     def load(self, paths: Iterable[str]) -> tuple[dict[str, Stream], list[Skipped]]:
         """Return the streams of the paths, in their order, and the files that have none."""
         keys = {path: self.key(path) for path in paths}
-        new = {
-            key: path
-            for path, key in keys.items()
-            if isinstance(key, str) and self.cached(key) is None
-        }
-        failures = self._lex({path: key for key, path in new.items()}) if new else {}
-        streams, skipped = {}, []
-        for path, key in keys.items():
-            if isinstance(key, Skipped):
-                skipped.append(key)
-            elif isinstance(found := failures.get(key) or self._loaded[key], str):
-                skipped.append(Skipped(path, found))
-            else:
-                streams[path] = found
-        return streams, skipped
+        found = {n: self.cached(key) if isinstance(key, str) else key for n, key in keys.items()}
+        self._lex(new := [path for path, each in found.items() if each is None])
+        found |= {path: self.cached(str(keys[path])) for path in new}
+        return _parted({n: "lost from the cache" if s is None else s for n, s in found.items()})
 
-    def _lex(self, keys: dict[str, str]) -> dict[str, str]:
-        """Return, by key, the failures that may not happen next time and so are not cached."""
-        from codenat.syntax.workers import Job, lex_all
+    def _lex(self, paths: list[str]) -> None:
+        """A failure may not happen next time, so it is not cached."""
+        if not paths:
+            return
+        from codenat.syntax.jobs import lex_jobs
 
-        failures, jobs = {}, {}
-        for path, content in self.snapshot.tree.read(keys):
+        distinct = list({self.key(path): path for path in paths}.values())
+        tasks = self._tasks(distinct)
+        ahead = list(islice(tasks, _TASKS_A_WORKER * MOST_CORES))
+        attempts = partial(self.executor.attempts, lex_jobs, self.cache)
+        crashed, done = [], count(1)
+        with self.executor:
+            for jobs, results in attempts(chain(ahead, tasks), len(ahead) // _TASKS_A_WORKER):
+                crashed += [[job] for job in jobs if results is None]
+                for job, lexed in zip(jobs, results or (), strict=False):
+                    self._note(job.key, lexed)
+                    self.progress("Lexing", next(done), len(distinct))
+            # A file that kills its worker costs that file alone.
+            for [job], results in attempts(crashed, 2) if crashed else ():
+                self._note(job.key, results[0] if results else None)
+
+    def _tasks(self, paths: list[str]) -> Iterator[list["Job"]]:
+        from codenat.syntax.jobs import Job
+
+        jobs, size, snapshot = list[Job](), 0, self.snapshot
+        for path, content in snapshot.tree.read(paths):
             if isinstance(content, Skipped):
-                failures[keys[path]] = content.reason
-            else:
-                vouched_for = self.snapshot.exclusions.vouches_for(path)
-                language = self.snapshot.languages[path]
-                name = language.name if language.container else language.folder
-                jobs[keys[path]] = Job(name, vouched_for, content)
-        for done, (key, record) in enumerate(
-            zip(jobs, lex_all(list(jobs.values())), strict=True), 1
-        ):
-            if record:
-                self.cache.write(key, record)
-                self._keep(key, record)
-            else:
-                failures[key] = "the lexer failed on it"
-            self.progress("Lexing", done, len(jobs))
-        return failures
+                self._lengths[str(self.key(path))] = content.reason
+                self.has_failures |= content.reason in (MISSING, CHANGED)
+                continue
+            vouched_for = snapshot.exclusions.vouches_for(path)
+            jobs.append(Job(str(self.key(path)), snapshot.languages[path], vouched_for, content))
+            if (size := size + len(content)) >= _BYTES_A_TASK:
+                yield jobs
+                jobs, size = [], 0
+        if jobs:
+            yield jobs
 
-    def _keep(self, key: str, record: Record) -> None:
-        self._loaded[key] = record.facts.get("skipped") or Stream.from_record(record)
+    def _note(self, key: str, lexed: "Lexed | None") -> None:
+        self._lengths[key] = lexed.length if lexed else "the lexer failed on it"
+        self.has_failures |= not lexed
+        if lexed and lexed.unstored:
+            self.cache.has_failed = True
+            if isinstance(lexed.length, int):
+                self._unstored[key] = Stream.from_record(lexed.unstored)
+
+
+def _parted(found: Mapping[str, _Value | str | Skipped]) -> tuple[dict[str, _Value], list[Skipped]]:
+    """Text is a reason to skip a file."""
+    kept, skipped = {}, []
+    for path, each in found.items():
+        if isinstance(each, str | Skipped):
+            skipped.append(Skipped(path, each) if isinstance(each, str) else each)
+        else:
+            kept[path] = each
+    return kept, skipped

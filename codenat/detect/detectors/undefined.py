@@ -1,9 +1,10 @@
 """A name, member, import, keyword or macro that certainly does not exist where it stands."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from enum import IntEnum
+from functools import partial
 
 import numpy as np
 from rapidfuzz.distance import OSA
@@ -180,7 +181,7 @@ def _bare(context: DetectorContext, position: int) -> Hit:
             hit.counts["defined"] or hit.counts["imported"] or hit.counts["parameter"]
         )
         told = f"`{name}` is defined nowhere" if is_nowhere else hit.claim
-        return hit._replace(evidence=_with_usage(str(hit.edit[0]), token, told))
+        return hit._replace(evidence=partial(_with_usage, str(hit.edit[0]), token, told))
     if is_member and space:
         edit = (f"{receivers[0]}{code.semantics.accessors[0]}{bare(name)}",)
         return hit._replace(
@@ -201,13 +202,10 @@ def _bare(context: DetectorContext, position: int) -> Hit:
     return hit
 
 
-def _with_usage(meant: str, token: int, told: str) -> Callable[[Evidence], Iterator[Clause]]:
-    def explain(evidence: Evidence) -> Iterator[Clause]:
-        if evidence.count([meant]):
-            yield evidence.usage([meant], token)
-        yield Clause(told)
-
-    return explain
+def _with_usage(meant: str, token: int, told: str, evidence: Evidence) -> Iterator[Clause]:
+    if evidence.count([meant]):
+        yield evidence.usage([meant], token)
+    yield Clause(told)
 
 
 def _absent_names(context: DetectorContext) -> Iterator[Hit]:
@@ -318,7 +316,7 @@ def _macros(context: DetectorContext) -> Iterator[Hit]:
         names += [each for each in model.globals.names() if each[:2] == name[:2]]
         hit = _hit(context, Rule.MACRO, position, names, f"`{name}` appears nowhere else", [], {})
         if hit.kind and hit.edit and _misses_macro(context, position, str(hit.edit[0])):
-            evidence = _with_usage(str(hit.edit[0]), code.locate(position)[1], hit.claim)
+            evidence = partial(_with_usage, str(hit.edit[0]), code.locate(position)[1], hit.claim)
             yield hit._replace(evidence=evidence, guards={})
 
 

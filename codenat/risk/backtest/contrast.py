@@ -10,7 +10,7 @@ from codenat.arrays import Floats
 from codenat.cores import in_threads
 from codenat.counts.batch import Batch
 from codenat.detect.lines import Scored
-from codenat.detect.scoring import score
+from codenat.detect.scorer import score
 from codenat.models.cache_model import by_document
 from codenat.risk.analysis import Analysis
 from codenat.risk.backtest.periods import Traced

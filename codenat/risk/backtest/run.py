@@ -10,7 +10,7 @@ import numpy as np
 from codenat.arrays import Array, Floats, Ints
 from codenat.cache import Cache
 from codenat.cores import in_threads
-from codenat.detect.scoring import Options
+from codenat.detect.scorer import Options
 from codenat.history.messages import FixTitles
 from codenat.history.reading import ignored_in, read_past
 from codenat.history.szz import Tracer
@@ -149,6 +149,7 @@ def backtest(
             Corpus(snapshot, cache, staged), shipped, Options(location.series(True), saved), past
         )
         warnings += [f"at {date(period.time)}, {each}" for each in analysis.warnings]
+        analysis = analysis.with_files(dict(analysis.files))  # Each is looked at several times.
         files = list(analysis.files.values())
         places = [(file.path, line) for file in files for line in file.scored.numbers.tolist()]
         if not places:

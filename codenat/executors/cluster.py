@@ -1,0 +1,180 @@
+"""Spread work over a dask.distributed cluster. docs/cluster.md says what its workers must share."""
+
+import logging
+import os
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+from codenat import __version__
+from codenat.cache import Cache, Record, program_version
+from codenat.errors import Error
+from codenat.executors.executor import Executor, Pending, forget
+
+CONNECT_SECONDS, WORKERLESS_SECONDS = 10, 60
+_POLL_SECONDS = 1
+
+
+def _remote(version: str, folders: Mapping[str, str]) -> Callable[..., tuple[str, object]]:
+    """Return what a worker runs. It is sent as code, since the worker may have any codenat.
+
+    It returns a complaint, or else the result.
+    """
+    own = __version__
+
+    def run(name: str = "", job: bytes = b"", task: object = None) -> tuple[str, object]:
+        try:
+            import codenat
+        except ImportError:
+            return f"has no codenat: install version {own} there", None
+        try:
+            from codenat.cache import program_version
+            from codenat.executors.executor import perform
+
+            is_same = program_version() == version
+        except ImportError:
+            is_same = False
+        if not is_same:
+            theirs = getattr(codenat, "__version__", "of no version")
+            other = f"codenat {theirs}, not {own}"
+            if theirs == own:
+                other = f"another build of codenat {own}, or other versions of its libraries"
+            return f"has {other}: install the same packages on every worker", None
+        for path, title in folders.items():
+            if not os.path.exists(path):
+                return f"cannot see {title}: mount it at the same path on every worker", None
+        return "", perform(name, job, task) if name else None
+
+    return run
+
+
+class Cluster(Executor):
+    """It is connected inside a `with` block. Outside one, it works in place."""
+
+    def __init__(self, address: str, roots: Sequence[Path]) -> None:
+        super().__init__()
+        self._address = address
+        self._client: Any = None
+        self._threads, self._counted, self._is_connected = 0, 0.0, False
+        self._cache, self._probe = Cache(), os.urandom(16).hex()
+        self._roots = roots
+
+    def __enter__(self) -> Self:
+        if not self._depth and not self._counted:
+            try:
+                self._connect()
+            except BaseException:
+                self._stop()
+                raise
+        return super().__enter__()
+
+    def _connect(self) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise Error("--cluster needs dask: run `pip install 'codenat[cluster]'`") from None
+        if not self._cache.write(self._probe, Record({}, {})):
+            raise Error(
+                f"cannot write to the cache {self._cache.root}: "
+                "set CODENAT_CACHE_DIR to a shared folder"
+            )
+        folders = {str(each): f"the repository {each}" for each in self._roots}
+        folders[self._cache.path(self._probe)] = f"the cache {self._cache.root} (CODENAT_CACHE_DIR)"
+        self._run = _remote(program_version(), folders)
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        try:
+            self._client = Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except Exception as error:
+            cause = str(error).partition("\n")[0] or type(error).__name__
+            raise Error(
+                f"no dask scheduler answers at {self._address!r} ({cause}): "
+                "give the address that `dask scheduler` prints, such as tcp://host:8786"
+            ) from None
+        self._is_connected = True
+        self._wait(lambda: self._count() > 0, CONNECT_SECONDS)
+        for worker, (complaint, _) in self._client.run(self._run).items():
+            if complaint:
+                raise Error(f"the worker at {worker} {complaint}")
+
+    def _count(self) -> int:
+        """Return how many threads the workers have. They may come and go."""
+        if time.monotonic() - self._counted > _POLL_SECONDS or not self._threads:
+            try:
+                self._threads = sum(self._client.nthreads().values())
+            except Exception:
+                raise self._lost() from None
+            self._counted = time.monotonic()
+        return self._threads
+
+    def _lost(self) -> Error:
+        return Error(f"the scheduler at {self._address} is gone: start it, and run this again")
+
+    def _wait(self, is_done: Callable[[], bool], patience: float) -> None:
+        """A task would wait for ever in a cluster that has no worker."""
+        staffed = time.monotonic()
+        while not is_done():
+            if self._count():
+                staffed = time.monotonic()
+            elif time.monotonic() - staffed > patience:
+                raise Error(
+                    f"the cluster has had no worker for {patience} s: "
+                    f"start some with `dask worker {self._address}`"
+                )
+            else:
+                time.sleep(_POLL_SECONDS / 10)
+
+    def workers(self, wanted: int) -> int:
+        return max(self._count(), 2) if self._is_connected and wanted > 1 else 0
+
+    def _sender(self, job: bytes, count: int) -> Callable[[object], Pending]:
+        from distributed import KilledWorker
+
+        # A task's result, unlike scattered data, is made again if its worker dies.
+        name, client = os.urandom(8).hex(), self._client
+        shared = client.submit(bytes, job, pure=False)
+        cluster = self
+
+        class Sent:
+            def __init__(self, task: object) -> None:
+                # In a partial, dask does not look for keys of its own among the task's parts.
+                self._future = client.submit(_applied(cluster._run, name, task), shared, pure=False)
+                self._outcome: tuple[str, object] = "", None
+
+            def _is_done(self) -> bool:
+                with suppress(KilledWorker):
+                    try:
+                        self._outcome = self._future.result(_POLL_SECONDS)
+                    except TimeoutError:
+                        return False
+                    except (Error, KilledWorker):
+                        raise
+                    except Exception as error:
+                        if client.status != "running" or self._future.cancelled():
+                            raise cluster._lost() from None
+                        self._outcome = f"failed: {error!r}", None
+                return True
+
+            def result(self) -> object:
+                cluster._wait(self._is_done, WORKERLESS_SECONDS)
+                if complaint := self._outcome[0]:
+                    raise Error(f"a worker {complaint}")
+                return self._outcome[1]
+
+        return Sent
+
+    def _stop(self) -> None:
+        if self._is_connected:
+            with suppress(Exception):
+                self._client.run(
+                    forget, wait=True, on_error="ignore"
+                ) if self._client.status == "running" else None
+            with suppress(Exception):
+                self._client.close(CONNECT_SECONDS)
+        self._is_connected = False
+        self._cache.remove(self._probe)
+
+
+def _applied(run: Callable[..., object], name: str, task: object) -> Callable[[bytes], object]:
+    return lambda job: run(name, job, task)

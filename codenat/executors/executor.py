@@ -1,0 +1,99 @@
+"""Run a function over tasks. This executor does so in place, and its subclasses in workers."""
+
+import pickle
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Protocol, Self, TypeVar
+
+_Shared = TypeVar("_Shared")
+_Task = TypeVar("_Task")
+_Result = TypeVar("_Result")
+Work = Callable[[_Shared, _Task], _Result]
+"""A module's function. It never returns None, and may be run twice on one task."""
+
+_TASKS_A_WORKER = 4  # Sent ahead, so that one slow task leaves no worker idle.
+_jobs: dict[int, tuple[str, Any, Any]] = {}  # By thread: the last one's name, work and shared part.
+
+
+class Pending(Protocol):
+    def result(self) -> Any:
+        """Wait. Return None if the task's worker was lost."""
+
+
+class Executor:
+    """Workers last as long as the outermost `with` block or, outside one, a single `map`."""
+
+    def __init__(self) -> None:
+        self._depth = 0
+
+    def __enter__(self) -> Self:
+        self._depth += 1
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._depth -= 1
+        if not self._depth:
+            self._stop()
+
+    def workers(self, wanted: int) -> int:
+        """Return how many would share work that is worth starting so many for: 0, or 2 and more."""
+        return 0
+
+    def map(
+        self,
+        work: Work[_Shared, _Task, _Result],
+        shared: _Shared,
+        tasks: Iterable[_Task],
+        wanted: int,
+    ) -> Iterator[_Result]:
+        """Yield the results in order. What a worker fails at is done here."""
+        for task, result in self.attempts(work, shared, tasks, wanted):
+            yield work(shared, task) if result is None else result
+
+    def attempts(
+        self,
+        work: Work[_Shared, _Task, _Result],
+        shared: _Shared,
+        tasks: Iterable[_Task],
+        wanted: int,
+    ) -> Iterator[tuple[_Task, _Result | None]]:
+        """Yield each task with its result, which is None if it cost a worker its life.
+
+        Each worker unpickles `shared` once, and may keep what it works out in it.
+        """
+        with self:
+            if not (count := self.workers(wanted)):
+                yield from ((task, work(shared, task)) for task in tasks)
+                return
+            submit = self._sender(pickle.dumps((work, shared), pickle.HIGHEST_PROTOCOL), count)
+            waiting: deque[tuple[_Task, Pending]] = deque()
+            for task in tasks:
+                waiting.append((task, submit(task)))
+                while len(waiting) > _TASKS_A_WORKER * self.workers(count):
+                    yield waiting[0][0], waiting.popleft()[1].result()
+            while waiting:
+                yield waiting[0][0], waiting.popleft()[1].result()
+
+    def _sender(self, job: bytes, count: int) -> Callable[[object], Pending]:
+        """Return a function that has a worker `perform` the job on a task."""
+        raise NotImplementedError
+
+    def _stop(self) -> None:
+        """Let go of the workers."""
+
+
+def perform(name: str, job: bytes, task: object) -> object:
+    """A worker's side. Each of its threads keeps the last job, by name."""
+    own = _jobs.get(thread := threading.get_ident())
+    if not own or own[0] != name:
+        _jobs.pop(thread, None)
+        del own
+        work, shared = pickle.loads(job)
+        _jobs[thread] = own = name, work, shared
+    return own[1](own[2], task)
+
+
+def forget() -> None:
+    """Free a worker that outlives the run."""
+    _jobs.clear()

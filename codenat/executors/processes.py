@@ -1,0 +1,95 @@
+"""Spread work over this machine's cores.
+
+The workers are plain child processes. Unlike those of `multiprocessing`, they neither fork a
+threaded caller nor import its main module.
+"""
+
+import os
+import pickle
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from subprocess import DEVNULL, PIPE, Popen
+from typing import IO, TYPE_CHECKING
+
+from codenat.cores import SINGLE_THREADED, cores
+from codenat.executors.executor import Executor, Pending
+
+if TYPE_CHECKING:
+    from concurrent.futures import ThreadPoolExecutor
+
+
+def send(pipe: IO[bytes], message: bytes) -> None:
+    pipe.write(len(message).to_bytes(8, "little"))
+    pipe.write(message)
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> bytes | None:
+    """Return None if the other end is gone."""
+    size = int.from_bytes(header := pipe.read(8), "little")
+    return message if len(header) == 8 and len(message := pipe.read(size)) == size else None
+
+
+class Processes(Executor):
+    """A thread here feeds each worker."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._pool: ThreadPoolExecutor | None = None
+        self._count = 0
+        self._started: list[Popen[bytes]] = []
+        self._own = threading.local()
+
+    def workers(self, wanted: int) -> int:
+        count = min(cores(), wanted)
+        return count if count > 1 else 0
+
+    def _sender(self, job: bytes, count: int) -> Callable[[object], Pending]:
+        from concurrent.futures import ThreadPoolExecutor
+
+        if not self._pool or count > self._count:
+            self._stop()
+            self._pool, self._count = ThreadPoolExecutor(count), count
+        pool, name = self._pool, os.urandom(8).hex()
+        return lambda task: pool.submit(self._delegate, name, job, task)
+
+    def _delegate(self, name: str, job: bytes, task: object) -> object:
+        own = self._own
+        if not getattr(own, "worker", None) or own.worker.poll() is not None:
+            own.worker, own.name = self._start(), None
+        if not (worker := own.worker):
+            work, shared = pickle.loads(job)
+            return work(shared, task)
+        with suppress(OSError):
+            send(worker.stdin, pickle.dumps((name, b"" if own.name == name else job, task)))
+            own.name = name
+            if (reply := receive(worker.stdout)) is not None:
+                return pickle.loads(reply)
+        worker.wait()
+        return None
+
+    def _start(self) -> "Popen[bytes] | None":
+        # -P keeps the current folder, which holds the code being scanned, off the module path.
+        command = [sys.executable, "-P", "-m", "codenat.executors.worker"]
+        environment = os.environ | SINGLE_THREADED | {"OMP_NUM_THREADS": "1"}
+        try:
+            worker = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=environment)
+        except OSError:
+            return None
+        self._started.append(worker)
+        assert worker.stdout
+        return None if receive(worker.stdout) is None else worker
+
+    def _stop(self) -> None:
+        if not (pool := self._pool):
+            return
+        pool.shutdown(wait=False, cancel_futures=True)
+        for worker in self._started:
+            worker.kill()
+        pool.shutdown()
+        for worker in self._started:
+            with suppress(OSError), worker:
+                worker.kill()
+        self._pool, self._started = None, []

@@ -1,0 +1,51 @@
+"""Keep what was used last, up to a total size, and make the rest again when it is asked for."""
+
+import threading
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import lru_cache
+from typing import Generic, TypeVar
+
+_Value = TypeVar("_Value")
+
+
+class Recent(Generic[_Value]):
+    def __init__(self, room: int) -> None:
+        self._room, self._lock = room, threading.Lock()
+        self._kept: dict[str, tuple[_Value, int]] = {}
+
+    def get(self, key: str) -> _Value | None:
+        with self._lock:
+            if found := self._kept.pop(key, None):
+                self._kept[key] = found
+        return found[0] if found else None
+
+    def put(self, key: str, value: _Value, size: int) -> None:
+        """The latest stays, however large."""
+        with self._lock:
+            self._room += self._kept.pop(key, (None, 0))[1] - size
+            while self._room < 0 and self._kept:
+                self._room += self._kept.pop(next(iter(self._kept)))[1]
+            self._kept[key] = value, size
+
+
+class OnDemand(Mapping[str, _Value]):
+    """Its values are made when they are asked for, and only the last few are kept."""
+
+    def __init__(
+        self, keys: Collection[str], make: Callable[[str], _Value], kept: int = 32
+    ) -> None:
+        self._keys, self._make = keys, lru_cache(kept)(make)
+
+    def __getitem__(self, key: str) -> _Value:
+        if key not in self._keys:
+            raise KeyError(key)
+        return self._make(key)
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._keys
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._keys)
+
+    def __len__(self) -> int:
+        return len(self._keys)

@@ -1,0 +1,71 @@
+"""Lex whole files into the cache, in whichever process is given them."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from codenat.cache import Cache, Record
+from codenat.languages import Language, language_of_script
+from codenat.sources.content import code_to_read
+from codenat.sources.documents import Document
+from codenat.syntax.embedding import lex_file
+from codenat.syntax.limits import Refusal
+from codenat.syntax.stream import Kind, Stream
+
+_UNPARSED_SHARE, _PROSE_SHARE, _FEWEST_WORDS = 0.2, 0.5, 20
+
+
+class Job(NamedTuple):
+    key: str  # In the cache.
+    language: Language
+    vouched_for: bool
+    content: bytes
+
+
+class Lexed(NamedTuple):
+    length: int | str  # In tokens, or else why the file has no stream.
+    unstored: Record | None  # If the cache would not take it.
+
+
+def lex_jobs(cache: Cache, jobs: list[Job]) -> list[Lexed | None]:
+    """None stands for a file on which the lexer failed."""
+    found = [_stored(cache, job) for job in jobs]
+    cache.note_writes()
+    return found
+
+
+def _stored(cache: Cache, job: Job) -> Lexed | None:
+    try:
+        record = lex_job(job)
+    except Exception:
+        return None
+    length = record.facts.get("skipped") or len(record.arrays["word"])
+    return Lexed(length, None if cache.write(job.key, record) else record)
+
+
+def lex_job(job: Job) -> Record:
+    """Return a stream's record, or one whose only fact is why the file is `skipped`."""
+    document, language = Document(job.content), job.language
+    if isinstance(code := code_to_read(document.text, language, job.vouched_for), str):
+        return Record({"skipped": code}, {})
+    try:
+        stream = lex_file(code, language)
+    except Refusal as refusal:
+        return Record({"skipped": refusal.reason}, {})
+    if not job.vouched_for and (other := _other_content(stream, code.text, language)):
+        return Record({"skipped": f"not {code.language.name} but {other}"}, {})
+    return replace(stream, misread=document.is_misread).to_record()
+
+
+def _other_content(stream: Stream, text: str, language: Language) -> str | None:
+    """Name a text that the parser can make nothing of, unless it may be code with a typo."""
+    if not stream.unparsed.any():
+        return None
+    is_unparsed = stream.unparsed.mean() >= _UNPARSED_SHARE
+    if is_unparsed and text.startswith("#!") and not language_of_script(text):
+        return "a script for another program"
+    is_name = stream.kind == Kind.NAME
+    in_runs = np.count_nonzero(is_name[2:] & is_name[1:-1] & is_name[:-2])
+    share = _UNPARSED_SHARE if is_unparsed else _PROSE_SHARE
+    return "prose" if in_runs > max(share * len(stream), _FEWEST_WORDS) else None
