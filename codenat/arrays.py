@@ -14,7 +14,7 @@ Floats = NDArray[np.floating[Any]]
 Hashes = NDArray[np.uint64]
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
-_KEYS_A_LOOKUP = 8  # A binary search costs as much as hashing this many keys.
+_KEYS_A_LOOKUP = 3  # A binary search costs as much as hashing this many keys.
 _WORTH_SORTING = 1000  # Searches in ascending order stay in the processor's cache.
 _KEYS_AT_ONCE = 1 << 20
 _SHIFT = np.uint64(29)
@@ -89,10 +89,10 @@ class _Hashed:
 
     def find(self, needles: Array) -> Ints:
         held = self._table.take(_slots(needles, len(self._table)))
-        number: Ints = np.maximum(held, ~held).astype(np.intp)
+        number: Ints = (held ^ (held >> 31)).astype(np.intp)
         missed = self._haystack.take(number) != needles
         again = np.flatnonzero(missed & (held < 0))
-        number[missed] = -1
+        number |= -missed.view(np.int8)
         number[again] = self._numbers[find(self._displaced, needles[again])]
         return number
 

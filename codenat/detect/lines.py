@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from codenat.arrays import Array, Bools, Floats, Ints, run_starts
+from codenat.arrays import Array, Bools, Floats, Ints, gaps, run_starts
 from codenat.syntax.stream import Kind, Stream
 
 _PRIOR_LINES = 5
@@ -39,7 +39,7 @@ class Lines:
 
     @cached_property
     def tokens(self) -> Ints:
-        return np.diff(self._first, append=len(self.code))
+        return gaps(self._first, len(self.code))
 
     @cached_property
     def types(self) -> Ints:

@@ -119,7 +119,10 @@ def detect(
     A kind that the settings leave out still counts towards a line's suspicion.
     """
     code = context.code
-    silent = code.spread([np.isin(n.line, list(silenced_lines(n))) for n in code.streams], False)
+    silent = np.zeros(code.size, bool)
+    for stream, start in zip(code.streams, code.starts, strict=False):
+        if lines := silenced_lines(stream):
+            silent[start + 1 :][: len(stream)] = np.isin(stream.line, list(lines))
     if settings.allow:
         silent |= np.array([_is_allowed(settings, n) for n in code.words.spellings])[code.word]
     by_token = np.full(code.size, FLOOR)

@@ -15,7 +15,7 @@ from codenat.semantics.standard import StandardSpace
 from codenat.syntax.scopes import enclosing
 from codenat.syntax.stream import REFERRING, Kind, Role, token_id
 from codenat.syntax.structure import AnalysedBatch
-from codenat.syntax.tables import ScopeKind
+from codenat.syntax.tables import Flag, ScopeKind
 from codenat.syntax.words import Words, bare
 
 _LONGEST_CHAIN = 5
@@ -60,9 +60,8 @@ class Resolutions:
         self._code, self._modules, self._model = code, modules, model
         is_member, is_bound = code.has_role(Role.MEMBER), code.bindings.of >= 0
         is_free = code.has_role(*REFERRING) & ~is_bound
-        at = np.flatnonzero(
-            (is_member | is_free | (code.role == Role.IMPORT)) & (code.kind == Kind.NAME)
-        )
+        is_asked = (is_member & ~self._of_untyped()) | is_free | (code.role == Role.IMPORT)
+        at = np.flatnonzero(is_asked & (code.kind == Kind.NAME))
         _, first, number = np.unique(self._keys[at], return_index=True, return_inverse=True)
         statuses, numbers = [], []
         self.receivers: list[Receiver] = []
@@ -83,6 +82,21 @@ class Resolutions:
         for position in np.flatnonzero(self.status == Status.ABSENT).tolist():
             self.status[position] = _status(self.answer(position))
         self._signatures: dict[tuple[int, int], Signature | None] = {}
+
+    def _of_untyped(self) -> Bools:
+        """Mark the members in chains from a variable that has neither a type nor a value."""
+        code, table, rules = self._code, self._code.definitions, self._model.rules
+        is_bare = (table.type_first >= table.type_stop) & (table.body <= 0)
+        is_bare &= (table.value_first >= table.value_stop) & (table.flags & Flag.EXPORTED == 0)
+        is_bare &= (table.role == Role.PARAMETER) | (table.role == Role.VARIABLE)
+        follows = np.roll(code.spelled(*code.semantics.accessors), 1)
+        marks: Bools = (
+            np.append(is_bare, False)[code.bindings.of] & (code.role == Role.USE) & ~follows
+        )
+        marks &= ~code.spelled(*code.semantics.receivers, *rules.supers)
+        for _ in range(_LONGEST_CHAIN):
+            marks |= np.roll(marks, 2) & follows & (code.kind == Kind.NAME)
+        return marks
 
     def locate(self, position: int) -> tuple[Module, int]:
         document, token = self._code.locate(position)
@@ -116,6 +130,9 @@ class Resolutions:
         return np.where(code.role == Role.IMPORT, own, keys)
 
     def signature(self, callee: int) -> Signature | None:
+        is_made = self._code.spelling(callee) == self._model.rules.maker
+        if self.status.item(callee) != Status.DEFINED and not is_made:
+            return None
         key = int(self._keys[callee]), int(self._code.invocations.arity[callee])
         if key not in self._signatures:
             self._signatures[key] = self._model.signature(*self.locate(callee), key[1])

@@ -73,7 +73,7 @@ class Examples(NamedTuple):
 
 
 def fit_weights(
-    network: Network, examples: Examples, steps: int, rate: float, rng: np.random.Generator
+    network: Network, examples: Examples, steps: int, rate: float, rng: "np.random.Generator"
 ) -> Network:
     """Maximise the likelihood of the tokens."""
     estimates, active = examples.estimates.T.copy(), examples.active.T.copy()

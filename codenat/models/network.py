@@ -55,7 +55,7 @@ class Network:
         cls,
         units: Sequence[int],
         symbols: int,
-        rng: np.random.Generator,
+        rng: "np.random.Generator",
         features: Sequence[str] = (),
     ) -> Self:
         weights: dict[str, Floats] = {"embedding": np.zeros((units[1], symbols))}

@@ -5,11 +5,15 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from codenat.languages import Language, languages
+import numpy as np
+
+from codenat.languages import Language, containers, languages
 from codenat.semantics.rules import rules_of
 from codenat.syntax.scopes import DEEPEST
 from codenat.syntax.stream import Kind, Role, Stream
 from codenat.syntax.tables import Flag, ScopeKind
+
+_KEYWORD = Kind.KEYWORD.value
 
 
 class Import(NamedTuple):
@@ -28,6 +32,15 @@ class Module:
         self.path, self.stream, self.container = path, stream, language.container
         self.language = languages()[stream.dialect] if stream.dialect else language
         self.rules = rules_of(language.family)
+        # One element is read much faster from a memoryview than from an array.
+        self._word, self._kind = (np.ascontiguousarray(n).data for n in (stream.word, stream.kind))
+        self._words, self._size = stream.words, len(stream)
+        self._accessors = self.language.semantics.accessors
+        self._bound: dict[int, tuple[int, ...]] = {}
+
+    def __reduce__(self) -> tuple[object, ...]:
+        language = containers()[self.container.name] if self.container else self.language
+        return Module, (self.path, self.stream, language)
 
     @property
     def folder(self) -> str:
@@ -35,14 +48,13 @@ class Module:
 
     def spelling(self, token: int) -> str:
         """Return "" outside the file."""
-        stream = self.stream
-        return stream.words[stream.word.item(token)] if 0 <= token < len(stream.word) else ""
+        return self._words[self._word[token]] if 0 <= token < self._size else ""
 
     def is_word(self, token: int) -> bool:
-        return 0 <= token < len(self.stream.word) and self.stream.kind.item(token) <= Kind.KEYWORD
+        return 0 <= token < self._size and self._kind[token] <= _KEYWORD
 
     def is_qualified(self, token: int) -> bool:
-        return self.spelling(token - 1) in self.language.semantics.accessors
+        return 0 < token <= self._size and self._words[self._word[token - 1]] in self._accessors
 
     @cached_property
     def _members(self) -> dict[int, dict[str, tuple[int, ...]]]:
@@ -65,11 +77,13 @@ class Module:
         return Definition(self, rows) if rows else None
 
     def bound(self, binding: int) -> "Definition":
-        table = self.stream.definitions
-        name = self.rules.key(self.stream.name(table.name.item(binding)))
-        rows = self.names_in(table.scope.item(binding))[name]
-        own = tuple(row for row in rows if table.binding.item(row) == binding)
-        return Definition(self, own or (binding,))
+        if not (own := self._bound.get(binding)):
+            table = self.stream.definitions
+            name = self.rules.key(self.stream.name(table.name.item(binding)))
+            rows = self.names_in(table.scope.item(binding))[name]
+            own = tuple(row for row in rows if table.binding.item(row) == binding) or (binding,)
+            self._bound[binding] = own
+        return Definition(self, own)
 
     def outwards(self, scope: int) -> Iterator[int]:
         for _ in range(DEEPEST):
@@ -200,4 +214,4 @@ class Definition(NamedTuple):
         )
 
     def each(self) -> list["Definition"]:
-        return [Definition(self.module, (row,)) for row in self.rows]
+        return [Definition(self.module, (row,)) for row in self.rows] if self.rows[1:] else [self]

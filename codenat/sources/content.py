@@ -80,7 +80,7 @@ def _machine_made(text: str, language: Language) -> str | None:
         return "generated"
     # Counting punctuation, not characters, spares a file with one long literal.
     packed = sum(_punctuation(line) for line in text.split("\n") if len(line) > _MINIFIED_LINE)
-    return "minified" if packed > max(100, _punctuation(text) // 2) else None
+    return "minified" if packed > 100 and packed > _punctuation(text) // 2 else None
 
 
 @cache

@@ -21,7 +21,7 @@ def with_ignores(stream: Stream, text: str) -> Stream:
     If that line is part of a wrapped statement, or of a wrapped item of a list, the whole of that
     is silenced: a formatter leaves the comment on its first line or its last.
     """
-    if not (marks := list(_IGNORE.finditer(text))):
+    if "codenat" not in text.lower() or not (marks := list(_IGNORE.finditer(text))):
         return stream
     code = np.flatnonzero(stream.kind != Kind.LAYOUT)
     if not len(code):

@@ -12,6 +12,7 @@ from codenat.errors import Error
 MAX_DEPTH, MAX_TOKENS, MAX_LINE = 6000, 500_000, 100_000
 PARSER_ROUNDS = 40_000  # Of 100 steps. A token takes about 5, and an ambiguous one also memory.
 SPARE_SECONDS, SECONDS_A_MEGABYTE = 3, 10
+_UNTIMED_SECONDS = 0.05
 
 
 class Refusal(Error):
@@ -29,15 +30,18 @@ class WorkLimit:
     """
 
     def __init__(self, rounds: float = inf) -> None:
-        self._started, self._is_spent = thread_time(), False
+        self._started, self._is_spent = inf, False
         self._reached, self._rounds, self._clock = 0, rounds, monotonic()
 
     def is_spent(self, offset: int, _has_error: bool = False) -> bool:
         """As a progress callback, this stops tree-sitter."""
         self._reached, self._rounds = max(self._reached, offset), self._rounds - 1
         allowed = SPARE_SECONDS + SECONDS_A_MEGABYTE * self._reached / 2**20
-        # The wall clock is far cheaper to read, and never behind.
-        is_late = monotonic() - self._clock > allowed and thread_time() - self._started > allowed
+        # The wall clock is far cheaper to read, and most passes are over before the other counts.
+        is_late = False
+        if monotonic() - self._clock > _UNTIMED_SECONDS:
+            self._started = min(self._started, now := thread_time())
+            is_late = now - self._started > allowed
         self._is_spent = self._rounds < 0 or is_late
         return self._is_spent
 

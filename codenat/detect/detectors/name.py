@@ -33,9 +33,10 @@ def _looks_deliberate(found: Screened) -> Bools:
 def _is_marked(found: Screened) -> Bools:
     """`_size` and `size_` differ from `size` on purpose."""
     code, spellings = found.context.code, found.pairs.words.spellings
-    _, number = np.unique([each.strip("_$@") for each in spellings], return_inverse=True)
-    marks: Bools = number[code.word[found.position]] == number[found.pairs.word]
-    return marks
+    pairs = zip(code.word[found.position].tolist(), found.pairs.word.tolist(), strict=True)
+    return np.array(
+        [spellings[a].strip("_$@") == spellings[b].strip("_$@") for a, b in pairs], bool
+    )
 
 
 def _has_destructors(context: DetectorContext) -> Bools:

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from codenat.arrays import Bools, Ints
+from codenat.arrays import Bools, Ints, distinct
 from codenat.counts.facts import Fact
 from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause, at, saying
@@ -40,7 +40,7 @@ class Swaps:
         kept &= context.open[calls.first[one]] | context.open[calls.first[other]]
         one, other = one[kept], other[kept]
         self._parameter = np.zeros(len(usable), int)
-        asked = np.union1d(one, other)
+        asked = distinct(np.append(one, other))
         self._parameters, self._parameter[asked] = context.names.parameters(asked)
         # Only a swap that something speaks for is worth describing.
         liked = (self._fit(one, other, quick=True), self._fit(other, one, quick=True))

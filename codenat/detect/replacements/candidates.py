@@ -180,9 +180,10 @@ def _nearest(
     )
     own = combine(group[sites] if sought is None else sought, code.document[sites]) & ~low
     at = keys.searchsorted(own | sites.astype(np.uint64))
-    first, stop = keys.searchsorted(own), keys.searchsorted(own | low)
-    owner, index = ranges(np.maximum(at - reach, first), np.minimum(at + reach + 1, stop))
-    return sites[owner], code.ids[(keys[index] & low).astype(np.intp)]
+    margin = np.zeros(reach + 1, np.uint64)
+    near = np.concatenate((margin[1:], keys, margin))[at[:, None] + np.arange(2 * reach + 1)]
+    owner, column = np.nonzero((near ^ own[:, None] <= low) & (near > 0))
+    return sites[owner], code.ids[(near[owner, column] & low).astype(np.intp)]
 
 
 def _locals(context: DetectorContext, slot: Ints, sites: Ints) -> Iterator[_Pairs]:

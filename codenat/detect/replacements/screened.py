@@ -14,7 +14,7 @@ from codenat.detect.networks import log_odds
 from codenat.detect.protocol import Candidate, Proposals
 from codenat.detect.replacements.candidates import Slot
 from codenat.detect.replacements.pairs import Replacements
-from codenat.syntax.stream import Role
+from codenat.syntax.stream import Role, token_id
 
 SCREEN = -8.0
 """A replacement is described thoroughly if its quick log-odds reach this."""
@@ -61,7 +61,8 @@ class Screened:
         self.is_copy: Bools = is_half_edited & is_familiar & (self.slot <= Slot.STRING)
 
     def means(self, *spellings: str) -> Bools:
-        marks: Bools = np.isin(self.pairs.words.spellings, spellings)[self.pairs.word]
+        ids = np.array(list(map(token_id, spellings)), np.uint64)
+        marks: Bools = (self.pairs.words.ids[self.pairs.word, None] == ids).any(axis=1)
         return marks
 
     def proposals(
