@@ -18,6 +18,7 @@ SLOW_MODULES = {
     "test_completion",
     "test_completion_names",
     "test_docs",
+    "test_executors",
     "test_faults",
     "test_fuzzing",
     "test_history",

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -93,11 +94,21 @@ def _start_bar(stack: ExitStack) -> Progress:
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(compact=True),
+        progress.TextColumn("left"),
     )
     bar = stack.enter_context(
-        progress.Progress(*columns, console=Console(stderr=True), transient=True)
+        progress.Progress(
+            *columns, console=Console(stderr=True), transient=True, speed_estimate_period=inf
+        )
     )
     task = bar.add_task("")
-    return lambda stage, done, total: bar.update(
-        task, description=stage, completed=done, total=total
-    )
+
+    def update(stage: str, done: int, total: int) -> None:
+        """The time left is that of the stage, at the speed that it has had."""
+        [shown] = bar.tasks
+        if stage != shown.description or done < shown.completed:
+            bar.reset(task, description=stage, completed=done, total=total)
+        bar.update(task, completed=done, total=total)
+
+    return update

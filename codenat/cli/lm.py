@@ -31,8 +31,14 @@ def _announce(output: Path, description: str, vocabulary: int, notes: list[str],
     write(to_json(stored) if form == "json" else stored_text(stored))
 
 
-def _read(paths: tuple[Path, ...], text: bool, language: str | None, progress: Progress) -> Corpus:
-    corpus = Corpus.read(paths, text=text, language=language, progress=progress)
+def _read(
+    paths: tuple[Path, ...],
+    text: bool,
+    language: str | None,
+    progress: Progress,
+    cluster: str | None = None,
+) -> Corpus:
+    corpus = Corpus.read(paths, text=text, language=language, progress=progress, cluster=cluster)
     warn(corpus.warnings * (not launched()[0]))
     return corpus
 
@@ -66,6 +72,7 @@ def lm() -> None:
 @lm_options.recipe
 @lm_options.dev(required=False)
 @lm_options.corpus_options
+@options.cluster
 @options.formats()
 @lm_options.output_file
 def train(
@@ -74,6 +81,7 @@ def train(
     text: bool,
     language: str | None,
     split: str | None,
+    cluster: str | None,
     form: str,
     output: Path,
     **given: Any,
@@ -88,6 +96,15 @@ def train(
 
     recipe = Recipe.of(given)
     lm_options.spare(output, *corpora, *dev)
+    for_lexing, for_counting = (
+        None if text else cluster,
+        cluster if recipe.model == "cache" else None,
+    )
+    if cluster is not None and (recipe.model == "bimodal" or for_lexing is for_counting is None):
+        raise click.UsageError(
+            "--cluster lexes source files into tokens, and counts for --model cache. "
+            "This run does neither: leave it out."
+        )
     if recipe.model == "bimodal":
         if text or split or dev:
             raise click.UsageError(
@@ -99,13 +116,13 @@ def train(
     checkpoint, is_first = output.with_name(f"{output.name}.checkpoint"), not launched()[0]
     gc.enable()  # A long run does make cycles.
     with progress_bar(is_first) as progress:
-        corpus = _read(corpora, text, language, progress)
-        held = _read(dev, text, language, progress) if dev else None
+        corpus = _read(corpora, text, language, progress, for_lexing)
+        held = _read(dev, text, language, progress, for_lexing) if dev else None
         if split == "train" and recipe.needs_dev and not dev:
             held = corpus.split(recipe.seed).dev or None
         part = lm_options.part(corpus, split, recipe.seed if split else None)
         given |= {"model": recipe.model, "checkpoint": checkpoint if recipe.is_neural else None}
-        model = training.train(part, **given, dev=held, progress=progress)
+        model = training.train(part, **given, dev=held, progress=progress, cluster=for_counting)
     if is_first:
         _keep(model, output, form)
         for each in training.checkpoints(checkpoint, recipe) * recipe.is_neural:

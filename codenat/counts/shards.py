@@ -19,6 +19,7 @@ from codenat.counts.table import ORDER, Table, Tally
 from codenat.executors.executor import Executor
 from codenat.progress import Progress
 
+_SHARDS_A_WORKER = 2
 SHARD_TOKENS, _MOST_SHARDS = 150_000, 100
 """A small one is sorted in the processor's cache, but each has to look through the whole text."""
 
@@ -59,12 +60,11 @@ def sharded_table(text: Numbered, cache: Cache, executor: Executor, progress: Pr
     shard = sizes // max(SHARD_TOKENS, len(text.token) // _MOST_SHARDS)
     edges = [*np.flatnonzero(run_starts(shard)).tolist(), len(sizes)]
     spans, stored = list(pairwise(edges)), _Stored(cache, text)
-    is_shared = executor.workers(len(spans)) and cache.write(
-        stored.name, Record({}, text._asdict())
-    )
+    wanted = len(spans) // _SHARDS_A_WORKER
+    is_shared = executor.workers(wanted) and cache.write(stored.name, Record({}, text._asdict()))
 
     def shards() -> Iterable[list[_Level]]:
-        for done, each in enumerate(executor.map(_shard, stored, spans, len(spans) * is_shared), 1):
+        for done, each in enumerate(executor.map(_shard, stored, spans, wanted * is_shared), 1):
             progress("Counting n-grams", done, len(spans))
             yield each
 

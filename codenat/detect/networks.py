@@ -3,9 +3,13 @@
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+
 from codenat.arrays import Floats, Ints
-from codenat.detect.features import Features
+from codenat.detect.features import Features, prefixed
 from codenat.models.network import Network
+
+_AT_ONCE = 4000  # Their inputs fit the processor's cache.
 
 
 def weights_file(name: str) -> Path:
@@ -19,5 +23,8 @@ def _network(name: str) -> Network:
 
 def log_odds(name: str, features: Features, symbols: Ints) -> Floats:
     network = _network(name)
-    odds: Floats = network(network.inputs(features), symbols)[0]
+    odds = np.empty(len(symbols), np.float32)
+    for first in range(0, len(symbols), _AT_ONCE):
+        rows = slice(first, first + _AT_ONCE)
+        odds[rows] = network(network.inputs(prefixed("", features, rows)), symbols[rows])[0]
     return odds

@@ -2,16 +2,18 @@
 
 import logging
 import os
+import pickle
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from codenat import __version__
 from codenat.cache import Cache, Record, program_version
 from codenat.errors import Error
-from codenat.executors.executor import Executor, Pending, forget
+from codenat.executors.executor import Executor, forget
 
 CONNECT_SECONDS, WORKERLESS_SECONDS = 10, 60
 _POLL_SECONDS = 1
@@ -24,7 +26,7 @@ def _remote(version: str, folders: Mapping[str, str]) -> Callable[..., tuple[str
     """
     own = __version__
 
-    def run(name: str = "", job: bytes = b"", task: object = None) -> tuple[str, object]:
+    def run(name: str = "", job: bytes = b"", task: bytes = b"") -> tuple[str, object]:
         try:
             import codenat
         except ImportError:
@@ -36,8 +38,7 @@ def _remote(version: str, folders: Mapping[str, str]) -> Callable[..., tuple[str
             is_same = program_version() == version
         except ImportError:
             is_same = False
-        if not is_same:
-            theirs = getattr(codenat, "__version__", "of no version")
+        if (theirs := getattr(codenat, "__version__", "of no version")) != own or not is_same:
             other = f"codenat {theirs}, not {own}"
             if theirs == own:
                 other = f"another build of codenat {own}, or other versions of its libraries"
@@ -45,7 +46,7 @@ def _remote(version: str, folders: Mapping[str, str]) -> Callable[..., tuple[str
         for path, title in folders.items():
             if not os.path.exists(path):
                 return f"cannot see {title}: mount it at the same path on every worker", None
-        return "", perform(name, job, task) if name else None
+        return "", perform(name, job, pickle.loads(task)) if name else None
 
     return run
 
@@ -85,6 +86,8 @@ class Cluster(Executor):
         self._run = _remote(program_version(), folders)
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         try:
+            if not self._address.strip():
+                raise ValueError("it is empty")  # Dask might start a cluster of its own.
             self._client = Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False)
         except Exception as error:
             cause = str(error).partition("\n")[0] or type(error).__name__
@@ -94,9 +97,13 @@ class Cluster(Executor):
             ) from None
         self._is_connected = True
         self._wait(lambda: self._count() > 0, CONNECT_SECONDS)
-        for worker, (complaint, _) in self._client.run(self._run).items():
-            if complaint:
-                raise Error(f"the worker at {worker} {complaint}")
+        for worker, answer in self._client.run(self._run, on_error="return").items():
+            if isinstance(answer, Exception):
+                raise Error(
+                    f"the worker at {worker} failed ({answer!r}): give it this Python and dask"
+                )
+            if answer[0]:
+                raise Error(f"the worker at {worker} {answer[0]}")
 
     def _count(self) -> int:
         """Return how many threads the workers have. They may come and go."""
@@ -126,55 +133,49 @@ class Cluster(Executor):
                 time.sleep(_POLL_SECONDS / 10)
 
     def workers(self, wanted: int) -> int:
-        return max(self._count(), 2) if self._is_connected and wanted > 1 else 0
+        return max(self._count(), 2) if self._is_connected and wanted else 0
 
-    def _sender(self, job: bytes, count: int) -> Callable[[object], Pending]:
+    def _sender(self, job: bytes, count: int) -> Callable[[object], Callable[[], object]]:
+        # A task's result, unlike scattered data, is made again if its worker dies.
+        name, shared = os.urandom(8).hex(), self._client.submit(bytes, job, pure=False)
+
+        def submit(task: object) -> Callable[[], object]:
+            sent = self._client.submit(self._run, name, shared, pickle.dumps(task), pure=False)
+            return partial(self._result, sent)
+
+        return submit
+
+    def _result(self, future: Any) -> object:
         from distributed import KilledWorker
 
-        # A task's result, unlike scattered data, is made again if its worker dies.
-        name, client = os.urandom(8).hex(), self._client
-        shared = client.submit(bytes, job, pure=False)
-        cluster = self
+        answers = []
 
-        class Sent:
-            def __init__(self, task: object) -> None:
-                # In a partial, dask does not look for keys of its own among the task's parts.
-                self._future = client.submit(_applied(cluster._run, name, task), shared, pure=False)
-                self._outcome: tuple[str, object] = "", None
+        def is_done() -> bool:
+            with suppress(TimeoutError):
+                answers.append(future.result(_POLL_SECONDS))
+            return bool(answers)
 
-            def _is_done(self) -> bool:
-                with suppress(KilledWorker):
-                    try:
-                        self._outcome = self._future.result(_POLL_SECONDS)
-                    except TimeoutError:
-                        return False
-                    except (Error, KilledWorker):
-                        raise
-                    except Exception as error:
-                        if client.status != "running" or self._future.cancelled():
-                            raise cluster._lost() from None
-                        self._outcome = f"failed: {error!r}", None
-                return True
-
-            def result(self) -> object:
-                cluster._wait(self._is_done, WORKERLESS_SECONDS)
-                if complaint := self._outcome[0]:
-                    raise Error(f"a worker {complaint}")
-                return self._outcome[1]
-
-        return Sent
+        try:
+            self._wait(is_done, WORKERLESS_SECONDS)
+            [(complaint, result)] = answers
+        except KilledWorker:
+            return None
+        except Error:
+            raise
+        except Exception as error:
+            if self._client.status != "running" or future.cancelled():
+                raise self._lost() from None
+            complaint = f"failed: {error!r}"
+        if complaint:
+            raise Error(f"a worker {complaint}")
+        return result
 
     def _stop(self) -> None:
         if self._is_connected:
             with suppress(Exception):
-                self._client.run(
-                    forget, wait=True, on_error="ignore"
-                ) if self._client.status == "running" else None
+                if self._client.status == "running":
+                    self._client.run(forget, on_error="ignore")
             with suppress(Exception):
                 self._client.close(CONNECT_SECONDS)
         self._is_connected = False
         self._cache.remove(self._probe)
-
-
-def _applied(run: Callable[..., object], name: str, task: object) -> Callable[[bytes], object]:
-    return lambda job: run(name, job, task)

@@ -4,7 +4,7 @@ import pickle
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 _Shared = TypeVar("_Shared")
 _Task = TypeVar("_Task")
@@ -14,11 +14,6 @@ Work = Callable[[_Shared, _Task], _Result]
 
 _TASKS_A_WORKER = 4  # Sent ahead, so that one slow task leaves no worker idle.
 _jobs: dict[int, tuple[str, Any, Any]] = {}  # By thread: the last one's name, work and shared part.
-
-
-class Pending(Protocol):
-    def result(self) -> Any:
-        """Wait. Return None if the task's worker was lost."""
 
 
 class Executor:
@@ -67,16 +62,19 @@ class Executor:
                 yield from ((task, work(shared, task)) for task in tasks)
                 return
             submit = self._sender(pickle.dumps((work, shared), pickle.HIGHEST_PROTOCOL), count)
-            waiting: deque[tuple[_Task, Pending]] = deque()
+            waiting: deque[tuple[_Task, Callable[[], Any]]] = deque()
             for task in tasks:
                 waiting.append((task, submit(task)))
                 while len(waiting) > _TASKS_A_WORKER * self.workers(count):
-                    yield waiting[0][0], waiting.popleft()[1].result()
+                    yield waiting[0][0], waiting.popleft()[1]()
             while waiting:
-                yield waiting[0][0], waiting.popleft()[1].result()
+                yield waiting[0][0], waiting.popleft()[1]()
 
-    def _sender(self, job: bytes, count: int) -> Callable[[object], Pending]:
-        """Return a function that has a worker `perform` the job on a task."""
+    def _sender(self, job: bytes, count: int) -> Callable[[object], Callable[[], object]]:
+        """Return a function that has a worker `perform` the job on a task.
+
+        What that returns waits for the result, which is None if the worker was lost.
+        """
         raise NotImplementedError
 
     def _stop(self) -> None:

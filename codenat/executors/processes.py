@@ -14,7 +14,7 @@ from subprocess import DEVNULL, PIPE, Popen
 from typing import IO, TYPE_CHECKING
 
 from codenat.cores import SINGLE_THREADED, cores
-from codenat.executors.executor import Executor, Pending
+from codenat.executors.executor import Executor
 
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
@@ -46,14 +46,14 @@ class Processes(Executor):
         count = min(cores(), wanted)
         return count if count > 1 else 0
 
-    def _sender(self, job: bytes, count: int) -> Callable[[object], Pending]:
+    def _sender(self, job: bytes, count: int) -> Callable[[object], Callable[[], object]]:
         from concurrent.futures import ThreadPoolExecutor
 
         if not self._pool or count > self._count:
             self._stop()
             self._pool, self._count = ThreadPoolExecutor(count), count
         pool, name = self._pool, os.urandom(8).hex()
-        return lambda task: pool.submit(self._delegate, name, job, task)
+        return lambda task: pool.submit(self._delegate, name, job, task).result
 
     def _delegate(self, name: str, job: bytes, task: object) -> object:
         own = self._own

@@ -14,6 +14,7 @@ from codenat.arrays import Bools, Hashes, Ints, combine
 from codenat.counts.batch import batches
 from codenat.counts.grams import Text
 from codenat.errors import Error
+from codenat.executors.choice import executor_for
 from codenat.lm.text import read_lines, unescape
 from codenat.models.origin import digests
 from codenat.progress import Progress, silent
@@ -86,15 +87,21 @@ class Corpus:
         text: bool = False,
         language: str | None = None,
         progress: Progress | None = None,
+        cluster: str | None = None,
     ) -> Self:
-        """Lex the source files in `paths` or, with `text`, take each line for a document."""
+        """Lex the source files in `paths` or, with `text`, take each line for a document.
+
+        `cluster` is the address of a dask scheduler, whose workers then do the lexing.
+        """
         named = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
         if not text:
             from codenat.lm.sources import read_sources
 
-            return cls(*read_sources(named, language, progress or silent))
+            return cls(*read_sources(named, language, progress or silent, executor_for(cluster)))
         if language:
             raise Error("plain text has no language: give either --text or --language")
+        if cluster is not None:
+            raise Error("plain text needs no lexing: read it without a cluster")
         ids, names, documents = _Ids(unescape), [], list[Hashes]()
         for path in named:
             if os.path.isdir(path):

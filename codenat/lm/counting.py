@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from codenat.arrays import Floats
+from codenat.cache import Cache
 from codenat.counts.batch import Batch, batches
 from codenat.counts.grams import Text
+from codenat.counts.shards import Numbered, sharded_table
 from codenat.counts.table import Counts
 from codenat.lm.corpus import held_out, sample, texts
 from codenat.lm.job import Job
@@ -87,7 +89,10 @@ def train_ngram(job: Job) -> Model:
 def train_cache(job: Job) -> Model:
     """Without dev data, each training document is dev data for the counts of all the others."""
     job.progress("Counting", 0, 1)
-    counts = Counts().changed(job.documents)
+    text = Text(job.documents)
+    numbered = Numbered(text.vocabulary, text.token, text.starts)
+    del text
+    counts = Counts([sharded_table(numbered, Cache(), job.executor, job.progress)])
     mixer = shipped_mixer(False)
     if job.dev or len(job.documents) > 1:
         documents = sample(job.dev or job.documents, job.recipe.seed, _MIXER_TOKENS)

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from codenat.arrays import Hashes, distinct
+from codenat.executors.executor import Executor
 from codenat.lm.recipe import Recipe
 from codenat.models.vocabulary import Vocabulary
 from codenat.progress import Progress
@@ -26,6 +27,7 @@ class Job:
     progress: Progress
     words: dict[int, str]  # The spellings of the dev data too.
     checkpoint: Path | None
+    executor: Executor
 
     @property
     def is_closed(self) -> bool:

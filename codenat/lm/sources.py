@@ -1,18 +1,22 @@
 """A corpus from folders and repositories, through the lexers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from codenat.arrays import Hashes, Ints
 from codenat.cache import Cache
 from codenat.errors import Error
+from codenat.executors.executor import Executor
 from codenat.languages import language_named
 from codenat.progress import Progress
 from codenat.sources.location import Location
 from codenat.sources.omissions import left_out, not_utf8
 from codenat.sources.snapshot import Snapshot, covered, texts
 from codenat.syntax.corpus import Corpus
+from codenat.syntax.lexing import lex_all
 
 
 def sources_in(path: Path, language: str | None) -> tuple[Location, Snapshot, list[str]]:
@@ -24,6 +28,7 @@ def sources_in(path: Path, language: str | None) -> tuple[Location, Snapshot, li
     return location, snapshot, wanted
 
 
+_PROJECTS_AT_ONCE = 50
 _Reader = Callable[[], tuple[str, Ints, Ints]]
 
 
@@ -33,18 +38,41 @@ def _text_and_spans(snapshot: Snapshot, name: str) -> tuple[str, Ints, Ints]:
     return texts(snapshot.tree, [name]).get(name, ""), stream.start, stream.end
 
 
+def _lexed(
+    paths: Sequence[Path], language: str | None, progress: Progress, executor: Executor
+) -> Iterator[tuple[Path, Location, Corpus, list[str]]]:
+    """Many projects are lexed at once, since one is often too small to keep the workers busy."""
+    cache = Cache()
+    with executor:
+        for first in range(0, len(paths), _PROJECTS_AT_ONCE):
+            group, missing = [], []
+            for path in paths[first : first + _PROJECTS_AT_ONCE]:
+                location, snapshot, wanted = sources_in(path, language)
+                group.append(
+                    (path, location, corpus := Corpus(snapshot, cache, progress, executor), wanted)
+                )
+                keys = {key: n for n in wanted if isinstance(key := corpus.key(n), str)}
+                missing.append((corpus, [n for key, n in keys.items() if not cache.has(key)]))
+            total = sum(len(each) for _, each in missing)
+            jobs = chain.from_iterable(corpus.jobs(each) for corpus, each in missing)
+            for done, _ in enumerate(lex_all(jobs, cache, executor), 1):
+                progress("Lexing", done, total)
+            yield from group
+            cache.trim()
+
+
 def read_sources(
-    paths: Sequence[Path], language: str | None, progress: Progress
+    paths: Sequence[Path], language: str | None, progress: Progress, executor: Executor
 ) -> tuple[list[str], list[Hashes], dict[int, str], list[str], list[str], dict[str, _Reader]]:
     """Return the fields of a corpus, in their order."""
     readers: dict[str, _Reader] = {}
     found: dict[Path, tuple[str, Hashes]] = {}
     words: dict[int, str] = {}
     families, warnings = set(), list[str]()
-    for path in paths:
-        location, snapshot, wanted = sources_in(path, language)
-        streams, skipped = Corpus(snapshot, cache := Cache(), progress).load(wanted)
-        cache.trim()
+    for path, location, corpus, wanted in _lexed(paths, language, progress, executor):
+        streams, skipped = corpus.load(wanted)
+        # A copy of a tree holds no contents.
+        snapshot = corpus.snapshot.of_tree(copy(corpus.snapshot.tree), corpus.snapshot.languages)
         omitted = left_out(skipped)
         warnings += omitted + not_utf8([name for name in streams if streams[name].misread])
         streams = {name: stream for name, stream in streams.items() if len(stream)}

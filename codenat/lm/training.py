@@ -10,6 +10,7 @@ import numpy as np
 
 from codenat.arrays import Hashes, combine, distinct
 from codenat.errors import Error
+from codenat.executors.choice import executor_for
 from codenat.lm.corpus import Corpus, StrPath, texts
 from codenat.lm.counting import train_cache, train_ngram
 from codenat.lm.job import Job
@@ -44,11 +45,13 @@ def train(
     dev: Documents | None = None,
     checkpoint: StrPath | None = None,
     progress: Progress | None = None,
+    cluster: str | None = None,
     **options: Any,
 ) -> Model:
     """The options are those of `codenat lm train`: see docs/models.md and docs/neural.md.
 
     A network's training keeps its state in the `checkpoint` file, and resumes from it.
+    The workers of a dask `cluster` count the n-grams of a cache model.
     """
     recipe = Recipe.of({"model": model, **options})
     if recipe.model == "bimodal":
@@ -57,6 +60,8 @@ def train(
         raise Error(f"a {recipe.description} has nothing to fit on --dev: leave it out")
     if checkpoint is not None and not recipe.is_neural:
         raise Error("only a network's training has a checkpoint: leave it out")
+    if cluster is not None and recipe.model != "cache":
+        raise Error(f"a {recipe.description} is trained on one machine: leave out the cluster")
     corpus = corpus_of(corpus)._require("training")
     documents, words, notes = corpus._documents, corpus._words, list[str]()
     origin = Origin.of(recipe.description, corpus._families, documents)
@@ -66,8 +71,20 @@ def train(
     if dev is not None:
         held, words = _unseen(dev := corpus_of(dev), origin, notes), words | dev._words
     kept = None if checkpoint is None else Path(checkpoint)
-    job = Job(recipe, documents, held, vocabulary, 1, notes.append, progress or silent, words, kept)
-    saved = _folded(job, origin) if recipe.folds else Saved(_trained(job), origin)
+    with executor_for(cluster) as executor:
+        job = Job(
+            recipe,
+            documents,
+            held,
+            vocabulary,
+            1,
+            notes.append,
+            progress or silent,
+            words,
+            kept,
+            executor,
+        )
+        saved = _folded(job, origin) if recipe.folds else Saved(_trained(job), origin)
     return Model(saved, list(dict.fromkeys(notes)))
 
 

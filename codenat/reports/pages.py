@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import jinja2
+import numpy as np
 from markupsafe import Markup
 
 from codenat import __version__
+from codenat.cache import Record, digest
 from codenat.detect.registry import PAGES
 from codenat.detect.results import Finding, Place
 from codenat.reports import captions, curves, summaries
@@ -103,7 +105,26 @@ def _pieces(finding: Finding | None, excerpt: Excerpt) -> Iterator[tuple[str, st
 
 
 def report_page(report: Report, name: str, sort: str, whole: bool) -> str:
-    """With `whole` the page holds the source of every file, however large that makes it."""
+    """With `whole` the page holds the source of every file, however large that makes it.
+
+    It is stored beside the scores, since the tokens that were expected take long to work out.
+    """
+    analysis = report._analysis
+    if not analysis.key:
+        return _report_page(report, name, sort, whole)
+    cache, slot = analysis.corpus.cache, analysis.name_of("page")
+    key = digest(
+        analysis.key, analysis.past.key if analysis.past else "", repr((name, sort, whole, report))
+    )
+    if stored := cache.read_if(slot, key):
+        return stored.arrays["page"].tobytes().decode()
+    page = _report_page(report, name, sort, whole)
+    cache.write_for(slot, key, Record({}, {"page": np.frombuffer(page.encode(), np.uint8)}))
+    cache.trim()
+    return page
+
+
+def _report_page(report: Report, name: str, sort: str, whole: bool) -> str:
     analysis, number = report._analysis, {file.path: n for n, file in enumerate(report.files)}
     views = {
         view.file.path: Markup(view_block(view, analysis.places))

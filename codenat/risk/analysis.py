@@ -123,6 +123,10 @@ class Analysis:
         keys = [each.key for each in self.families.values()]
         return digest(*keys) if keys and all(keys) and not self.is_revised else ""
 
+    def name_of(self, part: str) -> str:
+        """Name the place in the cache for something that is stored by `key`."""
+        return digest(part, *(each.scorer.slot for each in self.families.values()))
+
     def suspects(self, path: str) -> Suspects:
         """Unlike `files`, this needs no stream."""
         return self.files[path].suspects if self.is_revised else self.family(path).suspects[path]

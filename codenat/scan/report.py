@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from codenat.cache import Record, digest
+from codenat.cache import Record
 from codenat.detect.encoding import decode, encode
 from codenat.detect.evidence import Evidence
 from codenat.detect.findings import finding_of, fingerprinted, unnatural_finding
@@ -74,10 +74,7 @@ def _in_file(line: Line, analysis: Analysis) -> Line:
 
 def old_findings(analysis: Analysis) -> list[Finding]:
     """Like `findings_of` with no new line. They are stored beside the scores."""
-    cache, name = (
-        analysis.corpus.cache,
-        digest("findings", *(n.scorer.slot for n in analysis.families.values())),
-    )
+    cache, name = analysis.corpus.cache, analysis.name_of("findings")
     if stored := analysis.key and cache.read_if(name, analysis.key):
         return list(decode(stored.facts["findings"]))
     found = findings_of(analysis)

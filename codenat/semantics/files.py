@@ -14,7 +14,7 @@ from codenat.semantics.rules import rules_of
 from codenat.sources.snapshot import texts
 from codenat.syntax.corpus import TOKENS_A_FILE, Corpus
 
-_KEPT_TOKENS = 400_000
+_KEPT_TOKENS = 250_000
 MOST_FILES = 40
 """A name that more files than this define is too ambiguous to be worth reading them."""
 

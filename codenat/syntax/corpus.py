@@ -1,14 +1,12 @@
 """The token streams of a snapshot's files, lexed once and then kept in the cache."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, partial
+from functools import cache
 from importlib.util import find_spec
-from itertools import chain, count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from codenat.cache import Cache, digest
-from codenat.cores import MOST_CORES
 from codenat.executors.executor import Executor
 from codenat.executors.processes import Processes
 from codenat.languages import FOLDER, Language, languages
@@ -22,11 +20,10 @@ if TYPE_CHECKING:
     from codenat.syntax.jobs import Job, Lexed
 
 _Value = TypeVar("_Value")
-_BYTES_A_TASK, _TASKS_A_WORKER = 130_000, 3  # Less is lexed sooner than a process starts.
-_KEPT_TOKENS = 200_000
+_KEPT_TOKENS = 100_000
 TOKENS_A_FILE = 100
 """An empty stream takes as much memory as these."""
-_NOT_LEXER_MODULES = ("batch", "buffer", "corpus", "listing", "structure", "words")
+_NOT_LEXER_MODULES = ("batch", "buffer", "corpus", "lexing", "listing", "structure", "words")
 _SOURCE_MODULES = ("content", "documents", "text")
 _CONTAINER_MODULES = ("code", "embedded", "magics", "markup", "notebooks")
 
@@ -137,39 +134,27 @@ class Corpus:
         """A failure may not happen next time, so it is not cached."""
         if not paths:
             return
-        from codenat.syntax.jobs import lex_jobs
+        from codenat.syntax.lexing import lex_all
 
         distinct = list({self.key(path): path for path in paths}.values())
-        tasks = self._tasks(distinct)
-        ahead = list(islice(tasks, _TASKS_A_WORKER * MOST_CORES))
-        attempts = partial(self.executor.attempts, lex_jobs, self.cache)
-        crashed, done = [], count(1)
-        with self.executor:
-            for jobs, results in attempts(chain(ahead, tasks), len(ahead) // _TASKS_A_WORKER):
-                crashed += [[job] for job in jobs if results is None]
-                for job, lexed in zip(jobs, results or (), strict=False):
-                    self._note(job.key, lexed)
-                    self.progress("Lexing", next(done), len(distinct))
-            # A file that kills its worker costs that file alone.
-            for [job], results in attempts(crashed, 2) if crashed else ():
-                self._note(job.key, results[0] if results else None)
+        for done, each in enumerate(lex_all(self.jobs(distinct), self.cache, self.executor), 1):
+            self._note(*each)
+            self.progress("Lexing", done, len(distinct))
 
-    def _tasks(self, paths: list[str]) -> Iterator[list["Job"]]:
+    def jobs(self, paths: Iterable[str]) -> Iterator["Job"]:
+        """Read files for the lexer."""
         from codenat.syntax.jobs import Job
 
-        jobs, size, snapshot = list[Job](), 0, self.snapshot
-        for path, content in snapshot.tree.read(paths):
+        for path, content in self.snapshot.tree.read(paths):
             if isinstance(content, Skipped):
                 self._lengths[str(self.key(path))] = content.reason
                 self.has_failures |= content.reason in (MISSING, CHANGED)
-                continue
-            vouched_for = snapshot.exclusions.vouches_for(path)
-            jobs.append(Job(str(self.key(path)), snapshot.languages[path], vouched_for, content))
-            if (size := size + len(content)) >= _BYTES_A_TASK:
-                yield jobs
-                jobs, size = [], 0
-        if jobs:
-            yield jobs
+            else:
+                language, is_vouched = (
+                    self.snapshot.languages[path],
+                    self.snapshot.exclusions.vouches_for(path),
+                )
+                yield Job(str(self.key(path)), language, is_vouched, content)
 
     def _note(self, key: str, lexed: "Lexed | None") -> None:
         self._lengths[key] = lexed.length if lexed else "the lexer failed on it"

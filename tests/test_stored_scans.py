@@ -1,0 +1,118 @@
+"""A scan is not done twice, and a stored one never outlives what it depends on."""
+
+import json
+import time
+
+import pytest
+from support import WITH_SLIP, baskets, cached_files, write
+from test_dependencies import INSTALLED, SITE, USER
+
+import codenat
+from codenat.counts import batch
+from codenat.detect import encoding
+from codenat.executors import processes
+from codenat.reports.data import to_json
+from codenat.reports.pages import report_page
+
+GO = {
+    "go.mod": "module example.org/shop\n",
+    "till/till.go": "package till\n\nfunc RingBell() {}\n",
+    "main.go": 'package main\n\nimport "example.org/shop/till"\n\nfunc main() {\n\ttill.RingBel()\n}\n',
+}
+
+
+@pytest.fixture
+def project(repo, monkeypatch):
+    monkeypatch.setattr(batch, "BATCH_TOKENS", 300)
+    monkeypatch.setattr(processes, "cores", lambda: 1)
+    repo.commit("Start", baskets() | USER | GO)
+    repo.commit("Fix the postage", {"basket0.py": WITH_SLIP})
+    write(repo.path / ".venv", INSTALLED)
+    return repo
+
+
+def scanned(repo, **options):
+    """Return the JSON, the page, and the stages that had work to do."""
+    stages = set()
+    project = codenat.Project(repo.path, progress=lambda stage, *_: stages.add(stage))
+    report = project.scan(**options)
+    page = "" if options.get("findings_only") else report_page(report, "shop", "risk", False)
+    return to_json(report), page, stages
+
+
+def cold(repo, monkeypatch, **options):
+    with monkeypatch.context() as patch:
+        patch.setenv("CODENAT_CACHE_DIR", str(repo.path.parent / f"cold{time.time_ns()}"))
+        return scanned(repo, **options)[:2]
+
+
+def test_the_same_scan_does_no_work_again(project, monkeypatch):
+    first = scanned(project)
+    assert {"Scoring", "Ranking", "Drawing"} <= first[2]
+    assert scanned(project) == (*first[:2], set())
+    for options in ({"top": 3, "sort": "entropy"}, {"findings_only": True}):
+        *found, stages = scanned(project, **options)
+        assert tuple(found) == cold(project, monkeypatch, **options) and stages <= {"Drawing"}
+
+
+def test_a_commit_that_changes_no_file_is_ranked_again_and_not_scored(project, monkeypatch):
+    project.write({"basket1.py": WITH_SLIP})
+    before = scanned(project)
+    project.commit("Fix another", {"basket1.py": WITH_SLIP})
+    *after, stages = scanned(project)
+    assert tuple(after) == cold(project, monkeypatch) != before[:2] and "Scoring" not in stages
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {f".venv/{SITE}/kettle/__init__.py": "def boil_watter(liters=1): ...\n"},
+        {f".venv/{SITE}/kettle/boil_watter.py": ""},
+        {"requirements.txt": "kettle>=3\n"},
+        {"go.mod": "module example.org/other\n"},
+        {"codenat.toml": 'allow = ["shiping_cost"]\n'},
+        {".gitattributes": "basket0.py linguist-generated\n"},
+        {"basket0.py": None, "tests/basket0.py": WITH_SLIP},
+    ],
+    ids=lambda files: next(iter(files)).rpartition("/")[2],
+)
+def test_whatever_a_finding_rests_on_is_looked_at_again(project, monkeypatch, files):
+    # Only the contents of these change below, and no path.
+    project.write({"requirements.txt": "", "codenat.toml": "", ".gitattributes": ""})
+    before = scanned(project)[0]
+    project.write(files)
+    after = scanned(project)
+    assert after[:2] == cold(project, monkeypatch)
+    assert json.loads(after[0])["findings"] != json.loads(before)["findings"]
+
+
+def test_any_part_of_the_cache_may_be_lost(project, rng):
+    expected = scanned(project)[:2]
+    for share in (0.1, 0.3, 0.6):
+        for path in cached_files():
+            if rng.random() < share:
+                path.unlink()
+        assert scanned(project)[:2] == expected
+
+
+def test_a_report_outlives_its_scores_in_the_cache(project):
+    expected = scanned(project)[1]
+    report = project.project.scan()
+    project.write({"basket5.py": WITH_SLIP})
+    scanned(project)
+    assert report_page(report, "shop", "risk", False) == expected
+
+
+def test_scans_of_changing_files_take_the_same_places(project):
+    scanned(project)
+    count = len(cached_files())
+    for n in range(3):
+        project.write({"basket5.py": WITH_SLIP + f"size = {n}\n"})
+        scanned(project)
+    assert len(cached_files()) <= count + 4  # The streams, and perhaps a batch.
+
+
+@pytest.mark.parametrize("name", ["context:tomllib", "context:np", "context:combine", "x:y"])
+def test_a_stored_candidate_reaches_only_the_detectors_code(name):
+    with pytest.raises((ValueError, AttributeError, ImportError)):
+        encoding.decode(json.dumps({"function": [name]}))
