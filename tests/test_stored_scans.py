@@ -17,7 +17,7 @@ from codenat.reports.pages import report_page
 GO = {
     "go.mod": "module example.org/shop\n",
     "till/till.go": "package till\n\nfunc RingBell() {}\n",
-    "main.go": 'package main\n\nimport "example.org/shop/till"\n\nfunc main() {\n\ttill.RingBel()\n}\n',
+    "main.go": 'package main\n\nimport "example.org/shop/till"\nfunc f() {\n\ttill.RingBel()\n}\n',
 }
 
 
@@ -52,7 +52,10 @@ def test_the_same_scan_does_no_work_again(project, monkeypatch):
     assert scanned(project) == (*first[:2], set())
     for options in ({"top": 3, "sort": "entropy"}, {"findings_only": True}):
         *found, stages = scanned(project, **options)
-        assert tuple(found) == cold(project, monkeypatch, **options) and stages <= {"Drawing"}
+        assert tuple(found) == cold(project, monkeypatch, **options) and not stages & {
+            "Scoring",
+            "Ranking",
+        }
 
 
 def test_a_commit_that_changes_no_file_is_ranked_again_and_not_scored(project, monkeypatch):

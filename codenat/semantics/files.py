@@ -14,7 +14,7 @@ from codenat.semantics.rules import rules_of
 from codenat.sources.snapshot import texts
 from codenat.syntax.corpus import TOKENS_A_FILE, Corpus
 
-_KEPT_TOKENS = 250_000
+_KEPT_TOKENS, _KEPT_A_FILE = 200_000, 100  # In a larger project, a batch refers to more files.
 MOST_FILES = 40
 """A name that more files than this define is too ambiguous to be worth reading them."""
 
@@ -36,9 +36,9 @@ def _with(folders: Mapping[str, set[str]], paths: Iterable[str]) -> dict[str, se
 class _Modules:
     """A path has one module for as long as anything refers to it, and the latest stay anyway."""
 
-    def __init__(self) -> None:
+    def __init__(self, room: int) -> None:
         self._alive = WeakValueDictionary[str, Module]()
-        self._recent, self._missing = Recent[Module](_KEPT_TOKENS), set[str]()
+        self._recent, self._missing = Recent[Module](room), set[str]()
 
     def get(self, path: str, read: Callable[[str], Module | None]) -> Module | None:
         if (module := self._recent.get(path)) or path in self._missing:
@@ -68,7 +68,7 @@ class Files:
         self._stored = NameIndex(corpus, readable, f"{series} {family}")
         self._index: NameIndex | EditedIndex = self._stored
         self._edits: Mapping[str, Module | None] = {}
-        self._modules = _Modules()
+        self._modules = _Modules(_KEPT_TOKENS + _KEPT_A_FILE * len(readable))
         self._holders: dict[str, list[str]] = {}
         self.texts_read: set[str] = set()
 

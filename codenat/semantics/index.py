@@ -1,5 +1,6 @@
 """Which files use, define or extend a name: a stored index, and the files that differ from it."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
 from functools import cached_property
@@ -94,10 +95,11 @@ class _Postings:
         entries.sort()
         return cls(entries, paths)
 
-    def paths(self, key: Hashes) -> list[str]:
-        first, stop = self.entries.searchsorted(np.append(key, key | np.uint64(_FILE)))
-        numbers = (self.entries[first:stop] & np.uint64(_FILE)).tolist()
-        return [path for number in numbers for path in self._paths[number]]
+    def paths(self, key: Key, name: str) -> list[str]:
+        low = ((token_id(name) >> _FILE_BITS) + key << _FILE_BITS) % 2**64
+        first = bisect_left(entries := self.entries.data, low)
+        own = entries[first : bisect_right(entries, low | _FILE, first)]
+        return [path for entry in own for path in self._paths[entry & _FILE]]
 
 
 class NameIndex:
@@ -131,8 +133,7 @@ class NameIndex:
         return _Postings.of(chain.from_iterable(found), groups)
 
     def paths(self, key: Key, name: str) -> list[str]:
-        wanted = _keys(key, np.array([token_id(name)], np.uint64))
-        return sorted(path for layer in self._layers for path in layer.paths(wanted))
+        return sorted(path for layer in self._layers for path in layer.paths(key, name))
 
 
 class EditedIndex:
@@ -148,6 +149,4 @@ class EditedIndex:
 
     def paths(self, key: Key, name: str) -> list[str]:
         kept = [path for path in self._index.paths(key, name) if path not in self._edits]
-        return sorted(
-            kept + self._postings.paths(_keys(key, np.array([token_id(name)], np.uint64)))
-        )
+        return sorted(kept + self._postings.paths(key, name))

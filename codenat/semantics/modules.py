@@ -36,6 +36,7 @@ class Module:
         self._word, self._kind = (np.ascontiguousarray(n).data for n in (stream.word, stream.kind))
         self._words, self._size = stream.words, len(stream)
         self._accessors = self.language.semantics.accessors
+        self._members: dict[int, dict[str, tuple[int, ...]]] = {}
         self._bound: dict[int, tuple[int, ...]] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -56,21 +57,17 @@ class Module:
     def is_qualified(self, token: int) -> bool:
         return 0 < token <= self._size and self._words[self._word[token - 1]] in self._accessors
 
-    @cached_property
-    def _members(self) -> dict[int, dict[str, tuple[int, ...]]]:
-        table, name, key = self.stream.definitions, self.stream.name, self.rules.key
-        found: dict[int, dict[str, tuple[int, ...]]] = defaultdict(dict)
-        for row, (scope, number) in enumerate(
-            zip(table.scope.tolist(), table.name.tolist(), strict=True)
-        ):
-            spelling, own = key(name(number)), found[scope]
-            # A name with very many definitions is ambiguous after the first few.
-            own[spelling] = (*own.get(spelling, ())[:DEEPEST], row)
-        return dict(found)
-
     def names_in(self, scope: int) -> dict[str, tuple[int, ...]]:
         """Return the rows of each name that a scope holds. Scope -1 holds others' members."""
-        return self._members.get(scope, {})
+        if (found := self._members.get(scope)) is None:
+            table, name, key = self.stream.definitions, self.stream.name, self.rules.key
+            rows, found = (table.scope == scope).nonzero()[0], {}
+            for row, number in zip(rows.tolist(), table.name[rows].tolist(), strict=True):
+                # A name with very many definitions is ambiguous after the first few.
+                spelling = key(name(number))
+                found[spelling] = (*found.get(spelling, ())[:DEEPEST], row)
+            self._members[scope] = found
+        return found
 
     def member(self, scope: int, name: str) -> "Definition | None":
         rows = self.names_in(scope).get(self.rules.key(name))

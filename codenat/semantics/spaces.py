@@ -152,11 +152,18 @@ class FolderSpace(Namespace):
         found = [n for module in self._files.modules(paths) for n in self._defined(module, name)]
         if found:  # Each platform may have its own.
             return found[0] if len(found) == 1 else UNKNOWN
+        return UNKNOWN if self._is_open else Absent(self)
+
+    @cached_property
+    def _is_open(self) -> bool:
         modules = list(self._files.modules(self._paths))
-        is_open = len(modules) < max(len(self._paths), 1) or any(n.is_broken for n in modules)
-        return UNKNOWN if is_open else Absent(self)
+        return len(modules) < max(len(self._paths), 1) or any(n.is_broken for n in modules)
 
     def names(self) -> Collection[str]:
+        return self._names
+
+    @cached_property
+    def _names(self) -> set[str]:
         modules = self._files.modules(self._paths)
         return {n for module in modules for n in module.names_in(0) if self._defined(module, n)}
 
