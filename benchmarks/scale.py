@@ -30,25 +30,29 @@ def repository(tree: Path, repo: Path, one_in: int) -> Path:
     return repo
 
 
-def hook_over_imports(repo: Path, files: list[Json]) -> float:
+def hook(repo: Path, files: list[Json]) -> Json:
     """Stage one more copy of some lines of a file of middling size, again and again."""
     sizes = {each["path"]: (repo / each["path"]).stat().st_size for each in files}
     file = repo / min(sizes, key=lambda path: abs(sizes[path] - EDITED_BYTES))
-    lines, ratios = file.read_bytes().split(b"\n"), []
+    lines, times = file.read_bytes().split(b"\n"), []
     for edit in range(7):
         at = len(lines) - 12 * (edit + 1)
         lines[at:at] = lines[at - 10 : at]
         file.write_bytes(b"\n".join(lines))
         git(repo, "add", "-u")
-        ratios.append(cost(repo, "check")[1] / cost(repo, "-c", IMPORTS_ONLY)[1])
+        times.append((cost(repo, "check")[1], cost(repo, "-c", IMPORTS_ONLY)[1]))
     assert codenat(repo, "check")["lines"], "the hook had nothing to judge"
-    return median(ratios)
+    return {
+        "hook_s": median(a for a, _ in times),
+        "hook_over_imports": median(a / b for a, b in times),
+    }
 
 
 def measure(tree: Path, one_in: int) -> Json:
     with tempfile.TemporaryDirectory() as scratch:
         repo = repository(tree, Path(scratch, "repo"), one_in)
         os.environ["CODENAT_CACHE_DIR"] = f"{scratch}/cache"
+        os.environ["CODENAT_CACHE_MB"] = "10000"
         before = clocks()
         report, peak = watched_scan(repo, pause=0.25)
         cpu, wall = (now - then for now, then in zip(clocks(), before, strict=True))
@@ -59,7 +63,8 @@ def measure(tree: Path, one_in: int) -> Json:
             "wall_s": wall,
             "peak_mb": peak,
             "cache_mb": int(cached),
-            "hook_over_imports": hook_over_imports(repo, report["files"]),
+            "again_s": cost(repo, "scan")[1],
+            **hook(repo, report["files"]),
         }
 
 

@@ -1,4 +1,4 @@
-"""Warm commands after an edit, over the bare imports; and what history adds to a scan.
+"""Warm commands after an edit, beside the bare imports; and the first reading of history.
 
 Give a file in a clone with its history. It is edited, and put back.
 """
@@ -26,24 +26,23 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as cache:
         os.environ["CODENAT_CACHE_DIR"] = cache
         figures = {"cold_scan_cpu_s": cost(repo, "scan", "--no-history")[0]}
-        first, bare, again = (cost(repo, "scan", *more)[0] for more in ([], ["--no-history"], []))
-        figures |= {"warm_scan_cpu_s": bare, "history_first_cpu_s": first - bare}
-        figures |= {"history_again_cpu_s": again - bare, "index_s": cost(repo, "search", QUERY)[1]}
+        figures["index_s"] = cost(repo, "search", QUERY)[1]
+        first, again = (cost(repo, "scan")[1] for _ in range(2))
+        figures |= {"first_history_s": first, "again_s": again}
         commands = {
             "scan_one_file": ("scan", str(file)),
             "search_after_an_edit": ("search", QUERY),
             "search": ("search", QUERY),
         }
-        ratios: dict[str, list[float]] = {name: [] for name in commands}
+        seconds: dict[str, list[float]] = {name: [] for name in ("imports", *commands)}
         try:
             for edit in range(1, 8):
                 file.write_bytes(content + b"\n" * edit)
-                floor = cost(repo, "-c", IMPORTS_ONLY)[1]
-                for name, command in commands.items():
-                    ratios[name].append(cost(repo, *command)[1] / floor)
+                for name, command in {"imports": ("-c", IMPORTS_ONLY), **commands}.items():
+                    seconds[name].append(cost(repo, *command)[1])
         finally:
             file.write_bytes(content)
-    finish(figures | {f"{name}_over_imports": median(each) for name, each in ratios.items()})
+    finish(figures | {f"{name}_s": median(each) for name, each in seconds.items()})
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _KEYS_A_LOOKUP = 3  # A binary search costs as much as hashing this many keys.
 _WORTH_SORTING = 1000  # Searches in ascending order stay in the processor's cache.
 _KEYS_AT_ONCE = 1 << 20
-_SHIFT = np.uint64(29)
+_SHIFT, _HALF = np.uint64(29), np.uint64(32)
 _hashing = threading.Lock()
 
 
@@ -57,7 +57,10 @@ class Index:
 
     def hash_table(self) -> dict[str, Array]:
         """A slot holds one key's number, or its complement if it had to turn other keys away."""
-        keys, table = self._haystack, np.zeros(2 << len(self).bit_length(), np.int32)
+        keys, table = (
+            self._haystack,
+            np.zeros(2 * len(self) + min(2 * len(self), _KEYS_AT_ONCE), np.int32),
+        )
         turned_away = []
         for first in range(0, len(keys), _KEYS_AT_ONCE):
             slot = _slots(keys[first : first + _KEYS_AT_ONCE], len(table))
@@ -78,7 +81,9 @@ class Index:
 
 def _slots(keys: Array, size: int) -> Ints:
     slots = keys.view(np.uint64) * _GOLDEN
-    slots >>= np.uint64(65 - size.bit_length())
+    slots >>= _HALF
+    slots *= np.uint64(size)
+    slots >>= _HALF
     return slots.view(np.int64)
 
 

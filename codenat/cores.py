@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
@@ -23,6 +24,14 @@ def tune_memory() -> None:
     gc.disable()
     # Once it has freed a block this large, glibc keeps such blocks instead of mapping each anew.
     bytes(30 << 20)
+
+
+def release_memory() -> None:
+    """Have glibc give back what it keeps, when this process will only wait for its workers."""
+    if sys.platform == "linux":
+        import ctypes
+
+        getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
 
 
 def launched() -> tuple[int, int]:

@@ -1,8 +1,11 @@
+import numpy as np
 import pytest
+from rapidfuzz.distance import OSA
 from support import SAMPLES, WITH_SLIP
 
 import codenat
 from codenat.counts.facts import Fact
+from codenat.counts.spellings import signatures_of
 from codenat.counts.stats import RepositoryStats
 from codenat.detect.context import confusions
 from codenat.detect.pipeline import FLOOR
@@ -187,3 +190,11 @@ def test_an_oddity_that_recurs_in_a_file_is_a_habit(times, is_certain, findings)
         for n in range(times)
     }
     assert len(list(selected(lines, Policy({"name"}, 0), None))) == findings
+
+
+def test_an_edit_changes_at_most_two_bits_of_a_signature(rng):
+    words = ["".join(rng.choices("aab1é6", k=rng.randrange(7))) for _ in range(200)]
+    signatures = signatures_of(words)
+    edits = np.array([[OSA.distance(one, other) for one in words] for other in words])
+    differing = np.bitwise_count(signatures[:, None] ^ signatures)
+    assert (differing <= 2 * edits).all() and (differing > 4).any()

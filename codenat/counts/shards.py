@@ -56,7 +56,9 @@ class _Level(NamedTuple):
 
 
 def sharded_table(text: Numbered, cache: Cache, executor: Executor, progress: Progress) -> Table:
-    sizes = np.cumsum(np.bincount(text.token, minlength=len(text.vocabulary)))
+    sizes = np.zeros(len(text.vocabulary), np.int64)
+    np.add.at(sizes, text.token, 1)
+    np.cumsum(sizes, out=sizes)
     shard = sizes // max(SHARD_TOKENS, len(text.token) // _MOST_SHARDS)
     edges = [*np.flatnonzero(run_starts(shard)).tolist(), len(sizes)]
     spans, stored = list(pairwise(edges)), _Stored(cache, text)

@@ -1,17 +1,18 @@
 """The spellings of a table's tokens, in buckets so that those near one can be read alone."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from codenat.arrays import Array, Ints, ranges
+from codenat.arrays import Array, Hashes, Ints, ranges, run_starts
 from codenat.syntax.stream import token_id
 from codenat.syntax.words import letters
 
 MOST_EDITS = 2
+_AT_ONCE = 50_000
 _LENGTHS = 2 * MOST_EDITS  # In one bucket.
 
 
@@ -26,19 +27,47 @@ def buckets_near(plain: str) -> set[int]:
     return {_bucket(plain, len(plain) + more) for more in (-MOST_EDITS, MOST_EDITS)}
 
 
+def signatures_of(plain: Sequence[str]) -> Hashes:
+    """Each of 32 classes of characters has two bits: for one such in a word, and for more.
+
+    So an edit changes at most two bits.
+    """
+    characters = np.frombuffer("".join(plain).encode("utf-32-le", "surrogatepass"), np.uint32)
+    owner = np.repeat(np.arange(len(plain), dtype=np.uint32), list(map(len, plain)))
+    is_digit = (characters >= ord("0")) & (characters <= ord("9"))
+    keys = np.sort(owner << 5 | np.where(is_digit, 27 + characters % 5, characters % 32))
+    bits = np.uint64(1) << (keys % 32 + 32 * ~run_starts(keys)).astype(np.uint64)
+    found, first = np.zeros(len(plain), np.uint64), np.flatnonzero(run_starts(keys >> 5))
+    found[keys[first] >> 5] = np.bitwise_or.reduceat(bits, first)
+    return found
+
+
 @dataclass(frozen=True, eq=False)
 class Spellings:
     """In order of the tokens' numbers. The boundary comes first, and is empty."""
 
     text: Array  # A line each, in UTF-8.
     buckets: Ints
+    signatures: Hashes
+    _rows: dict[int, Ints] = field(default_factory=dict)  # By bucket.
 
     @classmethod
     def of(cls, spellings: Iterable[str]) -> Self:
         words = ["", *sorted(spellings, key=token_id)]
-        buckets = [_bucket(plain, len(plain)) for plain in map(letters, words)]
-        text = "".join(f"{word}\n" for word in words).encode()
-        return cls(np.frombuffer(text, np.uint8), np.array(buckets, np.int64))
+        buckets, signatures = [], []
+        for first in range(0, len(words), _AT_ONCE):
+            plain = list(map(letters, words[first : first + _AT_ONCE]))
+            buckets.append(np.array([_bucket(each, len(each)) for each in plain], np.int64))
+            signatures.append(signatures_of(plain))
+        text = np.frombuffer("\n".join([*words, ""]).encode(), np.uint8)
+        return cls(text, np.concatenate(buckets), np.concatenate(signatures))
+
+    def near(self, bucket: int, signatures: Hashes, edits: Ints) -> Ints:
+        """Return the numbers in a bucket that may be within so many edits of any of some words."""
+        if (rows := self._rows.get(bucket)) is None:
+            rows = self._rows[bucket] = np.flatnonzero(self.buckets == bucket).astype(np.int32)
+        differing = np.bitwise_count(signatures[:, None] ^ self.signatures[rows])
+        return np.extract((differing <= 2 * edits[:, None]).any(axis=0), rows)
 
     @cached_property
     def _starts(self) -> Ints:

@@ -13,9 +13,8 @@ from codenat.counts.table import Counts, Table
 from codenat.languages import Language
 from codenat.syntax.stream import Stream
 from codenat.syntax.structure import AnalysedBatch
-from codenat.syntax.words import letters
 
-_FACTS = "facts."
+_FACTS, _SPELLINGS = "facts.", ("text", "buckets", "signatures")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +25,6 @@ class RepositoryStats:
     spellings: tuple[Spellings, ...] = ()  # For each table of `counts`.
     lengths: dict[str, int] = field(default_factory=dict)  # Each file's tokens, in order of path.
     base: str = ""  # Names the files that the first table counts.
-    _buckets: dict[int, tuple[list[str], list[str]]] = field(default_factory=dict)
 
     def changed(self, added: Sequence[Stream], removed: Sequence[Stream] = ()) -> "RepositoryStats":
         if not added and not removed:
@@ -55,18 +53,17 @@ class RepositoryStats:
             for table in self.counts.tables
         )
 
-    def bucket(self, number: int) -> tuple[list[str], list[str]]:
-        """Return the spellings in one bucket in order, and their `letters`."""
-        if number not in self._buckets:
-            found = self._words(np.flatnonzero(each.buckets == number) for each in self.spellings)
-            words = sorted(found.values())
-            self._buckets[number] = words, list(map(letters, words))
-        return self._buckets[number]
+    def near(self, bucket: int, signatures: Hashes, edits: Ints) -> list[str]:
+        """Return in order the spellings that `Spellings.near` does not rule out."""
+        found = self._words(each.near(bucket, signatures, edits) for each in self.spellings)
+        return sorted(found.values())
 
     def _words(self, numbers: Iterable[Ints]) -> dict[int, str]:
         found: dict[int, str] = {}
         for table, spellings, own in zip(self.counts.tables, self.spellings, numbers, strict=True):
-            present = own[(own > 0) & (self.frequency(table.vocabulary[own]) > 0)]
+            present = own[own > 0]
+            if len(self.spellings) > 1:  # Another table may have taken a word away.
+                present = present[self.frequency(table.vocabulary[present]) > 0]
             found.update(
                 zip(table.vocabulary[present].tolist(), spellings.at(present), strict=True)
             )
@@ -75,7 +72,7 @@ class RepositoryStats:
     def last_arrays(self) -> dict[str, Array]:
         """Return what the last change added."""
         facts = {_FACTS + name: each for name, each in self.facts.tables[-1].to_arrays().items()}
-        spellings = {"text": self.spellings[-1].text, "buckets": self.spellings[-1].buckets}
+        spellings = {name: getattr(self.spellings[-1], name) for name in _SPELLINGS}
         return self.counts.tables[-1].to_arrays() | facts | spellings
 
     def plus(self, arrays: Mapping[str, Array]) -> "RepositoryStats":
@@ -84,5 +81,5 @@ class RepositoryStats:
             self.language,
             Counts([*self.counts.tables, Table.from_arrays(arrays)]),
             Counts([*self.facts.tables, Table.from_arrays(inside(_FACTS, arrays))], order=1),
-            (*self.spellings, Spellings(arrays["text"], arrays["buckets"])),
+            (*self.spellings, Spellings(arrays["text"], arrays["buckets"], arrays["signatures"])),
         )

@@ -9,9 +9,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from codenat.cache import Record, code_version, digest
+from codenat.cores import release_memory
 from codenat.counts.stats import RepositoryStats
 from codenat.counts.whole import count_files
-from codenat.languages import Language, keywords_of, languages
+from codenat.languages import keywords_of, languages
 from codenat.syntax.corpus import Corpus
 from codenat.syntax.stream import Stream, token_id
 
@@ -55,21 +56,27 @@ def learn(corpus: Corpus, family: str, series: str) -> RepositoryStats:
     base = stored and nothing.plus(stored)
     if not (base and (now := _from_base(corpus, base, name, keys))):
         del stored, base
-        now = _recounted(corpus, language, keys)
-        # The stored copy is mapped, and so takes no memory beside that of the workers.
-        if now.copies and corpus.cache.write(name, now.record()):
-            now = nothing.plus(stored) if (stored := corpus.cache.read(name)) else now
-        base = now
+        base = now = _recounted(corpus, nothing, keys, name)
     lengths = {path: now.lengths[key] for path, key in keys.items() if key in now.copies}
     return replace(now.stats, lengths=lengths, base=digest(*base.copies))
 
 
-def _recounted(corpus: Corpus, language: Language, keys: dict[str, str]) -> _Layers:
+def _recounted(corpus: Corpus, nothing: _Layers, keys: dict[str, str], name: str | None) -> _Layers:
+    """The stored copy is the one to go on with: it is mapped, and so shared with the workers."""
     with corpus.executor:
-        lengths, _ = corpus.lengths(keys)
-        stats = count_files(corpus, language, lengths) if lengths else RepositoryStats(language)
+        if not (lengths := corpus.lengths(keys)[0]):
+            return nothing
+        stats = count_files(corpus, nothing.stats.language, lengths)
     copies = Counter(keys[path] for path in lengths)
-    return _Layers(stats, dict(copies), {keys[path]: size for path, size in lengths.items()})
+    counted = _Layers(stats, dict(copies), {keys[path]: size for path, size in lengths.items()})
+    if not (name and corpus.cache.write(name, counted.record())):
+        return counted
+    del stats, counted
+    release_memory()
+    stored = corpus.cache.read(name)
+    if stored and stored.facts["copies"] == copies:  # Or else another run has replaced it.
+        return nothing.plus(stored)
+    return _recounted(corpus, nothing, keys, None)
 
 
 def _from_base(corpus: Corpus, base: _Layers, name: str, keys: dict[str, str]) -> _Layers | None:

@@ -65,13 +65,10 @@ def count_files(corpus: Corpus, language: Language, lengths: Mapping[str, int]) 
         if done == len(tasks) or waiting > max(_UNMERGED_FACTS, len(facts[0][0])):
             facts = [_summed(*map(np.concatenate, zip(*facts, strict=True)))]
         corpus.progress("Counting", done, len(tasks))
-    text = _joined(texts)
-    return RepositoryStats(
-        language,
-        Counts([shards.sharded_table(text, corpus.cache, corpus.executor, corpus.progress)]),
-        Counts([_unigrams(*facts[0])], order=1),
-        (Spellings.of(spellings),),
-    )
+    spelled = Spellings.of(spellings)
+    del spellings
+    table = shards.sharded_table(_joined(texts), corpus.cache, corpus.executor, corpus.progress)
+    return RepositoryStats(language, Counts([table]), Counts([_unigrams(*facts[0])], 1), (spelled,))
 
 
 def _joined(texts: list[shards.Numbered]) -> shards.Numbered:

@@ -12,7 +12,7 @@ from rapidfuzz.process import cdist, extract
 
 from codenat.arrays import highest
 from codenat.counts.facts import Fact
-from codenat.counts.spellings import MOST_EDITS, buckets_near
+from codenat.counts.spellings import MOST_EDITS, buckets_near, signatures_of
 from codenat.counts.stats import RepositoryStats
 from codenat.detect.context import confusions
 from codenat.syntax.stream import token_id
@@ -29,7 +29,7 @@ def spelled_alike(spellings: Sequence[str], stats: RepositoryStats) -> Iterator[
     queries = list(map(letters, spellings))
     lengths = [len(bare(each)) for each in queries]
     allowed = np.searchsorted(_LETTERS_FOR_EDITS, lengths, "right").astype(np.uint8)
-    asked: dict[int, list[int]] = defaultdict(list)
+    signatures, asked = signatures_of(queries), defaultdict[int, list[int]](list)
     for index, query in enumerate(queries):
         for bucket in buckets_near(query):
             asked[bucket].append(index)
@@ -40,8 +40,8 @@ def spelled_alike(spellings: Sequence[str], stats: RepositoryStats) -> Iterator[
         for first in range(0, len(indices), _AT_ONCE)
     )
     for bucket, indices in rounds:
-        words, plain = stats.bucket(bucket)
-        own = [queries[index] for index in indices]
+        words = stats.near(bucket, signatures[indices], allowed[indices])
+        own, plain = [queries[index] for index in indices], list(map(letters, words))
         distances = cdist(own, plain, scorer=OSA.distance, score_cutoff=MOST_EDITS, dtype=np.uint8)
         cells = np.flatnonzero(distances <= allowed.take(indices)[:, None])
         edits = distances.take(cells)

@@ -15,6 +15,7 @@ from codenat.sources.snapshot import texts
 from codenat.syntax.corpus import TOKENS_A_FILE, Corpus
 
 _KEPT_TOKENS, _KEPT_A_FILE = 200_000, 100  # In a larger project, a batch refers to more files.
+_MOST_KEPT = 1_000_000
 MOST_FILES = 40
 """A name that more files than this define is too ambiguous to be worth reading them."""
 
@@ -68,7 +69,7 @@ class Files:
         self._stored = NameIndex(corpus, readable, f"{series} {family}")
         self._index: NameIndex | EditedIndex = self._stored
         self._edits: Mapping[str, Module | None] = {}
-        self._modules = _Modules(_KEPT_TOKENS + _KEPT_A_FILE * len(readable))
+        self._modules = _Modules(min(_KEPT_TOKENS + _KEPT_A_FILE * len(readable), _MOST_KEPT))
         self._holders: dict[str, list[str]] = {}
         self.texts_read: set[str] = set()
 
