@@ -1,6 +1,7 @@
 """A scan is not done twice, and a stored one never outlives what it depends on."""
 
 import json
+import os
 import time
 
 import pytest
@@ -11,8 +12,10 @@ import codenat
 from codenat.counts import batch
 from codenat.detect import encoding
 from codenat.executors import processes
+from codenat.history import reading
 from codenat.reports.data import to_json
 from codenat.reports.pages import report_page
+from codenat.sources import known_ids, trees
 
 GO = {
     "go.mod": "module example.org/shop\n",
@@ -113,6 +116,33 @@ def test_scans_of_changing_files_take_the_same_places(project):
         project.write({"basket5.py": WITH_SLIP + f"size = {n}\n"})
         scanned(project)
     assert len(cached_files()) <= count + 4  # The streams, and perhaps a batch.
+
+
+def test_ids_and_fixes_are_remembered_only_while_they_hold(project, monkeypatch):
+    monkeypatch.setattr(known_ids, "FEWEST_FILES", 1)
+    monkeypatch.setattr(known_ids, "SETTLED_SECONDS", 0)
+    monkeypatch.setattr(reading, "_SOON_CLASSIFIED", 0)
+    before = scanned(project)[:2]
+    assert list(project.project.scan()._analysis.corpus.snapshot.tree._contents) == ["go.mod"]
+    assert scanned(project)[:2] == before
+
+    status = (file := project.path / "basket0.py").stat()
+    file.write_text(WITH_SLIP.replace("shiping_cost", "shippin_cost"))
+    os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+    project.write({"codenat.toml": 'fix-pattern = "start"\n'})
+    after = scanned(project)[:2]
+    assert after == cold(project, monkeypatch) and "shippin_cost" in after[0]
+    assert [json.loads(each[0])["summary"]["fixes"] for each in (before, after)] == [1, 0]
+
+
+def test_a_file_that_is_read_twice_and_differs_is_left_out(tmp_path, monkeypatch):
+    monkeypatch.setattr(trees, "_KEPT_BYTES", 0)
+    write(tmp_path, {"a.py": "x = 1\n"})
+    tree = trees.DiskTree(tmp_path, ["a.py"])
+    blob = tree.blob("a.py")
+    write(tmp_path, {"a.py": "x = 2\n"})
+    assert dict(tree.read(["a.py"])) == {"a.py": trees.Skipped("a.py", "changed during the run")}
+    assert tree.blob("a.py") == blob
 
 
 @pytest.mark.parametrize("name", ["context:tomllib", "context:np", "context:combine", "x:y"])

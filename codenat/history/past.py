@@ -69,12 +69,13 @@ class Past:
                     self._lineage[new] = steps
 
     @cached_property
+    def log_key(self) -> str:
+        return digest(repr((self.log.time, self._ignored)), *(n.id for n in self.log.commits))
+
+    @cached_property
     def key(self) -> str:
         """Names this past among those of one snapshot."""
-        return digest(
-            repr((self.log.time, self._ignored, self._uncommitted)),
-            *(n.id for n in self.log.commits),
-        )
+        return digest(self.log_key, repr(self._uncommitted))
 
     @cached_property
     def is_fix(self) -> list[bool]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from codenat.cache import Cache
+from codenat.cache import Cache, Record, code_version, digest
 from codenat.history.comparison import compare, squeezed
 from codenat.history.diffs import Change
 from codenat.history.log import ignored_revisions, read_log
@@ -13,6 +13,7 @@ from codenat.sources.git import Repository
 from codenat.sources.snapshot import Snapshot, texts
 from codenat.sources.trees import Tree, revision_tree
 
+_SOON_CLASSIFIED = 500  # Commits.
 IGNORE_REVS = ".git-blame-ignore-revs"
 
 
@@ -29,7 +30,15 @@ def read_past(
         return None
     log = read_log(repository, head, snapshot.settings.history_commits, cache, progress)
     uncommitted = [] if commit else list(_differences(revision_tree(repository, head), snapshot))
-    return Past(log, snapshot, ignored_in(snapshot.tree), uncommitted)
+    past, settings = Past(log, snapshot, ignored_in(snapshot.tree), uncommitted), snapshot.settings
+    if len(log.commits) > _SOON_CLASSIFIED:
+        name = digest("fixes", code_version("history", "sources"), str(repository.git_folder))
+        key = digest(past.log_key, repr(settings))
+        if stored := cache.read_if(name, key):
+            past.is_fix = stored.facts["is_fix"]
+        else:
+            cache.write_for(name, key, Record({"is_fix": past.is_fix}, {}))
+    return past
 
 
 def _differences(committed: Tree, snapshot: Snapshot) -> Iterator[Change]:

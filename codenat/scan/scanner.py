@@ -20,8 +20,10 @@ from codenat.risk.analysis import Analysis
 from codenat.scan.check import Extent, earlier_modules, select
 from codenat.semantics import installed
 from codenat.settings import SENSITIVITIES, Settings
+from codenat.sources.known_ids import recall_ids
 from codenat.sources.location import Location
 from codenat.sources.snapshot import Snapshot
+from codenat.sources.trees import DiskTree
 from codenat.syntax.corpus import Corpus
 
 if TYPE_CHECKING:
@@ -62,6 +64,8 @@ class Scanner:
         snapshot, commit = self.location.snapshot(parts, rev)
         snapshot.settings = self._adjusted(snapshot.settings)
         cache, repository = self.cache, self.location.repository
+        if isinstance(snapshot.tree, DiskTree):
+            recall_ids(snapshot.tree, self.location.root, list(snapshot.languages), cache)
         past = (
             read_past(repository, snapshot, commit, cache, self.progress)
             if history and repository

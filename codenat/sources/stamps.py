@@ -12,7 +12,7 @@ _PER_FOLDER = (".gitignore", ".gitattributes")
 _RULES = (*SETTINGS_FILES, *_PER_FOLDER)
 
 
-def _stamp(root: Path, path: str) -> Stamp:
+def stamp_of(root: Path, path: str) -> Stamp:
     """A link to settings is followed, so its stamp is its target's."""
     try:
         status = os.lstat(name := f"{root}/{path}")
@@ -26,7 +26,7 @@ def _stamp(root: Path, path: str) -> Stamp:
 def settings_stamps(root: Path, path: str) -> list[Stamp]:
     """Stamp the files that say whether and how one file is judged, present or not."""
     above = (str(folder / name) for folder in PurePosixPath(path).parents for name in _PER_FOLDER)
-    return [_stamp(root, each) for each in (*SETTINGS_FILES, ".git/info/attributes", *above)]
+    return [stamp_of(root, each) for each in (*SETTINGS_FILES, ".git/info/attributes", *above)]
 
 
 class Stamps:
@@ -39,10 +39,10 @@ class Stamps:
             while (path := path.rpartition("/")[0]) not in watched:
                 watched.add(path)
         self._root = root
-        self._stamps = {path: _stamp(root, path) for path in watched}
+        self._stamps = {path: stamp_of(root, path) for path in watched}
 
     def have_changed(self, but_for: str = "") -> bool:
         return any(
-            _stamp(self._root, path) != stamp and not (path and path == but_for)
+            stamp_of(self._root, path) != stamp and not (path and path == but_for)
             for path, stamp in self._stamps.items()
         )

@@ -55,7 +55,7 @@ class DiskTree:
 
     def __init__(self, root: Path, paths: Iterable[str], algorithm: str = "sha1") -> None:
         self._root = root
-        self._algorithm = algorithm
+        self.algorithm = algorithm
         self._blobs: dict[str, str | Skipped] = {}
         self._contents: dict[str, bytes] = {}
         self._room = _KEPT_BYTES
@@ -63,6 +63,10 @@ class DiskTree:
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_contents": {}}
+
+    def assume(self, path: str, blob: str) -> None:
+        """Take a file's id on trust until the file is read."""
+        self._blobs.setdefault(path, blob)
 
     def blob(self, path: str) -> str | Skipped:
         if path not in self._blobs:
@@ -83,7 +87,7 @@ class DiskTree:
         if path in self._contents:
             return self._contents[path]
         content = self._load(path)
-        blob = blob_id(content, self._algorithm) if isinstance(content, bytes) else content
+        blob = blob_id(content, self.algorithm) if isinstance(content, bytes) else content
         if (first := self._blobs.setdefault(path, blob)) != blob:
             return first if isinstance(first, Skipped) else Skipped(path, CHANGED)
         if isinstance(content, bytes) and len(content) <= self._room:
