@@ -29,10 +29,10 @@ from codenat.files import replace_file
 VERSION = 2
 DEFAULT_MEGABYTES = 2048
 _ALIGNMENT = 8
-_MAP_FROM_BYTES = 1 << 20
+_MAP_FROM_BYTES, TRUSTED_FROM_BYTES = 1 << 20, 32 << 20
 _DAY = 24 * 3600
 _LONGEST_LEDGER = 1000
-_POINTER, _KEY = "stored in", "stored for"
+_POINTER, _CHECKED, _KEY = "stored in", "checked as", "stored for"
 _DECISIVE = re.compile(r"(numpy|rapidfuzz|tree_sitter\w*)-.*\.dist-info")
 
 
@@ -55,9 +55,9 @@ def pack(record: Record) -> Iterator[bytes | memoryview]:
     yield checksum.digest()
 
 
-def unpack(data: bytes | mmap.mmap) -> Record | None:
+def unpack(data: bytes | mmap.mmap, is_trusted: bool = False) -> Record | None:
     """Return views into the data, or None if it is damaged."""
-    if xxhash.xxh3_64_digest(memoryview(data)[:-8]) != data[-8:]:
+    if not is_trusted and xxhash.xxh3_64_digest(memoryview(data)[:-8]) != data[-8:]:
         return None
     offset = 8 + int.from_bytes(data[:8], "little")
     facts, shapes = json.loads(data[8:offset])
@@ -86,13 +86,13 @@ def code_version(*packages: str) -> str:
 
 @cache
 def program_version() -> str:
-    """Return a name for all of our code and data, and for the libraries that decide a result."""
+    """Return a name for all code, data and libraries that bear on a scan."""
     checksum, ours = xxhash.xxh3_128(), Path(__file__).parent
     grammars = Path(import_module("codenat.grammars").__path__[0])
     for top in (ours, grammars):
         for folder, folders, files in os.walk(top):
             folders[:] = sorted(set(folders) - {"__pycache__", "grammars", "search"})
-            for name in sorted(files):
+            for name in sorted(each for each in files if each[0] != "."):
                 with open(f"{folder}/{name}", "rb") as file:
                     checksum.update(file.read())
     sites = {Path(each.__path__[0]).parent for each in (np, import_module("tree_sitter"))}
@@ -130,10 +130,23 @@ class Cache:
     def read(self, name: str) -> Record | None:
         record = self._read_file(name)
         if record and _POINTER in record.facts:
-            return self._read_file(record.facts[_POINTER])
+            own, checked = record.facts[_POINTER], record.facts.get(_CHECKED)
+            if (record := self._read_file(own, checked)) and checked:
+                with suppress(OSError):
+                    if (pointer := self._pointer(own)).facts[_CHECKED] != checked:
+                        replace_file(Path(self.path(name)), *pack(pointer))
         return record
 
-    def _read_file(self, name: str) -> Record | None:
+    def _pointer(self, own: str) -> Record:
+        """Checking a very large file would hold up the hook, so its pointer vouches for it."""
+        status = os.stat(self.path(own))
+        checked = (
+            [status.st_size, status.st_mtime_ns] if status.st_size >= TRUSTED_FROM_BYTES else None
+        )
+        return Record({_POINTER: own, _CHECKED: checked}, {})
+
+    def _read_file(self, name: str, checked: list[int] | None = None) -> Record | None:
+        """A file that still has the size and time that it was `checked` with is trusted."""
         path = self.path(name)
         try:
             with open(path, "rb") as file:
@@ -141,8 +154,9 @@ class Cache:
                 if status.st_size < _MAP_FROM_BYTES:
                     record = unpack(file.read())
                 else:
-                    record = unpack(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-        except OSError:
+                    data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+                    record = unpack(data, checked == [status.st_size, status.st_mtime_ns])
+        except (OSError, ValueError):
             return None
         if status.st_mtime < time.time() - _DAY:
             with suppress(OSError):
@@ -164,10 +178,12 @@ class Cache:
         former = self._read_file(name)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            if sum(map(len, parts)) >= _MAP_FROM_BYTES:
+            if (size := sum(map(len, parts))) >= _MAP_FROM_BYTES:
                 own = name[:2] + os.urandom(15).hex()
-                self._written += replace_file(path.with_name(own), *parts)
-                parts = list(pack(Record({_POINTER: own}, {})))
+                self._written += replace_file(
+                    path.with_name(own), *parts, durable=size >= TRUSTED_FROM_BYTES
+                )
+                parts = list(pack(self._pointer(own)))
             self._written += replace_file(path, *parts)
         except OSError:
             self.has_failed = True

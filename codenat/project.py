@@ -101,7 +101,7 @@ class Project:
         if findings_only:
             top, history = 0, False
         known, scanner = Baseline.given(baseline), self._scanner(sensitivity, cluster)
-        with scanner.cache.held(), scanner.executor:
+        with scanner.cache.held(), scanner.executor.running():
             analysis, terms, _ = scanner.files(self._parts(paths), rev, history)
             known = known or baseline_of(self._location, analysis, is_past=rev is not None)
             analysis = judged(analysis, terms, {}, analysis.focus if top is None else {}).analysis

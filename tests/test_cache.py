@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from support import BASKET, WITH_SLIP, baskets, cached_files
 
+from codenat import cache as caching
 from codenat.cache import Cache, Record
 from codenat.counts import batch, store
 from codenat.counts.batch import Batch
@@ -154,3 +155,20 @@ def test_a_file_that_is_mapped_is_never_replaced(monkeypatch):
     held.clear()
     cache.write(name, Record({}, {"values": np.zeros(1)}))
     assert len(cached_files()) == 3 and cache.read(name).arrays["values"] == 0
+
+
+def test_a_very_large_file_is_checked_again_once_it_is_touched_or_a_day_old(monkeypatch):
+    monkeypatch.setattr(caching, "TRUSTED_FROM_BYTES", 1 << 20)
+    cache, name = Cache(), "ab" * 16
+    cache.write(name, Record({}, {"values": np.arange(1 << 18)}))
+    large = max(cached_files(), key=lambda path: path.stat().st_size)
+    os.utime(large, (0, 0))
+    assert cache.read(name).arrays["values"][9] == 9
+    checked = large.stat().st_mtime_ns
+    with large.open("r+b") as file:
+        file.seek(1000)
+        file.write(b"damage")
+    os.utime(large, ns=(checked, checked))
+    assert cache.read(name)
+    os.utime(large, ns=(checked + 1, checked + 1))
+    assert cache.read(name) is None

@@ -90,6 +90,19 @@ def test_processes_agree_with_work_in_place_and_a_killed_one_loses_nothing(proje
     assert children() == before
 
 
+def test_a_scan_that_is_interrupted_leaves_no_worker(project):
+    before, working = children(), []
+
+    def progress(stage, done, total):
+        if stage == "Scoring" and done:
+            working.extend(children() - before)
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as kept:
+        codenat.Project(project.path, progress=progress).scan()
+    assert kept.traceback and len(working) == 2 and children() == before
+
+
 def test_a_scan_needs_no_cache_that_it_can_write_to(project, monkeypatch, tmp_path):
     expected = in_place(project, monkeypatch)
     (tmp_path / "file").write_text("")

@@ -6,7 +6,7 @@ from support import SLIP_LINE, WITH_SLIP, assert_covered, places
 
 import codenat
 from codenat import lm
-from codenat.detect import scoring
+from codenat.detect import scorer
 from codenat.detect.pipeline import DESCRIBED
 from codenat.detect.policy import SENSITIVITY, Policy
 from codenat.detect.protocol import Candidate
@@ -122,7 +122,7 @@ def test_memory_does_not_grow_with_the_square_of_a_file(repo, text):
 
 def test_a_failure_on_one_file_costs_that_file_alone(shop, monkeypatch):
     """No input is known to fail, so one is made to."""
-    real = scoring.detect
+    real = scorer.detect
 
     def failing(context, *options):
         if any(each.path == "basket3.py" for each in context.modules):
@@ -133,7 +133,7 @@ def test_a_failure_on_one_file_costs_that_file_alone(shop, monkeypatch):
     expected = [
         line for line in shop.project.scan(history=False).lines if line.path != "basket3.py"
     ]
-    monkeypatch.setattr(scoring, "detect", failing)
+    monkeypatch.setattr(scorer, "detect", failing)
     report = shop.project.scan(history=False)
     assert [(each.path, each.reason) for each in report.skipped] == [
         ("basket3.py", "scoring failed on it (out of memory)")

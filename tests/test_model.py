@@ -153,7 +153,7 @@ def test_an_index_finds_what_a_search_finds(size):
 def test_texts_too_large_to_pack_are_sorted_alike():
     rng = np.random.default_rng(0)
     prefix, token, positions = rng.integers(5, size=99), rng.integers(5, size=99), np.arange(99)
-    packed, plain = (grams._sorted(prefix, token, positions, 5, size) for size in (99, 2**60))
+    packed, plain = (grams.sorted_keys(prefix, token, positions, 5, size) for size in (99, 2**60))
     assert np.array_equal(packed, plain)
 
 

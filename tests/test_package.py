@@ -72,7 +72,9 @@ def test_imports_run_one_way():
         if not stage.startswith("__"):
             later = PIPELINE[PIPELINE.index(stage) + 1 :] if stage in PIPELINE else PIPELINE
             names = list(imports_of(file))
-            assert not {name[1] for name in names if name[0] == "codenat"} & set(later), file
+            assert not {n for name in names if name[0] == "codenat" for n in name[1:2]} & set(
+                later
+            ), file
             needs_torch = "neural" in file.parts or file.name == "causal.py"
             assert needs_torch or "torch" not in {name[0] for name in names}, file
 

@@ -52,6 +52,7 @@ def cold(repo, monkeypatch, **options):
 def test_the_same_scan_does_no_work_again(project, monkeypatch):
     first = scanned(project)
     assert {"Scoring", "Ranking", "Drawing"} <= first[2]
+    project.write({"report.json": first[0]})
     assert scanned(project) == (*first[:2], set())
     for options in ({"top": 3, "sort": "entropy"}, {"findings_only": True}):
         *found, stages = scanned(project, **options)

@@ -63,7 +63,7 @@ def learn(corpus: Corpus, family: str, series: str) -> RepositoryStats:
 
 def _recounted(corpus: Corpus, nothing: _Layers, keys: dict[str, str], name: str | None) -> _Layers:
     """The stored copy is the one to go on with: it is mapped, and so shared with the workers."""
-    with corpus.executor:
+    with corpus.executor.running():
         if not (lengths := corpus.lengths(keys)[0]):
             return nothing
         stats = count_files(corpus, nothing.stats.language, lengths)

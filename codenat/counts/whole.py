@@ -19,7 +19,7 @@ from codenat.syntax.corpus import Corpus
 from codenat.syntax.structure import AnalysedBatch
 
 _BATCHES_A_WORKER = 4
-_UNMERGED_FACTS = 4_000_000
+_UNMERGED_FACTS, _LONG_COLUMN = 4_000_000, 1_000_000
 
 
 class _Part(NamedTuple):
@@ -68,6 +68,8 @@ def count_files(corpus: Corpus, language: Language, lengths: Mapping[str, int]) 
     spelled = Spellings.of(spellings)
     del spellings
     table = shards.sharded_table(_joined(texts), corpus.cache, corpus.executor, corpus.progress)
+    for length, tally in enumerate(table.tallies):
+        table.tallies[length] = Tally(*(_narrowed(column) for column in tally))
     return RepositoryStats(language, Counts([table]), Counts([_unigrams(*facts[0])], 1), (spelled,))
 
 
@@ -81,6 +83,13 @@ def _joined(texts: list[shards.Numbered]) -> shards.Numbered:
         token[first : first + len(text.token)] = find(vocabulary, text.vocabulary)[text.token]
         starts.append(text.starts[1:] + first)
     return shards.Numbered(vocabulary, token, np.concatenate(starts))
+
+
+def _narrowed(counts: Ints) -> Ints:
+    """Few tokens follow a long gram."""
+    return (
+        counts.astype(np.int16) if len(counts) > _LONG_COLUMN and counts.max() < 1 << 15 else counts
+    )
 
 
 def _unigrams(ids: Hashes, counts: Ints) -> Table:

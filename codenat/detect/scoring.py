@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
 from codenat.cache import Record, digest, program_version
+from codenat.cores import release_memory
 from codenat.counts.batch import batches
 from codenat.counts.hashes import stored_hashes
 from codenat.counts.stats import RepositoryStats
@@ -18,6 +19,7 @@ from codenat.errors import Error
 from codenat.recent import OnDemand
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Module
+from codenat.semantics.rules import rules_of
 from codenat.sources.trees import Skipped
 from codenat.syntax.corpus import Corpus
 from codenat.syntax.stream import Stream
@@ -29,6 +31,8 @@ Earlier = Mapping[str, Mapping[str, Module | None]]
 """By family: each file that a change touches, as it was before. None for a new one."""
 
 _BATCHES_KEPT = 4
+_NEVER_IMPORTED = (".html", ".json", ".sarif", ".md", ".txt", ".svg", ".log")
+"""Such a file, as a report is, only makes its folder exist."""
 
 
 @dataclass(eq=False)
@@ -146,7 +150,12 @@ def _key(scorer: Scorer) -> str:
     corpus, options = scorer.corpus, scorer.options
     streams = (f"{corpus.key(n)} {n in scorer.focus} {n}" for n in corpus.family(scorer.family))
     chosen = corpus.snapshot.settings, options.lowest, bool(options.project)
-    return digest(program_version(), repr(chosen), *corpus.snapshot.tree.paths, "", *streams)
+    paths = corpus.snapshot.tree.paths
+    if rules_of(scorer.family).imports != "path":  # Or else any file may be imported.
+        paths = sorted(
+            {n[: n.rfind("/") + 1] if n.endswith(_NEVER_IMPORTED) else n for n in paths} - {""}
+        )
+    return digest(program_version(), repr(chosen), *paths, "", *streams)
 
 
 def _stored(scorer: Scorer) -> Family | None:
@@ -206,6 +215,7 @@ def _outcomes(scorer: Scorer, tasks: list[list[str]]) -> Iterator[Outcome]:
     corpus.progress("Scoring", 0, sum(map(len, tasks)))
     if corpus.executor.workers(corpus.workers_for(len(tasks))):
         scorer.files.prepare()  # Or else each worker would build the index of names.
+        release_memory()
     with stored_hashes(scorer, wanted := corpus.workers_for(len(tasks))) as scorer.hashes:
         yield from corpus.executor.map(Scorer.outcome, scorer, enumerate(tasks), wanted)
     scorer.hashes = ""

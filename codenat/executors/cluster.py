@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from codenat import __version__
 from codenat.cache import Cache, Record, program_version
@@ -52,7 +52,7 @@ def _remote(version: str, folders: Mapping[str, str]) -> Callable[..., tuple[str
 
 
 class Cluster(Executor):
-    """It is connected inside a `with` block. Outside one, it works in place."""
+    """It is connected while it first runs. After that, it works in place."""
 
     def __init__(self, address: str, roots: Sequence[Path]) -> None:
         super().__init__()
@@ -62,16 +62,9 @@ class Cluster(Executor):
         self._cache, self._probe = Cache(), os.urandom(16).hex()
         self._roots = roots
 
-    def __enter__(self) -> Self:
-        if not self._depth and not self._counted:
-            try:
-                self._connect()
-            except BaseException:
-                self._stop()
-                raise
-        return super().__enter__()
-
-    def _connect(self) -> None:
+    def _start(self) -> None:
+        if self._client:
+            return
         try:
             from distributed import Client
         except ImportError:

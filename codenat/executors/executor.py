@@ -4,7 +4,8 @@ import pickle
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Self, TypeVar
+from contextlib import contextmanager
+from typing import Any, TypeVar
 
 _Shared = TypeVar("_Shared")
 _Task = TypeVar("_Task")
@@ -17,18 +18,21 @@ _jobs: dict[int, tuple[str, Any, Any]] = {}  # By thread: the last one's name, w
 
 
 class Executor:
-    """Workers last as long as the outermost `with` block or, outside one, a single `map`."""
-
     def __init__(self) -> None:
-        self._depth = 0
+        self._is_running = False
 
-    def __enter__(self) -> Self:
-        self._depth += 1
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._depth -= 1
-        if not self._depth:
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Workers last as long as the outermost such block or, outside one, a single `map`."""
+        if self._is_running:
+            yield
+            return
+        self._is_running = True
+        try:
+            self._start()
+            yield
+        finally:
+            self._is_running = False
             self._stop()
 
     def workers(self, wanted: int) -> int:
@@ -57,7 +61,7 @@ class Executor:
 
         Each worker unpickles `shared` once, and may keep what it works out in it.
         """
-        with self:
+        with self.running():
             if not (count := self.workers(wanted)):
                 yield from ((task, work(shared, task)) for task in tasks)
                 return
@@ -76,6 +80,9 @@ class Executor:
         What that returns waits for the result, which is None if the worker was lost.
         """
         raise NotImplementedError
+
+    def _start(self) -> None:
+        """Get ready, if that cannot wait for the first task."""
 
     def _stop(self) -> None:
         """Let go of the workers."""

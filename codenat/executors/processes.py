@@ -58,7 +58,7 @@ class Processes(Executor):
     def _delegate(self, name: str, job: bytes, task: object) -> object:
         own = self._own
         if not getattr(own, "worker", None) or own.worker.poll() is not None:
-            own.worker, own.name = self._start(), None
+            own.worker, own.name = self._spawn(), None
         if not (worker := own.worker):
             work, shared = pickle.loads(job)
             return work(shared, task)
@@ -70,7 +70,7 @@ class Processes(Executor):
         worker.wait()
         return None
 
-    def _start(self) -> "Popen[bytes] | None":
+    def _spawn(self) -> "Popen[bytes] | None":
         # -P keeps the current folder, which holds the code being scanned, off the module path.
         command = [sys.executable, "-P", "-m", "codenat.executors.worker"]
         environment = os.environ | SINGLE_THREADED | {"OMP_NUM_THREADS": "1"}

@@ -43,7 +43,7 @@ def _lexed(
 ) -> Iterator[tuple[Path, Location, Corpus, list[str]]]:
     """Many projects are lexed at once, since one is often too small to keep the workers busy."""
     cache = Cache()
-    with executor:
+    with executor.running():
         for first in range(0, len(paths), _PROJECTS_AT_ONCE):
             group, missing = [], []
             for path in paths[first : first + _PROJECTS_AT_ONCE]:

@@ -71,7 +71,7 @@ def train(
     if dev is not None:
         held, words = _unseen(dev := corpus_of(dev), origin, notes), words | dev._words
     kept = None if checkpoint is None else Path(checkpoint)
-    with executor_for(cluster) as executor:
+    with (executor := executor_for(cluster)).running():
         job = Job(
             recipe,
             documents,

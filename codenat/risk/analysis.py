@@ -84,7 +84,7 @@ class Analysis:
         policies = Policies(corpus.snapshot.settings)
         # One file is soon scored, and would only fill the cache.
         slot = repr((sorted(parts), options.lowest)) if is_stored and len(focus) > 1 else ""
-        with corpus.executor:
+        with corpus.executor.running():
             focus = _with_code(corpus, focus)
             families = list(score_families(corpus, focus, options, earlier or {}, slot))
         rankers = {each.name: Ranker(each, past) for each in families}

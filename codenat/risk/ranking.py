@@ -59,6 +59,10 @@ class Ranker:
     family: Family
     past: Past | None
 
+    def __getstate__(self) -> dict[str, object]:
+        """What is usual is worked out once, and not in each worker."""
+        return {"family": self.family, "past": self.past, "usual": self.usual}
+
     @cached_property
     def usual(self) -> _Usual:
         """A small project surprises the model everywhere. What counts is a line's excess."""

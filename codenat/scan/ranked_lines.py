@@ -102,12 +102,10 @@ def _of_family(ranker: Ranker) -> RankedLines:
     key = digest(family.key, ranker.past.key if ranker.past else "")
     if stored := corpus.cache.read_if(name, key):
         return RankedLines(**stored.arrays)
-    assert ranker.usual and (not ranker.past or ranker.past.is_fix)  # Once, and not in each worker.
     tasks = [[path for path in paths if path in family.totals] for paths in family.batches]
     parts, done = [], 0
-    for part in corpus.executor.map(
-        _of_batch, ranker, tasks, corpus.workers_for(len(tasks) // _BATCHES_A_WORKER)
-    ):
+    wanted = corpus.workers_for(len(tasks) // _BATCHES_A_WORKER)
+    for part in corpus.executor.map(_of_batch, ranker, tasks, wanted):
         parts.append(part)
         corpus.progress("Ranking", done := done + len(part.lines), len(family.totals))
     found = RankedLines.joined(parts)

@@ -37,16 +37,13 @@ def findings_of(
     """Return the findings, the best first. `new` holds the lines that are judged as new code."""
     snapshot, policies, new = analysis.corpus.snapshot, analysis.policies, new or {}
     places = analysis.places
-    chosen = {
-        path: best
-        for path in analysis.files
-        if (
-            best := list(
-                choose(analysis.suspects(path).candidates, policies.of(path), new.get(path, ()))
-            )
+    chosen = {}
+    for path in analysis.files:
+        best = list(
+            choose(analysis.suspects(path).candidates, policies.of(path), new.get(path, ()))
         )
-        or max_z is not None
-    }
+        if best or max_z is not None:
+            chosen[path] = best
     found: list[Finding] = []
     for path, text in texts(snapshot.tree, chosen).items():
         file, family = analysis.files[path], analysis.family(path)
@@ -101,9 +98,8 @@ def _lines(analysis: Analysis, ranked: RankedLines, top: int | None, sort: Sort)
 
 
 def _files(analysis: Analysis, ranked: RankedLines, sort: Sort) -> list[File]:
-    sums = np.append(0, np.cumsum(ranked.risk, dtype=np.int64))[
-        np.append(0, np.cumsum(ranked.lines))
-    ]
+    edges = np.append(0, np.cumsum(ranked.lines))
+    sums = np.append(0, np.cumsum(ranked.risk, dtype=np.int64))[edges]
     languages, rows = analysis.corpus.snapshot.languages, []
     for path, risk in zip(analysis.files, (np.diff(sums) / 10**RISK_DIGITS).tolist(), strict=True):
         own = analysis.family(path).totals[path]

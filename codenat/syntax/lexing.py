@@ -29,7 +29,7 @@ def lex_all(
     tasks, crashed = _tasks(jobs), []
     ahead = list(islice(tasks, _TASKS_A_WORKER * MOST_CORES))
     wanted = len(ahead) // _TASKS_A_WORKER
-    with executor:
+    with executor.running():
         for task, results in executor.attempts(lex_jobs, cache, chain(ahead, tasks), wanted):
             crashed += [[job] for job in task if results is None]
             yield from zip((job.key for job in task), results or (), strict=False)
