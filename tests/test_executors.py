@@ -94,7 +94,7 @@ def test_a_scan_that_is_interrupted_leaves_no_worker(project):
     before, working = children(), []
 
     def progress(stage, done, total):
-        if stage == "Scoring" and done:
+        if stage == "Scoring" and done > 20:
             working.extend(children() - before)
             raise KeyboardInterrupt
 

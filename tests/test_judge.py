@@ -65,6 +65,11 @@ def test_a_real_model_raises_a_slip_and_lowers_a_false_alarm(repo, tmp_path):
     odd = judged.explain("table.py", 4).opinions
     assert odd and all(each.suspicion < each.counts - 1 for each in odd)
 
+    [heard], [alone] = (
+        [n for n in each.review("span.py").lines if n.line == 4] for each in (judged, repo.project)
+    )
+    assert heard.suspicion == slip.suspicion and heard.risk > alone.risk
+
     report = judged.scan("span.py", sort="suspicion")
     assert (report.lines[0].line, report.lines[0].suspicion) == (4, slip.suspicion)
     # Every answer is stored, so no process needs torch.

@@ -130,11 +130,12 @@ def test_a_failure_on_one_file_costs_that_file_alone(shop, monkeypatch):
         return real(context, *options)
 
     shop.write({"basket0.py": WITH_SLIP})
-    expected = [
-        line for line in shop.project.scan(history=False).lines if line.path != "basket3.py"
-    ]
-    monkeypatch.setattr(scorer, "detect", failing)
-    report = shop.project.scan(history=False)
+    with monkeypatch.context() as patch:
+        patch.setattr(scorer, "detect", failing)
+        report = shop.project.scan(history=False)
+    again = shop.project.scan(history=False)
+    assert not again.skipped  # The failure is not remembered.
+    expected = [line for line in again.lines if line.path != "basket3.py"]
     assert [(each.path, each.reason) for each in report.skipped] == [
         ("basket3.py", "scoring failed on it (out of memory)")
     ]
