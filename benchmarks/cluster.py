@@ -47,7 +47,12 @@ def main() -> None:
     tree, os.environ["OPENBLAS_NUM_THREADS"] = parser.parse_args().tree, "1"
     expected, wall, own, cpu = scan(tree, "")
     finish({"local_s": wall, "local_cpu_s": cpu, "local_serial_share": own / cpu})
-    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    options = {
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "silence_logs": 50,
+        "dashboard_address": None,
+    }
     with LocalCluster(n_workers=len(os.sched_getaffinity(0)), memory_limit=0, **options) as cluster:
         scheduler, workers = time.process_time(), children_cpu()
         report, cluster_wall, client, _ = scan(tree, cluster.scheduler_address)

@@ -4,11 +4,14 @@ import gc
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
 MOST_CORES = 16  # Each worker holds a batch in memory.
+_LARGE_BLOCK = 30 << 20
+_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # See mallopt(3).
 
 SINGLE_THREADED = {"OPENBLAS_NUM_THREADS": "1"}
 """Our matrices are small. BLAS's own threads would spin beside ours, and gain nothing."""
@@ -23,15 +26,38 @@ def tune_memory() -> None:
     """For a process of our own. A run makes millions of small objects, and few cycles."""
     gc.disable()
     # Once it has freed a block this large, glibc keeps such blocks instead of mapping each anew.
-    bytes(30 << 20)
+    bytes(_LARGE_BLOCK)
 
 
-def release_memory() -> None:
-    """Have glibc give back what it keeps, when this process will only wait for its workers."""
+def _call_allocator(name: str, *arguments: int) -> None:
+    """Other C libraries than glibc have no such functions."""
     if sys.platform == "linux":
         import ctypes
 
-        getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
+        if function := getattr(ctypes.CDLL(None), name, None):
+            function(*arguments)
+
+
+def release_memory() -> None:
+    """Give back what the allocator keeps, when this process will only wait for its workers."""
+    _call_allocator("malloc_trim", 0)
+
+
+@contextmanager
+def borrowed_process() -> Iterator[None]:
+    """Like `tune_memory`, for one task in a dask worker.
+
+    There the cycle collector runs, and every freed block is given back at once. Both are slow.
+    """
+    was_collecting = gc.isenabled()
+    gc.disable()
+    _call_allocator("mallopt", _MMAP_THRESHOLD, _LARGE_BLOCK)
+    _call_allocator("mallopt", _TRIM_THRESHOLD, 2 * _LARGE_BLOCK)
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def launched() -> tuple[int, int]:

@@ -227,7 +227,7 @@ def test_a_scheduler_that_dies_is_a_clear_error(project, tmp_path, monkeypatch):
 
 def test_a_worker_says_what_it_lacks(tmp_path):
     version = cluster.program_version()
-    assert cluster._remote(version, {str(tmp_path): "the cache"})() == ("", None)
+    assert cluster._remote(version, {str(tmp_path): "the cache"})() == ("", b"")
     assert cluster._remote(version, {str(tmp_path / "no"): "the cache"})()[0].startswith(
         "cannot see the cache"
     )

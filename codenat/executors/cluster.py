@@ -19,20 +19,21 @@ CONNECT_SECONDS, WORKERLESS_SECONDS = 10, 60
 _POLL_SECONDS = 1
 
 
-def _remote(version: str, folders: Mapping[str, str]) -> Callable[..., tuple[str, object]]:
+def _remote(version: str, folders: Mapping[str, str]) -> Callable[..., tuple[str, bytes]]:
     """Return what a worker runs. It is sent as code, since the worker may have any codenat.
 
     It returns a complaint, or else the result.
     """
     own = __version__
 
-    def run(name: str = "", job: bytes = b"", task: bytes = b"") -> tuple[str, object]:
+    def run(name: str = "", job: bytes = b"", task: bytes = b"") -> tuple[str, bytes]:
         try:
             import codenat
         except ImportError:
-            return f"has no codenat: install version {own} there", None
+            return f"has no codenat: install version {own} there", b""
         try:
             from codenat.cache import program_version
+            from codenat.cores import borrowed_process
             from codenat.executors.executor import perform
 
             is_same = program_version() == version
@@ -42,11 +43,15 @@ def _remote(version: str, folders: Mapping[str, str]) -> Callable[..., tuple[str
             other = f"codenat {theirs}, not {own}"
             if theirs == own:
                 other = f"another build of codenat {own}, or other versions of its libraries"
-            return f"has {other}: install the same packages on every worker", None
+            return f"has {other}: install the same packages on every worker", b""
         for path, title in folders.items():
             if not os.path.exists(path):
-                return f"cannot see {title}: mount it at the same path on every worker", None
-        return "", perform(name, job, pickle.loads(task)) if name else None
+                return f"cannot see {title}: mount it at the same path on every worker", b""
+        if not name:
+            return "", b""
+        with borrowed_process():
+            # Dask would look through a result's parts, to measure and to compress them.
+            return "", pickle.dumps(perform(name, job, pickle.loads(task)), pickle.HIGHEST_PROTOCOL)
 
     return run
 
@@ -161,7 +166,7 @@ class Cluster(Executor):
             complaint = f"failed: {error!r}"
         if complaint:
             raise Error(f"a worker {complaint}")
-        return result
+        return pickle.loads(result)
 
     def _stop(self) -> None:
         if self._is_connected:
