@@ -37,6 +37,7 @@ SLOW_MODULES = {
     "test_search",
     "test_server",
     "test_server_protocol",
+    "test_stored_scans",
 }
 
 PLAIN = "def f{n}(rows):\n    total = len(rows)\n    return total\n"

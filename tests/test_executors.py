@@ -15,15 +15,16 @@ from processes import children
 from support import WITH_SLIP, baskets, write
 
 import codenat
-from codenat import lm
+from codenat import arrays, lm
 from codenat.cache import Cache
-from codenat.counts import batch, hashes, shards
+from codenat.counts import batch, hashes, shards, whole
 from codenat.counts.grams import Text
 from codenat.counts.table import Counts
 from codenat.executors import cluster, processes
 from codenat.executors.executor import Executor
 from codenat.progress import silent
 from codenat.reports.data import to_json
+from codenat.semantics import files
 from codenat.syntax import lexing
 
 JAVA = "package shop;\nclass Till{n} {{\n  int sum;\n  int add(int a) {{ return sum + a; }}\n}}\n"
@@ -79,6 +80,15 @@ def test_shards_are_the_table_of_the_whole_text(rng, monkeypatch):
     assert {n: (a.dtype, a.tolist()) for n, a in found.items()} == {
         n: (a.dtype, a.tolist()) for n, a in expected.items()
     }
+
+
+def test_the_forms_for_a_very_large_project_give_the_same_scan(project, monkeypatch):
+    expected = in_place(project, monkeypatch)
+    monkeypatch.setattr(whole, "_LONG_COLUMN", 0)
+    monkeypatch.setattr(whole, "_UNMERGED_FACTS", 0)
+    monkeypatch.setattr(arrays, "_KEYS_AT_ONCE", 16)
+    monkeypatch.setattr(files, "_MOST_KEPT", 0)
+    assert in_place(project, monkeypatch) == expected
 
 
 def test_processes_agree_with_work_in_place_and_a_killed_one_loses_nothing(project, monkeypatch):
