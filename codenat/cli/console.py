@@ -102,13 +102,13 @@ def _start_bar(stack: ExitStack) -> Progress:
             *columns, console=Console(stderr=True), transient=True, speed_estimate_period=inf
         )
     )
-    task = bar.add_task("")
+    task = bar.add_task("", visible=False)
 
     def update(stage: str, done: int, total: int) -> None:
         """The time left is that of the stage, at the speed that it has had."""
         [shown] = bar.tasks
         if stage != shown.description or done < shown.completed:
             bar.reset(task, description=stage, completed=done, total=total)
-        bar.update(task, completed=done, total=total)
+        bar.update(task, completed=done, total=total, visible=True)
 
     return update
