@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from codenat.arrays import Hashes, Index, Ints
+from codenat.arrays import Hashes, Index, Ints, gaps
 from codenat.counts.grams import TOKEN_MASK, Text, levels
 from codenat.counts.table import Counts, Reader, Tally, continuations, descend, walk
 
@@ -37,7 +37,7 @@ class Batch:
         """By length from 0, then by gram: its count in its document, as a `Table` has it."""
         own: list[Ints] = [np.diff(self.text.starts) - 1]
         for level in self.levels:
-            own.append(np.diff(np.flatnonzero(level.is_first), append=len(level.positions)))
+            own.append(gaps(np.flatnonzero(level.is_first), len(level.positions)))
         own[1][self.levels[0].gram_at[self.text.starts[:-1]]] = 1
         return own
 

@@ -14,7 +14,7 @@ from codenat.languages import Language
 from codenat.syntax.stream import Stream
 from codenat.syntax.structure import AnalysedBatch
 
-_FACTS, _SPELLINGS = "facts.", ("text", "buckets", "signatures")
+_FACTS = "facts."
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +72,8 @@ class RepositoryStats:
     def last_arrays(self) -> dict[str, Array]:
         """Return what the last change added."""
         facts = {_FACTS + name: each for name, each in self.facts.tables[-1].to_arrays().items()}
-        spellings = {name: getattr(self.spellings[-1], name) for name in _SPELLINGS}
+        last = self.spellings[-1]
+        spellings = {"text": last.text, "buckets": last.buckets, "signatures": last.signatures}
         return self.counts.tables[-1].to_arrays() | facts | spellings
 
     def plus(self, arrays: Mapping[str, Array]) -> "RepositoryStats":

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from codenat.arrays import Bools, Hashes, Ints, combine, distinct, ranges, run_starts
+from codenat.arrays import Bools, Hashes, Ints, combine, distinct, gaps, ranges, run_starts
 from codenat.detect.context import DetectorContext
 from codenat.syntax.stream import Kind, Role
 
@@ -45,7 +45,7 @@ def find_clones(context: DetectorContext) -> tuple[ClonePairs, ClonePairs]:
     """Return the clones before, and the clones after."""
     code, shape = context.code, _shapes(context)
     starts = np.flatnonzero(run_starts(code.line) | (code.ids == 0))
-    lengths = np.diff(starts, append=code.size)
+    lengths = gaps(starts, code.size)
     line, position = ranges(starts, starts + lengths)
     own = np.add.reduceat(combine(shape, position - starts[line]), starts)
     previous, following = np.roll(own, 1), np.roll(own, -1)

@@ -211,11 +211,11 @@ def _scored(scorer: Scorer) -> Family | None:
 
 
 def _outcomes(scorer: Scorer, tasks: list[list[str]]) -> Iterator[Outcome]:
-    corpus = scorer.corpus
+    corpus, wanted = scorer.corpus, scorer.corpus.workers_for(len(tasks))
     corpus.progress("Scoring", 0, sum(map(len, tasks)))
-    if corpus.executor.workers(corpus.workers_for(len(tasks))):
+    if corpus.executor.workers(wanted):
         scorer.files.prepare()  # Or else each worker would build the index of names.
         release_memory()
-    with stored_hashes(scorer, wanted := corpus.workers_for(len(tasks))) as scorer.hashes:
+    with stored_hashes(scorer, wanted) as scorer.hashes:
         yield from corpus.executor.map(Scorer.outcome, scorer, enumerate(tasks), wanted)
     scorer.hashes = ""

@@ -45,11 +45,11 @@ def shown_files(report: Report, whole: bool) -> list[str]:
     wanted += [line.path for line in report.lines]
     wanted += [file.path for file in sorted(report.files, key=lambda file: -file.risk)]
     for path in dict.fromkeys(wanted):
-        if path in files and (
-            whole or (size := report._analysis.family(path).totals[path].length) <= room
-        ):
-            chosen.append(path)
-            room -= 0 if whole else size
+        if path in files:
+            size = report._analysis.family(path).totals[path].length
+            if whole or size <= room:
+                chosen.append(path)
+                room -= size
     return chosen
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.arrays import Array, Bools, Floats, Ints
+from codenat.arrays import Array, Bools, Floats, Ints, gaps
 from codenat.counts.grams import TOKEN_BITS, Text, levels
 from codenat.models.backoff import Backoff, Order
 from codenat.models.vocabulary import Vocabulary
@@ -44,14 +44,14 @@ class Estimate(NamedTuple):
 def count_grams(text: Text, vocabulary: Vocabulary, order: int) -> list[Grams]:
     """The text must have all of the vocabulary, and besides that only the unknown token."""
     size = len(vocabulary) + 1
-    count = np.bincount(text.token, minlength=size)
+    count: Ints = np.bincount(text.token, minlength=size)
     count[0] //= 2  # The boundary is predicted at a document's end alone.
     found = [Grams(1, np.arange(size), np.zeros(size, int), count, np.zeros(size, bool), 1)]
     opens = np.arange(size) == 0
     trie = levels(text, order)
     next(trie)
     for length, level in enumerate(trie, 2):
-        count = np.diff(np.flatnonzero(level.is_first), append=len(level.is_first))
+        count = gaps(np.flatnonzero(level.is_first), len(level.is_first))
         opens = opens[level.prefix]
         found.append(Grams(length, level.keys, level.suffix, count, opens, len(found[-1].keys)))
     return found
