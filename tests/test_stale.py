@@ -100,3 +100,11 @@ def test_a_renamed_kotlin_parameter_is_reported_where_a_call_names_it(repo):
     )
     repo.stage({"Prices.kt": prices.replace("rate", "taxRate")})
     assert told(repo.project.check()) == [("Shop.kt", 3, "stale", "rate", "taxRate")]
+
+
+def test_a_function_that_moves_and_gains_a_parameter_is_reported_at_its_callers(repo):
+    app = PROJECT["app.py"].replace(", strict=True", "")
+    repo.commit("Start", PROJECT | {"app.py": app, "files.py": "LIMIT = 1\n"})
+    moved = PROJECT["settings.py"].replace("(path,", "(path, encoding,")
+    repo.stage({"files.py": moved, "settings.py": "from files import load_settings\n"})
+    assert [each[:3] for each in told(repo.project.check())] == [("app.py", 5, "stale")]

@@ -57,6 +57,8 @@ class _Edit:
 
     def __init__(self, old: Module | None, new: Module | None) -> None:
         before, after = _outline(old), _outline(new)
+        self.names = {name for _, name in before}
+        """All that it defined before."""
         self.gone = {key: each for key, each in before.items() if key not in after}
         self.come = {key: each for key, each in after.items() if key not in before}
         changed = (*self.gone.items(), *self.come.items())
@@ -95,6 +97,7 @@ class Change:
 
     def stale_uses(self) -> list[StaleUse]:
         wanted: dict[str, set[str] | None] = {}  # By name: where to look, or None for anywhere.
+        defined = set[str]().union(*(each.names for each in self._edits.values()))
         for path, edit in self._edits.items():
             for (owner, name), each in edit.gone.items():
                 kind = each.module.stream.scopes.kind[each.scope]
@@ -103,7 +106,7 @@ class Change:
                     wanted[name] = None
                 elif (paths := wanted.setdefault(name, set())) is not None:
                     paths.add(path)
-            wanted |= dict.fromkeys(edit.functions)
+            wanted |= dict.fromkeys(edit.functions & defined)  # No old call meant a new function.
             if not self._now.files.exists(path):
                 folder, stem = posixpath.split(posixpath.splitext(path)[0])
                 wanted[posixpath.basename(folder) if stem == self._now.rules.index else stem] = None
