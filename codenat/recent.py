@@ -10,8 +10,12 @@ _Value = TypeVar("_Value")
 
 class Recent(Generic[_Value]):
     def __init__(self, room: int) -> None:
-        self._room, self._lock = room, threading.Lock()
+        self._most, self._room, self._lock = room, room, threading.Lock()
         self._kept: dict[str, tuple[_Value, int]] = {}
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker's copy starts empty."""
+        return Recent, (self._most,)
 
     def get(self, key: str) -> _Value | None:
         with self._lock:

@@ -1,8 +1,7 @@
 """The spellings of a table's tokens, in buckets so that those near one can be read alone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -47,6 +46,7 @@ class Spellings:
     """In order of the tokens' numbers. The boundary comes first, and is empty."""
 
     text: Array  # A line each, in UTF-8.
+    starts: Ints  # Of the lines, and of what would follow them.
     buckets: Ints
     signatures: Hashes
     _rows: dict[int, Ints] = field(default_factory=dict)  # By bucket.
@@ -60,7 +60,15 @@ class Spellings:
             buckets.append(np.array([_bucket(each, len(each)) for each in plain], np.int64))
             signatures.append(signatures_of(plain))
         text = np.frombuffer("\n".join([*words, ""]).encode(), np.uint8)
-        return cls(text, np.concatenate(buckets), np.concatenate(signatures))
+        starts = np.append(0, np.flatnonzero(text == ord("\n")) + 1)
+        return cls(text, starts, np.concatenate(buckets), np.concatenate(signatures))
+
+    def to_arrays(self) -> dict[str, Array]:
+        return {name: getattr(self, name) for name in ("text", "starts", "buckets", "signatures")}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
+        return cls(arrays["text"], arrays["starts"], arrays["buckets"], arrays["signatures"])
 
     def near(self, bucket: int, signatures: Hashes, edits: Ints) -> Ints:
         """Return the numbers in a bucket that may be within so many edits of any of some words."""
@@ -69,10 +77,6 @@ class Spellings:
         differing = np.bitwise_count(signatures[:, None] ^ self.signatures[rows])
         return np.extract((differing <= 2 * edits[:, None]).any(axis=0), rows)
 
-    @cached_property
-    def _starts(self) -> Ints:
-        return np.append(0, np.flatnonzero(self.text == ord("\n")) + 1)
-
     def at(self, numbers: Ints) -> list[str]:
-        _, places = ranges(self._starts[numbers], self._starts[numbers + 1])
+        _, places = ranges(self.starts[numbers], self.starts[numbers + 1])
         return self.text[places].tobytes().decode().split("\n")[:-1]

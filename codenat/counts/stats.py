@@ -72,9 +72,7 @@ class RepositoryStats:
     def last_arrays(self) -> dict[str, Array]:
         """Return what the last change added."""
         facts = {_FACTS + name: each for name, each in self.facts.tables[-1].to_arrays().items()}
-        last = self.spellings[-1]
-        spellings = {"text": last.text, "buckets": last.buckets, "signatures": last.signatures}
-        return self.counts.tables[-1].to_arrays() | facts | spellings
+        return self.counts.tables[-1].to_arrays() | facts | self.spellings[-1].to_arrays()
 
     def plus(self, arrays: Mapping[str, Array]) -> "RepositoryStats":
         """Repeat a change, from the `last_arrays` that it left."""
@@ -82,5 +80,5 @@ class RepositoryStats:
             self.language,
             Counts([*self.counts.tables, Table.from_arrays(arrays)]),
             Counts([*self.facts.tables, Table.from_arrays(inside(_FACTS, arrays))], order=1),
-            (*self.spellings, Spellings(arrays["text"], arrays["buckets"], arrays["signatures"])),
+            (*self.spellings, Spellings.from_arrays(arrays)),
         )

@@ -101,7 +101,7 @@ def new_lines(
         return dict.fromkeys(snapshot.languages), []
     changed = [
         path
-        for path in snapshot.languages
+        for path in sorted(step.touched & snapshot.languages.keys())
         if all(path not in each.entries or each.blob(path) != step.tree.blob(path)
                for each in step.parents)
     ]  # fmt: skip
@@ -123,8 +123,8 @@ def _added(
     """A line that was removed anywhere else in the change has only moved."""
     deleted = [
         path
-        for path in parent.paths
-        if path not in step.tree.entries and (language_of(path) or not suffix_of(path))
+        for path in sorted(parent.entries.keys() - step.tree.entries.keys())
+        if not parent.is_submodule(path) and (language_of(path) or not suffix_of(path))
     ]
     old = _earlier(parent, [path for path in new if path in parent.entries], unknown)
     # A merge deletes a file without reading it, so a partial clone need not have it.

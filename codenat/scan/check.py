@@ -39,7 +39,7 @@ def select(step: Step, corpus: Corpus, parts: Sequence[str], extent: Extent) -> 
     wanted = set(covered(parts or [""], (each.path for each in unknown)))
     skipped = [each for each in unknown if each.path in wanted]
     old: set[str] = set()
-    known = {path for tree in (step.tree, *step.parents) for path in tree.entries}
+    known = step.tree.entries.keys() | step.touched if parts else set()
     for part in parts:
         inside = [part] if part in known else covered([part], known)
         if part and not inside:

@@ -46,6 +46,9 @@ class Attributes:
                     matchers = [_matcher(each, is_anchored) for each in segments]
                     self._rules.append(_Rule(folder, matchers, is_anchored, wanted))
 
+    def __bool__(self) -> bool:
+        return bool(self._rules)
+
     def of(self, path: str, name: str) -> State:
         for folder, segments, is_anchored, states in reversed(self._rules):
             if name in states and path.startswith(folder):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Literal
 
 from codenat.errors import Error
@@ -9,16 +10,16 @@ from codenat.settings import Settings
 from codenat.sources.attributes import Attributes
 
 Mark = Literal["vendored", "generated"]
-_CONVENTIONS: dict[Mark, re.Pattern[str]] = {
+_FOLDERS: dict[Mark, re.Pattern[str]] = {
     "vendored": re.compile(
         r"(?:^|/)(?:_?vendor(?:ed)?|node_modules|bower_components|site-packages|\.yarn|Pods|Carthage"
         r"|(?i:(?:third|3rd)[-_]?party))/|^(?:deps|extern(?:als?)?)/"
     ),
-    "generated": re.compile(
-        r"(?:^|/)(?:dist|__generated__|\.ipynb_checkpoints)/|_pb2(?:_grpc)?\.pyi?$|\.pb\.(?:go|cc|h)$"
-        r"|(?i:\.(?:designer|g|generated)\.cs)$"
-    ),
+    "generated": re.compile(r"(?:^|/)(?:dist|__generated__|\.ipynb_checkpoints)/"),
 }
+_GENERATED_NAME = re.compile(
+    r"_pb2(?:_grpc)?\.pyi?$|\.pb\.(?:go|cc|h)$|\.(?i:(?:designer|g|generated)\.cs)$"
+)
 _MINIFIED = re.compile(r"[.-]min\.[cm]?js$")
 _NOT_SHIPPED = re.compile(
     r"(?:^|/)(?:[\w.-]*[-_.])?(?i:tests?|testing|testsuite|testdata|specs?|fixtures?|e2e|examples?"
@@ -32,6 +33,11 @@ _NOT_SHIPPED = re.compile(
 def is_test(path: str) -> bool:
     """Whether a path is that of a test, an example, a benchmark or a notebook, by convention."""
     return bool(_NOT_SHIPPED.search(path))
+
+
+@lru_cache(1 << 10)
+def _marks_of(folder: str) -> tuple[Mark, ...]:
+    return tuple(mark for mark, convention in _FOLDERS.items() if convention.search(folder))
 
 
 def matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
@@ -51,7 +57,7 @@ class Exclusions:
             self._excluded, self._included = matcher(settings.exclude), matcher(settings.include)
         except ValueError as error:
             raise Error(f"a pattern in the settings is wrong: {error}") from None
-        self._attributes = Attributes(attributes, [f"linguist-{mark}" for mark in _CONVENTIONS])
+        self._attributes = Attributes(attributes, [f"linguist-{mark}" for mark in _FOLDERS])
 
     def __reduce__(self) -> tuple[object, ...]:
         return Exclusions, self._given
@@ -62,15 +68,21 @@ class Exclusions:
             return "excluded by the settings"
         if self._included(path):
             return None
-        for mark, convention in _CONVENTIONS.items():
-            state = self._marked(path, mark)
-            if state or (state is None and convention.search(path)):
-                return mark
-        return "minified" if _MINIFIED.search(path) and not self.vouches_for(path) else None
+        cut = path.rfind("/") + 1
+        usual = _marks_of(path[:cut])
+        if _GENERATED_NAME.search(path, cut):
+            usual = (*usual, "generated")
+        if usual or self._attributes:
+            for mark in _FOLDERS:
+                state = self._marked(path, mark)
+                if state or (state is None and mark in usual):
+                    return mark
+        return "minified" if _MINIFIED.search(path, cut) and not self.vouches_for(path) else None
 
     def vouches_for(self, path: str) -> bool:
         """Whether the file is to be read even if its content looks machine-made."""
-        return self._included(path) or self._marked(path, "generated") is False
+        is_marked = bool(self._attributes) and self._marked(path, "generated") is False
+        return is_marked or self._included(path)
 
     def _marked(self, path: str, mark: Mark) -> bool | None:
         state = self._attributes.of(path, f"linguist-{mark}")

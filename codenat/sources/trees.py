@@ -5,15 +5,17 @@ import posixpath
 import stat
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
 from codenat.errors import Error
+from codenat.recent import Recent
 from codenat.settings import SETTINGS_FILES
 from codenat.sources.git import MissingObject, Repository, blob_id
 from codenat.sources.text import too_large
 
-_OPENING_BYTES, _KEPT_BYTES = 256, 64 << 20
+_OPENING_BYTES, _RECENT_BYTES, _KEPT_BYTES = 256, 4 << 20, 64 << 20
 SYMLINK, MISSING = "symbolic link", "missing from this clone"
 CHANGED = "changed during the run"
 _MOST_LINKS = 40
@@ -118,23 +120,25 @@ class GitTree:
         self._repository = repository
         self.entries = {path: (mode, blob) for mode, blob, path in entries}
         """Links and submodules included."""
-        self._blobs: dict[str, str | Skipped] = {
-            path: Skipped(path, SYMLINK) if mode == _SYMLINK_MODE else blob
-            for path, (mode, blob) in self.entries.items()
-            if mode != _SUBMODULE_MODE
-        }
-        self.paths = sorted(self._blobs)
+        self._contents = Recent[bytes](_RECENT_BYTES)  # By blob. Each reading starts two programs.
+
+    @cached_property
+    def paths(self) -> list[str]:
+        return sorted(path for path, (mode, _) in self.entries.items() if mode != _SUBMODULE_MODE)
 
     def blob(self, path: str) -> str | Skipped:
-        return self._blobs[path]
+        mode, blob = self.entries[path]
+        return Skipped(path, SYMLINK) if mode == _SYMLINK_MODE else blob
 
     def read(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | Skipped]]:
         holders: dict[str, list[str]] = {}
         for path in paths:
-            if isinstance(blob := self._blobs[path], str):
-                holders.setdefault(blob, []).append(path)
-            else:
+            if not isinstance(blob := self.blob(path), str):
                 yield path, blob
+            elif (content := self._contents.get(blob)) and not too_large(path, len(content)):
+                yield path, content
+            else:
+                holders.setdefault(blob, []).append(path)
         sizes = self._repository.sizes(list(holders))
         wanted: dict[str, list[str]] = {}
         for blob, own in holders.items():
@@ -144,6 +148,7 @@ class GitTree:
                 else:
                     wanted.setdefault(blob, []).append(path)
         for blob, content in self._repository.blobs({blob: sizes[blob] for blob in wanted}):
+            self._contents.put(blob, content, len(content))
             yield from ((path, content) for path in wanted[blob])
 
     def openings(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
@@ -167,10 +172,13 @@ class GitTree:
             [(_, target)] = self._repository.blobs(sizes)
             moved = posixpath.join(posixpath.dirname(link), os.fsdecode(target))
             path = posixpath.normpath(moved + path[len(link) :])
-        if path not in self._blobs:
+        if path not in self.paths:
             return _followed(self._repository.root / path)
         [(_, content)] = self.read([path])
         return content
+
+    def is_submodule(self, path: str) -> bool:
+        return self.entries[path][0] == _SUBMODULE_MODE
 
     def _is_link(self, path: str) -> bool:
         return path in self.entries and self.entries[path][0] == _SYMLINK_MODE
@@ -193,7 +201,9 @@ def revision_tree(repository: Repository, commit: str) -> GitTree:
             f"run `git diff --stat {commit[:12]}`, which fetches it, or clone without --filter"
         ) from None
     rows = (row.split("\t", 1) for row in listed)
-    return GitTree(repository, ((about[:6], about.split()[2], path) for about, path in rows))
+    return GitTree(
+        repository, ((about[:6], about.rpartition(" ")[2], path) for about, path in rows)
+    )
 
 
 def index_tree(repository: Repository) -> GitTree:
@@ -201,7 +211,7 @@ def index_tree(repository: Repository) -> GitTree:
     rows = (row.split("\t", 1) for row in repository.fields("ls-files", "-z", "--stage"))
     return GitTree(
         repository,
-        ((about[:6], about.split()[1], path) for about, path in rows if about[-1] in "02"),
+        ((about[:6], about[7:-2], path) for about, path in rows if about[-1] in "02"),
     )
 
 
