@@ -25,12 +25,17 @@ def find(haystack: Array, needles: Array) -> Ints:
     """Return each needle's index in a sorted array, or -1 where it is absent."""
     if not len(haystack):
         return np.full(needles.shape, -1)
-    if needles.ndim == 1 and min(len(haystack), len(needles)) > _WORTH_SORTING:
-        order, at = needles.argsort(), np.empty(len(needles), np.intp)
-        at[order] = haystack[:-1].searchsorted(needles[order])
-    else:
-        at = haystack[:-1].searchsorted(needles)
+    at = search(haystack[:-1], needles)
     return np.where(haystack[at] == needles, at, -1)
+
+
+def search(haystack: Array, needles: Array) -> Ints:
+    """Like `np.searchsorted`, for needles in no order."""
+    if needles.ndim != 1 or min(len(haystack), len(needles)) <= _WORTH_SORTING:
+        return haystack.searchsorted(needles)
+    order, at = needles.argsort(), np.empty(len(needles), np.intp)
+    at[order] = haystack.searchsorted(needles[order])
+    return at
 
 
 class Index:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from codenat.arrays import Hashes, Index, Ints, gaps
+from codenat.arrays import Hashes, Index, Ints, gaps, search
 from codenat.counts.grams import TOKEN_MASK, Text, levels
 from codenat.counts.table import Counts, Reader, Tally, continuations, descend, walk
 
@@ -115,7 +115,7 @@ class Batch:
         """Count the occurrences of numbered grams that start in `range(first, stop)`."""
         places, size = self._places[length - 1], len(self.text)
         low, high = (gram * size + np.clip(bound, 0, size) for bound in (first, stop))
-        return np.searchsorted(places, high) - np.searchsorted(places, low)
+        return search(places, high) - search(places, low)
 
     @cached_property
     def _places(self) -> list[Ints]:

@@ -1,13 +1,16 @@
 """Keep source text and file names from acting on whatever shows them."""
 
 import re
+from functools import cache
 
-_UNSAFE = re.compile(
-    r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
-)
+_UNSAFE = r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+@cache
+def _unsafe(kept: str) -> re.Pattern[str]:
+    return re.compile(_UNSAFE + f"(?<![{re.escape(kept)}])" * bool(kept))
 
 
 def printable(text: str, kept: str = "") -> str:
     """Replace controls, direction overrides and undecodable bytes, one character for one."""
-    blanks = dict.fromkeys("\t\f\r\n", " ") | {each: each for each in kept}
-    return _UNSAFE.sub(lambda match: blanks.get(match[0], "\ufffd"), text)
+    return _unsafe(kept).sub(lambda match: " " if match[0] in "\t\f\r\n" else "\ufffd", text)
