@@ -12,7 +12,7 @@ import mmap
 import os
 import re
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import import_module
@@ -171,6 +171,14 @@ class Cache:
     def write_for(self, name: str, key: str, record: Record) -> bool:
         """Store the result for one state of things in the place of that for another."""
         return self.write(name, Record(record.facts | {_KEY: key}, record.arrays))
+
+    def read_or_make(self, name: str, key: str, make: Callable[[], Record]) -> Record:
+        """Return the result for a key, and store it if it is new. An empty key stores nothing."""
+        if not (record := key and self.read_if(name, key)):
+            record = make()
+            if key:
+                self.write_for(name, key, record)
+        return record
 
     def write(self, name: str, record: Record) -> bool:
         """Return whether it was stored."""

@@ -34,10 +34,8 @@ def read_past(
     if len(log.commits) > _SOON_CLASSIFIED:
         name = digest("fixes", code_version("history", "sources"), str(repository.git_folder))
         key = digest(past.log_key, repr(settings))
-        if stored := cache.read_if(name, key):
-            past.is_fix = stored.facts["is_fix"]
-        else:
-            cache.write_for(name, key, Record({"is_fix": past.is_fix}, {}))
+        record = cache.read_or_make(name, key, lambda: Record({"is_fix": past.is_fix}, {}))
+        past.is_fix = record.facts["is_fix"]
     return past
 
 

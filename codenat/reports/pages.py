@@ -116,12 +116,14 @@ def report_page(report: Report, name: str, sort: str, whole: bool) -> str:
     key = digest(
         analysis.key, analysis.past.key if analysis.past else "", repr((name, sort, whole, report))
     )
-    if stored := cache.read_if(slot, key):
-        return stored.arrays["page"].tobytes().decode()
-    page = _report_page(report, name, sort, whole)
-    cache.write_for(slot, key, Record({}, {"page": np.frombuffer(page.encode(), np.uint8)}))
+
+    def drawn() -> Record:
+        page = _report_page(report, name, sort, whole).encode()
+        return Record({}, {"page": np.frombuffer(page, np.uint8)})
+
+    record = cache.read_or_make(slot, key, drawn)
     cache.trim()
-    return page
+    return record.arrays["page"].tobytes().decode()
 
 
 def _report_page(report: Report, name: str, sort: str, whole: bool) -> str:

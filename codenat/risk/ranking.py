@@ -66,20 +66,18 @@ class Ranker:
     @cached_property
     def usual(self) -> _Usual:
         """A small project surprises the model everywhere. What counts is a line's excess."""
-        scorer, key = self.family.scorer, self.family.key
+        scorer = self.family.scorer
         cache, name = scorer.corpus.cache, scorer.name_of("usual")
-        if stored := key and cache.read_if(name, key):
-            return _Usual(EntropyNorms(*stored.facts["norms"]), stored.facts["signals"])
-        sample = scorer.sample() or list(self.family.files.values())
+        facts = cache.read_or_make(name, self.family.key, self._of_sample).facts
+        return _Usual(EntropyNorms(*facts["norms"]), facts["signals"])
+
+    def _of_sample(self) -> Record:
+        sample = self.family.scorer.sample() or list(self.family.files.values())
         signals = list(map(entropy_signals, sample))
         count = max(sum(len(each.numbers) for each in sample), 1)
         means = {n: float(sum(each[n].sum() for each in signals)) / count for n in ("mean", "sum")}
         norms = EntropyNorms.of(sample)
-        if key:
-            cache.write_for(
-                name, key, Record({"norms": [norms.by_type, norms.overall], "signals": means}, {})
-            )
-        return _Usual(norms, means)
+        return Record({"norms": [norms.by_type, norms.overall], "signals": means}, {})
 
     def ranked(self, path: str) -> Ranked:
         scored, suspects = self.family.files[path], self.family.suspects[path]

@@ -97,20 +97,22 @@ def ranked_lines(analysis: Analysis) -> RankedLines:
 
 
 def _of_family(ranker: Ranker) -> RankedLines:
-    family, corpus = ranker.family, ranker.family.scorer.corpus
+    family, cache = ranker.family, ranker.family.scorer.corpus.cache
     name = family.scorer.name_of(f"ranked {bool(ranker.past)}")
     key = digest(family.key, ranker.past.key if ranker.past else "")
-    if stored := corpus.cache.read_if(name, key):
-        return RankedLines(**stored.arrays)
+    record = cache.read_or_make(name, key, lambda: Record({}, _of_batches(ranker)._asdict()))
+    return RankedLines(**record.arrays)
+
+
+def _of_batches(ranker: Ranker) -> RankedLines:
+    family, corpus = ranker.family, ranker.family.scorer.corpus
     tasks = [[path for path in paths if path in family.totals] for paths in family.batches]
     parts, done = [], 0
     wanted = corpus.workers_for(len(tasks) // _BATCHES_A_WORKER)
     for part in corpus.executor.map(_of_batch, ranker, tasks, wanted):
         parts.append(part)
         corpus.progress("Ranking", done := done + len(part.lines), len(family.totals))
-    found = RankedLines.joined(parts)
-    corpus.cache.write_for(name, key, Record({}, found._asdict()))
-    return found
+    return RankedLines.joined(parts)
 
 
 def _of_batch(ranker: Ranker, paths: list[str]) -> RankedLines:
