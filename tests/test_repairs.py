@@ -198,3 +198,10 @@ def test_an_edit_changes_at_most_two_bits_of_a_signature(rng):
     edits = np.array([[OSA.distance(one, other) for one in words] for other in words])
     differing = np.bitwise_count(signatures[:, None] ^ signatures)
     assert (differing <= 2 * edits).all() and (differing > 4).any()
+
+
+@pytest.mark.parametrize("line", ["print(nothing_here)", "return x > y or x > y"])
+def test_a_certain_finding_has_no_suggestion_if_none_makes_sense(repo, line):
+    repo.commit("Start", {"a.py": f"def compare(x, y):\n    print(x, y)\n    {line}\n"})
+    [finding] = repo.project.scan(sensitivity="high").findings
+    assert (finding.line, finding.suggestion) == (3, None)

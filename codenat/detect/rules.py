@@ -83,7 +83,7 @@ def proposals_of(
     counts: str = "",
     shift: float = 0.0,
 ) -> Proposals:
-    """`measures` and `counts` name all the features that hits may have, apart by white space."""
+    """`measures` and `counts` name every feature that hits may have, separated by white space."""
     hits = [each for each in found if context.wanted[each.position]]
     at = np.array([each.position for each in hits], int)
     features = _shared_features(context, at) if hits else {}

@@ -22,6 +22,7 @@ _NEW_CODE_BY_KIND = {"swap": -4.5, "literal": -4.5, "negation": -4.5}
 """These are reported only on request."""
 CERTAIN, LIKELY = 0.5, 0.0
 _MOST_ALIKE = 2
+_WORTH_BORROWING = -4.5  # A weaker edit is any word at all that could stand there.
 _EDIT_KINDS = {each.KIND for each in EDITS}
 
 
@@ -77,7 +78,7 @@ def _of_line(passing: list[Candidate], every: list[Candidate]) -> Candidate:
     inside = (n for n in every if n.kind in _EDIT_KINDS and n.span[0] in best.span)
     edit = next(inside, None)
     is_own_finding = edit in passing and best.kind != stale.KIND  # Whose line is not new.
-    if not edit or (best.edit and not is_own_finding):
+    if not edit or (not is_own_finding and (best.edit or edit.suspicion < _WORTH_BORROWING)):
         return best
     return replace(
         edit,

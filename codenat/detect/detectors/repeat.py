@@ -148,7 +148,8 @@ def _sides(context: DetectorContext) -> Iterator[Hit]:
                     not is_local or code.role[a] == Role.KEY
                 )
             hit = _hit(context, rule, one, other, claim, guards)
-            if rule == Rule.OPERAND and len(other) > 1 and (meant := _counterpart(context, c)):
+            meant = _counterpart(context, c) if rule == Rule.OPERAND and len(other) > 1 else None
+            if meant and not code.spelled(meant)[c:d].any():  # Or `x > y` would become `y > y`.
                 hit = hit._replace(span=range(c, c + 1), edit=(meant,), evidence=[Clause(claim)])
             yield hit
 

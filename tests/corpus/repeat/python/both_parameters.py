@@ -1,0 +1,2 @@
+def is_wider(left, right):
+    return left > right or left > right  # expect
