@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Container, Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
@@ -105,10 +106,11 @@ class Project:
             analysis, terms, _ = scanner.files(self._parts(paths), rev, history)
             known = known or baseline_of(self._location, analysis, is_past=rev is not None)
             analysis = judged(analysis, terms, {}, analysis.focus if top is None else {}).analysis
-            findings = known.new(old_findings(analysis))
+            findings = known.new(every := old_findings(analysis))
             if findings_only:
                 return unranked_report(analysis, findings)
-            return report_of(analysis, findings, top, sort, history, with_functions=True)
+            report = report_of(analysis, findings, top, sort, history, with_functions=True)
+            return replace(report, _hidden=len(every) - len(findings))
 
     def check(
         self,

@@ -54,6 +54,7 @@ def test_a_backtest_finds_planted_bugs(planted):
 
 def test_too_few_fixes_are_said_to_be_too_few(shop):
     assert "spans under 365 days" in shop.run("backtest").stdout
+    assert "under 1 day; run `git fetch" in shop.run("backtest", "--days", "1").stdout
     shop.commit("Fix it", {"basket0.py": "x = 1\n"}, days=400)
     result = shop.json("backtest")
     assert (result["scorers"], result["verdict"]) == ([], None)

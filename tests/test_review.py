@@ -92,7 +92,8 @@ def test_source_text_stays_text(shop):
 
 
 def test_changes_with_nothing_to_rank_a_first_commit_and_a_merge(shop):
-    assert shop.run("review").stdout == "no new or changed lines of code\n"
+    done = shop.run("review")
+    assert done.stdout == "no new or changed lines of code\n" and "--worktree" in done.stderr
     assert shop.project.review(commit="HEAD").summary.lines == 12 * 8
     shop.git("checkout", "-qb", "side")
     shop.commit("Drop", {"basket2.py": None, "basket3.py": BASKET.format(n=3) + "# A note.\n"})

@@ -117,6 +117,7 @@ def test_kinds_command(tmp_path):
     listed = run(tmp_path, "kinds").stdout.splitlines()
     assert {"name", "stale", "undefined"} < {row.split()[0] for row in listed}
     assert [row for row in listed if row.startswith("swap") and row.endswith("Off by default.")]
+    assert [row for row in listed if row.startswith("unnatural") and row.endswith("--max-z`.")]
     assert "box.left_padding" in run(tmp_path, "kinds", "copy").stdout
     refused = run(tmp_path, "kinds", "cpy")
     assert (refused.returncode, "choose from name" in refused.stderr) == (2, True)
@@ -250,3 +251,17 @@ def test_redirected_output_is_utf8_whatever_the_code_page(shop, form):
     shop.stage({"größe模块.py": WITH_SLIP, "模块.hs": ""})
     done = shop.run("check", ".", "模块.hs", "--format", form, env={"PYTHONIOENCODING": "cp1252"})
     assert "größe模块.py" in done.stdout and "模块.hs" in done.stderr
+
+
+def test_the_carets_of_a_top_line_stand_under_the_token_that_its_reason_names(shop):
+    lines = ["def box(shape, scale):"]
+    lines += [
+        f"    outer_{n} = shape.{n} * scale + shape.margin_width" for n in ("width", "height")
+    ]
+    lines += ["    return outer_width, outer_height, shape.margin_height\n"]
+    shop.commit("Add", {"box.py": "\n".join(lines), "empty.py": ""})
+    rows = shop.run("scan", "box.py", "empty.py").stdout.split("\n")
+    at = rows.index(lines[2])
+    assert "`margin_height` may fit better than `margin_width`" in rows[at + 2]
+    assert rows[at + 1] == " " * lines[2].index("margin_width") + "^" * len("margin_width")
+    assert not [row for row in rows if "empty.py" in row]

@@ -64,4 +64,5 @@ def _run() -> int:
         return 0
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "codenat"
-        raise Error(f"{error.format_message()} See `{command} --help`.") from None
+        message = error.format_message()
+        raise Error(f"{message}{'.' * message.endswith(')')} See `{command} --help`.") from None

@@ -272,7 +272,7 @@ def as_text(
 ) -> None:
     """Write a corpus as other toolkits read it.
 
-    Tokens are apart by spaces, and each document is a line.
+    Tokens are separated by spaces, and each document is a line.
 
     Example: codenat lm text src/ --split train -o train.txt
     """

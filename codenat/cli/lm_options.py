@@ -18,7 +18,7 @@ model_file = click.argument("file", type=options.PATH)
 output_file = options.file_option("-o", "--output", text="The file to write.", required=True)
 seed = click.option("--seed", type=int, metavar="N", help="Seeds the split.  [default: 0]")
 text = click.option(
-    "--text", is_flag=True, help="Read tokens apart by white space, a document a line."
+    "--text", is_flag=True, help="Read tokens separated by white space, a document a line."
 )
 
 

@@ -69,6 +69,10 @@ def review(
             sensitivity=sensitivity,
         )
     warn([*result.warnings, *left_out(result.skipped)])
+    if not (result.summary.lines or worktree) and base is None and commit is None:
+        warn(
+            ["only staged changes are read: add --worktree for the others, or --base for a branch"]
+        )
     if form in ("json", "html"):
         write(render(result, form, project.root, "risk"), output)
         return

@@ -71,7 +71,7 @@ class Corpus:
 
     @classmethod
     def of(cls, documents: Iterable[Iterable[str] | str]) -> Self:
-        """Take each document as its tokens, or as a string of them apart by spaces or tabs."""
+        """Take each document as its tokens, or as a string of them separated by spaces or tabs."""
         ids = _Ids[str](_checked)
         found = [
             ids.of(_WORD.findall(each) if isinstance(each, str) else each)
@@ -114,7 +114,9 @@ class Corpus:
                     names.append(f"{path}:{number}")
                     documents.append(ids.of(words))
             if len(documents) == before:
-                raise Error(f"{path} is empty: give tokens apart by white space, a document a line")
+                raise Error(
+                    f"{path} is empty: give tokens separated by white space, a document a line"
+                )
         return cls(names, documents, ids.words, [])
 
     def __len__(self) -> int:
@@ -129,7 +131,7 @@ class Corpus:
         return Split(self._where(part > 1), self._where(part == 1), self._where(part == 0))
 
     def _sources(self) -> Iterator[Source]:
-        """A document that is no source file is its tokens, apart by spaces."""
+        """A document that is no source file is its tokens, separated by spaces."""
         for name, words in zip(self.names, self, strict=True):
             if name in self._files:
                 yield Source(*self._files[name]())

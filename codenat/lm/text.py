@@ -1,4 +1,4 @@
-"""Tokens as other toolkits write them: apart by white space, and with three names reserved."""
+"""Tokens as other toolkits write them: separated by white space, and with three names reserved."""
 
 import gzip
 import re

@@ -2,11 +2,13 @@
 
 import textwrap
 
-from codenat.detect.registry import PAGES, enabled_kinds
+from codenat.detect.registry import PAGES, UNNATURAL, enabled_kinds
 from codenat.errors import Error
 
 
 def _summary(kind: str) -> str:
+    if kind == UNNATURAL:
+        return f"{PAGES[kind].summary} Only with `check --max-z`."
     return PAGES[kind].summary + " Off by default." * (kind not in enabled_kinds(None))
 
 

@@ -113,9 +113,8 @@ def report_page(report: Report, name: str, sort: str, whole: bool) -> str:
     if not analysis.key:
         return _report_page(report, name, sort, whole)
     cache, slot = analysis.corpus.cache, analysis.name_of("page")
-    key = digest(
-        analysis.key, analysis.past.key if analysis.past else "", repr((name, sort, whole, report))
-    )
+    shown = repr((name, sort, whole, report, report._hidden))
+    key = digest(analysis.key, analysis.past.key if analysis.past else "", shown)
 
     def drawn() -> Record:
         page = _report_page(report, name, sort, whole).encode()

@@ -2,7 +2,7 @@
 
 from codenat.detect.results import Finding
 from codenat.risk.analysis import Excerpt
-from codenat.scan.results import Function, Hunk, Review, Summary
+from codenat.scan.results import Function, Hunk, Report, Review, Summary
 from codenat.wording import counted, qualified
 
 _NAMED = 5
@@ -11,6 +11,14 @@ _NAMED = 5
 def sizes_of(summary: Summary) -> str:
     files, lines = counted(summary.files, "file"), counted(summary.lines, "line")
     return f"{files}, {lines} of code, {counted(summary.tokens, 'token')}"
+
+
+def findings_heading(report: Report) -> tuple[str, str]:
+    """Return a title, and a note."""
+    if not report._hidden:
+        return "Findings" if report.findings else "No findings", ""
+    note = f"the baseline hides {counted(report._hidden, 'finding')}"
+    return "New findings" if report.findings else "No new findings", note
 
 
 def change_of(review: Review) -> str:

@@ -12,6 +12,7 @@ from codenat.reports.printable import printable
 from codenat.reports.source import SURPRISING_BITS, source_lines, style_for
 from codenat.reports.summaries import (
     dependencies_of,
+    findings_heading,
     history_of,
     name_of,
     parts_of,
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
 _FILES_SHOWN = 5
 _LEGEND = (
     "Risk is the chance of a fix within a year; "
-    f"^ marks a finding, or {SURPRISING_BITS} bits or more."
+    f"^ marks what is named, or {SURPRISING_BITS} bits or more."
 )
 _FEWEST_LINES = 50  # A short file has had no time to teach the model its own names.
 
@@ -61,7 +62,7 @@ def show_scan(console: Console, report: Report, sort: str) -> None:
     _show_skipped(console, report)
     if summary.unread:
         say(console, unread_of(summary))
-    heading(console, "Findings" if report.findings else "No findings")
+    heading(console, *findings_heading(report))
     show_findings(console, report)
     _show_files(console, report.files)
     _show_functions(console, report.functions)
@@ -79,7 +80,7 @@ def show_scan(console: Console, report: Report, sort: str) -> None:
         if excerpt.reasons:
             say(console, (f"    {'; '.join(excerpt.reasons)}", "dim"))
     if report.findings:
-        heading(console, counted(len(report.findings), "finding"), "at the top")
+        heading(console, f"{counted(len(report.findings), 'finding')}, listed at the top")
 
 
 def show_findings(console: Console, report: Report) -> None:
@@ -104,8 +105,9 @@ def show_findings(console: Console, report: Report) -> None:
 def show_line(
     console: Console, excerpt: Excerpt, finding: Finding | None, is_plain: bool = False
 ) -> None:
-    """Carets mark the finding or else, unless the line is to be plain, its surprising tokens."""
-    marked = [span_of(finding, excerpt)] if finding else [] if is_plain else None
+    """Carets mark the finding, or else what a reason names, or else the surprising tokens."""
+    span = span_of(finding, excerpt) if finding else excerpt.named
+    marked = [span] if span else [] if is_plain else None
     for row in source_lines(excerpt, console.width, marked):
         say(console, row)
 
@@ -124,7 +126,7 @@ def _show_skipped(console: Console, report: Report) -> None:
 
 
 def _show_files(console: Console, files: Sequence[File]) -> None:
-    if len(files) < 2:
+    if len(files := [file for file in files if file.lines]) < 2:
         return
     heading(console, "Least natural files", "bits per token")
     telling = sorted(
@@ -154,7 +156,7 @@ def _show_functions(console: Console, functions: Sequence[Function]) -> None:
     heading(
         console,
         "Riskiest functions",
-        "fixed lines to expect in a year; a short function comes earlier",
+        "lines to be fixed in a year; ordered by that over √length",
     )
     for each in functions[:_FILES_SHOWN]:
         about = f"  {counted(each.lines, 'line')}"
@@ -178,7 +180,8 @@ def show_explanation(console: Console, explanation: "Explanation") -> None:
     say(console, f"    {in_words(explanation.reasons)}")
 
     if finding:
-        say(console, (f"    {finding.message}", "bold"))
+        about = f"    {finding.kind}: ", (finding.message, "bold")
+        say(console, *about, (f"  [{finding.confidence}]", "dim"))
 
     if explanation.opinions:
         heading(console, "counts   judge  together  repair")

@@ -22,7 +22,7 @@ from codenat.history.past import Past
 from codenat.languages import languages
 from codenat.recent import OnDemand
 from codenat.risk.ranking import Ranked, Ranker
-from codenat.risk.reasons import reasons
+from codenat.risk.reasons import best_repair, reasons
 from codenat.sources.omissions import NO_CODE, not_utf8
 from codenat.sources.snapshot import covered, texts
 from codenat.sources.trees import Skipped
@@ -42,6 +42,7 @@ class Excerpt:
     tokens: list[tuple[int, int, float]]  # Start and end in the text, and bits.
     reasons: list[str]
     columns: Sequence[int] = ()  # In a notebook: that of each character in the file.
+    named: tuple[int, int] | None = None  # The start and end of what a reason speaks of.
 
     def index(self, column: int) -> int:
         """Return where in the text a column of the file is."""
@@ -190,7 +191,11 @@ class Analysis:
             cells, offsets = self.places.cells(place.path), range(first, first + len(text))
             columns = [cells.position(each)[1] for each in offsets] if cells else ()
             told = reasons(file, row, self.past) if tokens and with_reasons else []
-            found[place] = Excerpt(text, tokens, told, columns)
+            named = None
+            if (repair := best_repair(file, line)) and repair[0] in told:
+                start, stop = stream.start[repair[1].span[0]], stream.end[repair[1].span[-1]]
+                named = max(int(start) - first, 0), min(int(stop) - first, len(text))
+            found[place] = Excerpt(text, tokens, told, columns, named)
         return [found[place] for place in places]
 
 

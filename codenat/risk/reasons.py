@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from codenat.detect.protocol import Candidate
 from codenat.history.past import BEFORE, Past
 from codenat.risk.ranking import Ranked
 from codenat.risk.signals import CHANGE, ENTROPY, FIX_DAYS, NEARBY_LINES, REPAIR, SHAPE
@@ -55,14 +56,21 @@ def _oddest(file: Ranked, line: int) -> str:
     return f", above all `{stream.spelling(token)}`" * bool(is_named)
 
 
-def _from_repairs(file: Ranked, line: int, weight: float, of_copy: float) -> tuple[float, str]:
+def best_repair(file: Ranked, line: int) -> tuple[str, Candidate] | None:
     """A weak candidate is seldom right, so it is named as something to compare, and no more."""
     for best in file.suspects.candidates.get(line, [])[:1]:
         if best.suspicion >= _WORTH_NAMING:
-            return max(weight, _WORTH_SAYING), best.claim
+            return best.claim, best
         if len(best.span) == 1 and best.edit and isinstance(meant := best.edit[0], str) and meant:
             found = file.scored.stream.spelling(best.span[0])
-            return weight, f"`{found}` is easily mistaken for `{meant}`"
+            return f"`{found}` is easily mistaken for `{meant}`", best
+    return None
+
+
+def _from_repairs(file: Ranked, line: int, weight: float, of_copy: float) -> tuple[float, str]:
+    if repair := best_repair(file, line):
+        text, best = repair
+        return max(weight, _WORTH_SAYING) if best.suspicion >= _WORTH_NAMING else weight, text
     if of_copy >= _WORTH_SAYING:
         return weight, "an edited copy of a line nearby"
     return weight, "another name or operator would read as well"

@@ -112,6 +112,7 @@ class Report:
     warnings: list[str]
     _analysis: Analysis = field(repr=False, compare=False)
     functions: list[Function] = field(default_factory=list, kw_only=True)
+    _hidden: int = field(default=0, kw_only=True, repr=False, compare=False)  # By a baseline.
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 class Entry(NamedTuple):
-    """A snippet as it is stored. Each field's terms stand in order, apart by spaces."""
+    """A snippet as it is stored. Each field's terms stand in order, separated by spaces."""
 
     path: str
     name: str

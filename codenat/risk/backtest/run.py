@@ -104,8 +104,10 @@ def shortfall(location: Location, rev: str | None, days: int, most: int) -> str 
 def too_few(days: int, has_snapshots: bool) -> str:
     remedy = "try more --snapshots, or set `fix-pattern` to match this project's fixes"
     if not has_snapshots:
-        remedy = (
-            f"the history spans under {days} days; try fewer --days, or `git fetch --unshallow`"
+        remedy = f"the history of this code spans under {counted(days, 'day')}; "
+        remedy += (
+            "try fewer --days, or " * (days > 1)
+            + "run `git fetch --unshallow` if the clone is shallow"
         )
     return f"Too few fixes to measure anything ({FEWEST_BUGS} are needed): {remedy}."
 
