@@ -144,3 +144,21 @@ def test_bytes_that_are_not_utf8_survive_an_edit():
     start = document.text.index("bb")
     assert document.is_misread
     assert document.replaced(start, start + 2, "c") == b"a = 'caf\xe9'\r\nc = 1\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.py", "class A:\n def f(self, x):\n  self.a, *self.b = x\n  [0 for self.c in x]\n"),
+        ("a.js", "class A { f(x) { [this.a = 1, ...this.b] = x; for (this.c of x) {} } }"),
+        ("a.ts", "class A { f(x) { [this.a = 1, ...this.b] = x; for (this.c of x) {} } }"),
+        ("a.rb", "def f(x)\n (@a, *@b), y = x\nrescue => @c\nend\n"),
+        ("a.rb", "def f(x)\n for @a in x do end\n @b, *@c = x\nend\n"),
+        ("a.php", "<?php [$this->a] = $x; $this->b ??= 1; $this->c =& $x;"),
+        ("a.php", "<?php foreach ($x as $this->a => $this->b) {} foreach ($x as $this->c) {}"),
+    ],
+)
+def test_every_form_of_assignment_defines_a_field(repo, name, text):
+    repo.write({name: text})
+    tokens = repo.json("tokens", name)["tokens"]
+    assert [each["text"][-1] for each in tokens if each["role"] == "field"] == ["a", "b", "c"]

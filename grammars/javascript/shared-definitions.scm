@@ -32,6 +32,9 @@
 (augmented_assignment_expression left: (member_expression property: (_) @field) operator: ["||=" "??="])
 (array_pattern (member_expression property: (_) @field))
 (pair_pattern value: (member_expression property: (_) @field))
+(rest_pattern (member_expression property: (_) @field))
+(assignment_pattern left: (member_expression property: (_) @field))
+(for_in_statement left: (member_expression property: (_) @field))
 ((comment) @name (#match? @name "^/\\*\\s*globals?\\s") (#set! role "global") (#set! pattern "[\\w$]+"))
 
 (import_statement (import_clause (identifier) @imported) source: (_) @from (#set! member "default"))

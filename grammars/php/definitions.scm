@@ -48,6 +48,10 @@
 (program (const_declaration (const_element . (name) @global)))
 (enum_case name: (name) @field)
 (assignment_expression left: [(member_access_expression name: (name) @field) (subscript_expression . (member_access_expression name: (name) @field @element))])
+(reference_assignment_expression left: (member_access_expression name: (name) @field))
+(augmented_assignment_expression left: (member_access_expression name: (name) @field) operator: "??=")
+(list_literal (member_access_expression name: (name) @field))
+(foreach_statement "as" . [(member_access_expression name: (name) @field) (pair (member_access_expression name: (name) @field))])
 
 (namespace_definition name: (_) @package)
 (namespace_use_clause [(name) @imported @original (qualified_name prefix: (namespace_name) @from (name) @imported @original)] !alias)

@@ -42,8 +42,11 @@
 (pattern_list (attribute attribute: (identifier) @field))
 (tuple_pattern (attribute attribute: (identifier) @field))
 (list_pattern (attribute attribute: (identifier) @field))
+(list_splat_pattern (attribute attribute: (identifier) @field))
 (for_statement left: (attribute attribute: (identifier) @field))
+(for_in_clause left: (attribute attribute: (identifier) @field))
 (as_pattern_target (attribute attribute: (identifier) @field))
+(as_pattern_target (tuple (attribute attribute: (identifier) @field)))
 ((assignment left: (identifier) @_slots right: (_) @name) (#eq? @_slots "__slots__") (#set! role "field"))
 
 (import_statement name: (dotted_name . (identifier) @imported @from))

@@ -47,3 +47,7 @@
 (assignment left: [(instance_variable) (class_variable)] @field right: (_) @value)
 (operator_assignment left: [(instance_variable) (class_variable)] @field)
 (left_assignment_list (instance_variable) @field)
+(destructured_left_assignment (instance_variable) @field)
+(rest_assignment (instance_variable) @field)
+(for pattern: (instance_variable) @field)
+(exception_variable (instance_variable) @field)
