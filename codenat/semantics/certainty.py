@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from codenat.semantics.answers import Absent, Basis, is_found
+from codenat.semantics.answers import Absent, Basis, Namespace, is_found
 from codenat.semantics.classes import ClassSpace, SuperSpace
 from codenat.semantics.files import Files
 from codenat.semantics.hierarchy import Hierarchy
@@ -21,6 +21,19 @@ from codenat.syntax.stream import Role
 from codenat.syntax.tables import Flag, ScopeKind
 
 _MIXIN = re.compile("mix_?in", re.IGNORECASE)
+
+
+def _is_filled_in(space: Namespace | None) -> bool:
+    """Whether a class's file sets members by name, and hands the class to a call as it loads."""
+    if not (isinstance(space, ClassSpace) and space.definition):
+        return False
+    stream, setters = (
+        space.module.stream,
+        space.module.language.semantics.dynamic.get("members", ()),
+    )
+    first, stop = stream.arguments.first, stream.arguments.stop
+    is_passed = (stream.spelled(space.title) & (stream.scope == 0))[first] & (stop == first + 1)
+    return bool(is_passed.any()) and not set(setters).isdisjoint(stream.words)
 
 
 class Certainty:
@@ -61,6 +74,8 @@ class Certainty:
             return False
         if isinstance(space, StandardSpace):
             return self._of_standard(space, name, absent.basis)
+        if isinstance(space, ClassSpace) and any(map(_is_filled_in, space.lineage())):
+            return False
         if isinstance(space, ClassSpace) and absent.basis in (Basis.SELF, Basis.DECLARED):
             return self._stands_alone(space, name)
         return True
