@@ -72,7 +72,7 @@ def test_a_scan_leaves_no_batches_for_the_cycle_collector(repo, monkeypatch):
     gc.disable()
     try:
         analysis = repo.project.scan()._analysis
-        assert list(views_of(analysis, ["basket0.py"]))
+        assert list(views_of(analysis, ["basket0.py"], analysis.corpus.executor))
         left = [n for n in gc.get_objects() if type(n) in (Batch, DetectorContext, SemanticModel)]
     finally:
         gc.enable()

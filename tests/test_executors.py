@@ -24,6 +24,7 @@ from codenat.executors import cluster, processes
 from codenat.executors.executor import Executor
 from codenat.progress import silent
 from codenat.reports.data import to_json
+from codenat.reports.pages import report_page
 from codenat.semantics import files
 from codenat.syntax import lexing
 
@@ -98,6 +99,16 @@ def test_processes_agree_with_work_in_place_and_a_killed_one_loses_nothing(proje
     assert to_json(report) == in_place(project, monkeypatch)
     assert report.findings and not report.skipped and not stages
     assert children() == before
+
+
+def test_a_page_is_the_same_wherever_its_expected_tokens_are_found(project, monkeypatch, tmp_path):
+    before, stages = children(), ["Drawing"]
+    progress = killing(stages, lambda: children() - before)
+    page = report_page(codenat.Project(project.path, progress=progress).scan(), "a", "risk", True)
+    assert not stages and children() == before
+    monkeypatch.setattr(processes, "cores", lambda: 1)
+    monkeypatch.setenv("CODENAT_CACHE_DIR", str(tmp_path / "alone"))
+    assert report_page(codenat.Project(project.path).scan(), "a", "risk", True) == page
 
 
 def test_a_scan_that_is_interrupted_leaves_no_worker(project):
@@ -195,6 +206,7 @@ def test_a_cluster_agrees_with_work_in_place_and_a_killed_worker_loses_nothing(
         assert to_json(report) == in_place(project, monkeypatch)
         [done] = client.run(lambda dask_worker: dask_worker.state.executed_count).values()
         assert done > 20
+        assert "basket0.py" in report_page(report, "a", "risk", True) and children() == before
 
         monkeypatch.setenv("CODENAT_CACHE_DIR", str(tmp_path / "second"))
         far = lm.train(lm.Corpus.read(corpora, cluster=scheduler), "cache", cluster=scheduler)

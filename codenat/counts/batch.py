@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from codenat.arrays import Hashes, Index, Ints, gaps, search
+from codenat.arrays import Hashes, Index, Ints, gaps
 from codenat.counts.grams import TOKEN_MASK, Text, levels
 from codenat.counts.table import Counts, Reader, Tally, continuations, descend, walk
 
@@ -111,11 +111,15 @@ class Batch:
         [total] = self._in_tables(prefix, left, ids, np.arange(len(ids))[None])
         return gram, total - np.append(self.own[left + 1], 0)[gram] * self.counted
 
-    def occurrences(self, length: int, gram: Ints, first: Ints, stop: Ints) -> Ints:
-        """Count the occurrences of numbered grams that start in `range(first, stop)`."""
-        places, size = self._places[length - 1], len(self.text)
-        low, high = (gram * size + np.clip(bound, 0, size) for bound in (first, stop))
-        return search(places, high) - search(places, low)
+    def occurrences(self, length: int, gram: Ints, stop: Ints, window: int) -> Ints:
+        """Count how often numbered grams start before `stop`: at all, and within the window."""
+        places, first = self._places[length - 1], gram * np.int64(len(self.text))
+        order = (first + stop).argsort()  # Ascending searches stay in the processor's cache.
+        first, stop = first[order], stop[order]
+        last, counts = places.searchsorted(first + stop), np.empty((2, len(gram)), np.intp)
+        counts[0, order] = last - places.searchsorted(first)
+        counts[1, order] = last - places.searchsorted(first + np.maximum(stop - window, 0))
+        return counts
 
     @cached_property
     def _places(self) -> list[Ints]:

@@ -90,13 +90,11 @@ class CachePredictions:
             owner, gram = continuations(batch.levels[n].keys, context)
             row, start = rows[owner], start[owner]
             column = column_of[batch.levels[n].keys[gram] & TOKEN_MASK]
-            earlier = batch.occurrences(n + 1, gram, 0 * start, start)
+            earlier, recent = batch.occurrences(n + 1, gram, start, WINDOW)
             left_out = batch.own[n + 1][gram] * batch.counted
             added = unit[FILE + n, row] * earlier - unit[REST + n, row] * left_out
             if n < WINDOW_ORDER:
-                added += unit[RECENT + n, row] * batch.occurrences(
-                    n + 1, gram, start - WINDOW, start
-                )
+                added += unit[RECENT + n, row] * recent
             table[row, column] += added
             if not n:
                 is_known[row, column] = frequency[column] - left_out + earlier > 0

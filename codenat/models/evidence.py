@@ -104,8 +104,9 @@ def hits_for(batch: Batch, positions: Ints, candidates: Hashes) -> Floats:
         gram, rest = batch.ending_in(at, n, ids)
         hits[REST + n, rows] = rest
         own = np.flatnonzero(gram >= 0)
-        for expert, reach in ((FILE, len(text)), (RECENT, WINDOW))[: 1 + (n < WINDOW_ORDER)]:
-            start = at[own] - n
-            hits[expert + n, rows[own]] = batch.occurrences(n + 1, gram[own], start - reach, start)
+        earlier, recent = batch.occurrences(n + 1, gram[own], at[own] - n, WINDOW)
+        hits[FILE + n, rows[own]] = earlier
+        if n < WINDOW_ORDER:
+            hits[RECENT + n, rows[own]] = recent
         rows = rows[(gram >= 0) | (rest > 0)]  # No longer gram ends in one that occurs nowhere.
     return hits

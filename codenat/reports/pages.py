@@ -16,6 +16,7 @@ from codenat import __version__
 from codenat.cache import Record, digest
 from codenat.detect.registry import PAGES
 from codenat.detect.results import Finding, Place
+from codenat.executors.processes import Processes
 from codenat.reports import captions, curves, summaries
 from codenat.reports.hunks import with_excerpts
 from codenat.reports.payload import encoded, index_block, shown_files, view_block
@@ -127,10 +128,11 @@ def report_page(report: Report, name: str, sort: str, whole: bool) -> str:
 
 def _report_page(report: Report, name: str, sort: str, whole: bool) -> str:
     analysis, number = report._analysis, {file.path: n for n, file in enumerate(report.files)}
-    views = {
-        view.file.path: Markup(view_block(view, analysis.places))
-        for view in views_of(analysis, shown_files(report, whole))
-    }
+    with (executor := Processes()).running():  # A scan's cluster has been let go by now.
+        views = {
+            view.file.path: Markup(view_block(view, analysis.places))
+            for view in views_of(analysis, shown_files(report, whole), executor)
+        }
 
     def address(place: Place) -> str:
         return f"#file={encoded(place.path)}&line={analysis.places.line_of(place)}"
