@@ -94,7 +94,8 @@ def test_explain_agrees_with_scan_and_points_at_the_usage(shop):
     assert (expected.text, expected.usage) == ("shipping_cost", "self . shipping_cost")
     assert expected.count == 36
     assert "self.shipping_cost" in WITH_SLIP.split("\n")[expected.place.line - 1]
-    assert "appears 36 times" in shop.run("explain", f"basket0.py:{SLIP_LINE}:9").stdout
+    text = shop.run("explain", f"basket0.py:{SLIP_LINE}:9").stdout
+    assert "appears 36 times" in text and text.count("has no `shiping_cost`") == 1
 
 
 def test_paths_are_named_from_the_root_wherever_the_command_runs(shop):

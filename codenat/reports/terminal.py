@@ -177,7 +177,9 @@ def show_explanation(console: Console, explanation: "Explanation") -> None:
     cell = in_cell(explanation.cell, explanation.cell_line)
     say(console, (f"{explanation.path}:{explanation.line}{cell}", "cyan"), figures, kind)
     show_line(console, explanation._excerpt, finding := explanation.finding)
-    say(console, f"    {in_words(explanation.reasons)}")
+    others = [each for each in explanation.reasons if not (finding and each in finding.message)]
+    if others or not explanation.reasons:
+        say(console, f"    {in_words(others)}")
 
     if finding:
         about = f"    {finding.kind}: ", (finding.message, "bold")
