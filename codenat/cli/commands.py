@@ -8,9 +8,10 @@ import click
 
 from codenat import __version__
 from codenat.cli import HAS_FINDINGS, options
+from codenat.cli.baseline import baseline
 from codenat.cli.console import progress_bar, render, show, warn, write
 from codenat.cli.editors import complete, lsp
-from codenat.cli.fixes import baseline, fix
+from codenat.cli.fixes import fix
 from codenat.cli.hooks import check, hook
 from codenat.cli.review import review
 from codenat.cli.search import describe, search

@@ -1,6 +1,5 @@
-"""The commands that answer findings: repair them, or accept them as they are."""
+"""The command that answers findings: it repairs or silences them."""
 
-import os
 import sys
 from dataclasses import replace
 from functools import partial
@@ -162,42 +161,3 @@ def _ask_about_each(fixer: "Fixer") -> tuple[bool, bool]:
     done = f": fixed {fixed:,}, ignored {ignored:,}, allowed {counted(len(allowed), 'name')}"
     write(f"{counted(len(fixer.findings), 'finding')}{done * bool(fixer.findings)}.\n")
     return bool(fixed or ignored or allowed), has_failed
-
-
-@click.command()
-@click.argument("paths", nargs=-1, type=options.PATH)
-@options.sensitivity
-@options.no_dependencies
-@options.model
-@options.judge
-@options.file_option("-o", "--output", text="Write to FILE.  [default: the setting `baseline`]")
-def baseline(
-    paths: tuple[Path, ...],
-    sensitivity: str | None,
-    no_dependencies: bool,
-    model: Path | None,
-    judge: str | None,
-    output: Path | None,
-) -> None:
-    """Accept today's findings, so that only new ones are reported.
-
-    It covers all that `scan` or `check` could say of a line. PATHS renew only their own entries.
-
-    Example: codenat baseline
-    """
-    from codenat.project import Project
-    from codenat.scan.baseline import renew
-    from codenat.sources.location import Location
-
-    with progress_bar() as progress:
-        location = Location.of(paths or ["."])
-        project = Project(
-            location, model, progress=progress, dependencies=not no_dependencies, judge=judge
-        )
-        renewal = renew(project._scanner(sensitivity), location.parts if paths else [""], output)
-    warn(renewal.warnings)
-    shown = Path(os.path.relpath(renewal.file))
-    held = f"{shown} holds {counted(renewal.entries, 'finding')}"
-    write(printable(f"{held}: {renewal.added:,} added, {renewal.dropped:,} dropped.") + "\n")
-    if renewal.setting:
-        warn([f"to use it, add `baseline = {renewal.setting}` to the settings, as in codenat.toml"])
