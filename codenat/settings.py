@@ -10,7 +10,9 @@ from codenat.errors import Error
 OWN_FILE, SHARED_FILE = SETTINGS_FILES = ("codenat.toml", "pyproject.toml")
 
 SENSITIVITIES = ("low", "normal", "high")
-_CHOICES = {"sensitivity": SENSITIVITIES}
+CONFIDENCES = ("certain", "likely", "possible")
+"""From the surest down."""
+_CHOICES = {"sensitivity": SENSITIVITIES, "fail-on": CONFIDENCES}
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Settings:
     include: tuple[str, ...] = ()
     allow: tuple[str, ...] = ()
     sensitivity: str = "normal"
+    fail_on: str = "likely"  # The lowest confidence that fails a check.
     kinds: tuple[str, ...] | None = None  # By default, those that each detector chooses.
     dependencies: bool | tuple[str, ...] = True
     overrides: tuple[Override, ...] = ()
