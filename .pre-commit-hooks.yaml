@@ -20,5 +20,7 @@
   types: [text]
   always_run: true
   require_serial: true
+  # Notes do not stop a commit, and would be hidden.
+  verbose: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: 3.2.0

@@ -74,7 +74,7 @@ def install(repository: Repository, strict: bool) -> str:
             f"{path}{shared} exists and was left as it is: "
             f"add the line `{line}` to it, or to the tool that manages it"
         )
-    effect = "A finding stops" if strict else "It never stops"
+    effect = "A failed check stops" if strict else "It never stops"
     said = f"Installed the {mode} hook at {path}. {effect} a commit."
     template = _SCRIPT.replace("{ending}", _STRICT if strict else _ADVISORY)
     if _is_shared(repository, path):

@@ -17,18 +17,18 @@ ACTION = (ROOT / "action.yml").read_text()
 PIECES = ["`", "``", "```", "a", " ", "*", "_", "<b>", "[x](y)", "![", "\\", "&amp;", "~~", "\n"]
 
 
-@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", " #\r#\n"])
 def test_reviewdog_counts_bytes_and_its_suggestion_applies(shop, ending):
-    shop.stage({"basket0.py": WITH_SLIP.replace("\n", ending)})
+    shop.stage({"basket0.py": (text := WITH_SLIP.replace("\n", ending))})
     log = json.loads(shop.run("check", "--format", "rdjson").stdout)
     [diagnostic] = log["diagnostics"]
     [suggestion] = diagnostic["suggestions"]
     assert (log["source"]["name"], diagnostic["code"]["value"]) == ("codenat", "name")
     assert diagnostic["location"] == {"path": "basket0.py", "range": suggestion["range"]}
     start, end = suggestion["range"].values()
-    line = WITH_SLIP.encode().splitlines()[start["line"] - 1]
+    line = text.encode().split(b"\n")[start["line"] - 1]
     assert line[start["column"] - 1 : end["column"] - 1] == b"shiping_cost"
-    assert (end["line"], suggestion["text"]) == (SLIP_LINE, "shipping_cost")
+    assert (end["line"], suggestion["text"]) == (start["line"], "shipping_cost")
 
 
 def test_source_text_stays_text_in_markdown(rng):

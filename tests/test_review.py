@@ -128,6 +128,6 @@ def test_scan_ranks_functions(shop):
         (n["owner"], n["name"], n["lines"]) for n in report["functions"] if n["path"] == "a.go"
     ]
     assert in_go == [("Shop", "Open", 3)]
-    assert len(report["functions"]) == 12 * 3 + 3 and report["summary"]["adapted"] is False
+    assert len(report["functions"]) == 12 * 3 + 3
     assert f"basket1.py:{REFUND - 2} Basket1.refund" in shop.run("scan").stdout
     assert shop.project.scan(findings_only=True).functions == []

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from codenat import __version__
-from codenat.cli import HAS_FINDINGS, options
+from codenat.cli import options, status
 from codenat.cli.baseline import baseline
 from codenat.cli.console import progress_bar, render, show, warn, write
 from codenat.cli.editors import complete, lsp
@@ -15,7 +15,7 @@ from codenat.cli.fixes import fix
 from codenat.cli.hooks import check, hook
 from codenat.cli.review import review
 from codenat.cli.search import describe, search
-from codenat.reports.data import to_json
+from codenat.reports.data import indented_json, to_json
 
 if TYPE_CHECKING:
     from codenat.scan.report import Sort
@@ -80,7 +80,8 @@ codenat.add_command(describe)
     help="Order of the lines.",
 )
 @click.option("--findings-only", is_flag=True, help="Rank no line or file, and read no history.")
-@click.option("--exit-code", is_flag=True, help="Exit with 1 if there are findings.")
+@click.option("--exit-code", is_flag=True, help="Exit with 1 if a finding is certain or likely.")
+@status.fail_on
 @options.sensitivity
 @options.no_history
 @options.no_dependencies
@@ -98,6 +99,7 @@ def scan(
     sort: "Sort",
     findings_only: bool,
     exit_code: bool,
+    fail_on: str | None,
     sensitivity: str | None,
     no_history: bool,
     no_dependencies: bool,
@@ -121,6 +123,8 @@ def scan(
 
     if every and top is not None:
         raise click.UsageError("Give either --top or --all.")
+    if fail_on and not exit_code:
+        raise click.UsageError("--fail-on says when to exit with 1: add --exit-code.")
     options.advise(form, output)
     flags = {"--top": top is not None, "--all": every, "--sort": options.is_given("sort")}
     ranking = [flag for flag in flags if flags[flag]]
@@ -167,8 +171,8 @@ def scan(
             output,
         )
     else:
-        write(document, output)
-    return HAS_FINDINGS if exit_code and report.findings else 0
+        write(document, output, form)
+    return status.of(report, fail_on) if exit_code else 0
 
 
 @codenat.command()
@@ -269,7 +273,7 @@ def backtest(
         from codenat.reports.pages import backtest_page
 
         warn([] if result.scorers or reason else [excuse_of(result)])
-        write(backtest_page(result, project.root.name), output)
+        write(backtest_page(result, project.root.name), output, form)
     else:
         show(lambda console: show_backtest(console, result), output)
     if plot and result.scorers:
@@ -296,15 +300,13 @@ def rerank(
 
     Example: codenat rerank ruff.sarif -o ranked.sarif
     """
-    import json
-
     from codenat.project import Project
     from codenat.reports.terminal import alerts_text
 
     with progress_bar() as progress:
         log, alerts = Project(progress=progress)._rerank(sarif, rev, not no_history)
     as_text = form == "text" or not (form or output)
-    write(alerts_text(alerts) if as_text else json.dumps(log, indent=2) + "\n", output)
+    write(alerts_text(alerts) if as_text else indented_json(log), output)
 
 
 @codenat.command()

@@ -5,12 +5,14 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from codenat.files import write_file
 from codenat.progress import Progress, silent
+from codenat.reports.logs import inert_text
 from codenat.reports.printable import printable
 
 if TYPE_CHECKING:
@@ -19,36 +21,44 @@ if TYPE_CHECKING:
     from codenat.scan.report import Sort
     from codenat.scan.results import Report
 
+_VERBATIM = ("github", "html")
 _PATIENCE = 0.7  # Seconds before a progress bar appears.
 
 
-def write(text: str, output: Path | None = None) -> None:
-    """A file is replaced whole or not at all: it may be the command's own input."""
+def write(text: str, output: Path | None = None, form: str = "text") -> None:
+    """Print a result, or replace a file with it: whole, or not at all.
+
+    What is printed may go to a CI log, so it holds no runner's command, unless `form` needs it.
+    """
     if output is None:
-        sys.stdout.write(text)
+        sys.stdout.write(text if form in _VERBATIM else inert_text(text))
         return
     write_file(output, text.encode())
 
 
 def warn(messages: Iterable[str]) -> None:
     for message in messages:
-        print(f"codenat: {printable(message)}", file=sys.stderr)
+        print(inert_text(f"codenat: {printable(message)}"), file=sys.stderr)
 
 
 def render(report: "Report", form: str, root: Path, sort: "Sort", whole: bool = False) -> str:
     """Return a report in any format but text."""
     from codenat.reports.annotations import FORMATS
     from codenat.reports.data import to_json
+    from codenat.scan.verdict import notes_last
 
     if form == "html":
         from codenat.reports.pages import report_page
 
         return report_page(report, root.name, sort, whole)
+    if form == "json":
+        return to_json(report)
+    report = replace(report, findings=notes_last(report.findings))
     if form in ("rdjson", "markdown"):
         from codenat.reports.reviews import to_markdown, to_rdjson
 
         return to_rdjson(report) if form == "rdjson" else to_markdown(report)
-    return to_json(report) if form == "json" else FORMATS[form](report.findings)
+    return FORMATS[form](report.findings)
 
 
 def show(draw: Callable[["Console"], None], output: Path | None = None) -> None:
@@ -62,7 +72,7 @@ def show(draw: Callable[["Console"], None], output: Path | None = None) -> None:
         console.width = max(console.width, 120)
     with console.capture() as capture:
         draw(console)
-    write(capture.get(), output)
+    write(inert_text(capture.get()), output)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from codenat.cli import HAS_FINDINGS, complain, options
+from codenat.cli import complain, options, status
 from codenat.cli.console import progress_bar, render, show, warn, write
 
 
@@ -36,6 +36,7 @@ class _TakesFileNames(click.Command):
 @click.option("--worktree", is_flag=True, help="Judge all that differs from HEAD, staged or not.")
 @options.sensitivity
 @click.option("--max-z", type=float, metavar="Z", help="Also flag lines whose z is above Z.")
+@status.fail_on
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 even if there are findings.")
 @click.option("--advisory", is_flag=True, help="Exit with 0 whatever happens, a failure included.")
 @options.no_dependencies
@@ -51,6 +52,7 @@ def check(
     worktree: bool,
     sensitivity: str | None,
     max_z: float | None,
+    fail_on: str | None,
     exit_zero: bool,
     advisory: bool,
     no_dependencies: bool,
@@ -63,7 +65,8 @@ def check(
 ) -> int:
     """Look for slips in the staged lines. FILES narrow that down.
 
-    A named file in which nothing is staged is checked whole. Exits with 1 if there are findings.
+    A named file in which nothing is staged is checked whole. Exits with 1 if a finding is certain
+    or likely.
 
     Example: codenat check --base origin/main
     """
@@ -102,7 +105,7 @@ def check(
         warn(report.warnings)
         warn(left_out(report.skipped))
         if form != "text":
-            write(render(report, form, project.root, "suspicion"), output)
+            write(render(report, form, project.root, "suspicion"), output, form)
         elif report.findings:
             from codenat.reports.terminal import show_findings
 
@@ -116,7 +119,7 @@ def check(
             raise
         complain(error)
         return 0
-    return HAS_FINDINGS if report.findings and not (exit_zero or advisory) else 0
+    return 0 if exit_zero or advisory else status.of(report, fail_on)
 
 
 @click.group()
@@ -130,7 +133,7 @@ def hook() -> None:
 
 
 @hook.command()
-@click.option("--strict", is_flag=True, help="Stop a commit that has findings.")
+@click.option("--strict", is_flag=True, help="Stop a commit that fails `codenat check`.")
 def install(strict: bool) -> None:
     """Write this repository's pre-commit hook. Another tool's hook is never replaced.
 

@@ -74,7 +74,7 @@ def review(
             ["only staged changes are read: add --worktree for the others, or --base for a branch"]
         )
     if form in ("json", "html"):
-        write(render(result, form, project.root, "risk"), output)
+        write(render(result, form, project.root, "risk"), output, form)
         return
     from codenat.reports.hunks import review_markdown, show_review
 

@@ -1,15 +1,16 @@
 """Findings for CI systems: SARIF 2.1.0, GitHub workflow commands, GitLab code quality."""
 
-import json
 import os
 import re
 from collections.abc import Callable, Sequence
 from urllib.parse import quote
 
 from codenat import __version__
-from codenat.detect.registry import PAGES, UNNATURAL
+from codenat.detect.registry import PAGES
 from codenat.detect.results import Finding
+from codenat.reports.data import indented_json
 from codenat.reports.printable import printable
+from codenat.scan.verdict import is_note
 from codenat.sources.embedded import as_written
 
 _HELP = "Compare the line with the evidence. If it is as meant, add the comment `codenat: ignore`."
@@ -38,7 +39,7 @@ def _result(finding: Finding) -> dict[str, object]:
     result: dict[str, object] = {
         "ruleId": finding.kind,
         "ruleIndex": list(PAGES).index(finding.kind),
-        "level": "warning",
+        "level": "note" if is_note(finding) else "warning",
         "message": _message(finding.message),
         "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region}}],
         "relatedLocations": [
@@ -80,7 +81,7 @@ def to_sarif(findings: Sequence[Finding]) -> str:
         "results": list(map(_result, findings)),
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
-    return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+    return indented_json({"$schema": schema, "version": "2.1.0", "runs": [run]})
 
 
 def _escaped(text: str, also: str = "") -> str:
@@ -99,7 +100,8 @@ def to_github(findings: Sequence[Finding]) -> str:
         listed = ",".join(
             f"{key}={_escaped(str(value), ':,')}" for key, value in properties.items()
         )
-        rows.append(f"::warning {listed}::{_escaped(each.message)}\n")
+        level = "notice" if is_note(each) else "warning"
+        rows.append(f"::{level} {listed}::{_escaped(each.message)}\n")
     return "".join(rows)
 
 
@@ -109,12 +111,12 @@ def to_gitlab(findings: Sequence[Finding]) -> str:
             "description": printable(each.message),
             "check_name": f"codenat/{each.kind}",
             "fingerprint": each.fingerprint,
-            "severity": "minor" if each.kind == UNNATURAL else "major",
+            "severity": "minor" if each.confidence == "possible" else "major",
             "location": {"path": each.path, "lines": {"begin": each.line, "end": each.end_line}},
         }
         for each in findings
     ]
-    return json.dumps(issues, indent=2) + "\n"
+    return indented_json(issues)
 
 
 FORMATS: dict[str, Callable[[Sequence[Finding]], str]] = {

@@ -4,6 +4,8 @@ import json
 from dataclasses import fields, is_dataclass
 from functools import cache
 
+from codenat.reports.logs import inert_json
+
 SCHEMA = 1
 
 
@@ -23,4 +25,10 @@ def _plain(record: object) -> dict[str, object]:
 
 def to_json(result: object) -> str:
     """ASCII, so that it survives any terminal's encoding and any file name."""
-    return json.dumps({"schema": SCHEMA, **_plain(result)}, default=_plain, allow_nan=False) + "\n"
+    text = json.dumps({"schema": SCHEMA, **_plain(result)}, default=_plain, allow_nan=False)
+    return inert_json(text) + "\n"
+
+
+def indented_json(value: object) -> str:
+    """Return plain values as the JSON of a report in another tool's format."""
+    return inert_json(json.dumps(value, indent=2)) + "\n"

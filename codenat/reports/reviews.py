@@ -1,12 +1,14 @@
 """Findings for a pull request: reviewdog's diagnostics, and a summary in Markdown."""
 
-import json
 import re
 from collections.abc import Iterator
 
 from codenat.detect.results import Finding
+from codenat.reports.data import indented_json
 from codenat.reports.printable import printable
+from codenat.reports.summaries import tally_of
 from codenat.scan.results import Report
+from codenat.scan.verdict import is_note, notes_last
 from codenat.sources.documents import Document
 from codenat.sources.embedded import as_written
 from codenat.wording import counted
@@ -45,10 +47,11 @@ def prose(message: str) -> str:
 
 
 def findings_markdown(report: Report) -> Iterator[str]:
-    listed = report.findings[:MOST_LISTED]
+    listed = notes_last(report.findings)[:MOST_LISTED]
     excerpts = report._analysis.excerpts([each.place for each in listed], with_reasons=False)
     for each, excerpt in zip(listed, excerpts, strict=True):
-        yield f"#### {code(str(each.place))} {each.kind}, {each.confidence}"
+        level = "##### Note:" if is_note(each) else "####"
+        yield f"{level} {code(str(each.place))} {each.kind}, {each.confidence}"
         yield block(excerpt.text)
         yield prose(each.message)
     if more := len(report.findings) - len(listed):
@@ -58,14 +61,14 @@ def findings_markdown(report: Report) -> Iterator[str]:
 
 
 def to_markdown(report: Report) -> str:
-    found = counted(len(report.findings), "finding") if report.findings else "no findings"
-    title = f"### codenat: {found} in {counted(report.summary.lines, 'line')}"
+    title = f"### codenat: {tally_of(report.findings)} in {counted(report.summary.lines, 'line')}"
     return "\n\n".join([title, *findings_markdown(report)]) + "\n"
 
 
 def _position(document: Document, line: int, column: int) -> dict[str, int]:
-    """Reviewdog counts a column in bytes."""
+    """Reviewdog counts a column in bytes, and lines as git does: a lone CR ends none."""
     at = document.byte_offset(document.offset(line, column))
+    line = line if b"\n" in document.content else 1
     return {"line": line, "column": at - document.content.rfind(b"\n", 0, at)}
 
 
@@ -78,7 +81,7 @@ def _diagnostic(finding: Finding, document: Document) -> dict[str, object]:
     return {
         "message": prose(finding.message),  # It is posted as Markdown.
         "location": {"path": finding.path, "range": span},
-        "severity": "WARNING",
+        "severity": "INFO" if is_note(finding) else "WARNING",
         "code": {"value": finding.kind},
         "suggestions": [] if meant is None else [{"range": span, "text": meant}],
     }
@@ -88,4 +91,4 @@ def to_rdjson(report: Report) -> str:
     read = report._analysis.corpus.snapshot.tree.read({each.path for each in report.findings})
     documents = {path: Document(content) for path, content in read if isinstance(content, bytes)}
     diagnostics = [_diagnostic(each, documents[each.path]) for each in report.findings]
-    return json.dumps({"source": {"name": "codenat"}, "diagnostics": diagnostics}, indent=2) + "\n"
+    return indented_json({"source": {"name": "codenat"}, "diagnostics": diagnostics})

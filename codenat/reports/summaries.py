@@ -1,8 +1,11 @@
 """What several reports say about a scan."""
 
+from collections.abc import Sequence
+
 from codenat.detect.results import Finding
 from codenat.risk.analysis import Excerpt
 from codenat.scan.results import Function, Hunk, Report, Review, Summary
+from codenat.scan.verdict import is_note
 from codenat.wording import counted, qualified
 
 _NAMED = 5
@@ -11,6 +14,13 @@ _NAMED = 5
 def sizes_of(summary: Summary) -> str:
     files, lines = counted(summary.files, "file"), counted(summary.lines, "line")
     return f"{files}, {lines} of code, {counted(summary.tokens, 'token')}"
+
+
+def tally_of(findings: Sequence[Finding]) -> str:
+    """Count the findings and the notes apart, as in "1 finding and 2 notes"."""
+    notes = sum(map(is_note, findings))
+    counts = {"finding": len(findings) - notes, "note": notes}
+    return " and ".join(counted(n, noun) for noun, n in counts.items() if n) or "no findings"
 
 
 def findings_heading(report: Report) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rich.console import Console
@@ -18,11 +19,13 @@ from codenat.reports.summaries import (
     parts_of,
     sizes_of,
     span_of,
+    tally_of,
     unread_of,
 )
 from codenat.risk.analysis import Excerpt
 from codenat.risk.reasons import in_words
 from codenat.scan.results import File, Function, Report
+from codenat.scan.verdict import is_note
 from codenat.sources.embedded import in_cell
 from codenat.sources.exclusions import is_test
 from codenat.sources.omissions import BY_DESIGN
@@ -38,6 +41,7 @@ _LEGEND = (
     "Risk is the chance of a fix within a year; "
     f"^ marks what is named, or {SURPRISING_BITS} bits or more."
 )
+_NOTES = "only a guess: the code may well be right"
 _FEWEST_LINES = 50  # A short file has had no time to teach the model its own names.
 
 
@@ -62,7 +66,8 @@ def show_scan(console: Console, report: Report, sort: str) -> None:
     _show_skipped(console, report)
     if summary.unread:
         say(console, unread_of(summary))
-    heading(console, *findings_heading(report))
+    errors = [finding for finding in report.findings if not is_note(finding)]
+    heading(console, *findings_heading(replace(report, findings=errors)))
     show_findings(console, report)
     _show_files(console, report.files)
     _show_functions(console, report.functions)
@@ -80,14 +85,23 @@ def show_scan(console: Console, report: Report, sort: str) -> None:
         if excerpt.reasons:
             say(console, (f"    {'; '.join(excerpt.reasons)}", "dim"))
     if report.findings:
-        heading(console, f"{counted(len(report.findings), 'finding')}, listed at the top")
+        heading(console, f"{tally_of(report.findings)}, listed at the top")
 
 
 def show_findings(console: Console, report: Report) -> None:
-    excerpts = report._analysis.excerpts(
-        [each.place for each in report.findings], with_reasons=False
-    )
-    for finding, excerpt in zip(report.findings, excerpts, strict=True):
+    """Print the findings, and then the notes under a heading of their own."""
+    errors = [finding for finding in report.findings if not is_note(finding)]
+    _show_each(console, report, errors)
+    if notes := list(filter(is_note, report.findings)):
+        if errors:
+            console.print()
+        say(console, (counted(len(notes), "note"), "bold"), (f"  {_NOTES}", "dim"))
+        _show_each(console, report, notes)
+
+
+def _show_each(console: Console, report: Report, findings: Sequence[Finding]) -> None:
+    excerpts = report._analysis.excerpts([each.place for each in findings], with_reasons=False)
+    for finding, excerpt in zip(findings, excerpts, strict=True):
         question, evidence = parts_of(finding)
         place = f"{finding.path}:{finding.line}:{finding.column}"
         say(

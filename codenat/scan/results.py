@@ -97,7 +97,6 @@ class Summary:
     history: str
     commits: int
     fixes: int
-    adapted: bool = False  # It is kept for the programs that read it.
     dependencies: tuple[str, ...] = ()
     unread: tuple[Unread, ...] = ()
 

@@ -7,6 +7,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from codenat.errors import Error
+from codenat.scan.verdict import is_note
 from codenat.server.documents import Document, Documents
 from codenat.server.positions import Positions
 from codenat.server.quick_fixes import QUICK_FIX, quick_fixes
@@ -78,10 +79,11 @@ class Diagnostics:
             uri = self._documents.uri_of(place.path, document)
             location = types.Location(uri, types.Range(start, start))
             evidence.append(types.DiagnosticRelatedInformation(location, "The evidence"))
+        severity = types.DiagnosticSeverity
         return types.Diagnostic(
             positions.range(at.start, at.end),
             at.finding.message,
-            types.DiagnosticSeverity.Warning,
+            severity.Information if is_note(at.finding) else severity.Warning,
             code=at.finding.kind,
             source="codenat",
             related_information=evidence or None,
