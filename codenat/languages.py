@@ -129,6 +129,7 @@ class Keywords:
     commutative: list[str]
     advancing: list[str]
     pure_members: list[str]
+    lookups: list[str]
     macro_tests: list[str]
     boolean_types: list[str]
     format_prefix: str

@@ -29,6 +29,7 @@ class StaleUse(NamedTuple):
     is_certain: bool
     is_call: bool = False  # The function remains, and takes another number of arguments.
     is_renamed: bool = False  # The successor is the same code under another name.
+    is_moved: bool = False  # The use was moved out of reach, from the file that `was` names.
 
 
 def _is_renamed(old: Definition, new: Definition | None) -> bool:
