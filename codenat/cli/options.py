@@ -1,5 +1,6 @@
 """Options and argument types that several commands share."""
 
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -9,6 +10,7 @@ import click
 from click.core import ParameterSource
 
 from codenat.cli.console import warn
+from codenat.files import is_stream
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 FINDINGS_FORMATS = ("sarif", "github", "gitlab", "rdjson", "markdown")
@@ -40,7 +42,24 @@ def _writable(context: click.Context, option: click.Parameter, path: Path | None
     """Fail before the work, not after it."""
     if path and (path.is_dir() or not path.absolute().parent.is_dir()):
         raise click.BadParameter(f"{path} must be a file in a folder that exists.")
+    if path:
+        from codenat.cli.outputs import require_harmless
+
+        require_harmless(path)
+    return _unshared(context, option, path)
+
+
+def _unshared(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    """Refuse a file that two options name, as writing the one would destroy the other."""
+    if path and not is_stream(path):
+        flags = context.meta.setdefault("codenat.files", {})
+        if (first := flags.setdefault(os.path.realpath(path), option.opts[0])) != option.opts[0]:
+            raise click.UsageError(f"{first} and {option.opts[0]} both name {path}: change one.")
     return path
+
+
+def _input_file(name: str, text: str) -> Callable[[_Command], _Command]:
+    return click.option(name, type=PATH, metavar="FILE", callback=_unshared, help=text)
 
 
 def file_option(*names: str, text: str, required: bool = False) -> Callable[[_Command], _Command]:
@@ -72,9 +91,7 @@ sensitivity = click.option(
     type=click.Choice(["low", "normal", "high"]),
     help="Report fewer findings, or more, in place of the setting.",
 )
-model = click.option(
-    "--model", type=PATH, metavar="FILE", help="Mix in a model saved by `codenat lm train`."
-)
+model = _input_file("--model", "Mix in a model saved by `codenat lm train`.")
 judge = click.option(
     "--judge",
     metavar="MODEL",
@@ -93,7 +110,7 @@ no_history = click.option("--no-history", is_flag=True, help="Rank by the code a
 def baseline(command: _Command) -> _Command:
     text = "Hide the findings in this baseline or JSON report, in place of the setting's."
     command = click.option("--no-baseline", is_flag=True, help="Hide no known finding.")(command)
-    return click.option("--baseline", type=PATH, metavar="FILE", help=text)(command)
+    return _input_file("--baseline", text)(command)
 
 
 def known(baseline: Path | None, no_baseline: bool) -> Path | bool | None:

@@ -10,6 +10,7 @@ from codenat.fixes.edits import TextEdit
 from codenat.fixes.silencing import allowing
 from codenat.history.comparison import compare
 from codenat.settings import SETTINGS_FILES
+from codenat.sources.checkout import escape_of
 from codenat.sources.documents import Document
 from codenat.sources.trees import DiskTree, Skipped
 
@@ -23,7 +24,7 @@ class WorkingFile:
         self.document = Document(self.saved)
 
     def _on_disk(self) -> bytes:
-        if not (self._root / self._path).resolve().is_relative_to(self._root):
+        if escape_of(self._root / self._path, self._root):
             raise Error(f"{self._path} is a link out of the project: edit it yourself")
         if self._may_be_new and not os.path.lexists(self._root / self._path):
             return b""
@@ -48,14 +49,17 @@ class WorkingFile:
         self.document = Document(self.document.replaced(*edit))
 
     def save(self) -> None:
-        """If that fails, the edits are dropped."""
+        """Write the edits, and change nothing else about the file. If that fails, drop them."""
         path, content = self._root / self._path, self.document.content
         self.document = Document(self.saved)
         if self._on_disk() != self.saved:
             raise Error(f"{self._path} has changed since it was read, so it stays: try again")
         if path.exists() and not os.access(path, os.W_OK):
             raise Error(f"{self._path} is read-only: allow writing, and try again")
-        write_file(path, content)
+        if path.exists() and path.stat().st_nlink > 1:
+            # Its other names may be in another project, or in a package manager's store.
+            raise Error(f"{self._path} has other hard links, so it stays: edit it yourself")
+        write_file(path, content, needs_owner=True)
         self.saved, self.document = content, Document(content)
 
 
