@@ -16,7 +16,7 @@ from codenat.models.files import checksum_of, load_any
 from codenat.reports.annotations import FORMATS, to_sarif
 from codenat.reports.data import to_json
 from codenat.reports.pages import report_page
-from codenat.scan.baseline import Baseline
+from codenat.scan.baseline import Baseline, content_of
 from codenat.sources.text import decode
 from codenat.syntax.lexer import lex
 
@@ -141,9 +141,10 @@ def test_damaged_sarif_loses_no_result(scanned, tmp_path, rng):
 
 def test_a_damaged_baseline_hides_nothing_else(scanned, tmp_path, rng):
     [finding] = (report := scanned[1]).findings
-    other = type(finding)(*[""] * 11, fingerprint="0" * 32)
     baselines = outcomes(tmp_path / "a", to_json(report).encode(), Baseline.read, rng, 200)
-    assert all(other in each.new([finding, other]) for each in baselines)
+    contents = [[content_of(entry.fingerprint) for entry in each.entries] for each in baselines]
+    assert [content_of(finding.fingerprint)] in contents
+    assert all(len(each) <= 1 for each in contents)
 
 
 @pytest.mark.parametrize("name", ["format-1", "format-1-bimodal"])

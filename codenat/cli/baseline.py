@@ -2,17 +2,24 @@
 
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from codenat.cli import options
-from codenat.cli.console import progress_bar, warn, write
+from codenat.cli.console import progress_bar, warn
 from codenat.reports.printable import printable
 from codenat.wording import counted
+
+if TYPE_CHECKING:
+    from codenat.detect.results import Finding
+
+_LONGEST_CODE = 60
 
 
 @click.command()
 @click.argument("paths", nargs=-1, type=options.PATH)
+@click.option("--uncommitted", is_flag=True, help="Also accept findings on uncommitted lines.")
 @options.sensitivity
 @options.no_dependencies
 @options.model
@@ -20,6 +27,7 @@ from codenat.wording import counted
 @options.file_option("-o", "--output", text="Write to FILE.  [default: the setting `baseline`]")
 def baseline(
     paths: tuple[Path, ...],
+    uncommitted: bool,
     sensitivity: str | None,
     no_dependencies: bool,
     model: Path | None,
@@ -28,12 +36,14 @@ def baseline(
 ) -> None:
     """Accept today's findings, so that only new ones are reported.
 
-    It covers all that `scan` or `check` could say of a line. PATHS renew only their own entries.
+    It lists what it adds: all that `scan` or `check` could say of a committed line. PATHS renew
+    only their own entries.
 
     Example: codenat baseline
     """
+    from codenat.cli.outputs import tell
     from codenat.project import Project
-    from codenat.scan.baseline import renew
+    from codenat.scan.renewal import renew
     from codenat.sources.location import Location
 
     with progress_bar() as progress:
@@ -41,10 +51,26 @@ def baseline(
         project = Project(
             location, model, progress=progress, dependencies=not no_dependencies, judge=judge
         )
-        renewal = renew(project._scanner(sensitivity), location.parts if paths else [""], output)
+        parts = location.parts if paths else [""]
+        renewal = renew(project._scanner(sensitivity), parts, output, uncommitted)
     warn(renewal.warnings)
-    shown = Path(os.path.relpath(renewal.file))
-    held = f"{shown} holds {counted(renewal.entries, 'finding')}"
-    write(printable(f"{held}: {renewal.added:,} added, {renewal.dropped:,} dropped.") + "\n")
+    held = f"{os.path.relpath(renewal.file)} holds {counted(renewal.entries, 'finding')}"
+    summary = f"{held}: {len(renewal.added):,} added, {renewal.dropped:,} dropped."
+    lines = [*(f"Accepted {_described(finding)}" for finding in renewal.added), summary]
+    tell("".join(f"{printable(line)}\n" for line in lines), beside=renewal.file)
+    warn(f"left out {_described(finding)}" for finding in renewal.uncommitted)
+    if renewal.uncommitted:
+        warn(["findings on uncommitted lines are left out: mend them, or add --uncommitted"])
     if renewal.setting:
         warn([f"to use it, add `baseline = {renewal.setting}` to the settings, as in codenat.toml"])
+
+
+def _described(finding: "Finding") -> str:
+    repair = f", perhaps for {_quoted(finding.suggestion)}" if finding.suggestion else ""
+    subject = f"{finding.place} {finding.kind}: {_quoted(finding.found)}"
+    return f"{subject}{repair}  [{finding.confidence}]"
+
+
+def _quoted(code: str) -> str:
+    line = " ".join(code.split())
+    return f"`{line[:_LONGEST_CODE]}{'…' * (len(line) > _LONGEST_CODE)}`"

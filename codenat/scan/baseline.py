@@ -1,46 +1,54 @@
-"""Hide known findings, wherever their lines have moved.
-
-A baseline has the form of a JSON report, so any such report serves as one.
-"""
+"""A file of accepted findings. It has the form of a JSON report, so any such report is one."""
 
 import json
 import os
-from collections import Counter
-from collections.abc import Iterable, Sequence
+import posixpath
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from codenat.detect.findings import CONTENT_DIGITS
 from codenat.detect.results import Finding
-from codenat.detect.selection import of_lines
 from codenat.errors import Error
 from codenat.files import write_file
-from codenat.judge.opinions import judged
 from codenat.risk.analysis import Analysis
-from codenat.scan.report import findings_of
-from codenat.scan.scanner import Scanner
-from codenat.settings import Settings
+from codenat.sources.checkout import escape_of, sparse_paths
 from codenat.sources.location import Location, StrPath
-from codenat.sources.omissions import left_out
-from codenat.sources.snapshot import covered
-from codenat.sources.trees import Skipped, Tree
+from codenat.sources.trees import GitTree, Skipped, index_tree
 
-DEFAULT_NAME = "codenat-baseline.json"
-_FIELDS = ("path", "kind", "found", "fingerprint")
+_STORED_FIELDS = ("path", "kind", "found", "fingerprint")
 _LONGEST_FOUND = 60
-_Entry = tuple[str, ...]
+
+
+def content_of(fingerprint: str) -> str:
+    """Return the part of a fingerprint that stands for the line's tokens, wherever it is."""
+    return fingerprint[:CONTENT_DIGITS]
+
+
+class Entry(NamedTuple):
+    """One accepted finding. Only a JSON report gives its line."""
+
+    path: str
+    kind: str
+    found: str
+    fingerprint: str
+    line: int | None = None
+
+    @classmethod
+    def of(cls, finding: Finding) -> Self:
+        """Describe a finding without what changes when its line moves."""
+        return cls(finding.path, finding.kind, finding.found[:_LONGEST_FOUND], finding.fingerprint)
 
 
 class Baseline:
-    def __init__(self, entries: Iterable[_Entry] = ()) -> None:
-        self.entries = set(entries)
+    """The accepted findings, one for each fingerprint."""
 
-    @classmethod
-    def of(cls, findings: Iterable[Finding]) -> Self:
-        return cls((n.path, n.kind, n.found[:_LONGEST_FOUND], n.fingerprint) for n in findings)
+    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+        self.entries = list({entry.fingerprint: entry for entry in entries}.values())
 
     @classmethod
     def read(cls, path: Path) -> Self:
+        """Read a baseline, or a JSON report."""
         try:
             return cls._parsed(path.read_bytes(), path)
         except OSError as error:
@@ -48,27 +56,27 @@ class Baseline:
 
     @classmethod
     def given(cls, file: StrPath | bool | None) -> Self | None:
-        """False stands for an empty one. None leaves the choice to the settings."""
+        """Return the one that a caller names: an empty one for False, and none for None."""
         if isinstance(file, str | os.PathLike):
             return cls.read(Path(file))
         return cls() if file is False else None
 
     @classmethod
-    def named(cls, settings: Settings, root: Path, tree: Tree | None) -> Self:
-        """Settings that come from a revision's `tree` name a file in it."""
-        if not (name := settings.baseline):
-            return cls()
-        if not tree:
-            return cls.read(root / name)
-        if isinstance(content := tree.follow(Path(name).as_posix()), Skipped):
+    def stored(cls, name: str, tree: GitTree) -> Self | None:
+        """Read the one of that name in a revision or the index, if it has one."""
+        path = tree.destination(posixpath.normpath(Path(name).as_posix()))
+        if path not in tree.paths:
+            return None
+        if isinstance(content := tree.follow(path), Skipped):
             raise _unreadable(name, content.reason)
         return cls._parsed(content, name)
 
     @classmethod
     def _parsed(cls, content: bytes, name: StrPath) -> Self:
-        def entry(finding: Any) -> _Entry:
-            described = (str(finding.get(key, "")) for key in _FIELDS[:-1])
-            return *described, str(finding["fingerprint"])
+        def entry(finding: Any) -> Entry:
+            path, kind, found = (str(finding.get(key, "")) for key in _STORED_FIELDS[:-1])
+            line = finding["line"] if isinstance(finding.get("line"), int) else None
+            return Entry(path, kind, found, str(finding["fingerprint"]), line)
 
         try:
             return cls(map(entry, json.loads(content)["findings"]))
@@ -78,33 +86,15 @@ class Baseline:
                 "delete it or name another file, and run `codenat baseline`"
             ) from None
 
-    @property
-    def fingerprints(self) -> set[str]:
-        return {entry[-1] for entry in self.entries}
-
     def new(self, findings: list[Finding]) -> list[Finding]:
-        """Each known finding hides one: itself, or else the same line in another place."""
-        known = self.fingerprints
-        absent = known - {finding.fingerprint for finding in findings}
-        spare = Counter(fingerprint[:CONTENT_DIGITS] for fingerprint in absent)
-        kept = []
-        for finding in findings:
-            if finding.fingerprint not in known:
-                spare[content := finding.fingerprint[:CONTENT_DIGITS]] -= 1
-                if spare[content] < 0:
-                    kept.append(finding)
-        return kept
-
-    def outside(self, parts: Sequence[str], paths: Iterable[str]) -> set[_Entry]:
-        """Return the entries of those of the paths that the parts do not cover."""
-        others = (every := set(paths)).difference(covered(parts, every))
-        return {entry for entry in self.entries if entry[0] in others}
+        known = {content_of(entry.fingerprint) for entry in self.entries}
+        return [finding for finding in findings if content_of(finding.fingerprint) not in known]
 
     def write(self, path: Path) -> None:
-        """One entry a line, with no line number or score, so that a diff stays short."""
-        entries = {entry[-1]: entry for entry in sorted(self.entries)}.values()
-        rows = (json.dumps(dict(zip(_FIELDS, each, strict=True))) for each in sorted(entries))
-        listed = ",".join(f"\n  {row}" for row in rows)
+        """Write one entry a line, with no line number or score, so that a diff stays short."""
+        entries = sorted(entry[: len(_STORED_FIELDS)] for entry in self.entries)
+        rows = (dict(zip(_STORED_FIELDS, entry, strict=True)) for entry in entries)
+        listed = ",".join(f"\n  {json.dumps(row)}" for row in rows)
         write_file(path, f'{{"schema": 1, "findings": [{listed}\n]}}\n'.encode())
 
 
@@ -112,57 +102,38 @@ def _unreadable(name: StrPath, why: str | None) -> Error:
     return Error(f"cannot read the baseline {name} ({why}): make it with `codenat baseline`")
 
 
-class Renewal(NamedTuple):
-    file: Path
-    entries: int
-    added: int
-    dropped: int
-    setting: str | None  # What the settings must say to find the file, unless they do.
-    warnings: list[str]
-
-
-def renew(scanner: Scanner, parts: Sequence[str], file: Path | None) -> Renewal:
-    """Write all that could be said of any line in the parts, be it new or old, judged or not.
-
-    A change may hold any few of a file's lines, so no finding gives way to that of another line.
-    """
-    location, root = scanner.location, scanner.location.root
-    settings = location.snapshot([], None)[0].settings
-    file = file or _default_file(location, settings)
-    old = Baseline.read(file) if file.is_file() and file.stat().st_size else Baseline()
-    counts, terms, _ = scanner.files(parts, None, history=False)
-    every = dict.fromkeys(counts.files)
-    both = judged(counts, terms, every, {}).analysis
-    made = Baseline.of(
-        finding
-        for analysis in [counts, both][: 1 + bool(terms)]
-        for new in (every, {})
-        for finding in findings_of(analysis, new, choose=of_lines)
-    )
-    made.entries |= old.outside(parts, counts.corpus.snapshot.languages)
-    made.write(file)
-    name = os.path.relpath(file.absolute(), root).replace(os.sep, "/")
-    is_found = bool(settings.baseline) and (root / settings.baseline).resolve() == file.resolve()
-    return Renewal(
-        file,
-        len(made.fingerprints),
-        len(made.fingerprints - old.fingerprints),
-        len(old.fingerprints - made.fingerprints),
-        None if is_found else json.dumps(name),
-        [*both.warnings, *left_out(both.skipped)],
-    )
-
-
-def _default_file(location: Location, settings: Settings) -> Path:
-    """A repository's settings must not have a file written outside it."""
-    path = location.root / (settings.baseline or DEFAULT_NAME)
-    if not path.resolve().is_relative_to(location.root):
-        raise Error(f"the baseline {path} is outside {location.root}: name it with -o to write it")
+def file_in_checkout(location: Location, name: str) -> Path:
+    """Return the baseline that a checkout's settings name, which must be a file of its own."""
+    path = location.root / name
+    fault = "no path" if "\0" in name else escape_of(path, location.root, location.repository)
+    if not fault and os.path.exists(path) and not path.is_file():
+        fault = "not a regular file"
+    if fault:
+        raise Error(
+            f"the baseline {name} is {fault}: let the setting `baseline` name a file in the "
+            "checkout, or name this one yourself, with --baseline to read it and -o to write it"
+        )
     return path
 
 
+def is_sparse(location: Location, path: Path) -> bool:
+    """Whether a file is tracked, but left out of a sparse checkout."""
+    name = Path(os.path.relpath(os.path.realpath(path), location.root)).as_posix()
+    return not os.path.exists(path) and name in sparse_paths(location.repository)
+
+
 def baseline_of(location: Location, analysis: Analysis, is_past: bool = False) -> Baseline:
-    """Return the one that the settings name."""
+    """Return the one that the settings name. Those of a revision name a file in that revision."""
     snapshot, repository = analysis.corpus.snapshot, location.repository
-    is_stored = is_past or bool(repository and repository.bare)
-    return Baseline.named(snapshot.settings, location.root, snapshot.tree if is_stored else None)
+    if not (name := snapshot.settings.baseline):
+        return Baseline()
+    is_stored = is_past or (repository and repository.bare)
+    tree = snapshot.tree
+    if is_stored and isinstance(tree, GitTree) and (baseline := Baseline.stored(name, tree)):
+        return baseline
+    if repository and repository.bare:
+        raise _unreadable(name, "the commit has no such file")
+    path = file_in_checkout(location, name)
+    if repository and is_sparse(location, path):
+        return Baseline.stored(name, index_tree(repository)) or Baseline.read(path)
+    return Baseline.read(path)

@@ -3,6 +3,7 @@
 from codenat.judge.opinions import judged
 from codenat.risk.change import as_change
 from codenat.scan.baseline import Baseline, baseline_of
+from codenat.scan.hiding import unaccepted
 from codenat.scan.report import findings_of, report_of, unranked_report
 from codenat.scan.results import Report
 from codenat.scan.scanner import Scanned
@@ -19,7 +20,8 @@ def change_report(
     """The risk of a change takes time, so the hook goes without it."""
     known = known or baseline_of(location, scanned.analysis)
     analysis = judged(scanned.analysis, scanned.terms, scanned.new, {}).analysis
-    findings = known.new(findings_of(analysis, scanned.new, max_z))
+    findings = findings_of(analysis, scanned.new, max_z)
+    findings = unaccepted(known, findings, location, analysis, scanned.new)
     if is_ranked:
         return report_of(as_change(analysis), findings, None, "suspicion", with_history=False)
     return unranked_report(analysis, findings)

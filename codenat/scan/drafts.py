@@ -10,6 +10,7 @@ from codenat.judge.choice import Terms
 from codenat.judge.opinions import judged
 from codenat.risk.analysis import Analysis
 from codenat.scan.baseline import baseline_of
+from codenat.scan.hiding import unaccepted
 from codenat.scan.report import findings_of, report_of
 from codenat.scan.results import Report
 from codenat.scan.scanner import Scanner
@@ -45,5 +46,6 @@ def check_draft(scanner: Scanner, path: StrPath, text: str, waits: bool) -> Chec
     new = {n + 1 for n in edited_lines(before, lines)[1] if lines[n] not in old}
     analysis, unanswered = judged(analysis, terms, {draft.path: new}, {})
     ask = partial(terms.judge.answers, unanswered, None, progress) if terms and unanswered else None
-    findings = baseline_of(location, analysis).new(findings_of(analysis, {draft.path: new}))
+    known, findings = baseline_of(location, analysis), findings_of(analysis, {draft.path: new})
+    findings = unaccepted(known, findings, location, analysis, {draft.path: new})
     return CheckedDraft(report_of(analysis, findings, None, "suspicion", with_history=False), ask)

@@ -160,6 +160,13 @@ class GitTree:
 
     def follow(self, path: str) -> bytes | Skipped:
         """A link that leaves the tree, or enters a submodule, is followed on disk."""
+        if (path := self.destination(path)) not in self.paths:
+            return _followed(self._repository.root / path)
+        [(_, content)] = self.read([path])
+        return content
+
+    def destination(self, path: str) -> str:
+        """Return where a path leads through the tree's links, which may be outside the tree."""
         for _ in range(_MOST_LINKS):
             parts = path.split("/")
             prefixes = ("/".join(parts[:n]) for n in range(1, len(parts) + 1))
@@ -168,14 +175,11 @@ class GitTree:
                 break
             blob = self.entries[link][1]
             if not (sizes := self._repository.sizes([blob])):
-                return Skipped(path, MISSING)
+                break
             [(_, target)] = self._repository.blobs(sizes)
             moved = posixpath.join(posixpath.dirname(link), os.fsdecode(target))
             path = posixpath.normpath(moved + path[len(link) :])
-        if path not in self.paths:
-            return _followed(self._repository.root / path)
-        [(_, content)] = self.read([path])
-        return content
+        return path
 
     def is_submodule(self, path: str) -> bool:
         return self.entries[path][0] == _SUBMODULE_MODE
