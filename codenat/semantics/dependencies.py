@@ -1,16 +1,19 @@
 """Read installed dependencies where they are. Nothing in them is ever imported or run."""
 
 import os
+import posixpath
 from collections.abc import Callable, Collection, Iterable, Sequence
-from contextlib import suppress
-from pathlib import Path
+from functools import cached_property
 from typing import TypeVar
+
+import xxhash
 
 from codenat.cache import Cache, digest
 from codenat.languages import language_of, languages
-from codenat.semantics.installed import Installed, Project, finder_for
+from codenat.semantics.installed import Finder, Installed, Project
+from codenat.semantics.installed.manifests import listed, read_bytes
 from codenat.semantics.modules import Module
-from codenat.sources.text import MAX_BYTES
+from codenat.sources.text import MAX_BYTES, decode
 from codenat.syntax.corpus import lexer_version
 from codenat.syntax.stream import Stream
 
@@ -19,31 +22,51 @@ Observation = tuple[str, ...]
 """The digest of an answer, the kind of question, and what it was about."""
 
 
-def _listed(folder: str) -> list[str]:
-    try:
-        return sorted(each.name + "/" * each.is_dir() for each in os.scandir(folder))
-    except OSError:
-        return []
-
-
-def _stamp(path: str) -> tuple[int, int] | None:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns
+def _checksum(content: bytes | None) -> str | None:
+    """Package managers keep or reset the times of files, so only content tells copies apart."""
+    return None if content is None else xxhash.xxh3_128_hexdigest(content)
 
 
 class Dependencies:
-    """Those of one language family. Paths are absolute, with `/`."""
+    """The installed dependencies of one language family. Paths are absolute, with `/`.
+
+    Each look at the disk is recorded, so that a stored scan can tell whether it still holds.
+    """
 
     def __init__(self, project: Project, family: str, cache: Cache) -> None:
-        self._finder, self._family, self._cache = finder_for(project, family), family, cache
-        self._found: dict[tuple[str, str], Installed | None] = {}
+        self._project, self._family, self._cache = project, family, cache
+        self._copies: dict[tuple[str, str], Installed | None] = {}
         self._listings: dict[str, set[str]] = {}
+        self._spelled: dict[tuple[str, str, str], bool] = {}
         self.read: set[str] = set()
         """The name and version of each that a file was read from."""
         self.observed: list[Observation] = []
+
+    @cached_property
+    def _finder(self) -> Finder:
+        """Only the ecosystem that is asked about is imported."""
+        match self._family:
+            case "python":
+                from codenat.semantics.installed.python import PythonFinder
+
+                return PythonFinder(self._project)
+            case "javascript":
+                from codenat.semantics.installed.node import NodeFinder
+
+                return NodeFinder(self._project)
+            case "go":
+                from codenat.semantics.installed.go import GoFinder
+
+                return GoFinder(self._project)
+            case "rust":
+                from codenat.semantics.installed.cargo import CargoFinder
+
+                return CargoFinder(self._project)
+            case "c":
+                from codenat.semantics.installed.headers import HeaderFinder
+
+                return HeaderFinder(self._project)
+        return lambda _folder, _name: None
 
     def _observe(self, answer: _Answer, *question: str) -> _Answer:
         self.observed.append((digest(repr(answer)), *question))
@@ -53,41 +76,77 @@ class Dependencies:
         """Whether the questions that an earlier run asked have the same answers now."""
         ask: dict[str, Callable[..., object]] = {
             "find": self._finder,
-            "list": _listed,
-            "stamp": _stamp,
+            "list": listed,
+            "read": lambda path: _checksum(self._content(path)),
+            "spells": self._search,
         }
         return all(digest(repr(ask[kind](*about))) == then for then, kind, *about in observed)
 
     def find(self, module: Module, name: str) -> str | None:
-        """Return where an imported name is installed, if in a version that the project allows."""
-        if (key := (module.folder, name)) not in self._found:
-            self._found[key] = self._observe(self._finder(*key), "find", *key)
-        found = self._found[key]
-        return found.path if found else None
+        """Return where an imported name is installed, if the project surely uses that copy."""
+        if (key := (module.folder, name)) not in self._copies:
+            self._copies[key] = self._observe(self._finder(*key), "find", *key)
+        installed = self._copies[key]
+        return installed.path if installed else None
 
     def listing(self, folder: str) -> Collection[str]:
+        """Return the names in a folder. Those of folders end in a slash."""
         if folder not in self._listings:
-            self._listings[folder] = set(self._observe(_listed(folder), "list", folder))
+            self._listings[folder] = set(self._observe(listed(folder), "list", folder))
         return self._listings[folder]
 
+    def _content(self, path: str) -> bytes | None:
+        try:
+            is_small = os.path.getsize(file := self._project.root / path) <= MAX_BYTES
+        except (OSError, ValueError):
+            return None
+        return read_bytes(file) if is_small else None
+
+    def text(self, path: str) -> str | None:
+        """Return the text of a file on disk, whose path may be relative to the project."""
+        self._observe(_checksum(content := self._content(path)), "read", path)
+        return None if content is None else decode(content)
+
+    def spells(self, module: Module, path: str, word: str) -> bool:
+        """Whether the JavaScript package with some file, or a plugin of it, has a word in its code.
+
+        The plugins are those that a module of the project can import.
+        """
+        if (key := (module.folder, path, word)) not in self._spelled:
+            self._spelled[key] = self._observe(self._search(*key), "spells", *key)
+        return self._spelled[key]
+
+    def _search(self, folder: str, path: str, word: str) -> bool:
+        from codenat.semantics.installed.node import NodeFinder
+
+        return isinstance(self._finder, NodeFinder) and self._finder.spells(folder, path, word)
+
+    def _is_stub_of_binary(self, path: str) -> bool:
+        """Whether a file only describes a compiled module, which may have more than it says."""
+        folder, name = posixpath.split(path)
+        return name.endswith(".pyi") and any(
+            other.startswith(name.removesuffix("pyi")) and other.endswith((".so", ".pyd"))
+            for other in self.listing(folder)
+        )
+
     def module(self, path: str) -> Module | None:
+        """Return a dependency's file, or None if it cannot be read."""
         language = language_of(path) or (languages()["cpp"] if self._family == "c" else None)
-        owners = [n for n in self._found.values() if n and f"{path}/".startswith(n.inside)]
-        owner = max(owners, key=lambda each: len(each.inside), default=None)
         if not language or language.container or language.family != self._family:
             return None
-        if not (stamp := self._observe(_stamp(path), "stamp", path)):
+        content = self._content(path)
+        checksum = self._observe(_checksum(content), "read", path)
+        if content is None or self._is_stub_of_binary(path):
             return None
-        key = digest(
-            "dependency", path, f"{owner and owner.title} {stamp}", lexer_version(language)
-        )
-        if not (record := self._cache.read(key)) and stamp[0] <= MAX_BYTES:
+        key = digest("dependency", str(checksum), language.name, lexer_version(language))
+        if not (record := self._cache.read(key)):
             from codenat.syntax.jobs import Job, lex_jobs
 
-            with suppress(OSError):
-                [lexed] = lex_jobs(self._cache, [Job(key, language, True, Path(path).read_bytes())])
-                record = lexed and (lexed.unstored or self._cache.read(key))
+            [lexed] = lex_jobs(self._cache, [Job(key, language, True, content)])
+            record = lexed and (lexed.unstored or self._cache.read(key))
         if not record or "skipped" in record.facts:
             return None
-        self.read.update([owner.title] if owner else [])
+        owners = [n for n in self._copies.values() if n and f"{path}/".startswith(n.inside)]
+        if owners:
+            self.read.update(max(owners, key=lambda owner: len(owner.inside)).titles)
         return Module(path, Stream.from_record(record), language)

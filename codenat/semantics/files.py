@@ -130,5 +130,15 @@ class Files:
         return self._holders[name]
 
     def text(self, path: str) -> str:
-        self.texts_read.add(path)
-        return texts(self.corpus.snapshot.tree, [path]).get(path, "")
+        """Return the text of a file in any language, which is empty if it cannot be read."""
+        return self.texts([path]).get(path, "")
+
+    def texts(self, paths: Collection[str]) -> dict[str, str]:
+        """Return the text of those files that can be read. A stored scan then depends on them."""
+        tree, dependencies = self.corpus.snapshot.tree, self.dependencies
+        unsaved = {n for n in self._edits if n in paths and n not in tree.paths}
+        tracked = {path for path in paths if not os.path.isabs(path)} - unsaved
+        self.texts_read |= tracked
+        installed = filter(os.path.isabs, paths)
+        on_disk = {n: dependencies.text(n) or "" for n in installed} if dependencies else {}
+        return texts(tree, sorted(tracked)) | on_disk

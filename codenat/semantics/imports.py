@@ -3,28 +3,29 @@
 import posixpath
 import re
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from codenat.semantics.answers import UNKNOWN, Absent, Answer, Basis, Namespace, Resolving
 from codenat.semantics.modules import Import, Module
+from codenat.semantics.paths import DECLARATIONS, is_declarations, joined
+from codenat.semantics.paths import ancestors as ancestors
 from codenat.semantics.rules import rules_of
 from codenat.semantics.spaces import ModuleSpace, Spaces
 from codenat.semantics.standard import standard
 from codenat.sources.exclusions import is_test
 
-_GO_MODULE = re.compile(r"(?m)^module\s+\"?([^\s\"]+)")
+if TYPE_CHECKING:
+    from codenat.semantics.aliases import Aliases
+    from codenat.semantics.go_modules import GoModules
+
 _DEEPEST_ROOT = 3  # Folders, as in packages/tool/src.
 _CRATE_ROOTS = ("lib.rs", "main.rs")
-
-
-def ancestors(folder: str) -> list[str]:
-    """Return a folder and those above it, the nearest first."""
-    found = [folder]
-    while (above := posixpath.dirname(found[-1])) != found[-1]:
-        found.append(above)
-    return found
+_SCRIPT_METADATA = re.compile(r"(?m)^# /// script\s*$")
 
 
 class Importer:
+    """Finds the namespace that an import names, in the project or in a dependency."""
+
     def __init__(self, model: Resolving, spaces: Spaces) -> None:
         self._model, self._spaces, self._files = model, spaces, spaces.files
         self._family, self._rules = spaces.files.family, rules_of(spaces.files.family)
@@ -100,54 +101,73 @@ class Importer:
         if len(far := self._packages[name]) == 1 and not beside:
             return spaces.below(far[0], name) or UNKNOWN
         if not far and not beside and (folder := self._installed(module, name)):
-            return spaces.below(folder, name) or UNKNOWN
+            is_apart = self._has_own_environment(module)
+            return UNKNOWN if is_apart else spaces.below(folder, name) or UNKNOWN
         return near[0] if near and not far else UNKNOWN
+
+    def _has_own_environment(self, module: Module) -> bool:
+        """Whether a file is a script that lists its own dependencies, as PEP 723 lets it."""
+        if self._is_package(module.folder) or not len(module.stream.comments):
+            return False
+        return bool(_SCRIPT_METADATA.search(self._files.text(module.path)))
+
+    @cached_property
+    def _aliases(self) -> "Aliases":
+        from codenat.semantics.aliases import Aliases
+
+        return Aliases(self._files)
 
     def _path(self, module: Module, name: str) -> Answer:
         """JavaScript's: a relative path, whose suffix may be left out, or a package."""
         if not name.startswith("."):
-            if builtin := standard(self._family, name.removeprefix("node:")):
-                return (
-                    builtin
-                    if name.startswith("node:") or not self._installed(module, name)
-                    else UNKNOWN
-                )
-            if not (stem := self._installed(module, name)):
-                return UNKNOWN
-        else:
-            stem = posixpath.normpath(posixpath.join(module.folder, name))
-            stem = "" if stem == "." else stem
-        base, suffix = posixpath.splitext(stem)
-        is_declared = module.path.endswith(".d.ts") and self._files.exists(
-            f"{base if suffix == '.js' else stem}.d.ts"
-        )
-        if is_declared:
-            path: str | None = f"{base if suffix == '.js' else stem}.d.ts"
-        elif self._files.exists(stem):
-            path = stem
-        else:  # TypeScript names the file that it will compile to.
-            path = self._spaces.file(base if suffix in self._rules.suffixes else stem)
-        if not path and "package.json" not in self._files.listing(stem):
-            path = self._spaces.file(posixpath.join(stem, self._rules.index))
+            return self._package(module, name)
+        path = self._script(module, joined(module.folder, name))
         return self._spaces.module(path) if path else UNKNOWN
 
+    def _script(self, module: Module, stem: str) -> str | None:
+        """Return the file that a path means. Declarations import other declarations first."""
+        base, suffix = posixpath.splitext(stem)
+        declared = []
+        if is_declarations(module.path):
+            described = [base + DECLARATIONS[suffix]] if suffix in DECLARATIONS else []
+            declared = [*described, f"{stem}.d.ts"]
+        path = next(filter(self._files.exists, (*declared, stem)), None)
+        if not path:  # TypeScript names the file that it will compile to.
+            path = self._spaces.file(base if suffix in self._rules.suffixes else stem)
+        if not path and "package.json" not in self._files.listing(stem):
+            index = posixpath.join(stem, self._rules.index)
+            is_declared = declared and self._files.exists(f"{index}.d.ts")
+            path = f"{index}.d.ts" if is_declared else self._spaces.file(index)
+        return path
+
+    def _package(self, module: Module, name: str) -> Answer:
+        """Find a module of Node.js or an installed package, unless the project redirects it."""
+        builtin = standard(self._family, name.removeprefix("node:"))
+        if name.startswith("node:"):
+            return builtin or UNKNOWN
+        is_own = not posixpath.isabs(module.path)
+        if is_own and self._aliases.may_redirect(module.folder, name):
+            stem = None if builtin else self._aliases.target(module.folder, name)
+            path = None if stem is None else self._script(module, stem)
+            # Declarations that stand in for a package may show only a part of it.
+            return self._spaces.module(path) if path and not is_declarations(path) else UNKNOWN
+        path = self._installed(module, name)
+        if builtin:  # A bundler prefers a package of that name, and Node.js does not.
+            return UNKNOWN if path else builtin
+        is_sure = path and (not is_own or self._aliases.are_known(module.folder))
+        return self._spaces.module(path) if is_sure else UNKNOWN
+
     @cached_property
-    def _go_modules(self) -> list[tuple[str, str]]:
-        """Each module's name and folder, the longest name first."""
-        found = [
-            (match[1], folder)
-            for folder in self._files.folders_with("go.mod")
-            if (match := _GO_MODULE.search(self._files.text(posixpath.join(folder, "go.mod"))))
-        ]
-        return sorted(found, key=lambda each: -len(each[0]))
+    def _go_modules(self) -> "GoModules":
+        from codenat.semantics.go_modules import GoModules
+
+        return GoModules(self._files)
 
     def _folder(self, module: Module, name: str) -> Answer:
         """Go's: a module's name, and then a folder in it."""
-        for prefix, root in self._go_modules:
-            if f"{name}/".startswith(f"{prefix}/"):
-                folder = posixpath.join(root, name[len(prefix) + 1 :]).rstrip("/")
-                if self._files.listing(folder):
-                    return self._spaces.folder(folder)
+        is_own = not posixpath.isabs(module.path)
+        if is_own and (folder := self._go_modules.folder_of(module.folder, name)) is not None:
+            return self._spaces.folder(folder)
         if builtin := standard(self._family, name):
             return builtin
         installed = self._installed(module, name)

@@ -58,7 +58,7 @@ class ModuleSpace(Namespace):
             return self._rules.imports == "path" or not self.submodules()
         return bool(module.stream.scopes.flags[0] & ScopeFlag.DYNAMIC_MEMBERS)
 
-    def _sources(self) -> list[Namespace | None]:
+    def sources(self) -> list[Namespace | None]:
         """Return the module, and all that it takes every name from. None is an unknown one."""
         found: list[Namespace | None] = [self]
         for space in found:
@@ -93,7 +93,7 @@ class ModuleSpace(Namespace):
 
     def _member(self, name: str) -> Answer:
         is_open, submodule = False, self.submodule(name)
-        for space in self._sources():
+        for space in self.sources():
             if isinstance(space, ModuleSpace):
                 if space.module and name in space.own:
                     answer = self._model.followed(Definition(space.module, space.own[name]))
@@ -117,7 +117,7 @@ class ModuleSpace(Namespace):
 
     def names(self) -> Collection[str]:
         found = set(self.submodules())
-        for space in filter(None, self._sources()):
+        for space in filter(None, self.sources()):
             found.update(space.own if isinstance(space, ModuleSpace) else space.names())
         return found - {WHOLE}
 

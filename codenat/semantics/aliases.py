@@ -1,0 +1,112 @@
+"""The names of packages that a JavaScript project's configuration gives to other files."""
+
+import json
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from codenat.semantics.files import Files
+from codenat.semantics.installed.manifests import parsed
+from codenat.semantics.paths import ancestors, joined
+from codenat.semantics.rules import rules_of
+from codenat.semantics.tsconfig import TsConfig
+
+_TSCONFIG = re.compile(r"[jt]sconfig[\w.-]*\.json")
+_TOOL_CONFIG = re.compile(
+    r"(?:[\w.-]+\.conf(?:ig)?|webpack|build|esbuild)(?:\.[\w.-]+)?\.(?:[cm]?[jt]s|json)"
+    r"|config-overrides\.js|\.babelrc[\w.]*|\.swcrc|deno\.jsonc?|import[-_]?map\.json"
+)
+_TOOL_FOLDERS = ("", "config", "build", "webpack")
+_MAPPING = re.compile(r"""[aA]lias|[mM]oduleNameMapper|["'](?:imports|paths|browser)["']\s*:""")
+_ROOTS = re.compile(r"""\b(?:modules|moduleDirectories|modulePaths|root)["']?\s*:\s*\[([^\]]*)""")
+_MAPPING_FIELDS = ("browser", "alias", "_moduleAliases", "jest", "babel", "react-native")
+
+
+class _Settings(NamedTuple):
+    """What the configuration files of one folder say."""
+
+    tsconfigs: list[TsConfig]
+    roots: list[str]  # The folders that a tool searches before `node_modules`.
+    mappings: list[str]  # The part of each tool's configuration that may hold aliases.
+
+
+class Aliases:
+    """Tells whether an import may mean something other than the package of that name.
+
+    Which configuration applies to a file depends on the command that is run, so all of them in
+    and above its folder count. A bundler's is a program, which is only searched for the name.
+    """
+
+    def __init__(self, files: Files) -> None:
+        self._files, self._suffixes = files, rules_of(files.family).suffixes
+        self._settings = lru_cache(None)(self._read_settings)
+        self._is_mapped = lru_cache(None)(self._check_mapped)
+
+    def may_redirect(self, folder: str, name: str) -> bool:
+        """Whether a configuration gives a name another meaning for a folder's files."""
+        return any(self._is_mapped(home, name) for home in ancestors(folder))
+
+    def are_known(self, folder: str) -> bool:
+        """Whether all the configuration of a folder's files could be read."""
+        settings = map(self._settings, ancestors(folder))
+        return all(config.is_whole for home in settings for config in home.tsconfigs)
+
+    def target(self, folder: str, name: str) -> str | None:
+        """Return the project's path for a name, if the nearest tsconfig files agree on one."""
+        for home in ancestors(folder):
+            configs = self._settings(home).tsconfigs
+            if configs or self._files.exists(joined(home, "package.json")):
+                targets = {self._target(n, name) for n in configs if self._redirects(n, name)}
+                is_sure = len(targets) == 1 and all(config.is_whole for config in configs)
+                return targets.pop() if is_sure else None
+        return None
+
+    def _target(self, config: TsConfig, name: str) -> str | None:
+        return next(filter(self._exists, config.places(name)), None)
+
+    def _redirects(self, config: TsConfig, name: str) -> bool:
+        return config.maps(name) or self._target(config, name) is not None
+
+    def _check_mapped(self, home: str, name: str) -> bool:
+        settings = self._settings(home)
+        if any(self._redirects(config, name) for config in settings.tsconfigs):
+            return True
+        if any(self._exists(joined(root, name)) for root in settings.roots):
+            return True
+        texts = [text for text in settings.mappings if name.split("/")[0] in text]
+        spelled = re.escape(name).replace("/", r"\\?/")
+        as_key = rf"""[\s{{,]["']?\^?{spelled}(?:\(.*\))?\$?["']?\s*:"""
+        as_value = rf"""(?:find\s*:\s*|set\(\s*|alias\[)["'/^]+{spelled}["'$/]|alias\.{spelled}\b"""
+        return any(re.search(f"{as_key}|{as_value}", text) for text in texts)
+
+    def _exists(self, stem: str) -> bool:
+        """Whether the project has a file or a folder that a path without a suffix may mean."""
+        if posixpath.isabs(stem):
+            return False
+        folder, name = posixpath.split(stem.removesuffix(".js"))
+        siblings = self._files.listing(folder)
+        return any(name + ending in siblings for ending in ("", "/", ".json", *self._suffixes))
+
+    def _read_settings(self, home: str) -> _Settings:
+        names = filter(_TSCONFIG.fullmatch, sorted(self._files.listing(home)))
+        settings = _Settings([TsConfig(self._files, joined(home, n)) for n in names], [], [])
+        for text in self._tool_configs(home):
+            if mapping := _MAPPING.search(text):
+                settings.mappings.append(text[mapping.start() :])
+            folders = re.findall(
+                r"""["'](?:<rootDir>)?/?([^"']*)["']""", " ".join(_ROOTS.findall(text))
+            )
+            settings.roots.extend(joined(home, folder) for folder in folders)
+        return settings
+
+    def _tool_configs(self, home: str) -> Iterator[str]:
+        """Yield the text of bundlers' and test runners' settings, also from `package.json`."""
+        files = self._files
+        for folder in (joined(home, name) for name in _TOOL_FOLDERS):
+            for name in filter(_TOOL_CONFIG.fullmatch, sorted(files.listing(folder))):
+                yield files.text(joined(folder, name))
+        if files.exists(path := joined(home, "package.json")):
+            manifest = parsed(files.text(path), json.loads)
+            yield json.dumps({key: manifest[key] for key in _MAPPING_FIELDS if key in manifest})

@@ -1,0 +1,9 @@
+"""Find the installed copy of a dependency that a project uses, with a module for each ecosystem.
+
+A finder answers only if it is sure. A copy that a manifest, a lock file or the project's own
+sources contradict is as good as not installed, so its names are unknown.
+"""
+
+from codenat.semantics.installed.project import Finder, Installed, Project, project_of
+
+__all__ = ["Finder", "Installed", "Project", "project_of"]

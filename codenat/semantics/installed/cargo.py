@@ -1,0 +1,160 @@
+"""Rust crates of a registry, in `vendor/` or in Cargo's home.
+
+A crate from git or from a path, or one that is patched, is not read. The rules are those of
+https://doc.rust-lang.org/cargo/reference/overriding-dependencies.html.
+"""
+
+import os
+import posixpath
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from codenat.semantics.installed.manifests import Manifests, Table, as_list, listed, table_at
+from codenat.semantics.installed.project import Installed, Project
+from codenat.semantics.installed.semver import fits
+from codenat.semantics.paths import ancestors, joined
+
+_GROUPS = ("dependencies", "dev-dependencies", "build-dependencies")
+_CRATES_IO = re.compile(r"crates\.io|^github\.com-1ecc6299db9ec823")
+
+
+class _Locked(NamedTuple):
+    """A package of `Cargo.lock`."""
+
+    name: str
+    version: str
+    source: str
+    dependencies: list[str]  # Each is a name, and a version too if the name has several.
+
+
+def _identifier(crate: object) -> str:
+    return str(crate).replace("-", "_")
+
+
+class CargoFinder:
+    """Finds the crate that a name stands for, in the version that `Cargo.lock` has for it."""
+
+    def __init__(self, project: Project) -> None:
+        self._project, self._manifests = project, Manifests(project)
+        self._home = project.root / (project.variables["CARGO_HOME"] or f"{project.home}/.cargo")
+        self._lock = lru_cache(None)(self._read_lock)
+        self._overridden = lru_cache(None)(self._read_overridden)
+
+    def _table(self, *parts: str) -> Table:
+        return self._manifests.table(joined(*parts), tomllib.loads)
+
+    def _read_lock(self, workspace: str) -> list[_Locked]:
+        packages = map(table_at, as_list(self._table(workspace, "Cargo.lock").get("package")))
+        return [
+            _Locked(
+                str(package.get("name")),
+                str(package.get("version")),
+                str(package.get("source", "")),
+                list(map(str, as_list(package.get("dependencies")))),
+            )
+            for package in packages
+        ]
+
+    def __call__(self, folder: str, name: str) -> Installed | None:
+        home = self._manifests.nearest(folder, "Cargo.toml") or ""
+        if (workspace := self._workspace(folder, home)) is None:
+            return None
+        manifest = self._table(home, "Cargo.toml")
+        wanted = list(self._declarations(manifest, workspace, name))
+        if not self._manifests.exists(joined(home, "Cargo.toml")):  # Then the lock file decides.
+            names = (locked.name for locked in self._lock(workspace))
+            wanted = [(crate, {"version": "*"}) for crate in names if _identifier(crate) == name]
+        crates = {crate for crate, _ in wanted}
+        if len(crates) != 1 or any(n.keys() & {"git", "path"} for _, n in wanted):
+            return None
+        [crate] = crates
+        locked = self._locked(workspace, table_at(manifest, "package"), crate)
+        for _, declaration in wanted:
+            locked = [n for n in locked if fits(n.version, str(declaration.get("version")), "^")]
+        if len(locked) != 1 or not locked[0].source.startswith(("registry", "sparse")):
+            return None
+        if self._overridden(workspace) & {crate, "*"}:
+            return None
+        if not (place := self._unpacked(workspace, locked[0])):
+            return None
+        library = table_at(self._table(place, "Cargo.toml"), "lib")
+        is_renamed = any("package" in declaration for _, declaration in wanted)
+        if not is_renamed and _identifier(library.get("name", crate)) != name:
+            return None
+        path = joined(place, str(library.get("path", "src/lib.rs")))
+        if not (path.endswith("/lib.rs") and os.path.isfile(path)):
+            return None
+        return Installed(path, f"{place}/", (f"{crate} {locked[0].version}",))
+
+    def _workspace(self, importer: str, home: str) -> str | None:
+        """Return the folder of the lock file in force. A dependency's own has no say."""
+        if os.path.isabs(importer):
+            locks = self._manifests.named("Cargo.lock")
+            return posixpath.dirname(locks[0]) if len(locks) == 1 else None
+        if named := table_at(self._table(home, "Cargo.toml"), "package").get("workspace"):
+            return joined(home, str(named))
+        for folder in ancestors(home):
+            workspace = self._table(folder, "Cargo.toml").get("workspace")
+            if workspace is not None:
+                excluded = (
+                    joined(folder, str(n)) for n in as_list(table_at(workspace).get("exclude"))
+                )
+                return folder if set(ancestors(home)).isdisjoint(excluded) else home
+        return home
+
+    def _declarations(
+        self, manifest: Table, workspace: str, name: str
+    ) -> Iterator[tuple[str, Table]]:
+        """Yield each crate that a manifest calls by a name, with what it says of it."""
+        shared = table_at(self._table(workspace, "Cargo.toml"), "workspace", "dependencies")
+        for target in (manifest, *table_at(manifest, "target").values()):
+            for key, value in (n for group in _GROUPS for n in table_at(target, group).items()):
+                if _identifier(key) == name:
+                    value = shared.get(key) if table_at(value).get("workspace") else value
+                    declaration = table_at(value) or {"version": value}
+                    yield str(declaration.get("package", key)), declaration
+
+    def _locked(self, workspace: str, package: Table, crate: str) -> list[_Locked]:
+        """Return the locked versions of a crate that a package may depend on."""
+        lock = self._lock(workspace)
+        versions = [locked for locked in lock if locked.name == crate]
+        users = (locked for locked in lock if locked.name == package.get("name"))
+        edges = {tuple(edge.split()[:2]) for user in users for edge in user.dependencies}
+        return [locked for locked in versions if (crate, locked.version) in edges] or versions
+
+    def _read_overridden(self, workspace: str) -> set[str]:
+        """Return the crates that are patched or replaced, with `*` if any of them may be."""
+        above = ancestors(self._project.root.as_posix())[1:]
+        folders = [joined(folder, ".cargo") for folder in (*ancestors(workspace), *above)]
+        tables = [self._table(workspace, "Cargo.toml")] + [
+            self._table(folder, name)
+            for folder in (*folders, self._home.as_posix())
+            for name in ("config.toml", "config")
+        ]
+        crates = {"*" for table in tables if table.get("paths")}
+        for table in tables:
+            crates.update(
+                re.split("[:@]", n.rpartition("#")[2])[0] for n in table_at(table, "replace")
+            )
+            for patches in map(table_at, table_at(table, "patch").values()):
+                crates.update(str(table_at(patches[key]).get("package", key)) for key in patches)
+        return crates
+
+    def _unpacked(self, workspace: str, locked: _Locked) -> str | None:
+        """Return the folder with a crate's sources. Registries may each have one of that name."""
+        versioned = f"{locked.name}-{locked.version}"
+        for name in (versioned, locked.name):
+            place = joined(self._project.root.as_posix(), workspace, "vendor", name)
+            package = table_at(self._table(place, "Cargo.toml"), "package")
+            if package.get("version") == locked.version:
+                return place
+        sources = joined(self._home.as_posix(), "registry/src")
+        holders = [n for n in listed(sources) if os.path.isdir(joined(sources, n, versioned))]
+        public = [registry for registry in holders if _CRATES_IO.search(registry)]
+        if public and _CRATES_IO.search(locked.source):
+            return joined(sources, public[-1], versioned)
+        others = [registry for registry in holders if registry not in public]
+        return joined(sources, others[0], versioned) if len(others) == 1 else None

@@ -1,0 +1,226 @@
+"""Python distributions in a virtual environment.
+
+The rules are those of https://packaging.python.org/en/latest/specifications/.
+"""
+
+import json
+import os
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from codenat.semantics.installed.manifests import Manifests, listed, table_at
+from codenat.semantics.installed.project import Installed, Project
+from codenat.semantics.installed.python_pins import (
+    MANIFEST,
+    allows,
+    normalized,
+    pins_in,
+    with_included,
+)
+from codenat.semantics.paths import ancestors, joined
+from codenat.sources.exclusions import is_test
+
+_ENVIRONMENTS = (".venv", "venv")
+_SITES = ("lib/python*/site-packages", "Lib/site-packages")
+_BUILD_FILES = ("pyproject.toml", "setup.cfg", "setup.py")
+_PROJECT_NAME = re.compile(
+    r"""(?m)(?:^\[(?:project|tool\.poetry|metadata)\]\s*$(?:\n(?!\[).*)*?\n|\bsetup\([^()]*?\b)"""
+    r"""name\s*=\s*["']?([\w.-]+)"""
+)
+
+
+class _Distribution(NamedTuple):
+    name: str  # Normalized.
+    version: str
+    folder: str  # Its `.dist-info`.
+
+
+class _Site:
+    """One `site-packages`, and the distributions in it."""
+
+    def __init__(self, path: str, manifests: Manifests) -> None:
+        self.path, self._manifests, self.names = path, manifests, set(listed(path))
+        records = (re.fullmatch(r"([^-]+)-(.+)\.dist-info/", name) for name in sorted(self.names))
+        self._distributions = [
+            _Distribution(normalized(match[1]), match[2], joined(path, match[0]))
+            for match in records
+            if match
+        ]
+
+    @cached_property
+    def _by_top_name(self) -> dict[str, list[_Distribution]]:
+        owners = defaultdict(list)
+        for distribution in self._distributions:
+            record = self._manifests.text(distribution.folder, "RECORD")
+            for name in set(re.findall(r"\n(\w+)[/.]", f"\n{record}")):
+                owners[name].append(distribution)
+        return owners
+
+    def is_namespace(self, name: str) -> bool:
+        """Whether a name is that of a folder which several distributions may share."""
+        return f"{name}/" in self.names and not os.path.isfile(f"{self.path}/{name}/__init__.py")
+
+    def owners(self, name: str) -> list[_Distribution]:
+        """Return the distributions that installed a top-level module or package."""
+        if self.names.isdisjoint((f"{name}/", f"{name}.py")):
+            return []
+        namesakes = [n for n in self._distributions if n.name == normalized(name)]
+        if namesakes and not self.is_namespace(name):
+            return namesakes
+        return self._by_top_name.get(name, namesakes)
+
+
+class PythonFinder:
+    """Finds a package in the environment of the nearest project, if all its manifests agree."""
+
+    def __init__(self, project: Project) -> None:
+        self._project, self._manifests = project, Manifests(project)
+        self._root = project.root.as_posix()
+        self._site = lru_cache(None)(lambda path: _Site(path, self._manifests))
+        self._sites_of = lru_cache(None)(self._find_sites)
+        self._is_own = lru_cache(None)(self._check_own)
+        self._is_wanted = lru_cache(None)(self._check_wanted)
+
+    def __call__(self, folder: str, name: str) -> Installed | None:
+        if os.path.isabs(folder):
+            above, marker, package = f"{folder}/".rpartition("/site-packages/")
+            sites = [self._site(f"{above}/site-packages")] if marker else []
+            # A package that imports itself has been checked already.
+            speakers = [] if package.startswith(f"{name}/") else self._users(above)
+        else:
+            homes = ancestors(folder)
+            top = next((n for n, home in enumerate(homes) if self._sites_of(home)), 0)
+            sites, speakers = self._sites_of(homes[top]), homes[: top + 1]
+        holders = [site for site in sites if site.owners(name)]
+        releases = {tuple(f"{n.name} {n.version}" for n in site.owners(name)) for site in holders}
+        if len(releases) != 1 or self._is_own(holders[0], name):
+            return None
+        site, owners = holders[0], holders[0].owners(name)
+        if len({owner.name for owner in owners}) < len(owners):  # An upgrade left two behind.
+            return None
+        if not os.path.isabs(folder) and self._is_hidden(folder, name):
+            return None
+        homes = [home for home in speakers if home in self._manifests_by_home]
+        if not all(self._is_wanted(owner, tuple(homes)) for owner in owners):
+            return None
+        inside = f"{name}/" if f"{name}/" in site.names else f"{name}.py"
+        return Installed(site.path, f"{site.path}/{inside}", releases.pop())
+
+    def _find_sites(self, home: str) -> list[_Site]:
+        """Return the environments that a folder may run in. At the root, the settings decide.
+
+        The one that codenat runs in counts only if the project names or holds it.
+        """
+        project = self._project
+        if not home and (named := self._sites_in(project.named_folders())):
+            return named
+        environments = [project.root / home / name for name in _ENVIRONMENTS]
+        active = project.variables["VIRTUAL_ENV"]
+        if (
+            active
+            and not home
+            and os.path.realpath(active) != os.path.realpath(project.own_environment)
+        ):
+            environments.append(project.root / active)
+        return self._sites_in(environments)
+
+    def _sites_in(self, environments: Iterable[Path]) -> list[_Site]:
+        folders = filter(os.path.isdir, environments)
+        paths = (path for n in folders for pattern in _SITES for path in sorted(n.glob(pattern)))
+        return [self._site(joined(path.as_posix())) for path in paths]
+
+    def _users(self, inside: str) -> list[str]:
+        """Return each folder with manifests whose environment holds a path."""
+        users = []
+        for home in self._manifests_by_home:
+            sites = next(filter(None, map(self._sites_of, ancestors(home))), [])
+            if any(site.path.startswith(f"{inside}/") for site in sites):
+                users.append(home)
+        return users
+
+    @cached_property
+    def _code_folders(self) -> set[str]:
+        """The folders with Python files in or below them."""
+        paths = self._project.tree.paths
+        folders = {path.rpartition("/")[0] for path in paths if path.endswith((".py", ".ipynb"))}
+        return {above for folder in folders for above in ancestors(folder)}
+
+    @cached_property
+    def _manifests_by_home(self) -> dict[str, list[str]]:
+        """A manifest speaks for the nearest folder that has code, as one in `deploy/` does."""
+        homes = defaultdict(list)
+        on_disk = (name for name in listed(self._root) if name.endswith(".lock"))
+        suffixes = ("txt", "in", "pip", "lock", "toml", "cfg", "setup.py", "ini", "file", "ml")
+        for path in {*(n for n in self._project.tree.paths if n.endswith(suffixes)), *on_disk}:
+            folder, _, name = path.rpartition("/")
+            if MANIFEST.fullmatch(name) or MANIFEST.fullmatch(
+                f"{posixpath.basename(folder)}/{name}"
+            ):
+                home = next((n for n in ancestors(folder) if n in self._code_folders), "")
+                if home == folder or not is_test(f"{folder}/"):
+                    homes[home].append(path)
+        return homes
+
+    @cached_property
+    def _own_distributions(self) -> set[str]:
+        texts = self._manifests.texts(self._manifests.named(*_BUILD_FILES)).values()
+        return {normalized(name) for text in texts for name in _PROJECT_NAME.findall(text)}
+
+    def _check_own(self, site: _Site, name: str) -> bool:
+        """Whether the project has the sources of an installed package, which may be newer."""
+        if any(owner.name in self._own_distributions for owner in site.owners(name)):
+            return True
+        exists = self._manifests.exists
+        # A folder without `__init__.py` is only a portion of a namespace package.
+        packages = [
+            folder
+            for folder in self._code_folders
+            if posixpath.basename(folder) == name
+            and (exists(f"{folder}/__init__.py") or site.is_namespace(name))
+            and not (is_test(f"{folder}/") or "site-packages/" in folder)
+        ]
+        modules = [
+            path
+            for path in self._manifests.named(f"{name}.py")
+            if any(exists(joined(n, file)) for n in ancestors(path)[1:3] for file in _BUILD_FILES)
+        ]
+        return any(not exists(joined(path, "../__init__.py")) for path in (*packages, *modules))
+
+    def _is_hidden(self, folder: str, name: str) -> bool:
+        """Whether a copy that git does not list, as in a submodule, comes first on the path."""
+        exists, extra = self._manifests.exists, self._project.search_path("PYTHONPATH")
+        roots = [n for n in ancestors(folder) if not exists(joined(n, "__init__.py"))]
+        roots += [path.as_posix() for path in extra if path.name != "site-packages"]
+        files = (f"{name}.py", f"{name}/__init__.py")
+        return any(exists(joined(root, file)) for root in roots for file in files)
+
+    def _check_wanted(self, distribution: _Distribution, homes: tuple[str, ...]) -> bool:
+        """Whether an installed distribution is what the manifests of some folders ask for.
+
+        A version says nothing of a copy from a folder or a repository. Of those, only the very
+        commit that a manifest names is trusted.
+        """
+        manifests, folder = self._manifests, distribution.folder
+        direct = manifests.table(f"{folder}/direct_url.json", json.loads)
+        # Conda builds each of its packages from a folder.
+        if "dir_info" in direct and manifests.text(folder, "INSTALLER").strip() != "conda":
+            return False
+        paths = with_included(manifests, (n for h in homes for n in self._manifests_by_home[h]))
+        pins = [pins_in(manifests, path, distribution.name) for path in paths]
+        origins = [pin.origin for of_file in pins for pin in of_file if pin.origin]
+        commit = table_at(direct, "vcs_info").get("commit_id")
+        if (commit or origins) and not (commit and any(str(commit) in n for n in origins)):
+            return False
+        for of_file in pins:
+            verdicts = [
+                (n.is_alternative, allows(n.versions, distribution.version)) for n in of_file
+            ]
+            alternatives = [fits for is_alternative, fits in verdicts if is_alternative]
+            if (False, False) in verdicts or (alternatives and not any(alternatives)):
+                return False
+        return True
