@@ -1,6 +1,7 @@
 """How often a suggestion is the real fix, in the files of real bugs at the commit before the fix.
 
-Only the buggy lines count, since only there the real fix is known.
+Only the buggy lines count, since only there the real fix is known. The group `yes` is an
+upper bound of what `--yes` applies, which also tries each repair in a work tree.
 """
 
 from collections import Counter
@@ -8,7 +9,7 @@ from collections import Counter
 from harness import arguments, finish, load_labels, source_of
 
 import codenat
-from codenat.fixes.fixer import is_safe
+from codenat.fixes.conditions import first_doubt
 
 
 def main() -> None:
@@ -25,7 +26,7 @@ def main() -> None:
             continue
         for each in report.findings:
             if each.line == bug["line"] and each.suggestion is not None:
-                group = "yes" if is_safe(each) else "asks"
+                group = "asks" if first_doubt(each) else "yes"
                 is_right = (each.found, each.suggestion) == (bug["wrong"], bug["right"])
                 counts.update({group: 1, f"{group}_right": is_right})
                 print(group, bug["repo"], each.found, "->", each.suggestion, "real:", bug["right"])

@@ -17,6 +17,7 @@ from codenat.risk.change import as_change
 from codenat.scan.baseline import Baseline, baseline_of
 from codenat.scan.change import change_report
 from codenat.scan.check import Extent, about_unstaged
+from codenat.scan.hiding import unaccepted
 from codenat.scan.report import Sort, findings_of, old_findings, report_of, unranked_report
 from codenat.scan.results import Report, Review
 from codenat.scan.scanner import Scanned, Scanner
@@ -106,7 +107,8 @@ class Project:
             analysis, terms, _ = scanner.files(self._parts(paths), rev, history)
             known = known or baseline_of(self._location, analysis, is_past=rev is not None)
             analysis = judged(analysis, terms, {}, analysis.focus if top is None else {}).analysis
-            findings = known.new(every := old_findings(analysis))
+            every = old_findings(analysis)
+            findings = unaccepted(known, every, self._location, analysis, {})
             if findings_only:
                 return unranked_report(analysis, findings)
             report = report_of(analysis, findings, top, sort, history, with_functions=True)
@@ -167,7 +169,8 @@ class Project:
         analysis, terms, new = scanner.change(step, named, Extent.NEW_LINES, commit is not None)
         known = known or baseline_of(self._location, analysis)
         analysis = as_change(judged(analysis, terms, new, analysis.focus).analysis)
-        return review_of(analysis, known.new(findings_of(analysis, new)), top)
+        findings = unaccepted(known, findings_of(analysis, new), self._location, analysis, new)
+        return review_of(analysis, findings, top)
 
     def fix(
         self,
@@ -179,17 +182,20 @@ class Project:
         baseline: StrPath | bool | None = None,
         sensitivity: str | None = None,
     ) -> "Fixes":
-        """Repair, in the work tree, the certain findings that have only one plausible repair.
+        """Repair, in the work tree, the typos, renames and imports that leave no doubt.
 
-        With `diff`, change nothing, and make a patch of every suggestion. The findings are those
+        With `diff`, change nothing, and make a patch of every known repair. The findings are those
         of the work tree or, with `staged` or `base`, those of `check`.
         """
         from codenat.fixes.fixer import in_passes
 
-        fixer = partial(self._fixer, self._parts(paths), staged, base, sensitivity, baseline)
+        first = self._fixer(self._parts(paths), staged, base, sensitivity, baseline)
         if diff:
-            return fixer().together(write=False)
-        return in_passes(fixer(), None if staged or base is not None else fixer)
+            return first.together(write=False)
+        again = partial(
+            self._fixer, staged=False, base=None, sensitivity=sensitivity, baseline=baseline
+        )
+        return in_passes(first, again, is_change=staged or base is not None)
 
     def check_text(self, path: StrPath, text: str) -> Report:
         """Judge an editor's buffer. Lines that are not committed yet are judged as by `check`."""

@@ -54,6 +54,8 @@ def test_yes_takes_only_what_is_certain_and_has_one_repair(shop):
     assert (len(offered.fixed), read(shop)) == (3, WITH_SLIP)
     assert shop.run("fix", "--yes").stdout == (
         "basket0.py:16: shiping_cost → shipping_cost\n"
+        "basket1.py:16: left `shipping_costz`: `shipping_costs` is as near as `shipping_cost`\n"
+        "box.py:4: left `margin_width`: its repair is a guess\n"
         "Fixed 1 finding. 2 left: `codenat fix` asks about each.\n"
     )
     assert [read(shop, n) for n in ("basket0.py", "basket1.py", "box.py")] == [

@@ -30,8 +30,8 @@ _ANSWERS = {
 
 @click.command()
 @click.argument("paths", nargs=-1, type=options.PATH)
-@click.option("--diff", is_flag=True, help="Print a patch of every suggestion, and change nothing.")
-@click.option("--yes", is_flag=True, help="Apply the certain findings that have only one repair.")
+@click.option("--diff", is_flag=True, help="Print a patch of every repair, and change nothing.")
+@click.option("--yes", is_flag=True, help="Apply the repairs that leave no doubt.")
 @click.option("--staged", is_flag=True, help="Take the findings of `codenat check`.")
 @click.option("--base", metavar="REF", help="Take those of `codenat check --base REF`.")
 @options.sensitivity
@@ -108,14 +108,22 @@ def _print_patch(fixes: "Fixes") -> None:
 
 
 def _tell(fixes: "Fixes") -> None:
-    for each in fixes.fixed:
-        write(printable(f"{each.path}:{each.line}: {each.found} → {each.suggestion}") + "\n")
+    for finding in fixes.fixed:
+        done = f"{finding.found} → {finding.suggestion}"
+        if finding.suggestion is None:
+            done = f"imported {finding.found}"
+        elif uses := len(finding.edits) - 1:
+            done += f", and {counted(uses, 'use')} of it"
+        write(printable(f"{finding.place}: {done}") + "\n")
+    for finding, reason in zip(fixes.left, fixes.reasons, strict=True):
+        marked = " ".join(finding.found.split())
+        write(printable(f"{finding.place}: left `{marked}`: {reason}") + "\n")
     left = f" {len(fixes.left):,} left: `codenat fix` asks about each." * bool(fixes.left)
     write(f"Fixed {counted(len(fixes.fixed), 'finding')}.{left}\n")
 
 
-def _answer(finding: "Finding", name: str | None) -> str:
-    absent = "a" * (finding.suggestion is None) + "l" * (name is None)
+def _answer(finding: "Finding", name: str | None, can_ignore: bool) -> str:
+    absent = "a" * (not finding.edits) + "i" * (not can_ignore) + "l" * (name is None)
     offered = {key: text for key, text in _ANSWERS.items() if key not in absent}
     keys = {each: key for key in offered for each in (key, offered[key].split()[0])}
     keys = {each.replace("[", "").replace("]", ""): key for each, key in keys.items()}
@@ -140,8 +148,11 @@ def _ask_about_each(fixer: "Fixer") -> tuple[bool, bool]:
     for finding in fixer.findings:
         if (name := allowable(finding)) in allowed:
             continue
+        if fixer.is_answered(finding):
+            fixed += 1
+            continue
         show(partial(show_findings, report=replace(fixer.report, findings=[finding])))
-        if (answer := _answer(finding, name)) == "q":
+        if (answer := _answer(finding, name, fixer.can_ignore(finding))) == "q":
             break
         try:
             if answer == "a":

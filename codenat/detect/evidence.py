@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from codenat.detect.results import Place
 from codenat.detect.usages import Usages
+from codenat.semantics.modules import Module
 from codenat.syntax.layout import is_layout
 from codenat.syntax.stream import Kind, Stream
 from codenat.wording import counted
@@ -56,6 +57,13 @@ def shown(stream: Stream, tokens: range) -> str:
 
 
 class Evidence(Usages):
+    @property
+    def module(self) -> Module:
+        """The file, as `semantics` sees it."""
+        module = self._files.module(self.path)
+        assert module
+        return module
+
     def here(self, token: int) -> Place:
         return Place(self.path, int(self.stream.line[token]))
 

@@ -8,18 +8,27 @@ from itertools import islice
 import numpy as np
 
 from codenat.cache import digest
-from codenat.detect.evidence import Evidence
+from codenat.detect.evidence import Clause, Evidence
 from codenat.detect.lines import Scored
 from codenat.detect.places import Places
 from codenat.detect.protocol import Candidate
 from codenat.detect.registry import UNNATURAL
-from codenat.detect.results import Finding
+from codenat.detect.results import Edit, Finding
 from codenat.detect.selection import confidence
+from codenat.sources.embedded import as_written
 from codenat.syntax.stream import Stream
 
 CONTENT_DIGITS = 16
 """A fingerprint's first digits stand for the line's content, and the rest for where it is."""
 _MOST_CLAUSES = 2
+
+
+def _corners(
+    path: str, stream: Stream, places: Places, start: int, end: int
+) -> tuple[int, int, int, int]:
+    """Return the line and column, in the file, of both ends of a span of its stream."""
+    cells = places.cells(path)
+    return cells.span(start, end) if cells else (*stream.position(start), *stream.position(end))
 
 
 def _finding(
@@ -32,8 +41,7 @@ def _finding(
     suspicion: float,
 ) -> Finding:
     (start, end), line = span, stream.position(span[0])[0]
-    cells, place = places.cells(path), places.of(path, line)
-    corners = cells.span(*span) if cells else (*stream.position(start), *stream.position(end))
+    place, corners = places.of(path, line), _corners(path, stream, places, start, end)
     content = digest(text[start:end].split()[0], *map(stream.spelling, stream.on_line(line)))
     return Finding(
         path,
@@ -55,11 +63,18 @@ def _sentence(text: str) -> str:
 
 
 def finding_of(candidate: Candidate, evidence: Evidence, text: str, places: Places) -> Finding:
-    stream, suggestion = evidence.stream, candidate.replacement(text)
+    """Write a candidate up, with the edits that repair it."""
+    from codenat.detect.repairs import repair_of  # It loads the parser.
+
+    path, stream, diagnosis = evidence.path, evidence.stream, candidate.diagnosis
+    edits, suggestion, obstacle = repair_of(candidate, evidence.module, text)
     clauses = [
         each.moved(places.of(each.place.path, each.place.line)) if each.place else each
         for each in islice(candidate.explain(evidence), _MOST_CLAUSES)
     ]
+    if obstacle:
+        clauses = [Clause(obstacle), *(each for each in clauses if each.text != candidate.claim)]
+        diagnosis = diagnosis and diagnosis._replace(doubt=obstacle)
     opening = (
         _sentence(candidate.claim)
         if suggestion is None
@@ -67,12 +82,16 @@ def finding_of(candidate: Candidate, evidence: Evidence, text: str, places: Plac
     )
     span = int(stream.start[candidate.span[0]]), int(stream.end[candidate.span[-1]])
     return replace(
-        _finding(evidence.path, stream, text, places, span, candidate.kind, candidate.suspicion),
+        _finding(path, stream, text, places, span, candidate.kind, candidate.suspicion),
         suggestion=suggestion or None,
         message=f"{opening} {_sentence('; '.join(each.text for each in clauses))}".rstrip(),
         evidence=list(dict.fromkeys(each.place for each in clauses if each.place)),
         confidence=confidence(candidate),
-        _is_only_repair=candidate.is_only_repair,
+        edits=[
+            Edit(*_corners(path, stream, places, edit.start, edit.end), as_written(path, edit.text))
+            for edit in edits
+        ],
+        _diagnosis=diagnosis if candidate.is_certain else None,
     )
 
 

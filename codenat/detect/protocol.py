@@ -8,6 +8,7 @@ from codenat.arrays import Array, Bools, Floats, Ints
 from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause, Evidence
 from codenat.detect.features import Features
+from codenat.detect.results import Diagnosis
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Candidate:
     is_misspelling: bool = False  # Of a word that is usual in its place.
     is_only_repair: bool = False  # Nothing else can plausibly have been meant.
     opinions: tuple[float, float] | None = None  # The suspicion before a judge, and its ratio.
+    diagnosis: Diagnosis | None = None  # Only such a candidate is ever repaired unasked.
 
     def replacement(self, source: str) -> str | None:
         """Return the text that the edit puts in the span's place."""

@@ -15,13 +15,17 @@ from codenat.counts.facts import Fact
 from codenat.counts.spellings import MOST_EDITS, buckets_near, signatures_of
 from codenat.counts.stats import RepositoryStats
 from codenat.detect.context import confusions
+from codenat.semantics.modules import Module
 from codenat.syntax.stream import token_id
 from codenat.syntax.subwords import SUBWORD, subwords
+from codenat.syntax.tables import Flag
 from codenat.syntax.words import bare, letters
 
 _MOST_ALIKE, _AT_ONCE = 4, 256
 _WORTH_PRUNING = 256  # Fewer pairs are sooner sorted out at the end.
 _LETTERS_FOR_EDITS = (3, 6)  # A name this long may be one edit away, or two.
+_AKIN = 0.8  # Likeness.
+_SHARED = 0.7  # Of the letters of the name with fewer words.
 
 
 def spelled_alike(spellings: Sequence[str], stats: RepositoryStats) -> Iterator[tuple[int, str]]:
@@ -96,6 +100,35 @@ def nearest(spelling: str, names: Collection[str]) -> list[Nearest]:
         overlap = 2 * len(own & parts) / max(len(own) + len(parts), 1)
         found.append(Nearest(name, edits, likeness, overlap, edits <= allowed))
     return found
+
+
+def is_akin(spelling: str, other: str) -> bool:
+    """Whether one name might be written for another: they have most words in common.
+
+    `dest` is akin to `full_dest`, and `max_len` to `max_length`. `has_audio` and `has_video` only
+    share a word.
+    """
+    fewer, more = sorted((subwords(spelling), subwords(other)), key=len)
+    shared = [word for word in fewer if any(_is_same_word(word, rival) for rival in more)]
+    is_worded_so = len("".join(shared)) >= _SHARED * len("".join(fewer))
+    return is_worded_so or Indel.normalized_similarity(letters(spelling), letters(other)) >= _AKIN
+
+
+def _is_same_word(word: str, other: str) -> bool:
+    short, long = sorted((word, other), key=len)
+    is_variant = long.startswith(short) or OSA.distance(short, long) == 1
+    return short == long or (len(short) >= _LETTERS_FOR_EDITS[0] and is_variant)
+
+
+def is_captured(module: Module, token: int, name: str, home: int) -> bool:
+    """Whether a name, at a token, would mean a variable of some scope inside the scope `home`."""
+    for scope in module.outwards(module.stream.scope.item(token)):
+        if scope == home:
+            break
+        inner = None if module.is_class(scope) else module.member(scope, name)
+        if inner and not inner.flags & Flag.UNBOUND:
+            return True
+    return False
 
 
 @cache

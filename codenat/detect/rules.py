@@ -10,7 +10,7 @@ from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause, Evidence, saying, shown
 from codenat.detect.features import Features, scaled
 from codenat.detect.protocol import Candidate, Proposals
-from codenat.detect.results import Place
+from codenat.detect.results import Diagnosis, Place
 
 # For each number of tokens to the left, the numbers of tokens to the right that are counted.
 _WINDOWS = {0: (0, 2), 2: (0, 2), 4: (0,)}
@@ -31,7 +31,7 @@ class Hit(NamedTuple):
     is_certain: bool = False
     kind: str | None = None  # If it is not the detector's own.
     rivals: object = None
-    is_only_repair: bool = False
+    diagnosis: Diagnosis | None = None
 
 
 def quoted(context: DetectorContext, span: range) -> str:
@@ -112,7 +112,7 @@ def proposals_of(
             hit.evidence if callable(hit.evidence) else saying(*hit.evidence),
             hit.is_certain,
             hit.rivals,
-            is_only_repair=hit.is_only_repair,
+            diagnosis=hit.diagnosis,
         )
 
     rules = np.array([each.rule for each in hits], int)

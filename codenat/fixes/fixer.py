@@ -6,22 +6,20 @@ from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
 
-from codenat.detect.results import Finding
+from codenat.detect.results import Cause, Finding
 from codenat.errors import Error
-from codenat.fixes.edits import TextEdit
-from codenat.fixes.files import WorkingFile
-from codenat.fixes.patches import patch
-from codenat.fixes.silencing import ignoring
+from codenat.fixes.conditions import Conditions, first_doubt
+from codenat.fixes.pending import PendingFile
 from codenat.history import changes
 from codenat.scan.check import Extent
 from codenat.scan.results import Report
 from codenat.scan.scanner import Scanned, Scanner
-from codenat.sources.embedded import as_written
+from codenat.sources.edits import TextEdit
 from codenat.sources.omissions import left_out
 from codenat.sources.text import decode
 from codenat.sources.trees import Skipped
 
-_MOST_PASSES = 3
+_MOST_PASSES = 5
 
 
 @dataclass(frozen=True)
@@ -33,12 +31,7 @@ class Fixes:
     refused: list[Skipped]
     patch: str  # A byte that is not UTF-8 stands as Python's `surrogateescape` has it.
     warnings: list[str]
-
-
-def is_safe(finding: Finding) -> bool:
-    """Whether the code cannot be right, and only one repair is plausible."""
-    is_known = finding.suggestion is not None and finding._is_only_repair
-    return finding.confidence == "certain" and is_known
+    reasons: list[str]  # Why each of `left` was left.
 
 
 def scanned_for_fixes(
@@ -57,14 +50,45 @@ def scanned_for_fixes(
     return scanner.change(step, parts, Extent.WHOLE_FILES if is_whole else Extent.NEW_LINES, False)
 
 
-def in_passes(first: "Fixer", again: Callable[[], "Fixer"] | None) -> Fixes:
-    """Write the safe repairs. One can bring out others: a mended import, the uses of its name."""
-    last = found = first.together(write=True)
+def in_passes(first: "Fixer", again: Callable[[list[str]], "Fixer"], is_change: bool) -> Fixes:
+    """Write the safe repairs, and then those that they bring out, as a line shows one at a time.
+
+    `again` judges some files of the work tree, and all that their edits leave behind in others.
+    If only a change was asked for, later passes take only the uses of names that were just mended.
+    """
+    total = last = first.together(write=True)
     for _ in range(_MOST_PASSES - 1):
-        if again and last.fixed:
-            last = again().together(write=True)
-            found = replace(last, fixed=found.fixed + last.fixed, patch=found.patch + last.patch)
-    return found
+        if not last.fixed:
+            break
+        fixer = again(edited := sorted({finding.path for finding in last.fixed}))
+        if is_change:
+            mended = {finding.found for finding in total.fixed}
+            known = {(finding.path, finding.found) for finding in total.left}
+            fixer.findings = [
+                finding
+                for finding in fixer.findings
+                if finding.kind == "stale" and finding.found in mended
+                if (finding.path, finding.found) not in known
+            ]
+        last = fixer.together(write=True)
+        judged = set() if is_change else {*edited}
+        seen = {finding.fingerprint for finding in last.fixed + last.left}
+        left = [
+            (finding, reason)
+            for finding, reason in zip(total.left, total.reasons, strict=True)
+            if finding.path not in judged and finding.fingerprint not in seen
+        ]
+        left += zip(last.left, last.reasons, strict=True)
+        left.sort(key=lambda pair: (pair[0].path, pair[0].line))
+        total = replace(
+            total,
+            fixed=total.fixed + last.fixed,
+            left=[finding for finding, _ in left],
+            refused=list(dict.fromkeys(total.refused + last.refused)),
+            patch=total.patch + last.patch,
+            reasons=[reason for _, reason in left],
+        )
+    return total
 
 
 class Fixer:
@@ -74,65 +98,109 @@ class Fixer:
         self.report, self.root = report, root
         self.warnings = [*report.warnings, *left_out(report.skipped)]
         self.findings = sorted(report.findings, key=attrgetter("path", "line"))
-        paths = {each.path for each in self.findings}
-        read = report._analysis.corpus.snapshot.tree.read(paths)
-        self._judged = {path: decode(each) for path, each in read if isinstance(each, bytes)}
-        self._files: dict[str, WorkingFile | Error] = {}
-        for path in paths:  # They are read before the first question, which may wait for long.
+        self._conditions = Conditions(report._analysis)
+        self._files: dict[str, PendingFile | Error] = {}
+        paths = {finding.path for finding in self.findings}
+        # They are read before the first question, which may wait for long.
+        for path, judged in report._analysis.corpus.snapshot.tree.read(paths):
             try:
-                self._files[path] = WorkingFile(root, path)
+                if isinstance(judged, Skipped):
+                    raise Error(f"{path} is {judged.reason}: run the command again")
+                self._files[path] = PendingFile(root, path, decode(judged))
             except Error as error:
                 self._files[path] = error
 
-    def _located(self, finding: Finding) -> tuple[WorkingFile, int]:
-        if isinstance(file := self._files[finding.path], Error):
+    def _file(self, path: str) -> PendingFile:
+        if isinstance(file := self._files[path], Error):
             raise file
-        return file, file.line_of(finding, self._judged[finding.path])
-
-    def _repaired(self, finding: Finding) -> WorkingFile:
-        assert finding.suggestion is not None
-        file, line = self._located(finding)
-        start = file.document.offset(line, finding.column)
-        end = file.document.offset(line + finding.end_line - finding.line, finding.end_column)
-        file.edit(TextEdit(start, end, as_written(finding.path, finding.suggestion)))
         return file
 
+    def _write(self, finding: Finding, edits: list[TextEdit]) -> None:
+        file = self._file(finding.path)
+        if any(map(file.collides, edits)):
+            raise Error(f"{finding.place} is changed by an earlier answer: run `codenat fix` again")
+        file.add(edits)
+        file.save()
+
+    def is_answered(self, finding: Finding) -> bool:
+        """Whether an earlier repair has mended this too, as an import mends each use."""
+        try:
+            file = self._file(finding.path)
+            return bool(finding.edits) and all(map(file.has, file.repair(finding)))
+        except Error:
+            return False
+
+    def can_ignore(self, finding: Finding) -> bool:
+        """Whether a comment that silences the finding has a safe place."""
+        try:
+            return self._file(finding.path).comment(finding) is not None
+        except Error:
+            return False
+
     def apply(self, finding: Finding) -> None:
-        self._repaired(finding).save()
+        """Write a finding's repair."""
+        self._write(finding, self._file(finding.path).repair(finding))
 
     def ignore(self, finding: Finding) -> None:
-        file, line = self._located(finding)
-        if not (edit := ignoring(finding.path, file.document.text, line, finding.kind)):
-            raise Error(f"no comment can safely go at {finding.path}:{line}: add one yourself")
-        file.edit(edit)
-        file.save()
+        """Write a comment that silences a finding."""
+        if not (edit := self._file(finding.path).comment(finding)):
+            raise Error(f"no comment can safely go at {finding.place}: add one yourself")
+        self._write(finding, [edit])
 
     def together(self, write: bool) -> Fixes:
         """Write the safe repairs, or else only make a patch of all that are known."""
-        wanted = [n for n in self.findings if (is_safe(n) if write else n.suggestion is not None)]
-        fixed, refused, lines = list[Finding](), list[Skipped](), list[bytes]()
-        for path, own in groupby(wanted, attrgetter("path")):
-            made = self._repair_all(own, refused)
-            if made and isinstance(file := self._files[path], WorkingFile):
-                difference = list(patch(path, file.saved, file.document.content))
+        fixed, left, reasons = list[Finding](), list[Finding](), list[str]()
+        refused, patches = list[Skipped](), list[bytes]()
+        for path, group in groupby(self.findings, attrgetter("path")):
+            doubts = self._repair_all(findings := list(group), write, refused)
+            if len(doubts) < len(findings):
                 try:
                     if write:
-                        file.save()
+                        self._file(path).save()
+                    patches.append(self._file(path).patch())
                 except Error as error:
                     refused.append(Skipped(path, str(error)))
-                else:
-                    fixed += made
-                    lines += difference
-        left = [each for each in self.findings if each not in fixed]
-        text = b"".join(lines).decode(errors="surrogateescape")
-        return Fixes(fixed, left, list(dict.fromkeys(refused)), text, self.warnings)
+                    doubts = dict.fromkeys(range(len(findings)), str(error)) | doubts
+            fixed += [finding for index, finding in enumerate(findings) if index not in doubts]
+            left += [findings[index] for index in sorted(doubts)]
+            reasons += [doubts[index] for index in sorted(doubts)]
+        text = b"".join(patches).decode(errors="surrogateescape")
+        return Fixes(fixed, left, list(dict.fromkeys(refused)), text, self.warnings, reasons)
 
-    def _repair_all(self, findings: Iterable[Finding], refused: list[Skipped]) -> list[Finding]:
-        made = []
-        for finding in findings:
+    def _repair_all(
+        self, findings: list[Finding], only_safe: bool, refused: list[Skipped]
+    ) -> dict[int, str]:
+        """Add the repairs of one file's findings. Say, by index, why any is left out."""
+        doubts, edits = dict[int, str](), dict[int, list[TextEdit]]()
+        for index, finding in enumerate(findings):
+            if (doubt := first_doubt(finding)) and (only_safe or not finding.edits):
+                doubts[index] = doubt
+                continue
             try:
-                self._repaired(finding)
-                made.append(finding)
+                edits[index] = self._file(finding.path).repair(finding)
             except Error as error:
-                refused.append(Skipped(finding.path, str(error)))
-        return made
+                refused.append(Skipped(finding.path, doubts.setdefault(index, str(error))))
+        if not edits:
+            return doubts
+        file = self._file(findings[0].path)
+        doubts |= dict.fromkeys(_premature(findings, edits), "another repair may define it")
+        if only_safe:
+            edits = {index: edits[index] for index in edits if index not in doubts}
+            doubts |= self._conditions.doubts(file, findings, edits)
+        for index in (index for index in edits if index not in doubts):
+            if any(map(file.collides, edits[index])):
+                doubts[index] = "another repair changes the same text"
+            else:
+                file.add(edits[index])
+        return doubts
+
+
+def _premature(findings: list[Finding], indices: Iterable[int]) -> list[int]:
+    """Return the repairs that would import a name which the mending of an import will bring."""
+    coming = {finding.suggestion for finding in findings}
+    diagnoses = {index: findings[index]._diagnosis for index in indices}
+    return [
+        index
+        for index, diagnosis in diagnoses.items()
+        if diagnosis and diagnosis.cause == Cause.IMPORT and findings[index].found in coming
+    ]

@@ -15,11 +15,12 @@ from typing import Any
 from codenat.arrays import Ints
 from codenat.detect.results import Finding
 from codenat.errors import Error
-from codenat.fixes.edits import NO_EDIT, TextEdit
 from codenat.languages import Language, language_of
 from codenat.settings import OWN_FILE, SHARED_FILE, parse_settings
-from codenat.sources.documents import BYTE_ORDER_MARK, line_ending
+from codenat.sources.documents import BYTE_ORDER_MARK, Document, line_ending
 from codenat.sources.drafts import Draft
+from codenat.sources.edits import NO_EDIT, TextEdit
+from codenat.sources.embedded import as_written, notebook_code
 from codenat.syntax.embedding import lex_file
 from codenat.syntax.grammar import grammar, parse
 from codenat.syntax.lexer import lex
@@ -54,6 +55,18 @@ def ignoring(path: str, text: str, line: int, kind: str) -> TextEdit | None:
             if trial.tokens() == tokens and trial.stream.line[on_line[0]] in trial.stream.ignored:
                 return TextEdit(offset, offset, form.format(f"{_MARK}[{kind}]"))
     return None
+
+
+def ignoring_in_cell(path: str, text: str, cell: int, line: int, kind: str) -> TextEdit | None:
+    """Like `ignoring`, for a line of a notebook's cell. The edit is one of the notebook's JSON."""
+    if not (code := notebook_code(text)) or not code.cells:
+        return None
+    script = f"{path}{code.language.suffixes[0]}"
+    edit = ignoring(script, code.text, code.cells.line_of(cell, line), kind)
+    if not edit or edit == NO_EDIT:
+        return edit
+    offset = Document(text.encode()).offset(*code.cells.position(edit.start, is_end=True))
+    return TextEdit(offset, offset, as_written(path, edit.text))
 
 
 @cache

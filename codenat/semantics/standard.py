@@ -1,5 +1,7 @@
 """The names of each language and its standard library. training/standard.py has the format."""
 
+import re
+from collections import defaultdict
 from collections.abc import Collection
 from functools import cache, cached_property
 
@@ -58,6 +60,38 @@ def standard(family: str, key: str) -> StandardSpace | None:
 
 def standard_globals(family: str) -> StandardSpace:
     return _space(family, GLOBALS)
+
+
+@cache
+def _exporters(family: str) -> dict[str, list[str]]:
+    """The public modules that list each name. A class, or any other member, is no module."""
+    exporters = defaultdict(list)
+    for key, items in _lines(family).items():
+        parent, _, last = key.rpartition(".")
+        is_nested = bool(parent) and (rules_of(family).imports != "dotted" or not last.islower())
+        is_module = "+types._Module" in items or rules_of(family).imports != "dotted"
+        if is_module and not is_nested and not re.search(r"^\.|(^|\.)_", key):
+            for name in items.split():
+                exporters[name].append(key)
+    return exporters
+
+
+def modules_with(family: str, name: str) -> list[str]:
+    """Return the standard modules that have a public member of some name."""
+    is_public = name.isidentifier() and not name.startswith("_")
+    return _exporters(family).get(name, []) if is_public else []
+
+
+def modules_named(family: str, name: str) -> list[str]:
+    """Return the standard modules whose path ends in a name, as `net/http` does in `http`."""
+    return [key for key in _lines(family) if key == name or key.endswith(f"/{name}")]
+
+
+@cache
+def standard_words(family: str) -> frozenset[str]:
+    """Return every name that the standard library has, in any of its modules or classes."""
+    lines = _lines(family)
+    return frozenset(re.findall(r"[\w$]+", " ".join([*lines, *lines.values()])))
 
 
 _space = cache(StandardSpace)

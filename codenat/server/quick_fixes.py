@@ -5,13 +5,13 @@ from functools import lru_cache
 
 from lsprotocol import types
 
-from codenat.fixes.edits import TextEdit
 from codenat.fixes.silencing import allowable, ignoring
 from codenat.server.documents import Document
 from codenat.server.positions import Positions
 from codenat.server.tracking import TrackedFinding
 from codenat.sources.documents import line_ending
 from codenat.sources.drafts import Draft
+from codenat.sources.edits import TextEdit
 from codenat.sources.embedded import as_written
 
 QUICK_FIX = types.CodeActionKind.QuickFix

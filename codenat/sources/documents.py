@@ -2,14 +2,17 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import webencodings
 
 from codenat.errors import Error
+from codenat.sources.edits import TextEdit
 from codenat.sources.text import is_decodable, with_line_feeds
 
 BYTE_ORDER_MARK = "\ufeff"
+_LONGEST_CHARACTER = 4  # Bytes.
 
 
 def line_ending(text: str, offset: int = 0) -> str:
@@ -51,27 +54,46 @@ class Document:
     def _line_ends(self) -> LineEnds:
         return LineEnds(self._saved)
 
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
     def offset(self, line: int, column: int) -> int:
         """Both count from 1."""
-        return sum(len(each) + 1 for each in self.text.split("\n")[: line - 1]) + column - 1
+        return self._line_starts[line - 1] + column - 1
 
     def byte_offset(self, offset: int) -> int:
         """Return where a character starts in the content."""
-        if not 0 <= offset <= len(self.text):
-            raise Error(f"the offset is {offset}: give one from 0 to {len(self.text)}")
+        return next(self._byte_offsets([offset]))
+
+    def _byte_offsets(self, ascending: Iterable[int]) -> Iterator[int]:
+        """Each is searched for from the one before, so many cost little more than one."""
         mark = BYTE_ORDER_MARK.encode(self._encoding)
-        body = self.content.removeprefix(mark)
+        byte, character = len(mark) * self.content.startswith(mark), 0
 
-        def characters_in(size: int) -> int:
-            return len(body[:size].decode(self._encoding, "replace"))
+        def characters_up_to(stop: int) -> int:
+            return character + len(self.content[byte:stop].decode(self._encoding, "replace"))
 
-        saved = self._line_ends.outward(offset)
-        size = bisect_right(range(len(body) + 1), saved, key=characters_in) - 1
-        return len(self.content) - len(body) + size
+        for offset in ascending:
+            if not 0 <= offset <= len(self.text):
+                raise Error(f"the offset is {offset}: give one from 0 to {len(self.text)}")
+            saved = self._line_ends.outward(offset)
+            stop = min(byte + _LONGEST_CHARACTER * (saved - character), len(self.content)) + 1
+            byte = bisect_right(range(stop), saved, byte, key=characters_up_to) - 1
+            character = saved
+            yield byte
 
     def replaced(self, start: int, end: int, text: str) -> bytes:
-        """Return the content with one span replaced. New lines end as the span's first does."""
-        first, stop = self.byte_offset(start), self.byte_offset(end)
-        ending = line_ending(self._saved, self._line_ends.outward(start))
-        new = text.replace("\n", ending).encode(self._encoding)
-        return self.content[:first] + new + self.content[stop:]
+        """Return the content with one span replaced."""
+        return self.edited([TextEdit(start, end, text)])
+
+    def edited(self, edits: Iterable[TextEdit]) -> bytes:
+        """Return the content with edits that do not overlap. New lines end as the edited one."""
+        ordered, pieces, done = sorted(edits), list[bytes](), 0
+        offsets = self._byte_offsets(offset for edit in ordered for offset in edit[:2])
+        for start, _, text in ordered:
+            ending = line_ending(self._saved, self._line_ends.outward(start))
+            pieces.append(self.content[done : next(offsets)])
+            pieces.append(text.replace("\n", ending).encode(self._encoding))
+            done = next(offsets)
+        return b"".join([*pieces, self.content[done:]])

@@ -7,40 +7,71 @@ import numpy as np
 
 from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause, at
+from codenat.detect.missing_imports import import_for, lacking
 from codenat.detect.protocol import Page, Proposals
+from codenat.detect.respelling import is_captured
+from codenat.detect.results import Cause, Diagnosis, Place
 from codenat.detect.rules import Hit, proposals_of
+from codenat.semantics.changes import StaleUse
+from codenat.semantics.modules import Definition
+from codenat.syntax.stream import REFERRING, Role
 
 KIND, NETWORK, IS_DEFAULT = "stale", None, True
 PAGE = Page(
     "Use left behind",
-    "The change renames or removes a definition or a parameter, and this still uses it.",
+    "The change renames or removes what this uses, or moves the use out of its reach.",
     "def read_settings(path): ...  # It was load_settings.\nsettings = load_settings(path)",
 )
 _CERTAIN, _LIKELY = 5.0, 1.5  # Log-odds.
 
 
+def _renamed(context: DetectorContext, use: StaleUse, new: Definition, hit: Hit) -> Hit:
+    module, name = context.names.locate(hit.position)[0], context.code.spelling(hit.position)
+    meant = new.name if name[0] == "$" else new.name.lstrip("$")
+    clause = at(f"the change renames `{name}`", new.module.path, new.line)
+    hit = hit._replace(claim=f"`{name}` was renamed", evidence=[clause])
+    # An import of something else, in the place of the old one, is no new name for the same thing.
+    is_sure = use.is_renamed and new.role != Role.IMPORT
+    doubt = "" if is_sure else f"`{meant}` may be a replacement, and not only a new name"
+    home = new.scope if new.module.path == module.path else 0
+    if module.stream.role[use.token] in REFERRING and is_captured(module, use.token, meant, home):
+        doubt = f"`{meant}`, its new name, means another variable here"
+        hit = hit._replace(evidence=[Clause(doubt), clause])
+    else:
+        hit = hit._replace(edit=(meant,))
+    successor = Place(new.module.path, new.line)
+    return hit._replace(diagnosis=Diagnosis(Cause.RENAME, doubt, successor=successor))
+
+
+def _hit(context: DetectorContext, use: StaleUse, position: int) -> Hit:
+    name, new = context.code.spelling(position), use.successor
+    claim, clause = f"`{name}` no longer exists", Clause(f"the change removes it from {use.was}")
+    span = range(position, position + 1)
+    hit = Hit(use.is_certain, position, span, claim, [clause], is_certain=use.is_certain)
+    if use.is_call and new:
+        return hit._replace(
+            claim=f"this call of `{name}` has the wrong number of arguments",
+            evidence=[at("the change gives it other parameters", new.module.path, new.line)],
+        )
+    if new:
+        return _renamed(context, use, new, hit)
+    if use.is_moved:
+        cause = f"the change moves this line from {use.was}, where the name was known"
+        if use.was == use.path:
+            cause = "the change cuts this line off from the definition that it had"
+        hit = hit._replace(claim=f"`{name}` is not defined here", evidence=[Clause(cause)])
+    is_bare = use.is_certain and context.code.role[position] in REFERRING
+    source = import_for(context, position) if is_bare else None
+    if source:  # Its definition may have moved, or have a namesake.
+        source = source._replace(doubt="the change removes its definition")
+    return lacking(context, hit, source) if source else hit
+
+
 def _hits(context: DetectorContext) -> Iterator[Hit]:
     starts = dict(zip((each.path for each in context.modules), context.code.starts, strict=False))
     for use in context.stale:
-        if use.path not in starts:
-            continue
-        position, new = int(starts[use.path]) + 1 + use.token, use.successor
-        name, edit = context.code.spelling(position), None
-        if use.is_call and new:
-            claim = f"this call of `{name}` has the wrong number of arguments"
-            clause = at("the change gives it other parameters", new.module.path, new.line)
-        elif new:
-            claim, edit = (
-                f"`{name}` was renamed",
-                (new.name if name[0] == "$" else new.name.lstrip("$"),),
-            )
-            clause = at(f"the change renames `{name}`", new.module.path, new.line)
-        else:
-            claim = f"`{name}` no longer exists"
-            clause = Clause(f"the change removes it from {use.was}")
-        span = range(position, position + 1)
-        hit = Hit(use.is_certain, position, span, claim, [clause], edit, is_certain=use.is_certain)
-        yield hit._replace(is_only_repair=use.is_renamed)
+        if use.path in starts:
+            yield _hit(context, use, int(starts[use.path]) + 1 + use.token)
 
 
 def propose(context: DetectorContext) -> Proposals:

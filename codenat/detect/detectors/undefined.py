@@ -13,9 +13,11 @@ from codenat.arrays import highest
 from codenat.counts.facts import Fact
 from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause, Evidence, at
+from codenat.detect.missing_imports import import_for, lacking
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.resolutions import Status
-from codenat.detect.respelling import Nearest, nearest, spelled_alike
+from codenat.detect.respelling import Nearest, is_akin, nearest, spelled_alike
+from codenat.detect.results import Cause, Diagnosis
 from codenat.detect.rules import Hit, on_line, proposals_of
 from codenat.languages import is_notebook
 from codenat.semantics.answers import Absent, Basis, is_found
@@ -54,6 +56,7 @@ _CONFIGURED = "HAVE_"  # A build defines one for each function that it finds.
 _USUAL_MACRO = 4  # Uses.
 _SHORTEST_GLOBAL, _SHORTEST_MACRO = 6, 9  # Shorter ones are often one edit apart on purpose.
 _SUGGESTED = 0.6  # Likeness.
+_COMPILES = "it compiles, so something defines it"
 _IN_NOTEBOOK = 1.5  # Log-odds. It counts as a test, but its kernel keeps names that the code lost.
 
 
@@ -103,7 +106,10 @@ def _hit(
     elsewhere = counts["free"] - in_file if rule == Basis.SCOPE else in_context(name) - in_file
     # Among the many standard names, and where a compiler checks, only a near miss means much.
     is_strict = context.compiled[document] or is_found(context.model.globals.member(best.name))
-    is_suggested = best.is_near or (best.score >= _SUGGESTED and not is_strict)
+    is_alike = best.score >= _SUGGESTED and is_akin(name, best.name)
+    is_suggested = best.is_near or (is_alike and not is_strict)
+    rival = next((each for each in alike if each != best and each.edits <= best.edits), None)
+    doubt = f"`{rival.name}` is as near as `{best.name}`" if rival else ""
     return Hit(
         rule,
         position,
@@ -134,15 +140,14 @@ def _hit(
             and name.endswith("__")
             and not best.is_near,
             "a subclass may stand in": rule == Basis.DECLARED and not best.is_near,
-            "it compiles, so something defines it": bool(context.compiled[document])
-            and not is_suggested,
+            _COMPILES: bool(context.compiled[document]) and not is_suggested,
             "any library may add to its class": context.model.rules.reopened
             and not (best.is_near and case_of(name) == case_of(best.name)),
             "recurs in other files": elsewhere >= _RECURRING and rule != Basis.SELF,
         },
         is_certain=rule != Rule.MACRO,
         kind="name" if best.is_near else None,
-        is_only_repair=[each for each in alike if each.is_near] == [best],
+        diagnosis=Diagnosis(Cause.TYPO, doubt) if best.is_near else None,
     )
 
 
@@ -165,17 +170,32 @@ def _as_global(context: DetectorContext, module: Module, hit: Hit) -> dict[str, 
     }
 
 
+def _visible(context: DetectorContext, module: Module, token: int) -> set[str]:
+    """Return the bare names in sight, and those near misses that other files bring into it."""
+    model, scope = context.model, module.stream.scope.item(token)
+    names = model.visible(module, token)
+    if model.rules.imports in ("folder", "package", "global"):
+        alike = (word for _, word in spelled_alike([module.spelling(token)], context.stats))
+        names.update(word for word in alike if is_found(model.bare(module, scope, word)))
+    return names
+
+
 def _bare(context: DetectorContext, position: int) -> Hit:
     code, model, name = context.code, context.model, context.code.spelling(position)
     module, token = context.names.locate(position)
     space, receivers = model.class_around(module, token), code.semantics.receivers
     is_member = bool(space and receivers and name in space.names())
     is_module = standard(module.language.family, name) is not None
-    names = [] if is_module or is_member else model.visible(module, token)
+    names = [] if is_module or is_member else _visible(context, module, token)
     measures = {"own_member": float(is_member), "is_module_name": float(is_module)}
     hit = _hit(context, Basis.SCOPE, position, names, f"`{name}` is not defined here", [], measures)
     if model.rules.open_globals:
         hit = hit._replace(guards={**hit.guards, **_as_global(context, module, hit)})
+    if not is_member and (source := import_for(context, position)):
+        if hit.edit and hit.measures["one_edit"]:
+            source = source._replace(doubt=f"it may be a slip for `{hit.edit[0]}`")
+        guards = {**hit.guards, _COMPILES: hit.guards[_COMPILES] and bool(source.doubt)}
+        return lacking(context, hit._replace(guards=guards), source)
     if hit.edit and not is_member:
         is_nowhere = not (
             hit.counts["defined"] or hit.counts["imported"] or hit.counts["parameter"]

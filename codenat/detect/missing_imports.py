@@ -1,0 +1,270 @@
+"""Find the import that an undefined name lacks.
+
+The sources are, the best first: the import that the change removed, the imports of other files, a
+module of that name, the modules that this file imports from, the project's own definitions, and the
+standard library.
+"""
+
+import posixpath
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from codenat.counts.facts import Fact
+from codenat.detect.context import DetectorContext
+from codenat.detect.evidence import Clause, at
+from codenat.detect.import_statements import is_commonjs, is_plain, moved, naming, statement
+from codenat.detect.results import Cause, Diagnosis, MissingImport
+from codenat.detect.rules import Hit
+from codenat.semantics.answers import UNKNOWN, Absent, Answer, Namespace, Standard, is_found
+from codenat.semantics.files import MOST_FILES
+from codenat.semantics.index import Key
+from codenat.semantics.modules import Definition, Import
+from codenat.semantics.spaces import DEFAULT, ModuleSpace
+from codenat.semantics.standard import StandardSpace, modules_named, modules_with
+from codenat.sources.exclusions import is_test
+from codenat.syntax.stream import REFERRING, Role, token_id
+from codenat.syntax.tables import Flag
+
+_MOST_FOLLOWED = 200  # Modules, in the search for a circle of imports.
+
+
+class Source(NamedTuple):
+    """An import that would define a name, and what speaks for it."""
+
+    missing: MissingImport
+    evidence: Clause
+    doubt: str = ""  # Why it is not to be added unasked.
+
+
+class _Search:
+    """Where one name of one file might be imported from."""
+
+    def __init__(self, context: DetectorContext, position: int) -> None:
+        self._context, self._model, self._files = context, context.model, context.model.files
+        self._module, token = context.names.locate(position)
+        self._name, self._style = self._module.spelling(token), context.model.rules.imports
+        stream = self._module.stream
+        is_free = stream.spelled(self._name) & np.isin(stream.role, REFERRING)
+        self._uses: list[int] = np.flatnonzero(is_free & (stream.binding < 0)).tolist()
+
+    @cached_property
+    def _members(self) -> set[str]:
+        """The members that are asked of the name. "" stands for any other use."""
+        module = self._module
+        return {module.spelling(n + 2) if module.is_qualified(n + 2) else "" for n in self._uses}
+
+    @cached_property
+    def _may_be_variable(self) -> bool:
+        """Whether it is used as a variable would be, whose assignment was lost."""
+        is_called = any(self._module.spelling(use + 1) == "(" for use in self._uses)
+        return not is_called and not self._name.lstrip("_")[:1].isupper()
+
+    def _imported_module(self, missing: MissingImport) -> Answer:
+        return self._model.imported_module(self._module, Import(missing.module, None, 0, 0, -1, -1))
+
+    def _target(self, missing: MissingImport) -> Answer:
+        """Return what the import would bind in this file."""
+        space = self._imported_module(missing)
+        if missing.member in (None, DEFAULT) or not isinstance(space, Namespace):
+            return space
+        return space.member(missing.member or "")
+
+    def _is_module(self, missing: MissingImport) -> bool:
+        target = self._target(missing)
+        if isinstance(target, ModuleSpace):
+            return not target.whole and missing.member != DEFAULT
+        return not target.is_class if isinstance(target, StandardSpace) else not missing.member
+
+    def _fits(self, missing: MissingImport) -> bool:
+        """Whether the import can be written here, and has the members that are asked of it."""
+        target = self._target(missing)
+        if isinstance(target, Absent) or not statement(missing, self._module):
+            return False
+        if not (isinstance(target, Namespace) and self._is_module(missing)):
+            return True
+        members = self._members - {""}
+        return not any(isinstance(target.member(member), Absent) for member in members)
+
+    def _is_listed_in(self, space: Answer) -> bool:
+        if not isinstance(space, Namespace) or "" in self._members:
+            return False
+        return all(is_found(space.member(member)) for member in self._members)
+
+    def _precedents(self) -> Iterator[Source]:
+        """Yield the imports of the name in other files, the commonest first."""
+        places: dict[MissingImport, Clause] = {}
+        counts = Counter[MissingImport]()
+        paths = [n for n in self._files.paths(Key.USES, self._name) if n != self._module.path]
+        paths.sort(key=lambda path: -len(posixpath.commonprefix([path, self._module.path])))
+        for other in self._files.modules(paths[:MOST_FILES]):
+            binding = other.member(0, self._name)
+            if binding and is_plain(binding) and (missing := moved(binding, self._module)):
+                counts[missing] += 1
+                places.setdefault(missing, at("it is imported so", other.path, binding.line))
+        return (Source(missing, places[missing]) for missing, _ in counts.most_common())
+
+    def _namesakes(self) -> Iterator[Source]:
+        """Yield the modules of that name that have all the members asked of it."""
+        paths = modules_named(self._files.family, self._name)
+        for path in [self._name] if self._style == "dotted" else paths:
+            missing = MissingImport(self._name, path, None)
+            if self._is_listed_in(self._target(missing)):
+                yield Source(missing, Clause(f"`{path}` is a module"))
+
+    def _siblings(self) -> Iterator[Source]:
+        """Yield the modules that offer the name, of those that this file imports others from."""
+        imports = (named for rows in self._module.imports.values() for named in rows)
+        paths = (n.module for n in imports if n.member not in (None, "*", DEFAULT) and n.module)
+        for path in dict.fromkeys(paths):
+            missing = MissingImport(self._name, path, self._name)
+            space, target = self._imported_module(missing), self._target(missing)
+            # In Python, a module also offers all that it imports for its own use.
+            is_borrowed = self._style == "dotted" and not _is_own(space, target)
+            if is_found(target) and not is_borrowed:
+                yield Source(missing, Clause(f"`{path}` has it"))
+
+    def _definitions(self) -> Iterator[Source]:
+        """Yield the project's modules that define the name at their top level."""
+        paths = self._files.paths(Key.DECLARES, self._name)
+        paths = [n for n in paths if is_test(self._module.path) or not is_test(n)]
+        for other in self._files.modules(paths[:MOST_FILES]):
+            definition = other.member(0, self._name)
+            if other.path == self._module.path or not definition or definition.role == Role.IMPORT:
+                continue
+            missing = naming(definition, self._module, self._files)
+            space = missing and self._imported_module(missing)
+            if missing and isinstance(space, ModuleSpace) and space.module is other:
+                yield Source(missing, at("it is defined", other.path, definition.line))
+
+    def _standard(self) -> list[Source]:
+        """Return the standard modules that have the name, as other people's code prefers them."""
+        prior, name = self._context.prior, token_id(self._name)
+
+        def popularity(path: str) -> tuple[int, int, int]:
+            last = token_id(path.replace("/", ".").rpartition(".")[2])
+            facts = Fact.AFTER.of(last, token_id("."), name), Fact.IMPORTED.of(last)
+            return int(prior.count(facts[0])[0]), int(prior.count(facts[1])[0]), -len(path)
+
+        doubt = "a dependency may have that name too"
+        paths = modules_with(self._files.family, self._name) if self._style != "folder" else []
+        return [
+            Source(MissingImport(self._name, path, self._name), Clause(f"`{path}` has it"), doubt)
+            for path in sorted(paths, key=popularity, reverse=True)
+        ]
+
+    def _identity(self, missing: MissingImport) -> object:
+        """Equal for two imports of the same thing."""
+        target = self._target(missing)
+        if target is UNKNOWN or isinstance(target, Standard | StandardSpace):
+            return missing.module.removeprefix("node:"), missing.member
+        return target, missing.member == DEFAULT
+
+    def _is_circular(self, missing: MissingImport) -> bool:
+        """Whether loading the module loads this file, which would then not find the name yet."""
+        spaces = [self._imported_module(missing), self._target(missing)]
+        for space in spaces:
+            if len(spaces) > _MOST_FOLLOWED:
+                return True
+            if not (isinstance(space, ModuleSpace) and space.module):
+                continue
+            if space.module.path == self._module.path:
+                return True
+            if posixpath.isabs(space.module.path):
+                continue
+            for named in (n for rows in space.module.imports.values() for n in rows if not n.scope):
+                loaded = self._model.imported_module(space.module, named)
+                inner = (
+                    loaded.submodule(named.member or "") if isinstance(loaded, ModuleSpace) else 0
+                )
+                spaces += [
+                    n for n in (loaded, inner) if isinstance(n, ModuleSpace) and n not in spaces
+                ]
+        return False
+
+    def _doubt(self, missing: MissingImport, rivals: list[MissingImport]) -> str:
+        """Say why the best import might not be the one that is meant."""
+        identity, target = self._identity(missing), self._target(missing)
+        if rival := next((n for n in rivals if self._identity(n) != identity), None):
+            return f"`{rival.module}` has that name too"
+        if self._is_module(missing) and "" not in self._members:
+            is_package = self._style == "dotted" and not missing.member
+            inner = (
+                [target.member(n) for n in self._members] if isinstance(target, Namespace) else []
+            )
+            if is_package and missing.module != "os" and any(map(_is_submodule, inner)):
+                return "a submodule may need an import of its own"
+        elif self._may_be_variable or self._is_parameter_elsewhere():
+            return "it may be a variable"
+        is_eager = self._style == "dotted" or is_commonjs(self._module)
+        return "the import may be circular" if is_eager and self._is_circular(missing) else ""
+
+    def _is_parameter_elsewhere(self) -> bool:
+        return bool(self._context.stats.count(Fact.ANY_PARAMETER.of(token_id(self._name)))[0])
+
+    def removed(self, binding: Definition) -> Source | None:
+        if not (missing := moved(binding, self._module)) or not self._fits(missing):
+            return None
+        doubt = "" if is_plain(binding) else "the removed import was not a plain, top-level one"
+        return Source(missing, Clause("the change removes its import"), doubt)
+
+    def best(self) -> Source | None:
+        precedents, siblings, standard = self._fitting(self._precedents()), [], []
+        sources = precedents + self._fitting(self._namesakes())
+        if not self._may_be_variable:
+            siblings, standard = self._fitting(self._siblings()), self._fitting(self._standard())
+            sources += siblings + self._fitting(self._definitions())
+        if not sources:
+            return standard[0] if standard else None
+        # Standard modules share many names. The choice is settled if all other files make it, or
+        # if this file already imports from the usual one.
+        best, paths = sources[0], [source.missing.module for source in standard]
+        settled = paths if precedents else paths[:1] if siblings else []
+        rivals = (
+            sources if best.missing.module.removeprefix("node:") in settled else sources + standard
+        )
+        return best._replace(doubt=self._doubt(best.missing, [n.missing for n in rivals]))
+
+    def _fitting(self, sources: Iterable[Source]) -> list[Source]:
+        return [source for source in sources if self._fits(source.missing)]
+
+
+def _is_own(space: Answer, target: Answer) -> bool:
+    """Whether a module defines something itself, or is a package that gathers it from below."""
+    if not isinstance(space, ModuleSpace):
+        return True
+    if isinstance(target, Definition) and target.role != Role.IMPORT:
+        is_below = space.folder is not None and target.module.path.startswith(f"{space.folder}/")
+        return (target.module is space.module or is_below) and not target.flags & Flag.PRIVATE
+    return False
+
+
+def _is_submodule(answer: Answer) -> bool:
+    is_standard = isinstance(answer, StandardSpace) and not answer.is_class
+    return is_standard or isinstance(answer, ModuleSpace)
+
+
+def import_for(
+    context: DetectorContext, position: int, removed: Definition | None = None
+) -> Source | None:
+    """Return the likeliest import for an undefined bare name.
+
+    `removed` is the import that bound it before the change, if there was one.
+    """
+    search = _Search(context, position)
+    return search.removed(removed) if removed else search.best()
+
+
+def lacking(context: DetectorContext, hit: Hit, source: Source) -> Hit:
+    """Turn the hit on an undefined name into one that says which import it lacks."""
+    missing, module = source.missing, context.names.locate(hit.position)[0]
+    return hit._replace(
+        claim=f"`{missing.name}` is not imported",
+        evidence=[Clause(f"add `{statement(missing, module)}`"), source.evidence],
+        edit=None,
+        kind=None,
+        diagnosis=Diagnosis(Cause.IMPORT, source.doubt, missing),
+    )

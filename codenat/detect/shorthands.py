@@ -1,0 +1,53 @@
+"""Find the names that are a key as well as a value, as `x` is in JavaScript's `{ x }`.
+
+A family's `keys.scm` captures each as `@key`. Its pattern may set a `form` that spells the two out.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import tree_sitter
+
+from codenat.languages import FOLDER, Language
+from codenat.sources.code import Code
+from codenat.syntax.grammar import parse, query_of
+from codenat.syntax.spans import Offsets
+
+
+class Shorthand(NamedTuple):
+    """A span of code whose text is also a key."""
+
+    start: int
+    end: int
+    form: str | None  # With `{key}` and `{value}`, if the key can be kept beside another value.
+
+
+@cache
+def _query(language: Language) -> tree_sitter.Query | None:
+    file = f"{language.family}/keys.scm"
+    return query_of(language, [file]) if (FOLDER / file).exists() else None
+
+
+class Shorthands:
+    """The shorthands of one file's code."""
+
+    def __init__(self, code: Code) -> None:
+        spans, self._forms = [], []
+        source = code.parsable
+        if query := _query(code.language):
+            root = parse(code.language, source).root_node
+            for pattern, captures in tree_sitter.QueryCursor(query).matches(root):
+                for node in captures["key"]:
+                    spans.append(node.byte_range)
+                    self._forms.append(query.pattern_settings(pattern).get("form"))
+        offsets = Offsets(code.blanked.encode())
+        self._spans = offsets.characters(np.array(spans, np.int64).reshape(-1, 2))
+
+    def around(self, start: int, end: int) -> Shorthand | None:
+        """Return the shorthand that a span lies in."""
+        rows = np.flatnonzero((self._spans[:, 0] <= start) & (end <= self._spans[:, 1]))
+        if not len(rows):
+            return None
+        first, last = self._spans[rows[0]].tolist()
+        return Shorthand(first, last, self._forms[rows[0]] if last - first == end - start else None)

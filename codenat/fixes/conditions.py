@@ -1,0 +1,67 @@
+"""Decide which repairs may be applied unasked. docs/fix.md gives the three conditions."""
+
+from collections.abc import Mapping, Sequence
+
+from codenat.detect.results import Cause, Finding
+from codenat.fixes.pending import PendingFile
+from codenat.fixes.trials import Attempt, Version, failures
+from codenat.fixes.typos import Typos
+from codenat.risk.analysis import Analysis
+from codenat.sources.edits import TextEdit
+
+
+def first_doubt(finding: Finding) -> str:
+    """Say why a finding is not to be repaired unasked, as far as it tells that by itself."""
+    if finding._diagnosis and finding._diagnosis.doubt:
+        return finding._diagnosis.doubt
+    if not finding.edits:
+        return "no repair is known"
+    return "" if finding._diagnosis else "its repair is a guess"
+
+
+class Conditions:
+    """Checks the repairs of one analysis against the files in the work tree."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis, self._typos = analysis, dict[str, Typos]()
+
+    def _typos_of(self, path: str) -> Typos:
+        family = self._analysis.family(path)
+        if family.name not in self._typos:
+            earlier = filter(None, self._analysis.earlier.get(family.name, {}).values())
+            self._typos[family.name] = Typos(family.model, family.stats, earlier)
+        return self._typos[family.name]
+
+    def doubts(
+        self,
+        file: PendingFile,
+        findings: Sequence[Finding],
+        edits: Mapping[int, Sequence[TextEdit]],
+    ) -> dict[int, str]:
+        """Say why some repairs of one file fail. `edits` holds those to check, by their index."""
+        files = self._analysis.family(file.path).scorer.files
+        try:
+            before = Version(files, file.path, file.original)
+        except ValueError as error:
+            return dict.fromkeys(edits, f"the file in the work tree is {error}")
+        doubts, attempts = dict[int, str](), dict[int, Attempt]()
+        for index in edits:
+            finding, offset = findings[index], file.offset_of(findings[index])
+            assert finding._diagnosis
+            cause, _, _, successor = finding._diagnosis
+            if not before.is_parsed_around(before.token_at(offset)):
+                doubts[index] = "the code around it did not parse"
+            elif cause == Cause.TYPO and (doubt := self._as_typo(finding)):
+                doubts[index] = doubt
+            else:
+                attempts[index] = Attempt(offset, edits[index], cause, file.followed(successor))
+        return doubts | failures(files, before, attempts)
+
+    def _as_typo(self, finding: Finding) -> str:
+        analysis = self._analysis
+        module = analysis.family(finding.path).scorer.files.module(finding.path)
+        assert module and finding.suggestion
+        line = module.stream.on_line(analysis.places.line_of(finding.place))
+        tokens = [token for token in line if module.spelling(token) == finding.found]
+        doubts = (self._typos_of(finding.path).doubt(module, n, finding.suggestion) for n in tokens)
+        return next(filter(None, doubts), "")

@@ -1,0 +1,2 @@
+((function_call_expression function: (_) @_callee arguments: (arguments (argument) @key))
+  (#match? @_callee "^\\\\?(?i:compact)$"))

@@ -1,0 +1,2 @@
+; f"{x=}" prints the expression's text.
+(interpolation expression: (_) @key "=")

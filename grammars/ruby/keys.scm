@@ -1,0 +1,1 @@
+[(pair key: (_) @key !value) (keyword_pattern key: (_) @key !value)]
