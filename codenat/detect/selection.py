@@ -65,16 +65,25 @@ def _both(one: Candidate, other: Candidate, evidence: Evidence) -> Iterator[Clau
     yield from other.explain(evidence)
 
 
+def _diagnosed(certain: list[Candidate]) -> Candidate | None:
+    """Return the candidate that knows why a name is undefined. What a change did counts most."""
+    left_behind = [n for n in certain if n.kind == stale.KIND]
+    return next((n for n in left_behind or certain if n.diagnosis), None)
+
+
 def _of_line(passing: list[Candidate], every: list[Candidate]) -> Candidate:
     """A rule that knows no repair borrows the best edit inside its span.
 
     If that edit is a finding by itself, its kind stays, so that stored settings keep their meaning.
     """
     best = passing[0]
+    certain = [n for n in passing if n.is_certain and n.token == best.token]
+    if diagnosed := _diagnosed(certain):
+        if diagnosed.kind != best.kind or not diagnosed.edit or diagnosed.edit != best.edit:
+            return replace(diagnosed, suspicion=best.suspicion)
+        return replace(best, is_certain=True, diagnosis=diagnosed.diagnosis)
     if best.kind in _EDIT_KINDS:
-        certain = [n for n in passing if n.is_certain and n.token == best.token]
-        is_only = any(n.is_only_repair and n.edit == best.edit for n in certain)
-        return replace(best, is_certain=bool(certain), is_only_repair=is_only)
+        return replace(best, is_certain=bool(certain), diagnosis=None)
     inside = (n for n in every if n.kind in _EDIT_KINDS and n.span[0] in best.span)
     edit = next(inside, None)
     is_own_finding = edit in passing and best.kind != stale.KIND  # Whose line is not new.
@@ -86,7 +95,7 @@ def _of_line(passing: list[Candidate], every: list[Candidate]) -> Candidate:
         edit=best.edit if best.edit and best.span == edit.span else edit.edit,
         explain=partial(_both, best, edit),
         is_certain=best.is_certain,
-        is_only_repair=best.is_only_repair and best.span == edit.span,
+        diagnosis=None,
         suspicion=best.suspicion,
     )
 
