@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 import numpy as np
 
-from codenat.arrays import Hashes, Ints
+from codenat.arrays import Ints
 from codenat.counts.stats import RepositoryStats
 from codenat.counts.table import ORDER
 from codenat.detect.results import Place
@@ -16,8 +16,9 @@ from codenat.syntax.stream import Stream, token_id
 _MOST_SEARCHED = 2000  # Files. An example is not worth holding up a commit for long.
 
 
-def _starts(stream: Stream, gram: Hashes) -> Ints:
-    ids = stream.ids
+def starts_of(stream: Stream, spellings: Sequence[str]) -> Ints:
+    """Return the tokens at which a run of spellings begins."""
+    ids, gram = stream.ids, np.array(list(map(token_id, spellings)), np.uint64)
     found = np.flatnonzero(ids[: max(len(ids) - len(gram) + 1, 0)] == gram[0])
     for offset in range(1, len(gram)):
         found = found[ids[found + offset] == gram[offset]]
@@ -39,12 +40,12 @@ class Usages:
 
         The run that starts at the token `near` does not count.
         """
-        gram, own = np.array(list(map(token_id, spellings)), np.uint64), self.stream
-        tokens = _starts(own, gram)
+        own, last = self.stream, len(spellings) - 1
+        tokens = starts_of(own, spellings)
         if len(tokens := tokens[tokens != near]):
             is_same_line = own.line[tokens] == own.line[near]
             token = tokens[np.lexsort((np.abs(tokens - near), is_same_line))[0]]
-            return Place(self.path, int(own.line[token + len(gram) - 1]))
+            return Place(self.path, int(own.line[token + last]))
         # Only names and literals are indexed.
         indexed = filter(None, (self._files.paths(Key.USES, each) for each in spellings))
         paths = set(self._stats.lengths).intersection(*indexed) - {self.path}
@@ -54,6 +55,6 @@ class Usages:
             return [one != other for one, other in zip_longest(path.split("/"), folders)], path
 
         for module in self._files.modules(sorted(paths, key=distance)[:_MOST_SEARCHED]):
-            if len(tokens := _starts(module.stream, gram)):
-                return Place(module.path, int(module.stream.line[tokens[0] + len(gram) - 1]))
+            if len(tokens := starts_of(module.stream, spellings)):
+                return Place(module.path, int(module.stream.line[tokens[0] + last]))
         return None

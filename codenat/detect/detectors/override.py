@@ -11,10 +11,12 @@ from codenat.detect.evidence import Clause, at
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.respelling import nearest, spelled_alike
 from codenat.detect.rules import Hit, proposals_of
+from codenat.detect.usages import starts_of
 from codenat.semantics.answers import is_found
 from codenat.semantics.classes import ClassSpace
 from codenat.semantics.modules import Definition
 from codenat.syntax.stream import Role, token_id
+from codenat.syntax.subwords import SUBWORD
 from codenat.syntax.tables import Flag
 from codenat.syntax.words import bare
 
@@ -107,8 +109,35 @@ def _hit(
             "one of a numbered series": name.rstrip("_0123456789")
             == best.name.rstrip("_0123456789")
             and name[-1].isdigit(),
+            "one of a lettered series": _differ_in_a_lone_letter(name, best.name),
+            "both are looked up by name": rule == Rule.INHERITED
+            and _is_looked_up(context, space, best.name),
         },
     )
+
+
+def _differ_in_a_lone_letter(name: str, other: str) -> bool:
+    """Whether two names differ only in a word of one letter, as `get_x` and `get_y` do."""
+    words, other_words = SUBWORD.findall(name), SUBWORD.findall(other)
+    differing = [one + two for one, two in zip(words, other_words, strict=False) if one != two]
+    return len(words) == len(other_words) and list(map(len, differing)) == [2]
+
+
+def _is_looked_up(context: DetectorContext, space: ClassSpace, method: str) -> bool:
+    """Whether nothing names an inherited method, and its class works out the names that it calls.
+
+    Such methods are a table, in which `visit_Set` is no slip for `visit_Get`.
+    """
+    if context.stats.count(Fact.MEMBER.of(token_id(bare(method))))[0]:
+        return False
+    classes = [ancestor for ancestor in space.lineage() if isinstance(ancestor, ClassSpace)]
+    for module, scope in (body for ancestor in classes for body in ancestor.bodies):
+        first, stop = module.stream.scopes.first[scope], module.stream.scopes.stop[scope]
+        for lookup in context.code.keywords.lookups:
+            starts = starts_of(module.stream, lookup.split())
+            if ((first <= starts) & (starts < stop)).any():
+                return True
+    return False
 
 
 def _parameters(function: Definition) -> list[str]:
