@@ -1,8 +1,9 @@
 """What `codenat.toml`, or `[tool.codenat]` in `pyproject.toml`, may say."""
 
+import re
 import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from codenat.errors import Error
@@ -13,6 +14,8 @@ SENSITIVITIES = ("low", "normal", "high")
 CONFIDENCES = ("certain", "likely", "possible")
 """From the surest down."""
 _CHOICES = {"sensitivity": SENSITIVITIES, "fail-on": CONFIDENCES}
+_HEADING = re.compile(r"(?m)^[ \t]*\[+([\w \t.\"'-]+)\]+[ \t]*(?:#|\r?$)")
+_NEAR = 0.85  # How alike two words must be, which allows one wrong letter in seven.
 
 
 @dataclass(frozen=True)
@@ -40,10 +43,35 @@ class Settings:
     history_commits: int = 2000
     fix_pattern: str = ""
     not_fix_pattern: str = ""
+    warnings: tuple[str, ...] = ()  # No key: it names what looks like settings, and is not read.
 
 
 def parse_settings(texts: Mapping[str, str]) -> Settings:
     """Read the settings from the texts of those `SETTINGS_FILES` that exist."""
+    return replace(_parsed(texts), warnings=tuple(dict.fromkeys(_unread_sections(texts))))
+
+
+def _unread_sections(texts: Mapping[str, str]) -> Iterator[str]:
+    """Warn of each section that was meant for codenat, and has no effect."""
+    for file, text in texts.items():
+        for heading in _HEADING.findall(text):
+            keys = [key.strip(" \t\"'") for key in heading.split(".")]
+            if keys[:2] == ["tool", "codenat"]:
+                if file == SHARED_FILE and OWN_FILE in texts:
+                    yield f"[tool.codenat] in {file} is not read: move its settings to {OWN_FILE}"
+            elif any(map(_is_our_name, keys[: 2 if keys[0].lower() in ("tool", "tools") else 1])):
+                yield f"[{heading}] in {file} is not read: did you mean [tool.codenat]?"
+            elif file == OWN_FILE and keys[0] == "tool" and len(keys) > 1:
+                yield f"[{heading}] in {file} is not read: only [tool.codenat] is"
+
+
+def _is_our_name(key: str) -> bool:
+    from difflib import get_close_matches
+
+    return bool(get_close_matches(key.lower(), ["codenat"], cutoff=_NEAR))
+
+
+def _parsed(texts: Mapping[str, str]) -> Settings:
     if OWN_FILE in texts:
         table = _toml(OWN_FILE, texts[OWN_FILE])
         # People copy the section over from pyproject.toml with its heading.
@@ -83,6 +111,7 @@ def _values(record: type[Settings | Override], place: str, table: object) -> dic
     if not isinstance(table, dict):
         raise Error(f"{place} must be a table of settings")
     known = {field.name.replace("_", "-"): field for field in fields(record)}
+    known.pop("warnings", None)
     values: dict[str, Any] = {}
     for key, value in table.items():
         if key not in known:

@@ -74,6 +74,7 @@ def read_sources(
         # A copy of a tree holds no contents.
         snapshot = corpus.snapshot.of_tree(copy(corpus.snapshot.tree), corpus.snapshot.languages)
         omitted = left_out(skipped)
+        warnings += snapshot.settings_warnings()
         warnings += omitted + not_utf8([name for name in streams if streams[name].misread])
         streams = {name: stream for name, stream in streams.items() if len(stream)}
         if not streams:
@@ -87,4 +88,5 @@ def read_sources(
             words.update(zip(stream.word_ids.tolist(), stream.words, strict=True))
             families.add(snapshot.languages[name].family)
     names = [name for name, _ in found.values()]
+    warnings = list(dict.fromkeys(warnings))
     return names, [ids for _, ids in found.values()], words, sorted(families), warnings, readers

@@ -101,7 +101,8 @@ class Analysis:
         skipped += [each for family in families for each in family.failed]
         corpus.cache.trim()
         skipped.sort(key=lambda each: each.path)
-        warnings = not_utf8([path for path, own in totals.items() if own.is_misread])
+        warnings = corpus.snapshot.settings_warnings()
+        warnings += not_utf8([path for path, own in totals.items() if own.is_misread])
         if past and past.log.gaps:
             commits = counted(past.log.gaps, "commit")
             warnings.append(f"history lacks {commits}, whose files are not in this clone")

@@ -134,7 +134,8 @@ class Finder:
     def _warnings(self, parts: Sequence[str], language: str | None) -> list[str]:
         troubles = self.indexed.index.troubles
         paths = self._among(troubles, parts, language)
-        return warnings_about((path, troubles[path]) for path in paths)
+        about_files = warnings_about((path, troubles[path]) for path in paths)
+        return self.indexed.snapshot.settings_warnings() + about_files
 
     def _encoder(self, name: str) -> "Encoder":
         if name not in self._encoders:

@@ -17,6 +17,11 @@ def escape_of(path: Path, root: Path, repository: Repository | None = None) -> s
     return None
 
 
+def may_be_sparse(repository: Repository) -> bool:
+    """Whether a sparse checkout was ever set up, which is quicker to tell than what it hides."""
+    return (repository.git_folder / "info/sparse-checkout").exists()
+
+
 def sparse_paths(repository: Repository | None) -> set[str]:
     """Return the tracked files that a sparse checkout keeps off the disk."""
     if not repository or repository.bare:

@@ -1,13 +1,12 @@
 """Which paths are not the project's own work, by convention, `.gitattributes` or the settings."""
 
 import re
-from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Literal
 
-from codenat.errors import Error
 from codenat.settings import Settings
 from codenat.sources.attributes import Attributes
+from codenat.sources.patterns import matcher as matcher
 
 Mark = Literal["vendored", "generated"]
 _FOLDERS: dict[Mark, re.Pattern[str]] = {
@@ -40,23 +39,11 @@ def _marks_of(folder: str) -> tuple[Mark, ...]:
     return tuple(mark for mark, convention in _FOLDERS.items() if convention.search(folder))
 
 
-def matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
-    """Match paths against lines of the kind that `.gitignore` holds."""
-    if not (lines := list(patterns)):
-        return lambda path: False
-    from pathspec import GitIgnoreSpec
-
-    return GitIgnoreSpec.from_lines(lines).match_file
-
-
 class Exclusions:
     def __init__(self, settings: Settings, attributes: dict[str, str]) -> None:
         """`attributes` holds the text of each `.gitattributes`, by the folder's path and a `/`."""
         self._given = settings, attributes
-        try:
-            self._excluded, self._included = matcher(settings.exclude), matcher(settings.include)
-        except ValueError as error:
-            raise Error(f"a pattern in the settings is wrong: {error}") from None
+        self._excluded, self._included = matcher(settings.exclude), matcher(settings.include)
         self._attributes = Attributes(attributes, [f"linguist-{mark}" for mark in _FOLDERS])
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Self
 
 from codenat.errors import Error
-from codenat.settings import Settings
+from codenat.settings import OWN_FILE, SHARED_FILE, Settings
+from codenat.sources.checkout import may_be_sparse, sparse_paths
 from codenat.sources.discovery import repository_around
 from codenat.sources.git import Repository
 from codenat.sources.snapshot import Snapshot, covered, settings_of
-from codenat.sources.trees import Tree, folder_tree, revision_tree, work_tree
+from codenat.sources.trees import Tree, folder_tree, index_tree, revision_tree, work_tree
 
 StrPath = str | os.PathLike[str]
 
@@ -134,9 +135,18 @@ class Location:
         return self.repository
 
     def settings(self, otherwise: Tree) -> Settings:
-        """The settings on disk apply as soon as they are saved. A bare repository has none."""
-        is_bare = self.repository and self.repository.bare
-        return settings_of(otherwise if is_bare else folder_tree(self.root, []))
+        """Return the settings on disk, which apply once they are saved, even if git ignores them.
+
+        A bare repository has none, and a sparse checkout may have them only in its index.
+        """
+        repository, on_disk = self.repository, folder_tree(self.root, [])
+        if repository and repository.bare:
+            return settings_of(otherwise)
+        if repository and OWN_FILE not in on_disk.paths and may_be_sparse(repository):
+            hidden = sparse_paths(repository)
+            if OWN_FILE in hidden or SHARED_FILE in hidden:
+                return settings_of(index_tree(repository))
+        return settings_of(on_disk)
 
     def snapshot(self, parts: Sequence[str], revision: str | None) -> tuple[Snapshot, str | None]:
         """Return the files that the model learns from, and their commit unless they are on disk."""
@@ -157,7 +167,7 @@ class Location:
             tree = work_tree(self.repository)
         else:
             tree = folder_tree(self.root, {*self.parts, *parts})
-        return Snapshot(tree, settings_of(tree)), None
+        return Snapshot(tree, self.settings(otherwise=tree)), None
 
 
 def _part(root: Path, path: Path) -> str:

@@ -13,9 +13,10 @@ from codenat.languages import (
     suffix_of,
     unread_language_of,
 )
-from codenat.settings import SETTINGS_FILES, Settings, parse_settings
+from codenat.settings import OWN_FILE, SETTINGS_FILES, Settings, parse_settings
 from codenat.sources.embedded import lexed_text
-from codenat.sources.exclusions import Exclusions
+from codenat.sources.exclusions import Exclusions, is_test
+from codenat.sources.patterns import idle_patterns
 from codenat.sources.text import decode
 from codenat.sources.trees import SYMLINK, Skipped, Tree
 
@@ -31,13 +32,15 @@ def texts(tree: Tree, paths: Iterable[str]) -> dict[str, str]:
 
 
 def settings_of(tree: Tree) -> Settings:
-    """The first of the settings files that exists holds. It may be a link."""
+    """Return the settings of the first settings file that exists. It may be a link."""
+    contents: dict[str, str] = {}
     for name in SETTINGS_FILES:
         if name in tree.paths:
-            if isinstance(content := tree.follow(name), Skipped):
+            if not isinstance(content := tree.follow(name), Skipped):
+                contents[name] = decode(content)
+            elif not contents:
                 raise Error(f"the settings in {name} are {content.reason}: restore or remove it")
-            return parse_settings({name: decode(content)})
-    return Settings()
+    return parse_settings(contents)
 
 
 def covered(parts: Iterable[str], paths: Iterable[str]) -> list[str]:
@@ -98,6 +101,17 @@ class Snapshot:
             if not self.exclusions.vouches_for(path):
                 del self.languages[path]
                 self.skipped.append(Skipped(path, "generated"))
+
+    def settings_warnings(self) -> list[str]:
+        """Return what a user should know about settings that have no effect."""
+        sources = [*self.languages, *(each.path for each in self.skipped)]
+        warnings = [*self.settings.warnings, *idle_patterns(self.settings, sources)]
+        if self.settings == Settings() and OWN_FILE not in self.tree.paths:
+            named = (path for path in self.tree.paths if path.lower().endswith(OWN_FILE))
+            strays = (path for path in named if not (is_test(path) or self.exclusions.reason(path)))
+            if stray := next(strays, None):
+                warnings.append(f"{stray} is not read: only {OWN_FILE} at the project's root is")
+        return warnings
 
     def of_tree(self, tree: Tree, languages: dict[str, Language]) -> "Snapshot":
         """Return some files of another state of the project, under these settings."""
