@@ -3,7 +3,14 @@
 import re
 from collections.abc import Iterator
 
-_CELL_MAGIC = re.compile(r"\s*%%(\w*)")
+# Comments may come first, as Colab's `#@title` does.
+_CELL_MAGIC = re.compile(r"\s*+(?:#.*+\s*+)*+%%(\w*)")
+# In Databricks and Zeppelin one `%` sets the language of a cell, and in Polyglot Notebooks `#!`.
+_OTHER_LANGUAGE = re.compile(
+    r"\s*+(?:%(?:(?:spark|flink|livy)\.)?(?:[bs]?sql|sparkr|scala|r|md(?:-sandbox)?|sh|fs|spark"
+    r"|jdbc|hive|angular|skip)|#!(?:csharp|c#|fsharp|f#|pwsh|powershell|javascript|js|html|markdown"
+    r"|mermaid|sql[\w-]*|kql[\w-]*|value|r))(?!\S)"
+)
 _RUN_PYTHON = ("time", "timeit", "capture", "prun", "debug", "memit", "px", "pyspark")
 """The cell magics whose body is Python that sees the notebook's names."""
 _TAKE_PYTHON = ("%time", "%prun", "%memit")
@@ -30,8 +37,9 @@ _NAME = re.compile(r"\w+")
 
 
 def is_python(cell: str) -> bool:
+    """Whether a cell's text is Python, and not that of another language or program."""
     magic = _CELL_MAGIC.match(cell)
-    return not magic or magic[1] in _RUN_PYTHON
+    return magic[1] in _RUN_PYTHON if magic else not _OTHER_LANGUAGE.match(cell)
 
 
 def magics_in(cell: str) -> Iterator[tuple[int, int]]:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -17,7 +17,24 @@ _SOURCE = re.compile(r'"source"(?<!\\"source")\s*+:')
 _OFFSET = "codenat offset"
 _STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"')
 _ESCAPE = re.compile(r"\\r\\n|(?i:\\ud[89ab]..\\ud[c-f]..)|\\u....|\\.")
-_KERNELS = re.compile(r"(?i)i?python|pypy|pyspark|$")
+_PYTHON = re.compile(r"(?i)i?python|pypy|pyspark|$")
+# A user names a kernel as they like, and most often after its environment.
+_PYTHON_KERNEL = re.compile(r"(?i)python|pypy|pyspark|pyodide|ipykernel|\bpy\d*\b|env\b|\bbase\b")
+_PYTHON_LINE = re.compile(r"(?m)^(?:from [\w.]+ import |import [a-z][\w.]* as |def \w+\(.*:$)")
+# Where a notebook says its language. Databricks says `python` in the usual place for any notebook.
+_LANGUAGE_KEYS = (
+    ("application/vnd.databricks.v1+notebook", "language"),
+    ("kernelspec", "language"),
+    ("language_info", "name"),
+)
+# Where a cell does, in VS Code, Polyglot Notebooks, Fabric, Snowflake and SoS.
+_CELL_LANGUAGE_KEYS = (
+    ("vscode", "languageId"),
+    ("polyglot_notebook", "kernelName"),
+    ("microsoft", "language"),
+    ("language",),
+    ("kernel",),
+)
 _LONGEST_NAME = 40
 
 
@@ -43,18 +60,27 @@ def _get(value: Any, *keys: str) -> Any:
     return value
 
 
-def _kernel(notebook: dict[str, Any]) -> str:
-    """All metadata is optional."""
-    said = (("kernelspec", "language"), ("language_info", "name"))
-    return str(next(filter(None, (_get(notebook, "metadata", *keys) for keys in said)), ""))
+def _said(owner: Any, places: Iterable[tuple[str, ...]]) -> str:
+    """Return the first text that the metadata of a notebook or a cell has in some places."""
+    values = (_get(owner, "metadata", *keys) for keys in places)
+    return next((value for value in values if value and isinstance(value, str)), "")
+
+
+def _other_language(notebook: dict[str, Any]) -> str | None:
+    """Name a notebook's language, unless it is Python. All metadata is optional."""
+    if language := _said(notebook, _LANGUAGE_KEYS):
+        return None if _PYTHON.match(language) else language
+    name, title = (_said(notebook, [("kernelspec", key)]) for key in ("name", "display_name"))
+    if not (name or title) or _PYTHON_KERNEL.search(f"{name} {title}"):
+        return None
+    is_written_so = any(_PYTHON_LINE.search("".join(cell[2])) for cell in _code_cells(notebook))
+    return None if is_written_so else title or name
 
 
 def _code_cells(notebook: dict[str, Any]) -> Iterator[tuple[int, int, list[str]]]:
     """Yield each one's number among all cells, where its source starts, and its strings."""
     for number, cell in enumerate(notebook["cells"], 1):
-        # VS Code lets a cell have a language of its own.
-        spoken = _get(cell, "metadata", "vscode", "languageId")
-        if _get(cell, "cell_type") == "code" and spoken in (None, "python"):
+        if _get(cell, "cell_type") == "code" and _PYTHON.match(_said(cell, _CELL_LANGUAGE_KEYS)):
             strings = source if isinstance(source := cell.get("source"), list) else [source]
             if type(cell.get(_OFFSET)) is not int or not all(type(n) is str for n in strings):
                 raise Unreadable(f"not a notebook, as the `source` of cell {number} is no text")
@@ -86,8 +112,8 @@ def code_of_notebook(text: str, language: Language) -> Code:
     if not text.strip():  # As an editor makes a new one.
         raise Unreadable(NO_CODE)
     notebook = _parsed(text)
-    if not _KERNELS.match(kernel := _kernel(notebook)):
-        raise Unreadable(f"codenat does not read notebooks in {kernel[:_LONGEST_NAME]}")
+    if other := _other_language(notebook):
+        raise Unreadable(f"codenat does not read notebooks in {other[:_LONGEST_NAME]}")
     cells, anchors, size = dict[int, str](), list[Anchor](), 0
     segments, magics, foreign = list[Span](), list[Span](), list[str]()
     for number, start, strings in _code_cells(notebook):
