@@ -14,6 +14,19 @@ LANGUAGE = """
     __halt_compiler array die echo empty eval exit include include_once isset list print require
     require_once unset true false null self static parent STDIN STDOUT STDERR
 """
+# What PHP 8.5 adds.
+EXTRAS = {
+    GLOBAL: """array_first array_last clone curl_multi_get_handles curl_share_init_persistent
+    get_error_handler get_exception_handler grapheme_levenshtein locale_is_right_to_left NoDiscard
+    DelayedTargetValidation PHP_BUILD_DATE FILTER_THROW_ON_FAILURE""",
+    ".Attribute": "TARGET_CONSTANT",
+    ".Closure": "__invoke getCurrent",
+    ".Locale": "addLikelySubtags isRightToLeft minimizeSubtags",
+    ".ReflectionConstant": "getAttributes getExtension getExtensionName getFileName",
+    ".ReflectionProperty": "getMangledName",
+    ".SQLite3Result": "fetchAll",
+    ".SQLite3Stmt": "busy explain setExplain",
+}
 OPEN_CLASSES = words("stdClass SimpleXMLElement ArrayObject SoapClient PDO PDORow FFI com variant")
 TYPES = ("class_declaration", "interface_declaration", "enum_declaration", "trait_declaration")
 
@@ -53,6 +66,8 @@ def build(folder: Path) -> Table:
     for path in sorted((folder / "php8.4").rglob("*.stub.php")):
         if not {"zend_test", "dl_test", "skeleton"} & {*path.parts}:
             read(parser.parse(path.read_bytes()).root_node, GLOBAL, table)
+    for key, extras in EXTRAS.items():
+        table[key] |= words(extras)
     # Other extensions and other releases define more functions and classes.
     table[GLOBAL] |= {OPEN, *words(LANGUAGE)}
     return table

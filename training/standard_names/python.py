@@ -29,7 +29,8 @@ GLOBALS = """
     WindowsError _ __annotate__ __annotations__ __build_class__ __builtins__ __cached__ __class__
     __debug__ __dict__ __doc__ __file__ __import__ __loader__ __module__ __name__ __package__
     __path__ __qualname__ __spec__ copyright credits exit help license quit reveal_locals
-    reveal_type True False None
+    reveal_type True False None __classdict__ __conditional_annotations__ __firstlineno__
+    __lazy_import__
 """
 MODULE = "types._Module"
 ABSTRACT = "register _abc_impl _abc_registry _abc_cache __abstractmethods__"
@@ -45,7 +46,8 @@ EXTRAS = {
     "dis": "main",
     "re.Pattern": "scanner",
     "socket.socket": "__del__ _accept",
-    "builtins.object": "__weakref__ __slots__ __lt__ __le__ __gt__ __ge__ __class_getitem__",
+    "builtins.object": "__weakref__ __slots__ __lt__ __le__ __gt__ __ge__ __class_getitem__ "
+    "__firstlineno__ __static_attributes__",
     "typing.Generic": "() __orig_bases__ __orig_class__ __parameters__ _is_protocol",
     "typing.Protocol": f"() +typing.Generic _is_runtime_protocol __protocol_attrs__ {ABSTRACT}",
 }

@@ -17,9 +17,16 @@ DEFINED = re.compile(
 )
 # What the signatures leave out, or later releases add.
 EXTRAS = {
+    ".": "Ruby",
+    ".Array": "fetch_values rfind",
     ".BasicObject": "initialize method_missing",
+    ".GC": "config stat_heap",
     ".Kernel": "instance_variables_to_inspect gem",
+    ".MatchData": "bytebegin byteend",
+    ".Math": "expm1 log1p",
     ".Module": "ruby2_keywords set_temporary_name",
+    ".String": "append_as_bytes",
+    ".Warning": "categories",
 }
 
 
