@@ -48,6 +48,7 @@ class Container:
     syntax: Literal["component", "page", "notebook"]
     history: bool = False  # Whether its diffs are read. They are not if most are not about code.
     predefined: str = "(?!)"  # Matches the names that its code has without defining them.
+    is_reactive: bool = False  # Whether assigning a variable to itself redraws what shows it.
     auto_imports: list[str] = field(default_factory=list)  # Packages that may predefine any name.
     definitions: list[str] = field(default_factory=list)  # Queries, besides the language's own.
     generated: list[str] = field(default_factory=list)  # What a tool writes anywhere in its output.
@@ -128,6 +129,12 @@ class Keywords:
     idle_operators: list[str]
     commutative: list[str]
     advancing: list[str]
+    varying: list[str]
+    queries: list[str]
+    unevaluated: list[str]
+    coercing: list[str]
+    overloadable: list[str]
+    reacting: list[str]
     pure_members: list[str]
     lookups: list[str]
     macro_tests: list[str]

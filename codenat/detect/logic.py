@@ -6,6 +6,7 @@ import numpy as np
 
 from codenat.arrays import Bools, Hashes, Ints, find
 from codenat.detect.context import DetectorContext
+from codenat.detect.variation import Variation, variation_of
 from codenat.syntax.stream import Kind
 
 TRUE, FALSE, EQUAL, UNEQUAL, ORDERED, OTHER = range(6)
@@ -101,6 +102,16 @@ def tests_of(context: DetectorContext, first: Ints, stop: Ints) -> Tests:
 
 def may_vary(context: DetectorContext, tokens: range) -> bool:
     """Whether an expression holds a call such as `stream.next()`, and so differs each time."""
-    code, verbs = context.code, tuple(context.code.keywords.advancing)
-    callees = (code.spelling(each) for each in tokens if code.invocations.is_callee[each])
-    return any(each.lower().lstrip("_").startswith(verbs) for each in callees)
+    return variation_of(context, tokens) == Variation.VARIES
+
+
+def unevaluated(context: DetectorContext) -> Bools:
+    """Mark the operands of `sizeof`, `decltype`, `requires` and their like, which never run."""
+    code = context.code
+    closers = np.flatnonzero(code.closes & (code.bracket > 0))
+    openers, follows = code.bracket[closers], code.spelled(*code.keywords.unevaluated)
+    is_operand = follows[openers - 1]
+    # The requirements of `requires (T a) { ... }` come after its parameters.
+    parameters = closers[is_operand & code.spelled("requires")[openers - 1]]
+    is_operand |= np.isin(openers - 1, parameters) & code.spelled("{")[openers]
+    return code.inside(openers[is_operand], closers[is_operand])

@@ -9,16 +9,18 @@ import numpy as np
 
 from codenat.semantics.answers import Absent, Basis, Namespace, is_found
 from codenat.semantics.classes import ClassSpace, SuperSpace
-from codenat.semantics.files import Files
+from codenat.semantics.files import MOST_FILES, Files
 from codenat.semantics.hierarchy import Hierarchy
 from codenat.semantics.imports import ancestors
 from codenat.semantics.index import Key
 from codenat.semantics.modules import Module
 from codenat.semantics.rules import rules_of
+from codenat.semantics.runtime import RuntimeNames, macro_may_define
 from codenat.semantics.signatures import Signature
+from codenat.semantics.spaces import ModuleSpace
 from codenat.semantics.standard import StandardSpace, standard
 from codenat.syntax.stream import Role
-from codenat.syntax.tables import Flag, ScopeKind
+from codenat.syntax.tables import Flag, ScopeFlag, ScopeKind
 
 _MIXIN = re.compile("mix_?in", re.IGNORECASE)
 
@@ -36,7 +38,14 @@ def _is_filled_in(space: Namespace | None) -> bool:
     return bool(is_passed.any()) and not set(setters).isdisjoint(stream.words)
 
 
+def _may_have_lost(module: Module, name: str) -> bool:
+    """Whether a syntax error may have hidden a definition, or moved it to another scope."""
+    return module.defines(name) or not module.damage.is_contained
+
+
 class Certainty:
+    """Decides whether a name that was not found is certainly absent."""
+
     def __init__(
         self,
         files: Files,
@@ -45,10 +54,11 @@ class Certainty:
     ) -> None:
         self._files, self._hierarchy, self._signature = files, hierarchy, signature
         self._rules, self._manifest = rules_of(files.family), lru_cache(None)(files.text)
+        self._runtime = RuntimeNames(files)
 
     def holds(self, module: Module, token: int, name: str, absent: Absent) -> bool:
         """The name need not be the one that stands at the token."""
-        if module.stream.unparsed.item(token):
+        if module.stream.unparsed.item(token) or module.damage.doubtful.item(token):
             return False
         if absent.space:
             is_certain = self._of_member(module, token, name, absent)
@@ -56,7 +66,37 @@ class Certainty:
             is_certain = self._of_bare(module, token, name)
         # A global, a macro, or a member that somebody sets from outside.
         is_local = not absent.space and self._rules.imports != "path"
-        return is_certain and (is_local or not self._files.paths(Key.SETS, name))
+        is_certain = is_certain and (is_local or not self._files.paths(Key.SETS, name))
+        return is_certain and not self._comes_at_run_time(module, token, name, absent.space)
+
+    def _comes_at_run_time(
+        self, module: Module, token: int, name: str, space: Namespace | None
+    ) -> bool:
+        runtime, space = self._runtime, space.of if isinstance(space, SuperSpace) else space
+        if not space and self._rules.reopened:  # A bare name is a method of the class around it.
+            space = self._hierarchy.class_around(module, token)
+        if not space:
+            return runtime.is_global(module, name)
+        if isinstance(space, ClassSpace):
+            classes = (each for each in space.lineage() if isinstance(each, ClassSpace))
+            return any(runtime.is_member(each.title, name, is_class=True) for each in classes)
+        if isinstance(space, ModuleSpace):
+            named = module.import_at.get(token)
+            if named and token != named.member_token and runtime.is_registered(named.module):
+                return True
+            flags = space.module.stream.scopes.flags.item(0) if space.module else 0
+            has_fallback = any(fallback in space.own for fallback in self._rules.fallbacks)
+            if has_fallback or flags & ScopeFlag.DYNAMIC_MEMBERS:
+                return True
+        return runtime.is_member(space.title.partition(".prototype")[0], name, is_class=False)
+
+    def _is_in_damaged_neighbour(self, space: ClassSpace, name: str) -> bool:
+        """Whether another file of a Go package may hold a method that did not parse."""
+        if self._rules.imports != "folder":
+            return False
+        users = self._files.paths(Key.USES, name)
+        beside = [path for path in users if posixpath.dirname(path) == space.module.folder]
+        return any(name in each.damage.names for each in self._files.modules(beside[:MOST_FILES]))
 
     def _of_member(self, module: Module, token: int, name: str, absent: Absent) -> bool:
         rules = self._rules
@@ -76,14 +116,21 @@ class Certainty:
             return self._of_standard(space, name, absent.basis)
         if isinstance(space, ClassSpace) and any(map(_is_filled_in, space.lineage())):
             return False
+        if isinstance(space, ClassSpace) and self._is_in_damaged_neighbour(space, name):
+            return False
         if isinstance(space, ClassSpace) and absent.basis in (Basis.SELF, Basis.DECLARED):
             return self._stands_alone(space, name)
         return True
 
+    def _is_of_root(self, name: str) -> bool:
+        """Whether every object has such a member."""
+        roots = (standard(self._files.family, key) for key in self._rules.roots)
+        return any(root and is_found(root.member(name)) for root in roots)
+
     def _of_standard(self, space: StandardSpace, name: str, basis: Basis) -> bool:
         rules = self._rules
         roots = [standard(self._files.family, key) for key in rules.roots]
-        if space in roots or any(root and is_found(root.member(name)) for root in roots):
+        if space in roots or self._is_of_root(name):
             return False
         if rules.reopened or rules.imports == "package":
             return False
@@ -102,7 +149,14 @@ class Certainty:
     def _of_bare(self, module: Module, token: int, name: str) -> bool:
         rules, stream = self._rules, module.stream
         is_value = stream.role.item(token) in (Role.USE, Role.ASSIGNED)
-        if module.is_broken or not is_value or not re.match(rules.closed_names, name):
+        if not is_value or not re.match(rules.closed_names, name):
+            return False
+        if module.is_broken and _may_have_lost(module, name):
+            return False
+        if rules.imports == "crate" and macro_may_define(self._files, module, token, name):
+            return False
+        # A file of bare methods is a class too.
+        if module.language.semantics.implicit_receiver and self._is_of_root(name):
             return False
         if module.path.endswith(".d.ts") or self._has_auto_imports(module):
             return False

@@ -1,8 +1,7 @@
 """The uses that a change leaves behind when it renames or removes a definition."""
 
-import posixpath
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,8 @@ from codenat.semantics.answers import Absent, Namespace, is_found
 from codenat.semantics.index import Key
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Definition, Module
+from codenat.semantics.runtime import stem_of
+from codenat.semantics.survival import may_survive
 from codenat.syntax.stream import REFERRING, Role
 from codenat.syntax.tables import Flag, ScopeKind
 
@@ -95,6 +96,9 @@ class Change:
             if old and ((new := now.files.module(path)) or not now.files.exists(path))
         }
         self._lines = lru_cache(None)(self._lines_of)
+        self._may_survive = lru_cache(None)(
+            partial(may_survive, then=self._then, now=now, earlier=earlier)
+        )
 
     def stale_uses(self) -> list[StaleUse]:
         wanted: dict[str, set[str] | None] = {}  # By name: where to look, or None for anywhere.
@@ -109,8 +113,7 @@ class Change:
                     paths.add(path)
             wanted |= dict.fromkeys(edit.functions & defined)  # No old call meant a new function.
             if not self._now.files.exists(path):
-                folder, stem = posixpath.split(posixpath.splitext(path)[0])
-                wanted[posixpath.basename(folder) if stem == self._now.rules.index else stem] = None
+                wanted[stem_of(path, self._now.rules.index)] = None
         found = [
             use
             for name in sorted(wanted)[:_MOST_NAMES]
@@ -182,9 +185,7 @@ class Change:
         is_gone = not (files.paths(Key.DEFINES, name) or files.paths(Key.SETS, name))
         # A dependency may take the place of a deleted file, or a base class that of a method.
         is_own = then.role != Role.IMPORT and (successor or (not then.scope and files.exists(was)))
-        # What no longer parses may still be there.
-        is_gone &= not ((home := files.module(was)) and home.is_broken)
-        if is_moved or (is_gone and is_own):
+        if is_moved or (is_gone and is_own and not self._may_survive(then)):
             return StaleUse(module.path, token, was, successor, False)
         return None
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from codenat.semantics.answers import UNKNOWN, Absent, Answer, Namespace, Resolving, is_found
 from codenat.semantics.modules import Definition, Module
 from codenat.semantics.standard import StandardSpace, standard
-from codenat.syntax.tables import Flag, ScopeFlag
+from codenat.syntax.tables import Flag, ScopeFlag, ScopeKind
 
 _MOST_ANCESTORS = 100
 
@@ -21,8 +21,14 @@ class Body(NamedTuple):
         stream, scopes = self.module.stream, self.module.stream.scopes
         if scopes.flags.item(self.scope) & ScopeFlag.DYNAMIC_MEMBERS:
             return True
-        tokens = slice(scopes.first.item(self.scope), scopes.stop.item(self.scope))
-        return self.module.is_broken and bool(stream.unparsed[tokens].any())
+        if not self.module.is_broken:
+            return False
+        first, damage = scopes.first.item(self.scope), self.module.damage
+        tokens = slice(first, scopes.stop.item(self.scope))
+        errors = stream.unparsed[tokens]
+        if damage.is_contained:  # One inside a method hides only the names that it spells.
+            errors = errors & (stream.scopes.kind[stream.scope[tokens]] != ScopeKind.BLOCK)
+        return bool(errors.any() or damage.failed[first])
 
 
 class ClassSpace(Namespace):
@@ -80,6 +86,10 @@ class ClassSpace(Namespace):
         is_decorated = self.definition and self.definition.flags & Flag.DECORATED
         return bool(self._is_partial or is_decorated or any(b.is_dynamic for b in self.bodies))
 
+    def may_hide(self, name: str) -> bool:
+        """Whether a statement that did not parse, in one of the class's files, spells a name."""
+        return any(module.is_broken and name in module.damage.names for module, _ in self.bodies)
+
     def member(self, name: str) -> Answer:
         if name not in self._answers:
             own = self.own.get(self.module.rules.key(name))
@@ -93,7 +103,7 @@ class ClassSpace(Namespace):
             if isinstance(space, ClassSpace):
                 if key in space.own:
                     return self._model.followed(space.own[key])
-                is_open |= space.is_dynamic
+                is_open |= space.is_dynamic or space.may_hide(name)
             elif isinstance(space, StandardSpace):
                 if is_found(answer := space.member(name)):
                     return answer

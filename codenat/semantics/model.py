@@ -185,6 +185,8 @@ class SemanticModel:
             answer = self._shared.find(module, scope, name)
         if is_found(answer) or is_found(builtin := self.globals.member(name)):
             return answer if is_found(answer) else builtin
+        if module.is_broken and name in module.damage.names:
+            return Standard(name)  # What did not parse may define it, and it is no slip either.
         return UNKNOWN if is_open or answer is UNKNOWN else Absent(None)
 
     def _wildcards(self, module: Module, scope: int) -> list[Namespace | None]:

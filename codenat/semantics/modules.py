@@ -9,8 +9,9 @@ import numpy as np
 
 from codenat.languages import Language, containers, languages
 from codenat.semantics.rules import rules_of
+from codenat.syntax.damage import Damage, damage_of
 from codenat.syntax.scopes import DEEPEST
-from codenat.syntax.stream import Kind, Role, Stream
+from codenat.syntax.stream import Kind, Role, Stream, token_id
 from codenat.syntax.tables import Flag, ScopeKind
 
 _KEYWORD = Kind.KEYWORD.value
@@ -72,6 +73,10 @@ class Module:
     def member(self, scope: int, name: str) -> "Definition | None":
         rows = self.names_in(scope).get(self.rules.key(name))
         return Definition(self, rows) if rows else None
+
+    def defines(self, name: str) -> bool:
+        """Whether any scope of the file has a definition of a name."""
+        return bool((self.stream.definition_ids == np.uint64(token_id(name))).any())
 
     def bound(self, binding: int) -> "Definition":
         if not (own := self._bound.get(binding)):
@@ -135,6 +140,11 @@ class Module:
     def is_broken(self) -> bool:
         """Whether the parser gave up somewhere, and so may have missed a definition."""
         return bool(self.stream.unparsed.any())
+
+    @cached_property
+    def damage(self) -> Damage:
+        """What the file's syntax errors put in doubt."""
+        return damage_of(self.stream, self.language)
 
     @cached_property
     def exports(self) -> dict[str, tuple[int, ...]]:

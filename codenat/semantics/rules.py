@@ -19,8 +19,14 @@ class Rules:
     supers: list[str] = field(default_factory=list)
     wrappers: list[str] = field(default_factory=list)
     implied_members: list[str] = field(default_factory=list)
+    fallbacks: list[str] = field(default_factory=list)
+    setters: list[str] = field(default_factory=list)
+    global_objects: list[str] = field(default_factory=list)
+    installers: list[str] = field(default_factory=list)
+    module_tables: list[str] = field(default_factory=list)
     maker: str = ""
     protocols: str = ""
+    bare_calls: bool = False
     folded: bool = False
     macros: bool = False
     narrowing: bool = False

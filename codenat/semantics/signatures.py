@@ -88,6 +88,9 @@ def signature_of(
         return None
     if not all(each.is_function and each.body > 0 for each in rows):
         return None
+    # In C, a macro before a function's name is an error that leaves its parameters whole.
+    if any(n.module.damage.failed[n.token] for n in rows if not n.module.rules.macros):
+        return None
     found = [_signature(each, is_unbound) for each in rows]
     is_checked = len(found) > 1 or any(n.function.module.language.compiled for n in found)
     if arguments is not None and is_checked:

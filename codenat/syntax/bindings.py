@@ -105,6 +105,9 @@ class _Placement:
         semantics, before = self._semantics, self._tokens.spellings[each.token - 3 : each.token]
         if not semantics.implicit_receiver or self._kind[scope] != ScopeKind.CLASS:
             each.flags |= Flag.UNBOUND
+        if each.flags & Flag.FOREIGN:
+            each.flags |= Flag.UNBOUND
+            return -1
         if each.flags & Flag.EXPORTED or each.owner != NO_SPAN:
             return 0
         if self._tokens.spellings[each.token - 1] in semantics.accessors:

@@ -102,12 +102,27 @@ class Grammar:
         captures = spans_of(captured)
         # An error leaf is text that the parser's own lexer could not split.
         leaves = leaves[leaves[:, 2] < self._parsing.node_kind_count]
+        if root.has_error and len(gaps := _before_missing(root, leaves)):
+            captures["error"] = np.concatenate((captures.get("error", gaps[:0]), gaps))
         return Parse(root, leaves[:, :2], self._is_name[leaves[:, 2]], captures)
 
 
 @cache
 def grammar(language: Language) -> Grammar:
     return Grammar(language)
+
+
+def _before_missing(root: tree_sitter.Node, leaves: Ints) -> Ints:
+    """Return the span of the leaf before each token that the parser made up in order to go on."""
+    offsets, waiting = [], [root]
+    while waiting:
+        if not (node := waiting.pop()).is_error:
+            waiting += [child for child in node.children if child.has_error]
+            offsets += [node.start_byte] * node.is_missing
+    solid = leaves[leaves[:, 0] < leaves[:, 1], :2]
+    rows = solid[:, 0].searchsorted(offsets) - 1
+    spans: Ints = solid[rows[rows >= 0]]
+    return spans
 
 
 def _leaves(root: tree_sitter.Node) -> list[tree_sitter.Node | None]:

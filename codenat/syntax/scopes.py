@@ -61,7 +61,7 @@ def flag_scopes(scopes: Scopes, of_token: Ints, captured: Captured, spelled: Dyn
         flags[classes[classes > 0]] |= ScopeFlag.DYNAMIC_MEMBERS
     if captured["dynamic.exports"].size:
         flags[0] |= ScopeFlag.DYNAMIC_MEMBERS
-    if len(spelled.file):
+    if len(spelled.file) or captured["dynamic.file"].size:
         flags[0] |= both
 
 

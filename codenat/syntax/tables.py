@@ -43,6 +43,7 @@ class Flag:
     HOISTED = 1 << 14  # It belongs to its function, and not to its block.
     REUSED = 1 << 15  # If its function has a variable of that name, it is that one.
     OUTER = 1 << 16  # It is a variable of a scope further out.
+    FOREIGN = 1 << 17  # A member that is added to some other class, wherever it stands.
 
 
 class Scopes(NamedTuple):

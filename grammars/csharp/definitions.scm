@@ -5,7 +5,7 @@
 [
   (class_declaration name: (_) @class) (struct_declaration name: (_) @class)
   (interface_declaration name: (_) @class) (record_declaration name: (_) @class)
-  (enum_declaration name: (_) @class)
+  (enum_declaration name: (_) @class) (union_declaration name: (_) @class)
 ] @definition.class
 (type_parameter name: (identifier) @class)
 (base_list [(identifier) (generic_name) (qualified_name) (primary_constructor_base_type)] @base)
@@ -15,6 +15,10 @@
 ((parameter (modifier) @receiver name: (identifier) @name) (#eq? @receiver "this"))
 (parameter_list name: (identifier) @parameter @variadic)
 (implicit_parameter) @parameter
+((parameter (attribute_list) @optional name: (identifier) @name) (#match? @optional "Optional"))
+; The receiver of an extension block, and the properties that the block adds to its type.
+(receiver_parameter type: (_) @declared name: (identifier) @variable) @exported
+((extension_body (property_declaration name: (identifier) @name)) @foreign (#set! role "field"))
 
 (variable_declaration type: (_) @declared (variable_declarator name: (identifier) @variable ("=" . (_) @value)?))
 (property_declaration type: (_) @declared name: (identifier) @variable) @definition.function

@@ -8,12 +8,16 @@
 [
   (method_declaration) (constructor_declaration) (local_function_statement) (lambda_expression)
   (anonymous_method_expression) (operator_declaration) (indexer_declaration) (delegate_declaration)
+  (conversion_operator_declaration)
 ] @scope.function
-[(class_declaration) (struct_declaration) (interface_declaration) (record_declaration) (enum_declaration)] @scope.class
+[
+  (class_declaration) (struct_declaration) (interface_declaration) (record_declaration) (enum_declaration)
+  (union_declaration) (extension_declaration)
+] @scope.class
 [(block) (for_statement) (foreach_statement) (catch_clause) (using_statement)] @scope.block
 
 (variable_declaration type: (identifier) @type)
-(parameter type: (identifier) @type)
+[(parameter type: (identifier) @type) (receiver_parameter type: (identifier) @type)]
 (object_creation_expression type: (identifier) @type)
 (method_declaration returns: (identifier) @type)
 (property_declaration type: (identifier) @type)
@@ -37,6 +41,7 @@
 (goto_statement (identifier) @label)
 (labeled_statement (identifier) @label)
 (preproc_if condition: (_) @label)
+[(preproc_pragma) (extern_alias_directive) (calling_convention)] @label
 
 (assignment_expression left: (identifier) @assigned)
 (using_directive) @import
@@ -66,4 +71,4 @@
 ; Another file, perhaps a generated one, holds the rest.
 ((modifier) @dynamic.members (#eq? @dynamic.members "partial"))
 (enum_declaration "enum" @dynamic.members)
-(record_declaration "record" @dynamic.members)
+[(record_declaration "record" @dynamic.members) (union_declaration "union" @dynamic.members)]

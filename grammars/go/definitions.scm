@@ -14,6 +14,13 @@
 
 (parameter_declaration name: (identifier) @parameter type: (_) @declared)
 (variadic_parameter_declaration name: (identifier) @parameter) @variadic
+; A parameter without a name still has a place.
+([
+  (function_declaration parameters: (parameter_list (parameter_declaration !name) @name))
+  (method_declaration parameters: (parameter_list (parameter_declaration !name) @name))
+  (method_elem parameters: (parameter_list (parameter_declaration !name) @name))
+] (#set! role "parameter") (#set! name "{}"))
+((variadic_parameter_declaration !name) @name @variadic (#set! role "parameter") (#set! name "{}"))
 (method_declaration receiver: (_) @name @receiver)
 ; The caller reads a named result.
 (_ result: (parameter_list (parameter_declaration name: (identifier) @name) @exported))

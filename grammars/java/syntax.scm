@@ -46,4 +46,5 @@
   (#match? @_callee "Throw"))
 (enum_declaration "enum" @dynamic.members)
 ; Lombok writes members.
-((marker_annotation name: (identifier) @dynamic.members) (#any-of? @dynamic.members "Getter" "Setter" "With"))
+([(marker_annotation name: (_) @dynamic.members) (annotation name: (_) @dynamic.members)]
+  (#match? @dynamic.members "^(lombok\\..*|Getter|Setter|With|Delegate)$"))

@@ -14,6 +14,7 @@
 (variadic_parameter name: (_) @parameter) @variadic @keywords
 (property_promotion_parameter type: (_)? @declared name: (_) @parameter default_value: (_)? @optional) @exported
 ((property_promotion_parameter type: (_)? @declared name: (_) @name) (#set! role "field") (#set! prefix "$"))
+((property_hook (name) @name) @exported (#eq? @name "set") (#set! role "variable") (#set! name "$value"))
 
 (assignment_expression left: (variable_name) @variable right: (_) @value)
 (assignment_expression left: [
@@ -35,6 +36,8 @@
   (#any-of? @_callee "preg_match" "preg_match_all" "exec" "similar_text"))
 ((function_call_expression function: (name) @_callee arguments: (arguments . (_) . (argument (variable_name) @variable @element)))
   (#any-of? @_callee "parse_str" "exec" "system" "passthru"))
+((function_call_expression function: (name) @_callee arguments: (arguments . (argument (variable_name) @variable @element)))
+  (#any-of? @_callee "headers_sent" "pcntl_wait"))
 ((function_call_expression function: (name) @_callee arguments: (arguments (argument [(string) (encapsed_string) (array_creation_expression)] @reads)))
   (#eq? @_callee "compact") (#set! prefix "$"))
 ((dynamic_variable_name (name) @reads) (#set! prefix "$"))

@@ -10,7 +10,7 @@
   (nullsafe_member_access_expression) (function_call_expression)
 ] @code)
 
-[(function_definition) (method_declaration) (anonymous_function) (arrow_function)] @scope.function
+[(function_definition) (method_declaration) (anonymous_function) (arrow_function) (property_hook)] @scope.function
 [
   (class_declaration) (interface_declaration) (trait_declaration) (enum_declaration)
 ] @scope.class
@@ -30,6 +30,7 @@
 (class_constant_access_expression "::" (name) @member)
 (argument name: (name) @key)
 [(goto_statement) (named_label_statement) (declare_directive)] @label
+(property_hook (name) @label)
 
 (augmented_assignment_expression left: (variable_name) @assigned)
 (namespace_use_declaration) @import

@@ -52,6 +52,15 @@
 ((if_statement condition: (_) @_test) @may_fail (#match? @_test "hasattr|version_info|PY_?[23]"))
 ((class_definition superclasses: (argument_list (keyword_argument) @dynamic.members))
   (#not-match? @dynamic.members "ABCMeta|^total"))
-((module (function_definition name: (identifier) @dynamic.exports)) (#eq? @dynamic.exports "__getattr__"))
 ((subscript value: (attribute) @dynamic.exports) (#eq? @dynamic.exports "sys.modules"))
+((subscript value: (attribute) @_table subscript: (identifier) @dynamic.file)
+  (#eq? @_table "sys.modules") (#eq? @dynamic.file "__name__"))
+((decorator) @dynamic.file (#match? @dynamic.file "\\bglobal_enum$"))
+; A package whose modules may lie in other folders, and a module that has itself filled in.
+((assignment left: (identifier) @dynamic.exports) (#eq? @dynamic.exports "__path__"))
+((augmented_assignment left: (identifier) @dynamic.exports) (#eq? @dynamic.exports "__path__"))
+((expression_statement (call function: (attribute object: (identifier) @dynamic.exports)))
+  (#eq? @dynamic.exports "__path__"))
+((expression_statement (call arguments: (argument_list . (identifier) @dynamic.exports)))
+  (#eq? @dynamic.exports "__name__"))
 (exec_statement) @dynamic.names

@@ -26,7 +26,7 @@
   (#set! role "parameter") (#set! name "..."))
 
 (assignment left: [(identifier) @reused (constant)] @variable right: (_) @value)
-(operator_assignment left: (identifier) @variable @reused operator: "||=")
+(operator_assignment left: (identifier) @variable @reused operator: ["||=" "&&="])
 ([
   (left_assignment_list (identifier) @variable)
   (destructured_left_assignment (identifier) @variable)
@@ -34,6 +34,8 @@
   (exception_variable (identifier) @variable)
   (for pattern: (identifier) @variable)
   (array_pattern (identifier) @variable)
+  (parenthesized_pattern (identifier) @variable)
+  (alternative_pattern (identifier) @variable)
   (find_pattern (identifier) @variable)
   (as_pattern name: (identifier) @variable)
   (keyword_pattern value: (identifier) @variable)

@@ -17,8 +17,9 @@
 (mod_item name: (identifier) @class body: (_)) @namespace
 
 (parameter pattern: (identifier) @parameter type: (_) @declared)
-((parameter pattern: [(tuple_pattern) (tuple_struct_pattern) (struct_pattern) (reference_pattern) "_"] @name)
-  (#set! role "parameter") (#set! name "{}"))
+; Any other pattern holds a parameter's place.
+((parameter pattern: _ @name) (#not-match? @name "^(r#)?(_?[^\\W_]|__)\\w*$") (#set! role "parameter") (#set! name "{}"))
+((variadic_parameter) @name @variadic (#set! role "parameter") (#set! name "..."))
 [(self_parameter (self) @parameter) (parameter pattern: (self) @parameter)]
 (closure_parameters (identifier) @parameter)
 
@@ -34,6 +35,7 @@
   (let_condition pattern: (identifier) @variable)
   (tuple_pattern (identifier) @variable)
   (tuple_struct_pattern "(" (identifier) @variable)
+  (or_pattern (identifier) @variable)
   (slice_pattern (identifier) @variable)
   (match_pattern . (identifier) @variable)
   (captured_pattern . (identifier) @variable)

@@ -23,13 +23,14 @@
 (optional_parameter [pattern: (identifier) name: (identifier)] @parameter type: (type_annotation (_) @declared)?) @optional
 ([(required_parameter pattern: [(object_pattern) (array_pattern)] @name) (optional_parameter pattern: [(object_pattern) (array_pattern)] @name)]
   (#set! role "parameter") (#set! name "{}"))
-((required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name type: (type_annotation (_) @declared)?)
+((required_parameter [(accessibility_modifier) (override_modifier) "readonly"] pattern: (identifier) @name type: (type_annotation (_) @declared)?)
   (#set! role "field") (#set! pattern ".+"))
-((optional_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name) (#set! role "field") (#set! pattern ".+"))
+((optional_parameter [(accessibility_modifier) (override_modifier) "readonly"] pattern: (identifier) @name) (#set! role "field") (#set! pattern ".+"))
 (index_signature name: (identifier) @parameter)
 
 (variable_declarator name: (identifier) @name type: (type_annotation (_) @declared))
 (assignment_expression "using" left: (identifier) @variable)
+((sequence_expression (assignment_expression left: (identifier) @variable)) @_list (#match? @_list "^(await )?using "))
 (public_field_definition name: [(property_identifier) (private_property_identifier)] @field type: (type_annotation (_) @declared)? value: (_)? @value)
 (property_signature name: (property_identifier) @field type: (type_annotation (_) @declared)?)
 (enum_body (property_identifier) @variable)

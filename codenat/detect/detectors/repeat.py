@@ -6,11 +6,13 @@ from enum import IntEnum
 import numpy as np
 
 from codenat.arrays import Hashes, Ints, combine, run_starts
+from codenat.detect import idioms
 from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause
-from codenat.detect.logic import chains, may_vary
+from codenat.detect.logic import chains, unevaluated
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.rules import Hit, on_line, proposals_of, quoted
+from codenat.detect.variation import Variation, variation_of
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag, ScopeKind
 
@@ -55,6 +57,12 @@ def _hit(
     is_comparison = operator[:1] in ("=", "!", "<", ">", "i")
     on_first_line = [each for each in words if code.line[each] == code.line[other.start]]
     has_directive = code.kind[between] == Kind.LAYOUT
+    variation = Variation.STEADY
+    if rule not in (Rule.BRANCH, Rule.METHOD):
+        variation = variation_of(context, other)
+    # To ask a question twice is seldom meant, but to compare or subtract two results often is.
+    is_asked = is_logical or rule in (Rule.IN_CHAIN, Rule.CONDITION)
+    module, token = context.names.locate(other.start)
     return Hit(
         rule,
         on_first_line[-1] if on_first_line else other.start,
@@ -78,13 +86,22 @@ def _hit(
                 rule != Rule.BRANCH
                 and code.spelled("++", "--", "await", "yield", "<-", "=")[tokens].any()
             ),
+            "reads from a stream": rule != Rule.BRANCH
+            and module.language.folder == "cpp"
+            and code.spelling(other.start + 1) == ">>"
+            and code.kind[other.stop - 1] == Kind.NAME,
             "not parsed": bool(code.unparsed[one.start : other.stop].any())
+            or bool(module.damage.failed[token])
             or code.spelling(other.stop) == "!",
-            "advances": rule != Rule.BRANCH and may_vary(context, other),
+            "each time it may have another value": variation
+            >= (Variation.VARIES if is_asked else Variation.OPAQUE),
+            "never evaluated": bool(context.shared(unevaluated)[other.start]),
             "a preprocessor chooses": context.model.rules.macros and bool(has_directive.any()),
             **guards,
         },
-        is_certain=rule in (Rule.OPERAND, Rule.CONDITION, Rule.METHOD),
+        is_certain=rule in (Rule.OPERAND, Rule.CONDITION, Rule.METHOD)
+        and variation == Variation.STEADY
+        and not module.damage.doubtful[token],
     )
 
 
@@ -97,31 +114,6 @@ def _may_differ(context: DetectorContext, span: range) -> bool:
     return bool(is_bare[-2:].any())
 
 
-def _tests_for_nan(context: DetectorContext, one: range, other: range) -> bool:
-    """`x != x` does. So may `a.x != a.x`, unless its line compares other things too."""
-    code = context.code
-    compares = (*code.keywords.equal, *code.keywords.unequal)
-    if code.spelling(one.stop) not in compares:
-        return False
-    line = slice(*code.line.searchsorted([code.line[one.stop], code.line[one.stop] + 1]))
-    is_alone = np.count_nonzero(code.spelled(*compares)[line]) == 1
-    is_unequal = code.spelling(one.stop) in code.keywords.unequal
-    return len(other) == 1 or (
-        is_alone and is_unequal and not code.invocations.is_callee[line].any()
-    )
-
-
-def _counterpart(context: DetectorContext, position: int) -> str | None:
-    """In a function of two objects, return the one that does not stand at a position."""
-    code, table = context.code, context.code.definitions
-    function = code.function[code.scope[position]]
-    own = table.token[(table.role == Role.PARAMETER) & (table.scope == function)].tolist()
-    names, name = list(map(code.spelling, own)), code.spelling(position)
-    if name not in names and name in code.semantics.receivers:
-        names.append(name)
-    return names[names[0] == name] if len(names) == 2 and name in names else None
-
-
 def _sides(context: DetectorContext) -> Iterator[Hit]:
     code, words = context.code, context.code.keywords
     for rule, table in ((Rule.OPERAND, code.operations), (Rule.ASSIGNMENT, code.assignments)):
@@ -129,26 +121,35 @@ def _sides(context: DetectorContext) -> Iterator[Hit]:
         same &= code.spelled(*(words.idle_operators if rule == Rule.OPERAND else "="))[
             table.left_stop
         ]
+        same &= context.wanted[table.right_first] | context.wanted[table.right_stop - 1]
         for a, b, c, d in np.transpose(table)[same].tolist():
             one, other, operator = range(a, b), range(c, d), code.spelling(b)
             guards = {
                 "has no name": not (code.kind[c:d] == Kind.NAME).any(),
-                "tests for NaN": _tests_for_nan(context, one, other),
+                "tests for NaN": idioms.tests_for_nan(context, one, other),
                 "makes a NaN": operator in ("/", "-")
                 and (code.spelling(a) == "(" or (len(one) == 1 and context.model.rules.macros)),
-                "tests an operator": bool(context.in_test[c]),
+                "tests an operator": idioms.is_in_test(context, c),
+                "each is a new object": code.spelling(a) in ("[", "{")
+                or code.spelling(d - 1) == "}",
                 "each call may give another value": _may_differ(context, other),
             }
             if rule == Rule.OPERAND:
                 claim = f"{quoted(context, other)} stands on both sides of `{operator}`"
+                guards["coerces or clears"] = idioms.coerces(context, one, other)
+                guards["the operator is overloaded"] = idioms.is_overloaded(context, one, other)
             else:
                 claim = f"{quoted(context, other)} is assigned to itself"
                 is_local = code.scopes.kind[code.scope[a]] >= ScopeKind.FUNCTION
                 guards["copies an outer name"] = len(one) == 1 and (
                     not is_local or code.role[a] == Role.KEY
                 )
+                guards["the assignment has an effect"] = idioms.triggers(context, one)
             hit = _hit(context, rule, one, other, claim, guards)
-            meant = _counterpart(context, c) if rule == Rule.OPERAND and len(other) > 1 else None
+            if rule == Rule.OPERAND and idioms.may_test_for_nan(context, one, other):
+                hit = hit._replace(is_certain=False)
+            is_path = rule == Rule.OPERAND and len(other) > 1
+            meant = idioms.counterpart(context, c) if is_path else None
             if meant and not code.spelled(meant)[c:d].any():  # Or `x > y` would become `y > y`.
                 hit = hit._replace(span=range(c, c + 1), edit=(meant,), evidence=[Clause(claim)])
             yield hit
@@ -227,6 +228,8 @@ def _branches(context: DetectorContext) -> Iterator[Hit]:
         a, b = (range(table.branch_first[n], table.branch_stop[n]) for n in (row, row + 1))
         guards = {"empty": not (code.kind[b.start : b.stop] != Kind.PUNCTUATION).any()}
         guards["a test may only try the condition"] = bool(context.in_test[b.start])
+        condition = range(table.first[row], table.stop[row])
+        guards["a type or a comment differs"] = idioms.differs_unseen(context, condition, a, b)
         yield _hit(context, Rule.BRANCH, a, b, "both branches are the same", guards)
 
 

@@ -1,0 +1,176 @@
+"""Names that no definition shows: those that are set at run time, or that a macro makes."""
+
+import posixpath
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from codenat.semantics.files import MOST_FILES, Files
+from codenat.semantics.index import Key
+from codenat.semantics.modules import Module
+from codenat.semantics.rules import rules_of
+from codenat.semantics.standard import standard_globals
+from codenat.syntax.stream import Kind, Role
+from codenat.syntax.tables import ScopeFlag, ScopeKind
+
+_REACH = 4  # Tokens between a setter and its object, as in `setattr(shop.Basket, ...)`.
+_LONGEST_SUBSCRIPT = 8
+_LONGEST_PASTING, _SHORTEST_PIECE = 16, 3  # Tokens of a macro's call; letters of an argument.
+
+
+def as_strings(name: str) -> list[str]:
+    """Return the spellings of the strings and symbols that hold just a name."""
+    return [f'"{name}"', f"'{name}'", f":{name}"]
+
+
+def stem_of(path: str, index: str) -> str:
+    """Return the name by which a file is imported. An index file goes by its folder's."""
+    folder, stem = posixpath.split(posixpath.splitext(path)[0])
+    return posixpath.basename(folder) if stem == index else stem
+
+
+def is_piece_of(word: str, name: str) -> bool:
+    """Whether a macro could paste a name together from one of its arguments."""
+    return len(word) >= _SHORTEST_PIECE and word in name
+
+
+class RuntimeNames:
+    """Finds the files that set members by name, as `setattr` and `Object.assign` do.
+
+    A name is excused only if such a file sets members of the very object, and the name is there to
+    be set. So a misspelling, which stands nowhere else, is still absent.
+    """
+
+    def __init__(self, files: Files) -> None:
+        self._files, self._rules = files, rules_of(files.family)
+        self._setting = lru_cache(None)(self._find_setting)
+        self.is_global = lru_cache(None)(self._is_global)
+
+    def _is_global(self, module: Module, name: str) -> bool:
+        """Whether another file may put a bare name among the builtins, or into this module."""
+        rules = self._rules
+        owners = list(rules.global_objects)
+        if rules.imports == "dotted":  # A module's attributes are its globals.
+            owners.append(stem_of(module.path, rules.index))
+        return (
+            any(self._is_assigned(owner, name) for owner in owners)
+            or any(self._hands_over(other, name) for n in owners for other in self._setting(n))
+            or any(self._calls_installer(other) for other in self._naming(name))
+        )
+
+    def is_member(self, owner: str, name: str, is_class: bool) -> bool:
+        """Whether some file may add a member to a class or module. A class may take a mixin's."""
+        setting = self._setting(owner)
+        if is_class and setting and self._files.paths(Key.DEFINES, name):
+            return True
+        return any(self._hands_over(n, name) or (is_class and n.defines(name)) for n in setting)
+
+    def is_registered(self, module_name: str) -> bool:
+        """Whether a file may put a module into the table of imports, as Python's `sys.modules`."""
+        holders = self._users(as_strings(module_name))
+        return bool(holders and holders & self._users(self._rules.module_tables))
+
+    def _users(self, spellings: Collection[str]) -> set[str]:
+        return {path for each in spellings for path in self._files.paths(Key.USES, each)}
+
+    def _modules(self, paths: set[str]) -> Iterator[Module]:
+        return self._files.modules(sorted(paths)[:MOST_FILES])
+
+    def _naming(self, name: str) -> Iterator[Module]:
+        """Yield the files that have an installer's name, and another as a string or a key."""
+        installing = self._users(self._rules.installers)
+        holders = installing and installing & self._users([name, *as_strings(name)])
+        return (module for module in self._modules(holders) if _gives(module, name))
+
+    def _calls_installer(self, module: Module) -> bool:
+        tokens = np.flatnonzero(module.stream.among(self._rules.installers)).tolist()
+        return any(module.spelling(token + 1) in ("(", ":") for token in tokens)
+
+    def _is_assigned(self, owner: str, name: str) -> bool:
+        """Whether some file holds `owner.name = ...`."""
+        holders = set(self._files.paths(Key.SETS, name))
+        for module in self._modules(holders and holders & self._users([owner])):
+            member = module.member(-1, name)
+            receivers = {module.spelling(n.token - 2) for n in member.each()} if member else set()
+            if not receivers.isdisjoint(_aliases(module, owner)):
+                return True
+        return False
+
+    def _find_setting(self, owner: str) -> list[Module]:
+        """Return the files that set some member of an object without naming it in the syntax."""
+        holders = self._users([owner]) if self._rules.setters else set()
+        # The files with a setter come first, in case there are too many to read.
+        first = sorted(holders & self._users(self._rules.setters))
+        rest = sorted(holders.difference(first)) if owner in self._rules.global_objects else []
+        modules = self._files.modules([*first, *rest][:MOST_FILES])
+        return [module for module in modules if self._sets(module, owner)]
+
+    def _sets(self, module: Module, owner: str) -> bool:
+        stream = module.stream
+        is_setter = stream.among(setters := self._rules.setters)
+        for token in np.flatnonzero(stream.among(_aliases(module, owner))).tolist():
+            after = token + 1 + 2 * (module.spelling(token + 2) == "prototype")
+            following = module.spelling(after)
+            if following in (",", ")"):
+                is_set = bool(is_setter[max(token - _REACH, 0) : token].any())
+            elif following == "[":
+                ahead = "".join(map(module.spelling, range(after, after + _LONGEST_SUBSCRIPT)))
+                is_set = "]=" in ahead and "]==" not in ahead
+            else:
+                is_set = module.is_qualified(after + 1) and module.spelling(after + 1) in setters
+            if is_set:
+                return True
+        return False
+
+    def _hands_over(self, module: Module, name: str) -> bool:
+        """Whether a file has a name to set: one that it gives, defines or imports wholesale."""
+        if _gives(module, name) or module.member(0, name):
+            return True
+        definers = self._files.paths(Key.DECLARES, name)
+        stems = {stem_of(path, self._rules.index) for path in definers if path != module.path}
+        return not stems.isdisjoint(module.stream.words)
+
+
+def _aliases(module: Module, owner: str) -> list[str]:
+    """Return an object's name, and those under which a file imports it."""
+    stream, table = module.stream, module.stream.definitions
+    return [owner] + [
+        stream.name(table.name.item(row))
+        for row, imports in module.imports.items()
+        if row >= 0 and (imports[0].member or imports[0].module.rpartition(".")[2]) == owner
+    ]
+
+
+def _gives(module: Module, name: str) -> bool:
+    """Whether a file has a name as a string, a symbol or a key."""
+    stream = module.stream
+    is_key = np.isin(stream.role, (Role.KEY, Role.METHOD))
+    is_key[stream.items.first[stream.items.is_key > 0]] = True
+    return bool((stream.among(as_strings(name)) | (stream.spelled(name) & is_key)).any())
+
+
+def macro_may_define(files: Files, module: Module, token: int, name: str) -> bool:
+    """Whether a call such as Rust's `getter!(name)`, in sight of a token, may define a name.
+
+    Any macro may define items, and one of the project's own may paste their names together. In a
+    function, a macro of a dependency is taken to define no more than its first argument.
+    """
+    stream, scopes = module.stream, module.stream.scopes
+    around = list(module.outwards(stream.scope.item(token)))
+    calls = (scopes.flags & ScopeFlag.DYNAMIC_NAMES > 0) & np.isin(scopes.parent, around)
+    for scope in np.flatnonzero(calls & (scopes.kind == ScopeKind.BLOCK)).tolist():
+        tokens = range(scopes.first.item(scope), scopes.stop.item(scope))
+        is_local = any(scopes.kind[n] == ScopeKind.FUNCTION for n in module.outwards(scope))
+        is_own = bool(files.paths(Key.DECLARES, macro := module.spelling(tokens.start)))
+        if is_local and (token < tokens.stop or macro in standard_globals(files.family).names()):
+            continue
+        if is_local and not is_own:
+            tokens = tokens[:4]  # As far as `name` in `bind!(name)`.
+        if stream.spelled(name)[tokens.start : tokens.stop].any():
+            return True
+        if is_own and not is_local and len(tokens) <= _LONGEST_PASTING:
+            words = (module.spelling(n) for n in tokens[1:] if stream.kind[n] == Kind.NAME)
+            if any(is_piece_of(word, name) for word in words):
+                return True
+    return False
