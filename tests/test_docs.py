@@ -45,7 +45,8 @@ def test_each_command_has_a_valid_example_and_a_place_in_the_docs(names, command
 def test_the_docs_have_valid_commands_every_setting_and_no_broken_link():
     shell = "".join(re.findall(r"(?s)```sh\n(.*?)```", DOCS))
     assert len([parse(line) for line in re.findall(r"(?m)^codenat .*", shell)]) > 15
-    assert all(f"| `{name.replace('_', '-')}` |" in DOCS for name in vars(Settings()))
+    keys = vars(Settings()).keys() - {"warnings"}
+    assert all(f"| `{name.replace('_', '-')}` |" in DOCS for name in keys)
     for page in PAGES:
         for link, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / link if link else page

@@ -101,10 +101,10 @@ def test_a_split_is_seeded_and_keeps_duplicates_together():
 
 def test_a_repository_is_lexed_split_and_written_as_text(repo):
     repo.commit("Add", baskets(40) | {"vendor/x.py": "vendored = 1", "a.go": "package main"})
-    ok(repo.path, "lm train . --language python --split train --seed 1 --model cache -o ../m")
-    ok(repo.path, "lm text . --language python --split test --seed 1 -o ../test.txt.gz")
+    ok(repo.path, "lm train . --language python --split train --split-seed 1 --model cache -o ../m")
+    ok(repo.path, "lm text . --language python --split test --split-seed 1 -o ../test.txt.gz")
     lexed = repo.json(
-        "lm", "eval", "../m", ".", "--language", "python", "--split", "test", "--seed", "1"
+        "lm", "eval", "../m", ".", "--language", "python", "--split", "test", "--split-seed", "1"
     )
     assert lexed == repo.json("lm", "eval", "../m", "../test.txt.gz", "--text")
     assert 0 == lexed["seen_documents"] < lexed["documents"] < 12

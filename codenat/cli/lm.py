@@ -1,6 +1,7 @@
 """The commands that train, compare and convert language models."""
 
 import gc
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -8,16 +9,21 @@ import click
 
 from codenat.cli import lm_options, networks, options
 from codenat.cli.console import progress_bar, warn, write
+from codenat.cli.outputs import require_harmless, tell
 from codenat.cores import launched
+from codenat.files import is_stream
 from codenat.judge.evaluation import evaluated, is_pretrained
 from codenat.lm import Corpus, Model, load, load_arpa, training
-from codenat.lm.comparison import compared
+from codenat.lm.comparison import Comparison, compared
 from codenat.lm.recipe import RULES, Recipe
 from codenat.lm.text import escape, write_text
 from codenat.models.variants import DYNAMIC_RATE
 from codenat.progress import Progress
 from codenat.reports.data import to_json
 from codenat.reports.models import Stored, comparison_json, comparison_text, stored_text
+from codenat.reports.tables import delimited, figure_rows, token_rows
+
+_DELIMITERS = {".tsv": "\t", ".csv": ","}
 
 
 def _keep(model: Model, output: Path, form: str) -> None:
@@ -26,9 +32,36 @@ def _keep(model: Model, output: Path, form: str) -> None:
 
 
 def _announce(output: Path, description: str, vocabulary: int, notes: list[str], form: str) -> None:
-    stored = Stored(str(output), description, vocabulary, output.stat().st_size, notes)
+    size = 0 if is_stream(output) else output.stat().st_size
+    stored = Stored(str(output), description, vocabulary, size, notes)
     warn(notes)
-    write(to_json(stored) if form == "json" else stored_text(stored))
+    tell(to_json(stored) if form == "json" else stored_text(stored), beside=output)
+
+
+def _checkpoint(output: Path, recipe: Recipe) -> Path | None:
+    """Return where a network's training keeps its state. A stream has no place beside it."""
+    if not recipe.is_neural or is_stream(output):
+        return None
+    checkpoint = output.with_name(f"{output.name}.checkpoint")
+    for file in training.checkpoints(checkpoint, recipe):
+        require_harmless(file)
+    return checkpoint
+
+
+def _write_comparison(
+    comparison: Comparison, per_token: bool, form: str, output: Path | None
+) -> None:
+    """Write the figures. A table for programs stands alone, so the summary goes elsewhere."""
+    delimiter = _DELIMITERS.get(output.suffix.lower()) if output else None
+    if form == "json":
+        write(comparison_json(comparison, per_token), output)
+    elif per_token or delimiter:
+        rows = token_rows(comparison) if per_token else figure_rows(comparison)
+        write(delimited(rows, delimiter or "\t"), output)
+        sys.stdout.flush()
+        tell(comparison_text(comparison), beside=output)
+    else:
+        write(comparison_text(comparison), output)
 
 
 def _read(
@@ -81,6 +114,7 @@ def train(
     text: bool,
     language: str | None,
     split: str | None,
+    split_seed: int | None,
     cluster: str | None,
     form: str,
     output: Path,
@@ -106,26 +140,26 @@ def train(
             "This run does neither: leave it out."
         )
     if recipe.model == "bimodal":
-        if text or split or dev:
+        if text or split or dev or split_seed is not None:
             raise click.UsageError(
                 "--model bimodal reads source files, and holds some out itself: "
-                "leave out --text, --split and --dev."
+                "leave out --text, --split, --split-seed and --dev."
             )
         _train_bimodal(corpora, language, recipe, output, form)
         return
-    checkpoint, is_first = output.with_name(f"{output.name}.checkpoint"), not launched()[0]
+    checkpoint, is_first = _checkpoint(output, recipe), not launched()[0]
     gc.enable()  # A long run does make cycles.
     with progress_bar(is_first) as progress:
         corpus = _read(corpora, text, language, progress, for_lexing)
         held = _read(dev, text, language, progress, for_lexing) if dev else None
         if split == "train" and recipe.needs_dev and not dev:
-            held = corpus.split(recipe.seed).dev or None
-        part = lm_options.part(corpus, split, recipe.seed if split else None)
-        given |= {"model": recipe.model, "checkpoint": checkpoint if recipe.is_neural else None}
+            held = corpus.split(split_seed or 0).dev or None
+        part = lm_options.part(corpus, split, split_seed)
+        given |= {"model": recipe.model, "checkpoint": checkpoint}
         model = training.train(part, **given, dev=held, progress=progress, cluster=for_counting)
     if is_first:
         _keep(model, output, form)
-        for each in training.checkpoints(checkpoint, recipe) * recipe.is_neural:
+        for each in training.checkpoints(checkpoint, recipe) if checkpoint else ():
             each.unlink(missing_ok=True)
 
 
@@ -133,7 +167,7 @@ def train(
 @lm_options.model_file
 @lm_options.corpora
 @click.option("--mrr", is_flag=True, help="Also give top-k accuracy and MRR, which take longer.")
-@click.option("--tokens", "per_token", is_flag=True, help="Also list each token's bits.")
+@click.option("--tokens", "per_token", is_flag=True, help="List each token's bits, as a table.")
 @click.option(
     "--compare", type=options.PATH, metavar="FILE", multiple=True, help="Put this model beside it."
 )
@@ -143,7 +177,6 @@ def train(
 )
 @click.option("--any-vocabulary", is_flag=True, help="Compare even if the vocabularies differ.")
 @lm_options.corpus_options
-@lm_options.seed
 @options.formats()
 @options.output
 def evaluate(
@@ -158,7 +191,7 @@ def evaluate(
     text: bool,
     language: str | None,
     split: str | None,
-    seed: int | None,
+    split_seed: int | None,
     form: str,
     output: Path | None,
 ) -> None:
@@ -182,14 +215,14 @@ def evaluate(
         rate = DYNAMIC_RATE if dynamic_rate is None else dynamic_rate
         models[str(file)] = models[str(file)].dynamic(rate)
     with progress_bar() as progress:
-        corpus = lm_options.part(_read(corpora, text, language, progress), split, seed)
+        corpus = lm_options.part(_read(corpora, text, language, progress), split, split_seed)
         comparison = compared(models, corpus, mrr, any_vocabulary, progress)
         for path in pretrained:
             comparison.entries.insert(
                 paths.index(path), evaluated(path.as_posix(), corpus, progress)
             )
     warn(comparison.warnings)
-    write((comparison_json if form == "json" else comparison_text)(comparison, per_token), output)
+    _write_comparison(comparison, per_token, form, output)
 
 
 @lm.command()
@@ -205,6 +238,7 @@ def mix(
     text: bool,
     language: str | None,
     split: str | None,
+    split_seed: int | None,
     seed: int,
     form: str,
     output: Path,
@@ -219,11 +253,7 @@ def mix(
     lm_options.spare(output, *files, *dev)
     models = list(map(load, files))
     with progress_bar() as progress:
-        held = lm_options.part(
-            _read(dev, text, language, progress),
-            split,
-            seed if split else None,
-        )
+        held = lm_options.part(_read(dev, text, language, progress), split, split_seed)
         model = training.mix(models, held, seed=seed, progress=progress)
     _keep(model, output, form)
 
@@ -260,14 +290,13 @@ def import_(file: Path, form: str, output: Path) -> None:
 @lm.command("text")
 @lm_options.corpora
 @lm_options.corpus_options
-@lm_options.seed
 @lm_options.output_file
 def as_text(
     corpora: tuple[Path, ...],
     text: bool,
     language: str | None,
     split: str | None,
-    seed: int | None,
+    split_seed: int | None,
     output: Path,
 ) -> None:
     """Write a corpus as other toolkits read it.
@@ -279,7 +308,7 @@ def as_text(
 
     lm_options.spare(output, *corpora)
     with progress_bar() as progress:
-        corpus = lm_options.part(_read(corpora, text, language, progress), split, seed)
+        corpus = lm_options.part(_read(corpora, text, language, progress), split, split_seed)
     words = {word: escape(word) for word in corpus._words.values()}
     write_text(output, "".join(" ".join(map(words.__getitem__, each)) + "\n" for each in corpus))
 

@@ -16,7 +16,6 @@ _PARTS = ("train", "dev", "test")
 corpora = click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True, type=options.PATH)
 model_file = click.argument("file", type=options.PATH)
 output_file = options.file_option("-o", "--output", text="The file to write.", required=True)
-seed = click.option("--seed", type=int, metavar="N", help="Seeds the split.  [default: 0]")
 text = click.option(
     "--text", is_flag=True, help="Read tokens separated by white space, a document a line."
 )
@@ -24,6 +23,7 @@ text = click.option(
 
 def corpus_options(command: _Command) -> _Command:
     for option in (
+        click.option("--split-seed", type=int, metavar="N", help="Seeds the split.  [default: 0]"),
         click.option("--split", type=click.Choice(_PARTS), help="Use this part of an 8:1:1 split."),
         click.option("--language", metavar="NAME", help="Read this language's files alone."),
         text,
@@ -55,19 +55,21 @@ def recipe(command: _Command) -> _Command:
 
 
 def part(corpus: Corpus, split: str | None, seed: int | None) -> Corpus:
+    """Return the part that --split and --split-seed choose."""
     if not split:
         if seed is not None:
-            raise Error("--seed chooses a split here: add --split, or leave it out")
+            raise Error("--split-seed chooses a split: add --split, or leave it out")
         return corpus
     chosen: Corpus = getattr(corpus.split(seed or 0), split)
     if not len(chosen):
         raise Error(
-            f"the {split} part of the split is empty: give more documents, or another --seed"
+            f"the {split} part of the split is empty: give more documents, or another --split-seed"
         )
     return chosen
 
 
 def spare(output: Path | None, *inputs: Path) -> None:
+    """Refuse an output that is one of the command's inputs."""
     if (
         output
         and output.exists()

@@ -19,8 +19,8 @@ _OUR_PAGE = '<meta name="generator" content="codenat'
 
 
 def tell(text: str, beside: Path | None) -> None:
-    """Print what goes with an output file: on standard error, if the file took standard output."""
-    (sys.stderr if beside and descriptor_of(beside) == STDOUT else sys.stdout).write(text)
+    """Print a remark on an output: to standard error, if the output took standard output."""
+    (sys.stdout if beside and descriptor_of(beside) != STDOUT else sys.stderr).write(text)
 
 
 def require_harmless(output: Path) -> None:

@@ -2,10 +2,11 @@
 
 import os
 import re
+import reprlib
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
@@ -153,9 +154,47 @@ class Corpus:
 
 
 def _listed(documents: Iterable[Iterable[str] | str]) -> Iterable[Iterable[str] | str]:
-    if isinstance(documents, str):
-        raise Error("a corpus is a list of documents, not one string: put it in a list")
+    if isinstance(documents, str | os.PathLike):
+        raise Error(
+            "a corpus is a list of documents, not one string: "
+            "put a document in a list, or give a path to `Corpus.read`"
+        )
     return documents
+
+
+Documents = Corpus | StrPath | Iterable[os.PathLike[str]] | Iterable[Iterable[str] | str]
+"""A corpus, its documents, or the paths of its source code."""
+
+
+def resolved(
+    given: Documents, progress: Progress | None = None
+) -> Corpus | list[Iterable[str] | str]:
+    """Return the corpus or the documents that a caller means. Paths are read as source code."""
+    if isinstance(given, Corpus):
+        return given
+    if isinstance(given, str) and not os.path.exists(given):
+        raise Error(
+            f"{reprlib.repr(given)} is no file or folder: "
+            "give the path of source code, or a list of documents"
+        )
+    items: list[Any] = [Path(given)] if isinstance(given, str | os.PathLike) else list(given)
+    kinds = set(map(type, items))
+    if any(issubclass(kind, Corpus) for kind in kinds):
+        raise Error("these are several corpora: give one, such as the `train` part of a split")
+    if any(issubclass(kind, os.PathLike) for kind in kinds):
+        return Corpus.read(items, progress=progress)
+    if kinds == {str} and all(map(os.path.exists, items)):
+        raise Error(
+            f"{reprlib.repr(items)} names files or folders, and would be read as tokens: "
+            "give it to `Corpus.read` for their content, or to `Corpus.of` for the tokens"
+        )
+    return items
+
+
+def corpus_of(given: Documents, progress: Progress | None = None) -> Corpus:
+    """Return the corpus that a caller means."""
+    documents = resolved(given, progress)
+    return documents if isinstance(documents, Corpus) else Corpus.of(documents)
 
 
 def ids_of(documents: Corpus | Iterable[Iterable[str] | str]) -> list[Hashes]:

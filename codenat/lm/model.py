@@ -9,19 +9,13 @@ import numpy as np
 from codenat.arrays import Floats
 from codenat.counts.grams import BOUNDARY, Text
 from codenat.errors import Error
-from codenat.lm.corpus import Corpus, StrPath, ids_of, texts
+from codenat.lm.corpus import Corpus, Documents, StrPath, corpus_of, ids_of, resolved, texts
 from codenat.lm.evaluation import Evaluation, Scores, score, summary
 from codenat.models import files
 from codenat.models.backoff import Backoff
 from codenat.models.protocol import probabilities
 from codenat.models.variants import DYNAMIC_RATE, dynamic, self_normalised
 from codenat.progress import Progress, silent
-
-Documents = Corpus | Iterable[Iterable[str] | str]
-
-
-def corpus_of(documents: Documents) -> Corpus:
-    return documents if isinstance(documents, Corpus) else Corpus.of(documents)
 
 
 class Model:
@@ -72,7 +66,7 @@ class Model:
         """
         model = self._saved.model if normalised else self_normalised(self._saved.model)
         if isinstance(model, Backoff):
-            documents, words = ids_of(corpus), None
+            documents, words = ids_of(resolved(corpus)), None
         else:
             documents, words = (corpus := corpus_of(corpus))._documents, corpus._words
         if not documents:
@@ -83,7 +77,7 @@ class Model:
     def evaluate(
         self, corpus: Documents, *, mrr: bool = False, progress: Progress | None = None
     ) -> Evaluation:
-        return self._evaluate(corpus_of(corpus), mrr, progress or silent)[0]
+        return self._evaluate(corpus_of(corpus, progress), mrr, progress or silent)[0]
 
     def _evaluate(self, corpus: Corpus, mrr: bool, progress: Progress) -> tuple[Evaluation, Scores]:
         model, documents = self._saved.model, corpus._require("test")._documents

@@ -155,7 +155,7 @@ _RATE = Values(float, "a number from 0 to 0.9", lambda x: 0 <= x <= 0.9)
 RULES = {
     "model": Rule(_one_of(Kind), _ANY, "What to train.  [default: ngram]"),
     "vocabulary": Rule(_whole(1, 2**31), _ANY, "Keep the N commonest tokens, and an unknown one."),
-    "seed": Rule(_whole(0, 2**32 - 1), _ANY, "Seeds the split and the training.  [default: 0]"),
+    "seed": Rule(_whole(0, 2**32 - 1), _ANY, "Seeds the training, not the split.  [default: 0]"),
     "order": Rule(_whole(1, 100), _ORDERED, "Length of the n-grams.  [default: 3, feedforward 5]"),
     "smoothing": Rule(_one_of(Smoothing), _NGRAM, "The estimator.  [default: kneser-ney]"),
     "k": Rule(_POSITIVE, _smoothed("add-k"), "What add-k adds to each count.  [default: 1]"),

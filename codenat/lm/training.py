@@ -11,10 +11,10 @@ import numpy as np
 from codenat.arrays import Hashes, combine, distinct
 from codenat.errors import Error
 from codenat.executors.choice import executor_for
-from codenat.lm.corpus import Corpus, StrPath, texts
+from codenat.lm.corpus import Corpus, Documents, StrPath, corpus_of, texts
 from codenat.lm.counting import train_cache, train_ngram
 from codenat.lm.job import Job
-from codenat.lm.model import Documents, Model, corpus_of
+from codenat.lm.model import Model
 from codenat.lm.recipe import Recipe
 from codenat.models import protocol
 from codenat.models.files import Saved
@@ -62,14 +62,18 @@ def train(
         raise Error("only a network's training has a checkpoint: leave it out")
     if cluster is not None and recipe.model != "cache":
         raise Error(f"a {recipe.description} is trained on one machine: leave out the cluster")
-    corpus = corpus_of(corpus)._require("training")
-    documents, words, notes = corpus._documents, corpus._words, list[str]()
+    is_read = isinstance(corpus, Corpus)  # Then the caller has its warnings already.
+    corpus = corpus_of(corpus, progress)._require("training")
+    documents, words = corpus._documents, corpus._words
+    notes = [] if is_read else list(corpus.warnings)
+    if sum(map(len, documents)) == 1:
+        notes.append("the corpus is one token: if that is meant as a path, no file has that name")
     origin = Origin.of(recipe.description, corpus._families, documents)
     if len(corpus._families) > 1:
         notes.append(f"one model for {', '.join(corpus._families)}: --language would choose one")
     vocabulary, held = Vocabulary.of(distinct(np.concatenate(documents)), words), []
     if dev is not None:
-        held, words = _unseen(dev := corpus_of(dev), origin, notes), words | dev._words
+        held, words = _unseen(dev := corpus_of(dev, progress), origin, notes), words | dev._words
     kept = None if checkpoint is None else Path(checkpoint)
     with (executor := executor_for(cluster)).running():
         job = Job(
@@ -131,13 +135,15 @@ def mix(
     models: Sequence[Model], dev: Documents, *, seed: int = 0, progress: Progress | None = None
 ) -> Model:
     """Interpolate models, with weights that depend on the context and are fitted on `dev`."""
+    if not all(isinstance(model, Model) for model in models):
+        raise Error("a mixture is made of models: open each file with `lm.load`")
     if len(models) < 2:
         raise Error("a mixture needs at least two models: name another")
     seed = Recipe.of({"seed": seed}).seed
     description = "mixture of " + " and ".join(each.description for each in models)
     origin, notes = Origin.union(description, [each._saved.origin for each in models]), list[str]()
     parts = tuple(each._saved.model for each in models)
-    dev = corpus_of(dev)
+    dev = corpus_of(dev, progress)
     draft, tasks = Mixture(parts, np.zeros(0)), texts(_unseen(dev, origin, notes), dev._words)
     order = np.random.default_rng(seed).permutation(len(tasks))
     sizes = np.array([len(tasks[n]) for n in order])

@@ -29,12 +29,13 @@ class Stored:
     file: str
     model: str
     vocabulary: int
-    bytes: int
+    bytes: int  # 0 if it went to a stream.
     notes: list[str]
 
 
 def stored_text(stored: Stored) -> str:
-    size = f"{counted(stored.vocabulary, 'distinct token')}, {stored.bytes / 1e6:.1f} MB"
+    size = counted(stored.vocabulary, "distinct token")
+    size += f", {stored.bytes / 1e6:.1f} MB" if stored.bytes else ""
     return printable(f"Saved {stored.file}: {stored.model}, {size}") + "\n"
 
 
@@ -48,7 +49,8 @@ def table(rows: Sequence[Sequence[str]], labels: int) -> str:
     return "".join(printable(line.rstrip()) + "\n" for line in lines)
 
 
-def comparison_text(comparison: "Comparison", per_token: bool) -> str:
+def comparison_text(comparison: "Comparison") -> str:
+    """Return each model's figures, aligned for a reader."""
     entries = comparison.entries
     first = entries[0].evaluation
     ranks = _RANKS if first.mrr is not None else {}
@@ -63,20 +65,7 @@ def comparison_text(comparison: "Comparison", per_token: bool) -> str:
     size = (
         f"{counted(first.documents, 'document')}, {counted(first.tokens, 'token')} with their ends"
     )
-    return (_tokens_text(comparison) + "\n" if per_token else "") + f"{size}\n{table(rows, 2)}"
-
-
-def _tokens_text(comparison: "Comparison") -> str:
-    header = ["document", "token"]
-    columns: list[Sequence[object]] = list(zip(*comparison.tokens(), strict=True))
-    for entry in comparison.entries:
-        header.append(f"bits:{entry.file}")
-        columns.append(entry.bits)
-        if len(entry.scores.rank):
-            header.append(f"rank:{entry.file}")
-            columns.append([each or "-" for each in entry.scores.rank.tolist()])
-    rows = (header, *zip(*columns, strict=True))
-    return "".join("\t".join(printable(str(cell)) for cell in row) + "\n" for row in rows)
+    return f"{size}\n{table(rows, 2)}"
 
 
 def _finite(value: float) -> float | None:
