@@ -3,15 +3,13 @@
 import os
 from pathlib import Path
 
-from codenat.detect.results import Finding
 from codenat.errors import Error
 from codenat.files import write_file
-from codenat.fixes.edits import TextEdit
 from codenat.fixes.silencing import allowing
-from codenat.history.comparison import compare
 from codenat.settings import SETTINGS_FILES
 from codenat.sources.checkout import escape_of
 from codenat.sources.documents import Document
+from codenat.sources.edits import TextEdit
 from codenat.sources.trees import DiskTree, Skipped
 
 
@@ -31,19 +29,6 @@ class WorkingFile:
         if isinstance(content := DiskTree(self._root, []).follow(self._path), Skipped):
             raise Error(f"{self._path} is {content.reason} in the work tree, so it is not edited")
         return content
-
-    def line_of(self, finding: Finding, judged: str) -> int:
-        """Follow a finding from the text in which it was found, past edits of other lines."""
-        shift = 0
-        for hunk in compare(judged.split("\n"), self.document.text.split("\n")):
-            if hunk.old_start + hunk.removed < finding.line:
-                shift += hunk.added - hunk.removed
-            elif hunk.old_start < finding.end_line:
-                raise Error(
-                    f"{self._path}:{finding.line} has been edited since the version that was "
-                    "judged, so it stays as it is: run `codenat fix` alone to judge the work tree"
-                )
-        return finding.line + shift
 
     def edit(self, edit: TextEdit) -> None:
         self.document = Document(self.document.replaced(*edit))
