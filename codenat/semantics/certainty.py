@@ -11,9 +11,9 @@ from codenat.semantics.answers import Absent, Basis, Namespace, is_found
 from codenat.semantics.classes import ClassSpace, SuperSpace
 from codenat.semantics.files import MOST_FILES, Files
 from codenat.semantics.hierarchy import Hierarchy
-from codenat.semantics.imports import ancestors
 from codenat.semantics.index import Key
 from codenat.semantics.modules import Module
+from codenat.semantics.paths import ancestors
 from codenat.semantics.rules import rules_of
 from codenat.semantics.runtime import RuntimeNames, macro_may_define
 from codenat.semantics.signatures import Signature
@@ -41,6 +41,27 @@ def _is_filled_in(space: Namespace | None) -> bool:
 def _may_have_lost(module: Module, name: str) -> bool:
     """Whether a syntax error may have hidden a definition, or moved it to another scope."""
     return module.defines(name) or not module.damage.is_contained
+
+
+def _may_be_package(module: Module, token: int) -> bool:
+    """Whether the first name of a chain may be a package, which its import need not show."""
+    if not (module.language.compiled and module.is_qualified(token + 2)):
+        return False
+    match module.rules.imports:
+        case "path":
+            return False
+        case "crate":
+            return module.spelling(token + 1) == "::"
+        case "package":  # A package has no methods.
+            return module.spelling(token + 3) != "(" or module.spelling(token + 1) == "::"
+        case "folder":  # Go refuses an unused import, so one that seems unused has another name.
+            reads, paths = module.stream.definitions.reads, module.imports.items()
+            return any(
+                row >= 0 and not reads.item(row) and module.spelling(named.last_token - 1) != "_"
+                for row, imports in paths
+                for named in imports
+            )
+    return True
 
 
 class Certainty:
@@ -160,8 +181,7 @@ class Certainty:
             return False
         if module.path.endswith(".d.ts") or self._has_auto_imports(module):
             return False
-        if module.language.compiled and module.is_qualified(token + 2) and rules.imports != "path":
-            # It may be a package, whose name its import need not show.
+        if _may_be_package(module, token):
             kinds = enumerate(stream.scopes.kind.tolist())
             return any(
                 name in module.names_in(n) for n, kind in kinds if kind >= ScopeKind.FUNCTION

@@ -31,6 +31,7 @@ class StaleUse(NamedTuple):
     is_call: bool = False  # The function remains, and takes another number of arguments.
     is_renamed: bool = False  # The successor is the same code under another name.
     is_moved: bool = False  # The use was moved out of reach, from the file that `was` names.
+    removed_import: Definition | None = None  # What bound the name, if that was an import.
 
 
 def _is_renamed(old: Definition, new: Definition | None) -> bool:
@@ -63,7 +64,9 @@ class _Edit:
         """All that it defined before."""
         self.gone = {key: each for key, each in before.items() if key not in after}
         self.come = {key: each for key, each in after.items() if key not in before}
-        changed = (*self.gone.items(), *self.come.items())
+        # Parameters without a name of their own, such as `_`, differ only in their number.
+        resized = ((k, n) for k, n in after.items() if len(before.get(k, n).rows) != len(n.rows))
+        changed = (*self.gone.items(), *self.come.items(), *resized)
         self.functions = {owner for (owner, _), each in changed if each.role == Role.PARAMETER}
         # A constructor is called by its class's name.
         self.functions |= {
@@ -176,7 +179,10 @@ class Change:
                 edit.successor(name, then.role) if edit and isinstance(then, Definition) else None
             )
             is_renamed = isinstance(then, Definition) and _is_renamed(then, successor)
-            return StaleUse(module.path, token, was, successor, True, is_renamed=is_renamed)
+            use = StaleUse(module.path, token, was, successor, True, is_renamed=is_renamed)
+            binding = old.stream.binding.item(old_token)
+            is_imported = binding >= 0 and binding in old.imports and token not in module.import_at
+            return use._replace(removed_import=old.bound(binding)) if is_imported else use
         if not isinstance(then, Definition) or not (edit := self._edits.get(then.module.path)):
             return None
         was, successor = then.module.path, edit.successor(name, then.role)

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from codenat.semantics.additions import Additions
 from codenat.semantics.answers import (
     UNKNOWN,
     Absent,
@@ -41,6 +42,7 @@ class SemanticModel:
         self._receivers = Receivers(self)
         self.hierarchy = Hierarchy(self, files, self._shared)
         self._certainty = Certainty(files, self.hierarchy, self.signature)
+        self._additions = Additions(files)
         self._followed: dict[Definition, Answer] = {}
         self._modules: dict[tuple[Module, str, bool], Answer] = {}
         self._depth = 0
@@ -52,9 +54,12 @@ class SemanticModel:
     def resolve(self, module: Module, token: int) -> Answer:
         """Say what the name at a token refers to."""
         answer, name = self.answer(module, token), module.spelling(token)
-        if isinstance(answer, Absent) and not self._certainty.holds(module, token, name, answer):
+        if not isinstance(answer, Absent):
+            return answer
+        if not self._certainty.holds(module, token, name, answer):
             return UNKNOWN
-        return answer
+        is_added = answer.space and self._additions.may_define(module, answer.space, name)
+        return Standard(name) if is_added else answer
 
     def lacks(self, module: Module, token: int, receiver: Receiver | None, name: str) -> bool:
         """Whether another name would certainly be absent in a token's place."""
