@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from codenat.detect.registry import enabled_kinds
-from codenat.errors import Error
 from codenat.settings import Settings
-from codenat.sources.exclusions import matcher
+from codenat.sources.patterns import matcher
 
 SENSITIVITY = {"low": 1.0, "normal": 0.0, "high": -1.0}
 
@@ -20,13 +19,10 @@ class Policies:
 
     def __init__(self, settings: Settings) -> None:
         self._usual = Policy(enabled_kinds(settings.kinds), SENSITIVITY[settings.sensitivity])
-        try:
-            self._overrides = [
-                (matcher(each.paths), each.kinds and enabled_kinds(each.kinds), each.sensitivity)
-                for each in settings.overrides
-            ]
-        except ValueError as error:
-            raise Error(f"a pattern in the settings is wrong: {error}") from None
+        self._overrides = [
+            (matcher(each.paths), each.kinds and enabled_kinds(each.kinds), each.sensitivity)
+            for each in settings.overrides
+        ]
 
     def of(self, path: str) -> Policy:
         kinds, shift = self._usual
