@@ -3,7 +3,6 @@
 import json
 import posixpath
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -21,6 +20,7 @@ _TOOL_CONFIG = re.compile(
 _TOOL_FOLDERS = ("", "config", "build", "webpack")
 _MAPPING = re.compile(r"""[aA]lias|[mM]oduleNameMapper|["'](?:imports|paths|browser)["']\s*:""")
 _ROOTS = re.compile(r"""\b(?:modules|moduleDirectories|modulePaths|root)["']?\s*:\s*\[([^\]]*)""")
+_FOLDER = re.compile(r"""["'](?:<rootDir>)?/?([^"']*)["']""")
 _MAPPING_FIELDS = ("browser", "alias", "_moduleAliases", "jest", "babel", "react-native")
 
 
@@ -90,23 +90,23 @@ class Aliases:
         return any(name + ending in siblings for ending in ("", "/", ".json", *self._suffixes))
 
     def _read_settings(self, home: str) -> _Settings:
-        names = filter(_TSCONFIG.fullmatch, sorted(self._files.listing(home)))
-        settings = _Settings([TsConfig(self._files, joined(home, n)) for n in names], [], [])
-        for text in self._tool_configs(home):
+        files = self._files
+        tsconfigs = [joined(home, n) for n in sorted(files.listing(home)) if _TSCONFIG.fullmatch(n)]
+        tools = [
+            joined(home, folder, name)
+            for folder in _TOOL_FOLDERS
+            for name in files.listing(joined(home, folder))
+            if _TOOL_CONFIG.fullmatch(name)
+        ]
+        manifests = list(filter(files.exists, [joined(home, "package.json")]))
+        texts = files.texts([*tsconfigs, *tools, *manifests])  # Git reads them at once.
+        for path in manifests:
+            fields = parsed(texts.get(path, ""), json.loads)
+            texts[path] = json.dumps({key: fields[key] for key in _MAPPING_FIELDS if key in fields})
+        settings = _Settings([TsConfig(files, path) for path in tsconfigs], [], [])
+        for text in (texts.get(path, "") for path in (*tools, *manifests)):
             if mapping := _MAPPING.search(text):
                 settings.mappings.append(text[mapping.start() :])
-            folders = re.findall(
-                r"""["'](?:<rootDir>)?/?([^"']*)["']""", " ".join(_ROOTS.findall(text))
-            )
+            folders = _FOLDER.findall(" ".join(_ROOTS.findall(text)))
             settings.roots.extend(joined(home, folder) for folder in folders)
         return settings
-
-    def _tool_configs(self, home: str) -> Iterator[str]:
-        """Yield the text of bundlers' and test runners' settings, also from `package.json`."""
-        files = self._files
-        for folder in (joined(home, name) for name in _TOOL_FOLDERS):
-            for name in filter(_TOOL_CONFIG.fullmatch, sorted(files.listing(folder))):
-                yield files.text(joined(folder, name))
-        if files.exists(path := joined(home, "package.json")):
-            manifest = parsed(files.text(path), json.loads)
-            yield json.dumps({key: manifest[key] for key in _MAPPING_FIELDS if key in manifest})

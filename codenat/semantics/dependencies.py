@@ -37,7 +37,7 @@ class Dependencies:
         self._project, self._family, self._cache = project, family, cache
         self._copies: dict[tuple[str, str], Installed | None] = {}
         self._listings: dict[str, set[str]] = {}
-        self._spelled: dict[tuple[str, str, str], bool] = {}
+        self._verdicts: dict[tuple[str, ...], bool] = {}
         self.read: set[str] = set()
         """The name and version of each that a file was read from."""
         self.observed: list[Observation] = []
@@ -78,7 +78,7 @@ class Dependencies:
             "find": self._finder,
             "list": listed,
             "read": lambda path: _checksum(self._content(path)),
-            "spells": self._search,
+            "verdict": self._judge,
         }
         return all(digest(repr(ask[kind](*about))) == then for then, kind, *about in observed)
 
@@ -112,14 +112,20 @@ class Dependencies:
 
         The plugins are those that a module of the project can import.
         """
-        if (key := (module.folder, path, word)) not in self._spelled:
-            self._spelled[key] = self._observe(self._search(*key), "spells", *key)
-        return self._spelled[key]
+        return self._verdict("spells", module.folder, path, word)
 
-    def _search(self, folder: str, path: str, word: str) -> bool:
-        from codenat.semantics.installed.node import NodeFinder
+    def has_release(self, module: Module, name: str) -> bool:
+        """Whether a module may get a release of one of the project's own Python packages."""
+        return self._verdict("has_release", module.folder, name)
 
-        return isinstance(self._finder, NodeFinder) and self._finder.spells(folder, path, word)
+    def _verdict(self, *question: str) -> bool:
+        if question not in self._verdicts:
+            self._verdicts[question] = self._observe(self._judge(*question), "verdict", *question)
+        return self._verdicts[question]
+
+    def _judge(self, method: str, *about: str) -> bool:
+        """Ask something that only the finder of this family's ecosystem knows."""
+        return bool(getattr(self._finder, method)(*about))
 
     def _is_stub_of_binary(self, path: str) -> bool:
         """Whether a file only describes a compiled module, which may have more than it says."""

@@ -141,4 +141,4 @@ class Files:
         self.texts_read |= tracked
         installed = filter(os.path.isabs, paths)
         on_disk = {n: dependencies.text(n) or "" for n in installed} if dependencies else {}
-        return texts(tree, sorted(tracked)) | on_disk
+        return (texts(tree, sorted(tracked)) if tracked else {}) | on_disk

@@ -99,7 +99,8 @@ class Importer:
                 and each.count("/") < _DEEPEST_ROOT
             ]
         if len(far := self._packages[name]) == 1 and not beside:
-            return spaces.below(far[0], name) or UNKNOWN
+            is_rivalled = self._dependencies and self._dependencies.has_release(module, name)
+            return UNKNOWN if is_rivalled else spaces.below(far[0], name) or UNKNOWN
         if not far and not beside and (folder := self._installed(module, name)):
             is_apart = self._has_own_environment(module)
             return UNKNOWN if is_apart else spaces.below(folder, name) or UNKNOWN

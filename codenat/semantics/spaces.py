@@ -54,9 +54,10 @@ class ModuleSpace(Namespace):
         module = self.module
         if not module or module.is_broken or self.whole:
             return True
-        if not (self.own or module.wildcards):  # An empty module is there to be filled in.
-            return self._rules.imports == "path" or not self.submodules()
-        return bool(module.stream.scopes.flags[0] & ScopeFlag.DYNAMIC_MEMBERS)
+        if module.stream.scopes.flags[0] & ScopeFlag.DYNAMIC_MEMBERS:
+            return True
+        is_empty = not (self.own or module.wildcards)  # Then it is there to be filled in.
+        return is_empty and (self._rules.imports == "path" or not self.submodules())
 
     def sources(self) -> list[Namespace | None]:
         """Return the module, and all that it takes every name from. None is an unknown one."""

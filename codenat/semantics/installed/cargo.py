@@ -76,7 +76,7 @@ class CargoFinder:
             locked = [n for n in locked if fits(n.version, str(declaration.get("version")), "^")]
         if len(locked) != 1 or not locked[0].source.startswith(("registry", "sparse")):
             return None
-        if self._overridden(workspace) & {crate, "*"}:
+        if self._overridden(workspace, "" if os.path.isabs(home) else home) & {crate, "*"}:
             return None
         if not (place := self._unpacked(workspace, locked[0])):
             return None
@@ -125,10 +125,11 @@ class CargoFinder:
         edges = {tuple(edge.split()[:2]) for user in users for edge in user.dependencies}
         return [locked for locked in versions if (crate, locked.version) in edges] or versions
 
-    def _read_overridden(self, workspace: str) -> set[str]:
+    def _read_overridden(self, workspace: str, member: str) -> set[str]:
         """Return the crates that are patched or replaced, with `*` if any of them may be."""
         above = ancestors(self._project.root.as_posix())[1:]
-        folders = [joined(folder, ".cargo") for folder in (*ancestors(workspace), *above)]
+        homes = {*ancestors(member), *ancestors(workspace), *above}
+        folders = [joined(home, ".cargo") for home in homes]
         tables = [self._table(workspace, "Cargo.toml")] + [
             self._table(folder, name)
             for folder in (*folders, self._home.as_posix())

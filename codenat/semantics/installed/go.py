@@ -62,7 +62,7 @@ class GoFinder:
         if re.search(r"-(?:modfile|overlay)\b", self._project.variables["GOFLAGS"]):
             return None
         if os.path.isabs(folder):  # The main module decides for its dependencies too.
-            mains = self._manifests.named("go.mod")
+            mains = [n for n in self._manifests.named("go.mod") if "/testdata/" not in f"/{n}"]
             home = posixpath.dirname(mains[0]) if len(mains) == 1 else None
         else:
             home = self._manifests.nearest(folder, "go.mod")

@@ -19,7 +19,7 @@ _BUILD_FILES = (
     "compile_commands.json",
     "build/compile_commands.json",
 )
-_INCLUDE_FLAG = re.compile(r"""-(?:I|isystem|iquote)[\s",]*([^\s"'\\,)]+)""")
+_INCLUDE_FLAG = re.compile(r"""-(?:I|isystem|iquote)[\s",]*([^\s"'\\,]+)""")
 _CMAKE_INCLUDES = re.compile(r"(?i)include_directories\s*\(([^)]*)")
 _VARIABLE = re.compile(r"^\$[{(]\w+[})]/?")
 _USUAL_FOLDERS = ("", "include", "src")

@@ -92,7 +92,8 @@ class Manifests:
         """Return the text of several files, which git reads at once. A missing one has none."""
         wanted = list(paths)
         unread = {path for path in wanted if path not in self._texts}
-        contents = dict(self.project.tree.read(unread & self._paths)) if unread else {}
+        tracked = unread & self._paths
+        contents = dict(self.project.tree.read(tracked)) if tracked else {}
         for path in unread:
             if not isinstance(content := contents.get(path), bytes):  # A link, or a huge lock file.
                 content = read_bytes(self.project.root / path) or b""

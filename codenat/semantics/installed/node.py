@@ -30,7 +30,7 @@ _PACKAGE = re.compile(r"(?:@[\w.-]+/)?\w[\w.-]*")
 _PACKAGE_FOLDER = re.compile(r"(.*/node_modules)/((?:@[^/]+/)?[^/]+)")
 _ALIAS = re.compile(r"npm:(@?[^@]+)@?(.*)")
 _CHOSEN_BY_LOCK = re.compile(r"catalog:.*|[a-z][\w-]+")  # A catalogue's range, or a tag.
-_CONDITIONS = ("types", "node", "import", "require", "default")
+_CONDITIONS = ("types", "node", "default")
 _CODE = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
 _MOST_BYTES, _MOST_PLUGIN_BYTES = 64 << 20, 1 << 20
 
@@ -131,7 +131,8 @@ class NodeFinder:
         manifest = self._manifest(package)
         if (exports := manifest.get("exports")) is not None:
             has_subpaths = any(key.startswith(".") for key in table_at(exports))
-            targets = list(_targets(exports.get(".") if has_subpaths else exports))
+            main = exports.get(".") if has_subpaths else exports
+            targets = [*_targets(main, "import"), *_targets(main, "require")]
         else:
             main = manifest.get("types") or manifest.get("typings") or manifest.get("main")
             targets = [str(main), "index"] if main else ["index"]
@@ -173,14 +174,14 @@ class NodeFinder:
         return any(code and whole_word.search(code) for code in codes)
 
 
-def _targets(exports: object) -> Iterator[str]:
-    """Yield the files that an entry of `exports` names under the usual conditions, in order."""
+def _targets(exports: object, kind: str) -> Iterator[str]:
+    """Yield the files that an entry of `exports` names for `import` or `require`, in order."""
     for alternative in as_list(exports):
         if isinstance(alternative, str):
             yield alternative
         for condition, target in table_at(alternative).items():
-            if condition in _CONDITIONS:
-                yield from _targets(target)
+            if condition in (*_CONDITIONS, kind):
+                yield from _targets(target, kind)
 
 
 def _code_in(package: str, room: int) -> Iterator[bytes | None]:

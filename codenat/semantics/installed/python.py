@@ -17,6 +17,7 @@ from codenat.semantics.installed.manifests import Manifests, listed, table_at
 from codenat.semantics.installed.project import Installed, Project
 from codenat.semantics.installed.python_pins import (
     MANIFEST,
+    Pin,
     allows,
     normalized,
     pins_in,
@@ -87,15 +88,8 @@ class PythonFinder:
         self._is_wanted = lru_cache(None)(self._check_wanted)
 
     def __call__(self, folder: str, name: str) -> Installed | None:
-        if os.path.isabs(folder):
-            above, marker, package = f"{folder}/".rpartition("/site-packages/")
-            sites = [self._site(f"{above}/site-packages")] if marker else []
-            # A package that imports itself has been checked already.
-            speakers = [] if package.startswith(f"{name}/") else self._users(above)
-        else:
-            homes = ancestors(folder)
-            top = next((n for n, home in enumerate(homes) if self._sites_of(home)), 0)
-            sites, speakers = self._sites_of(homes[top]), homes[: top + 1]
+        is_installed = os.path.isabs(folder)
+        sites, homes = self._surroundings(folder)
         holders = [site for site in sites if site.owners(name)]
         releases = {tuple(f"{n.name} {n.version}" for n in site.owners(name)) for site in holders}
         if len(releases) != 1 or self._is_own(holders[0], name):
@@ -103,13 +97,35 @@ class PythonFinder:
         site, owners = holders[0], holders[0].owners(name)
         if len({owner.name for owner in owners}) < len(owners):  # An upgrade left two behind.
             return None
-        if not os.path.isabs(folder) and self._is_hidden(folder, name):
+        if not is_installed and self._is_hidden(folder, name):
             return None
-        homes = [home for home in speakers if home in self._manifests_by_home]
-        if not all(self._is_wanted(owner, tuple(homes)) for owner in owners):
+        inside = f"{site.path}/{name}/" if f"{name}/" in site.names else f"{site.path}/{name}.py"
+        is_checked = f"{folder}/".startswith(inside)  # A package imports itself.
+        if not (is_checked or all(self._is_wanted(site, owner, homes) for owner in owners)):
             return None
-        inside = f"{name}/" if f"{name}/" in site.names else f"{name}.py"
-        return Installed(site.path, f"{site.path}/{inside}", releases.pop())
+        return Installed(site.path, inside, releases.pop())
+
+    def has_release(self, folder: str, name: str) -> bool:
+        """Whether a folder's manifests ask an index for a package, and it is installed.
+
+        Then that copy may be the one in use, although the project has the sources.
+        """
+        sites, homes = self._surroundings(folder)
+        owners = [owner for site in sites for owner in site.owners(name)]
+        pins = [pin for owner in owners for of_file in self._pins(owner, homes) for pin in of_file]
+        return bool(pins) and not any(pin.origin for pin in pins)
+
+    def _surroundings(self, folder: str) -> tuple[list[_Site], tuple[str, ...]]:
+        """Return a folder's environments, and the folders whose manifests speak for it."""
+        if os.path.isabs(folder):
+            above, marker, _ = f"{folder}/".rpartition("/site-packages/")
+            return [self._site(f"{above}/site-packages")] if marker else [], ()
+        homes = ancestors(folder)
+        top = next((number for number, home in enumerate(homes) if self._sites_of(home)), None)
+        if top is None:
+            return [], ()
+        speakers = (home for home in homes[: top + 1] if home in self._manifests_by_home)
+        return self._sites_of(homes[top]), tuple(speakers)
 
     def _find_sites(self, home: str) -> list[_Site]:
         """Return the environments that a folder may run in. At the root, the settings decide.
@@ -134,14 +150,10 @@ class PythonFinder:
         paths = (path for n in folders for pattern in _SITES for path in sorted(n.glob(pattern)))
         return [self._site(joined(path.as_posix())) for path in paths]
 
-    def _users(self, inside: str) -> list[str]:
-        """Return each folder with manifests whose environment holds a path."""
-        users = []
-        for home in self._manifests_by_home:
-            sites = next(filter(None, map(self._sites_of, ancestors(home))), [])
-            if any(site.path.startswith(f"{inside}/") for site in sites):
-                users.append(home)
-        return users
+    def _users(self, site: _Site) -> list[str]:
+        """Return each folder with manifests that runs in an environment, apart from examples."""
+        homes = (home for home in self._manifests_by_home if not is_test(f"{home}/"))
+        return [home for home in homes if site in self._surroundings(home)[0]]
 
     @cached_property
     def _code_folders(self) -> set[str]:
@@ -199,19 +211,27 @@ class PythonFinder:
         files = (f"{name}.py", f"{name}/__init__.py")
         return any(exists(joined(root, file)) for root in roots for file in files)
 
-    def _check_wanted(self, distribution: _Distribution, homes: tuple[str, ...]) -> bool:
+    def _pins(self, distribution: _Distribution, homes: Iterable[str]) -> list[list[Pin]]:
+        """Return what each manifest of some folders asks of a distribution."""
+        paths = (path for home in homes for path in self._manifests_by_home[home])
+        paths_read = with_included(self._manifests, paths)
+        return [pins_in(self._manifests, path, distribution.name) for path in paths_read]
+
+    def _check_wanted(
+        self, site: _Site, distribution: _Distribution, homes: tuple[str, ...]
+    ) -> bool:
         """Whether an installed distribution is what the manifests of some folders ask for.
 
-        A version says nothing of a copy from a folder or a repository. Of those, only the very
-        commit that a manifest names is trusted.
+        If they ask nothing, all that share the environment decide. A version says nothing of a
+        copy from a folder or a repository, so of those only a commit that is named is trusted.
         """
         manifests, folder = self._manifests, distribution.folder
         direct = manifests.table(f"{folder}/direct_url.json", json.loads)
         # Conda builds each of its packages from a folder.
         if "dir_info" in direct and manifests.text(folder, "INSTALLER").strip() != "conda":
             return False
-        paths = with_included(manifests, (n for h in homes for n in self._manifests_by_home[h]))
-        pins = [pins_in(manifests, path, distribution.name) for path in paths]
+        if not any(pins := self._pins(distribution, homes)):
+            pins = self._pins(distribution, self._users(site))
         origins = [pin.origin for of_file in pins for pin in of_file if pin.origin]
         commit = table_at(direct, "vcs_info").get("commit_id")
         if (commit or origins) and not (commit and any(str(commit) in n for n in origins)):
