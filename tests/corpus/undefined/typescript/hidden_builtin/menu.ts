@@ -1,0 +1,3 @@
+import { formats } from "util";
+
+export const choices = formats();

@@ -1,0 +1,3 @@
+export function formats(): string[] {
+  return ["short", "long"];
+}
