@@ -98,6 +98,10 @@ class Certainty:
             space = self._hierarchy.class_around(module, token)
         if not space:
             return runtime.is_global(module, name)
+        if module.is_qualified(token) and runtime.is_set_on(
+            module, module.spelling(token - 2), name
+        ):
+            return True
         if isinstance(space, ClassSpace):
             classes = (each for each in space.lineage() if isinstance(each, ClassSpace))
             return any(runtime.is_member(each.title, name, is_class=True) for each in classes)

@@ -66,6 +66,10 @@ class RuntimeNames:
             return True
         return any(self._hands_over(n, name) or (is_class and n.defines(name)) for n in setting)
 
+    def is_set_on(self, module: Module, variable: str, name: str) -> bool:
+        """Whether a file may set a member of the object that one of its variables holds."""
+        return _gives(module, name) and self._sets(module, variable)
+
     def is_registered(self, module_name: str) -> bool:
         """Whether a file may put a module into the table of imports, as Python's `sys.modules`."""
         holders = self._users(as_strings(module_name))

@@ -8,7 +8,7 @@ from codenat.semantics.classes import Body, ClassSpace
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Definition, Module
 from codenat.semantics.runtime import as_strings, is_piece_of
-from codenat.syntax.stream import Kind
+from codenat.syntax.stream import Kind, Role
 
 
 def may_survive(
@@ -34,8 +34,10 @@ def may_survive(
         return True
     if now.rules.macros and _may_be_pasted(removed, home):
         return True
-    if removed.module.is_class(removed.scope):
-        return _class_may_serve(removed, home, then, now)
+    # A method may stand outside its class, as in Go.
+    scope = removed.scope or (removed.body if removed.role == Role.METHOD else 0)
+    if scope > 0 and (before := then.hierarchy.class_at(removed.module, scope)):
+        return _class_may_serve(before, now)
     return not removed.scope and _file_may_serve(removed.module, home)
 
 
@@ -63,11 +65,9 @@ def _file_may_serve(old: Module, home: Module) -> bool:
     )
 
 
-def _class_may_serve(
-    removed: Definition, home: Module, then: SemanticModel, now: SemanticModel
-) -> bool:
+def _class_may_serve(before: ClassSpace, now: SemanticModel) -> bool:
     """Whether a class answers to any name, or has gained a base or a source of members."""
-    if not (before := then.hierarchy.class_at(removed.module, removed.scope)):
+    if not (home := now.files.module(before.module.path)):
         return False
     for scope in filter(home.is_class, range(len(home.stream.scopes.kind))):
         is_namesake = (opener := home.opener(scope)) and opener.name == before.title

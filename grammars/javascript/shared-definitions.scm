@@ -40,7 +40,7 @@
 (import_statement (import_clause (identifier) @imported) source: (_) @from (#set! member "default"))
 (import_statement (import_clause (namespace_import (identifier) @imported)) source: (_) @from)
 (import_statement (import_clause (named_imports (import_specifier name: (_) @imported @original !alias))) source: (_) @from)
-(import_statement (import_clause (named_imports (import_specifier name: (_) @original alias: (_) @imported))) source: (_) @from)
+(import_statement (import_clause (named_imports (import_specifier name: _ @original alias: (_) @imported))) source: (_) @from)
 ((variable_declarator
   name: [
     (identifier) @imported
@@ -53,9 +53,9 @@
 (export_statement declaration: [(_ name: (_) @name) (_ (variable_declarator name: (_) @name))]) @exported
 ((export_statement "default" @name [value: (_) @value declaration: (_ name: (_) @value)]) @exported
   (#set! role "field") (#set! name "default"))
-((export_statement (export_clause [(export_specifier name: (_) @name @value !alias) (export_specifier name: (_) @value alias: (_) @name)]) !source) @exported
+((export_statement (export_clause [(export_specifier name: _ @name @value !alias) (export_specifier name: _ @value alias: _ @name)]) !source) @exported
   (#set! role "field") (#set! pattern "[\\w$]+"))
-((export_statement (export_clause [(export_specifier name: (_) @name @original !alias) (export_specifier name: (_) @original alias: (_) @name)]) source: (_) @from) @exported
+((export_statement (export_clause [(export_specifier name: _ @name @original !alias) (export_specifier name: _ @original alias: _ @name)]) source: (_) @from) @exported
   (#set! role "field") (#set! pattern "[\\w$]+"))
 ((export_statement (namespace_export (identifier) @name) source: (_) @from) @exported (#set! role "field"))
 (export_statement "*" @wildcard source: (_) @from) @exported

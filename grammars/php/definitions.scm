@@ -14,16 +14,19 @@
 (variadic_parameter name: (_) @parameter) @variadic @keywords
 (property_promotion_parameter type: (_)? @declared name: (_) @parameter default_value: (_)? @optional) @exported
 ((property_promotion_parameter type: (_)? @declared name: (_) @name) (#set! role "field") (#set! prefix "$"))
-((property_hook (name) @name) @exported (#eq? @name "set") (#set! role "variable") (#set! name "$value"))
+((property_hook (name) @name) @exported (#match? @name "^[sS][eE][tT]$") (#set! role "variable") (#set! name "$value"))
 
 (assignment_expression left: (variable_name) @variable right: (_) @value)
 (assignment_expression left: [
   (subscript_expression . (variable_name) @variable)
   (subscript_expression . (subscript_expression . (variable_name) @variable))
   (subscript_expression . (subscript_expression . (subscript_expression . (variable_name) @variable)))
+  (subscript_expression . (subscript_expression . (subscript_expression . (subscript_expression . (variable_name) @variable))))
 ] @element)
 (augmented_assignment_expression left: (variable_name) @variable operator: "??=")
 (reference_assignment_expression left: (variable_name) @variable @exported)
+; To take a reference to a variable makes it.
+((reference_assignment_expression right: (variable_name) @name) @exported @element (#set! role "variable") (#set! prefix "$"))
 (list_literal [(variable_name) (by_ref)] @variable @element)
 (foreach_statement "as" . [(variable_name) (pair) (by_ref)] @variable @element)
 (catch_clause name: (variable_name) @variable @element)

@@ -47,6 +47,8 @@
 (for_in_clause left: (attribute attribute: (identifier) @field))
 (as_pattern_target (attribute attribute: (identifier) @field))
 (as_pattern_target (tuple (attribute attribute: (identifier) @field)))
+((call function: (identifier) @_callee arguments: (argument_list . (_) @_object . (string (string_content) @name))) @foreign
+  (#eq? @_callee "setattr") (#not-any-of? @_object "self" "cls") (#match? @name "^\\w+$") (#set! role "field"))
 ((assignment left: (identifier) @_slots right: (_) @name) (#eq? @_slots "__slots__") (#set! role "field"))
 
 (import_statement name: (dotted_name . (identifier) @imported @from))

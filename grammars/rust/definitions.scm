@@ -54,5 +54,5 @@
 (use_list [(identifier) @imported @original (scoped_identifier path: (_) @from name: (_) @imported @original)])
 (use_as_clause path: [(identifier) @original (self) @original (scoped_identifier path: (_) @from name: (_) @original)] alias: (_) @imported)
 (scoped_use_list path: (_) @from list: (_) @group)
-((scoped_use_list path: (_) @name @from list: (use_list (self))) (#set! role "import") (#set! pattern "\\w+$"))
+(scoped_use_list path: [(identifier) @imported (scoped_identifier name: (identifier) @imported)] @from list: (use_list (self)))
 (use_wildcard (_)? @from) @wildcard

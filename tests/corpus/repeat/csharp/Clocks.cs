@@ -1,0 +1,6 @@
+class Clocks
+{
+    double Resolution() => (DateTime.UtcNow - DateTime.UtcNow).TotalSeconds;
+
+    float Jitter() => Random.value - Random.value;
+}

@@ -1,0 +1,7 @@
+<script>
+  let rows = [];
+  function append(row) {
+    rows.push(row);
+    rows = rows;
+  }
+</script>

@@ -1,0 +1,4 @@
+import { default as button } from "./button.js";
+import { Button, Buttons } from "./index.js";
+
+export const buttons = [button, Button, ...Buttons];

@@ -1,0 +1,9 @@
+class Reading
+  def initialize; end
+
+  def lowest(levels)
+    case levels
+    in (level) then Math.log1p(level)
+    end
+  end
+end
