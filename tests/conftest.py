@@ -29,6 +29,7 @@ SLOW_MODULES = {
     "test_limits",
     "test_lm_commands",
     "test_lm_contract",
+    "test_model_folders",
     "test_neural",
     "test_neural_commands",
     "test_neural_devices",

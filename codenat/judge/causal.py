@@ -1,18 +1,24 @@
 """A pretrained causal language model, through transformers."""
 
+import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from inspect import signature
 from itertools import takewhile
 from typing import Any
 
 import numpy as np
 import torch
+from huggingface_hub import hf_hub_download
+from huggingface_hub.errors import RemoteEntryNotFoundError
 from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, DynamicLayer
 from transformers import logging as transformers_logging
 
 from codenat.arrays import Floats
 from codenat.errors import Error
+from codenat.judge.model_folders import CONFIGURATION_FILES, require_plain_data
 from codenat.judge.questions import Edit, Question
+from codenat.judge.stored import folder_of
 
 CONTEXT, RELATED, FOLLOWING = 320, 128, 16
 """Sub-words that are read: before a line, from elsewhere, and after an edit."""
@@ -61,6 +67,13 @@ class CausalModel:
 
     def _load(self, name: str, local_files_only: bool) -> None:
         options: dict[str, Any] = {"local_files_only": local_files_only, "trust_remote_code": False}
+        for file in () if local_files_only or os.path.isdir(name) else CONFIGURATION_FILES:
+            with suppress(RemoteEntryNotFoundError):
+                hf_hub_download(name, file)
+        if folder := folder_of(name):
+            require_plain_data(folder)
+            # Given a name, the hub's client may call home even for files that it has.
+            name = str(folder) if local_files_only else name
         self._device = _device()
         model: Any
         model, loaded = AutoModelForCausalLM.from_pretrained(

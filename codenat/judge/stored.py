@@ -21,7 +21,8 @@ def require_extra() -> None:
         )
 
 
-def _folder_of(name: str) -> Path | None:
+def folder_of(name: str) -> Path | None:
+    """Return the folder that holds a model's files, if any are on this machine."""
     if os.path.isdir(name):
         return Path(name)
     from huggingface_hub import try_to_load_from_cache
@@ -35,7 +36,7 @@ def _folder_of(name: str) -> Path | None:
 
 def identity_of(name: str) -> str | None:
     """Return a name for the model's present files, or None if it has no weights here."""
-    folder = _folder_of(name)
+    folder = folder_of(name)
     files = sorted(each for each in folder.iterdir() if each.is_file()) if folder else []
     if not any(each.suffix == ".safetensors" for each in files):
         return None

@@ -58,16 +58,10 @@ class Encoder:
                 "an encoder needs Sentence Transformers: "
                 "run `pip install '.[encoder]'` in codenat's checkout"
             )
-        from sentence_transformers import SentenceTransformer
+        from codenat.search.encoder_files import load_encoder
 
-        try:
-            with _quiet():
-                self._model = SentenceTransformer(name or ".")
-        except (OSError, ValueError) as error:
-            raise Error(
-                f"cannot load the encoder {name!r}: give a model's folder, or its name on "
-                f"Hugging Face ({str(error).strip().splitlines()[0]})"
-            ) from None
+        with _quiet():
+            self._model = load_encoder(name)
         checksum = xxhash.xxh3_128(repr(self._model).encode())
         for each in self._model.parameters():
             checksum.update(each.detach().float().cpu().numpy())
