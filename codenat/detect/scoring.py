@@ -136,10 +136,10 @@ def score_families(
 
 
 def _widen(scorer: Scorer, earlier: Mapping[str, Module | None]) -> None:
-    from codenat.semantics.changes import Change
+    from codenat.semantics.moves import MovingChange
 
     focus, files = scorer.focus, scorer.files
-    scorer.stale = Change(SemanticModel(files), earlier).stale_uses()
+    scorer.stale = MovingChange(SemanticModel(files), earlier).stale_uses()
     for use in scorer.stale:
         if (lines := focus.get(use.path, ())) is not None and (file := files.module(use.path)):
             focus[use.path] = {*lines, int(file.stream.line[use.token])}
