@@ -6,8 +6,13 @@ branding:
 
 inputs:
   fail:
-    description: Whether a finding fails the job, `true` or `false`.
-    default: "false"
+    description: Whether findings fail the job, `true` or `false`. By default, only if `fail-on` is given.
+    default: ""
+  fail-on:
+    description: >-
+      The lowest confidence that fails the job, `certain`, `likely` or `possible`, in place of the
+      repository's setting.
+    default: ""
   sensitivity:
     description: "`low`, `normal` or `high`, in place of the repository's setting."
     default: ""
@@ -23,11 +28,12 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v6
       with:
         python-version: "3.12"
-        update-environment: false # The job's other steps keep their own Python.
-    - uses: actions/cache@v4
+        # The job's other steps keep their own Python. So ours name the folder of libpython themselves.
+        update-environment: false
+    - uses: actions/cache@v5
       with:
         path: ${{ runner.temp }}/codenat-cache
         key: codenat-${{ runner.os }}-${{ inputs.head }}
@@ -38,8 +44,9 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
       # -I and -P keep the checkout, which the pull request controls, off the module path.
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$PYTHON" -I -m pip install --quiet --target "$RUNNER_TEMP/codenat" "$GITHUB_ACTION_PATH"
-    - name: Fetch the merge base
+    - name: Fetch the change
       shell: bash
       env:
         BASE: ${{ inputs.base }}
@@ -53,6 +60,14 @@ runs:
         elif ! git merge-base --end-of-options "$BASE" "$HEAD" >/dev/null 2>&1; then
           git fetch --quiet --no-tags --end-of-options origin "$BASE" "$HEAD"
         fi
+        # codenat never fetches. In a partial clone, a diff makes git fetch all that it compares.
+        if git config --get-regexp '^(remote\..*\.promisor|extensions\.partialclone)$' >/dev/null; then
+          nothing=$(git hash-object -t tree --stdin </dev/null)
+          fork=$(git merge-base --end-of-options "$BASE" "$HEAD") || fork=$nothing
+          for start in "$nothing" "$fork"; do
+            git diff-tree -r --shortstat --end-of-options "$start" "$HEAD" >/dev/null
+          done
+        fi
     - name: Check the new lines
       shell: bash
       env:
@@ -62,12 +77,15 @@ runs:
         RANGE: ${{ inputs.base }}..${{ inputs.head }}
         SENSITIVITY: ${{ inputs.sensitivity }}
         FAIL: ${{ inputs.fail }}
+        FAIL_ON: ${{ inputs.fail-on }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         check=("$PYTHON" -P -m codenat check --commit "$RANGE")
         [ -z "$SENSITIVITY" ] || check+=(--sensitivity "$SENSITIVITY")
-        case "$FAIL" in
+        [ -z "$FAIL_ON" ] || check+=(--fail-on "$FAIL_ON")
+        case "${FAIL:-${FAIL_ON:+true}}" in
           true) ;;
-          false) check+=(--exit-zero) ;;
+          false | "") check+=(--exit-zero) ;;
           *) echo "::error::The input fail must be true or false." && exit 2 ;;
         esac
         "${check[@]}" --exit-zero --format markdown >>"$GITHUB_STEP_SUMMARY"

@@ -10,16 +10,16 @@ jobs:
   check:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           # The default is a test merge, whose line numbers are not the pull request's.
           ref: ${{ github.event.pull_request.head.sha }}
           fetch-depth: 0 # --base needs the merge base.
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - uses: reviewdog/action-setup@v1
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: ~/.cache/codenat
           key: codenat-${{ github.sha }}
@@ -27,9 +27,11 @@ jobs:
       - run: pip install "git+$CODENAT_URL"
         env:
           CODENAT_URL: ${{ vars.CODENAT_URL }}
-      # Without --exit-zero, a finding fails the job.
       - run: codenat check --base "origin/$GITHUB_BASE_REF" --format rdjson --exit-zero -o codenat.json
-      # With no filter, a use that a rename left behind in another file is reported too.
-      - run: reviewdog -f=rdjson -reporter=github-pr-review -filter-mode=nofilter <codenat.json
+      # A review takes comments only on the request's own files. Given ten others, reviewdog fails.
+      - run: reviewdog -f=rdjson -name=codenat -reporter=github-pr-review -filter-mode=file <codenat.json
         env:
           REVIEWDOG_GITHUB_API_TOKEN: ${{ secrets.GITHUB_TOKEN }}
+      # Annotations reach the other files, where a rename may have left a use behind.
+      # Without --exit-zero, a certain or likely finding fails the job.
+      - run: codenat check --base "origin/$GITHUB_BASE_REF" --format github --exit-zero

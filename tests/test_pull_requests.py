@@ -79,20 +79,45 @@ def run_action(repo, temporary, **inputs):
     return done
 
 
-@pytest.mark.slow
-def test_the_action_checks_the_head_from_a_shallow_test_merge(shop, tmp_path):
+@pytest.fixture
+def inputs(shop):
+    """The action's inputs for a request, whose test merge is checked out."""
     shop.git("switch", "-qc", "request")
-    head = shop.commit("Add", {"basket0.py": WITH_SLIP, "codenat.py": "raise SystemExit(9)\n"})
+    hostile = "raise SystemExit(9)\n"
+    head = shop.commit("Add", {"basket0.py": WITH_SLIP, "codenat.py": hostile, "a/b.py": "b = 1\n"})
     shop.git("switch", "-q", "main")
     base = shop.commit("Move on", {"basket0.py": "\n" * 5 + BASKET.format(n=0)})
     shop.git("switch", "-qc", "merge")
     shop.git("merge", "-q", "--no-edit", "request")
+    return {"base": base, "head": head, "fail": "", "fail-on": "", "sensitivity": ""}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "options", ["--filter=blob:none --sparse", "--filter=tree:0", "--filter=tree:0 --depth=1"]
+)
+def test_the_action_fetches_what_a_partial_clone_lacks(shop, inputs, tmp_path, options):
+    for name in ("allowFilter", "allowAnySHA1InWant"):
+        shop.git("config", f"uploadpack.{name}", "true")
+    done = run_action(shop.clone("clone", *options.split()), tmp_path, **inputs)
+    assert (done.returncode, re.findall(r",line=(\d+)", done.stdout)) == (0, [str(SLIP_LINE)])
+    assert "left out" not in done.stderr
+
+
+@pytest.mark.slow
+def test_the_action_checks_the_head_from_a_shallow_test_merge(shop, inputs, tmp_path):
     clone = shop.clone("clone", "--depth", "1")
-    inputs = {"base": base, "head": head, "fail": "false", "sensitivity": ""}
     done = run_action(clone, tmp_path, **inputs)
     assert (done.returncode, re.findall(r",line=(\d+)", done.stdout)) == (0, [str(SLIP_LINE)])
     assert "`basket0.py:16`" in (tmp_path / "summary").read_text()
     assert any((tmp_path / "codenat-cache").iterdir())
-    for change, status in [({"fail": "true"}, 1), ({"fail": "yes"}, 2), ({"base": ""}, 2)]:
+    for change, status in [
+        ({"fail": "true"}, 1),
+        ({"fail-on": "certain"}, 1),
+        ({"fail-on": "certain", "fail": "false"}, 0),
+        ({"fail-on": "sure"}, 2),
+        ({"fail": "yes"}, 2),
+        ({"base": ""}, 2),
+    ]:
         assert run_action(clone, tmp_path, **inputs | change).returncode == status
     assert "loud" in run_action(clone, tmp_path, **inputs | {"sensitivity": "loud"}).stderr
