@@ -15,6 +15,7 @@ from codenat.sources.location import Location, absolute
 
 _LANGUAGE_IDS = {"javascriptreact": "javascript", "typescriptreact": "tsx"}
 """Those of the editors' names for languages that are not ours."""
+_CELL_SCHEME = "vscode-notebook-cell"
 
 
 @dataclass(eq=False)
@@ -57,8 +58,15 @@ class Documents:
                 name += f".{language_id}"  # Some are named after their suffix, as `vue` is.
             if not (language := by_id or language_of_draft(name, text)):
                 return None
-            location = _whole(folders[0]) if folders else Location(Path.cwd(), None, ())
-            path = _free_path(location.root, name, language)
+            if notebook := _notebook_of(uri):
+                location = _location_of(notebook, folders)
+                folder = notebook.parent
+            else:
+                location = _whole(folders[0]) if folders else Location(Path.cwd(), None, ())
+                folder = location.root
+            path = (
+                (folder / _free_name(folder, name, language)).relative_to(location.root).as_posix()
+            )
         if (key := Location(location.root, None, location.parts)) not in self._projects:
             self._projects[key] = Project(location, self._model, judge=self._judge)
         routes = {Path(os.path.realpath(each)): each for each in reversed(folders)}
@@ -90,10 +98,17 @@ def _location_of(file: Path, folders: list[Path]) -> Location:
     return Location.of([max(holders, default=file if file.exists() else nearest)])
 
 
-def _free_path(root: Path, name: str, language: Language) -> str:
+def _notebook_of(uri: str) -> Path | None:
+    """Return the saved notebook that a cell's URI names, if it is one."""
+    parts = urlsplit(uri)
+    name = to_fs_path(f"file://{parts.path}") if parts.scheme == _CELL_SCHEME else None
+    return Path(os.path.realpath(name)) if name and os.path.isfile(name) else None
+
+
+def _free_name(folder: Path, name: str, language: Language) -> str:
     path = re.sub(r"[^\w.-]", "_", name[-100:]) or "untitled"
     if language_of(path) is not language:
         path += language.suffixes[0]
-    while os.path.lexists(root / path):
+    while os.path.lexists(folder / path):
         path = f"_{path}"
     return path

@@ -5,6 +5,9 @@ import * as vscode from "vscode";
 import { LanguageClient, type Middleware, State } from "vscode-languageclient/node";
 import { findExecutable, messageOf, serverArguments, versionOf } from "./launch";
 
+/** Notebook cells reach the server as documents of their own, since it asks for no notebooks. */
+const SCHEMES = ["file", "untitled", "vscode-notebook-cell"];
+
 export class Server {
   readonly log = vscode.window.createOutputChannel("codenat", { log: true });
   private readonly started = new vscode.EventEmitter<void>();
@@ -83,7 +86,7 @@ export class Server {
     return events
       .filter((event) => event.startsWith("onLanguage:"))
       .map((event) => event.replace("onLanguage:", ""))
-      .flatMap((language) => ["file", "untitled"].map((scheme) => ({ scheme, language })));
+      .flatMap((language) => SCHEMES.map((scheme) => ({ scheme, language })));
   }
 
   private emptyFolder(): string {
