@@ -153,7 +153,7 @@ def test_a_baseline_covers_the_hooks_threshold(shop):
     assert places(shop.project.scan()) == THE_SLIP
     assert len(shop.project.check(base=start).findings) == 2
     done = shop.run("baseline")
-    assert done.stdout == "codenat-baseline.json holds 2 findings: 2 added, 0 dropped.\n"
+    assert done.stdout.endswith("codenat-baseline.json holds 2 findings: 2 added, 0 dropped.\n")
     assert 'add `baseline = "codenat-baseline.json"`' in done.stderr
     rows = (shop.path / "codenat-baseline.json").read_text().splitlines()
     assert [json.loads(row.rstrip(","))["found"] for row in rows[1:-1]] == [

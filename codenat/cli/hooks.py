@@ -76,13 +76,12 @@ def check(
         raise click.UsageError("--max-z must be a number.")
     options.advise(form, output)
     known = options.known(baseline, no_baseline)
-    if base is None and commit is None and not worktree and os.environ.get("PRE_COMMIT_FROM_REF"):
-        base, commit = (
-            os.environ["PRE_COMMIT_FROM_REF"],
-            os.environ.get("PRE_COMMIT_TO_REF") or None,
-        )
     try:
+        from codenat.hook import framework
         from codenat.project import Project
+        from codenat.scan.baseline import Baseline
+        from codenat.scan.change import change_report
+        from codenat.scan.check import request_for
         from codenat.sources.location import Location
         from codenat.sources.omissions import left_out
 
@@ -92,16 +91,13 @@ def check(
                 location, model, progress=progress, dependencies=not no_dependencies, judge=judge
             )
             project._judges.is_required &= not advisory
-            report = project.check(
-                map(Path.absolute, files),
-                base=base,
-                commit=commit,
-                max_z=max_z,
-                baseline=known,
-                worktree=worktree,
-                sensitivity=sensitivity,
-                findings_only=form not in ("json", "html"),
-            )
+            paths = list(map(Path.absolute, files))
+            if base is None and commit is None and not worktree:
+                request = framework.request_from(location, paths, advisory)
+            else:
+                request = request_for(location, paths, base, commit, worktree)
+            accepted, scanned = Baseline.given(known), project._scanner(sensitivity).check(request)
+            report = change_report(location, scanned, accepted, max_z, form in ("json", "html"))
         warn(report.warnings)
         warn(left_out(report.skipped))
         if form != "text":
@@ -139,11 +135,11 @@ def install(strict: bool) -> None:
 
     Example: codenat hook install --strict
     """
-    from codenat import hook
+    from codenat.hook import script
     from codenat.reports.printable import printable
     from codenat.sources.location import Location
 
-    write(printable(hook.install(Location.whole(Path()).git("a hook"), strict)) + "\n")
+    write(printable(script.install(Location.whole(Path()).git("a hook"), strict)) + "\n")
 
 
 @hook.command()
@@ -152,8 +148,8 @@ def uninstall() -> None:
 
     Example: codenat hook uninstall
     """
-    from codenat import hook
+    from codenat.hook import script
     from codenat.reports.printable import printable
     from codenat.sources.location import Location
 
-    write(printable(hook.uninstall(Location.whole(Path()).git("a hook"))) + "\n")
+    write(printable(script.uninstall(Location.whole(Path()).git("a hook"))) + "\n")

@@ -1,17 +1,18 @@
 """Choose what `check` judges: the new lines of a change, and named files without one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
 from codenat.detect.scorer import Focus
 from codenat.detect.scoring import Earlier
 from codenat.errors import Error
-from codenat.history.changes import Step, new_lines
+from codenat.history.changes import Step, chosen, new_lines
 from codenat.languages import language_of, unread_language_of
 from codenat.semantics.modules import Module
 from codenat.sources.edited import edited
 from codenat.sources.git import Repository
+from codenat.sources.location import Location, StrPath
 from codenat.sources.snapshot import covered
 from codenat.sources.trees import DiskTree, Skipped
 from codenat.syntax.corpus import Corpus
@@ -19,11 +20,37 @@ from codenat.wording import first_of
 
 
 class Extent(Enum):
-    """What is judged besides the new lines."""
+    """Which lines are judged. The uses that a change leaves behind always are."""
 
+    NO_LINES = auto()
     NEW_LINES = auto()
     UNCHANGED_PARTS = auto()  # A part in which nothing changes is judged whole.
     WHOLE_FILES = auto()
+
+
+class Request(NamedTuple):
+    """What `check` is asked to judge."""
+
+    step: Step
+    named: Sequence[str]
+    extent: Extent
+    is_staged: bool  # A commit may be waiting for the answer.
+    is_past: bool
+
+
+def request_for(
+    location: Location,
+    paths: Iterable[StrPath],
+    base: str | None,
+    commit: str | None,
+    worktree: bool,
+) -> Request:
+    """Read the arguments of `Project.check`."""
+    step = chosen(location.git("`check`"), base, commit, worktree)
+    named = [location.part(path, step.touched) for path in paths]
+    is_staged = base is None and commit is None and not worktree
+    extent = Extent.UNCHANGED_PARTS if named and is_staged else Extent.NEW_LINES
+    return Request(step, named, extent, is_staged, is_past=commit is not None)
 
 
 class Selection(NamedTuple):
@@ -33,6 +60,9 @@ class Selection(NamedTuple):
 
 
 def select(step: Step, corpus: Corpus, parts: Sequence[str], extent: Extent) -> Selection:
+    """Return the lines to judge, those of them that are new, and the files that cannot be."""
+    if extent is Extent.NO_LINES:
+        return Selection({}, {}, [])
     snapshot = corpus.snapshot
     changed, unknown = new_lines(step, snapshot, lambda paths: corpus.load(paths)[0])
     focus: Focus = {path: changed[path] for path in covered(parts or [""], changed)}

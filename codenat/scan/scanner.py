@@ -17,12 +17,13 @@ from codenat.judge.asking import LOWEST
 from codenat.judge.choice import Judges, Terms
 from codenat.progress import Progress
 from codenat.risk.analysis import Analysis
-from codenat.scan.check import Extent, earlier_modules, select
+from codenat.scan.check import Extent, Request, about_unstaged, earlier_modules, select
+from codenat.scan.parsing import about_parsing
 from codenat.semantics import installed
 from codenat.settings import SENSITIVITIES, Settings
 from codenat.sources.known_ids import recall_ids
 from codenat.sources.location import Location
-from codenat.sources.snapshot import Snapshot
+from codenat.sources.snapshot import Snapshot, covered
 from codenat.sources.trees import DiskTree
 from codenat.syntax.corpus import Corpus
 
@@ -93,6 +94,18 @@ class Scanner:
         options = self.options(corpus, self.location.series(is_past), terms)
         earlier = earlier_modules(step, corpus)
         analysis = Analysis.of(corpus, left_out, options, None, focus, skipped, earlier)
+        analysis.warnings.extend(about_parsing(step, corpus, new))
+        return Scanned(analysis, terms, new)
+
+    def check(self, request: Request) -> Scanned:
+        """Analyse a change for `check`, which keeps no commit waiting long for the judge."""
+        step, named, extent, is_staged, is_past = request
+        analysis, terms, new = self.change(step, named, extent, is_past)
+        if is_staged:
+            snapshot, repository = analysis.corpus.snapshot, self.location.git("`check`")
+            terms = terms and Terms(terms.judge, False, snapshot.settings.judge_seconds)
+            paths = covered(named, snapshot.languages)
+            analysis.warnings.extend(about_unstaged(repository, step, paths))
         return Scanned(analysis, terms, new)
 
     def _adjusted(self, settings: Settings) -> Settings:

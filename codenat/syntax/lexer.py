@@ -90,6 +90,7 @@ def lex(
     names = dict(zip(words, count()))
     bound = bind(gathered, scopes, tokens, semantics, names)
     calls, arguments = expressions.calls_of(captured, lexed.kind)
+    errors = captures.get("error", NO_SPANS)
     stream = Stream(
         **lexed._asdict(),
         word_ids=word_ids,
@@ -114,6 +115,7 @@ def lex(
         undecoded=np.array([each.start() for each in re.finditer(UNDECODED, text)], np.int32),
         ignored=np.zeros(0, np.int32),
         ignored_kinds={},
+        error_line=text.count("\n", 0, errors[:, 0].min()) + 1 if len(errors) else 0,
     )
     return with_ignores(stream, text)
 

@@ -111,6 +111,7 @@ class Stream:
     conditions: Conditions
     items: Items
     misread: bool = False  # Some of the file's bytes are not UTF-8.
+    error_line: int = 0  # Where the parser first gave up, if it did.
     # Only for code inside another file:
     dialect: str = ""  # The folder of its language.
     segment_stops: Sequence[int] = ()  # The token after each script or cell.

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from codenat.errors import Error
 from codenat.files import replace_file
+from codenat.hook.advice import advice
 from codenat.sources.git import Repository
 
 _MARK = "# Written by `codenat hook install`. `codenat hook uninstall` removes it."
@@ -68,11 +69,9 @@ def install(repository: Repository, strict: bool) -> str:
     path, mode = _path(repository), "strict" if strict else "advisory"
     former = _template_of(path)
     if (path.exists() or path.is_symlink()) and not former:
-        line = "codenat check || exit 1" if strict else "codenat check --advisory"
         shared = ", which other repositories may share," * _is_shared(repository, path)
         raise Error(
-            f"{path}{shared} exists and was left as it is: "
-            f"add the line `{line}` to it, or to the tool that manages it"
+            f"{path}{shared} exists and was left as it is: {advice(path, repository.root, strict)}"
         )
     effect = "A failed check stops" if strict else "It never stops"
     said = f"Installed the {mode} hook at {path}. {effect} a commit."
