@@ -106,6 +106,8 @@ def _described(
     strong = np.flatnonzero(~is_weak)
     for n in strong[highest(code.line[at[strong]], odds[strong], _MOST_ON_A_LINE)].tolist():
         candidate = replace(proposals.candidate(int(rows[n])), suspicion=float(odds[n]))
+        if context.modules[code.document[at[n]]].damage.doubtful[candidate.token]:
+            candidate = replace(candidate, is_certain=False)  # The parser may have misread it.
         if not _is_suppressed(settings, code.streams[code.document[at[n]]], candidate):
             by_token[at[n]] = max(by_token[at[n]], odds[n])
             yield int(at[n]), candidate

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from math import inf
 
-from codenat.detect.detectors import stale
+from codenat.detect.detectors import stale, undefined
 from codenat.detect.evidence import Clause, Evidence
 from codenat.detect.policy import Policy
 from codenat.detect.protocol import Candidate
@@ -65,10 +65,10 @@ def _both(one: Candidate, other: Candidate, evidence: Evidence) -> Iterator[Clau
     yield from other.explain(evidence)
 
 
-def _diagnosed(certain: list[Candidate]) -> Candidate | None:
+def _diagnosed(candidates: list[Candidate]) -> Candidate | None:
     """Return the candidate that knows why a name is undefined. What a change did counts most."""
-    left_behind = [n for n in certain if n.kind == stale.KIND]
-    return next((n for n in left_behind or certain if n.diagnosis), None)
+    left_behind = [n for n in candidates if n.kind == stale.KIND]
+    return next((n for n in left_behind or candidates if n.diagnosis), None)
 
 
 def _of_line(passing: list[Candidate], every: list[Candidate]) -> Candidate:
@@ -77,17 +77,20 @@ def _of_line(passing: list[Candidate], every: list[Candidate]) -> Candidate:
     If that edit is a finding by itself, its kind stays, so that stored settings keep their meaning.
     """
     best = passing[0]
-    certain = [n for n in passing if n.is_certain and n.token == best.token]
-    if diagnosed := _diagnosed(certain):
+    same_token = [n for n in passing if n.token == best.token]
+    certain = [n for n in same_token if n.is_certain]
+    if diagnosed := _diagnosed(same_token):
         if diagnosed.kind != best.kind or not diagnosed.edit or diagnosed.edit != best.edit:
             return replace(diagnosed, suspicion=best.suspicion)
-        return replace(best, is_certain=True, diagnosis=diagnosed.diagnosis)
+        return replace(best, is_certain=bool(certain), diagnosis=diagnosed.diagnosis)
     if best.kind in _EDIT_KINDS:
         return replace(best, is_certain=bool(certain), diagnosis=None)
     inside = (n for n in every if n.kind in _EDIT_KINDS and n.span[0] in best.span)
     edit = next(inside, None)
     is_own_finding = edit in passing and best.kind != stale.KIND  # Whose line is not new.
-    if not edit or (not is_own_finding and (best.edit or edit.suspicion < _WORTH_BORROWING)):
+    # The resolver has weighed the names that exist there, so a weak guess adds only nonsense.
+    is_settled = best.edit or best.kind in (stale.KIND, undefined.KIND)
+    if not edit or (not is_own_finding and (is_settled or edit.suspicion < _WORTH_BORROWING)):
         return best
     return replace(
         edit,

@@ -191,6 +191,7 @@ class _Operands:
                 "a call between may change it": other - one > 1
                 and bool(code.invocations.is_callee[chains.stop[one] : chains.first[other]].any()),
                 "not parsed": bool(code.unparsed[tokens].any()),
+                "never evaluated": bool(self._context.shared(logic.unevaluated)[position]),
             },
             is_certain=rule != Rule.EQUAL_AND_ORDERED,
         )
