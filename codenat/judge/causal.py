@@ -2,15 +2,13 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from inspect import signature
 from itertools import takewhile
 from typing import Any
 
 import numpy as np
 import torch
-from huggingface_hub import hf_hub_download
-from huggingface_hub.errors import RemoteEntryNotFoundError
+from huggingface_hub import snapshot_download
 from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, DynamicLayer
 from transformers import logging as transformers_logging
 
@@ -67,9 +65,8 @@ class CausalModel:
 
     def _load(self, name: str, local_files_only: bool) -> None:
         options: dict[str, Any] = {"local_files_only": local_files_only, "trust_remote_code": False}
-        for file in () if local_files_only or os.path.isdir(name) else CONFIGURATION_FILES:
-            with suppress(RemoteEntryNotFoundError):
-                hf_hub_download(name, file)
+        if not (local_files_only or os.path.isdir(name)):
+            snapshot_download(name, allow_patterns=list(CONFIGURATION_FILES))
         if folder := folder_of(name):
             require_plain_data(folder)
             # Given a name, the hub's client may call home even for files that it has.

@@ -86,10 +86,6 @@ class Baseline:
                 "delete it or name another file, and run `codenat baseline`"
             ) from None
 
-    def new(self, findings: list[Finding]) -> list[Finding]:
-        known = {content_of(entry.fingerprint) for entry in self.entries}
-        return [finding for finding in findings if content_of(finding.fingerprint) not in known]
-
     def write(self, path: Path) -> None:
         """Write one entry a line, with no line number or score, so that a diff stays short."""
         entries = sorted(entry[: len(_STORED_FIELDS)] for entry in self.entries)

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download, snapshot_download, try_to_load_from_cache
-from huggingface_hub.errors import RemoteEntryNotFoundError
+from huggingface_hub import get_cached_repo_tree, snapshot_download, try_to_load_from_cache
+from huggingface_hub.errors import CachedRepoTreeNotFoundError
 from sentence_transformers import SentenceTransformer
 
 from codenat.errors import Error
 from codenat.judge.model_folders import require_plain_data
+from codenat.judge.stored import folder_of
 
 _MODULES = "modules.json"
 _WANTED = ["*.json", "*.txt", "*.model", "*.jinja", "*.safetensors"]
@@ -51,16 +52,20 @@ def _folders(name: str) -> Iterator[Path]:
 
 
 def _cached(repository: str) -> Path | None:
-    """Return a model's folder in the hub's cache, if it is known there which modules it has."""
-    file = try_to_load_from_cache(repository, _MODULES)
-    if file and not isinstance(file, str):  # The hub has said that it has none.
-        file = try_to_load_from_cache(repository, "config.json")
-    return Path(file).parent if isinstance(file, str) else None
+    """Return a model's folder in the hub's cache, unless its list of modules is yet to come.
+
+    Without that list, Sentence Transformers would quietly pool in its default way.
+    """
+    modules = try_to_load_from_cache(repository, _MODULES)
+    if isinstance(modules, str):
+        return Path(modules).parent
+    has_none = modules is not None  # The hub has said so.
+    with suppress(CachedRepoTreeNotFoundError):
+        has_none = all(file.path != _MODULES for file in get_cached_repo_tree(repository))
+    return folder_of(repository) if has_none else None
 
 
 def _downloaded(repository: str) -> Path:
-    with suppress(RemoteEntryNotFoundError):  # Which the cache then remembers.
-        hf_hub_download(repository, _MODULES)
     return Path(
         snapshot_download(repository, allow_patterns=_WANTED, ignore_patterns=_OTHER_RUNTIMES)
     )

@@ -6,7 +6,7 @@ from typing import Literal
 
 from codenat.settings import Settings
 from codenat.sources.attributes import Attributes
-from codenat.sources.patterns import matcher as matcher
+from codenat.sources.patterns import matcher
 
 Mark = Literal["vendored", "generated"]
 _FOLDERS: dict[Mark, re.Pattern[str]] = {
