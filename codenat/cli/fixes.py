@@ -113,7 +113,7 @@ def _tell(fixes: "Fixes") -> None:
         if finding.suggestion is None:
             done = f"imported {finding.found}"
         elif uses := len(finding.edits) - 1:
-            done += f", and {counted(uses, 'use')} of it"
+            done += f", and {counted(uses, 'other use')}"
         write(printable(f"{finding.place}: {done}") + "\n")
     for finding, reason in zip(fixes.left, fixes.reasons, strict=True):
         marked = " ".join(finding.found.split())

@@ -91,7 +91,7 @@ def finding_of(candidate: Candidate, evidence: Evidence, text: str, places: Plac
             Edit(*_corners(path, stream, places, edit.start, edit.end), as_written(path, edit.text))
             for edit in edits
         ],
-        _diagnosis=diagnosis if candidate.is_certain else None,
+        _diagnosis=diagnosis,
     )
 
 

@@ -4,8 +4,8 @@ import posixpath
 
 from codenat.detect.results import MissingImport
 from codenat.semantics.files import Files
-from codenat.semantics.imports import ancestors
 from codenat.semantics.modules import Definition, Import, Module
+from codenat.semantics.paths import ancestors
 from codenat.semantics.spaces import DEFAULT, WHOLE
 from codenat.semantics.standard import standard
 from codenat.syntax.stream import Role

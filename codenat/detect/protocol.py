@@ -25,7 +25,6 @@ class Candidate:
     rivals: object = None  # Of the candidates of a file that share this, only the best stands.
     suspicion: float = 0.0
     is_misspelling: bool = False  # Of a word that is usual in its place.
-    is_only_repair: bool = False  # Nothing else can plausibly have been meant.
     opinions: tuple[float, float] | None = None  # The suspicion before a judge, and its ratio.
     diagnosis: Diagnosis | None = None  # Only such a candidate is ever repaired unasked.
 

@@ -18,13 +18,14 @@ from codenat.detect.results import Cause, MissingImport
 from codenat.detect.shorthands import Shorthands
 from codenat.languages import containers, is_notebook
 from codenat.semantics.modules import Module
+from codenat.semantics.receivers import chain_start
 from codenat.semantics.spaces import DEFAULT
 from codenat.sources.code import Code
 from codenat.sources.edits import TextEdit
 from codenat.sources.embedded import code_in
 from codenat.syntax.grammar import parse
 from codenat.syntax.spans import Offsets
-from codenat.syntax.stream import IMPORT_LINE, Kind, Role
+from codenat.syntax.stream import IMPORT_LINE, REFERRING, Kind, Role
 
 _HEADING = re.compile(r"""package\b|#!\[|["']use \w+["']|[rRuU]?["']""")
 """What must stay above a file's imports: its package, attributes, directives and docstring."""
@@ -77,9 +78,24 @@ class _Editor:
             return self._rebinding(token, binding, text)
         is_same_value = text.endswith(f".{name}")
         is_same_value |= diagnosis is not None and diagnosis.cause == Cause.RENAME
-        if edit := self._replacing(candidate.span, text, is_same_value):
-            return Repair([edit], edit.text)
-        return Repair([], obstacle=f"`{text}` may be meant, but that would change a key too")
+        twins = self._twins(token) if diagnosis and len(candidate.span) == 1 else []
+        spans = [candidate.span, *(range(twin, twin + 1) for twin in twins)]
+        edits = list(filter(None, (self._replacing(span, text, is_same_value) for span in spans)))
+        if len(edits) < len(spans):
+            return Repair([], obstacle=f"`{text}` may be meant, but that would change a key too")
+        return Repair(sorted(edits), edits[0].text)
+
+    def _twins(self, token: int) -> list[int]:
+        """Return the other uses of an undefined name on its line, which get no finding."""
+        module, stream = self._module, self._stream
+
+        def reference(use: int) -> list[str] | None:
+            is_free = stream.role.item(use) in (*REFERRING, Role.MEMBER) and stream.binding[use] < 0
+            first = chain_start(module, use) if is_free else -1
+            return list(map(module.spelling, range(first, use + 1))) if first >= 0 else None
+
+        line, chain = stream.on_line(stream.line.item(token)), reference(token)
+        return [use for use in line if chain and use != token and reference(use) == chain]
 
     def _rebinding(self, token: int, binding: int, new: str) -> Repair:
         """Change an imported name, and with it each of its uses."""

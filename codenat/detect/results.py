@@ -48,7 +48,7 @@ class Cause(IntEnum):
 
 
 class Diagnosis(NamedTuple):
-    """What went wrong with a name that certainly does not exist."""
+    """What went wrong with a name that does not exist, or that a change has renamed."""
 
     cause: int  # A `Cause`.
     doubt: str = ""  # Why its repair may not be what was meant.

@@ -18,10 +18,10 @@ from codenat.counts.stats import RepositoryStats
 from codenat.detect.respelling import spelled_alike
 from codenat.semantics.answers import Absent, Namespace, is_found
 from codenat.semantics.files import MOST_FILES
-from codenat.semantics.imports import ancestors
 from codenat.semantics.index import Key
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Import, Module
+from codenat.semantics.paths import ancestors
 from codenat.semantics.standard import standard_words
 from codenat.syntax.stream import REFERRING, Role, token_id
 from codenat.syntax.subwords import subwords
@@ -65,11 +65,11 @@ class Typos:
 
     def _is_slip(self, name: str, meant: str) -> bool:
         """Whether one keystroke went wrong, and made no other word, number or kind of name."""
-        if case_of(name) != case_of(meant) or name.startswith("_") != meant.startswith("_"):
+        if name.startswith("_") != meant.startswith("_"):
             return False
         if letters(name) == letters(meant):
-            return True
-        if OSA.distance(letters(name), letters(meant)) > 1:
+            return case_of(name) == case_of(meant)
+        if OSA.distance(name, meant) > 1:
             return False
         if re.findall(r"\d+", name) != re.findall(r"\d+", meant):
             return False
@@ -142,14 +142,14 @@ class Typos:
         return any(name in re.findall(r"\w+", self._manifest(path)) for path in manifests)
 
     def _rival(self, module: Module, token: int, meant: str) -> str | None:
-        """Return another of the repository's names that is as near, and exists in that place."""
+        """Return another of the repository's names that is as near, and may exist there."""
         name, model = module.spelling(token), self._model
         if module.stream.role.item(token) not in REFERRING:
             return None
-        edits = OSA.distance(letters(name), letters(meant))
+        edits, scope = OSA.distance(name, meant), module.stream.scope.item(token)
         for _, word in spelled_alike([name], self._stats):
             is_rival = word not in (name, meant)
-            is_rival &= OSA.distance(letters(name), letters(word)) <= edits
-            if is_rival and is_found(model.bare(module, module.stream.scope.item(token), word)):
+            is_rival &= OSA.distance(name, word) <= edits
+            if is_rival and not isinstance(model.bare(module, scope, word), Absent):
                 return word
         return None

@@ -61,8 +61,8 @@ def _hit(context: DetectorContext, use: StaleUse, position: int) -> Hit:
             cause = "the change cuts this line off from the definition that it had"
         hit = hit._replace(claim=f"`{name}` is not defined here", evidence=[Clause(cause)])
     is_bare = use.is_certain and context.code.role[position] in REFERRING
-    source = import_for(context, position) if is_bare else None
-    if source:  # Its definition may have moved, or have a namesake.
+    source = import_for(context, position, use.removed_import) if is_bare else None
+    if source and not use.removed_import:  # Its definition may have moved, or have a namesake.
         source = source._replace(doubt="the change removes its definition")
     return lacking(context, hit, source) if source else hit
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from enum import IntEnum
 from functools import partial
+from math import inf
 
 import numpy as np
 from rapidfuzz.distance import OSA
@@ -57,6 +58,7 @@ _USUAL_MACRO = 4  # Uses.
 _SHORTEST_GLOBAL, _SHORTEST_MACRO = 6, 9  # Shorter ones are often one edit apart on purpose.
 _SUGGESTED = 0.6  # Likeness.
 _COMPILES = "it compiles, so something defines it"
+_FORGOTTEN = 2.0  # Log-odds. The network does not see whether the import is known.
 _IN_NOTEBOOK = 1.5  # Log-odds. It counts as a test, but its kernel keeps names that the code lost.
 
 
@@ -84,10 +86,13 @@ def _hit(
     def in_context(other: str) -> int:
         return int(stats.counts.of(np.append(before, np.uint64(token_id(other)))[:, None])[-1, 0])
 
+    def keystrokes(other: Nearest) -> float:
+        return OSA.distance(name, other.name) if other.is_near else inf
+
     alike = nearest(name, names)
     best = max(
         alike,
-        key=lambda each: each.score + 0.15 * bool(in_context(each.name)),
+        key=lambda other: (-keystrokes(other), other.score + 0.15 * bool(in_context(other.name))),
         default=Nearest("", 9, 0, 0),
     )
     own = token_id(bare(name))
@@ -108,7 +113,9 @@ def _hit(
     is_strict = context.compiled[document] or is_found(context.model.globals.member(best.name))
     is_alike = best.score >= _SUGGESTED and is_akin(name, best.name)
     is_suggested = best.is_near or (is_alike and not is_strict)
-    rival = next((each for each in alike if each != best and each.edits <= best.edits), None)
+    rival = next(
+        (each for each in alike if each != best and keystrokes(each) <= keystrokes(best)), None
+    )
     doubt = f"`{rival.name}` is as near as `{best.name}`" if rival else ""
     return Hit(
         rule,
@@ -147,7 +154,7 @@ def _hit(
         },
         is_certain=rule != Rule.MACRO,
         kind="name" if best.is_near else None,
-        diagnosis=Diagnosis(Cause.TYPO, doubt) if best.is_near else None,
+        diagnosis=Diagnosis(Cause.TYPO, doubt) if best.is_near and rule != Rule.MACRO else None,
     )
 
 
@@ -192,10 +199,13 @@ def _bare(context: DetectorContext, position: int) -> Hit:
     if model.rules.open_globals:
         hit = hit._replace(guards={**hit.guards, **_as_global(context, module, hit)})
     if not is_member and (source := import_for(context, position)):
-        if hit.edit and hit.measures["one_edit"]:
+        if hit.edit and hit.measures["one_edit"] and case_of(name) == case_of(str(hit.edit[0])):
             source = source._replace(doubt=f"it may be a slip for `{hit.edit[0]}`")
-        guards = {**hit.guards, _COMPILES: hit.guards[_COMPILES] and bool(source.doubt)}
-        return lacking(context, hit._replace(guards=guards), source)
+        # A package may declare a type for all files, and yet let them import it.
+        is_ambient = model.rules.open_globals and code.role[position] == Role.TYPE
+        if not (source.doubt or is_ambient):
+            hit = hit._replace(guards={**hit.guards, _COMPILES: False})
+        return lacking(context, hit, source)
     if hit.edit and not is_member:
         is_nowhere = not (
             hit.counts["defined"] or hit.counts["imported"] or hit.counts["parameter"]
@@ -340,8 +350,15 @@ def _macros(context: DetectorContext) -> Iterator[Hit]:
             yield hit._replace(evidence=evidence, guards={})
 
 
+def _is_forgotten(hit: Hit) -> bool:
+    """Whether it lacks an import about which there is no doubt."""
+    return bool(hit.diagnosis and hit.diagnosis.missing_import and not hit.diagnosis.doubt)
+
+
 def propose(context: DetectorContext) -> Proposals:
-    hits = (hit for rule in (_absent_names, _keywords, _macros) for hit in rule(context))
+    hits = [hit for rule in (_absent_names, _keywords, _macros) for hit in rule(context)]
     found = proposals_of(context, KIND, hits, _MEASURES, _COUNTS)
     in_notebook = np.array([is_notebook(each.path) for each in context.modules])
-    return replace(found, shift=_IN_NOTEBOOK * in_notebook[context.code.document[found.position]])
+    shift = _IN_NOTEBOOK * in_notebook[context.code.document[found.position]]
+    is_forgotten = np.isin(found.position, [hit.position for hit in hits if _is_forgotten(hit)])
+    return replace(found, shift=shift + _FORGOTTEN * is_forgotten)
