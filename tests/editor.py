@@ -30,8 +30,17 @@ class Editor:
         # Lsprotocol takes an action that has a command for a bare command.
         converter = self.client.protocol._converter
         converter.register_structure_hook(
-            t.Command | t.CodeAction, lambda data, _: converter.structure(data, t.CodeAction)
+            t.Command | t.CodeAction,
+            lambda data, _: converter.structure(
+                data, t.Command if isinstance(data.get("command"), str) else t.CodeAction
+            ),
         )
+        self.edits = asyncio.Queue()
+
+        @self.client.feature(t.WORKSPACE_APPLY_EDIT)
+        def apply_edit(params):
+            self.edits.put_nowait(params.edit)
+            return t.ApplyWorkspaceEditResult(True)
 
         @self.client.feature(t.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
         def publish(params):
@@ -96,13 +105,20 @@ class Editor:
 
 
 @asynccontextmanager
-async def editor_in(root, encoding="utf-16"):
+async def editor_in(root, encoding="utf-16", takes_literals=True, applies_edits=True):
     editor = Editor(root)
     client = editor.client
     await client.start_io(sys.executable, "-P", "-m", "codenat", "lsp", cwd=root)
+    literals = t.ClientCodeActionLiteralOptions(t.ClientCodeActionKindOptions(["quickfix"]))
     capabilities = t.ClientCapabilities(
         general=t.GeneralClientCapabilities(position_encodings=[encoding]),
         window=t.WindowClientCapabilities(work_done_progress=True),
+        workspace=t.WorkspaceClientCapabilities(apply_edit=applies_edits),
+        text_document=t.TextDocumentClientCapabilities(
+            code_action=t.CodeActionClientCapabilities(
+                code_action_literal_support=literals if takes_literals else None
+            )
+        ),
     )
     try:
         async with asyncio.timeout(60):

@@ -30,6 +30,42 @@ def test_the_comment_follows_unsaved_edits_and_silences_the_finding(shop):
     asyncio.run(session())
 
 
+def test_a_missing_import_is_added_where_the_imports_are_by_now(shop):
+    text = "import os\r\n\r\nprint(json.dumps(os.name))\r\n"
+
+    async def session():
+        async with editor_in(shop.path) as editor:
+            editor.open("new.py", text)
+            await editor.found("new.py", 1)
+            editor.change("new.py", moved := f"# One.\r\n{text}")
+            repair, *_ = await editor.fixes("new.py")
+            [edit] = repair.edit.changes[editor.uri("new.py")]
+            assert repair.title == "Import `json`"
+            assert edited(moved, edit) == moved.replace("os\r\n", "os\r\nimport json\r\n")
+
+    asyncio.run(session())
+
+
+@pytest.mark.parametrize("applies_edits", [True, False])
+def test_a_client_that_takes_no_code_action_literals_gets_commands(shop, applies_edits):
+    async def session():
+        async with editor_in(
+            shop.path, takes_literals=False, applies_edits=applies_edits
+        ) as editor:
+            assert editor.offers.code_action_provider is True
+            editor.open("basket0.py", WITH_SLIP)
+            await editor.found("basket0.py", 1)
+            commands = await editor.fixes("basket0.py")
+            assert {type(command) for command in commands} == {t.Command}
+            assert len(commands) == (3 if applies_edits else 1)
+            if applies_edits:
+                await editor.execute(commands[0])
+                [edit] = (await editor.edits.get()).changes[editor.uri("basket0.py")]
+                assert edited(WITH_SLIP, edit) == WITH_SLIP.replace("shiping", "shipping")
+
+    asyncio.run(session())
+
+
 @pytest.mark.parametrize(
     ("file", "before", "after"),
     [

@@ -1,10 +1,11 @@
 """What the server answers, and what it tells."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, cast
 
 from lsprotocol import types
+from pygls.capabilities import get_capability
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
@@ -20,7 +21,7 @@ from codenat.server.documents import Documents
 from codenat.server.failures import Failures
 from codenat.server.positions import Positions
 from codenat.server.protocol import SURPRISAL, Protocol
-from codenat.server.quick_fixes import ALLOW, QUICK_FIX
+from codenat.server.quick_fixes import ALLOW, EDIT, QUICK_FIX, as_commands
 from codenat.server.surprisal import token_bits
 from codenat.sources.drafts import Draft
 from codenat.sources.snapshot import texts
@@ -30,6 +31,7 @@ from codenat.sources.trees import DiskTree
 OFFERED = 20
 _THREADED = (types.TEXT_DOCUMENT_CODE_ACTION, SURPRISAL)
 """These read the whole buffer, so completion does not wait for them."""
+_LITERALS = "text_document.code_action.code_action_literal_support"
 _Place = types.CompletionParams | types.InlineCompletionParams | types.HoverParams
 
 
@@ -52,6 +54,7 @@ class Features:
         triggers = sorted({each[-1] for each in accessors()})
         handler: Callable[[Any], object]
         for method, options, handler in (
+            (types.INITIALIZE, None, self._initialize),
             (types.TEXT_DOCUMENT_DID_OPEN, None, self._opened),
             (types.TEXT_DOCUMENT_DID_CHANGE, None, self._changed),
             (types.TEXT_DOCUMENT_DID_SAVE, None, self._saved),
@@ -92,6 +95,19 @@ class Features:
         """Return whether the client shut the server down before it left."""
         return cast(Protocol, self._server.protocol).serve(incoming, outgoing)
 
+    def _supports(self, capability: str) -> bool:
+        return bool(get_capability(self._server.client_capabilities, capability))
+
+    def _initialize(self, _: types.InitializeParams) -> None:
+        """A client that takes no code action literals gets commands, and no options for them."""
+        server = self._server
+        if not self._supports(_LITERALS):
+            del server.protocol.fm.feature_options[types.TEXT_DOCUMENT_CODE_ACTION]
+
+            @server.command(EDIT)
+            def apply_edit(edit: types.WorkspaceEdit) -> None:
+                server.workspace_apply_edit(types.ApplyWorkspaceEditParams(edit))
+
     def _opened(self, params: types.DidOpenTextDocumentParams) -> None:
         self._open(params.text_document.uri)
 
@@ -126,10 +142,15 @@ class Features:
     def _files_changed(self, _: types.DidChangeWatchedFilesParams) -> None:
         self._worker.wake()
 
-    def _code_actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
+    def _code_actions(
+        self, params: types.CodeActionParams
+    ) -> Sequence[types.CodeAction | types.Command]:
         if document := self._documents.by_uri.get(params.text_document.uri):
             with self._failures.shown("quick fix", document):
-                return self._diagnostics.code_actions(params)
+                actions = self._diagnostics.code_actions(params)
+                if self._supports(_LITERALS):
+                    return actions
+                return as_commands(actions, self._supports("workspace.apply_edit"))
         return []
 
     def _surprisal(self, params: types.SemanticTokensParams) -> dict[str, object] | None:

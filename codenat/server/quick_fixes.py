@@ -1,24 +1,52 @@
-"""What can be done about a finding: take its suggestion, ignore its line, or allow its name."""
+"""What can be done about a finding: repair it, ignore its line, or allow its name."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 
 from lsprotocol import types
 
+from codenat.fixes.following import Follower
 from codenat.fixes.silencing import allowable, ignoring
 from codenat.server.documents import Document
 from codenat.server.positions import Positions
 from codenat.server.tracking import TrackedFinding
-from codenat.sources.documents import line_ending
+from codenat.sources import documents
 from codenat.sources.drafts import Draft
 from codenat.sources.edits import TextEdit
-from codenat.sources.embedded import as_written
 
 QUICK_FIX = types.CodeActionKind.QuickFix
-ALLOW = "codenat.allow"
+ALLOW, EDIT = "codenat.allow", "codenat.edit"
 
 # An editor asks again whenever the cursor moves, and each answer parses the file several times.
 _ignoring = lru_cache(16)(ignoring)
+
+
+def _repair(at: TrackedFinding, draft: Draft, text: str) -> list[TextEdit]:
+    """Return a finding's repair as edits of the editor's text, or none if a line of it changed."""
+    finding = at.finding
+    if finding.suggestion is not None and len(finding.edits) == 1:
+        edits = [TextEdit(at.start, at.end, finding.edits[0].text)]
+    else:
+        follower = Follower(at.judged, documents.Document(draft.content))
+        followed = list(filter(None, map(follower.edit, finding.edits)))
+        edits = [TextEdit(draft.outward(a), draft.outward(b), new) for a, b, new in followed]
+    return [
+        edit._replace(text=edit.text.replace("\n", documents.line_ending(text, edit.start)))
+        for edit in edits
+        if len(edits) == len(finding.edits)
+    ]
+
+
+def as_commands(actions: list[types.CodeAction], applies_edits: bool) -> list[types.Command]:
+    """Return code actions as commands, for a client that takes no literals.
+
+    An edit becomes a command that asks the client to make it, if the client can do that.
+    """
+    return [
+        action.command or types.Command(action.title, command=EDIT, arguments=[action.edit])
+        for action in actions
+        if action.command or applies_edits
+    ]
 
 
 def quick_fixes(
@@ -28,21 +56,26 @@ def quick_fixes(
     at: TrackedFinding,
     diagnostic: types.Diagnostic,
 ) -> Iterator[types.CodeAction]:
-    def editing(title: str, edit: TextEdit, is_preferred: bool = False) -> types.CodeAction:
-        change = types.TextEdit(positions.range(edit.start, edit.end), edit.text)
-        changes = types.WorkspaceEdit({document.uri: [change]})
+    """Yield the code actions for one finding of a document, whose text is now `text`."""
+
+    def editing(title: str, edits: list[TextEdit], is_preferred: bool = False) -> types.CodeAction:
+        placed = [types.TextEdit(positions.range(start, end), new) for start, end, new in edits]
+        changes = types.WorkspaceEdit({document.uri: placed})
         return types.CodeAction(
             title, QUICK_FIX, [diagnostic], is_preferred=is_preferred, edit=changes
         )
 
     finding, draft = at.finding, Draft(document.path, text)
-    if (meant := finding.suggestion) is not None:
-        written = as_written(document.path, meant).replace("\n", line_ending(text, at.start))
-        repair = TextEdit(at.start, at.end, written)
-        yield editing(f"Change to `{' '.join(meant.split())}`", repair, is_preferred=True)
+    if repair := _repair(at, draft, text):
+        title = f"Import `{finding.found}`"
+        if finding.suggestion is not None:
+            title = f"Change to `{' '.join(finding.suggestion.split())}`"
+        elif finding._diagnosis and (missing := finding._diagnosis.missing_import):
+            title += f" from `{missing.module}`" * (missing.module != missing.name)
+        yield editing(title, repair, is_preferred=True)
     line = draft.text.count("\n", 0, draft.inward(at.start)) + 1
     if (comment := _ignoring(document.path, text, line, finding.kind)) and comment.text:
-        yield editing(f"Ignore this `{finding.kind}` finding with a comment", comment)
+        yield editing(f"Ignore this `{finding.kind}` finding with a comment", [comment])
     if (name := allowable(finding)) and document.uri.startswith("file:"):  # Or it has no project.
         title = f"Allow `{name}` in this project"
         command = types.Command(title, command=ALLOW, arguments=[document.uri, name])

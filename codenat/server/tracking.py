@@ -14,6 +14,7 @@ class TrackedFinding(NamedTuple):
     lines: str  # The whole lines that it is about, as the editor has them.
     offset: int  # Where they start.
     span: tuple[int, int]  # Of the finding, in them.
+    judged: str  # The whole text in which it was found.
 
     @property
     def start(self) -> int:
@@ -35,7 +36,9 @@ def tracked(findings: Iterable[Finding], draft: Draft, text: str) -> Iterator[Tr
             starts[each.end_line] - 1,
         )
         offset, start, end, stop = map(draft.outward, inward)
-        yield TrackedFinding(each, text[offset:stop], offset, (start - offset, end - offset))
+        yield TrackedFinding(
+            each, text[offset:stop], offset, (start - offset, end - offset), draft.text
+        )
 
 
 def relocated(findings: Iterable[TrackedFinding], text: str) -> Iterator[TrackedFinding]:
