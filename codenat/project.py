@@ -10,19 +10,18 @@ from typing import TYPE_CHECKING, get_args
 from codenat.errors import Error
 from codenat.executors.choice import executor_for
 from codenat.history import changes
-from codenat.judge.choice import Judges, Terms
+from codenat.judge.choice import Judges
 from codenat.judge.opinions import judged
 from codenat.progress import Progress, silent
 from codenat.risk.change import as_change
 from codenat.scan.baseline import Baseline, baseline_of
 from codenat.scan.change import change_report
-from codenat.scan.check import Extent, about_unstaged
+from codenat.scan.check import Extent, request_for
 from codenat.scan.hiding import unaccepted
 from codenat.scan.report import Sort, findings_of, old_findings, report_of, unranked_report
 from codenat.scan.results import Report, Review
-from codenat.scan.scanner import Scanned, Scanner
+from codenat.scan.scanner import Scanner
 from codenat.sources.location import Location, StrPath
-from codenat.sources.snapshot import covered
 
 if TYPE_CHECKING:
     from codenat.completion.completer import Completer
@@ -42,6 +41,10 @@ if TYPE_CHECKING:
 def _require_top(top: int | None) -> None:
     if top is not None and top < 0:
         raise Error(f"top is {top}: give 0 or more, or None for all")
+
+
+def _each(paths: StrPath | Iterable[StrPath]) -> Iterable[StrPath]:
+    return [paths] if isinstance(paths, str | os.PathLike) else paths
 
 
 class Project:
@@ -132,20 +135,9 @@ class Project:
         With `worktree`, judge all that differs from HEAD. `paths` narrow that down. By default, a
         named path in which nothing is staged is judged whole. `findings_only` is as in `scan`.
         """
-        repository, known = self._location.git("`check`"), Baseline.given(baseline)
-        step = changes.chosen(repository, base, commit, worktree)
-        named = self._named(paths, step.touched)
-        is_staged = base is None and commit is None and not worktree
-        extent = Extent.UNCHANGED_PARTS if named and is_staged else Extent.NEW_LINES
-        scanner = self._scanner(sensitivity)
-        analysis, terms, new = scanner.change(step, named, extent, is_past=commit is not None)
-        snapshot = analysis.corpus.snapshot
-        if is_staged:  # A commit may be waiting.
-            terms = terms and Terms(terms.judge, False, snapshot.settings.judge_seconds)
-            analysis.warnings.extend(
-                about_unstaged(repository, step, covered(named, snapshot.languages))
-            )
-        scanned = Scanned(analysis, terms, new)
+        known, named = Baseline.given(baseline), _each(paths)
+        request = request_for(self._location, named, base, commit, worktree)
+        scanned = self._scanner(sensitivity).check(request)
         return change_report(self._location, scanned, known, max_z, is_ranked=not findings_only)
 
     def review(
@@ -344,8 +336,7 @@ class Project:
         return Fixer(change_report(self._location, scanned, known), self.root)
 
     def _named(self, paths: StrPath | Iterable[StrPath], links: Container[str] = ()) -> list[str]:
-        named = [paths] if isinstance(paths, str | os.PathLike) else paths
-        return [self._location.part(path, links) for path in named]
+        return [self._location.part(path, links) for path in _each(paths)]
 
     def _parts(self, paths: StrPath | Iterable[StrPath]) -> Sequence[str]:
         return self._named(paths) or self._location.parts
