@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, cast
 
 from lsprotocol import types
-from pygls.capabilities import get_capability
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
@@ -31,7 +30,6 @@ from codenat.sources.trees import DiskTree
 OFFERED = 20
 _THREADED = (types.TEXT_DOCUMENT_CODE_ACTION, SURPRISAL)
 """These read the whole buffer, so completion does not wait for them."""
-_LITERALS = "text_document.code_action.code_action_literal_support"
 _Place = types.CompletionParams | types.InlineCompletionParams | types.HoverParams
 
 
@@ -95,13 +93,16 @@ class Features:
         """Return whether the client shut the server down before it left."""
         return cast(Protocol, self._server.protocol).serve(incoming, outgoing)
 
-    def _supports(self, capability: str) -> bool:
-        return bool(get_capability(self._server.client_capabilities, capability))
+    @property
+    def _takes_literals(self) -> bool:
+        documents = self._server.client_capabilities.text_document
+        actions = documents.code_action if documents else None
+        return bool(actions and actions.code_action_literal_support)
 
     def _initialize(self, _: types.InitializeParams) -> None:
         """A client that takes no code action literals gets commands, and no options for them."""
         server = self._server
-        if not self._supports(_LITERALS):
+        if not self._takes_literals:
             del server.protocol.fm.feature_options[types.TEXT_DOCUMENT_CODE_ACTION]
 
             @server.command(EDIT)
@@ -148,9 +149,10 @@ class Features:
         if document := self._documents.by_uri.get(params.text_document.uri):
             with self._failures.shown("quick fix", document):
                 actions = self._diagnostics.code_actions(params)
-                if self._supports(_LITERALS):
+                if self._takes_literals:
                     return actions
-                return as_commands(actions, self._supports("workspace.apply_edit"))
+                workspace = self._server.client_capabilities.workspace
+                return as_commands(actions, bool(workspace and workspace.apply_edit))
         return []
 
     def _surprisal(self, params: types.SemanticTokensParams) -> dict[str, object] | None:
