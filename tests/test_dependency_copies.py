@@ -38,7 +38,7 @@ def root(tmp_path, monkeypatch):
     return tmp_path / "repo"
 
 
-def looked_up(root, files):
+def resolved(root, files):
     """Return the answer for the last `probe` of the first file, and what was read for it."""
     files = {n: json.dumps(text) if isinstance(text, dict) else text for n, text in files.items()}
     files = {path: text for path, text in files.items() if text is not None}
@@ -51,6 +51,12 @@ def looked_up(root, files):
     model = SemanticModel(Files(corpus, family, readable, "test", dependencies))
     module = model.files.module(path)
     answer = model.resolve(module, int(np.flatnonzero(module.stream.spelled("probe"))[-1]))
+    return answer, dependencies
+
+
+def looked_up(root, files):
+    """Like `resolved`, with the answer in a word."""
+    answer, dependencies = resolved(root, files)
     status = "absent" if isinstance(answer, Absent) else "found"
     return "unknown" if answer is UNKNOWN else status, dependencies
 
@@ -545,3 +551,8 @@ def test_semantic_ranges(wanted, inside, outside):
 )
 def test_poetrys_ranges(wanted, inside, outside):
     assert allows(wanted, inside) and not allows(wanted, outside)
+
+
+@pytest.mark.parametrize("files", [NODE, RUST], ids=["node", "cargo"])
+def test_a_main_file_goes_by_its_packages_name(root, files):
+    assert resolved(root, files)[0].space.title == "kettle"

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 from codenat.semantics.answers import UNKNOWN, Absent, Answer, Basis, Namespace, Resolving
 from codenat.semantics.modules import Import, Module
-from codenat.semantics.paths import DECLARATIONS, is_declarations, joined
-from codenat.semantics.paths import ancestors as ancestors
+from codenat.semantics.paths import DECLARATIONS, ancestors, is_declarations, joined
 from codenat.semantics.rules import rules_of
 from codenat.semantics.spaces import ModuleSpace, Spaces
 from codenat.semantics.standard import standard

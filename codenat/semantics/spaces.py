@@ -1,6 +1,7 @@
 """What a file or a folder offers to those who import it."""
 
 import posixpath
+import re
 from collections.abc import Collection
 from functools import cached_property
 
@@ -17,6 +18,11 @@ WHOLE, DEFAULT = "=", "default"
 """The exports that stand for a module's whole value, and for its default."""
 _EVERY_MODULE = {"dotted": "types._Module", "path": ".Object.prototype"}
 _MOST_WILDCARDS = 200
+_MAIN_FILE = re.compile(
+    r"/.*/(?:node_modules/(?:@types/)?((?:@[^/]+/)?[^/]+)/(?:(?:dist|lib|types)/)*index\.d\.\w+"
+    r"|([^/]+?)(?:-\d+\.\d[^/]*)?/src/lib\.rs)"
+)
+"""That of an installed package or crate, which goes by the package's name."""
 
 
 class ModuleSpace(Namespace):
@@ -27,7 +33,8 @@ class ModuleSpace(Namespace):
         self._rules, self.folder = rules_of(self._files.family), folder
         self.module = self._files.module(path) if path else None
         name = folder if folder and not self._is_crate(path) else path or ""
-        self.title = posixpath.basename(name).partition(".")[0] if name else ""
+        main = _MAIN_FILE.fullmatch(name)
+        self.title = main[1] or main[2] if main else posixpath.basename(name).partition(".")[0]
         self.place = (path, 1) if path and self.module else None
         self._answers: dict[str, Answer] = {}
 
