@@ -104,6 +104,7 @@ def test_an_import_in_doubt_is_offered_and_not_applied(repo):
     files = {
         "twins.py": "print(load_rates())\n",
         "near.py": "from math import cos\n\nprint(cos(1), acos(1))\n",
+        "package.py": "print(xml.dom.minidom.parse('a'))\n",
         "standard.py": "print(defaultdict(list))\n",
         "circle.py": "def base_price():\n    return final_price() - 1\n",
     }
@@ -116,11 +117,13 @@ def test_an_import_in_doubt_is_offered_and_not_applied(repo):
     assert reasons(repo.project.fix()) == {
         "circle.py": "the import may be circular",
         "near.py": "it may be a slip for `cos`",
+        "package.py": "a submodule may need an import of its own",
         "standard.py": "a dependency may have that name too",
         "twins.py": "`yen` has that name too",
     }
     assert texts(repo, files) == files
     patch = repo.project.fix(diff=True).patch
+    assert "+import xml.dom.minidom\n" in patch
     assert "+from math import acos, cos" in patch
     assert "+from collections import defaultdict" in patch
 
@@ -139,6 +142,7 @@ def test_a_rename_keeps_keys_and_is_not_captured(repo):
         "object.js": ("const § = 3;\nexport const a = () => ({ ¶ });\n", "quota: ceiling"),
         "base.js": ("export const § = 3;\n", ""),
         "export.js": ("export { ¶ } from './base.js';\n", "ceiling as quota"),
+        "panel.jsx": ("const § = {};\nexport const a = <¶.Box>\n  b\n</¶.Box>;\n", "ceiling"),
         "shape.rs": (
             "struct P { quota: u8 }\nfn f() -> P {\n    let § = 3;\n    P { ¶ }\n}\n",
             "quota: ceiling",
@@ -169,6 +173,15 @@ def test_a_rename_keeps_keys_and_is_not_captured(repo):
     assert texts(repo, cases) == written("ceiling", None)
     assert offered == {n.path for n in fixes.fixed}
     assert reasons(fixes).keys() == {"B.cs", "debug.py", "captured.py"}
+
+
+def test_both_tags_of_an_element_change_together(repo):
+    panel = "export function OldPanel() { return 1 }\nconst a = <OldPanel>\n  b\n</OldPanel>;\n"
+    use = "import { OldPanel } from './panel';\nconst c = <OldPanel><OldPanel /></OldPanel>;\n"
+    repo.commit("Start", files := {"panel.tsx": panel, "use.jsx": use})
+    repo.write({"panel.tsx": panel.replace("Old", "New", 1)})
+    repo.project.fix()
+    assert texts(repo, files) == {name: files[name].replace("Old", "New") for name in files}
 
 
 def test_a_misspelt_shorthand_is_left_as_its_key_may_be_misspelt_too(repo):
@@ -207,7 +220,7 @@ def test_a_staged_rename_is_finished_with_the_uses_of_each_import(repo):
     repo.commit("Start", files)
     repo.stage({"shop/tax.py": body.replace("vat_rate", "sales_tax")})
     done = repo.run("fix", "--staged", "--yes")
-    assert "use.py:1: vat_rate → sales_tax, and 2 other uses\n" in done.stdout
+    assert "use.py:1: vat_rate → sales_tax, in 3 places\n" in done.stdout
     assert texts(repo, files) == {n: files[n].replace("vat_rate", "sales_tax") for n in files}
     subprocess.run([sys.executable, "use.py"], cwd=repo.path, check=True)
 

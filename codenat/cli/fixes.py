@@ -112,8 +112,8 @@ def _tell(fixes: "Fixes") -> None:
         done = f"{finding.found} → {finding.suggestion}"
         if finding.suggestion is None:
             done = f"imported {finding.found}"
-        elif uses := len(finding.edits) - 1:
-            done += f", and {counted(uses, 'other use')}"
+        elif len(finding.edits) > 1:
+            done += f", in {len(finding.edits):,} places"
         write(printable(f"{finding.place}: {done}") + "\n")
     for finding, reason in zip(fixes.left, fixes.reasons, strict=True):
         marked = " ".join(finding.found.split())

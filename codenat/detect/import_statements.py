@@ -132,7 +132,7 @@ def _in_javascript(missing: MissingImport, module: Module) -> str | None:
 def statement(missing: MissingImport, module: Module) -> str | None:
     """Return an import as a statement, unless the file can take none."""
     name, path, member = missing
-    alias = f" as {name}" * (name != (member or path))
+    alias = f" as {name}" * (name != (member or path.partition(".")[0]))
     match module.rules.imports:
         case "dotted":
             return f"from {path} import {member}{alias}" if member else f"import {path}{alias}"

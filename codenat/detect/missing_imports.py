@@ -185,31 +185,44 @@ class _Search:
                 ]
         return False
 
+    def _deepened(self, missing: MissingImport) -> MissingImport:
+        """In Python, `import xml` does not load `xml.dom`, so name the submodule that is used."""
+        if self._style != "dotted" or missing.member or missing.module in ("os", "sys"):
+            return missing
+        paths = [missing.module]
+        for token in self._uses if missing.module == missing.name else ():
+            space, path = self._target(missing), missing.module
+            while isinstance(space, Namespace) and self._module.is_qualified(token := token + 2):
+                if not _is_submodule(space := space.member(self._module.spelling(token))):
+                    break
+                paths.append(path := f"{path}.{self._module.spelling(token)}")
+        return missing._replace(module=max(paths, key=len))
+
     def _doubt(self, missing: MissingImport, rivals: list[MissingImport]) -> str:
         """Say why the best import might not be the one that is meant."""
-        identity, target = self._identity(missing), self._target(missing)
+        identity = self._identity(missing)
         if rival := next((n for n in rivals if self._identity(n) != identity), None):
             return f"`{rival.module}` has that name too"
-        if self._is_module(missing) and "" not in self._members:
-            is_package = self._style == "dotted" and not missing.member
-            inner = (
-                [target.member(n) for n in self._members] if isinstance(target, Namespace) else []
-            )
-            if is_package and missing.module != "os" and any(map(_is_submodule, inner)):
-                return "a submodule may need an import of its own"
-        elif self._may_be_variable or self._is_parameter_elsewhere():
+        if self._deepened(missing) != missing:
+            return "a submodule may need an import of its own"
+        is_qualifier = self._is_module(missing) and "" not in self._members
+        if not is_qualifier and (self._may_be_variable or self._is_variable_elsewhere()):
             return "it may be a variable"
         is_eager = self._style == "dotted" or is_commonjs(self._module)
         return "the import may be circular" if is_eager and self._is_circular(missing) else ""
 
-    def _is_parameter_elsewhere(self) -> bool:
-        return bool(self._context.stats.count(Fact.ANY_PARAMETER.of(token_id(self._name)))[0])
+    def _is_variable_elsewhere(self) -> bool:
+        """Whether it is a parameter anywhere, or is defined in another scope of this file."""
+        stream, name = self._module.stream, token_id(self._name)
+        roles = stream.definitions.role[stream.definition_ids == np.uint64(name)]
+        is_parameter = self._context.stats.count(Fact.ANY_PARAMETER.of(name))[0]
+        return bool(is_parameter or (roles != Role.IMPORT).any())
 
     def removed(self, binding: Definition) -> Source | None:
         if not (missing := moved(binding, self._module)) or not self._fits(missing):
             return None
         doubt = "" if is_plain(binding) else "the removed import was not a plain, top-level one"
-        return Source(missing, Clause("the change removes its import"), doubt)
+        return Source(self._deepened(missing), Clause("the change removes its import"), doubt)
 
     def best(self) -> Source | None:
         precedents, siblings, standard = self._fitting(self._precedents()), [], []
@@ -226,7 +239,8 @@ class _Search:
         rivals = (
             sources if best.missing.module.removeprefix("node:") in settled else sources + standard
         )
-        return best._replace(doubt=self._doubt(best.missing, [n.missing for n in rivals]))
+        doubt = self._doubt(best.missing, [source.missing for source in rivals])
+        return Source(self._deepened(best.missing), best.evidence, doubt)
 
     def _fitting(self, sources: Iterable[Source]) -> list[Source]:
         return [source for source in sources if self._fits(source.missing)]

@@ -16,6 +16,7 @@ from codenat.detect.protocol import Candidate
 from codenat.detect.respelling import is_captured
 from codenat.detect.results import Cause, MissingImport
 from codenat.detect.shorthands import Shorthands
+from codenat.detect.tags import Tags
 from codenat.languages import containers, is_notebook
 from codenat.semantics.modules import Module
 from codenat.semantics.receivers import chain_start
@@ -56,6 +57,13 @@ class _Editor:
     def _shorthands(self) -> Shorthands:
         return Shorthands(self._code)
 
+    @cached_property
+    def _tags(self) -> Tags:
+        return Tags(self._code)
+
+    def _with_tags(self, edits: list[TextEdit]) -> list[TextEdit]:
+        return sorted({mirrored for edit in edits for mirrored in self._tags.mirrored(edit)})
+
     def _replacing(self, tokens: range, text: str, is_same_value: bool) -> TextEdit | None:
         """A key is spelled out only if it is surely right: it may be as misspelt as its value."""
         start, end = self._stream.start.item(tokens[0]), self._stream.end.item(tokens[-1])
@@ -83,7 +91,7 @@ class _Editor:
         edits = list(filter(None, (self._replacing(span, text, is_same_value) for span in spans)))
         if len(edits) < len(spans):
             return Repair([], obstacle=f"`{text}` may be meant, but that would change a key too")
-        return Repair(sorted(edits), edits[0].text)
+        return Repair(self._with_tags(edits), edits[0].text)
 
     def _twins(self, token: int) -> list[int]:
         """Return the other uses of an undefined name on its line, which get no finding."""
@@ -101,9 +109,8 @@ class _Editor:
         """Change an imported name, and with it each of its uses."""
         module, stream, old = self._module, self._stream, self._module.spelling(token)
         edits = [TextEdit(stream.start.item(token), stream.end.item(token), new)]
-        is_mentioned = (
-            bool((stream.mentions.binding == binding).any()) or old in stream.read_outside
-        )
+        mentions = stream.mentions.token[stream.mentions.binding == binding]
+        is_mentioned = (stream.binding[mentions] != binding).any() or old in stream.read_outside
         if is_mentioned or any(stream.spelled(quote + old + quote).any() for quote in "'\""):
             return Repair([], obstacle=f"`{new}` may be meant, but text here names `{old}` too")
         home = stream.definitions.scope.item(binding)
@@ -115,7 +122,7 @@ class _Editor:
             if not (edit := self._replacing(range(use, use + 1), new, True)):
                 return Repair([], obstacle=f"`{new}` may be meant, but that would change a key too")
             edits.append(edit)
-        return Repair(sorted(edits), new)
+        return Repair(self._with_tags(edits), new)
 
     def _importing(self, missing: MissingImport, token: int) -> Iterator[TextEdit]:
         """Extend the list of names from that module, or else add a statement."""

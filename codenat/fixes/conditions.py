@@ -7,6 +7,7 @@ from codenat.fixes.pending import PendingFile
 from codenat.fixes.trials import Attempt, Version, failures
 from codenat.fixes.typos import Typos
 from codenat.risk.analysis import Analysis
+from codenat.sources.code import Unreadable
 from codenat.sources.edits import TextEdit
 
 
@@ -42,7 +43,7 @@ class Conditions:
         files = self._analysis.family(file.path).scorer.files
         try:
             before = Version(files, file.path, file.original)
-        except ValueError as error:
+        except Unreadable as error:
             return dict.fromkeys(edits, f"the file in the work tree is {error}")
         doubts, attempts = dict[int, str](), dict[int, Attempt]()
         for index in edits:

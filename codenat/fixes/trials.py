@@ -15,6 +15,7 @@ from codenat.semantics.answers import UNKNOWN, Absent, Answer, Namespace, is_fou
 from codenat.semantics.files import Files
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Definition, Module
+from codenat.sources.code import Unreadable
 from codenat.sources.documents import Document
 from codenat.sources.edits import TextEdit
 from codenat.sources.embedded import notebook_code
@@ -33,13 +34,16 @@ class Attempt(NamedTuple):
 
 
 class Version:
-    """One text of a file, and what its names mean among the project's other files."""
+    """One text of a file, and what its names mean among the project's other files.
+
+    It raises `Unreadable` for a text that cannot be lexed.
+    """
 
     def __init__(self, files: Files, path: str, document: Document) -> None:
         language = files.corpus.snapshot.languages[path]
         record = lex_job(Job("", language, True, document.content))
         if "skipped" in record.facts:
-            raise ValueError(record.facts["skipped"])
+            raise Unreadable(record.facts["skipped"])
         self.document, self.stream = document, Stream.from_record(record)
         self.module = Module(path, self.stream, language)
         self.model = SemanticModel(files.edited({path: self.module}))
@@ -160,6 +164,7 @@ class _Trial:
         if attempt.cause == Cause.TYPO and self._is_early(answer, token):
             return f"`{name}` has no value there yet"
         uses = [self._value(edit) for edit in attempt.edits if edit.end > edit.start]
+        uses = [use for use in uses if after.stream.role[use] != Role.LABEL]  # A closing tag.
         if any(
             self._meaning(after, after.answer(n)) != self._meaning(after, after.answer(token))
             for n in uses
@@ -214,7 +219,7 @@ def failures(files: Files, before: Version, attempts: dict[int, Attempt]) -> dic
     while numbers := [number for number in attempts if number not in failed]:
         try:
             trial: _Trial | None = _Trial(files, before, [attempts[n] for n in numbers])
-        except ValueError:
+        except Unreadable:
             trial = None
         if trial and trial.is_read_alike:
             faults = {numbers[index]: fault for index, fault in trial.faults()}

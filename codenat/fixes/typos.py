@@ -88,15 +88,12 @@ class Typos:
             table = old.stream.definitions
             if (old.stream.definition_ids[table.role != Role.IMPORT] == token_id(name)).any():
                 return f"the last commit's {old.path}"
-        paths = self._files.paths(Key.USES, name) + self._files.paths(Key.DEFINES, name)
-        for other in self._files.modules(list(dict.fromkeys(paths))[:MOST_FILES]):
-            stream = other.stream
-            # A field may be defined under another spelling: `$size` for `->size`.
-            rows = stream.definition_ids == token_id(f"${name}" if role == Role.MEMBER else "")
-            for use in np.flatnonzero(stream.spelled(name)).tolist():
-                if not self._is_the_same_slip(other, use, role):
-                    return other.path
-            if rows.any():
+        # A field may be defined under another spelling, as `$size` is for `->size`.
+        if role == Role.MEMBER and (homes := self._files.paths(Key.DEFINES, name)):
+            return homes[0]
+        for other in self._files.modules(self._files.paths(Key.USES, name)[:MOST_FILES]):
+            uses = np.flatnonzero(other.stream.spelled(name)).tolist()
+            if not all(self._is_the_same_slip(other, use, role) for use in uses):
                 return other.path
         return None
 
@@ -104,6 +101,8 @@ class Typos:
         stream = module.stream
         if stream.role.item(token) == Role.KEY:
             return role == Role.KEY
+        if module.spelling(token - 1) == "</":
+            return True
         if (binding := stream.binding.item(token)) >= 0:
             token = module.bound(binding).token  # An import that fails defines nothing.
         elif stream.role.item(token) not in (*REFERRING, Role.MEMBER, Role.IMPORT):
