@@ -8,6 +8,7 @@ import jsonschema
 import pytest
 from support import BASKET, ROOT, SLIP, SLIP_COLUMN, SLIP_LINE, WITH_SLIP
 
+from codenat.cli.console import render
 from codenat.reports.annotations import to_github, to_sarif
 from codenat.risk.rerank import alerts_of
 
@@ -49,11 +50,28 @@ def test_sarif_messages_hold_no_placeholder_or_link_and_read_back(shop):
         r"`calls[{1}](0, '\n')`": r"`calls\[{{1}}\](0, '\\n')`",
         r"`rows[0] + '\['`": r"`rows[0] + '\['`",
     }.items():
-        log = json.loads(to_sarif([replace(finding, message=message, suggestion="{0}")]))
+        edits = [replace(finding.edits[0], text="{0}")]
+        log = json.loads(to_sarif([replace(finding, message=message, edits=edits)]))
         [[alert]] = alerts_of(log, "own.sarif")
         assert (alert.result["message"]["text"], alert.message) == (written, message)
         [edit] = alert.result["fixes"][0]["artifactChanges"][0]["replacements"]
         assert edit["insertedContent"]["text"] == "{0}"
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r"])
+def test_a_repair_of_several_edits_is_whole_in_sarif_and_absent_from_rdjson(repo, ending):
+    repo.commit("Start", {"rates.py": "def rate_for(zone):\n    return zone\n"})
+    text = "from rates import rate_fro\n\nprint(rate_fro(1), rate_fro(2))\n".replace("\n", ending)
+    repo.stage({"app.py": text})
+    report = repo.project.check()
+    [result] = json.loads(render(report, "sarif", repo.path, "risk"))["runs"][0]["results"]
+    lines = text.split("\n")
+    for edit in reversed(result["fixes"][0]["artifactChanges"][0]["replacements"]):
+        row, start, _, end = (number - 1 for number in edit["deletedRegion"].values())
+        lines[row] = lines[row][:start] + edit["insertedContent"]["text"] + lines[row][end:]
+    assert "\n".join(lines) == text.replace("rate_fro", "rate_for")
+    [diagnostic] = json.loads(render(report, "rdjson", repo.path, "risk"))["diagnostics"]
+    assert diagnostic["suggestions"] == []
 
 
 @pytest.fixture

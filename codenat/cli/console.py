@@ -45,6 +45,8 @@ def render(report: "Report", form: str, root: Path, sort: "Sort", whole: bool = 
     """Return a report in any format but text."""
     from codenat.reports.annotations import FORMATS
     from codenat.reports.data import to_json
+    from codenat.reports.git_lines import on_git_lines
+    from codenat.reports.reviews import to_markdown, to_rdjson
     from codenat.scan.verdict import notes_last
 
     if form == "html":
@@ -54,11 +56,10 @@ def render(report: "Report", form: str, root: Path, sort: "Sort", whole: bool = 
     if form == "json":
         return to_json(report)
     report = replace(report, findings=notes_last(report.findings))
-    if form in ("rdjson", "markdown"):
-        from codenat.reports.reviews import to_markdown, to_rdjson
-
-        return to_rdjson(report) if form == "rdjson" else to_markdown(report)
-    return FORMATS[form](report.findings)
+    if form == "markdown":
+        return to_markdown(report)
+    report = on_git_lines(report)
+    return to_rdjson(report) if form == "rdjson" else FORMATS[form](report.findings)
 
 
 def show(draw: Callable[["Console"], None], output: Path | None = None) -> None:

@@ -7,11 +7,10 @@ from urllib.parse import quote
 
 from codenat import __version__
 from codenat.detect.registry import PAGES
-from codenat.detect.results import Finding
+from codenat.detect.results import Edit, Finding
 from codenat.reports.data import indented_json
 from codenat.reports.printable import printable
 from codenat.scan.verdict import is_note
-from codenat.sources.embedded import as_written
 
 _HELP = "Compare the line with the evidence. If it is as meant, add the comment `codenat: ignore`."
 
@@ -28,14 +27,17 @@ def _message(text: str) -> dict[str, str]:
     return {"text": text.replace("{", "{{").replace("}", "}}")}
 
 
-def _result(finding: Finding) -> dict[str, object]:
-    region = {
-        "startLine": finding.line,
-        "startColumn": finding.column,
-        "endLine": finding.end_line,
-        "endColumn": finding.end_column,
+def _region(span: Finding | Edit) -> dict[str, int]:
+    return {
+        "startLine": span.line,
+        "startColumn": span.column,
+        "endLine": span.end_line,
+        "endColumn": span.end_column,
     }
-    artifact = _artifact(finding.path)
+
+
+def _result(finding: Finding) -> dict[str, object]:
+    artifact, region = _artifact(finding.path), _region(finding)
     result: dict[str, object] = {
         "ruleId": finding.kind,
         "ruleIndex": list(PAGES).index(finding.kind),
@@ -55,12 +57,14 @@ def _result(finding: Finding) -> dict[str, object]:
         "partialFingerprints": {"codenat/v1": finding.fingerprint},
         "properties": {"suspicion": finding.suspicion, "confidence": finding.confidence},
     }
-    if finding.suggestion is not None:
-        meant = as_written(finding.path, finding.suggestion)
-        replacement = {"deletedRegion": region, "insertedContent": {"text": meant}}
-        change = {"artifactLocation": artifact, "replacements": [replacement]}
+    if finding.edits:
+        replacements = [
+            {"deletedRegion": _region(edit), "insertedContent": {"text": edit.text}}
+            for edit in finding.edits
+        ]
+        change = {"artifactLocation": artifact, "replacements": replacements}
         result["fixes"] = [
-            {"description": _message("Apply the suggestion"), "artifactChanges": [change]}
+            {"description": _message("Apply the repair"), "artifactChanges": [change]}
         ]
     return result
 

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from codenat.detect.results import Finding
+from codenat.detect.results import Edit, Finding
 from codenat.reports.data import indented_json
+from codenat.reports.git_lines import documents_of
 from codenat.reports.printable import printable
 from codenat.reports.summaries import tally_of
 from codenat.scan.results import Report
 from codenat.scan.verdict import is_note, notes_last
 from codenat.sources.documents import Document
-from codenat.sources.embedded import as_written
 from codenat.wording import counted
 
 MOST_LISTED = 100
@@ -66,29 +66,41 @@ def to_markdown(report: Report) -> str:
 
 
 def _position(document: Document, line: int, column: int) -> dict[str, int]:
-    """Reviewdog counts a column in bytes, and lines as git does: a lone CR ends none."""
+    """Reviewdog counts a column in bytes."""
     at = document.byte_offset(document.offset(line, column))
-    line = line if b"\n" in document.content else 1
     return {"line": line, "column": at - document.content.rfind(b"\n", 0, at)}
 
 
-def _diagnostic(finding: Finding, document: Document) -> dict[str, object]:
-    span = {
-        "start": _position(document, finding.line, finding.column),
-        "end": _position(document, finding.end_line, finding.end_column),
+def _range(span: Finding | Edit, document: Document) -> dict[str, dict[str, int]]:
+    return {
+        "start": _position(document, span.line, span.column),
+        "end": _position(document, span.end_line, span.end_column),
     }
-    meant = finding.suggestion and as_written(finding.path, finding.suggestion)
+
+
+def _suggested(finding: Finding) -> list[Edit]:
+    """Return a repair's edit, if it is the only one and lies on the finding's lines.
+
+    A click applies one suggestion, which would leave a longer repair half done. And reviewdog
+    cannot post one for a line outside the diff, where an import would usually go.
+    """
+    lines = [(edit.line, edit.end_line) for edit in finding.edits]
+    return finding.edits if lines == [(finding.line, finding.end_line)] else []
+
+
+def _diagnostic(finding: Finding, document: Document) -> dict[str, object]:
     return {
         "message": prose(finding.message),  # It is posted as Markdown.
-        "location": {"path": finding.path, "range": span},
+        "location": {"path": finding.path, "range": _range(finding, document)},
         "severity": "INFO" if is_note(finding) else "WARNING",
         "code": {"value": finding.kind},
-        "suggestions": [] if meant is None else [{"range": span, "text": meant}],
+        "suggestions": [
+            {"range": _range(edit, document), "text": edit.text} for edit in _suggested(finding)
+        ],
     }
 
 
 def to_rdjson(report: Report) -> str:
-    read = report._analysis.corpus.snapshot.tree.read({each.path for each in report.findings})
-    documents = {path: Document(content) for path, content in read if isinstance(content, bytes)}
+    documents = documents_of(report)
     diagnostics = [_diagnostic(each, documents[each.path]) for each in report.findings]
     return indented_json({"source": {"name": "codenat"}, "diagnostics": diagnostics})
