@@ -51,17 +51,32 @@ def _may_be_package(module: Module, token: int) -> bool:
         case "path":
             return False
         case "crate":
-            return module.spelling(token + 1) == "::"
-        case "package":  # A package has no methods.
-            return module.spelling(token + 3) != "(" or module.spelling(token + 1) == "::"
+            return module.spelling(token + 1) == "::" and not module.spelling(token)[0].isupper()
+        case "package":  # What a package holds is no value, so a third name must follow.
+            return module.is_qualified(token + 4) or module.spelling(token + 1) == "::"
         case "folder":  # Go refuses an unused import, so one that seems unused has another name.
             reads, paths = module.stream.definitions.reads, module.imports.items()
             return any(
                 row >= 0 and not reads.item(row) and module.spelling(named.last_token - 1) != "_"
                 for row, imports in paths
                 for named in imports
+                if not standard(module.language.family, named.module)
             )
     return True
+
+
+def _is_closed_type(module: Module, token: int, name: str) -> bool:
+    """Whether a type must be defined in sight, as in Go, Rust and TypeScript.
+
+    Elsewhere it may come from a whole namespace, or from code in another language.
+    """
+    if module.stream.role.item(token) != Role.TYPE or module.defines(name):
+        return False
+    if module.container:  # A component's tag may declare it, as `<script generic="Item">` does.
+        return False
+    # In the last two, a name in lower case is a primitive type or a crate.
+    style = module.rules.imports
+    return style == "folder" or (style in ("crate", "path") and name[0].isupper())
 
 
 class Certainty:
@@ -174,7 +189,8 @@ class Certainty:
     def _of_bare(self, module: Module, token: int, name: str) -> bool:
         rules, stream = self._rules, module.stream
         is_value = stream.role.item(token) in (Role.USE, Role.ASSIGNED)
-        if not is_value or not re.match(rules.closed_names, name):
+        is_closed = is_value and re.match(rules.closed_names, name)
+        if not (is_closed or _is_closed_type(module, token, name)):
             return False
         if module.is_broken and _may_have_lost(module, name):
             return False

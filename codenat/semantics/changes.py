@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Indel
 
-from codenat.semantics.answers import Absent, Namespace, is_found
+from codenat.semantics.answers import Absent, Answer, Namespace, is_found
 from codenat.semantics.index import Key
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Definition, Module
+from codenat.semantics.renames import Renames, changed_locals
 from codenat.semantics.runtime import stem_of
 from codenat.semantics.survival import may_survive
 from codenat.syntax.stream import REFERRING, Role
@@ -18,7 +19,6 @@ from codenat.syntax.tables import Flag, ScopeKind
 
 _MOST_NAMES, _MOST_FILES = 500, 300
 _USES = (*REFERRING, Role.MEMBER, Role.KEY, Role.IMPORT)
-_COMPARED = 20  # Tokens of two definitions, to tell a rename from a replacement.
 _Owned = tuple[str, str]  # The name of a function or class, and one that is defined in it.
 
 
@@ -32,15 +32,6 @@ class StaleUse(NamedTuple):
     is_renamed: bool = False  # The successor is the same code under another name.
     is_moved: bool = False  # The use was moved out of reach, from the file that `was` names.
     removed_import: Definition | None = None  # What bound the name, if that was an import.
-
-
-def _is_renamed(old: Definition, new: Definition | None) -> bool:
-    def following(each: Definition) -> list[str | None]:
-        tokens = range(each.token, len(each.module.stream))[:_COMPARED]
-        return [None if n in names else n for n in map(each.module.spelling, tokens)]
-
-    names = {old.name, new and new.name}
-    return new is not None and following(old) == following(new)
 
 
 def _outline(module: Module | None) -> dict[_Owned, Definition]:
@@ -76,6 +67,15 @@ class _Edit:
         }
         self.functions &= {name for _, name in after}
 
+    def beside(self, old: Definition) -> tuple[list[Definition], list[Definition]]:
+        """Return what was lost and what was gained in the class or file of a lost definition."""
+        owners = {owner for (owner, _), each in self.gone.items() if each.token == old.token}
+        gone, come = (
+            [each for (owner, _), each in table.items() if owner in owners]
+            for table in (self.gone, self.come)
+        )
+        return gone, come
+
     def successor(self, name: str, role: int) -> Definition | None:
         owners = [key[0] for key, each in self.gone.items() if key[1] == name and each.role == role]
         come, gone = (
@@ -98,10 +98,29 @@ class Change:
             # A file that can no longer be read may still define it all.
             if old and ((new := now.files.module(path)) or not now.files.exists(path))
         }
+        self._renames = Renames(
+            [name for edit in self._edits.values() for _, name in edit.gone],
+            [name for edit in self._edits.values() for _, name in edit.come],
+        )
         self._lines = lru_cache(None)(self._lines_of)
         self._may_survive = lru_cache(None)(
             partial(may_survive, then=self._then, now=now, earlier=earlier)
         )
+
+    def _successor(
+        self, old: Answer, use: tuple[Module, int, Module, int] | None = None
+    ) -> tuple[Definition | None, bool]:
+        """Return what a definition seems to have become, and whether that is the same code.
+
+        `use` is the module and token of a use, before the change and now.
+        """
+        if not isinstance(old, Definition) or not (edit := self._edits.get(old.module.path)):
+            return None, False
+        is_local = old.scope > 0 and not old.module.is_class(old.scope)
+        changed = changed_locals(*use) if use and is_local else edit.beside(old)
+        if renamed := self._renames.of(old, *changed):
+            return renamed, True
+        return edit.successor(old.name, old.role), False
 
     def stale_uses(self) -> list[StaleUse]:
         wanted: dict[str, set[str] | None] = {}  # By name: where to look, or None for anywhere.
@@ -154,8 +173,12 @@ class Change:
         line = module.stream.line
         first, stop = line.searchsorted([line[token], line[token] + 1]).tolist()
         old = self._earlier[module.path]
-        start = self._lines(old).get(self._line_key(module, first, stop)) if old else None
-        return (old, start + token - first) if old and start is not None else None
+        code, opener = self._line_key(module, first, stop)
+        # The line may stand in the very function or class that was renamed.
+        for key in ((code, opener), (code, hash(module.spelling(token)))):
+            if old and (start := self._lines(old).get(key)) is not None:
+                return old, start + token - first
+        return None
 
     def _in(self, module: Module, name: str) -> Iterator[StaleUse]:
         stream = module.stream
@@ -174,25 +197,22 @@ class Change:
         if isinstance(now, Absent) and is_found(then):
             was = then.module.path if isinstance(then, Definition) else module.path
             was = then.place[0] if isinstance(then, Namespace) and then.place else was
-            edit = self._edits.get(was) if isinstance(then, Definition) else None
-            successor = (
-                edit.successor(name, then.role) if edit and isinstance(then, Definition) else None
-            )
-            is_renamed = isinstance(then, Definition) and _is_renamed(then, successor)
+            successor, is_renamed = self._successor(then, (old, old_token, module, token))
             use = StaleUse(module.path, token, was, successor, True, is_renamed=is_renamed)
             binding = old.stream.binding.item(old_token)
             is_imported = binding >= 0 and binding in old.imports and token not in module.import_at
             return use._replace(removed_import=old.bound(binding)) if is_imported else use
-        if not isinstance(then, Definition) or not (edit := self._edits.get(then.module.path)):
+        if not isinstance(then, Definition) or then.module.path not in self._edits:
             return None
-        was, successor = then.module.path, edit.successor(name, then.role)
+        was = then.module.path
+        successor, is_renamed = self._successor(then, (old, old_token, module, token))
         named = module.import_at.get(token)
         is_moved = named and named.module.startswith(".") and not files.exists(was)
         is_gone = not (files.paths(Key.DEFINES, name) or files.paths(Key.SETS, name))
         # A dependency may take the place of a deleted file, or a base class that of a method.
         is_own = then.role != Role.IMPORT and (successor or (not then.scope and files.exists(was)))
         if is_moved or (is_gone and is_own and not self._may_survive(then)):
-            return StaleUse(module.path, token, was, successor, False)
+            return StaleUse(module.path, token, was, successor, False, is_renamed=is_renamed)
         return None
 
     def _call_of(self, module: Module, callee: int) -> int | None:
@@ -227,8 +247,7 @@ class Change:
         now, then = signatures
         if not (now and then) or now.accepts(name) or not then.names(name):
             return None
+        parameter = next(each for each in then.parameters if each.name.lstrip("$") == name)
+        successor, is_renamed = self._successor(parameter)
         was = then.function.module.path
-        edit = self._edits.get(was)
-        return StaleUse(
-            module.path, token, was, edit.successor(name, Role.PARAMETER) if edit else None, True
-        )
+        return StaleUse(module.path, token, was, successor, True, is_renamed=is_renamed)
