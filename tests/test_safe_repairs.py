@@ -128,6 +128,20 @@ def test_an_import_in_doubt_is_offered_and_not_applied(repo):
     assert "+from collections import defaultdict" in patch
 
 
+def test_no_import_is_copied_to_where_it_leads_nowhere(repo):
+    files = {
+        "one/src/lib.rs": "mod tax;\nmod till;\n",
+        "one/src/tax.rs": "pub fn sales_tax() {}\n",
+        "one/src/till.rs": "use crate::tax::sales_tax;\n\nfn a() { sales_tax() }\n",
+        "one/src/cart.rs": (call := "fn b() { sales_tax() }\n"),
+        "two/src/lib.rs": call,
+    }
+    repo.write(files)
+    repo.project.fix()
+    imported = {"one/src/cart.rs": f"use crate::tax::sales_tax;\n\n{call}"}
+    assert texts(repo, files) == files | imported
+
+
 def test_an_import_that_the_change_dropped_comes_back_as_it_was(repo):
     rates = dict.fromkeys(("euro.py", "yen.py"), "def load_rates():\n    return 1\n")
     text = "import os\nfrom yen import load_rates\n\nprint(os.name, load_rates())\n"

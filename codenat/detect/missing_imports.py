@@ -102,7 +102,13 @@ class _Search:
         paths.sort(key=lambda path: -len(posixpath.commonprefix([path, self._module.path])))
         for other in self._files.modules(paths[:MOST_FILES]):
             binding = other.member(0, self._name)
-            if binding and is_plain(binding) and (missing := moved(binding, self._module)):
+            if not (binding and is_plain(binding) and (missing := moved(binding, self._module))):
+                continue
+            # The same words need not lead to the project's own code from another folder or crate.
+            is_own = self._model.followed(binding) != binding or missing.module.startswith(
+                "crate::"
+            )
+            if not is_own or is_found(self._target(missing)):
                 counts[missing] += 1
                 places.setdefault(missing, at("it is imported so", other.path, binding.line))
         return (Source(missing, places[missing]) for missing, _ in counts.most_common())

@@ -200,7 +200,8 @@ def _bare(context: DetectorContext, position: int) -> Hit:
         hit = hit._replace(guards={**hit.guards, **_as_global(context, module, hit)})
     if not is_member and (source := import_for(context, position)):
         if hit.edit and hit.measures["one_edit"] and case_of(name) == case_of(str(hit.edit[0])):
-            source = source._replace(doubt=f"it may be a slip for `{hit.edit[0]}`")
+            doubt = f"it may be a slip for `{hit.edit[0]}`"
+            source = source._replace(evidence=Clause(f"or {doubt}"), doubt=doubt)
         # A package may declare a type for all files, and yet let them import it.
         is_ambient = model.rules.open_globals and code.role[position] == Role.TYPE
         if not (source.doubt or is_ambient):
