@@ -20,7 +20,7 @@ MOVES = {
         "",
         "strings",
     ),
-    "rs": ("", "use std::rc::Rc;\n", "pub fn a() { Rc::new(1); }\n", "", "Rc"),
+    "rs": ("", "use std::rc::Rc;\n", "pub fn a() { dbg!(1); Rc::new(1); }\n", "", "Rc"),
     "kt": ("package p\n", "import java.io.File\n", 'fun a() = File("x").name\n', "", "File"),
     "php": (
         "<?php\nnamespace P;\n",
@@ -114,6 +114,10 @@ def test_an_old_slip_that_moves_is_still_old(repo):
     [
         ("java", "package a;\nimport b.Made;\n", "package b;\n", "class A { Made made; }\n"),
         ("java", "import java.util.List;\n", "import java.util.*;\n", "class A { List a; }\n"),
+        ("rs", "use a::Part;\n", "cfg! { use a::Part; }\n", "fn a() { Part::of(); }\n"),
+        ("rs", "use log::info;\n", "", "fn a() { info!(); }\n"),
+        ("php", "<?php\nuse Made;\n", "<?php\n", "function a() { Made::of(); }\n"),
+        ("kt", "fun a(size: Int) {\n", "fun Made.a() {\n", "  println(size + 1)\n}\n"),
         ("rs", "use serde;\n", "", "fn a() { serde::of(); }\n"),
         (
             "go",

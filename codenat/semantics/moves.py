@@ -4,6 +4,7 @@ A line has moved if it now stands in another file, function, class or block. Its
 been touched at all, as when a closing brace was moved past it.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Hashes, Ints, combine, run_starts
-from codenat.semantics.answers import Absent, is_found
+from codenat.semantics.answers import Absent, Answer, is_found
 from codenat.semantics.changes import Change, StaleUse
 from codenat.semantics.index import Key
-from codenat.semantics.modules import Definition, Module
+from codenat.semantics.modules import Definition, Import, Module
 from codenat.semantics.shared_names import dotted
 from codenat.syntax.scopes import DEEPEST
 from codenat.syntax.stream import REFERRING, Kind, Role, Stream
@@ -25,6 +26,8 @@ _MOST_ORIGINS = 4  # Equal lines, any of which a moved line may have been.
 _MOST_USES = 5  # Of one name in one file. More would say nothing new.
 _PRIVATE = {"include": {"static"}, "package": {"private", "fileprivate"}}
 """The words that keep a top-level name to its file, by the way in which a language imports."""
+_IMPLIED = re.compile(r"java\.lang$|kotlin(\.(annotation|collections|io|jvm|ranges|text))?$")
+"""The packages that every file on the JVM has without an import."""
 _COMPILED = (".c", ".cc", ".cpp", ".cxx")
 _Origin = tuple[Module, int]
 
@@ -108,6 +111,8 @@ class MovingChange(Change):
 
     def _moved_name(self, module: Module, token: int, old: Module, at: int) -> StaleUse | None:
         now = self._now.resolve(module, token)
+        if not is_found(now) and _has_item_macro(module):
+            return None
         is_certain = isinstance(now, Absent)
         if is_certain:
             then = self._then.resolve(old, at)
@@ -123,7 +128,7 @@ class MovingChange(Change):
             return None
         return _lost(module, token, old, is_certain)
 
-    def _is_still_there(self, then: object) -> bool:
+    def _is_still_there(self, then: Answer) -> bool:
         """Whether a name is defined somewhere yet, so that it was not renamed."""
         return isinstance(then, Definition) and bool(self._now.files.paths(Key.DEFINES, then.name))
 
@@ -142,32 +147,63 @@ class MovingChange(Change):
         The resolver is never sure of a type in Java or a package in Go. But if the line needed an
         import or a variable for it before, and nothing in sight stands in, it needs one still.
         """
-        rules, name, binding = self._now.rules, module.spelling(token), old.stream.binding.item(at)
+        rules, binding = self._now.rules, old.stream.binding.item(at)
         if binding < 0 or module.stream.binding[token] >= 0 or module.is_broken or rules.reopened:
             return False
         answer, definition = self._now.answer(module, token), old.bound(binding)
         if _is_private_to_another(answer, module):
             return True
-        if not (isinstance(answer, Absent) and module.language.compiled | rules.folded):
-            return False
-        imports = [named for group in module.imports.values() for named in group]
-        if any(name in named.module or named.member == name for named in imports):
+        # In PHP only variables are ever certain. In other scripts, a doubt has a real cause.
+        is_unchecked = module.language.compiled or rules.shared_variables
+        if not (isinstance(answer, Absent) and is_unchecked):
             return False
         if sources := old.imports.get(definition.rows[0]):
-            # A file needs no import for its own package, nor Rust for the name of a crate.
-            package = dotted(module.stream.package) if rules.imports == "package" else ""
-            is_crate = rules.imports == "crate" and any(named.module == name for named in sources)
-            is_own = is_crate or any(dotted(named.module) == package for named in sources)
-            return not (is_own or module.wildcards)
-        is_local = old.stream.scopes.kind[definition.scope] >= ScopeKind.FUNCTION
-        return bool(is_local) and module.language.compiled
+            return all(_is_needed(source, module, token) for source in sources)
+        is_local = old.stream.scopes.kind.item(definition.scope) >= ScopeKind.FUNCTION
+        # A member that nobody can see may have taken the place of a variable that is gone.
+        may_be_member = module.language.semantics.implicit_receiver
+        is_lost = not may_be_member or _is_in_another_block(module, token)
+        return bool(is_local and is_lost and module.language.compiled)
+
+
+def _has_item_macro(module: Module) -> bool:
+    """Whether a Rust file calls a macro outside functions, which may import or define anything."""
+    if module.rules.imports != "crate":
+        return False
+    stream = module.stream
+    calls = np.flatnonzero(stream.spelled("!")[1:] & (stream.kind[:-1] == Kind.NAME))
+    around = stream.scopes.parent[stream.scope[calls]]  # A call is a scope of its own.
+    return bool((stream.scopes.kind[around] < ScopeKind.FUNCTION).any())
+
+
+def _is_needed(source: Import, module: Module, token: int) -> bool:
+    """Whether a name needs, in its present file, the import that it had before."""
+    name, package = module.spelling(token), dotted(source.module)
+    imports = (named for group in module.imports.values() for named in group)
+    if module.wildcards or any(name in named.module or named.member == name for named in imports):
+        return False
+    if module.rules.imports == "folder":
+        return True
+    is_global = package in ("", name, dotted(module.stream.package)) or _IMPLIED.match(package)
+    is_macro = module.spelling(token + 1) == "!"  # It may come by `#[macro_use]`.
+    return not (is_global or is_macro)
+
+
+def _is_in_another_block(module: Module, token: int) -> bool:
+    """Whether the function around a token still has a variable of its name, out of its sight."""
+    scopes, table = module.stream.scopes, module.stream.definitions
+    around = module.outwards(module.stream.scope.item(token))
+    function = next((scope for scope in around if scopes.kind[scope] == ScopeKind.FUNCTION), 0)
+    namesakes = table.token[module.stream.spelled(module.spelling(token))[table.token]]
+    is_inside = (scopes.first[function] <= namesakes) & (namesakes < scopes.stop[function])
+    return bool(function and is_inside.any())
 
 
 def _lost(module: Module, token: int, old: Module, is_certain: bool) -> StaleUse:
     return StaleUse(module.path, token, old.path, None, is_certain, is_moved=True)
 
 
-def _is_private_to_another(answer: object, module: Module) -> bool:
+def _is_private_to_another(answer: Answer, module: Module) -> bool:
     """Whether a name was found at the top level of a file that keeps it to itself."""
     if not isinstance(answer, Definition) or answer.scope or answer.module.path == module.path:
         return False
