@@ -166,6 +166,7 @@ def test_a_rename_keeps_keys_and_is_not_captured(repo):
             "quota = ceiling",
         ),
         "B.cs": ("class B { object F() {\n  var § = 3;\n  return (¶, 1);\n} }\n", "quota"),
+        "broken.c": ("int f(int §) {\n  return ¶;\n}\nvoid g() { run(LOOP_ 0); }\n", "ceiling"),
         "debug.py": ("§ = 3\nprint(f'{¶=}')\n", "quota"),
         "plain.py": ("§ = 3\nprint(f'{¶}')\n", "ceiling"),
         "captured.py": (

@@ -30,7 +30,10 @@ def may_survive(
     if not (home := now.files.module(removed.module.path)):
         return False
     # It no longer parses, or it has taken a form that the queries do not know.
-    if home.is_broken or _count(home, [removed.name]) >= _count(removed.module, [removed.name]):
+    is_local = removed.scope > 0 and not removed.module.is_class(removed.scope)
+    is_narrow = is_local and home.damage.is_contained
+    is_hidden = removed.name in home.damage.names if is_narrow else home.is_broken
+    if is_hidden or _count(home, [removed.name]) >= _count(removed.module, [removed.name]):
         return True
     if now.rules.macros and _may_be_pasted(removed, home):
         return True
