@@ -14,7 +14,7 @@ import numpy as np
 
 from codenat.cache import digest
 from codenat.detect.registry import enabled_kinds
-from codenat.detect.selection import NEW_CODE, OLD_CODE_EDITS, OLD_CODE_MISSPELLINGS
+from codenat.detect.selection import OLD_CODE_EDITS, OLD_CODE_MISSPELLINGS, WEAK_GUESSES
 from codenat.judge import combination
 from codenat.judge.client import Judge
 from codenat.judge.questions import Question
@@ -96,10 +96,10 @@ def fitted(lines: Lines, repairs: Repairs, used: np.ndarray) -> tuple[float, flo
         gradient = x.T @ (weights * (repairs.is_right[rows] - p))
         beta += np.linalg.solve((x.T * weights * p * (1 - p)) @ x, gradient)
     weight, used = beta[2] / beta[1], used & np.isin(repairs.kind, list(enabled_kinds(None)))
-    before = alarms(lines, repairs, used & (repairs.counts >= NEW_CODE))
+    before = alarms(lines, repairs, used & (repairs.counts >= WEAK_GUESSES))
     for neutral in np.arange(-120, 121) / 10:
         together = repairs.counts + weight * (clipped(repairs) - neutral)
-        if alarms(lines, repairs, used & (together >= NEW_CODE)) <= before:
+        if alarms(lines, repairs, used & (together >= WEAK_GUESSES)) <= before:
             break
     return round(float(weight), 2), float(neutral)
 
@@ -129,8 +129,8 @@ def print_kinds(lines: Lines, repairs: Repairs, scores: list[np.ndarray]) -> Non
     old = np.where(
         repairs.is_misspelling & (repairs.kind == "name"), OLD_CODE_MISSPELLINGS, OLD_CODE_EDITS
     )
-    groups = {"check": (is_default, NEW_CODE), "scan": (is_default, old)}
-    groups |= {f"{n} at {t}": (repairs.kind == n, t) for n in KINDS for t in (NEW_CODE, -4.5)}
+    groups = {"check": (is_default, WEAK_GUESSES), "scan": (is_default, old)}
+    groups |= {f"{n} at {t}": (repairs.kind == n, t) for n in KINDS for t in (WEAK_GUESSES, -4.5)}
     for title, (rows, threshold) in groups.items():
         passing = [rows & (score >= threshold) for score in scores]
         caught = [lines.is_buggy[np.unique(repairs.line[each])].sum() for each in passing]

@@ -12,10 +12,10 @@ from pathlib import Path
 from labels import clone_of, rows_in
 
 from codenat.cache import Cache, digest
+from codenat.detect.confidence import is_guess
 from codenat.detect.pipeline import FLOOR
 from codenat.detect.scorer import Options
 from codenat.detect.scoring import score_families
-from codenat.detect.selection import is_guess
 from codenat.judge.asking import LOWEST, Questions, repairs_of
 from codenat.judge.questions import Question
 from codenat.sources.location import Location

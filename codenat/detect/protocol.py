@@ -25,6 +25,8 @@ class Candidate:
     rivals: object = None  # Of the candidates of a file that share this, only the best stands.
     suspicion: float = 0.0
     is_misspelling: bool = False  # Of a word that is usual in its place.
+    is_clear_cut: bool = False  # A plain typo, or a copy that differs in nothing else.
+    pattern: str = ""  # Of a guess. Equal for the same edit in the same place, whatever the name.
     opinions: tuple[float, float] | None = None  # The suspicion before a judge, and its ratio.
     diagnosis: Diagnosis | None = None  # Only such a candidate is ever repaired unasked.
 

@@ -7,28 +7,21 @@ from dataclasses import replace
 from functools import partial
 from math import inf
 
+from codenat.detect.confidence import EDIT_KINDS, THRESHOLDS, is_guess, proof_of
 from codenat.detect.detectors import stale, undefined
 from codenat.detect.evidence import Clause, Evidence
 from codenat.detect.policy import Policy
 from codenat.detect.protocol import Candidate
-from codenat.detect.registry import EDITS
-from codenat.detect.results import Confidence
 
-OLD_CODE, NEW_CODE = 0.0, -2.5
-"""The suspicion that makes a finding. New code holds more slips than code that has been run."""
-OLD_CODE_MISSPELLINGS, OLD_CODE_EDITS = -2.0, 3.0
-"""In code that has been run, a token that is merely odd is seldom wrong."""
+OLD_CODE, OLD_CODE_MISSPELLINGS, OLD_CODE_EDITS = 0.0, -2.0, 3.0
+"""The suspicion that makes a finding in code that has been run, where a token that is merely odd
+is seldom wrong. New code holds more slips, and has the thresholds of `confidence.py`."""
+WEAK_GUESSES = -2.5
+"""The threshold of any guess in new code at a high sensitivity, which then moves it further."""
 _NEW_CODE_BY_KIND = {"swap": -4.5, "literal": -4.5, "negation": -4.5}
 """These are reported only on request."""
-CERTAIN, LIKELY = 0.5, 0.0
-_MOST_ALIKE = 2
+_MOST_ALIKE = 2  # Lines of one file, or files of one run.
 _WORTH_BORROWING = -4.5  # A weaker edit is any word at all that could stand there.
-_EDIT_KINDS = {each.KIND for each in EDITS}
-
-
-def is_guess(candidate: Candidate) -> bool:
-    """Whether nothing speaks against the code but that another token would be likelier."""
-    return candidate.kind in _EDIT_KINDS and not candidate.is_certain
 
 
 def _without_habits(chosen: list[Candidate]) -> list[Candidate]:
@@ -38,26 +31,32 @@ def _without_habits(chosen: list[Candidate]) -> list[Candidate]:
     return [n for n, key in zip(chosen, keys, strict=True) if not key or counts[key] <= _MOST_ALIKE]
 
 
+def idioms(files: Iterable[Mapping[int, list[Candidate]]]) -> set[str]:
+    """Return the patterns of the guesses that many files have, given each file's candidates."""
+    counts = Counter[str]()
+    for candidates in files:
+        guesses = (guess for line in candidates.values() for guess in line if guess.pattern)
+        counts.update({guess.pattern for guess in guesses if guess.suspicion >= WEAK_GUESSES})
+    return {pattern for pattern, count in counts.items() if count > _MOST_ALIKE}
+
+
+def _threshold(policy: Policy, candidate: Candidate, is_new: bool) -> float:
+    """Return the suspicion that makes a candidate a finding, before the sensitivity moves it."""
+    is_misspelt_name = candidate.is_misspelling and candidate.kind == "name"
+    if not is_new:
+        if not is_guess(candidate):
+            return OLD_CODE
+        return OLD_CODE_MISSPELLINGS if is_misspelt_name else OLD_CODE_EDITS
+    if is_guess(candidate) and (is_misspelt_name or policy.shift < 0):
+        return _NEW_CODE_BY_KIND.get(candidate.kind, WEAK_GUESSES)
+    return _NEW_CODE_BY_KIND.get(candidate.kind, THRESHOLDS[proof_of(candidate)].possible)
+
+
 def margin(policy: Policy, candidate: Candidate, is_new: bool) -> float:
     """Return how far a candidate is above its threshold."""
     if candidate.kind not in policy.kinds:
         return -inf
-    if is_new:
-        usual = _NEW_CODE_BY_KIND.get(candidate.kind, NEW_CODE)
-    else:
-        guess = (
-            OLD_CODE_MISSPELLINGS
-            if candidate.is_misspelling and candidate.kind == "name"
-            else OLD_CODE_EDITS
-        )
-        usual = guess if is_guess(candidate) else OLD_CODE
-    return candidate.suspicion - (usual + policy.shift)
-
-
-def confidence(candidate: Candidate) -> Confidence:
-    if candidate.is_certain and candidate.suspicion >= CERTAIN:
-        return "certain"
-    return "likely" if candidate.suspicion >= LIKELY else "possible"
+    return candidate.suspicion - (_threshold(policy, candidate, is_new) + policy.shift)
 
 
 def _both(one: Candidate, other: Candidate, evidence: Evidence) -> Iterator[Clause]:
@@ -83,9 +82,9 @@ def _of_line(passing: list[Candidate], every: list[Candidate]) -> Candidate:
         if diagnosed.kind != best.kind or not diagnosed.edit or diagnosed.edit != best.edit:
             return replace(diagnosed, suspicion=best.suspicion)
         return replace(best, is_certain=bool(certain), diagnosis=diagnosed.diagnosis)
-    if best.kind in _EDIT_KINDS:
+    if best.kind in EDIT_KINDS:
         return replace(best, is_certain=bool(certain), diagnosis=None)
-    inside = (n for n in every if n.kind in _EDIT_KINDS and n.span[0] in best.span)
+    inside = (n for n in every if n.kind in EDIT_KINDS and n.span[0] in best.span)
     edit = next(inside, None)
     is_own_finding = edit in passing and best.kind != stale.KIND  # Whose line is not new.
     # The resolver has weighed the names that exist there, so a weak guess adds only nonsense.

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from codenat.detect.confidence import is_guess
 from codenat.detect.evidence import Evidence
 from codenat.detect.protocol import Candidate
 from codenat.detect.scoring import Family
-from codenat.detect.selection import is_guess
 from codenat.judge.questions import Edit, Question
 from codenat.semantics.modules import Definition, Module
 

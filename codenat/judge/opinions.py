@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from codenat.detect.confidence import is_guess
 from codenat.detect.pipeline import DESCRIBED, FLOOR
 from codenat.detect.protocol import Candidate
 from codenat.detect.scorer import Focus
-from codenat.detect.selection import is_guess, margin
+from codenat.detect.selection import margin
 from codenat.errors import Error
 from codenat.judge.asking import Questions, repairs_of
 from codenat.judge.choice import Terms

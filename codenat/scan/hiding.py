@@ -13,7 +13,6 @@ import numpy as np
 
 from codenat.detect.results import Finding
 from codenat.detect.scorer import Focus
-from codenat.detect.selection import of_lines
 from codenat.risk.analysis import Analysis
 from codenat.scan.baseline import Baseline, Entry, content_of
 from codenat.scan.report import findings_of
@@ -121,7 +120,7 @@ def _rivals(analysis: Analysis, findings: Sequence[Finding]) -> list[Finding]:
         return []
     options = analysis.family(findings[0].path).scorer.options
     others = Analysis.of(analysis.corpus, [], options, None, focus)
-    return findings_of(others, focus, choose=of_lines)
+    return findings_of(others, focus, line_by_line=True)
 
 
 def _lines_like(analysis: Analysis, finding: Finding) -> Iterator[tuple[str, int]]:

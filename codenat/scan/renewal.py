@@ -11,7 +11,6 @@ from typing import NamedTuple
 from codenat.detect.findings import fingerprinted
 from codenat.detect.results import Finding
 from codenat.detect.scorer import Focus
-from codenat.detect.selection import of_lines
 from codenat.errors import Error
 from codenat.files import is_stream
 from codenat.history import changes
@@ -89,7 +88,7 @@ def _every_finding(analyses: Sequence[Analysis]) -> list[Finding]:
         (finding.path, finding.line, finding.cell or 0, finding.cell_line or 0, content): finding
         for analysis in analyses
         for new in (dict.fromkeys(analysis.files), {})
-        for finding in findings_of(analysis, new, choose=of_lines)
+        for finding in findings_of(analysis, new, line_by_line=True)
         for content in [content_of(finding.fingerprint)]
     }
     return _numbered([distinct[key] for key in sorted(distinct)])

@@ -1,12 +1,13 @@
 """An analysis as a report: the summary, and findings, lines and files in order."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import chain
 from typing import Literal
 
 import numpy as np
 
 from codenat.cache import Record
+from codenat.detect.confidence import is_guess
 from codenat.detect.encoding import decode, encode
 from codenat.detect.evidence import Evidence
 from codenat.detect.findings import finding_of, fingerprinted, unnatural_finding
@@ -14,7 +15,7 @@ from codenat.detect.protocol import Candidate
 from codenat.detect.registry import UNNATURAL
 from codenat.detect.results import Finding
 from codenat.detect.scorer import Focus
-from codenat.detect.selection import selected
+from codenat.detect.selection import idioms, of_lines, selected
 from codenat.detect.silencing import silenced_lines
 from codenat.languages import is_notebook
 from codenat.risk.analysis import Analysis
@@ -28,22 +29,36 @@ Sort = Literal["risk", "suspicion", "entropy"]
 FEWEST_COMMITS = 30
 
 
+def _chosen(analysis: Analysis, new: Focus, line_by_line: bool) -> dict[str, list[Candidate]]:
+    """Return the candidates that become findings, for each file that has any."""
+    choose, chosen = of_lines if line_by_line else selected, {}
+    for path in analysis.files:
+        candidates, policy = analysis.suspects(path).candidates, analysis.policies.of(path)
+        if best := list(choose(candidates, policy, new.get(path, ()))):
+            chosen[path] = best
+    if line_by_line or not any(map(is_guess, chain.from_iterable(chosen.values()))):
+        return chosen
+    usual = idioms(analysis.suspects(path).candidates for path in analysis.files)
+    return {
+        path: [each for each in best if not (is_guess(each) and each.pattern in usual)]
+        for path, best in chosen.items()
+    }
+
+
 def findings_of(
     analysis: Analysis,
     new: Focus | None = None,
     max_z: float | None = None,
-    choose: Callable[..., Iterable[Candidate]] = selected,
+    line_by_line: bool = False,
 ) -> list[Finding]:
-    """Return the findings, the best first. `new` holds the lines that are judged as new code."""
-    snapshot, policies, new = analysis.corpus.snapshot, analysis.policies, new or {}
-    places = analysis.places
-    chosen = {}
-    for path in analysis.files:
-        best = list(
-            choose(analysis.suspects(path).candidates, policies.of(path), new.get(path, ()))
-        )
-        if best or max_z is not None:
-            chosen[path] = best
+    """Return the findings, the best first. `new` holds the lines that are judged as new code.
+
+    With `line_by_line`, no finding gives way to that of another line or file.
+    """
+    snapshot, places = analysis.corpus.snapshot, analysis.places
+    chosen = _chosen(analysis, new or {}, line_by_line)
+    if max_z is not None:
+        chosen = {path: chosen.get(path, []) for path in analysis.files}
     found: list[Finding] = []
     for path, text in texts(snapshot.tree, chosen).items():
         file, family = analysis.files[path], analysis.family(path)

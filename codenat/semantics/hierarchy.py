@@ -9,6 +9,7 @@ from codenat.semantics.index import Key
 from codenat.semantics.modules import Definition, Module
 from codenat.semantics.rules import rules_of
 from codenat.semantics.shared_names import SharedNames, nesting
+from codenat.semantics.standard import standard
 from codenat.syntax.stream import Role
 from codenat.syntax.tables import Flag, ScopeFlag
 
@@ -33,11 +34,12 @@ class Hierarchy:
         rows = [each for each in definition.each() if not each.flags & Flag.EXTENSION]
         whole = [each for each in rows if module.is_class(each.body)]
         if rules.reopened and whole:
-            parts = self._shared.parts(nesting(module, whole[0].body))
+            parts = self._shared.parts(full_name := nesting(module, whole[0].body))
             if parts and parts[0] != definition:
                 return self.class_of(parts[0])
             bodies = [Body(each.module, each.body) for each in parts or whole]
-            return ClassSpace(self._model, module, whole[0], bodies, is_partial=not parts)
+            is_standard = standard(self._files.family, ".".join(("", *full_name))) is not None
+            return ClassSpace(self._model, module, whole[0], bodies, (), is_standard or not parts)
         if len(whole) == 1 and (len(rows) == 1 or rules.macros):
             return (
                 self._with_methods(whole[0]) if whole[0] == definition else self.class_of(whole[0])

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from codenat.arrays import Bools
 from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause, Evidence
 from codenat.detect.protocol import Page, Proposals
+from codenat.detect.replacements.candidates import Slot
 from codenat.detect.replacements.screened import Replacement, Screened, explain_replacement
 
 KIND, NETWORK, IS_DEFAULT = "copy", "replacement", True
@@ -32,6 +34,22 @@ def _explain(edit: Replacement, evidence: Evidence) -> Iterator[Clause]:
         yield Clause(f"here it became `{found}`")
 
 
+def _is_companion_type(found: Screened) -> Bools:
+    """Mark the edits from one type of a line to another that is named after it, or the reverse.
+
+    Such types, as `Note` and `NoteRecord`, are made to stand side by side.
+    """
+    code, words, features = found.context.code, found.pairs.words, found.features
+    written, meant = code.word[found.position], found.pairs.word
+    is_within = ~words.missing(written, meant).any(axis=0) | ~words.missing(meant, written).any(
+        axis=0
+    )
+    is_on_line = features["meant_on_line_before"] | features["meant_on_line_after"]
+    marks: Bools = (found.slot == Slot.TYPE) & is_within & is_on_line
+    return marks
+
+
 def propose(context: DetectorContext) -> Proposals:
     found = context.shared(Screened)
-    return found.proposals(KIND, found.is_copy, _explain, {})
+    guards = {"a type beside one that is named after it": _is_companion_type(found)}
+    return found.proposals(KIND, found.is_copy, _explain, guards)

@@ -53,6 +53,8 @@ def propose(context: DetectorContext) -> Proposals:
         "a standard name, which is only rare": features["standard"] & is_rare,
         "meant to fail": features["may_fail"] & ~features["resolved"],
     }
+    is_exported = features["on_import"] & (features["resolved"] | features["standard"])
+    guards["the module has both spellings"] = is_exported & features["two_edits"]
     is_single = (features["found_file_0_0"] == 0) & ~features["absent"]
     guards["the template uses it"] = is_single & context.code.read_outside[found.position]
     guards["only an underscore marks it"] = _is_marked(found) & ~features["absent"]

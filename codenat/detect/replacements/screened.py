@@ -14,11 +14,14 @@ from codenat.detect.networks import log_odds
 from codenat.detect.protocol import Candidate, Proposals
 from codenat.detect.replacements.candidates import Slot
 from codenat.detect.replacements.pairs import Replacements
+from codenat.detect.replacements.word_features import NAME_FACTS
 from codenat.syntax.stream import Role, token_id
+from codenat.syntax.subwords import subwords
 
 SCREEN = -8.0
 """A replacement is described thoroughly if its quick log-odds reach this."""
 _RECURRING = 3
+_SHORTEST_TYPO = 4  # Letters of a subword. Shorter ones are often abbreviations.
 _FAMILIAR = ("found_bound", "found_defined_count", "found_rest_0_0", "found_file_0_0")
 
 
@@ -105,6 +108,9 @@ class Screened:
         meant = self.pairs.words.spellings[word]
         # An unused variable is put to use by one edit.
         is_rival = {"meant_unread", "found_bound"} <= features
+        is_misspelling = _is_misspelling(features) and self.features["common_start"][row] < 1
+        gone, come = _traded(code.spelling(at), meant)
+        is_typo = is_misspelling and _is_plain_typo(self.context, features, gone)
         return Candidate(
             kind,
             token,
@@ -113,7 +119,9 @@ class Screened:
             f"`{meant}` may fit better than `{code.spelling(at)}`",
             partial(explain, Replacement(token, meant, clone, renamed, definition, features)),
             rivals=definition if is_rival else None,
-            is_misspelling=_is_misspelling(features) and self.features["common_start"][row] < 1,
+            is_misspelling=bool(is_misspelling),
+            is_clear_cut=bool(is_typo) or _is_plain_copy(features),
+            pattern=repr((gone, come, code.ids[[at - 1, at + 1]].tolist())),
         )
 
 
@@ -121,6 +129,36 @@ def _is_misspelling(features: frozenset[str]) -> bool:
     """The word stands nowhere else, and one that is nearly the same is usual in its place."""
     is_known = features & {"found_rest_0_0", "found_file_0_0", "resolved", "compiled"}
     return {"two_edits", "meant_rest_2_0"} <= features and not is_known
+
+
+def _traded(found: str, meant: str) -> tuple[list[str], list[str]]:
+    """Return the subwords that an edit takes out, and those that it puts in."""
+    old, new = set(subwords(found)), set(subwords(meant))
+    return ([found], [meant]) if old == new else (sorted(old - new), sorted(new - old))
+
+
+def _is_plain_typo(context: DetectorContext, features: frozenset[str], gone: list[str]) -> bool:
+    """Whether one keystroke made a subword that is no word, here or in other people's code.
+
+    A library that was not read may spell its members as it likes.
+    """
+    if len(gone) != 1 or "one_edit" not in features or features & {"same_letters", "on_import"}:
+        return False
+    facts = np.array([fact.of(token_id(gone[0])) for fact in NAME_FACTS])
+    is_word = context.prior.count(facts).any() or context.stats.count(facts).sum() > 1
+    return len(gone[0]) >= _SHORTEST_TYPO and not is_word
+
+
+def _is_plain_copy(features: frozenset[str]) -> bool:
+    """Whether a copy differs from an earlier line by one rename alone, which this token missed.
+
+    The line itself or its function's name has the rename, and the mended line would be no repeat.
+    """
+    return (
+        "earlier_has_found" in features
+        and not features.isdisjoint({"earlier_support_in_line", "earlier_support_names_function"})
+        and features.isdisjoint({"earlier_unexplained", "earlier_stayed", "meant_file_0_5"})
+    )
 
 
 def _strangeness(edit: Replacement, role: int) -> str | None:
