@@ -15,8 +15,8 @@ import numpy as np
 from corpus import reference_corpus
 from harness import finish
 
+from codenat.executors.progress import silent
 from codenat.lm.recipe import Recipe
-from codenat.progress import silent
 from codenat.search import ranking
 from codenat.search.index import Index
 from codenat.search.pairs import Trial, read_files

@@ -16,9 +16,9 @@ from statistics import fmean, quantiles
 from harness import Json, finish
 
 import codenat
-from codenat.cache import Cache
 from codenat.sources.location import Location
 from codenat.sources.text import decode
+from codenat.storage.cache import Cache
 from codenat.syntax.corpus import Corpus
 from codenat.syntax.stream import Kind, Stream
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness import finish
 
-from codenat.progress import silent
+from codenat.executors.progress import silent
 from codenat.search.finder import Finder
 from codenat.search.subjects import at
 from codenat.sources.location import Location

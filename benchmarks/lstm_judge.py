@@ -19,9 +19,9 @@ import numpy as np
 from harness import Json, source_of
 
 from codenat import lm
-from codenat.cache import Cache, digest
-from codenat.models.files import Saved
-from codenat.models.origin import familiarity
+from codenat.lm.models.files import Saved
+from codenat.lm.models.origin import familiarity
+from codenat.storage.cache import Cache, digest
 
 CONTEXT, FOLLOWING = 128, 16
 TRAINING = {"folds": 3, "epochs": 6, "batch": 128, "vocabulary": 50_000}

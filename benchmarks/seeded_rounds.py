@@ -10,7 +10,7 @@ from typing import NamedTuple
 from seeded_slips import KINDS, Round, Slip, Sources
 
 import codenat
-from codenat.languages import language_of
+from codenat.sources.languages import language_of
 
 WEIGHTS = (2, 2, 1)  # Of `KINDS`.
 

@@ -11,7 +11,7 @@ from statistics import fmean
 from corpus import reference_corpus
 from harness import finish
 
-from codenat.progress import silent
+from codenat.executors.progress import silent
 from codenat.search import finder, ranking
 from codenat.search.index import Entry, Index, IndexedFile
 from codenat.search.pairs import read_files

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 from codenat.errors import Error
 
 if TYPE_CHECKING:
+    from codenat.pipeline.results import Report
     from codenat.project import Project
-    from codenat.scan.results import Report
 
 __all__ = ["Error", "Project", "Report"]
 __version__ = "0.1.0"
-_HOMES = {"Project": "codenat.project", "Report": "codenat.scan.results"}
+_HOMES = {"Project": "codenat.project", "Report": "codenat.pipeline.results"}
 
 
 def __getattr__(name: str) -> object:

@@ -9,30 +9,30 @@ from typing import TYPE_CHECKING, get_args
 
 from codenat.errors import Error
 from codenat.executors.choice import executor_for
+from codenat.executors.progress import Progress, silent
 from codenat.history import changes
 from codenat.judge.choice import Judges
-from codenat.judge.opinions import judged
-from codenat.progress import Progress, silent
+from codenat.pipeline.baseline import Baseline, baseline_of
+from codenat.pipeline.change import change_report
+from codenat.pipeline.check import Extent, request_for
+from codenat.pipeline.hiding import unaccepted
+from codenat.pipeline.opinions import judged
+from codenat.pipeline.report import Sort, findings_of, old_findings, report_of, unranked_report
+from codenat.pipeline.results import Report, Review
+from codenat.pipeline.scanner import Scanner
 from codenat.risk.change import as_change
-from codenat.scan.baseline import Baseline, baseline_of
-from codenat.scan.change import change_report
-from codenat.scan.check import Extent, request_for
-from codenat.scan.hiding import unaccepted
-from codenat.scan.report import Sort, findings_of, old_findings, report_of, unranked_report
-from codenat.scan.results import Report, Review
-from codenat.scan.scanner import Scanner
 from codenat.sources.location import Location, StrPath
 
 if TYPE_CHECKING:
+    from codenat.backtest.run import Backtest
     from codenat.completion.completer import Completer
     from codenat.completion.results import Completion
     from codenat.fixes.fixer import Fixer, Fixes
-    from codenat.models.bimodal import Bimodal
-    from codenat.models.files import Saved
-    from codenat.risk.backtest.run import Backtest
+    from codenat.lm.models.bimodal import Bimodal
+    from codenat.lm.models.files import Saved
+    from codenat.pipeline.drafts import CheckedDraft
+    from codenat.pipeline.explain import Explanation
     from codenat.risk.rerank import Alert, Json
-    from codenat.scan.drafts import CheckedDraft
-    from codenat.scan.explain import Explanation
     from codenat.search.finder import Finder
     from codenat.search.results import Description, Hit
     from codenat.sources.drafts import Draft
@@ -72,7 +72,7 @@ class Project:
         self._judges = Judges(None if judge is None else os.fspath(judge), self.root)
         self._model: tuple[Saved | Bimodal, Path] | None = None
         if model is not None:
-            from codenat.models.files import load_any
+            from codenat.lm.models.files import load_any
 
             self._model = load_any(Path(model)), Path(model)
 
@@ -152,7 +152,7 @@ class Project:
         sensitivity: str | None = None,
     ) -> Review:
         """Rank the lines of the change that `check` would judge, and give its `top` hunks."""
-        from codenat.scan.hunks import review_of
+        from codenat.pipeline.hunks import review_of
 
         _require_top(top)
         known = Baseline.given(baseline)
@@ -242,7 +242,7 @@ class Project:
         self, path: StrPath, line: int, *, rev: str | None = None, history: bool = True
     ) -> "Explanation":
         """Give each token's bits on one line, and what the model expected there."""
-        from codenat.scan.explain import explain
+        from codenat.pipeline.explain import explain
 
         part = self._location.part(path)
         analysis, terms, _ = self._scanner().files([part], rev, history)
@@ -260,7 +260,7 @@ class Project:
         days: int = 365,
     ) -> "Backtest":
         """Rank snapshots `days` apart, and judge each by the fixes made before the next."""
-        from codenat.risk.backtest.run import backtest
+        from codenat.backtest.run import backtest
 
         if min(snapshots, days) < 1:
             raise Error("a backtest needs at least 1 snapshot and 1 day")
@@ -272,13 +272,13 @@ class Project:
     def _saved(self) -> "Saved | None":
         if not self._model:
             return None
-        from codenat.models.files import of_tokens
+        from codenat.lm.models.files import of_tokens
 
         return of_tokens(*self._model)
 
     @cached_property
     def _finder(self) -> "Finder":
-        from codenat.models.files import of_trees
+        from codenat.lm.models.files import of_trees
         from codenat.search.finder import Finder
 
         model = of_trees(*self._model) if self._model else None
@@ -293,7 +293,7 @@ class Project:
 
     def _check_text(self, path: StrPath, text: str, waits: bool) -> "CheckedDraft":
         """Unless it waits for the judge, it uses the answers that are stored."""
-        from codenat.scan.drafts import check_draft
+        from codenat.pipeline.drafts import check_draft
 
         return check_draft(self._scanner(), path, text, waits)
 
@@ -306,7 +306,7 @@ class Project:
         return draft
 
     def _rerank(self, sarif: Path, rev: str | None, history: bool) -> tuple["Json", list["Alert"]]:
-        from codenat.scan.reranking import reranked
+        from codenat.pipeline.reranking import reranked
 
         return reranked(sarif, self._scanner(), rev, history)
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from codenat.models.experts import UNSEEN, WINDOW, WINDOW_ORDER
+from codenat.ngram.experts import UNSEEN, WINDOW, WINDOW_ORDER
 
 ORDER = 6
 

@@ -5,10 +5,10 @@ import pytest
 from processes import children
 from support import cached_files
 
-from codenat.risk.backtest.contrast import cohens_d
-from codenat.risk.backtest.curves import CHANCE, costs, judge
-from codenat.risk.backtest.run import TypeRates
-from codenat.risk.backtest.verdict import verdict_of
+from codenat.backtest.contrast import cohens_d
+from codenat.backtest.curves import CHANCE, costs, judge
+from codenat.backtest.run import TypeRates
+from codenat.backtest.verdict import verdict_of
 
 
 def test_a_backtest_finds_planted_bugs(planted):

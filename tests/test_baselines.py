@@ -7,7 +7,7 @@ import pytest
 from support import BASKET, SLIP, SLIP_LINE, WITH_SLIP, places
 
 import codenat
-from codenat.scan.renewal import renew
+from codenat.pipeline.renewal import renew
 
 NAME = "codenat-baseline.json"
 SETTING = {"codenat.toml": f'baseline = "{NAME}"\n'}

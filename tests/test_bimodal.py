@@ -9,11 +9,11 @@ from support import ROOT, write
 
 import codenat
 from codenat import lm
+from codenat.executors.progress import silent
+from codenat.lm.models import files
+from codenat.lm.models.bimodal import WORD, Derivation
+from codenat.lm.models.neural.bimodal import Grammar
 from codenat.lm.recipe import Recipe
-from codenat.models import files
-from codenat.models.bimodal import WORD, Derivation
-from codenat.models.neural.bimodal import Grammar
-from codenat.progress import silent
 from codenat.search.pairs import query_ids, read_files
 from codenat.search.training import mean_reciprocal_rank, pairs_of, train_bimodal
 

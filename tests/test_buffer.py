@@ -8,8 +8,8 @@ from codenat.completion.code import Code
 from codenat.completion.cursor import cursor_at
 from codenat.completion.matching import is_abbreviation
 from codenat.completion.outline import Outline, Zone
-from codenat.languages import language_of
 from codenat.sources.drafts import Draft
+from codenat.sources.languages import language_of
 from codenat.syntax.buffer import Buffer
 from codenat.syntax.lexer import lex
 from codenat.syntax.stream import Kind, token_id

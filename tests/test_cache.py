@@ -8,14 +8,15 @@ import numpy as np
 import pytest
 from support import BASKET, WITH_SLIP, baskets, cached_files
 
-from codenat import cache as caching
-from codenat.cache import Cache, Record
-from codenat.counts import batch, store
-from codenat.counts.batch import Batch
 from codenat.detect.context import DetectorContext
 from codenat.executors import processes
-from codenat.scan.views import views_of
+from codenat.ngram import batch
+from codenat.ngram import stored_counts as store
+from codenat.ngram.batch import Batch
+from codenat.pipeline.views import views_of
 from codenat.semantics.model import SemanticModel
+from codenat.storage import cache as caching
+from codenat.storage.cache import Cache, Record
 
 
 def results(repo):

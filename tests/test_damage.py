@@ -2,7 +2,7 @@
 
 import pytest
 
-from codenat.languages import language_named
+from codenat.sources.languages import language_named
 from codenat.syntax.damage import damage_of
 from codenat.syntax.lexer import lex
 

@@ -11,7 +11,6 @@ import numpy as np
 import pytest
 from support import write
 
-from codenat.cache import Cache
 from codenat.semantics.answers import UNKNOWN, Absent
 from codenat.semantics.dependencies import Dependencies
 from codenat.semantics.files import Files
@@ -19,9 +18,10 @@ from codenat.semantics.installed import Project
 from codenat.semantics.installed.python_pins import allows
 from codenat.semantics.installed.semver import fits
 from codenat.semantics.model import SemanticModel
-from codenat.settings import Settings
+from codenat.sources.settings import Settings
 from codenat.sources.snapshot import Snapshot
 from codenat.sources.trees import DiskTree
+from codenat.storage.cache import Cache
 from codenat.syntax.corpus import Corpus
 
 IGNORED = ("../", ".venv/", "venv/", "node_modules/", "ignored/")

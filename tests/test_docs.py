@@ -11,7 +11,7 @@ from support import BASKET, ROOT, WITH_SLIP
 
 from codenat.cli.commands import codenat
 from codenat.reports.annotations import to_sarif
-from codenat.settings import Settings
+from codenat.sources.settings import Settings
 
 README = (ROOT / "README.md").read_text()
 PAGES = [ROOT / "README.md", ROOT / "training/README.md", *ROOT.glob("docs/*.md")]

@@ -16,16 +16,16 @@ from support import WITH_SLIP, baskets, write
 
 import codenat
 from codenat import arrays, lm
-from codenat.cache import Cache
-from codenat.counts import batch, hashes, shards, whole
-from codenat.counts.grams import Text
-from codenat.counts.table import Counts
 from codenat.executors import cluster, processes
 from codenat.executors.executor import Executor
-from codenat.progress import silent
+from codenat.executors.progress import silent
+from codenat.ngram import batch, hashes, shards, whole
+from codenat.ngram.grams import Text
+from codenat.ngram.table import Counts
 from codenat.reports.data import to_json
 from codenat.reports.pages import report_page
 from codenat.semantics import files
+from codenat.storage.cache import Cache
 from codenat.syntax import lexing
 
 JAVA = "package shop;\nclass Till{n} {{\n  int sum;\n  int add(int a) {{ return sum + a; }}\n}}\n"

@@ -11,12 +11,12 @@ from support import ROOT, SAMPLES, SLIP_LINE, WITH_SLIP, assert_covered, baskets
 
 import codenat
 from codenat import lm
-from codenat.languages import language_of
-from codenat.models.files import checksum_of, load_any
+from codenat.lm.models.files import checksum_of, load_any
+from codenat.pipeline.baseline import Baseline, content_of
 from codenat.reports.annotations import FORMATS, to_sarif
 from codenat.reports.data import to_json
 from codenat.reports.pages import report_page
-from codenat.scan.baseline import Baseline, content_of
+from codenat.sources.languages import language_of
 from codenat.sources.text import decode
 from codenat.syntax.lexer import lex
 

@@ -6,14 +6,14 @@ import pytest
 from processes import children
 from support import BASKET
 
-from codenat.cache import Cache
+from codenat.executors.progress import silent
 from codenat.history.messages import FixTitles, read_messages
 from codenat.history.past import BEFORE
 from codenat.history.reading import read_past
 from codenat.history.szz import Tracer, find_fixes
-from codenat.progress import silent
-from codenat.settings import Settings
 from codenat.sources.location import Location
+from codenat.sources.settings import Settings
+from codenat.storage.cache import Cache
 
 
 def past_of(repo, rev=None):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from support import SAMPLES, assert_covered
 
-from codenat.languages import language_of, language_of_script, languages
+from codenat.sources.languages import language_of, language_of_script, languages
 from codenat.sources.text import decode
 from codenat.syntax.brackets import enclosing
 from codenat.syntax.lexer import lex
@@ -175,7 +175,7 @@ def test_kotlin_that_is_newer_than_its_parser_is_read(member):
 def test_kotlin_that_ends_in_an_annotation_is_parsed_to_its_end(ending):
     """The parser would never return, and nothing but the end of its process stops it."""
     script = (
-        "import sys; from codenat.languages import language_of;"
+        "import sys; from codenat.sources.languages import language_of;"
         "from codenat.search.snippets import snippets_of;"
         "print(snippets_of(sys.argv[1], language_of('a.kt'))[0].name)"
     )

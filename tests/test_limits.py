@@ -6,13 +6,13 @@ from support import SLIP_LINE, WITH_SLIP, assert_covered, places
 
 import codenat
 from codenat import lm
-from codenat.detect import scorer
-from codenat.detect.pipeline import DESCRIBED
 from codenat.detect.policy import SENSITIVITY, Policy
 from codenat.detect.protocol import Candidate
 from codenat.detect.registry import PAGES
 from codenat.detect.selection import margin
-from codenat.languages import language_of
+from codenat.detect.suspects import DESCRIBED
+from codenat.pipeline import scorer
+from codenat.sources.languages import language_of
 from codenat.syntax import grammar, limits
 from codenat.syntax.buffer import Buffer
 from codenat.syntax.lexer import lex

@@ -7,7 +7,7 @@ import pytest
 from lm_support import MIXTURES, RECIPES, documents, fresh, trained
 
 from codenat import lm
-from codenat.counts.grams import Text
+from codenat.ngram.grams import Text
 
 NAMES = [*RECIPES, *MIXTURES, "dynamic"]
 every_model = pytest.mark.parametrize("name", NAMES)

@@ -5,15 +5,15 @@ import pytest
 import reference
 
 from codenat.arrays import Index, find, run_starts
-from codenat.counts import grams
-from codenat.counts.batch import Batch
-from codenat.counts.table import Counts
-from codenat.models.cache_model import CachePredictions, by_document, surprisal
-from codenat.models.evidence import gather, hits_for
-from codenat.models.experts import FEATURE_NAMES, UNSEEN
-from codenat.models.likeliest import likeliest
-from codenat.models.mixer import fit_mixer, mix, shipped_mixer
-from codenat.models.position import Position
+from codenat.ngram import grams
+from codenat.ngram.batch import Batch
+from codenat.ngram.cache_model import CachePredictions, by_document, surprisal
+from codenat.ngram.expert_counts import gather, hits_for
+from codenat.ngram.experts import FEATURE_NAMES, UNSEEN
+from codenat.ngram.likeliest import likeliest
+from codenat.ngram.mixer import fit_mixer, mix, shipped_mixer
+from codenat.ngram.position import Position
+from codenat.ngram.table import Counts
 
 both_ways = pytest.mark.parametrize("backward", [False, True])
 seeds = pytest.mark.parametrize("seed", range(5))

@@ -5,8 +5,8 @@ from safetensors.numpy import save_file
 import codenat
 from codenat.completion import features
 from codenat.errors import Error
-from codenat.models import mixer
-from codenat.models.network import Network
+from codenat.ngram import mixer
+from codenat.ngram.network import Network
 
 NAMES = ("length", "depth", "count")
 COLUMNS = {

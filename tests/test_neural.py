@@ -11,12 +11,12 @@ from lm_support import TINY, documents, trained
 
 import codenat
 from codenat import lm
-from codenat.counts.grams import Text
-from codenat.models.neural import hardware, trainer
-from codenat.models.neural.insight import trace
-from codenat.models.neural.lexicon import Subwords
-from codenat.models.neural.net import Net
-from codenat.models.neural.sizing import pruned
+from codenat.lm.models.neural import hardware, trainer
+from codenat.lm.models.neural.insight import trace
+from codenat.lm.models.neural.lexicon import Subwords
+from codenat.lm.models.neural.net import Net
+from codenat.lm.models.neural.sizing import pruned
+from codenat.ngram.grams import Text
 
 SMALL = {"embedding": 16, "hidden": 32, "dropout": 0, "epochs": 3, "learning_rate": 0.02}
 FOLLOWERS = {"a": [0.1, 0.7, 0.2], "b": [0.5, 0.1, 0.4], "c": [0.25, 0.25, 0.5]}

@@ -9,8 +9,8 @@ import torch
 from lm_support import TINY, documents
 
 from codenat import lm
-from codenat.models.neural import embedding, hardware
-from codenat.models.neural.bodies import Recurrent
+from codenat.lm.models.neural import embedding, hardware
+from codenat.lm.models.neural.bodies import Recurrent
 
 EXACT = TINY | {"dropout": 0, "output_layer": "softmax", "batch": 1}
 CORPUS = documents(0)[:20]

@@ -8,7 +8,7 @@ from support import BASKET, SLIP, SLIP_LINE, WITH_SLIP, places
 import codenat
 from codenat.history import comparison
 from codenat.history.comparison import compare, edited_lines, squeezed
-from codenat.languages import language_of
+from codenat.sources.languages import language_of
 from codenat.syntax.lexer import lex
 
 

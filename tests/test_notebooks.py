@@ -6,9 +6,9 @@ import pytest
 from embedded_support import CELLS, IMAGE, LAYOUTS, notebook, repaired, span_in
 
 from codenat import lm
-from codenat.languages import language_of
 from codenat.sources.content import code_to_read
 from codenat.sources.embedded import as_written, notebook_code
+from codenat.sources.languages import language_of
 from codenat.syntax.embedding import lex_file
 from codenat.syntax.listing import list_tokens
 from codenat.syntax.stream import LONG_STRING

@@ -4,9 +4,9 @@ import pytest
 from support import BASKET, SLIP_LINE, WITH_SLIP, places, write
 
 import codenat
-from codenat.languages import language_of
 from codenat.sources.attributes import Attributes
 from codenat.sources.content import reason_to_skip
+from codenat.sources.languages import language_of
 
 CODE = "x = f(1)\n"
 

@@ -9,8 +9,8 @@ from support import BASKET, SLIP, WITH_SLIP, write
 
 import codenat
 from codenat.cli.outputs import require_harmless
-from codenat.files import write_file
 from codenat.fixes.files import allow
+from codenat.storage.files import write_file
 
 SOURCES = {
     "a.py": "a = 1\n",

@@ -10,21 +10,21 @@ from support import ROOT, SAMPLES, WITH_SLIP, Repo, write
 
 import codenat as package
 from codenat import lm
-from codenat.languages import languages
+from codenat.sources.languages import languages
 
 # Each may import only what stands before it.
 PIPELINE = [
     "sources",
     "syntax",
     "semantics",
-    "counts",
-    "models",
+    "ngram",
     "lm",
     "history",
     "detect",
     "risk",
     "judge",
-    "scan",
+    "pipeline",
+    "backtest",
     "fixes",
     "completion",
     "search",

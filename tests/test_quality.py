@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from support import places
 
-from codenat.languages import language_of
+from codenat.sources.languages import language_of
 from codenat.syntax.lexer import lex
 from codenat.syntax.stream import Role
 

@@ -4,17 +4,17 @@ from rapidfuzz.distance import OSA
 from support import SAMPLES, WITH_SLIP
 
 import codenat
-from codenat.counts.facts import Fact
-from codenat.counts.spellings import signatures_of
-from codenat.counts.stats import RepositoryStats
 from codenat.detect.context import confusions
-from codenat.detect.pipeline import FLOOR
 from codenat.detect.policy import Policy
 from codenat.detect.protocol import Candidate
 from codenat.detect.replacements.pairs import _confused_pairs
 from codenat.detect.respelling import opposites, renamed_alike
 from codenat.detect.selection import selected
-from codenat.languages import language_of
+from codenat.detect.suspects import FLOOR
+from codenat.ngram.facts import Fact
+from codenat.ngram.spellings import signatures_of
+from codenat.ngram.stats import RepositoryStats
+from codenat.sources.languages import language_of
 from codenat.syntax.lexer import lex
 from codenat.syntax.stream import token_id
 

@@ -11,10 +11,10 @@ from support import ROOT
 
 from codenat.detect.respelling import is_akin
 from codenat.detect.shorthands import Shorthands
-from codenat.languages import language_of
 from codenat.sources.code import Code
 from codenat.sources.documents import Document
 from codenat.sources.edits import TextEdit
+from codenat.sources.languages import language_of
 
 
 def texts(repo, names):
@@ -284,7 +284,7 @@ def test_seeded_slips_in_real_code_are_mended_or_untouched(monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
     from seeded_rounds import outcomes
 
-    patterns = ("codenat/counts/*.py", "codenat/reports/web/*.js", "tests/samples/*")
+    patterns = ("codenat/ngram/*.py", "codenat/reports/web/*.js", "tests/samples/*")
     paths = sorted(path for pattern in patterns for path in ROOT.glob(pattern))
     files = {path.relative_to(ROOT).as_posix(): path.read_text("utf-8") for path in paths}
     results = list(outcomes(files, random.Random(0), 60))

@@ -6,7 +6,7 @@ import pytest
 from support import SAMPLES, write
 
 import codenat
-from codenat.languages import language_of
+from codenat.sources.languages import language_of
 
 FORMS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),

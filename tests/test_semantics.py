@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from support import write
 
-from codenat.cache import Cache
 from codenat.semantics.answers import UNKNOWN, Absent
 from codenat.semantics.files import Files
 from codenat.semantics.model import SemanticModel
-from codenat.settings import Settings
+from codenat.sources.settings import Settings
 from codenat.sources.snapshot import Snapshot
 from codenat.sources.trees import folder_tree
+from codenat.storage.cache import Cache
 from codenat.syntax.corpus import Corpus
 
 

@@ -9,8 +9,8 @@ from support import SAMPLES, SLIP_LINE, WITH_SLIP
 
 from codenat import Error
 from codenat.fixes.silencing import allowing, ignoring
-from codenat.settings import parse_settings
 from codenat.sources.drafts import Draft
+from codenat.sources.settings import parse_settings
 from codenat.syntax.lexer import lex
 from codenat.syntax.stream import Kind
 

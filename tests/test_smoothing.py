@@ -7,8 +7,8 @@ from lm_support import CATS, SMOOTHINGS, documents, trained
 
 import codenat
 from codenat import lm
-from codenat.models.smoothing.discounting import modified_discounts
-from codenat.models.smoothing.good_turing import katz_ratios, turing_mass
+from codenat.lm.models.smoothing.discounting import modified_discounts
+from codenat.lm.models.smoothing.good_turing import katz_ratios, turing_mass
 
 
 def test_maximum_likelihood_on_the_cats():

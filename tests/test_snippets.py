@@ -3,11 +3,11 @@ import random
 import pytest
 from support import SAMPLES
 
-from codenat.languages import language_of
 from codenat.search.productions import derive
 from codenat.search.prose import documentation, summary
 from codenat.search.snippets import snippets_of
 from codenat.search.terms import telling_words, terms
+from codenat.sources.languages import language_of
 
 
 def found(path, text):

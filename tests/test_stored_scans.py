@@ -9,10 +9,10 @@ from support import WITH_SLIP, baskets, cached_files, write
 from test_dependencies import INSTALLED, SITE, USER
 
 import codenat
-from codenat.counts import batch
 from codenat.detect import encoding
 from codenat.executors import processes
 from codenat.history import reading
+from codenat.ngram import batch
 from codenat.reports.data import to_json
 from codenat.reports.pages import report_page
 from codenat.sources import known_ids, trees

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from codenat.languages import language_of
 from codenat.sources.documents import Document
+from codenat.sources.languages import language_of
 from codenat.syntax.lexer import lex
 from codenat.syntax.stream import Kind, Role, token_id
 from codenat.syntax.structure import AnalysedBatch

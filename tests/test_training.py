@@ -12,7 +12,7 @@ from safetensors.numpy import save_file
 from support import ROOT
 
 from codenat.detect.networks import weights_file
-from codenat.models.network import Network
+from codenat.ngram.network import Network
 
 pytestmark = pytest.mark.slow
 

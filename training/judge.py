@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.cache import digest
 from codenat.detect.registry import enabled_kinds
 from codenat.detect.selection import OLD_CODE_EDITS, OLD_CODE_MISSPELLINGS, WEAK_GUESSES
+from codenat.executors.progress import silent
 from codenat.judge import combination
 from codenat.judge.client import Judge
 from codenat.judge.questions import Question
-from codenat.progress import silent
+from codenat.storage.cache import digest
 
 BUDGETS = (1, 10)
 RECENT = "2025"

@@ -11,14 +11,14 @@ from pathlib import Path
 
 from labels import clone_of, rows_in
 
-from codenat.cache import Cache, digest
 from codenat.detect.confidence import is_guess
-from codenat.detect.pipeline import FLOOR
-from codenat.detect.scorer import Options
-from codenat.detect.scoring import score_families
+from codenat.detect.suspects import FLOOR
 from codenat.judge.asking import LOWEST, Questions, repairs_of
 from codenat.judge.questions import Question
+from codenat.pipeline.scorer import Options
+from codenat.pipeline.scoring import score_families
 from codenat.sources.location import Location
+from codenat.storage.cache import Cache, digest
 from codenat.syntax.corpus import Corpus
 
 SHARES = {-3.5: 1, -5: 0.3, -float("inf"): 0.06}  # Of the lines above each suspicion.

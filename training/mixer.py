@@ -13,12 +13,12 @@ import numpy as np
 from packages import packages
 from projects import samples, stretch
 
-from codenat.counts.batch import Batch
-from codenat.counts.table import Counts
-from codenat.models.cache_model import DIRECTIONS
-from codenat.models.evidence import gather
-from codenat.models.experts import Evidence
-from codenat.models.mixer import fit_mixer, mix, weights_file
+from codenat.ngram.batch import Batch
+from codenat.ngram.cache_model import DIRECTIONS
+from codenat.ngram.expert_counts import gather
+from codenat.ngram.experts import Evidence
+from codenat.ngram.mixer import fit_mixer, mix, weights_file
+from codenat.ngram.table import Counts
 
 EXAMPLES_A_FAMILY = 300_000
 SIZES = {500: 0.02, 4_000: 0.08, 40_000: 0.25, 1_500_000: 0.65}  # Tokens: share of the examples.

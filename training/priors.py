@@ -10,10 +10,10 @@ from projects import Sample, load
 from safetensors.numpy import save_file
 
 from codenat.arrays import Array, combine, distinct
-from codenat.counts.batch import batches
-from codenat.counts.facts import Fact, facts_of
-from codenat.counts.prior import Prior, prior_file
-from codenat.languages import languages
+from codenat.ngram.batch import batches
+from codenat.ngram.facts import Fact, facts_of
+from codenat.ngram.prior import Prior, prior_file
+from codenat.sources.languages import languages
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.structure import AnalysedBatch
 

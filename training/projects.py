@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from packages import Package, packages
 
-from codenat.cache import Cache
-from codenat.settings import Settings
+from codenat.sources.settings import Settings
 from codenat.sources.snapshot import Snapshot
 from codenat.sources.trees import folder_tree
+from codenat.storage.cache import Cache
 from codenat.syntax.corpus import Corpus
 from codenat.syntax.stream import Stream
 

@@ -27,12 +27,12 @@ from codenat.completion.index import Entry, Index
 from codenat.completion.ranking import WEIGHTS_FILE
 from codenat.completion.skeleton import Source
 from codenat.completion.tokens import matches
-from codenat.cores import cores
-from codenat.counts.prior import Prior
-from codenat.counts.stats import RepositoryStats
-from codenat.languages import languages
-from codenat.models.network import Network
+from codenat.executors.cores import cores
+from codenat.ngram.network import Network
+from codenat.ngram.prior import Prior
+from codenat.ngram.stats import RepositoryStats
 from codenat.semantics.files import Files
+from codenat.sources.languages import languages
 from codenat.syntax.stream import Kind, Stream
 
 EXAMPLES_A_FAMILY = 18_000

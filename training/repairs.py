@@ -16,11 +16,11 @@ from sampling import injected, real
 from slips import KINDS
 
 from codenat.arrays import sigmoid
-from codenat.cores import cores
 from codenat.detect.networks import weights_file
 from codenat.detect.replacements.pairs import symbol_count
 from codenat.detect.replacements.screened import SCREEN
-from codenat.models.network import Network
+from codenat.executors.cores import cores
+from codenat.ngram.network import Network
 from examples import CLEAN, Examples, PackageExamples, joined
 
 ASSUMED_RATE = 1 / 1000

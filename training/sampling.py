@@ -15,21 +15,21 @@ from safetensors.numpy import load_file
 from slips import KINDS, Slip, apply, draw
 from token_slips import TokenInjector
 
-from codenat.counts.batch import Batch, batches
-from codenat.counts.prior import Prior
-from codenat.counts.stats import RepositoryStats
 from codenat.detect.context import DetectorContext
-from codenat.detect.pipeline import unguarded
 from codenat.detect.protocol import Proposals
 from codenat.detect.registry import DETECTORS
 from codenat.detect.replacements.pairs import Replacements
 from codenat.detect.resolutions import Status
-from codenat.languages import languages
-from codenat.models.cache_model import surprisal
+from codenat.detect.suspects import unguarded
+from codenat.ngram.batch import Batch, batches
+from codenat.ngram.cache_model import surprisal
+from codenat.ngram.prior import Prior
+from codenat.ngram.stats import RepositoryStats
 from codenat.semantics.files import Files
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Module
 from codenat.sources.exclusions import is_test
+from codenat.sources.languages import languages
 from codenat.sources.snapshot import texts
 from codenat.syntax.lexer import lex
 from codenat.syntax.stream import Stream

@@ -8,12 +8,12 @@ import numpy as np
 from misnaming import stale, typo
 from slips import Injector, span
 
-from codenat.counts.facts import Fact
 from codenat.detect.clones import renames_at
 from codenat.detect.detectors.negation import Negations
 from codenat.detect.detectors.swap import Swaps
 from codenat.detect.replacements.candidates import Slot
 from codenat.detect.replacements.pairs import Replacements
+from codenat.ngram.facts import Fact
 from codenat.syntax.stream import Kind, Role
 
 # How readily the first is mistyped as the second. Any other pair has 1.

@@ -22,7 +22,7 @@ from projects import snapshot_of
 from safetensors.numpy import save_file
 from torch.nn import functional
 
-from codenat.cores import cores
+from codenat.executors.cores import cores
 from codenat.search.files import read_snippets
 from codenat.search.index import Entry
 from codenat.search.terms import telling_terms

@@ -6,8 +6,8 @@ import os
 import sys
 from typing import NoReturn
 
-from codenat.cores import SINGLE_THREADED, tune_memory
 from codenat.errors import Error
+from codenat.executors.cores import SINGLE_THREADED, tune_memory
 
 HAS_FINDINGS, FAILURE, INTERRUPTED, CLOSED_PIPE = 1, 2, 130, 141
 

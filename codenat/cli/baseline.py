@@ -42,8 +42,8 @@ def baseline(
     Example: codenat baseline
     """
     from codenat.cli.outputs import tell
+    from codenat.pipeline.renewal import renew
     from codenat.project import Project
-    from codenat.scan.renewal import renew
     from codenat.sources.location import Location
 
     with progress_bar() as progress:

@@ -18,7 +18,7 @@ from codenat.cli.search import describe, search
 from codenat.reports.data import indented_json, to_json
 
 if TYPE_CHECKING:
-    from codenat.scan.report import Sort
+    from codenat.pipeline.report import Sort
 
 DEFAULT_TOP, PAGE_TOP = 20, 1000
 
@@ -251,9 +251,9 @@ def backtest(
 
     Example: codenat backtest --plot curves.svg
     """
+    from codenat.backtest.run import shortfall
     from codenat.project import Project
     from codenat.reports.curves import curves_svg, excuse_of, show_backtest
-    from codenat.risk.backtest.run import shortfall
     from codenat.sources.location import Location
 
     options.advise(form, output)

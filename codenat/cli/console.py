@@ -10,16 +10,16 @@ from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from codenat.files import write_file
-from codenat.progress import Progress, silent
+from codenat.executors.progress import Progress, silent
 from codenat.reports.logs import inert_text
 from codenat.reports.printable import printable
+from codenat.storage.files import write_file
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from codenat.scan.report import Sort
-    from codenat.scan.results import Report
+    from codenat.pipeline.report import Sort
+    from codenat.pipeline.results import Report
 
 _VERBATIM = ("github", "html")
 _PATIENCE = 0.7  # Seconds before a progress bar appears.
@@ -43,11 +43,11 @@ def warn(messages: Iterable[str]) -> None:
 
 def render(report: "Report", form: str, root: Path, sort: "Sort", whole: bool = False) -> str:
     """Return a report in any format but text."""
+    from codenat.pipeline.verdict import notes_last
     from codenat.reports.annotations import FORMATS
     from codenat.reports.data import to_json
     from codenat.reports.git_lines import on_git_lines
     from codenat.reports.reviews import to_markdown, to_rdjson
-    from codenat.scan.verdict import notes_last
 
     if form == "html":
         from codenat.reports.pages import report_page

@@ -36,10 +36,10 @@ def complete(
     Example: codenat complete src/app.py:12:9
     """
     from codenat.completion.results import Completions
-    from codenat.files import read_file
     from codenat.project import Project
     from codenat.sources.location import Location
     from codenat.sources.text import decode
+    from codenat.storage.files import read_file
 
     if whole and top:
         raise click.UsageError("Give either --line or --top.")
@@ -89,7 +89,7 @@ def lsp(model: Path | None, judge: str | None, client: int | None) -> None:
     from codenat.server.lifetime import exit_with, is_running
 
     if model:
-        from codenat.models.files import load
+        from codenat.lm.models.files import load
 
         load(model := model.absolute())  # Fail now, and not for each file that is opened.
     gc.enable()

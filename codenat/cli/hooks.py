@@ -78,10 +78,10 @@ def check(
     known = options.known(baseline, no_baseline)
     try:
         from codenat.hook import framework
+        from codenat.pipeline.baseline import Baseline
+        from codenat.pipeline.change import change_report
+        from codenat.pipeline.check import request_for
         from codenat.project import Project
-        from codenat.scan.baseline import Baseline
-        from codenat.scan.change import change_report
-        from codenat.scan.check import request_for
         from codenat.sources.location import Location
         from codenat.sources.omissions import left_out
 

@@ -10,18 +10,18 @@ import click
 from codenat.cli import lm_options, networks, options
 from codenat.cli.console import progress_bar, warn, write
 from codenat.cli.outputs import require_harmless, tell
-from codenat.cores import launched
-from codenat.files import is_stream
+from codenat.executors.cores import launched
+from codenat.executors.progress import Progress
 from codenat.judge.evaluation import evaluated, is_pretrained
 from codenat.lm import Corpus, Model, load, load_arpa, training
 from codenat.lm.comparison import Comparison, compared
+from codenat.lm.models.variants import DYNAMIC_RATE
 from codenat.lm.recipe import RULES, Recipe
 from codenat.lm.text import escape, write_text
-from codenat.models.variants import DYNAMIC_RATE
-from codenat.progress import Progress
 from codenat.reports.data import to_json
 from codenat.reports.models import Stored, comparison_json, comparison_text, stored_text
 from codenat.reports.tables import delimited, figure_rows, token_rows
+from codenat.storage.files import is_stream
 
 _DELIMITERS = {".tsv": "\t", ".csv": ","}
 
@@ -79,7 +79,7 @@ def _read(
 def _train_bimodal(
     corpora: tuple[Path, ...], language: str | None, recipe: Recipe, output: Path, form: str
 ) -> None:
-    from codenat.models.files import save
+    from codenat.lm.models.files import save
     from codenat.search.files import warnings_about
     from codenat.search.pairs import read_files
     from codenat.search.training import train_bimodal

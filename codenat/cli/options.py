@@ -10,7 +10,7 @@ import click
 from click.core import ParameterSource
 
 from codenat.cli.console import warn
-from codenat.files import is_stream
+from codenat.storage.files import is_stream
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 FINDINGS_FORMATS = ("sarif", "github", "gitlab", "rdjson", "markdown")

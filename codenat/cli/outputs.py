@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from codenat.errors import Error
-from codenat.files import STDOUT, descriptor_of, is_stream
-from codenat.languages import language_of, unread_language_of
-from codenat.settings import SETTINGS_FILES
 from codenat.sources.checkout import escape_of
 from codenat.sources.discovery import repository_around
+from codenat.sources.languages import language_of, unread_language_of
+from codenat.sources.settings import SETTINGS_FILES
 from codenat.sources.text import decode
+from codenat.storage.files import STDOUT, descriptor_of, is_stream
 
 _OPENING_BYTES, _MOST_LINKS = 4096, 40
 _PAGE_SUFFIXES = (".html", ".htm")

@@ -10,7 +10,7 @@ import click
 from codenat.cli import options
 from codenat.cli.console import progress_bar, show, warn, write
 from codenat.errors import Error
-from codenat.progress import Progress
+from codenat.executors.progress import Progress
 from codenat.reports.data import to_json
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def _finder(location: "Location", model: Path | None, progress: Progress) -> "Fi
 
     if not model:
         return Finder(location, None, progress)
-    from codenat.models.files import load_any, of_trees
+    from codenat.lm.models.files import load_any, of_trees
 
     return Finder(location, of_trees(load_any(model), model), progress)
 

@@ -9,7 +9,7 @@ from codenat.cli import HAS_FINDINGS
 from codenat.cli.console import warn
 
 if TYPE_CHECKING:
-    from codenat.scan.results import Report
+    from codenat.pipeline.results import Report
 
 fail_on = click.option(
     "--fail-on",
@@ -20,7 +20,7 @@ fail_on = click.option(
 
 def of(report: "Report", lowest: str | None) -> int:
     """Return the exit status for a report, and say why if only notes make it a failure."""
-    from codenat.scan.verdict import failing, is_note
+    from codenat.pipeline.verdict import failing, is_note
 
     if not (findings := failing(report, lowest)):
         return 0

@@ -8,8 +8,8 @@ from codenat.arrays import Floats, Hashes, Index, Ints, distinct, find
 from codenat.completion.code import Mark, marks_of
 from codenat.completion.context import CompletionContext
 from codenat.completion.outline import Zone
-from codenat.counts.facts import Fact
-from codenat.models.experts import UNSEEN, has_occurred
+from codenat.ngram.experts import UNSEEN, has_occurred
+from codenat.ngram.facts import Fact
 
 LIKELY_WORDS = 32
 _LIKELY_TOKENS, _SPELLED = 12, 40

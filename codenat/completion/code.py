@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from codenat.arrays import Bools, Hashes, Ints, run_starts
-from codenat.languages import Language, accessors
+from codenat.sources.languages import Language, accessors
 from codenat.syntax.brackets import CLOSERS
 from codenat.syntax.grammar import grammar
 from codenat.syntax.stream import Kind, Stream, token_id

@@ -15,11 +15,11 @@ from codenat.completion.lines import complete_line
 from codenat.completion.ranking import predict
 from codenat.completion.results import Completion, Surprise
 from codenat.completion.tokens import complete_token
-from codenat.counts.batch import Batch
-from codenat.languages import Language
-from codenat.models.cache_model import surprisal
+from codenat.ngram.batch import Batch
+from codenat.ngram.cache_model import surprisal
 from codenat.sources.code import Code, Unreadable
 from codenat.sources.drafts import Draft
+from codenat.sources.languages import Language
 from codenat.syntax.buffer import END, START, WORD, Buffer
 
 _MOST_OPEN = 16

@@ -13,9 +13,9 @@ from codenat.completion.outline import Outline
 from codenat.completion.relations import Relation, places_of
 from codenat.completion.resolving import offer_at
 from codenat.completion.skeleton import Purpose, Source, skeleton
-from codenat.languages import Language, keywords_of
-from codenat.models.position import Position, positions_after
+from codenat.ngram.position import Position, positions_after
 from codenat.semantics.offers import Offer
+from codenat.sources.languages import Language, keywords_of
 from codenat.syntax.stream import token_id
 
 _MOST_OWNERS, _LONGEST_TEXT = 6, 400

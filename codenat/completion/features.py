@@ -13,7 +13,7 @@ from codenat.completion.candidates import Candidates
 from codenat.completion.code import Mark, ids_of, shapes
 from codenat.completion.context import CompletionContext
 from codenat.completion.outline import ZONES, Zone
-from codenat.models.experts import (
+from codenat.ngram.experts import (
     EXPERT_NAMES,
     FEATURE_NAMES,
     FILE,

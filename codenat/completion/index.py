@@ -12,11 +12,11 @@ from codenat.completion.matching import Lexicon
 from codenat.completion.relations import Relations, pairs_of
 from codenat.completion.spacing import Gaps, gaps_of
 from codenat.completion.weighted_model import WeightedModel
-from codenat.counts.prior import shipped_prior
-from codenat.counts.stats import RepositoryStats
-from codenat.counts.table import Counts
-from codenat.languages import Language
+from codenat.ngram.prior import shipped_prior
+from codenat.ngram.stats import RepositoryStats
+from codenat.ngram.table import Counts
 from codenat.semantics.files import Files
+from codenat.sources.languages import Language
 from codenat.syntax.stream import Stream
 
 

@@ -5,23 +5,23 @@ import time
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
-from codenat.cache import Cache
 from codenat.completion.index import Entry, Index
 from codenat.completion.weighted_model import WeightedModel
-from codenat.counts.stats import RepositoryStats
-from codenat.counts.store import learn, sample_of
-from codenat.languages import languages
-from codenat.progress import Progress
+from codenat.executors.progress import Progress
+from codenat.ngram.stats import RepositoryStats
+from codenat.ngram.stored_counts import learn, sample_of
 from codenat.semantics import installed
 from codenat.semantics.dependencies import Dependencies
 from codenat.semantics.files import Files
+from codenat.sources.languages import languages
 from codenat.sources.location import Location
 from codenat.sources.refresh import Watcher, changes
 from codenat.sources.snapshot import Snapshot
+from codenat.storage.cache import Cache
 from codenat.syntax.corpus import Corpus
 
 if TYPE_CHECKING:
-    from codenat.models.files import Saved
+    from codenat.lm.models.files import Saved
 
 _QUICK_LOOK, _REST_FACTOR = 0.001, 200
 """A look at the disk that takes more seconds than this is followed by so many times as long."""
@@ -105,7 +105,7 @@ class Indexes:
     ) -> WeightedModel | None:
         if not self._saved or family not in (self._saved.origin.families or [family]):
             return None
-        from codenat.models.interpolation import Interpolation
+        from codenat.lm.models.interpolation import Interpolation
 
         sample = list(corpus.load(sample_of(stats.lengths))[0].values())
         weight = Interpolation(self._saved, stats.counts, sample).weight if sample else 0.5

@@ -6,7 +6,7 @@ from codenat.arrays import Array, find
 from codenat.completion.candidates import Candidates
 from codenat.completion.code import Mark
 from codenat.completion.context import CompletionContext
-from codenat.counts.facts import Fact
+from codenat.ngram.facts import Fact
 from codenat.semantics.answers import Basis
 from codenat.semantics.standard import standard_globals
 from codenat.syntax.subwords import subword_ids

@@ -7,7 +7,7 @@ import numpy as np
 
 from codenat.arrays import Bools, Hashes, Ints, gaps
 from codenat.completion.code import Code, Mark, opens
-from codenat.languages import Semantics
+from codenat.sources.languages import Semantics
 from codenat.syntax.brackets import enclosing
 
 _TYPE_TOKENS = 6

@@ -11,7 +11,7 @@ from codenat.completion.candidates import candidates
 from codenat.completion.code import Mark, mark_of
 from codenat.completion.context import CompletionContext
 from codenat.completion.features import features_of
-from codenat.models.network import Network
+from codenat.ngram.network import Network
 
 WEIGHTS_FILE = Path(__file__).with_name("ranker.safetensors")
 

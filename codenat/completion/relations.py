@@ -9,8 +9,8 @@ import numpy as np
 from codenat.arrays import Hashes, Ints, combine, firsts_of, gaps, run_starts
 from codenat.completion.code import Code, ids_of
 from codenat.completion.outline import Outline
-from codenat.counts.grams import BOUNDARY
-from codenat.languages import Language
+from codenat.ngram.grams import BOUNDARY
+from codenat.sources.languages import Language
 from codenat.syntax.stream import Role, Stream
 from codenat.syntax.tables import Flag, ScopeKind
 

@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-from codenat.languages import Language
 from codenat.semantics.files import Files
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Module
 from codenat.semantics.offers import Offer
+from codenat.sources.languages import Language
 from codenat.syntax.lexer import lex
 
 LONGEST_SKELETON = 60_000

@@ -13,7 +13,7 @@ from codenat.arrays import Bools, Ints
 from codenat.completion.code import Code, Mark, depths
 from codenat.completion.outline import Outline
 from codenat.completion.statements import Cut, Statements, unrelated
-from codenat.languages import Language, keywords_of
+from codenat.sources.languages import Language, keywords_of
 from codenat.syntax.brackets import CLOSER_OF
 
 STAND_IN = "zq_"

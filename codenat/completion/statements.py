@@ -7,7 +7,7 @@ import numpy as np
 
 from codenat.arrays import Bools, Ints, distinct, find, gaps
 from codenat.completion.code import Code, Mark, depths, ids_of
-from codenat.languages import Language, keywords_of
+from codenat.sources.languages import Language, keywords_of
 
 Cut = tuple[int, int, str]
 """Where some text starts and ends, and what stands in its place."""

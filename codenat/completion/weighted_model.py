@@ -7,8 +7,8 @@ import numpy as np
 
 from codenat.arrays import Hashes, distinct
 from codenat.completion.code import ids_of
-from codenat.counts.grams import Text
-from codenat.models.protocol import Model
+from codenat.lm.models.protocol import Model
+from codenat.ngram.grams import Text
 
 _CONTEXT = 100  # The tokens that it reads again on each keystroke.
 _OFFERED = 40

@@ -6,11 +6,11 @@ from enum import IntEnum
 import numpy as np
 
 from codenat.arrays import Hashes, Ints
-from codenat.counts.facts import Fact
 from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause, at
 from codenat.detect.resolutions import Status
 from codenat.detect.rules import Hit, source_of
+from codenat.ngram.facts import Fact
 from codenat.semantics.index import Key
 from codenat.semantics.modules import Definition
 from codenat.syntax.stream import Kind, Role, token_id

@@ -9,16 +9,16 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from codenat.arrays import Bools, Floats, Hashes, Ints, combine, distinct
-from codenat.counts.batch import Batch
-from codenat.counts.facts import Fact
-from codenat.counts.prior import Prior
-from codenat.counts.stats import RepositoryStats
 from codenat.detect.resolutions import Resolutions, Status
-from codenat.languages import FOLDER
+from codenat.ngram.batch import Batch
+from codenat.ngram.facts import Fact
+from codenat.ngram.prior import Prior
+from codenat.ngram.stats import RepositoryStats
 from codenat.semantics.changes import StaleUse
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Module
 from codenat.sources.exclusions import is_test
+from codenat.sources.languages import FOLDER
 from codenat.syntax.stream import LONG_NUMBER, LONG_STRING, Role
 from codenat.syntax.structure import AnalysedBatch
 

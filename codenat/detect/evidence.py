@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from codenat.detect.results import Place
 from codenat.detect.usages import Usages
 from codenat.semantics.modules import Module
+from codenat.sources.places import Place
 from codenat.syntax.layout import is_layout
 from codenat.syntax.stream import Kind, Stream
 from codenat.wording import counted

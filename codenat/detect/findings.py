@@ -7,15 +7,15 @@ from itertools import islice
 
 import numpy as np
 
-from codenat.cache import digest
 from codenat.detect.confidence import confidence
 from codenat.detect.evidence import Clause, Evidence
-from codenat.detect.lines import Scored
-from codenat.detect.places import Places
 from codenat.detect.protocol import Candidate
 from codenat.detect.registry import UNNATURAL
 from codenat.detect.results import Edit, Finding
+from codenat.ngram.lines import Scored
 from codenat.sources.embedded import as_written
+from codenat.sources.places import Places
+from codenat.storage.cache import digest
 from codenat.syntax.stream import Stream
 
 CONTENT_DIGITS = 16

@@ -13,12 +13,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.counts.facts import Fact
 from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause, at
 from codenat.detect.import_statements import is_commonjs, is_plain, moved, naming, statement
 from codenat.detect.results import Cause, Diagnosis, MissingImport
 from codenat.detect.rules import Hit
+from codenat.ngram.facts import Fact
 from codenat.semantics.answers import UNKNOWN, Absent, Answer, Namespace, Standard, is_found
 from codenat.semantics.files import MOST_FILES
 from codenat.semantics.index import Key

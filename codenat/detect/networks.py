@@ -7,7 +7,7 @@ import numpy as np
 
 from codenat.arrays import Floats, Ints
 from codenat.detect.features import Features, prefixed
-from codenat.models.network import Network
+from codenat.ngram.network import Network
 
 _AT_ONCE = 4000  # Their inputs fit the processor's cache.
 

@@ -17,13 +17,13 @@ from codenat.detect.respelling import is_captured
 from codenat.detect.results import Cause, MissingImport
 from codenat.detect.shorthands import Shorthands
 from codenat.detect.tags import Tags
-from codenat.languages import containers, is_notebook
 from codenat.semantics.modules import Module
 from codenat.semantics.receivers import chain_start
 from codenat.semantics.spaces import DEFAULT
 from codenat.sources.code import Code
 from codenat.sources.edits import TextEdit
 from codenat.sources.embedded import code_in
+from codenat.sources.languages import containers, is_notebook
 from codenat.syntax.grammar import parse
 from codenat.syntax.spans import Offsets
 from codenat.syntax.stream import IMPORT_LINE, REFERRING, Kind, Role

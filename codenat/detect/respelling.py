@@ -11,10 +11,10 @@ from rapidfuzz.distance import OSA, Indel
 from rapidfuzz.process import cdist, extract
 
 from codenat.arrays import highest
-from codenat.counts.facts import Fact
-from codenat.counts.spellings import MOST_EDITS, buckets_near, signatures_of
-from codenat.counts.stats import RepositoryStats
 from codenat.detect.context import confusions
+from codenat.ngram.facts import Fact
+from codenat.ngram.spellings import MOST_EDITS, buckets_near, signatures_of
+from codenat.ngram.stats import RepositoryStats
 from codenat.semantics.modules import Module
 from codenat.syntax.stream import token_id
 from codenat.syntax.subwords import SUBWORD, subwords

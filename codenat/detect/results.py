@@ -4,20 +4,9 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
-from codenat.sources.embedded import in_cell
+from codenat.sources.places import Place
 
 Confidence = Literal["certain", "likely", "possible"]
-
-
-@dataclass(frozen=True, slots=True)
-class Place:
-    path: str
-    line: int  # The file's own, also in a notebook.
-    cell: int | None = None  # In a notebook: its number among all cells,
-    cell_line: int | None = None  # and the line's in it.
-
-    def __str__(self) -> str:
-        return f"{self.path}:{self.line}{in_cell(self.cell, self.cell_line)}"
 
 
 @dataclass(frozen=True, slots=True)

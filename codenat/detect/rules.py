@@ -10,7 +10,8 @@ from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause, Evidence, saying, shown
 from codenat.detect.features import Features, scaled
 from codenat.detect.protocol import Candidate, Proposals
-from codenat.detect.results import Diagnosis, Place
+from codenat.detect.results import Diagnosis
+from codenat.sources.places import Place
 
 # For each number of tokens to the left, the numbers of tokens to the right that are counted.
 _WINDOWS = {0: (0, 2), 2: (0, 2), 4: (0,)}

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import tree_sitter
 
-from codenat.languages import FOLDER, Language
 from codenat.sources.code import Code
+from codenat.sources.languages import FOLDER, Language
 from codenat.syntax.grammar import parse, query_of
 from codenat.syntax.spans import Offsets
 

@@ -5,9 +5,9 @@ from functools import cache
 import numpy as np
 import tree_sitter
 
-from codenat.languages import Language
 from codenat.sources.code import Code
 from codenat.sources.edits import TextEdit
+from codenat.sources.languages import Language
 from codenat.syntax.grammar import parse, query_of
 from codenat.syntax.spans import Offsets
 

@@ -6,11 +6,11 @@ from itertools import zip_longest
 import numpy as np
 
 from codenat.arrays import Ints
-from codenat.counts.stats import RepositoryStats
-from codenat.counts.table import ORDER
-from codenat.detect.results import Place
+from codenat.ngram.stats import RepositoryStats
+from codenat.ngram.table import ORDER
 from codenat.semantics.files import Files
 from codenat.semantics.index import Key
+from codenat.sources.places import Place
 from codenat.syntax.stream import Stream, token_id
 
 _MOST_SEARCHED = 2000  # Files. An example is not worth holding up a commit for long.

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from codenat import __version__
-from codenat.cache import Cache, Record, program_version
 from codenat.errors import Error
 from codenat.executors.executor import Executor, forget
+from codenat.storage.cache import Cache, Record, program_version
 
 CONNECT_SECONDS, WORKERLESS_SECONDS = 10, 60
 _POLL_SECONDS = 1
@@ -32,9 +32,9 @@ def _remote(version: str, folders: Mapping[str, str]) -> Callable[..., tuple[str
         except ImportError:
             return f"has no codenat: install version {own} there", b""
         try:
-            from codenat.cache import program_version
-            from codenat.cores import borrowed_process
+            from codenat.executors.cores import borrowed_process
             from codenat.executors.executor import perform
+            from codenat.storage.cache import program_version
 
             is_same = program_version() == version
         except ImportError:

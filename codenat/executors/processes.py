@@ -13,7 +13,7 @@ from contextlib import suppress
 from subprocess import DEVNULL, PIPE, Popen
 from typing import IO, TYPE_CHECKING
 
-from codenat.cores import SINGLE_THREADED, cores
+from codenat.executors.cores import SINGLE_THREADED, cores
 from codenat.executors.executor import Executor
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ import pickle
 import signal
 import sys
 
-from codenat.cores import tune_memory
+from codenat.executors.cores import tune_memory
 from codenat.executors.executor import perform
 from codenat.executors.processes import receive, send
 

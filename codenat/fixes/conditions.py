@@ -6,7 +6,7 @@ from codenat.detect.results import Cause, Finding
 from codenat.fixes.pending import PendingFile
 from codenat.fixes.trials import Attempt, Version, failures
 from codenat.fixes.typos import Typos
-from codenat.risk.analysis import Analysis
+from codenat.pipeline.analysis import Analysis
 from codenat.sources.code import Unreadable
 from codenat.sources.edits import TextEdit
 

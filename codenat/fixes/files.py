@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 
 from codenat.errors import Error
-from codenat.files import write_file
 from codenat.fixes.silencing import allowing
-from codenat.settings import SETTINGS_FILES
 from codenat.sources.checkout import escape_of
 from codenat.sources.documents import Document
 from codenat.sources.edits import TextEdit
+from codenat.sources.settings import SETTINGS_FILES
 from codenat.sources.trees import DiskTree, Skipped
+from codenat.storage.files import write_file
 
 
 class WorkingFile:

@@ -11,9 +11,9 @@ from codenat.errors import Error
 from codenat.fixes.conditions import Conditions, first_doubt
 from codenat.fixes.pending import PendingFile
 from codenat.history import changes
-from codenat.scan.check import Extent
-from codenat.scan.results import Report
-from codenat.scan.scanner import Scanned, Scanner
+from codenat.pipeline.check import Extent
+from codenat.pipeline.results import Report
+from codenat.pipeline.scanner import Scanned, Scanner
 from codenat.sources.edits import TextEdit
 from codenat.sources.omissions import left_out
 from codenat.sources.text import decode

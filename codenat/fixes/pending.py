@@ -5,15 +5,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from codenat.detect.results import Edit, Finding, Place
+from codenat.detect.results import Edit, Finding
 from codenat.errors import Error
 from codenat.fixes.files import WorkingFile
 from codenat.fixes.following import Follower
 from codenat.fixes.patches import patch
 from codenat.fixes.silencing import ignoring, ignoring_in_cell
-from codenat.languages import is_notebook
 from codenat.sources.documents import Document
 from codenat.sources.edits import TextEdit
+from codenat.sources.languages import is_notebook
+from codenat.sources.places import Place
 
 
 class PendingFile:

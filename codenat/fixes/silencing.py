@@ -15,12 +15,12 @@ from typing import Any
 from codenat.arrays import Ints
 from codenat.detect.results import Finding
 from codenat.errors import Error
-from codenat.languages import Language, language_of
-from codenat.settings import OWN_FILE, SHARED_FILE, parse_settings
 from codenat.sources.documents import BYTE_ORDER_MARK, Document, line_ending
 from codenat.sources.drafts import Draft
 from codenat.sources.edits import NO_EDIT, TextEdit
 from codenat.sources.embedded import as_written, notebook_code
+from codenat.sources.languages import Language, language_of
+from codenat.sources.settings import OWN_FILE, SHARED_FILE, parse_settings
 from codenat.syntax.embedding import lex_file
 from codenat.syntax.grammar import grammar, parse
 from codenat.syntax.lexer import lex

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Ints
-from codenat.detect.results import Cause, Place
+from codenat.detect.results import Cause
 from codenat.semantics.answers import UNKNOWN, Absent, Answer, Namespace, is_found
 from codenat.semantics.files import Files
 from codenat.semantics.model import SemanticModel
@@ -19,6 +19,7 @@ from codenat.sources.code import Unreadable
 from codenat.sources.documents import Document
 from codenat.sources.edits import TextEdit
 from codenat.sources.embedded import notebook_code
+from codenat.sources.places import Place
 from codenat.syntax.jobs import Job, lex_job
 from codenat.syntax.stream import REFERRING, Kind, Role, Stream
 from codenat.syntax.tables import Flag, ScopeKind

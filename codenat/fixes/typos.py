@@ -12,10 +12,10 @@ from functools import lru_cache
 import numpy as np
 from rapidfuzz.distance import OSA
 
-from codenat.counts.facts import Fact
-from codenat.counts.prior import shipped_prior
-from codenat.counts.stats import RepositoryStats
 from codenat.detect.respelling import spelled_alike
+from codenat.ngram.facts import Fact
+from codenat.ngram.prior import shipped_prior
+from codenat.ngram.stats import RepositoryStats
 from codenat.semantics.answers import Absent, Namespace, is_found
 from codenat.semantics.files import MOST_FILES
 from codenat.semantics.index import Key

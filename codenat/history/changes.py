@@ -9,9 +9,9 @@ from functools import cached_property
 
 from codenat.errors import Error
 from codenat.history.comparison import edited_lines, squeezed
-from codenat.languages import language_of, suffix_of
 from codenat.sources.embedded import lexed_text
 from codenat.sources.git import Repository
+from codenat.sources.languages import language_of, suffix_of
 from codenat.sources.snapshot import Snapshot, texts
 from codenat.sources.text import decode
 from codenat.sources.trees import MISSING, SYMLINK, GitTree, Skipped, index_tree, revision_tree

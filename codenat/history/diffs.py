@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from codenat.languages import containers, languages
 from codenat.sources.git import Repository
+from codenat.sources.languages import containers, languages
 
 # Plumbing, with everything spelled out that a setting or an attribute could change.
 DIFF_OPTIONS = (

@@ -5,12 +5,12 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from codenat.cache import Cache, Record, code_version, digest
-from codenat.cores import in_threads
+from codenat.executors.cores import in_threads
+from codenat.executors.progress import Progress
 from codenat.history.diffs import MOST_FAILURES, Change, Hunk, changes_of, source_pathspecs
 from codenat.history.messages import Message, read_messages
-from codenat.progress import Progress
 from codenat.sources.git import Repository
+from codenat.storage.cache import Cache, Record, code_version, digest
 
 _COMMITS_A_PROCESS = 100
 

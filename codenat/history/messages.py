@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from codenat.errors import Error
-from codenat.settings import Settings
 from codenat.sources.git import Repository
+from codenat.sources.settings import Settings
 
 _FIX = (
     r"\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bugs?|defects?|wrong(?:ly)?|incorrect(?:ly)?|mistakes?"

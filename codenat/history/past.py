@@ -8,12 +8,12 @@ from itertools import chain
 import numpy as np
 
 from codenat.arrays import Floats, Ints
-from codenat.cache import digest
 from codenat.history.diffs import Change, Hunk
 from codenat.history.log import Commit, Log
 from codenat.history.messages import FixTitles
 from codenat.sources.exclusions import is_test
 from codenat.sources.snapshot import Snapshot
+from codenat.storage.cache import digest
 
 BEFORE = -1
 """Stands for the commits before the window."""

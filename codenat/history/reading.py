@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from codenat.cache import Cache, Record, code_version, digest
+from codenat.executors.progress import Progress
 from codenat.history.comparison import compare, squeezed
 from codenat.history.diffs import Change
 from codenat.history.log import ignored_revisions, read_log
 from codenat.history.past import Past
-from codenat.languages import language_of
-from codenat.progress import Progress
 from codenat.sources.git import Repository
+from codenat.sources.languages import language_of
 from codenat.sources.snapshot import Snapshot, texts
 from codenat.sources.trees import Tree, revision_tree
+from codenat.storage.cache import Cache, Record, code_version, digest
 
 _SOON_CLASSIFIED = 500  # Commits.
 IGNORE_REVS = ".git-blame-ignore-revs"

@@ -13,7 +13,7 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from codenat.history.changes import Step
-from codenat.scan.check import Extent, Request, request_for
+from codenat.pipeline.check import Extent, Request, request_for
 from codenat.sources.git import Repository
 from codenat.sources.location import Location
 from codenat.sources.trees import revision_tree

@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 
 from codenat.errors import Error
-from codenat.files import replace_file
 from codenat.hook.advice import advice
 from codenat.sources.git import Repository
+from codenat.storage.files import replace_file
 
 _MARK = "# Written by `codenat hook install`. `codenat hook uninstall` removes it."
 _SCRIPT = """\

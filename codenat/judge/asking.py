@@ -7,8 +7,8 @@ from functools import lru_cache
 from codenat.detect.confidence import is_guess
 from codenat.detect.evidence import Evidence
 from codenat.detect.protocol import Candidate
-from codenat.detect.scoring import Family
 from codenat.judge.questions import Edit, Question
+from codenat.pipeline.scoring import Family
 from codenat.semantics.modules import Definition, Module
 
 LOWEST = -6.7

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codenat.judge.client import Judge
-from codenat.settings import Settings
+from codenat.sources.settings import Settings
 
 OFF = "off"
 

@@ -10,12 +10,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from codenat.cache import Cache, Record, code_version, digest
 from codenat.errors import Error
+from codenat.executors.progress import Progress
 from codenat.judge.questions import Answer, Question
 from codenat.judge.sample import SAMPLE
 from codenat.judge.stored import HUB_SETTINGS, identity_of, require_extra
-from codenat.progress import Progress
+from codenat.storage.cache import Cache, Record, code_version, digest
 
 
 class _OutOfTime(Exception):

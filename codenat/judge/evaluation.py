@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from codenat.arrays import Floats
+from codenat.executors.progress import Progress
 from codenat.judge.stored import HUB_SETTINGS, require_extra
 from codenat.lm.comparison import Entry
 from codenat.lm.corpus import Corpus, Source
 from codenat.lm.evaluation import Scores, summary
-from codenat.progress import Progress
 
 if TYPE_CHECKING:
     from codenat.judge.causal import CausalModel

@@ -4,8 +4,8 @@ import os
 from importlib.util import find_spec
 from pathlib import Path
 
-from codenat.cache import digest
 from codenat.errors import Error
+from codenat.storage.cache import digest
 
 HUB_SETTINGS = {
     "HF_HUB_DISABLE_TELEMETRY": "1",

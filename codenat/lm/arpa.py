@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Floats, Index, Ints, run_starts
-from codenat.counts.grams import TOKEN_BITS, TOKEN_MASK
-from codenat.counts.table import descend
 from codenat.errors import Error
+from codenat.lm.models.backoff import Backoff, Order
+from codenat.lm.models.vocabulary import Vocabulary
 from codenat.lm.text import END, START, UNKNOWN_WORD, escape, read_text, unescape
-from codenat.models.backoff import Backoff, Order
-from codenat.models.vocabulary import Vocabulary
+from codenat.ngram.grams import TOKEN_BITS, TOKEN_MASK
+from codenat.ngram.table import descend
 from codenat.syntax.stream import token_id
 
 _NEVER = -99

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.errors import Error
+from codenat.executors.progress import Progress
 from codenat.lm.corpus import Corpus
 from codenat.lm.evaluation import Evaluation, Scores
 from codenat.lm.model import Model
 from codenat.lm.text import END, escape
-from codenat.progress import Progress
 from codenat.wording import counted
 
 

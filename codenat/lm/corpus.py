@@ -12,13 +12,13 @@ import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from codenat.arrays import Bools, Hashes, Ints, combine
-from codenat.counts.batch import batches
-from codenat.counts.grams import Text
 from codenat.errors import Error
 from codenat.executors.choice import executor_for
+from codenat.executors.progress import Progress, silent
+from codenat.lm.models.origin import digests
 from codenat.lm.text import read_lines, unescape
-from codenat.models.origin import digests
-from codenat.progress import Progress, silent
+from codenat.ngram.batch import batches
+from codenat.ngram.grams import Text
 from codenat.syntax.stream import token_id
 
 StrPath = str | os.PathLike[str]

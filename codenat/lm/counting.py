@@ -5,24 +5,24 @@ from dataclasses import replace
 import numpy as np
 
 from codenat.arrays import Floats
-from codenat.cache import Cache
-from codenat.counts.batch import Batch, batches
-from codenat.counts.grams import Text
-from codenat.counts.shards import Numbered, sharded_table
-from codenat.counts.table import Counts
 from codenat.lm.corpus import held_out, sample, texts
 from codenat.lm.job import Job
-from codenat.models.backoff import Backoff
-from codenat.models.cache_model import CacheModel
-from codenat.models.closed import Closed
-from codenat.models.evidence import gather
-from codenat.models.experts import Evidence
-from codenat.models.file_cache import FileCache
-from codenat.models.mixer import BATCH, fit_mixer, shipped_mixer
-from codenat.models.mixture import Mixture, fit_fixed_gate
-from codenat.models.protocol import Model
-from codenat.models.smoothing import discounting, good_turing, jelinek_mercer, simple
-from codenat.models.smoothing.estimate import assemble, count_grams
+from codenat.lm.models.backoff import Backoff
+from codenat.lm.models.closed import Closed
+from codenat.lm.models.file_cache import FileCache
+from codenat.lm.models.mixture import Mixture, fit_fixed_gate
+from codenat.lm.models.protocol import Model
+from codenat.lm.models.smoothing import discounting, good_turing, jelinek_mercer, simple
+from codenat.lm.models.smoothing.estimate import assemble, count_grams
+from codenat.lm.models.trained_cache import CacheModel
+from codenat.ngram.batch import Batch, batches
+from codenat.ngram.expert_counts import gather
+from codenat.ngram.experts import Evidence
+from codenat.ngram.grams import Text
+from codenat.ngram.mixer import BATCH, fit_mixer, shipped_mixer
+from codenat.ngram.shards import Numbered, sharded_table
+from codenat.ngram.table import Counts
+from codenat.storage.cache import Cache
 
 _DEV_TOKENS = 200_000
 _MIXER_TOKENS = 600_000

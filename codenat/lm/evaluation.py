@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Bools, Floats, Hashes, Ints
-from codenat.cores import in_threads
-from codenat.counts.grams import Text
-from codenat.models.protocol import Model, Predictions
-from codenat.progress import Progress
+from codenat.executors.cores import in_threads
+from codenat.executors.progress import Progress
+from codenat.lm.models.protocol import Model, Predictions
+from codenat.ngram.grams import Text
 
 TOP = 10
 _CELLS = 1_000_000  # Of one table of positions by tokens.

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from codenat.counts.grams import Text
 from codenat.errors import Error
 from codenat.lm.corpus import Corpus
 from codenat.lm.model import Model
-from codenat.models.variants import networks
+from codenat.lm.models.variants import networks
+from codenat.ngram.grams import Text
 
 if TYPE_CHECKING:
-    from codenat.models.neural.net import Net
+    from codenat.lm.models.neural.net import Net
 
 SHOWN_UNITS = 16
 MOST_TOKENS = 20_000
@@ -67,7 +67,7 @@ def _net(model: Model, body: str = "") -> "Net":
 
 def neighbours(model: Model, token: str, count: int) -> Neighbourhood:
     net, corpus = _net(model), Corpus.of([[token]])
-    from codenat.models.neural.insight import directions
+    from codenat.lm.models.neural.insight import directions
 
     lexicon, [ids] = net.lexicon, corpus._documents
     words = list(lexicon.vocabulary.words.values())
@@ -106,7 +106,7 @@ def activity(
 ) -> Activity:
     """Read the file from its start, and keep `count` tokens from `line` on."""
     net, document = _net(model, "lstm"), _document(path, text, line)
-    from codenat.models.neural.insight import slowest, trace
+    from codenat.lm.models.neural.insight import slowest, trace
 
     hidden = net.shape.hidden
     if layer > len(hidden):

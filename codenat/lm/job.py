@@ -9,9 +9,9 @@ import numpy as np
 
 from codenat.arrays import Hashes, distinct
 from codenat.executors.executor import Executor
+from codenat.executors.progress import Progress
+from codenat.lm.models.vocabulary import Vocabulary
 from codenat.lm.recipe import Recipe
-from codenat.models.vocabulary import Vocabulary
-from codenat.progress import Progress
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,15 @@ from pathlib import Path
 import numpy as np
 
 from codenat.arrays import Floats
-from codenat.counts.grams import BOUNDARY, Text
 from codenat.errors import Error
+from codenat.executors.progress import Progress, silent
 from codenat.lm.corpus import Corpus, Documents, StrPath, corpus_of, ids_of, resolved, texts
 from codenat.lm.evaluation import Evaluation, Scores, score, summary
-from codenat.models import files
-from codenat.models.backoff import Backoff
-from codenat.models.protocol import probabilities
-from codenat.models.variants import DYNAMIC_RATE, dynamic, self_normalised
-from codenat.progress import Progress, silent
+from codenat.lm.models import files
+from codenat.lm.models.backoff import Backoff
+from codenat.lm.models.protocol import probabilities
+from codenat.lm.models.variants import DYNAMIC_RATE, dynamic, self_normalised
+from codenat.ngram.grams import BOUNDARY, Text
 
 
 class Model:
@@ -113,7 +113,7 @@ def load(path: StrPath) -> Model:
 
 def load_arpa(path: StrPath) -> Model:
     from codenat.lm.arpa import from_arpa
-    from codenat.models.origin import Origin
+    from codenat.lm.models.origin import Origin
 
     model = from_arpa(Path(path))
     return Model(files.Saved(model, Origin.of(f"imported {len(model.orders)}-gram", [], [])))

@@ -4,19 +4,19 @@ import math
 
 import numpy as np
 
-from codenat.cache import digest
 from codenat.lm.corpus import held_out, sample, texts
 from codenat.lm.job import Job
+from codenat.lm.models.neural.checkpoints import Checkpoint
+from codenat.lm.models.neural.feed import Feed, expected_counts
+from codenat.lm.models.neural.hardware import hardware
+from codenat.lm.models.neural.lexicon import Lexicon, Subwords
+from codenat.lm.models.neural.model import Neural
+from codenat.lm.models.neural.net import Shape
+from codenat.lm.models.neural.sizing import pruned
+from codenat.lm.models.neural.trainer import Schedule, Trainer
+from codenat.lm.models.origin import digests
 from codenat.lm.recipe import Recipe
-from codenat.models.neural.checkpoints import Checkpoint
-from codenat.models.neural.feed import Feed, expected_counts
-from codenat.models.neural.hardware import hardware
-from codenat.models.neural.lexicon import Lexicon, Subwords
-from codenat.models.neural.model import Neural
-from codenat.models.neural.net import Shape
-from codenat.models.neural.sizing import pruned
-from codenat.models.neural.trainer import Schedule, Trainer
-from codenat.models.origin import digests
+from codenat.storage.cache import digest
 
 _DEV_TOKENS = 30_000  # Each costs an exact normaliser, after every epoch.
 

@@ -7,14 +7,14 @@ from itertools import chain
 from pathlib import Path
 
 from codenat.arrays import Hashes, Ints
-from codenat.cache import Cache
 from codenat.errors import Error
 from codenat.executors.executor import Executor
-from codenat.languages import language_named
-from codenat.progress import Progress
+from codenat.executors.progress import Progress
+from codenat.sources.languages import language_named
 from codenat.sources.location import Location
 from codenat.sources.omissions import left_out, not_utf8
 from codenat.sources.snapshot import Snapshot, covered, texts
+from codenat.storage.cache import Cache
 from codenat.syntax.corpus import Corpus
 from codenat.syntax.lexing import lex_all
 

@@ -6,8 +6,8 @@ import zlib
 from pathlib import Path
 
 from codenat.errors import Error
-from codenat.files import read_file, write_file
 from codenat.sources.text import decode
+from codenat.storage.files import read_file, write_file
 
 START, END, UNKNOWN_WORD = "<s>", "</s>", "<unk>"
 _ESCAPE = "\u241b"

@@ -11,18 +11,18 @@ import numpy as np
 from codenat.arrays import Hashes, combine, distinct
 from codenat.errors import Error
 from codenat.executors.choice import executor_for
+from codenat.executors.progress import Progress, silent
 from codenat.lm.corpus import Corpus, Documents, StrPath, corpus_of, texts
 from codenat.lm.counting import train_cache, train_ngram
 from codenat.lm.job import Job
 from codenat.lm.model import Model
+from codenat.lm.models import protocol
+from codenat.lm.models.files import Saved
+from codenat.lm.models.folds import Folds
+from codenat.lm.models.mixture import ComponentPredictions, Mixture, fit_gate
+from codenat.lm.models.origin import Origin, digests
+from codenat.lm.models.vocabulary import Vocabulary
 from codenat.lm.recipe import Recipe
-from codenat.models import protocol
-from codenat.models.files import Saved
-from codenat.models.folds import Folds
-from codenat.models.mixture import ComponentPredictions, Mixture, fit_gate
-from codenat.models.origin import Origin, digests
-from codenat.models.vocabulary import Vocabulary
-from codenat.progress import Progress, silent
 from codenat.wording import counted
 
 _MOST_DEV_TOKENS = 1_000_000

@@ -8,9 +8,9 @@ from urllib.parse import quote
 from codenat import __version__
 from codenat.detect.registry import PAGES
 from codenat.detect.results import Edit, Finding
+from codenat.pipeline.verdict import is_note
 from codenat.reports.data import indented_json
 from codenat.reports.printable import printable
-from codenat.scan.verdict import is_note
 
 _HELP = "Compare the line with the evidence. If it is as meant, add the comment `codenat: ignore`."
 

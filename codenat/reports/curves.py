@@ -7,12 +7,12 @@ from dataclasses import astuple
 from rich.console import Console
 from rich.text import Text
 
+from codenat.backtest.curves import CHANCE, CURVE_COSTS, Estimate, Scorer
+from codenat.backtest.run import Backtest, too_few
+from codenat.backtest.verdict import RANKS_BY
 from codenat.reports import captions
 from codenat.reports.svg import label, line, picture
 from codenat.reports.terminal import heading, say
-from codenat.risk.backtest.curves import CHANCE, CURVE_COSTS, Estimate, Scorer
-from codenat.risk.backtest.run import Backtest, too_few
-from codenat.risk.backtest.verdict import RANKS_BY
 from codenat.wording import counted
 
 # Marks and dashes tell the curves apart without colour. The colours are Okabe and Ito's.

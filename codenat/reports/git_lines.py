@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from codenat.detect.results import Edit, Finding
-from codenat.scan.results import Report
+from codenat.pipeline.results import Report
 from codenat.sources.documents import Document
 
 _Span = TypeVar("_Span", Finding, Edit)

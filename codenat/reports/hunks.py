@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from rich.console import Console
 
+from codenat.pipeline.analysis import Excerpt
+from codenat.pipeline.results import Hunk, Pointer, Review
 from codenat.reports import reviews, summaries
 from codenat.reports.terminal import heading, say, show_findings, show_line
-from codenat.risk.analysis import Excerpt
-from codenat.scan.results import Hunk, Pointer, Review
 from codenat.wording import counted
 
 _ORDER = "an order to read in, not alarms"

@@ -13,23 +13,24 @@ import numpy as np
 from markupsafe import Markup
 
 from codenat import __version__
-from codenat.cache import Record, digest
+from codenat.backtest.curves import CURVE_COSTS
+from codenat.backtest.verdict import RANKS_BY
 from codenat.detect.registry import PAGES
-from codenat.detect.results import Finding, Place
+from codenat.detect.results import Finding
 from codenat.executors.processes import Processes
+from codenat.pipeline.analysis import Excerpt
+from codenat.pipeline.results import Report, Review
+from codenat.pipeline.views import views_of
 from codenat.reports import captions, curves, summaries
 from codenat.reports.hunks import with_excerpts
 from codenat.reports.payload import encoded, index_block, shown_files, view_block
 from codenat.reports.printable import printable
 from codenat.reports.source import SHADES
-from codenat.risk.analysis import Excerpt
-from codenat.risk.backtest.curves import CURVE_COSTS
-from codenat.risk.backtest.verdict import RANKS_BY
-from codenat.scan.results import Report, Review
-from codenat.scan.views import views_of
+from codenat.sources.places import Place
+from codenat.storage.cache import Record, digest
 
 if TYPE_CHECKING:
-    from codenat.risk.backtest.run import Backtest
+    from codenat.backtest.run import Backtest
 
 _WEB = Path(__file__).with_name("web")
 _REPORT_SCRIPTS = (

@@ -9,11 +9,11 @@ from urllib.parse import quote
 import numpy as np
 
 from codenat.arrays import Array, Ints
-from codenat.detect.places import Places
+from codenat.pipeline.results import Report
+from codenat.pipeline.views import View
 from codenat.reports.printable import printable
 from codenat.reports.source import SHADES
-from codenat.scan.results import Report
-from codenat.scan.views import View
+from codenat.sources.places import Places
 from codenat.sources.snapshot import texts
 
 MOST_TOKENS = 750_000

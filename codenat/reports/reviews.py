@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from codenat.detect.results import Edit, Finding
+from codenat.pipeline.results import Report
+from codenat.pipeline.verdict import is_note, notes_last
 from codenat.reports.data import indented_json
 from codenat.reports.git_lines import documents_of
 from codenat.reports.printable import printable
 from codenat.reports.summaries import tally_of
-from codenat.scan.results import Report
-from codenat.scan.verdict import is_note, notes_last
 from codenat.sources.documents import Document
 from codenat.wording import counted
 

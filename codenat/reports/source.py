@@ -5,8 +5,8 @@ from bisect import bisect_right
 from rich.cells import cell_len
 from rich.text import Text
 
+from codenat.pipeline.analysis import Excerpt
 from codenat.reports.printable import printable
-from codenat.risk.analysis import Excerpt
 
 SURPRISING_BITS = 10
 SHADES = (2, 6, SURPRISING_BITS, 14)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from codenat.detect.results import Finding
-from codenat.risk.analysis import Excerpt
-from codenat.scan.results import Function, Hunk, Report, Review, Summary
-from codenat.scan.verdict import is_note
+from codenat.pipeline.analysis import Excerpt
+from codenat.pipeline.results import Function, Hunk, Report, Review, Summary
+from codenat.pipeline.verdict import is_note
 from codenat.wording import counted, qualified
 
 _NAMED = 5

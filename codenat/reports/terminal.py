@@ -9,6 +9,9 @@ from rich.console import Console
 from rich.text import Text
 
 from codenat.detect.results import Finding
+from codenat.pipeline.analysis import Excerpt
+from codenat.pipeline.results import File, Function, Report
+from codenat.pipeline.verdict import is_note
 from codenat.reports.printable import printable
 from codenat.reports.source import SURPRISING_BITS, source_lines, style_for
 from codenat.reports.summaries import (
@@ -22,18 +25,15 @@ from codenat.reports.summaries import (
     tally_of,
     unread_of,
 )
-from codenat.risk.analysis import Excerpt
 from codenat.risk.reasons import in_words
-from codenat.scan.results import File, Function, Report
-from codenat.scan.verdict import is_note
 from codenat.sources.embedded import in_cell
 from codenat.sources.exclusions import is_test
 from codenat.sources.omissions import BY_DESIGN
 from codenat.wording import counted
 
 if TYPE_CHECKING:
+    from codenat.pipeline.explain import Explanation
     from codenat.risk.rerank import Alert
-    from codenat.scan.explain import Explanation
     from codenat.syntax.listing import Listing
 
 _FILES_SHOWN = 5

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from codenat.arrays import Bools, Floats
-from codenat.counts.batch import Batch, batches
-from codenat.detect.lines import Lines
-from codenat.detect.scoring import Family
-from codenat.models.cache_model import by_document, surprisal
-from codenat.risk.analysis import Analysis
+from codenat.ngram.batch import Batch, batches
+from codenat.ngram.cache_model import by_document, surprisal
+from codenat.ngram.lines import Lines
+from codenat.pipeline.analysis import Analysis
+from codenat.pipeline.scoring import Family
 from codenat.risk.model import OF_CHANGE, shipped_model
 from codenat.risk.signals import Signals, is_use, repair_signals
 from codenat.sources.snapshot import texts

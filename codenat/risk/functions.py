@@ -3,7 +3,7 @@
 import numpy as np
 
 from codenat.arrays import Ints
-from codenat.detect.lines import Lines
+from codenat.ngram.lines import Lines
 from codenat.syntax.stream import Stream
 from codenat.syntax.tables import ScopeKind
 

@@ -8,11 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Floats, sigmoid
-from codenat.cache import Record
-from codenat.detect.lines import EntropyNorms, Scored
-from codenat.detect.pipeline import Suspects
-from codenat.detect.scoring import Family
+from codenat.detect.suspects import Suspects
 from codenat.history.past import Past
+from codenat.ngram.lines import EntropyNorms, Scored
+from codenat.pipeline.scoring import Family
 from codenat.risk.model import OF_SNAPSHOT, RiskModel, shipped_model
 from codenat.risk.signals import (
     Signals,
@@ -21,6 +20,7 @@ from codenat.risk.signals import (
     repair_signals,
     shape_signals,
 )
+from codenat.storage.cache import Record
 
 RISK_DIGITS = 8
 

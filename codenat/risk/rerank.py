@@ -10,7 +10,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 import numpy as np
 
 from codenat.errors import Error
-from codenat.risk.analysis import Analysis
+from codenat.pipeline.analysis import Analysis
 from codenat.risk.ranking import RISK_DIGITS
 from codenat.risk.sarif import LEVELS, Rules, get
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from codenat.arrays import Bools, Floats, run_starts
-from codenat.detect.lines import Lines, Scored
-from codenat.detect.pipeline import Suspects
+from codenat.detect.suspects import Suspects
 from codenat.history.past import FilePast, Past
-from codenat.languages import keywords_of
+from codenat.ngram.lines import Lines, Scored
+from codenat.sources.languages import keywords_of
 from codenat.syntax.stream import DATA_LINE, Kind, Role, Stream
 
 Signals = dict[str, Floats]

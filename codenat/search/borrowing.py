@@ -2,13 +2,13 @@
 
 import re
 
-from codenat.languages import languages
 from codenat.search.index import Entry
 from codenat.search.similarity import likeness
 from codenat.search.snippet_model import Background
 from codenat.search.subjects import Subject
 from codenat.search.terms import terms
 from codenat.search.vectors import shipped_vectors
+from codenat.sources.languages import languages
 from codenat.syntax.words import letters
 
 ITS_CLASS, BASE, NAMESAKE, ALIKE = "class", "base", "namesake", "alike"

@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from codenat.detect.places import Places
-from codenat.languages import languages
 from codenat.search import ranking, rules
 from codenat.search.borrowing import BASE, ITS_CLASS, relation
 from codenat.search.index import Entry, Index
@@ -18,10 +16,12 @@ from codenat.search.snippet_model import Background
 from codenat.search.subjects import Subject
 from codenat.search.terms import telling_words, term_of
 from codenat.search.vectors import shipped_vectors
+from codenat.sources.languages import languages
+from codenat.sources.places import Places
 from codenat.syntax.grammar import grammar
 
 if TYPE_CHECKING:
-    from codenat.models.bimodal import Bimodal
+    from codenat.lm.models.bimodal import Bimodal
 
 _LIKENESS = 16.0  # The points for a description whose own code has just the same terms.
 _RELATED = 4.0  # And for that of the method that it overrides, or of the class that it makes.

@@ -10,9 +10,9 @@ import numpy as np
 import xxhash
 
 from codenat.arrays import Floats
-from codenat.cache import Cache, Record, digest
 from codenat.errors import Error
 from codenat.search.indexed_project import IndexedProject
+from codenat.storage.cache import Cache, Record, digest
 from codenat.syntax.stream import token_id
 from codenat.syntax.subwords import subwords
 

@@ -7,22 +7,22 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from codenat.detect.places import Places
 from codenat.errors import Error
-from codenat.languages import language_named
-from codenat.progress import Progress
+from codenat.executors.progress import Progress
 from codenat.search import ranking, rules
 from codenat.search.files import warnings_about
 from codenat.search.index import Index
 from codenat.search.indexed_project import IndexedProject
 from codenat.search.query import Query
 from codenat.search.results import Descriptions, Hit, Hits
+from codenat.sources.languages import language_named
 from codenat.sources.location import Location, StrPath
+from codenat.sources.places import Places
 from codenat.sources.snapshot import covered
 from codenat.sources.text import MAX_BYTES, TOO_LARGE
 
 if TYPE_CHECKING:
-    from codenat.models.bimodal import Bimodal
+    from codenat.lm.models.bimodal import Bimodal
     from codenat.search.encoder import Encoder
 
 _LONGEST_QUERY = 2000

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 import numpy as np
 import xxhash
 
-from codenat.cache import Cache, Record, code_version, digest
-from codenat.languages import FOLDER, Language
-from codenat.progress import Progress
+from codenat.executors.progress import Progress
 from codenat.search.files import read_snippets
 from codenat.search.index import Entry, Index, IndexedFile
 from codenat.search.terms import WORDS_FILE
 from codenat.search.vectors import WEIGHTS_FILE
+from codenat.sources.languages import FOLDER, Language
 from codenat.sources.location import Location
 from codenat.sources.refresh import Watcher, changes
 from codenat.sources.snapshot import Snapshot, texts
+from codenat.storage.cache import Cache, Record, code_version, digest
 from codenat.syntax.corpus import Corpus
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codenat.arrays import Hashes
+from codenat.executors.progress import Progress
+from codenat.lm.models.bimodal import Derivation
 from codenat.lm.sources import sources_in
-from codenat.models.bimodal import Derivation
-from codenat.progress import Progress
 from codenat.search import ranking
 from codenat.search.files import read_snippets
 from codenat.search.index import Entry, Index, IndexedFile

@@ -6,7 +6,7 @@ import numpy as np
 from tree_sitter import Node
 
 from codenat.arrays import Hashes
-from codenat.models.bimodal import ANCESTORS, TOKENS, WORD, Derivation
+from codenat.lm.models.bimodal import ANCESTORS, TOKENS, WORD, Derivation
 from codenat.search.snippets import Snippet
 from codenat.search.terms import stems
 from codenat.syntax.stream import token_id

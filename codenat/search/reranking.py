@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from codenat.arrays import Floats
-from codenat.models.bimodal import Bimodal
+from codenat.lm.models.bimodal import Bimodal
 from codenat.search.files import read_snippets
 from codenat.search.indexed_project import IndexedProject
 from codenat.search.pairs import query_ids

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
-from codenat.languages import Language
 from codenat.search.prose import documentation
 from codenat.sources.code import Code
+from codenat.sources.languages import Language
 from codenat.syntax.grammar import parse
 from codenat.syntax.matches import matches_in
 

@@ -5,13 +5,13 @@ from collections import Counter
 from textwrap import dedent
 from typing import NamedTuple
 
-from codenat.detect.places import Places
 from codenat.errors import Error
 from codenat.search.files import read_snippets
 from codenat.search.index import Entry
 from codenat.search.indexed_project import IndexedProject
 from codenat.search.snippets import Snippet, snippets_in
 from codenat.search.terms import terms
+from codenat.sources.places import Places
 from codenat.sources.text import with_line_feeds
 from codenat.syntax.grammar import parse
 

@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from Stemmer import Stemmer
 
-from codenat.languages import FOLDER, languages
+from codenat.sources.languages import FOLDER, languages
 from codenat.syntax.subwords import SUBWORD
 
 WORDS_FILE = FOLDER / "words.toml"

@@ -7,10 +7,10 @@ import numpy as np
 
 from codenat.arrays import Floats, Ints
 from codenat.errors import Error
+from codenat.executors.progress import Progress
+from codenat.lm.models.bimodal import Bimodal, Lexicon
+from codenat.lm.models.neural.bimodal import Plan, epochs
 from codenat.lm.recipe import Recipe
-from codenat.models.bimodal import Bimodal, Lexicon
-from codenat.models.neural.bimodal import Plan, epochs
-from codenat.progress import Progress
 from codenat.search.pairs import File, Pair, Trial
 from codenat.search.reranking import RERANKED
 from codenat.wording import counted

@@ -8,12 +8,12 @@ from typing import TypeVar
 
 import xxhash
 
-from codenat.cache import Cache, digest
-from codenat.languages import language_of, languages
 from codenat.semantics.installed import Finder, Installed, Project
 from codenat.semantics.installed.manifests import listed, read_bytes
 from codenat.semantics.modules import Module
+from codenat.sources.languages import language_of, languages
 from codenat.sources.text import MAX_BYTES, decode
+from codenat.storage.cache import Cache, digest
 from codenat.syntax.corpus import lexer_version
 from codenat.syntax.stream import Stream
 

@@ -6,12 +6,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from weakref import WeakValueDictionary
 
-from codenat.recent import Recent
 from codenat.semantics.dependencies import Dependencies
 from codenat.semantics.index import EditedIndex, Key, NameIndex
 from codenat.semantics.modules import Module
 from codenat.semantics.rules import rules_of
 from codenat.sources.snapshot import texts
+from codenat.storage.recent import Recent
 from codenat.syntax.corpus import TOKENS_A_FILE, Corpus
 
 _KEPT_TOKENS, _KEPT_A_FILE = 200_000, 100  # In a larger project, a batch refers to more files.

@@ -9,8 +9,8 @@ from itertools import chain
 import numpy as np
 
 from codenat.arrays import Hashes, distinct
-from codenat.cache import Record, code_version, digest
 from codenat.semantics.modules import Module
+from codenat.storage.cache import Record, code_version, digest
 from codenat.syntax.corpus import Corpus
 from codenat.syntax.stream import Kind, Role, token_id
 from codenat.syntax.tables import Flag, ScopeKind

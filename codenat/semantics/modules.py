@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.languages import Language, containers, languages
 from codenat.semantics.rules import rules_of
+from codenat.sources.languages import Language, containers, languages
 from codenat.syntax.damage import Damage, damage_of
 from codenat.syntax.scopes import DEEPEST
 from codenat.syntax.stream import Kind, Role, Stream, token_id

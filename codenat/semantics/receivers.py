@@ -2,11 +2,11 @@
 
 from typing import Protocol
 
-from codenat.languages import keywords_of
 from codenat.semantics.answers import Answer, Basis, Namespace, Receiver, is_found
 from codenat.semantics.classes import ClassSpace, SuperSpace
 from codenat.semantics.modules import Definition, Module
 from codenat.semantics.standard import StandardSpace
+from codenat.sources.languages import keywords_of
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal
 
-from codenat.languages import section
+from codenat.sources.languages import section
 
 
 @dataclass(frozen=True)

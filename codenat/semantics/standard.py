@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import cache, cached_property
 
-from codenat.languages import FOLDER
 from codenat.semantics.answers import UNKNOWN, Absent, Answer, Namespace, Standard
 from codenat.semantics.rules import rules_of
+from codenat.sources.languages import FOLDER
 
 GLOBALS = "."
 _CLASS, _OPEN = "()", "*"

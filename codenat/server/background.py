@@ -9,7 +9,7 @@ from uuid import uuid4
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from codenat.progress import Progress, silent
+from codenat.executors.progress import Progress, silent
 from codenat.project import Project
 from codenat.server.documents import Document, Documents
 from codenat.server.failures import Failures

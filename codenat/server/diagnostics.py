@@ -7,7 +7,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from codenat.errors import Error
-from codenat.scan.verdict import is_note
+from codenat.pipeline.verdict import is_note
 from codenat.server.documents import Document, Documents
 from codenat.server.positions import Positions
 from codenat.server.quick_fixes import QUICK_FIX, quick_fixes

@@ -8,9 +8,9 @@ from urllib.parse import unquote, urlsplit
 
 from pygls.uris import to_fs_path
 
-from codenat.languages import Language, language_of, languages
 from codenat.project import Project
 from codenat.sources.drafts import language_of_draft
+from codenat.sources.languages import Language, language_of, languages
 from codenat.sources.location import Location, absolute
 
 _LANGUAGE_IDS = {"javascriptreact": "javascript", "typescriptreact": "tsx"}

@@ -13,7 +13,6 @@ from codenat import __version__
 from codenat.completion.code import Mark, mark_of
 from codenat.completion.completer import Completer
 from codenat.fixes.files import allow
-from codenat.languages import accessors
 from codenat.server.background import BackgroundWorker
 from codenat.server.diagnostics import Diagnostics
 from codenat.server.documents import Documents
@@ -23,6 +22,7 @@ from codenat.server.protocol import SURPRISAL, Protocol
 from codenat.server.quick_fixes import ALLOW, EDIT, QUICK_FIX, as_commands
 from codenat.server.surprisal import token_bits
 from codenat.sources.drafts import Draft
+from codenat.sources.languages import accessors
 from codenat.sources.snapshot import texts
 from codenat.sources.text import with_line_feeds
 from codenat.sources.trees import DiskTree

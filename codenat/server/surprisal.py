@@ -2,10 +2,10 @@
 
 from lsprotocol import types
 
-from codenat.counts.batch import Batch
-from codenat.detect.lines import Scored
-from codenat.models.cache_model import by_document, surprisal
-from codenat.progress import silent
+from codenat.executors.progress import silent
+from codenat.ngram.batch import Batch
+from codenat.ngram.cache_model import by_document, surprisal
+from codenat.ngram.lines import Scored
 from codenat.server.documents import Document
 from codenat.server.positions import Positions
 from codenat.sources.drafts import Draft

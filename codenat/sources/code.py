@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from codenat.errors import Error
-from codenat.languages import Language
+from codenat.sources.languages import Language
 
 if TYPE_CHECKING:
     from codenat.sources.cells import CellMap

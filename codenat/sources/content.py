@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from codenat.languages import Language
 from codenat.sources.code import Code, Unreadable
 from codenat.sources.embedded import code_in
+from codenat.sources.languages import Language
 
 _BINARY_PROBE = 8000  # As git has it.
 _OPENING, _ENDING = 6000, 300  # Characters in which a tool leaves its traces.

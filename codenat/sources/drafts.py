@@ -4,11 +4,17 @@ from collections.abc import Generator, Iterable, Iterator
 from functools import cached_property
 
 from codenat.errors import Error
-from codenat.languages import Language, is_notebook, language_of, language_of_script, suffix_of
 from codenat.sources.code import Code, Unreadable
 from codenat.sources.documents import BYTE_ORDER_MARK, LineEnds
 from codenat.sources.embedded import code_in
 from codenat.sources.git import blob_id
+from codenat.sources.languages import (
+    Language,
+    is_notebook,
+    language_of,
+    language_of_script,
+    suffix_of,
+)
 from codenat.sources.text import too_large, with_line_feeds
 from codenat.sources.trees import Skipped, Tree
 

@@ -6,8 +6,8 @@ Git is not asked what is edited, since it might run the repository's filters to 
 import os
 from collections.abc import Iterable, Iterator
 
-from codenat.languages import language_of, suffix_of
 from codenat.sources.git import Repository, blob_id
+from codenat.sources.languages import language_of, suffix_of
 from codenat.sources.trees import DiskTree, GitTree, Skipped, work_tree
 
 _FILE_MODE = "100644"

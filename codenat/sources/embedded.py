@@ -3,8 +3,8 @@
 import json
 from contextlib import suppress
 
-from codenat.languages import Language, containers, is_notebook, languages
 from codenat.sources.code import Code, Unreadable
+from codenat.sources.languages import Language, containers, is_notebook, languages
 
 
 def code_in(text: str, language: Language) -> Code:

@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from codenat.settings import Settings
 from codenat.sources.attributes import Attributes
 from codenat.sources.patterns import matcher
+from codenat.sources.settings import Settings
 
 Mark = Literal["vendored", "generated"]
 _FOLDERS: dict[Mark, re.Pattern[str]] = {

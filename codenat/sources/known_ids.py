@@ -3,9 +3,9 @@
 import time
 from pathlib import Path
 
-from codenat.cache import Cache, Record, digest
 from codenat.sources.stamps import stamp_of
 from codenat.sources.trees import DiskTree
+from codenat.storage.cache import Cache, Record, digest
 
 FEWEST_FILES = 1000  # Fewer are sooner read.
 SETTLED_SECONDS = 3

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Self
 
 from codenat.errors import Error
-from codenat.settings import OWN_FILE, SHARED_FILE, Settings
 from codenat.sources.checkout import may_be_sparse, sparse_paths
 from codenat.sources.discovery import repository_around
 from codenat.sources.git import Repository
+from codenat.sources.settings import OWN_FILE, SHARED_FILE, Settings
 from codenat.sources.snapshot import Snapshot, covered, settings_of
 from codenat.sources.trees import Tree, folder_tree, index_tree, revision_tree, work_tree
 

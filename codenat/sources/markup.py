@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from codenat.languages import Language, languages
 from codenat.sources.code import Code, Span, Unreadable
+from codenat.sources.languages import Language, languages
 from codenat.sources.omissions import NO_CODE
 
 # What is never closed ends with the file, so that no match is tried twice.

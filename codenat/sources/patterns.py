@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from codenat.errors import Error
-from codenat.settings import Settings
+from codenat.sources.settings import Settings
 
 _WINDOWS_SEPARATOR = re.compile(r"\\+(?=[\w.*]|$)")
 _REDUNDANT_STEPS = re.compile(r"/(?:\.?/)+")

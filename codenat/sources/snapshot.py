@@ -6,17 +6,17 @@ from collections.abc import Iterable, Mapping
 from copy import copy
 
 from codenat.errors import Error
-from codenat.languages import (
+from codenat.sources.embedded import lexed_text
+from codenat.sources.exclusions import Exclusions, is_test
+from codenat.sources.languages import (
     Language,
     language_of,
     language_of_script,
     suffix_of,
     unread_language_of,
 )
-from codenat.settings import OWN_FILE, SETTINGS_FILES, Settings, parse_settings
-from codenat.sources.embedded import lexed_text
-from codenat.sources.exclusions import Exclusions, is_test
 from codenat.sources.patterns import idle_patterns
+from codenat.sources.settings import OWN_FILE, SETTINGS_FILES, Settings, parse_settings
 from codenat.sources.text import decode
 from codenat.sources.trees import SYMLINK, Skipped, Tree
 

@@ -5,7 +5,7 @@ import stat
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
-from codenat.settings import SETTINGS_FILES
+from codenat.sources.settings import SETTINGS_FILES
 
 Stamp = tuple[int, ...]
 _PER_FOLDER = (".gitignore", ".gitattributes")

@@ -2,7 +2,7 @@
 
 import webencodings
 
-from codenat.languages import is_notebook
+from codenat.sources.languages import is_notebook
 
 MAX_BYTES = 4 << 20
 TOO_LARGE = f"larger than {MAX_BYTES >> 20} MiB"

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Protocol
 
 from codenat.errors import Error
-from codenat.recent import Recent
-from codenat.settings import SETTINGS_FILES
 from codenat.sources.git import MissingObject, Repository, blob_id
+from codenat.sources.settings import SETTINGS_FILES
 from codenat.sources.text import too_large
+from codenat.storage.recent import Recent
 
 _OPENING_BYTES, _RECENT_BYTES, _KEPT_BYTES = 256, 4 << 20, 64 << 20
 SYMLINK, MISSING = "symbolic link", "missing from this clone"

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from codenat.arrays import Array, Bools, Hashes, Ints, find
-from codenat.languages import Language, keywords_of
+from codenat.sources.languages import Language, keywords_of
 from codenat.syntax import tables
 from codenat.syntax.brackets import CLOSERS, OPENERS, enclosing
 from codenat.syntax.scopes import enclosing as enclosing_scope

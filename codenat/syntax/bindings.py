@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Bools, Hashes, Ints
-from codenat.languages import Semantics
+from codenat.sources.languages import Semantics
 from codenat.syntax.definitions import NO_SPAN, Definition, Gathered
 from codenat.syntax.scopes import DEEPEST, Resolver
 from codenat.syntax.stream import REFERRING, Role, token_id

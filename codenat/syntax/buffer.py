@@ -7,7 +7,7 @@ import numpy as np
 import tree_sitter
 
 from codenat.arrays import Ints
-from codenat.languages import Language
+from codenat.sources.languages import Language
 from codenat.syntax.grammar import grammar, parse, parser_input
 from codenat.syntax.lexer import spell
 from codenat.syntax.limits import Refusal

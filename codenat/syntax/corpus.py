@@ -6,14 +6,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from codenat.cache import Cache, digest
 from codenat.executors.executor import Executor
 from codenat.executors.processes import Processes
-from codenat.languages import FOLDER, Language, languages
-from codenat.progress import Progress, silent
-from codenat.recent import Recent
+from codenat.executors.progress import Progress, silent
+from codenat.sources.languages import FOLDER, Language, languages
 from codenat.sources.snapshot import Snapshot
 from codenat.sources.trees import CHANGED, MISSING, Skipped
+from codenat.storage.cache import Cache, digest
+from codenat.storage.recent import Recent
 from codenat.syntax.stream import Stream
 
 if TYPE_CHECKING:

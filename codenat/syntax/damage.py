@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Bools, Ints, run_starts
-from codenat.languages import Language, keywords_of
+from codenat.sources.languages import Language, keywords_of
 from codenat.syntax.brackets import CLOSERS, OPENERS
 from codenat.syntax.stream import Kind, Stream
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from codenat.languages import Container, Language
 from codenat.sources.code import Code
+from codenat.sources.languages import Container, Language
 from codenat.syntax.lexer import lex
 from codenat.syntax.stream import Kind, Stream
 from codenat.syntax.tables import ScopeFlag

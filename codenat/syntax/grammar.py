@@ -12,7 +12,7 @@ import numpy as np
 import tree_sitter
 
 from codenat.arrays import Bools, Ints
-from codenat.languages import FOLDER, Language
+from codenat.sources.languages import FOLDER, Language
 from codenat.syntax.limits import PARSER_ROUNDS, WorkLimit, require_few, require_shallow
 
 _PIECE = 4096

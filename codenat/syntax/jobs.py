@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.cache import Cache, Record
-from codenat.languages import Language, language_of_script
 from codenat.sources.content import code_to_read
 from codenat.sources.documents import Document
+from codenat.sources.languages import Language, language_of_script
+from codenat.storage.cache import Cache, Record
 from codenat.syntax.embedding import lex_file
 from codenat.syntax.limits import Refusal
 from codenat.syntax.stream import Kind, Stream

@@ -8,7 +8,7 @@ from collections.abc import Container
 import numpy as np
 
 from codenat.arrays import Bools, Ints
-from codenat.languages import Layout
+from codenat.sources.languages import Layout
 from codenat.syntax.brackets import CLOSERS, OPENERS, enclosing
 from codenat.syntax.stream import Kind
 

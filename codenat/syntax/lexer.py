@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Array, Bools, Ints
-from codenat.languages import Language, Semantics
+from codenat.sources.languages import Language, Semantics
 from codenat.sources.text import UNDECODED
 from codenat.syntax import expressions, roles
 from codenat.syntax.bindings import Tokens, bind

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from codenat.cache import Cache
-from codenat.cores import MOST_CORES
+from codenat.executors.cores import MOST_CORES
 from codenat.executors.executor import Executor
+from codenat.storage.cache import Cache
 from codenat.syntax.jobs import Job, Lexed, lex_jobs
 
 _BYTES_A_TASK, _TASKS_A_WORKER = 130_000, 3  # Less is lexed sooner than a process starts.

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from codenat.errors import Error
-from codenat.languages import language_of, language_of_script
 from codenat.sources.content import code_to_read
+from codenat.sources.languages import language_of, language_of_script
 from codenat.sources.text import decode
 from codenat.sources.trees import DiskTree, Skipped
 from codenat.syntax.embedding import lex_file

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import tree_sitter
 from tree_sitter import Node
 
-from codenat.languages import Language
+from codenat.sources.languages import Language
 from codenat.syntax.grammar import query_of
 from codenat.syntax.limits import WorkLimit
 from codenat.syntax.stream import Role

@@ -9,7 +9,7 @@ import numpy as np
 import xxhash
 
 from codenat.arrays import Array, Bools, Hashes, Ints
-from codenat.cache import Record
+from codenat.storage.cache import Record
 from codenat.syntax.tables import (
     Arguments,
     Bases,

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from codenat.counts.facts import Fact
 from codenat.detect import logic
 from codenat.detect.call_habits import Calls, Rule
 from codenat.detect.context import DetectorContext
@@ -13,6 +12,7 @@ from codenat.detect.evidence import Clause, at
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.resolutions import Status
 from codenat.detect.rules import Hit, proposals_of, source_of
+from codenat.ngram.facts import Fact
 from codenat.semantics.index import Key
 from codenat.semantics.modules import Definition
 from codenat.syntax.stream import Kind, Role

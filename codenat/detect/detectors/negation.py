@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 
 from codenat.arrays import Ints
-from codenat.counts.facts import Fact
 from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause, Evidence
 from codenat.detect.features import Features, scaled
 from codenat.detect.protocol import Candidate, Page, Proposals
+from codenat.ngram.facts import Fact
 from codenat.syntax.stream import Kind, Role, token_id
 
 KIND, NETWORK, IS_DEFAULT = "negation", "negation", False

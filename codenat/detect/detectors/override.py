@@ -5,13 +5,13 @@ from enum import IntEnum
 
 import numpy as np
 
-from codenat.counts.facts import Fact
 from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause, at
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.respelling import nearest, spelled_alike
 from codenat.detect.rules import Hit, proposals_of
 from codenat.detect.usages import starts_of
+from codenat.ngram.facts import Fact
 from codenat.semantics.answers import is_found
 from codenat.semantics.classes import ClassSpace
 from codenat.semantics.modules import Definition

@@ -10,10 +10,11 @@ from codenat.detect.evidence import Clause, at
 from codenat.detect.missing_imports import import_for, lacking
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.respelling import is_captured
-from codenat.detect.results import Cause, Diagnosis, Place
+from codenat.detect.results import Cause, Diagnosis
 from codenat.detect.rules import Hit, proposals_of
 from codenat.semantics.changes import StaleUse
 from codenat.semantics.modules import Definition
+from codenat.sources.places import Place
 from codenat.syntax.stream import REFERRING, Role
 
 KIND, NETWORK, IS_DEFAULT = "stale", None, True

@@ -5,12 +5,12 @@ from functools import partial
 import numpy as np
 
 from codenat.arrays import Bools, Ints, distinct
-from codenat.counts.facts import Fact
 from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause, at, saying
 from codenat.detect.features import Features, prefixed, scaled
 from codenat.detect.protocol import Candidate, Page, Proposals
 from codenat.detect.rules import source_of
+from codenat.ngram.facts import Fact
 from codenat.syntax.stream import Kind, Role
 
 KIND, NETWORK, IS_DEFAULT = "swap", "swap", False

@@ -11,7 +11,6 @@ import numpy as np
 from rapidfuzz.distance import OSA
 
 from codenat.arrays import highest
-from codenat.counts.facts import Fact
 from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause, Evidence, at
 from codenat.detect.missing_imports import import_for, lacking
@@ -20,12 +19,13 @@ from codenat.detect.resolutions import Status
 from codenat.detect.respelling import Nearest, is_akin, nearest, spelled_alike
 from codenat.detect.results import Cause, Diagnosis
 from codenat.detect.rules import Hit, on_line, proposals_of
-from codenat.languages import is_notebook
+from codenat.ngram.facts import Fact
 from codenat.semantics.answers import Absent, Basis, is_found
 from codenat.semantics.classes import ClassSpace
 from codenat.semantics.index import Key
 from codenat.semantics.modules import Module
 from codenat.semantics.standard import StandardSpace, standard
+from codenat.sources.languages import is_notebook
 from codenat.syntax.stream import Kind, Role, token_id
 from codenat.syntax.tables import Flag, ScopeKind
 from codenat.syntax.words import bare, case_of, letters

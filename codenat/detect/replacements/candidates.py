@@ -18,10 +18,10 @@ from codenat.arrays import (
     ranges,
     run_starts,
 )
-from codenat.counts.facts import Fact
 from codenat.detect.clones import ClonePairs, renames_at
 from codenat.detect.context import DetectorContext, confusions
 from codenat.detect.respelling import keys_alike, opposites, renamed_alike, spelled_alike
+from codenat.ngram.facts import Fact
 from codenat.syntax.stream import Kind, Role, token_id
 from codenat.syntax.tables import ScopeKind
 from codenat.syntax.words import Words

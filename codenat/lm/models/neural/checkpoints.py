@@ -1,0 +1,78 @@
+"""The state of a training run on disk. It is disposable, so it has no format version."""
+
+import json
+import math
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError
+from safetensors import numpy as tensors
+from safetensors.numpy import safe_open  # type: ignore[attr-defined]
+
+from codenat.arrays import Array, inside
+from codenat.errors import Error
+from codenat.lm.models.files import checksum_of
+from codenat.lm.models.neural.net import Net
+from codenat.storage.cache import digest
+from codenat.storage.files import write_file
+
+
+@dataclass
+class TrainingState:
+    step: int = 0  # How many are done.
+    first_loss: float = math.inf
+    dev: list[float] = field(default_factory=list)  # Nats a token, after each epoch.
+
+
+def _checksum(facts: dict[str, str], arrays: dict[str, Array]) -> str:
+    return digest(facts["standing"], checksum_of(arrays).hex())
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    path: Path
+    run: str  # A digest of the data and the options.
+
+    def save(
+        self,
+        training_state: TrainingState,
+        net: Net,
+        optimiser: torch.optim.Optimizer,
+        best: dict[str, Array],
+    ) -> None:
+        arrays = {f"net/{name}": array for name, array in net.arrays().items()}
+        arrays |= {f"best/{name}": array for name, array in best.items()}
+        for number, moments in optimiser.state_dict()["state"].items():
+            arrays |= {f"{number}/{name}": each.cpu().numpy() for name, each in moments.items()}
+        facts = {"run": self.run, "standing": json.dumps(asdict(training_state))}
+        facts["checksum"] = _checksum(facts, arrays)
+        write_file(self.path, tensors.save(arrays, facts))
+
+    def restore(
+        self, net: Net, optimiser: torch.optim.Optimizer
+    ) -> tuple[TrainingState, dict[str, Array]]:
+        """Return where the run stood, and its best weights so far."""
+        if not self.path.exists():
+            return TrainingState(), {}
+        try:
+            with safe_open(self.path, "numpy") as file:
+                facts = file.metadata() or {}
+            arrays = tensors.load_file(self.path)
+            if "checksum" in facts and facts["checksum"] != _checksum(facts, arrays):
+                raise ValueError
+        except (SafetensorError, OSError, KeyError, TypeError, ValueError):
+            raise Error(f"{self.path} is not a sound checkpoint: delete it to start over") from None
+        if facts.get("run") != self.run:
+            raise Error(
+                f"{self.path} is the checkpoint of a run with other data or options: "
+                "repeat those to resume, or delete it to start over"
+            )
+        net.load(inside("net/", arrays))
+        state = {
+            number: {name: torch.tensor(each) for name, each in moments.items()}
+            for number, _ in enumerate(net.parameters())
+            if (moments := inside(f"{number}/", arrays))
+        }
+        optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
+        return TrainingState(**json.loads(facts["standing"])), inside("best/", arrays)

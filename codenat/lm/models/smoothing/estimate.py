@@ -1,0 +1,94 @@
+"""The counts that a smoother sees, and the one recursion that joins its orders into a model."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from codenat.arrays import Array, Bools, Floats, Ints, gaps
+from codenat.lm.models.backoff import Backoff, Order
+from codenat.lm.models.vocabulary import Vocabulary
+from codenat.ngram.grams import TOKEN_BITS, Text, levels
+
+_NOTHING = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Grams:
+    """The grams of one length. A context is a gram one token shorter."""
+
+    length: int
+    keys: Ints
+    suffix: Ints  # The gram without its first token.
+    count: Ints
+    opens: Bools  # Whether the gram's context begins with the start of a document.
+    contexts: int
+
+    @cached_property
+    def context(self) -> Ints:
+        return self.keys >> TOKEN_BITS
+
+    def by_context(self, values: Array) -> Floats:
+        return np.bincount(self.context, values, self.contexts).astype(np.float64, copy=False)
+
+
+class Estimate(NamedTuple):
+    """A smoother's view of one order, in counts."""
+
+    kept: Array  # By gram: what it keeps for itself.
+    freed: Array  # By context: what goes to the shorter context.
+
+
+def count_grams(text: Text, vocabulary: Vocabulary, order: int) -> list[Grams]:
+    """The text must have all of the vocabulary, and besides that only the unknown token."""
+    size = len(vocabulary) + 1
+    count: Ints = np.bincount(text.token, minlength=size)
+    count[0] //= 2  # The boundary is predicted at a document's end alone.
+    found = [Grams(1, np.arange(size), np.zeros(size, int), count, np.zeros(size, bool), 1)]
+    opens = np.arange(size) == 0
+    trie = levels(text, order)
+    next(trie)
+    for length, level in enumerate(trie, 2):
+        count = gaps(np.flatnonzero(level.is_first), len(level.is_first))
+        opens = opens[level.prefix]
+        found.append(Grams(length, level.keys, level.suffix, count, opens, len(found[-1].keys)))
+    return found
+
+
+def assemble(
+    counts: Sequence[Grams],
+    estimates: Iterator[Estimate],
+    floor: Floats,
+    vocabulary: Vocabulary,
+    *,
+    katz: bool,
+    shares: int,
+) -> Backoff:
+    """Interpolate each order with the next shorter one, and the unigrams with `floor`.
+
+    With `katz`, what a context frees goes only to the tokens that never followed it.
+    """
+    probabilities: list[Floats] = []
+    backoffs: list[Floats] = []
+    for grams, (kept, freed) in zip(counts, estimates, strict=True):
+        shorter = probabilities[-1][grams.suffix] if probabilities else floor
+        backs_off = katz and grams.length > 1
+        if backs_off:
+            unseen = 1 - grams.by_context(shorter)
+            freed = freed * (unseen > _NOTHING)
+        total = grams.by_context(kept) + freed
+        weight = np.divide(freed, total, out=np.ones(len(total)), where=total > 0)
+        probability = kept / np.where(total > 0, total, 1)[grams.context]
+        if backs_off:
+            weight /= np.maximum(unseen, _NOTHING)
+        else:
+            probability += weight[grams.context] * shorter
+        probabilities.append(probability)
+        backoffs.append(weight)
+    columns = zip(counts, probabilities, [*backoffs[1:], np.zeros(0)], strict=True)
+    orders = [
+        Order(grams.keys, p.astype(np.float32), b.astype(np.float32)) for grams, p, b in columns
+    ]
+    return Backoff(vocabulary, orders, shares)

@@ -1,0 +1,50 @@
+"""The networks in a model, and other ways to read with them. A model without one needs no torch."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, TypeGuard
+
+from codenat.errors import Error
+from codenat.lm.models.protocol import Model
+
+if TYPE_CHECKING:
+    from codenat.lm.models.neural.model import Neural
+
+DYNAMIC_RATE = 0.3
+
+
+def is_network(model: Model) -> TypeGuard["Neural"]:
+    return hasattr(model, "net")
+
+
+def networks(model: Model) -> Iterator["Neural"]:
+    """Yield the model itself if it is a network, and any among its parts."""
+    if is_network(model):
+        yield model
+    else:
+        for part in model.layout().parts:
+            yield from networks(part)
+
+
+def _learning(model: Model, rate: float) -> Model:
+    if is_network(model):
+        return replace(model, dynamic=rate)
+    layout = model.layout()
+    parts = tuple(_learning(part, rate) for part in layout.parts)
+    if parts == layout.parts:
+        return model
+    return model.from_layout(layout._replace(parts=parts), model.vocabulary)
+
+
+def dynamic(model: Model, rate: float) -> Model:
+    if not 0 < rate <= 100:
+        raise Error(f"the rate of dynamic evaluation is {rate}: give one above 0, and up to 100")
+    if (changed := _learning(model, rate)) is model:
+        raise Error("dynamic evaluation needs a network: give a model that has one")
+    return changed
+
+
+def self_normalised(model: Model) -> Model:
+    if not is_network(model) or model.net.shape.output != "nce":
+        raise Error("only a network trained by NCE can skip its normaliser: give one")
+    return replace(model, normalised=False)

@@ -1,0 +1,97 @@
+"""The cache-augmented n-gram model, read in either direction."""
+
+from collections.abc import Callable
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from codenat.arrays import Floats, Hashes, Ints, find
+from codenat.ngram.batch import Batch
+from codenat.ngram.expert_counts import gather, hits_for
+from codenat.ngram.experts import (
+    FILE,
+    RECENT,
+    REST,
+    UNIFORM,
+    UNSEEN,
+    WINDOW,
+    WINDOW_ORDER,
+    Evidence,
+    has_occurred,
+)
+from codenat.ngram.grams import TOKEN_MASK
+from codenat.ngram.mixer import expert_weights, features_of, mix, shipped_mixer
+from codenat.ngram.table import ORDER, continuations
+
+DIRECTIONS = (False, True)
+"""The values of `backward`."""
+
+
+def surprisal(batch: Batch, forward: Floats | None = None) -> Floats:
+    """Return (2, positions) bits for the batch's text: read forwards, and read backwards.
+
+    `forward` holds the probabilities of a mixture that takes this model's place in that direction.
+    """
+    if forward is None:
+        forward = mix(shipped_mixer(False), gather(batch, False))
+    # Mixing in reading order walks memory forwards.
+    backward = mix(shipped_mixer(True), gather(batch, True).at(slice(None, None, -1)))[::-1]
+    return -np.log2(np.minimum([forward, backward], 1))
+
+
+def by_document(batch: Batch, values: Floats) -> list[Floats]:
+    """Split the last axis into documents, and drop their boundaries."""
+    return [values[..., first + 1 : stop - 1] for first, stop in pairwise(batch.text.starts)]
+
+
+def shipped_weights(evidence: Evidence) -> Floats:
+    return expert_weights(shipped_mixer(False), evidence)
+
+
+class CachePredictions:
+    """Reads forwards. `weigh` gives the experts' weights."""
+
+    def __init__(self, batch: Batch, weigh: Callable[[Evidence], Floats] = shipped_weights) -> None:
+        self._batch = batch
+        self._evidence = evidence = gather(batch, False)
+        self._unit = evidence.per_hit(weigh(evidence))
+        self.known: Ints = evidence.totals[UNIFORM].astype(np.int64) - UNSEEN
+        self.rest: Floats = self._unit[UNIFORM] * UNSEEN
+
+    @cached_property
+    def features(self) -> Floats:
+        return features_of(self._evidence)
+
+    def probability(self, share: Floats, tokens: Hashes | None = None) -> Floats:
+        hits = self._evidence.hits
+        if tokens is not None:
+            hits = hits_for(self._batch, np.arange(len(tokens)), tokens)
+        return np.where(has_occurred(hits), (self._unit * hits).sum(axis=0), share)
+
+    def distribution(self, share: Floats, positions: Ints, tokens: Hashes) -> Floats:
+        batch, text, unit = self._batch, self._batch.text, self._unit[:, positions]
+        # The last column, which -1 finds, takes the tokens that were not asked for.
+        frequency = np.append(batch.counts.of(tokens[None])[0], 0)
+        table = np.outer(unit[REST], frequency.astype(np.float32))
+        is_known = np.tile(frequency > 0, (len(positions), 1))
+        column_of = find(tokens, text.vocabulary)
+        for n in range(ORDER):  # `n` tokens of context.
+            rows = np.flatnonzero(positions - n >= text.starts[text.document[positions]])
+            start = positions[rows] - n
+            context = batch.context(positions[rows], n)
+            for owner, ids, count in batch.followers(n, context) if n else ():
+                table[rows[owner], find(tokens, ids)] += unit[REST + n, rows][owner] * count
+            owner, gram = continuations(batch.levels[n].keys, context)
+            row, start = rows[owner], start[owner]
+            column = column_of[batch.levels[n].keys[gram] & TOKEN_MASK]
+            earlier, recent = batch.occurrences(n + 1, gram, start, WINDOW)
+            left_out = batch.own[n + 1][gram] * batch.counted
+            added = unit[FILE + n, row] * earlier - unit[REST + n, row] * left_out
+            if n < WINDOW_ORDER:
+                added += unit[RECENT + n, row] * recent
+            table[row, column] += added
+            if not n:
+                is_known[row, column] = frequency[column] - left_out + earlier > 0
+        table += unit[UNIFORM][:, None]
+        return np.where(is_known, table, share[:, None])[:, :-1]

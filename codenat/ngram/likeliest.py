@@ -1,0 +1,112 @@
+"""The tokens that the cache model expects most, at very many positions at once.
+
+Scoring the whole vocabulary everywhere would take hours. So each expert names its favourites,
+and only those are scored. Their probabilities are exact, but a third best may be overlooked.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from codenat.arrays import (
+    Floats,
+    Hashes,
+    Index,
+    Ints,
+    combine,
+    distinct,
+    highest,
+    ranges,
+    run_starts,
+)
+from codenat.ngram.batch import Batch
+from codenat.ngram.cache_model import shipped_weights
+from codenat.ngram.expert_counts import gather, hits_for
+from codenat.ngram.experts import FILE, REST, Evidence, has_occurred
+from codenat.ngram.grams import TOKEN_MASK
+from codenat.ngram.table import ORDER, continuations
+
+_AT_ONCE = 30_000
+_FAVOURITES = 4
+_RAREST = 64  # A favourite makes up at least one in this many of its context's followers.
+_Named = tuple[Ints, Hashes]  # Indices into the positions, and tokens.
+
+
+def likeliest(batch: Batch, positions: Ints, most: int) -> tuple[Ints, Hashes, Floats]:
+    """List up to `most` tokens for each position, reading forwards, the likeliest first.
+
+    Return the position's index, the token and its probability.
+    """
+    evidence = gather(batch, False)
+    found = []
+    for first in range(0, max(len(positions), 1), _AT_ONCE):
+        part = positions[first : first + _AT_ONCE]
+        row, ids, probability = _among_favourites(batch, part, evidence.at(part), most)
+        found.append((first + row, ids, probability))
+    row, ids, probability = map(np.concatenate, zip(*found, strict=True))
+    return row, ids, probability
+
+
+def _among_favourites(
+    batch: Batch, positions: Ints, evidence: Evidence, most: int
+) -> tuple[Ints, Hashes, Floats]:
+    unit = evidence.per_hit(shipped_weights(evidence))
+    named: list[_Named] = [(np.arange(len(positions)), batch.text.ids[positions])]
+    for n in range(ORDER):
+        for expert, favourites in ((REST, _elsewhere), (FILE, _in_the_file)):
+            rows = np.flatnonzero(evidence.totals[expert + n])
+            named += [(rows[at], ids) for at, ids in favourites(batch, positions[rows], n)]
+    row, ids = (np.concatenate([each[n] for each in named]) for n in (0, 1))
+    pool = distinct(ids)
+    row, token = np.divmod(distinct(row * len(pool) + Index(pool).find(ids)), len(pool))
+    hits = hits_for(batch, positions[row], pool[token])
+    probability = np.einsum("ij,ij->j", unit[:, row], hits) * has_occurred(hits)
+    best = highest(row, probability, most)
+    best = best[probability[best] > 0]
+    return row[best], pool[token[best]], probability[best]
+
+
+def _spread(context: Ints, owner: Ints, ids: Hashes, count: Ints) -> _Named:
+    """Give each position the commonest of the tokens that its context owns."""
+    best = highest(owner, count, _FAVOURITES)
+    at, index = ranges(*owner[best].searchsorted([context, context + 1]))
+    return at, ids[best][index]
+
+
+def _elsewhere(batch: Batch, positions: Ints, n: int) -> Iterator[_Named]:
+    text = batch.text
+    if not n:
+        owner, count = np.zeros(len(text.vocabulary), int), batch.counts.of(text.vocabulary[None])
+        yield _spread(np.zeros(len(positions), int), owner, text.vocabulary, count[0])
+        return
+    before = combine(*(text.ids[positions - back] for back in range(1, n + 1)))
+    _, first, context = np.unique(before, return_index=True, return_inverse=True)
+    tables = list(batch.followers(n, batch.context(positions[first], n)))
+    owner, ids, count = map(np.concatenate, zip(*tables, strict=True))
+    total = np.bincount(owner, count, len(first))
+    # What is common in the sum of the tables is fairly common in one of them.
+    kept = count * (_RAREST * len(tables)) >= total[owner]
+    order = np.lexsort((ids[kept], owner[kept]))
+    owner, ids = owner[kept][order], ids[kept][order]
+    is_new = run_starts(owner) | run_starts(ids)
+    owner, ids = owner[is_new], ids[is_new]
+    [count] = np.add(*batch.spanning(positions[first][owner], n, ids, np.arange(len(ids))[None]))
+    kept = count * _RAREST >= total[owner]
+    yield _spread(context, owner[kept], ids[kept], count[kept])
+
+
+def _in_the_file(batch: Batch, positions: Ints, n: int) -> Iterator[_Named]:
+    """What follows the context most often in the whole file, and what followed it last."""
+    text, keys = batch.text, batch.levels[n].keys
+    grams, context = np.unique(batch.context(positions, n), return_inverse=True)
+    owner, gram = continuations(keys, grams)
+    yield _spread(context, owner, text.vocabulary[keys[gram] & TOKEN_MASK], batch.own[n + 1][gram])
+    if n:
+        level, rank = batch.levels[n - 1], np.zeros(len(text), int)
+        rank[level.positions] = np.arange(len(level.positions))
+        for back in range(1, _FAVOURITES + 1):
+            earlier = level.positions[rank[positions - n] - back]
+            at = np.flatnonzero(
+                (level.gram_at[earlier] == grams[context]) & (earlier < positions - n)
+            )
+            yield at, text.ids[earlier[at] + n]

@@ -1,0 +1,181 @@
+"""Why a line scores as it does: each token's bits, and what the model expected instead."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from codenat.arrays import Array, Floats
+from codenat.detect.protocol import Candidate
+from codenat.detect.results import Finding
+from codenat.detect.usages import Usages
+from codenat.errors import Error
+from codenat.lm.models.protocol import Predictions
+from codenat.ngram.batch import Batch
+from codenat.ngram.cache_model import CachePredictions
+from codenat.ngram.lines import Scored
+from codenat.ngram.table import ORDER
+from codenat.pipeline.analysis import Analysis, Excerpt
+from codenat.pipeline.report import findings_of
+from codenat.pipeline.scoring import Family
+from codenat.risk.ranking import RISK_DIGITS
+from codenat.sources.places import Place, Places
+from codenat.syntax.layout import is_layout
+from codenat.syntax.stream import Stream
+
+EXPECTED = 3
+END_OF_FILE = "<end of file>"
+_MOST_TOKENS = 100
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """A token that the model, reading forwards, thought likely."""
+
+    text: str
+    probability: float
+    usage: str  # The longest run of tokens, ending in this one, that also stands elsewhere.
+    count: int  # How often it stands elsewhere,
+    place: Place | None  # and one such place.
+
+
+@dataclass(frozen=True)
+class ExplainedToken:
+    text: str
+    column: int
+    bits: float
+    forward_bits: float
+    backward_bits: float
+    expected: list[Expectation]
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """On one repair."""
+
+    kind: str
+    found: str
+    suggestion: str
+    counts: float  # The suspicion without the judge.
+    judge: float  # How much likelier the judge finds the repaired text, as a natural logarithm.
+    suspicion: float
+
+
+@dataclass(frozen=True)
+class Explanation:
+    path: str
+    line: int
+    text: str
+    type: str
+    entropy: float
+    z: float
+    suspicion: float
+    risk: float
+    reasons: list[str]
+    finding: Finding | None
+    tokens: list[ExplainedToken]
+    warnings: list[str]
+    _excerpt: Excerpt = field(repr=False, compare=False)
+    opinions: list[Opinion] = field(default_factory=list)
+    cell: int | None = None
+    cell_line: int | None = None
+
+
+def _expectation(
+    usages: Usages, places: Places, token: int, word: str, probability: float
+) -> Expectation:
+    """Find the longest run of the tokens before this one that stands elsewhere with the word."""
+    stream = usages.stream
+    itself = stream.spelling(token) == word
+    for first in range(max(token + 1 - ORDER, 0), token + 1):
+        run = [*map(stream.spelling, range(first, token)), word]
+        if (count := usages.count(run) - itself) > 0 or (first == token and itself):
+            usage = " ".join("⏎" if is_layout(each) else each for each in run)
+            at = usages.place(run, first) if count else None
+            return Expectation(word, probability, usage, count, at and places.of(at.path, at.line))
+    return Expectation(word, probability, "", 0, None)
+
+
+def explain(analysis: Analysis, path: str, number: int) -> Explanation:
+    file = analysis.files[path]
+    stream, places = file.scored.stream, analysis.places
+    if not places.cells(path) and not 1 <= number <= len(stream.line_start):
+        raise Error(f"{path} has no line {number}: it has {len(stream.line_start)}")
+    if not len(rows := np.flatnonzero(np.isin(file.scored.numbers, places.lines_at(path, number)))):
+        raise Error(f"{path}:{number} holds no code: name a line on which a token starts")
+    # One line of a notebook may hold many of code.
+    row = int(rows[file.suspects.suspicion[rows].argmax()])
+    line = int(file.scored.numbers[row])
+    tokens, place = stream.on_line(line), places.of(path, line)
+    family = analysis.family(path)
+    usages = Usages(family.model.files, family.stats, path, stream)
+    [excerpt] = analysis.excerpts([place])
+    return Explanation(
+        path,
+        number,
+        excerpt.text,
+        stream.line_types[file.scored.types[row]],
+        float(_rounded(file.scored.entropy)[row]),
+        float(_rounded(file.z)[row]),
+        float(_rounded(file.suspects.suspicion)[row]),
+        float(_rounded(file.risk, RISK_DIGITS)[row]),
+        excerpt.reasons,
+        next((each for each in findings_of(analysis) if each.place == place), None),
+        _explain_tokens(family, usages, places, file.scored, tokens),
+        analysis.warnings,
+        excerpt,
+        list(
+            _opinions(family.model.files.text(path), stream, file.suspects.candidates.get(line, []))
+        ),
+        place.cell,
+        place.cell_line,
+    )
+
+
+def _opinions(text: str, stream: Stream, candidates: Sequence[Candidate]) -> Iterator[Opinion]:
+    for each in candidates:
+        if each.opinions:
+            found = text[stream.start[each.span[0]] : stream.end[each.span[-1]]]
+            figures = *each.opinions, each.suspicion
+            meant = each.replacement(text) or ""
+            yield Opinion(each.kind, found, meant, *_rounded(np.array(figures)).tolist())
+
+
+def _explain_tokens(
+    family: Family, usages: Usages, places: Places, file: Scored, tokens: Sequence[int]
+) -> list[ExplainedToken]:
+    stream = file.stream
+    batch, interpolation = Batch(family.stats.counts, [stream.ids]), family.interpolation
+    predictions: Predictions = (
+        interpolation.read(batch, [stream]) if interpolation else CachePredictions(batch)
+    )
+    words = family.stats.words() | {0: END_OF_FILE}
+    ids = interpolation.tokens if interpolation else np.array(sorted(words), np.uint64)
+    words = {**(interpolation.saved.model.vocabulary.words if interpolation else {}), **words}
+    expected = []
+    for token in tokens[:_MOST_TOKENS]:
+        [odds] = predictions.distribution(np.zeros(1, np.float32), np.array([token + 1]), ids)
+        likeliest = np.argsort(-odds, kind="stable")[: min(EXPECTED, np.count_nonzero(odds))]
+        expected.append(
+            [
+                _expectation(usages, places, token, words[int(ids[n])], round(float(odds[n]), 4))
+                for n in likeliest
+            ]
+        )
+    bits, (forward, backward) = _rounded(file.bits), _rounded(file.directed_bits)
+    position = cells.position if (cells := places.cells(usages.path)) else stream.position
+    return [
+        ExplainedToken(
+            stream.spelling(token),
+            position(stream.start.item(token))[1],
+            float(bits[token]),
+            float(forward[token]),
+            float(backward[token]),
+            expected[n] if n < len(expected) else [],
+        )
+        for n, token in enumerate(tokens)
+    ]
+
+
+def _rounded(values: Array, digits: int = 4) -> Floats:
+    return values.astype(np.float64).round(digits) + 0.0  # The sum turns -0.0 into 0.0.

@@ -1,0 +1,126 @@
+"""Accept today's findings into a baseline."""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from codenat.detect.findings import fingerprinted
+from codenat.detect.results import Finding
+from codenat.errors import Error
+from codenat.history import changes
+from codenat.pipeline.analysis import Analysis
+from codenat.pipeline.baseline import Baseline, Entry, content_of, file_in_checkout, is_sparse
+from codenat.pipeline.hiding import is_among, unaccepted
+from codenat.pipeline.opinions import judged
+from codenat.pipeline.report import findings_of
+from codenat.pipeline.scanner import Scanner
+from codenat.pipeline.scorer import Focus
+from codenat.sources.checkout import escape_of, sparse_paths
+from codenat.sources.location import Location
+from codenat.sources.omissions import BY_DESIGN, left_out
+from codenat.sources.snapshot import Snapshot, covered
+from codenat.storage.files import is_stream
+
+DEFAULT_NAME = "codenat-baseline.json"
+
+
+class Renewal(NamedTuple):
+    """What became of a baseline."""
+
+    file: Path
+    entries: int
+    added: list[Finding]
+    uncommitted: list[Finding]  # These were left out.
+    dropped: int
+    setting: str | None  # What the settings must say to find the file, if they can and do not.
+    warnings: list[str]
+
+
+def renew(
+    scanner: Scanner, parts: Sequence[str], file: Path | None, takes_uncommitted: bool
+) -> Renewal:
+    """Write all that could be said of any line in the parts, be it new or old, judged or not."""
+    location = scanner.location
+    setting = location.snapshot([], None)[0].settings.baseline
+    file = file or file_in_checkout(location, setting or DEFAULT_NAME)
+    old = _present(location, file)
+    counted, terms, _ = scanner.files(parts, None, history=False)
+    analysis = judged(counted, terms, dict.fromkeys(counted.files), {}).analysis
+    findings = _every_finding([counted, analysis] if terms else [counted])
+    fresh = {} if takes_uncommitted else _uncommitted_lines(location, analysis.corpus.snapshot)
+    added, refused = list[Finding](), list[Finding]()
+    for finding in unaccepted(old, findings, location, analysis, fresh):
+        (refused if is_among(fresh, finding, analysis) else added).append(finding)
+    omitted = {finding.fingerprint for finding in refused}
+    accepted = _numbered([finding for finding in findings if finding.fingerprint not in omitted])
+    unjudged = _unjudged(location, analysis, parts)
+    kept = [entry for entry in old.entries if entry.path in unjudged]
+    (made := Baseline([*kept, *map(Entry.of, accepted)])).write(file)
+    return Renewal(
+        file,
+        len(made.entries),
+        added,
+        refused,
+        max(len(old.entries) + len(added) - len(made.entries), 0),
+        _missing_setting(location, setting, file),
+        [*analysis.warnings, *left_out(analysis.skipped)],
+    )
+
+
+def _present(location: Location, file: Path) -> Baseline:
+    """Return the baseline that is to be renewed. Any other file must not be overwritten."""
+    if is_sparse(location, file):
+        raise Error(f"the sparse checkout leaves out {file}: add it with `git sparse-checkout add`")
+    has_content = not is_stream(file) and file.exists() and file.stat().st_size
+    return Baseline.read(file) if has_content else Baseline()
+
+
+def _every_finding(analyses: Sequence[Analysis]) -> list[Finding]:
+    """Return each line's findings as old code and as new code, in order of place.
+
+    A change may hold any few of a file's lines, so no finding gives way to that of another line.
+    """
+    distinct = {
+        (finding.path, finding.line, finding.cell or 0, finding.cell_line or 0, content): finding
+        for analysis in analyses
+        for new in (dict.fromkeys(analysis.files), {})
+        for finding in findings_of(analysis, new, line_by_line=True)
+        for content in [content_of(finding.fingerprint)]
+    }
+    return _numbered([distinct[key] for key in sorted(distinct)])
+
+
+def _numbered(findings: Sequence[Finding]) -> list[Finding]:
+    """Give findings, which are in order of path, the fingerprints that they have as one report."""
+    bare = (replace(each, fingerprint=content_of(each.fingerprint)) for each in findings)
+    files = groupby(bare, lambda finding: finding.path)
+    return [finding for _, of_file in files for finding in fingerprinted(list(of_file))]
+
+
+def _uncommitted_lines(location: Location, snapshot: Snapshot) -> Focus:
+    """Return what `check --worktree` judges. Before the first commit, the code is all there is."""
+    repository = location.repository
+    if not repository or repository.bare or not repository.find_commit("HEAD"):
+        return {}
+    step = changes.uncommitted(repository)
+    lines, _ = changes.new_lines(step, Snapshot(step.tree, snapshot.settings), set)
+    return dict(lines)
+
+
+def _unjudged(location: Location, analysis: Analysis, parts: Sequence[str]) -> set[str]:
+    """Return the source files of which this run cannot say whether their findings are gone."""
+    sources = analysis.corpus.snapshot.languages
+    unread = {each.path for each in analysis.skipped if each.reason not in BY_DESIGN}
+    return (sources.keys() - covered(parts, sources)) | unread | sparse_paths(location.repository)
+
+
+def _missing_setting(location: Location, setting: str, file: Path) -> str | None:
+    name = Path(os.path.relpath(file.absolute(), location.root)).as_posix()
+    if is_stream(file) or escape_of(file, location.root, location.repository):
+        return None
+    is_named = setting and os.path.realpath(location.root / setting) == os.path.realpath(file)
+    return None if is_named else json.dumps(name)

@@ -1,0 +1,121 @@
+"""What the commands return. The fields are those of the JSON, which docs/reference.md describes."""
+
+from dataclasses import dataclass, field
+
+from codenat.detect.results import Finding
+from codenat.pipeline.analysis import Analysis
+from codenat.sources.places import Place
+from codenat.sources.trees import Skipped
+
+
+class _Placed:
+    __slots__ = ()
+    path: str
+    line: int
+    cell: int | None
+    cell_line: int | None
+
+    @property
+    def place(self) -> Place:
+        return Place(self.path, self.line, self.cell, self.cell_line)
+
+
+@dataclass(frozen=True, slots=True)
+class Line(_Placed):
+    path: str
+    line: int
+    tokens: int
+    entropy: float
+    z: float
+    suspicion: float
+    risk: float
+    cell: int | None = None
+    cell_line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    path: str
+    language: str
+    lines: int
+    entropy: float
+    risk: float
+
+
+@dataclass(frozen=True, slots=True)
+class Function(_Placed):
+    path: str
+    line: int
+    end_line: int
+    name: str
+    owner: str | None
+    lines: int
+    risk: float
+    cell: int | None = None
+    cell_line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Pointer(_Placed):
+    """A line to read first."""
+
+    path: str
+    line: int
+    risk: float
+    reason: str
+    cell: int | None = None
+    cell_line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Hunk(_Placed):
+    path: str
+    line: int
+    end_line: int
+    name: str | None  # Of the function around it.
+    owner: str | None
+    lines: int
+    risk: float
+    read_first: list[Pointer]
+    cell: int | None = None
+    cell_line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Unread:
+    """The source files in a language that codenat does not read."""
+
+    language: str
+    files: int
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    files: int
+    lines: int
+    tokens: int
+    bits_per_token: float
+    history: str
+    commits: int
+    fixes: int
+    dependencies: tuple[str, ...] = ()
+    unread: tuple[Unread, ...] = ()
+
+
+@dataclass(frozen=True)
+class Report:
+    summary: Summary
+    findings: list[Finding]
+    lines: list[Line]
+    files: list[File]
+    skipped: list[Skipped]
+    warnings: list[str]
+    _analysis: Analysis = field(repr=False, compare=False)
+    functions: list[Function] = field(default_factory=list, kw_only=True)
+    _hidden: int = field(default=0, kw_only=True, repr=False, compare=False)  # By a baseline.
+
+
+@dataclass(frozen=True)
+class Review(Report):
+    hunks: list[Hunk]
+    _hunks: int  # How many there are, listed or not.

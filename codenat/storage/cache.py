@@ -1,0 +1,259 @@
+"""The disposable cache on disk: checksummed files of arrays, replaced atomically.
+
+Nothing is locked. A file's name fixes what it may hold, so of two runs that write it at once
+either may win. A file that is missing, damaged or cannot be written only costs time.
+
+A large record is mapped into memory, and Windows refuses to replace a mapped file. So each gets
+a file of its own, and only a small one that points to it is ever replaced.
+"""
+
+import json
+import mmap
+import os
+import re
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import xxhash
+
+from codenat.arrays import Array
+from codenat.errors import Error
+from codenat.storage.files import replace_file
+
+VERSION = 2
+DEFAULT_MEGABYTES = 2048
+_ALIGNMENT = 8
+_MAP_FROM_BYTES, TRUSTED_FROM_BYTES = 1 << 20, 32 << 20
+_DAY = 24 * 3600
+_LONGEST_LEDGER = 1000
+_POINTER, _CHECKED, _KEY = "stored in", "checked as", "stored for"
+_DECISIVE = re.compile(r"(numpy|rapidfuzz|tree_sitter\w*)-.*\.dist-info")
+
+
+class Record(NamedTuple):
+    facts: dict[str, Any]
+    arrays: Mapping[str, Array]
+
+
+def pack(record: Record) -> Iterator[bytes | memoryview]:
+    """Yield a header's length, the JSON header, the aligned arrays and a checksum of it all."""
+    shapes = {name: (array.dtype.str, array.shape) for name, array in record.arrays.items()}
+    header = json.dumps([record.facts, shapes]).encode()
+    raw = (np.ravel(array).view(np.uint8).data for array in record.arrays.values())
+    checksum = xxhash.xxh3_64()
+    parts: list[bytes | memoryview] = [len(header).to_bytes(8, "little"), header, *raw]
+    for part in parts:
+        for piece in (part, bytes(-len(part) % _ALIGNMENT)):
+            checksum.update(piece)
+            yield piece
+    yield checksum.digest()
+
+
+def unpack(data: bytes | mmap.mmap, is_trusted: bool = False) -> Record | None:
+    """Return views into the data, or None if it is damaged."""
+    if not is_trusted and xxhash.xxh3_64_digest(memoryview(data)[:-8]) != data[-8:]:
+        return None
+    offset = 8 + int.from_bytes(data[:8], "little")
+    facts, shapes = json.loads(data[8:offset])
+    arrays = {}
+    for name, (dtype, shape) in shapes.items():
+        offset += -offset % _ALIGNMENT
+        arrays[name] = array = np.ndarray(shape, dtype, data, offset)
+        offset += array.nbytes
+    return Record(facts, arrays)
+
+
+def digest(*parts: str) -> str:
+    """Return a file name that stands for the parts."""
+    return xxhash.xxh3_128_hexdigest("\0".join(parts).encode(errors="surrogatepass"))
+
+
+@cache
+def code_version(*packages: str) -> str:
+    """Return a name for the code in some of our packages, and so for what it computes."""
+    shared = Path(__file__).parent.with_name("arrays.py")
+    files = (
+        file for each in packages for file in sorted(Path(__file__).parent.with_name(each).glob("*.py"))
+    )
+    return digest(*(file.read_text("utf-8") for file in (*files, shared)))
+
+
+@cache
+def program_version() -> str:
+    """Return a name for all code, data and libraries that bear on a scan."""
+    checksum, ours = xxhash.xxh3_128(), Path(__file__).parents[1]
+    grammars = Path(import_module("codenat.grammars").__path__[0])
+    for top in (ours, grammars):
+        for folder, folders, files in os.walk(top):
+            folders[:] = sorted(set(folders) - {"__pycache__", "grammars", "search"})
+            for name in sorted(each for each in files if each[0] != "."):
+                with open(f"{folder}/{name}", "rb") as file:
+                    checksum.update(file.read())
+    sites = {Path(each.__path__[0]).parent for each in (np, import_module("tree_sitter"))}
+    installed = (name.lower() for site in sites for name in os.listdir(site))
+    return digest(checksum.hexdigest(), *sorted(filter(_DECISIVE.fullmatch, installed)))
+
+
+class Cache:
+    """Workers share one by pickling it."""
+
+    def __init__(self) -> None:
+        if not (folder := os.environ.get("CODENAT_CACHE_DIR")):
+            import platformdirs
+
+            folder = platformdirs.user_cache_dir("codenat", appauthor=False)
+        megabytes = os.environ.get("CODENAT_CACHE_MB") or str(DEFAULT_MEGABYTES)
+        if not megabytes.isdecimal():
+            raise Error(f"CODENAT_CACHE_MB is {megabytes!r}: give a whole number of megabytes")
+        self._limit = int(megabytes) << 20
+        self.root = Path(folder).expanduser().absolute()
+        self._folder = self.root / f"codenat-{VERSION}"
+        self._written = self._holds = 0
+        self.has_failed = False
+        """Whether something could not be written, which workers would then not find."""
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_written": 0}
+
+    def path(self, name: str) -> str:
+        return f"{self._folder}/{name[:2]}/{name}"
+
+    def has(self, name: str) -> bool:
+        return os.path.exists(self.path(name))
+
+    def read(self, name: str) -> Record | None:
+        record = self._read_file(name)
+        if record and _POINTER in record.facts:
+            own, checked = record.facts[_POINTER], record.facts.get(_CHECKED)
+            if (record := self._read_file(own, checked)) and checked:
+                with suppress(OSError):
+                    if (pointer := self._pointer(own)).facts[_CHECKED] != checked:
+                        replace_file(Path(self.path(name)), *pack(pointer))
+        return record
+
+    def _pointer(self, own: str) -> Record:
+        """Checking a very large file would hold up the hook, so its pointer vouches for it."""
+        status = os.stat(self.path(own))
+        checked = (
+            [status.st_size, status.st_mtime_ns] if status.st_size >= TRUSTED_FROM_BYTES else None
+        )
+        return Record({_POINTER: own, _CHECKED: checked}, {})
+
+    def _read_file(self, name: str, checked: list[int] | None = None) -> Record | None:
+        """A file that still has the size and time that it was `checked` with is trusted."""
+        path = self.path(name)
+        try:
+            with open(path, "rb") as file:
+                status = os.fstat(file.fileno())
+                if status.st_size < _MAP_FROM_BYTES:
+                    record = unpack(file.read())
+                else:
+                    data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+                    record = unpack(data, checked == [status.st_size, status.st_mtime_ns])
+        except (OSError, ValueError):
+            return None
+        if status.st_mtime < time.time() - _DAY:
+            with suppress(OSError):
+                os.utime(path)  # Eviction goes by the day of last use.
+        return record
+
+    def read_if(self, name: str, key: str) -> Record | None:
+        """Read what `write_for` stored, if that was for the same key."""
+        record = self.read(name)
+        return record if record and record.facts.get(_KEY) == key else None
+
+    def write_for(self, name: str, key: str, record: Record) -> bool:
+        """Store the result for one state of things in the place of that for another."""
+        return self.write(name, Record(record.facts | {_KEY: key}, record.arrays))
+
+    def read_or_make(self, name: str, key: str, make: Callable[[], Record]) -> Record:
+        """Return the result for a key, and store it if it is new. An empty key stores nothing."""
+        if not (record := key and self.read_if(name, key)):
+            record = make()
+            if key:
+                self.write_for(name, key, record)
+        return record
+
+    def write(self, name: str, record: Record) -> bool:
+        """Return whether it was stored."""
+        path, parts = Path(self.path(name)), list(pack(record))
+        former = self._read_file(name)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if (size := sum(map(len, parts))) >= _MAP_FROM_BYTES:
+                own = name[:2] + os.urandom(15).hex()
+                self._written += replace_file(
+                    path.with_name(own), *parts, durable=size >= TRUSTED_FROM_BYTES
+                )
+                parts = list(pack(self._pointer(own)))
+            self._written += replace_file(path, *parts)
+        except OSError:
+            self.has_failed = True
+            return False
+        self._remove_target(former)
+        return True
+
+    def remove(self, name: str) -> None:
+        self._remove_target(self._read_file(name))
+        with suppress(OSError):
+            os.unlink(self.path(name))
+
+    def _remove_target(self, pointer: Record | None) -> None:
+        if pointer and _POINTER in pointer.facts:
+            with suppress(OSError):  # If it is still mapped, `trim` will take it.
+                os.unlink(self.path(pointer.facts[_POINTER]))
+
+    def note_writes(self) -> None:
+        """Add what was written to the ledger, as a worker does after each task."""
+        written, self._written = self._written, 0
+        if written:
+            with suppress(OSError), (self._folder / "ledger").open("ab") as file:
+                file.write(b"%d\n" % written)
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Put off trimming, since a run that outgrows the limit needs what it has written."""
+        self._holds += 1
+        try:
+            yield
+        finally:
+            self._holds -= 1
+            self.trim()
+
+    def trim(self) -> None:
+        """Delete the files used longest ago, of any cache version, until the rest fits the limit.
+
+        Listing the cache is too slow for every run. So each run appends what it wrote to a
+        ledger, and the one that takes the ledger past the limit does the listing.
+        """
+        self.note_writes()
+        if self._holds:
+            return
+        ledger = self._folder / "ledger"
+        with suppress(OSError):
+            rows = ledger.read_bytes().split()
+            if not all(map(bytes.isdigit, rows)) or sum(map(int, rows)) > self._limit:
+                ledger.write_bytes(b"%d\n" % self._evict(self._limit * 3 // 4))
+            elif len(rows) > _LONGEST_LEDGER:
+                ledger.write_bytes(b"%d\n" % sum(map(int, rows)))
+
+    def _evict(self, room: int) -> int:
+        files = []
+        for path in self.root.glob("codenat-[0-9]*/[0-9a-f][0-9a-f]/" + "[0-9a-f]" * 32 + "*"):
+            with suppress(OSError):
+                status = path.stat()
+                files.append((status.st_mtime, status.st_size, path))
+        kept = 0
+        for _, size, path in sorted(files, reverse=True):
+            if kept + size <= room:
+                kept += size
+            else:
+                with suppress(OSError):
+                    path.unlink()
+        return kept
