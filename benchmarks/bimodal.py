@@ -18,7 +18,7 @@ from harness import finish
 from codenat.executors.progress import silent
 from codenat.lm.recipe import Recipe
 from codenat.search import ranking
-from codenat.search.index import Index
+from codenat.search.index import SnippetIndex
 from codenat.search.pairs import Trial, read_files
 from codenat.search.query import Query
 from codenat.search.training import mean_reciprocal_rank, pairs_of, split, train_bimodal
@@ -38,7 +38,7 @@ def main() -> None:
         models[name], notes = train_bimodal(kept, Recipe.of(recipe), silent)
         print(name, f"{time.process_time() - start:.0f} CPU s", *notes, sep="; ")
 
-    summaries = Index()
+    summaries = SnippetIndex()
     summaries.update([], ((f.path, "", [*map(ranking.without_code, f.entries)], "") for f in files))
     keywords = {
         "search": lambda entry: ranking.matches(trial.code, Query(entry.summary, trial.code)),

@@ -19,7 +19,7 @@ import codenat
 from codenat.sources.location import Location
 from codenat.sources.text import decode
 from codenat.storage.cache import Cache
-from codenat.syntax.corpus import Corpus
+from codenat.syntax.corpus import Streams
 from codenat.syntax.stream import Kind, Stream
 
 PLACES = 800
@@ -32,7 +32,7 @@ def held_out(root: Path, suffix: str) -> list[Place]:
         n for n in snapshot.languages if n.endswith(suffix) and zlib.crc32(n.encode()) % 10 == 0
     )
     places = []
-    for path, stream in Corpus(snapshot, Cache()).load(sorted(paths))[0].items():
+    for path, stream in Streams(snapshot, Cache()).load(sorted(paths))[0].items():
         text = decode((root / path).read_bytes())
         places += [(path, text, stream, token) for token in range(len(stream))]
         (root / path).unlink()

@@ -39,7 +39,7 @@ def windows(original: list[int], edited: list[int]) -> list[list[int]]:
 def prepared(bugs: list[Json], repos: Path) -> Json:
     from codenat.sources.location import Location
     from codenat.sources.snapshot import texts
-    from codenat.syntax.corpus import Corpus
+    from codenat.syntax.corpus import Streams
     from codenat.syntax.lexer import lex
 
     location = Location.of([source_of(repos, bugs[0]["repo"])])
@@ -64,7 +64,7 @@ def prepared(bugs: list[Json], repos: Path) -> Json:
         families.add(language.family)
     snapshot = location.snapshot([""], bugs[len(bugs) // 2]["parent"])[0]
     paths = [path for path, each in snapshot.languages.items() if each.family in families]
-    corpus = [each.ids.tolist() for each in Corpus(snapshot, Cache()).load(paths)[0].values()]
+    corpus = [each.ids.tolist() for each in Streams(snapshot, Cache()).load(paths)[0].values()]
     counts = Counter(token for each in corpus for token in each)
     ranks = {token: rank for rank, (token, _) in enumerate(counts.most_common())}
 

@@ -13,19 +13,19 @@ from harness import finish
 
 from codenat.executors.progress import silent
 from codenat.search import finder, ranking
-from codenat.search.index import Entry, Index, IndexedFile
+from codenat.search.index import IndexedFile, IndexedSnippet, SnippetIndex
 from codenat.search.pairs import read_files
 from codenat.search.query import Query
 
 QUERIES = 300
 
 
-def hidden(source: Path) -> tuple[Index, dict[int, Entry]]:
+def hidden(source: Path) -> tuple[SnippetIndex, dict[int, IndexedSnippet]]:
     files = read_files([source], None, silent)
     pairs = [pair.entry for file in files for pair in file.pairs]
-    chosen, index = set(random.Random(0).sample(pairs, min(QUERIES, len(pairs)))), Index()
+    chosen, index = set(random.Random(0).sample(pairs, min(QUERIES, len(pairs)))), SnippetIndex()
 
-    def shown(entry: Entry) -> Entry:
+    def shown(entry: IndexedSnippet) -> IndexedSnippet:
         return ranking.without_documentation(entry) if entry in chosen else entry
 
     index.update([], (IndexedFile(each.path, "", [*map(shown, each.entries)]) for each in files))

@@ -38,7 +38,7 @@ def search(haystack: Array, needles: Array) -> Ints:
     return at
 
 
-class Index:
+class KeyIndex:
     """Like `find`, for 64-bit keys. Once enough has been looked up, it builds a hash table.
 
     That is several times as fast as a binary search, and does not slow down as the keys grow.

@@ -12,7 +12,7 @@ from codenat import lm
 from codenat.executors.progress import silent
 from codenat.lm.models import files
 from codenat.lm.models.bimodal import WORD, Derivation
-from codenat.lm.models.neural.bimodal import Grammar
+from codenat.lm.models.neural.bimodal import ProductionTable
 from codenat.lm.recipe import Recipe
 from codenat.search.pairs import query_ids, read_files
 from codenat.search.training import mean_reciprocal_rank, pairs_of, train_bimodal
@@ -77,7 +77,7 @@ def test_it_sums_to_one_is_seeded_and_survives_a_file(corpus, tmp_path):
 
 
 def test_the_noise_is_the_smoothed_grammar():
-    grammar = Grammar(np.array([5, 5, 5, 9, 9], np.uint64), np.array([1, 1, 1, 2, 4, 4]))
+    grammar = ProductionTable(np.array([5, 5, 5, 9, 9], np.uint64), np.array([1, 1, 1, 2, 4, 4]))
     assert grammar.probability == pytest.approx([1 / 7, 4 / 7, 2 / 7, 1 / 4, 3 / 4])
     drawn = grammar.sample(np.array([0, 4]), 20_000, np.random.default_rng(0))
     assert np.bincount(drawn.ravel()) / 20_000 == pytest.approx(grammar.probability, abs=0.01)

@@ -14,7 +14,7 @@ from support import write
 from codenat.semantics.answers import UNKNOWN, Absent
 from codenat.semantics.dependencies import Dependencies
 from codenat.semantics.files import Files
-from codenat.semantics.installed import Project
+from codenat.semantics.installed import Checkout
 from codenat.semantics.installed.python_pins import allows
 from codenat.semantics.installed.semver import fits
 from codenat.semantics.model import SemanticModel
@@ -22,7 +22,7 @@ from codenat.sources.settings import Settings
 from codenat.sources.snapshot import Snapshot
 from codenat.sources.trees import DiskTree
 from codenat.storage.cache import Cache
-from codenat.syntax.corpus import Corpus
+from codenat.syntax.corpus import Streams
 
 IGNORED = ("../", ".venv/", "venv/", "node_modules/", "ignored/")
 FOLDERS = {"GOMODCACHE": "go", "CARGO_HOME": "cargo", "CPATH": "include"}
@@ -44,9 +44,9 @@ def resolved(root, files):
     files = {path: text for path, text in files.items() if text is not None}
     write(root, files)
     tree = DiskTree(root, [n for n in files if not any(f"/{part}" in f"/{n}" for part in IGNORED)])
-    corpus, path = Corpus(Snapshot(tree, Settings()), Cache()), next(iter(files))
+    corpus, path = Streams(Snapshot(tree, Settings()), Cache()), next(iter(files))
     family = corpus.snapshot.languages[path].family
-    dependencies = Dependencies(Project(root, tree), family, corpus.cache)
+    dependencies = Dependencies(Checkout(root, tree), family, corpus.cache)
     readable = corpus.load(corpus.family(family))[0]
     model = SemanticModel(Files(corpus, family, readable, "test", dependencies))
     module = model.files.module(path)
@@ -488,7 +488,7 @@ def test_an_answer_is_outdated_by_whatever_it_rests_on(root, files, change):
     answer, dependencies = looked_up(root, files)
 
     def still_holds():
-        project = Project(root, DiskTree(root, dependencies._project.tree.paths))
+        project = Checkout(root, DiskTree(root, dependencies._project.tree.paths))
         return Dependencies(project, dependencies._family, Cache()).is_unchanged(
             dependencies.observed
         )

@@ -13,7 +13,7 @@ from support import BASKET, WITH_SLIP, baskets, write
 from codenat import Error
 from codenat.judge import causal
 from codenat.judge.causal import CausalModel
-from codenat.judge.questions import Edit, Question
+from codenat.judge.questions import Question, Rewrite
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def log_probability(model, text):
 def random_question(rng):
     before, text = WITH_SLIP[30 : (at := rng.randrange(30, 120))], WITH_SLIP[at : at + 14]
     spans = (sorted(rng.choices(range(len(text) + 1), k=2)) for _ in range(3))
-    edits = [Edit(*each, rng.choice(["", "x", " not ", "é😀", END, "cost"])) for each in spans]
+    edits = [Rewrite(*each, rng.choice(["", "x", " not ", "é😀", END, "cost"])) for each in spans]
     return Question("", before, text, edits)
 
 

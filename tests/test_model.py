@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import reference
 
-from codenat.arrays import Index, find, run_starts
+from codenat.arrays import KeyIndex, find, run_starts
 from codenat.ngram import grams
 from codenat.ngram.batch import Batch
 from codenat.ngram.cache_model import CachePredictions, by_document, surprisal
@@ -147,7 +147,7 @@ def test_whole_distributions_agree_with_single_candidates_when_files_have_change
 def test_an_index_finds_what_a_search_finds(size):
     rng = np.random.default_rng(size)
     haystack, needles = np.unique(rng.integers(9000, size=size)), rng.integers(-2, 9000, size=5000)
-    assert Index(haystack).find(needles).tolist() == find(haystack, needles).tolist()
+    assert KeyIndex(haystack).find(needles).tolist() == find(haystack, needles).tolist()
 
 
 def test_texts_too_large_to_pack_are_sorted_alike():

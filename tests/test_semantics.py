@@ -11,14 +11,14 @@ from codenat.sources.settings import Settings
 from codenat.sources.snapshot import Snapshot
 from codenat.sources.trees import folder_tree
 from codenat.storage.cache import Cache
-from codenat.syntax.corpus import Corpus
+from codenat.syntax.corpus import Streams
 
 
 def resolved(folder, files, name):
     """Return the path of the name's definition, "absent" or "unknown"."""
     write(folder, files)
     snapshot = Snapshot(folder_tree(folder, [""]), Settings())
-    corpus, path = Corpus(snapshot, Cache()), next(iter(files))
+    corpus, path = Streams(snapshot, Cache()), next(iter(files))
     family = snapshot.languages[path].family
     model = SemanticModel(Files(corpus, family, corpus.load(corpus.family(family))[0], "test"))
     module = model.files.module(path)

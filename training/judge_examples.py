@@ -19,7 +19,7 @@ from codenat.pipeline.scorer import Options
 from codenat.pipeline.scoring import score_families
 from codenat.sources.location import Location
 from codenat.storage.cache import Cache, digest
-from codenat.syntax.corpus import Corpus
+from codenat.syntax.corpus import Streams
 
 SHARES = {-3.5: 1, -5: 0.3, -float("inf"): 0.06}  # Of the lines above each suspicion.
 
@@ -35,7 +35,7 @@ def lines_of(bug: dict, repos: Path) -> Iterator[dict]:
     if path not in snapshot.languages:
         return
     options = Options(location.series(True), lowest=LOWEST)
-    corpus = Corpus(snapshot, Cache())
+    corpus = Streams(snapshot, Cache())
     for family in score_families(corpus, {path: None}, options, {}):
         if path not in family.files:
             continue

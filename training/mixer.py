@@ -16,7 +16,7 @@ from projects import samples, stretch
 from codenat.ngram.batch import Batch
 from codenat.ngram.cache_model import DIRECTIONS
 from codenat.ngram.expert_counts import gather
-from codenat.ngram.experts import Evidence
+from codenat.ngram.experts import ExpertCounts
 from codenat.ngram.mixer import fit_mixer, mix, weights_file
 from codenat.ngram.table import Counts
 
@@ -31,7 +31,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="where packages.py put the packages")
     rng, picker = random.Random(0), np.random.default_rng(0)
     members = Counter(package.family for package in packages())
-    found: dict[bool, list[Evidence]] = {backward: [] for backward in DIRECTIONS}
+    found: dict[bool, list[ExpertCounts]] = {backward: [] for backward in DIRECTIONS}
     for package, _, streams in samples(parser.parse_args().folder):
         for tokens, share in SIZES.items():
             documents = [stream.ids for stream in stretch(streams, tokens, rng).values()]
@@ -47,7 +47,7 @@ def main() -> None:
                 found[backward].append(gather(batch, backward).at(positions[:wanted]))
     for backward in DIRECTIONS:
         columns = zip(*found.pop(backward), strict=True)
-        evidence = Evidence(*(np.concatenate(column, axis=-1) for column in columns))
+        evidence = ExpertCounts(*(np.concatenate(column, axis=-1) for column in columns))
         mixer = fit_mixer(evidence, STEPS)
         mixer.save(weights_file(backward))
         print(weights_file(backward).name, f"{-np.log2(mix(mixer, evidence)).mean():.3f} bits")

@@ -11,7 +11,7 @@ from codenat.sources.settings import Settings
 from codenat.sources.snapshot import Snapshot
 from codenat.sources.trees import folder_tree
 from codenat.storage.cache import Cache
-from codenat.syntax.corpus import Corpus
+from codenat.syntax.corpus import Streams
 from codenat.syntax.stream import Stream
 
 # What packages ship besides their sources: builds, and test inputs that are wrong on purpose.
@@ -33,7 +33,7 @@ TOOLCHAINS = (
 
 class Sample(NamedTuple):
     package: Package
-    corpus: Corpus
+    corpus: Streams
     streams: dict[str, Stream]
 
 
@@ -43,7 +43,7 @@ def snapshot_of(folder: Path, package: Package) -> Snapshot:
 
 
 def load(folder: Path, package: Package) -> Sample:
-    corpus = Corpus(snapshot_of(folder, package), Cache())
+    corpus = Streams(snapshot_of(folder, package), Cache())
     return Sample(package, corpus, corpus.load(corpus.family(package.family))[0])
 
 

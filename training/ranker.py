@@ -20,12 +20,12 @@ from safetensors.numpy import load_file
 
 from codenat.arrays import Array, Floats, Ints, find, run_starts
 from codenat.completion.candidates import candidates
-from codenat.completion.code import Code, Mark, depths
+from codenat.completion.code import Mark, TypedCode, depths
 from codenat.completion.context import CompletionContext
 from codenat.completion.features import SYMBOLS, features_of
-from codenat.completion.index import Entry, Index
+from codenat.completion.index import CompletionIndex, LearnedFile
 from codenat.completion.ranking import WEIGHTS_FILE
-from codenat.completion.skeleton import Source
+from codenat.completion.skeleton import SkeletonSource
 from codenat.completion.tokens import matches
 from codenat.executors.cores import cores
 from codenat.ngram.network import Network
@@ -54,7 +54,7 @@ class Example(NamedTuple):
     names: tuple[str, ...]  # Of the features.
 
 
-def text_after(code: Code, token: int, rng: random.Random) -> Code:
+def text_after(code: TypedCode, token: int, rng: random.Random) -> TypedCode:
     """Leave out the rest of the file, of the line, or of the bracket; or only the token."""
     mode, later = rng.random(), code.at(slice(token + 1, None))
     line = int(np.append(later.margin >= 0, True).argmax())
@@ -69,16 +69,21 @@ def text_after(code: Code, token: int, rng: random.Random) -> Code:
 
 
 def examples_in(
-    index: Index, path: str, stream: Stream, tokens: list[int], context: partial, rng: random.Random
+    index: CompletionIndex,
+    path: str,
+    stream: Stream,
+    tokens: list[int],
+    context: partial,
+    rng: random.Random,
 ) -> Iterator[Example]:
     text = index.files.text(path) + "\n"
-    view, code = index.view(path), Code.of(stream, context.keywords["language"])
+    view, code = index.view(path), TypedCode.of(stream, context.keywords["language"])
     words = dict(zip(stream.word_ids.tolist(), stream.words, strict=True))
     names: tuple[str, ...] = ()
     for token in tokens:
         before, after = code.at(slice(token)), text_after(code, token, rng)
         starts = stream.start[:token], stream.start[len(stream) - len(after.ids) :]
-        source = Source(text, starts[0], int(stream.start[token]), starts[1])
+        source = SkeletonSource(text, starts[0], int(stream.start[token]), starts[1])
         margin = int(code.margin[token])
         here = context(view, words=words, before=before, margin=margin, after=after, source=source)
         typed, allowed = "", None
@@ -106,11 +111,11 @@ def examples_of(folder: Path, package: Package) -> list[Example]:
     found: list[Example] = []
     for size, share in SIZES.items():
         streams, spoken = stretch(every, size, rng), corpus.snapshot.languages
-        entries = {path: Entry.of(path, each, spoken[path]) for path, each in streams.items()}
+        entries = {path: LearnedFile.of(path, each, spoken[path]) for path, each in streams.items()}
         stats = RepositoryStats(family).changed(list(streams.values()))
         files = Files(corpus, package.family, streams, f"{package.name} {size}")
         files.prepare()
-        index = Index(family, stats, entries, None, files)
+        index = CompletionIndex(family, stats, entries, None, files)
         index.prior = Prior(**load_file(folder / f"{package.name}.prior"))
         paths = [path for path, each in streams.items() if 0 < len(each) <= LONGEST_FILE]
         if paths := rng.sample(paths, min(len(paths), MOST_FILES)):

@@ -24,7 +24,7 @@ from torch.nn import functional
 
 from codenat.executors.cores import cores
 from codenat.search.files import read_snippets
-from codenat.search.index import Entry
+from codenat.search.index import IndexedSnippet
 from codenat.search.terms import telling_terms
 from codenat.search.vectors import BUCKETS, WEIGHTS_FILE, pieces_of
 
@@ -44,7 +44,7 @@ class Documented(NamedTuple):
 def documented_in(folder: Path, package: Package) -> list[Documented]:
     snapshot, found = snapshot_of(folder, package), {}
     for path, snippets, _ in read_snippets(snapshot, snapshot.languages):
-        for entry in (Entry.of(path, each) for each in snippets if each.doc):
+        for entry in (IndexedSnippet.of(path, each) for each in snippets if each.doc):
             summary, name = (
                 telling_terms(entry.summary),
                 entry.name_terms.split(),

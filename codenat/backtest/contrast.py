@@ -18,13 +18,13 @@ from codenat.sources.git import Repository
 from codenat.sources.settings import Settings
 from codenat.sources.snapshot import Snapshot
 from codenat.sources.trees import GitTree
-from codenat.syntax.corpus import Corpus
+from codenat.syntax.corpus import Streams
 
 SIZES = {"1": (1, 1), "2-3": (2, 3), "4-10": (4, 10), "11-30": (11, 30), "all": (1, 30)}
 _FEWEST_LINES = 10
 
 
-class Pair(NamedTuple):
+class FixedLine(NamedTuple):
     size: int  # Lines that the fix removed from the file.
     buggy: Floats
     fixed: Floats
@@ -45,7 +45,7 @@ class Contrast:
 
 def score_pairs(
     repository: Repository, analysis: Analysis, traced: Sequence[Traced]
-) -> Iterator[Pair]:
+) -> Iterator[FixedLine]:
     """Score each file before and after its fix, by the snapshot's model without that file."""
     entries = [
         ("100644", blob, f"{number}/{side}/{each.path}")
@@ -53,9 +53,9 @@ def score_pairs(
         for side, blob in enumerate(each.fix.change.blobs or ())
     ]
     versions = Snapshot(GitTree(repository, entries), Settings(include=("*",)))
-    streams, _ = Corpus(versions, analysis.corpus.cache).load(versions.languages)
+    streams, _ = Streams(versions, analysis.corpus.cache).load(versions.languages)
 
-    def pair(number: int) -> Pair | None:
+    def pair(number: int) -> FixedLine | None:
         each = traced[number]
         both = [
             stream for side in (0, 1) if (stream := streams.get(f"{number}/{side}/{each.path}"))
@@ -68,7 +68,7 @@ def score_pairs(
         before, after = map(
             Scored, both, by_document(batch, score(batch, both, family.interpolation))
         )
-        return Pair(
+        return FixedLine(
             len(each.fix.removed),
             before.entropy[np.isin(before.numbers, list(each.lines))],
             after.entropy[np.isin(after.numbers, each.fix.added)],
@@ -84,7 +84,7 @@ def cohens_d(first: Floats, second: Floats) -> float:
     return float((first.mean() - second.mean()) / np.sqrt(pooled)) if pooled else 0.0
 
 
-def contrasts(pairs: Sequence[Pair], other: Floats) -> Iterator[Contrast]:
+def contrasts(pairs: Sequence[FixedLine], other: Floats) -> Iterator[Contrast]:
     """Sizes with too few lines are left out."""
     for name, (least, most) in SIZES.items():
         chosen = [pair for pair in pairs if least <= pair.size <= most]

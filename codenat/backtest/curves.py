@@ -16,7 +16,7 @@ _RESAMPLES = 1000
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Interval:
     """With its 95% bootstrap interval over bugs."""
 
     value: float
@@ -25,15 +25,15 @@ class Estimate:
 
 
 @dataclass(frozen=True)
-class Scorer:
+class Credit:
     """Partial credit counts the share of a bug's lines found. Full credit needs only one."""
 
     name: str
-    aucec_5_partial: Estimate
-    aucec_5_full: Estimate
-    aucec_20_partial: Estimate
-    aucec_20_full: Estimate
-    recall_5_tokens: Estimate
+    aucec_5_partial: Interval
+    aucec_5_full: Interval
+    aucec_20_partial: Interval
+    aucec_20_full: Interval
+    recall_5_tokens: Interval
     curve: list[float]  # Partial credit, at each 0.25% of lines from 0 to 20%.
 
 
@@ -64,12 +64,12 @@ def costs(
     return found
 
 
-def estimate(values: Floats) -> Estimate:
+def estimate(values: Floats) -> Interval:
     """The same seed resamples the same bugs for every scorer."""
     rng = np.random.default_rng(0)
     means = [values[rng.integers(len(values), size=len(values))].mean() for _ in range(_RESAMPLES)]
     low, high = np.percentile(means, [2.5, 97.5])
-    return Estimate(*(round(float(each), 6) for each in (values.mean(), low, high)))
+    return Interval(*(round(float(each), 6) for each in (values.mean(), low, high)))
 
 
 def areas_by_bug(reached: Sequence[Floats], budget: float) -> Floats:
@@ -77,7 +77,7 @@ def areas_by_bug(reached: Sequence[Floats], budget: float) -> Floats:
     return np.array([np.maximum(budget - cost, 0).mean() for cost in reached])
 
 
-def judge(name: str, bugs: Sequence[Costs]) -> Scorer:
+def judge(name: str, bugs: Sequence[Costs]) -> Credit:
     """Every bug weighs the same."""
     areas = [
         estimate(areas_by_bug(reached, budget))
@@ -88,4 +88,4 @@ def judge(name: str, bugs: Sequence[Costs]) -> Scorer:
     curve = np.mean(
         [(bug.lines.reshape(-1, 1) <= CURVE_COSTS).mean(axis=0) for bug in bugs], axis=0
     )
-    return Scorer(name, areas[0], areas[1], areas[2], areas[3], recall, curve.round(4).tolist())
+    return Credit(name, areas[0], areas[1], areas[2], areas[3], recall, curve.round(4).tolist())

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from codenat.arrays import Array, Floats, Ints
-from codenat.backtest.contrast import Contrast, Pair, contrasts, score_pairs
-from codenat.backtest.curves import BUDGETS, Costs, Scorer, areas_by_bug, costs, judge
+from codenat.backtest.contrast import Contrast, FixedLine, contrasts, score_pairs
+from codenat.backtest.curves import BUDGETS, Costs, Credit, areas_by_bug, costs, judge
 from codenat.backtest.periods import Labeller, Period, Traced, most_fixes, periods
 from codenat.backtest.verdict import Verdict, verdict_of
 from codenat.executors.cores import in_threads
@@ -26,7 +26,7 @@ from codenat.sources.location import Location
 from codenat.sources.snapshot import Snapshot, covered
 from codenat.sources.trees import revision_tree
 from codenat.storage.cache import Cache
-from codenat.syntax.corpus import Corpus
+from codenat.syntax.corpus import Streams
 from codenat.wording import counted, date
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class BuggyLine:
 
 
 @dataclass(frozen=True)
-class Trial:
+class RankedSnapshot:
     commit: str
     date: str
     lines: int
@@ -59,8 +59,8 @@ class Backtest:
 
     days: int
     bugs: int
-    snapshots: list[Trial]
-    scorers: list[Scorer]
+    snapshots: list[RankedSnapshot]
+    scorers: list[Credit]
     entropy: list[Contrast]
     warnings: list[str]
     verdict: Verdict | None = None
@@ -127,9 +127,9 @@ def backtest(
     # One period more, where there is one, only teaches the first its types' bug rates.
     chosen = periods(repository, head, days, most + 1) if head else []
     cache, rates, rng = Cache(), TypeRates(), np.random.default_rng(0)
-    trials: list[Trial] = []
+    trials: list[RankedSnapshot] = []
     reached: dict[str, list[Costs]] = defaultdict(list)
-    pairs: list[Pair] = []
+    pairs: list[FixedLine] = []
     warnings: list[str] = []
     clean = [np.zeros(0)]
 
@@ -148,7 +148,7 @@ def backtest(
         shipped = [path for path in covered(parts, traceable) if not is_test(path)]
         past = read_past(repository, snapshot, period.snapshot, cache, staged)
         analysis = Analysis.of(
-            Corpus(snapshot, cache, staged), shipped, Options(location.series(True), saved), past
+            Streams(snapshot, cache, staged), shipped, Options(location.series(True), saved), past
         )
         warnings += [f"at {date(period.time)}, {each}" for each in analysis.warnings]
         analysis = analysis.with_files(dict(analysis.files))  # Each is looked at several times.
@@ -181,7 +181,7 @@ def backtest(
             ]
             origins = list(_with_origins(labeller.tracer, period, lines))
             trials.append(
-                Trial(period.snapshot, date(period.time), len(places), len(bugs), origins)
+                RankedSnapshot(period.snapshot, date(period.time), len(places), len(bugs), origins)
             )
         rates.learn(types, buggy)
 

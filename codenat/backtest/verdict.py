@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from codenat.arrays import Floats
-from codenat.backtest.curves import BUDGETS, CHANCE, Estimate
+from codenat.backtest.curves import BUDGETS, CHANCE, Interval
 
 Outcome = Literal["better", "worse", "unclear"]
 
@@ -34,12 +34,12 @@ class Verdict:
     """Of risk, on the area in the first 5% of lines with partial credit."""
 
     baseline: str  # The other scorer with the largest area.
-    difference: Estimate  # Risk's area less the best baseline's.
+    difference: Interval  # Risk's area less the best baseline's.
     outcome: Outcome
     message: str
 
 
-def lead_of(risk: Floats, baselines: Floats) -> Estimate:
+def lead_of(risk: Floats, baselines: Floats) -> Interval:
     """Return risk's mean area less the best baseline's. Shapes: (bugs,) and (baselines, bugs).
 
     The baseline that is best on these bugs may not be the best in truth, so each end is the
@@ -57,7 +57,7 @@ def lead_of(risk: Floats, baselines: Floats) -> Estimate:
     means = [padded[:, rng.integers(size, size=size)].mean(axis=1) for _ in range(_RESAMPLES)]
     low, high = np.quantile(means, [_TAIL, 1 - _TAIL / len(baselines)], axis=0).min(axis=1)
     value = differences.mean(axis=1).min()
-    return Estimate(*(round(float(each), 6) for each in (value, low, high)))
+    return Interval(*(round(float(each), 6) for each in (value, low, high)))
 
 
 def verdict_of(areas: Mapping[str, Floats]) -> Verdict:

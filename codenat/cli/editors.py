@@ -85,7 +85,7 @@ def lsp(model: Path | None, judge: str | None, client: int | None) -> None:
 
     Example: codenat lsp
     """
-    from codenat.server.features import Features
+    from codenat.server.features import Handlers
     from codenat.server.lifetime import exit_with, is_running
 
     if model:
@@ -98,5 +98,5 @@ def lsp(model: Path | None, judge: str | None, client: int | None) -> None:
         exit_with(client)
     elif client:  # As in a container, which does not see the editor's processes.
         warn([f"there is no process {client} here: the server ends when its input does"])
-    was_shut_down = Features(model, judge).serve(sys.stdin.buffer, sys.stdout.buffer)
+    was_shut_down = Handlers(model, judge).serve(sys.stdin.buffer, sys.stdout.buffer)
     os._exit(0 if was_shut_down else 1)  # Indexing is not waited for: it loses nothing.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.arrays import Floats, Hashes, Index, Ints, distinct, find
+from codenat.arrays import Floats, Hashes, Ints, KeyIndex, distinct, find
 from codenat.completion.code import Mark, marks_of
 from codenat.completion.context import CompletionContext
 from codenat.completion.outline import Zone
@@ -16,7 +16,7 @@ _LIKELY_TOKENS, _SPELLED = 12, 40
 _FOLLOWERS, _RECENT, _LOCAL, _UNUSED, _RELATED, _LATER, _OFFERED = 32, 16, 32, 20, 6, 16, 32
 
 
-class Candidates(NamedTuple):
+class CandidateTokens(NamedTuple):
     ids: Hashes  # Ascending.
     spellings: list[str]
     mark: Ints
@@ -63,7 +63,7 @@ def _nearby_names(context: CompletionContext) -> Hashes:
 
 def candidates(
     context: CompletionContext, allowed: Hashes | None = None, most: int = 0
-) -> Candidates:
+) -> CandidateTokens:
     """Choose among all tokens, or the `allowed` ones, which ascend. Keep at least `most` words."""
     position, view, most = context.position, context.view, max(most, LIKELY_WORDS)
     nearby, pool = _nearby_names(context), allowed
@@ -75,7 +75,7 @@ def candidates(
         pool = distinct(
             np.concatenate([position.read, nearby, offered, common, *related, *likeliest])
         )
-    column = Index(pool).find(position.ids)
+    column = KeyIndex(pool).find(position.ids)
     hits = position.hits(pool, column)
     probability = position.unit @ hits
     is_known = has_occurred(hits) | (find(view.index.keywords, pool) >= 0)
@@ -104,7 +104,7 @@ def candidates(
     renumbered = np.full(len(pool) + 1, -1)
     renumbered[rows] = np.arange(len(rows))
     spellings = list(map(context.spelling, pool[rows].tolist()))
-    return Candidates(
+    return CandidateTokens(
         pool[rows],
         spellings,
         marks_of(spellings, context.language),

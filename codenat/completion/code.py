@@ -114,7 +114,7 @@ def shapes(ids: Hashes, mark: Ints) -> Hashes:
     return np.where(is_open, mark.astype(np.uint64) + np.uint64(1), ids)
 
 
-class Code(NamedTuple):
+class TypedCode(NamedTuple):
     ids: Hashes
     mark: Ints
     margin: Ints  # The column of a line's first token, and -1 for any other.
@@ -129,11 +129,11 @@ class Code(NamedTuple):
         marks: Bools = (self.ids == _ids_of(*spellings)[:, None]).any(axis=0)
         return marks
 
-    def at(self, tokens: slice | Ints) -> "Code":
-        return Code(self.ids[tokens], self.mark[tokens], self.margin[tokens])
+    def at(self, tokens: slice | Ints) -> "TypedCode":
+        return TypedCode(self.ids[tokens], self.mark[tokens], self.margin[tokens])
 
-    def plus(self, key: int, mark: int, margin: int) -> "Code":
-        return Code(
+    def plus(self, key: int, mark: int, margin: int) -> "TypedCode":
+        return TypedCode(
             np.append(self.ids, np.uint64(key)),
             np.append(self.mark, np.uint8(mark)),
             np.append(self.margin, margin),

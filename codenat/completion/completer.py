@@ -9,7 +9,7 @@ import numpy as np
 from codenat.completion.code import ids_of
 from codenat.completion.context import CompletionContext
 from codenat.completion.cursor import Cursor, around, cursor_at
-from codenat.completion.index import View
+from codenat.completion.index import BufferView
 from codenat.completion.indexes import Indexes
 from codenat.completion.lines import complete_line
 from codenat.completion.ranking import predict
@@ -29,7 +29,7 @@ _EXPECTED = 3
 @dataclass
 class _Open:
     buffer: Buffer
-    view: View
+    view: BufferView
 
 
 class Completer:

@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from codenat.arrays import Hashes, Ints
-from codenat.completion.code import Code, Mark, ids_of, mark_of
-from codenat.completion.index import View
+from codenat.completion.code import Mark, TypedCode, ids_of, mark_of
+from codenat.completion.index import BufferView
 from codenat.completion.outline import Outline
 from codenat.completion.relations import Relation, places_of
 from codenat.completion.resolving import offer_at
-from codenat.completion.skeleton import Purpose, Source, skeleton
+from codenat.completion.skeleton import Purpose, SkeletonSource, skeleton
 from codenat.ngram.position import Position, positions_after
 from codenat.semantics.offers import Offer
 from codenat.sources.languages import Language, keywords_of
@@ -24,13 +24,13 @@ _COMMA = token_id(",")
 
 @dataclass(frozen=True, eq=False)
 class CompletionContext:
-    view: View
+    view: BufferView
     language: Language
     words: Mapping[int, str]  # The buffer's spellings.
-    before: Code
-    margin: int  # The cursor's, as `Code` has it.
-    after: Code
-    source: Source
+    before: TypedCode
+    margin: int  # The cursor's, as `TypedCode` has it.
+    after: TypedCode
+    source: SkeletonSource
 
     def spelling(self, key: int) -> str:
         known = self.words.get(key) or self.view.index.lexicon.words.get(key)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Ints, run_starts
-from codenat.completion.code import Code, Mark, ids_of, mark_of, marks_of
-from codenat.completion.skeleton import Source
+from codenat.completion.code import Mark, TypedCode, ids_of, mark_of, marks_of
+from codenat.completion.skeleton import SkeletonSource
 from codenat.syntax.brackets import CLOSER_OF
 from codenat.syntax.buffer import END, KIND, QUOTES, START, Buffer
 from codenat.syntax.grammar import grammar
@@ -27,11 +27,11 @@ class Cursor(NamedTuple):
     typed: str  # That token, up to the cursor,
     remainder: str  # and from there on.
     words: dict[int, str]
-    before: Code
+    before: TypedCode
     spans: Ints  # (2, tokens): where those of `before` start and end.
     margin: int
-    after: Code
-    source: Source
+    after: TypedCode
+    source: SkeletonSource
 
 
 def is_whole_string(spelling: str) -> bool:
@@ -148,7 +148,7 @@ def around(buffer: Buffer, first: int, stop: int, offset: int, spelling: str = _
         margin, start, end = (np.insert(each, at, -1) for each in (margin, start, end))
         first += int(at.searchsorted(first, "right"))
     ids = ids_of(words)
-    code = Code(ids[word], marks_of(words, language)[word], margin)
+    code = TypedCode(ids[word], marks_of(words, language)[word], margin)
     return Cursor(
         offset,
         "",
@@ -158,5 +158,5 @@ def around(buffer: Buffer, first: int, stop: int, offset: int, spelling: str = _
         np.array([start[:first], end[:first]]),
         int(margin[first]),
         code.at(slice(first + 1, None)),
-        Source(buffer.text, start[:first], offset, start[first + 1 :]),
+        SkeletonSource(buffer.text, start[:first], offset, start[first + 1 :]),
     )

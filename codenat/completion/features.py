@@ -9,7 +9,7 @@ import numpy as np
 
 from codenat.arrays import Array, Floats, Hashes, Ints, combine, find
 from codenat.completion import name_features
-from codenat.completion.candidates import Candidates
+from codenat.completion.candidates import CandidateTokens
 from codenat.completion.code import Mark, ids_of, shapes
 from codenat.completion.context import CompletionContext
 from codenat.completion.outline import ZONES, Zone
@@ -73,7 +73,7 @@ def _latest(column: Ints, tokens: Ints, size: int) -> Ints:
     return latest[:-1]
 
 
-def _counted(context: CompletionContext, found: Candidates) -> Iterator[Rows]:
+def _counted(context: CompletionContext, found: CandidateTokens) -> Iterator[Rows]:
     totals = context.position.statistics[:UNIFORM, None]
     yield _names("hits", *EXPERT_NAMES[:UNIFORM]), _scaled(found.hits[:UNIFORM])
     shares = found.hits[1:UNIFORM] / np.maximum(totals[1:], 1)
@@ -88,7 +88,7 @@ def _counted(context: CompletionContext, found: Candidates) -> Iterator[Rows]:
         yield _names(relation, "files", "share"), np.array([_scaled(own), np.sqrt(share)])
 
 
-def _placed(context: CompletionContext, found: Candidates, shape: Hashes) -> Iterator[Rows]:
+def _placed(context: CompletionContext, found: CandidateTokens, shape: Hashes) -> Iterator[Rows]:
     """Where a candidate stands before the cursor. A member and a plain name count apart."""
     outline, column, size, cursor = context.outline, found.column, len(found.ids), context.cursor
     tokens = np.flatnonzero(column >= 0)
@@ -141,7 +141,7 @@ def _placed(context: CompletionContext, found: Candidates, shape: Hashes) -> Ite
     yield ("recency_rank",), _scaled(len(ranked) - ranked.searchsorted(latest))
 
 
-def _later(context: CompletionContext, found: Candidates) -> Iterator[Rows]:
+def _later(context: CompletionContext, found: CandidateTokens) -> Iterator[Rows]:
     """What the text after the cursor says."""
     after, size = context.after.ids, len(found.ids)
     if not len(after):
@@ -168,7 +168,7 @@ def _later(context: CompletionContext, found: Candidates) -> Iterator[Rows]:
     yield _names("later", *_LATER), np.vstack(rows)
 
 
-def _spelled(context: CompletionContext, found: Candidates, words: Words) -> Iterator[Rows]:
+def _spelled(context: CompletionContext, found: CandidateTokens, words: Words) -> Iterator[Rows]:
     """How much of a candidate's spelling is at hand."""
     ids, is_name = context.before.ids, found.mark < Mark.KEYWORD
     form = np.array([_scaled(words.length), words.parts / 4, words.underscored])
@@ -223,7 +223,7 @@ def _situation(context: CompletionContext, typed: int) -> Rows:
     return _names("cursor", *counts, *facts), values[:, None]
 
 
-def _symbols(context: CompletionContext, found: Candidates, shape: Hashes) -> Hashes:
+def _symbols(context: CompletionContext, found: CandidateTokens, shape: Hashes) -> Hashes:
     """Pair the kind of each candidate with the keywords and symbols around the cursor."""
     outline, cursor = context.outline, context.cursor
     own = np.append(shapes(found.ids, found.mark), ids_of(["<other>"]))
@@ -263,7 +263,7 @@ def _symbols(context: CompletionContext, found: Candidates, shape: Hashes) -> Ha
     return combine(np.arange(len(pairs))[:, None], *rows)
 
 
-def features_of(context: CompletionContext, found: Candidates, typed: int) -> Features:
+def features_of(context: CompletionContext, found: CandidateTokens, typed: int) -> Features:
     """`typed` is how many characters of the token are there."""
     code = context.outline.code
     shape, words = shapes(code.ids, code.mark), Words(found.spellings, found.ids)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Hashes
-from codenat.completion.code import Code, ids_of, keywords
-from codenat.completion.matching import Lexicon
+from codenat.completion.code import TypedCode, ids_of, keywords
+from codenat.completion.matching import SortedSpellings
 from codenat.completion.relations import Relations, pairs_of
 from codenat.completion.spacing import Gaps, gaps_of
 from codenat.completion.weighted_model import WeightedModel
@@ -20,7 +20,7 @@ from codenat.sources.languages import Language
 from codenat.syntax.stream import Stream
 
 
-class Entry(NamedTuple):
+class LearnedFile(NamedTuple):
     """What is kept of a file until it changes."""
 
     ids: Hashes
@@ -28,8 +28,8 @@ class Entry(NamedTuple):
     gaps: Gaps
 
     @classmethod
-    def of(cls, path: str, stream: Stream, language: Language) -> "Entry":
-        code = Code.of(stream, language)
+    def of(cls, path: str, stream: Stream, language: Language) -> "LearnedFile":
+        code = TypedCode.of(stream, language)
         return cls(
             code.ids,
             pairs_of(path, stream, code, language),
@@ -37,12 +37,12 @@ class Entry(NamedTuple):
         )
 
 
-class Index:
+class CompletionIndex:
     def __init__(
         self,
         language: Language,
         stats: RepositoryStats,
-        entries: Mapping[str, Entry],
+        entries: Mapping[str, LearnedFile],
         saved_model: WeightedModel | None = None,
         files: Files | None = None,
     ) -> None:
@@ -54,25 +54,27 @@ class Index:
         spelled = sorted(keywords(language))
         self.keywords = np.sort(ids := ids_of(spelled))
         words = stats.words() | dict(zip(ids.tolist(), spelled, strict=True))
-        self.lexicon = Lexicon(
+        self.lexicon = SortedSpellings(
             {**saved_model.model.vocabulary.words, **words} if saved_model else words
         )
         ids = np.sort(np.fromiter(words, np.uint64))
         self.commonest: Hashes = ids[np.argsort(-stats.frequency(ids), kind="stable")]
 
-    def view(self, path: str) -> "View":
+    def view(self, path: str) -> "BufferView":
         if path not in self.entries:
-            return View(self, path, self._counts, -1, (self.gaps,))
+            return BufferView(self, path, self._counts, -1, (self.gaps,))
         ids, _, gaps = self.entries[path]
         counts, number = self._counts.changed([], [ids]), list(self.entries).index(path)
-        return View(self, path, counts, number, (self.gaps, gaps._replace(counts=-gaps.counts)))
+        return BufferView(
+            self, path, counts, number, (self.gaps, gaps._replace(counts=-gaps.counts))
+        )
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class BufferView:
     """An index with the stored version of one file left out."""
 
-    index: Index
+    index: CompletionIndex
     path: str
     counts: Counts
     file: int  # Its number in the relations.

@@ -5,7 +5,7 @@ import time
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
-from codenat.completion.index import Entry, Index
+from codenat.completion.index import CompletionIndex, LearnedFile
 from codenat.completion.weighted_model import WeightedModel
 from codenat.executors.progress import Progress
 from codenat.ngram.stats import RepositoryStats
@@ -18,7 +18,7 @@ from codenat.sources.location import Location
 from codenat.sources.refresh import Watcher, changes
 from codenat.sources.snapshot import Snapshot
 from codenat.storage.cache import Cache
-from codenat.syntax.corpus import Corpus
+from codenat.syntax.corpus import Streams
 
 if TYPE_CHECKING:
     from codenat.lm.models.files import Saved
@@ -32,8 +32,8 @@ class Indexes:
 
     def __init__(self, location: Location, saved: "Saved | None", dependencies: bool) -> None:
         self._location, self._saved, self._dependencies = location, saved, dependencies
-        self._built: dict[str, Index] = {}
-        self._blank: dict[str, Index] = {}
+        self._built: dict[str, CompletionIndex] = {}
+        self._blank: dict[str, CompletionIndex] = {}
         self._keys: dict[str, dict[str, object]] = {}  # By family and path: the stream's.
         self._watcher, self._next_look = Watcher(location), 0.0
         self._lock = threading.Lock()
@@ -41,11 +41,11 @@ class Indexes:
     def __contains__(self, family: str) -> bool:
         return family in self._built
 
-    def __getitem__(self, family: str) -> Index:
+    def __getitem__(self, family: str) -> CompletionIndex:
         """Until a family is learned, its index knows the keywords alone."""
         if family not in self._built and family not in self._blank:
             language = languages()[family]
-            self._blank[family] = Index(language, RepositoryStats(language), {})
+            self._blank[family] = CompletionIndex(language, RepositoryStats(language), {})
         return self._built.get(family) or self._blank[family]
 
     def is_stale(self, but_for: str = "") -> bool:
@@ -67,7 +67,7 @@ class Indexes:
                 return [path for path, each in snapshot.languages.items() if each.family in wanted]
 
             with self._watcher.refresh(watched) as snapshot:
-                corpus = Corpus(snapshot, Cache(), progress)
+                corpus = Streams(snapshot, Cache(), progress)
                 for family in wanted:
                     keys: dict[str, object] = {
                         path: corpus.key(path) for path in corpus.family(family)
@@ -79,19 +79,21 @@ class Indexes:
             corpus.cache.trim()
             return self._built != before
 
-    def _index(self, corpus: Corpus, family: str, dropped: Collection[str]) -> Index:
+    def _index(self, corpus: Streams, family: str, dropped: Collection[str]) -> CompletionIndex:
         stats, old = learn(corpus, family, self._location.series(False)), self[family].entries
         entries = {path: old[path] for path in stats.lengths if path in old and path not in dropped}
         streams, _ = corpus.load(path for path in stats.lengths if path not in entries)
         for done, (path, stream) in enumerate(streams.items(), 1):
-            entries[path] = Entry.of(path, stream, corpus.snapshot.languages[path])
+            entries[path] = LearnedFile.of(path, stream, corpus.snapshot.languages[path])
             corpus.progress("Indexing", done, len(streams))
         saved_model = self[family].saved_model or self._weighted_model(corpus, family, stats)
-        return Index(languages()[family], stats, entries, saved_model, self._files(corpus, stats))
+        return CompletionIndex(
+            languages()[family], stats, entries, saved_model, self._files(corpus, stats)
+        )
 
-    def _files(self, corpus: Corpus, stats: RepositoryStats) -> Files:
+    def _files(self, corpus: Streams, stats: RepositoryStats) -> Files:
         """They get a corpus of their own, which keeps only the streams that a cursor leads to."""
-        corpus = Corpus(corpus.snapshot, corpus.cache)
+        corpus = Streams(corpus.snapshot, corpus.cache)
         family, series = stats.language.family, self._location.series(False)
         project = installed.project_of(self._location.root, corpus.snapshot, self._dependencies)
         dependencies = Dependencies(project, family, corpus.cache) if project else None
@@ -101,7 +103,7 @@ class Indexes:
         return files
 
     def _weighted_model(
-        self, corpus: Corpus, family: str, stats: RepositoryStats
+        self, corpus: Streams, family: str, stats: RepositoryStats
     ) -> WeightedModel | None:
         if not self._saved or family not in (self._saved.origin.families or [family]):
             return None

@@ -34,7 +34,7 @@ def is_abbreviation(typed: str, spelling: str) -> bool:
     return bool(letters) and len(letters) in spelled
 
 
-class Lexicon:
+class SortedSpellings:
     def __init__(self, words: Mapping[int, str]) -> None:
         self.words = words
         self._sorted = sorted(words.values(), key=_folded)

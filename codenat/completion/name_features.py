@@ -3,7 +3,7 @@
 import numpy as np
 
 from codenat.arrays import Array, find
-from codenat.completion.candidates import Candidates
+from codenat.completion.candidates import CandidateTokens
 from codenat.completion.code import Mark
 from codenat.completion.context import CompletionContext
 from codenat.ngram.facts import Fact
@@ -20,7 +20,7 @@ def _share(words: Words, text: str) -> Array:
     return share
 
 
-def resolved(context: CompletionContext, found: Candidates, words: Words) -> dict[str, Array]:
+def resolved(context: CompletionContext, found: CandidateTokens, words: Words) -> dict[str, Array]:
     offer, spellings, is_name = context.offer, found.spellings, found.mark < Mark.KEYWORD
     members, own = (offer.members, offer.own_members) if offer else ((), ())
     builtins = standard_globals(context.language.family).names()
@@ -42,7 +42,7 @@ def resolved(context: CompletionContext, found: Candidates, words: Words) -> dic
     }
 
 
-def in_prior(context: CompletionContext, found: Candidates, words: Words) -> dict[str, Array]:
+def in_prior(context: CompletionContext, found: CandidateTokens, words: Words) -> dict[str, Array]:
     """Return counts."""
     ids, callee = context.position.ids, context.callee
     last = ids[-1:], ids[max(len(ids) - 2, 0) :][:1]

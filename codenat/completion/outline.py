@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from codenat.arrays import Bools, Hashes, Ints, gaps
-from codenat.completion.code import Code, Mark, opens
+from codenat.completion.code import Mark, TypedCode, opens
 from codenat.sources.languages import Semantics
 from codenat.syntax.brackets import enclosing
 
@@ -30,7 +30,7 @@ ZONES = max(Zone) + 1
 
 
 class Outline:
-    def __init__(self, code: Code, semantics: Semantics) -> None:
+    def __init__(self, code: TypedCode, semantics: Semantics) -> None:
         self.code, self._semantics = code, semantics
         mark = code.mark
         self.is_name: Bools = mark < Mark.KEYWORD

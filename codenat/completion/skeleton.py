@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Bools, Ints
-from codenat.completion.code import Code, Mark, depths
+from codenat.completion.code import Mark, TypedCode, depths
 from codenat.completion.outline import Outline
 from codenat.completion.statements import Cut, Statements, unrelated
 from codenat.sources.languages import Language, keywords_of
@@ -28,7 +28,7 @@ class Purpose(Enum):
     ARGUMENT = auto()
 
 
-class Source(NamedTuple):
+class SkeletonSource(NamedTuple):
     """The text around a cursor. A layout token may start anywhere."""
 
     text: str
@@ -39,9 +39,9 @@ class Source(NamedTuple):
 
 
 def skeleton(
-    source: Source,
+    source: SkeletonSource,
     outline: Outline,
-    after: Code,
+    after: TypedCode,
     language: Language,
     spellings: Mapping[int, str],
     purpose: Purpose = Purpose.BARE_NAME,
@@ -69,12 +69,14 @@ def skeleton(
     return "".join((head, STAND_IN, closers, *kept(resumed, len(text)))), len(head)
 
 
-def _statements(source: Source, outline: Outline, after: Code, language: Language) -> Statements:
+def _statements(
+    source: SkeletonSource, outline: Outline, after: TypedCode, language: Language
+) -> Statements:
     before, later = outline.code, np.zeros(0, int)
     if len(after.ids):
         goes_on = after.margin[0] < 0 or after.mark[0] == Mark.CLOSER
         later = Outline(after, language.semantics).statements[int(goes_on) :]
-    code = Code._make(map(np.concatenate, zip(before, after, strict=True)))
+    code = TypedCode._make(map(np.concatenate, zip(before, after, strict=True)))
     first = np.append(outline.statements, len(before.ids) + later)
     written = np.full(len(before.ids) - len(source.before), source.cursor)
     offset = np.concatenate((source.before, written, source.after))
@@ -122,7 +124,7 @@ def _defines_members(statements: Statements, language: Language) -> Bools:
 
 
 def _closers(
-    outline: Outline, after: Code, language: Language, spellings: Mapping[int, str]
+    outline: Outline, after: TypedCode, language: Language, spellings: Mapping[int, str]
 ) -> str:
     """End the statement, and close the brackets around it that the text after it leaves open."""
     code, words, layout = outline.code, keywords_of(language.family), language.layout

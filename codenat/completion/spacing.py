@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Floats, Hashes, Ints, combine, find
-from codenat.completion.code import Code, Mark, opens, shapes
+from codenat.completion.code import Mark, TypedCode, opens, shapes
 from codenat.syntax.brackets import enclosing
 
 JOINED, SPACED, BROKEN = range(3)
@@ -14,7 +14,7 @@ _UNINFORMED = np.array([0.45, 0.5, 0.05])
 _SAMPLED_TOKENS = 2000  # Of each file.
 
 
-def _keys(code: Code, at: Ints, right: Hashes) -> Hashes:
+def _keys(code: TypedCode, at: Ints, right: Hashes) -> Hashes:
     """Return (contexts, gaps) keys for the gaps after some tokens, the narrowest context last.
 
     The token before tells `-x` from `a - x`, and the bracket `f(a=1)` from `a = 1`. Where commas
@@ -62,7 +62,7 @@ class Gaps(NamedTuple):
         return found
 
 
-def gaps_of(code: Code, start: Ints, end: Ints) -> Gaps:
+def gaps_of(code: TypedCode, start: Ints, end: Ints) -> Gaps:
     """A line end that is a token is no gap: the model predicts it."""
     code, is_code = code.at(slice(_SAMPLED_TOKENS)), code.mark[:_SAMPLED_TOKENS] != Mark.LAYOUT
     at = np.flatnonzero(is_code[:-1] & is_code[1:])
@@ -78,7 +78,7 @@ class Spacing:
     def __init__(self, *sources: Gaps) -> None:
         self._sources = sources
 
-    def _odds(self, code: Code, right: Hashes, contexts: slice) -> Floats:
+    def _odds(self, code: TypedCode, right: Hashes, contexts: slice) -> Floats:
         """Each context is interpolated with the broader one before it."""
         keys = _keys(code, np.array([len(code.ids) - 1]), right)[contexts, 0]
         odds = _UNINFORMED
@@ -86,11 +86,11 @@ class Spacing:
             odds = (count + odds / 2) / (count.sum() + 1 / 2)
         return odds
 
-    def line_end(self, code: Code) -> float:
+    def line_end(self, code: TypedCode) -> float:
         """Return the chance that the line ends after the code, though no token says so."""
         return float(self._odds(code, code.ids[-1:], _BLIND)[BROKEN])
 
-    def gap(self, code: Code) -> str:
+    def gap(self, code: TypedCode) -> str:
         """Return what stands before the last token, if that is on the same line."""
         if (code.mark[-2:] <= Mark.NUMBER).all():
             return " "

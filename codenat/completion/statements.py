@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Bools, Ints, distinct, find, gaps
-from codenat.completion.code import Code, Mark, depths, ids_of
+from codenat.completion.code import Mark, TypedCode, depths, ids_of
 from codenat.sources.languages import Language, keywords_of
 
 Cut = tuple[int, int, str]
@@ -16,7 +16,7 @@ _MOST_STEPS = 4  # From a name to its definition, and on to the names in that.
 
 
 class Statements(NamedTuple):
-    code: Code
+    code: TypedCode
     offset: Ints  # Where each token starts in the text.
     first: Ints  # Each statement's first token.
     start: Ints  # Where its line starts in the text. One more holds the text's end.

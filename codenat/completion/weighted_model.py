@@ -7,7 +7,7 @@ import numpy as np
 
 from codenat.arrays import Hashes, distinct
 from codenat.completion.code import ids_of
-from codenat.lm.models.protocol import Model
+from codenat.lm.models.protocol import TokenModel
 from codenat.ngram.grams import Text
 
 _CONTEXT = 100  # The tokens that it reads again on each keystroke.
@@ -16,7 +16,7 @@ _OFFERED = 40
 
 @dataclass(frozen=True, eq=False)
 class WeightedModel:
-    model: Model
+    model: TokenModel
     weight: float  # Its share of the mixture.
 
     def mixed(

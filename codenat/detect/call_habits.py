@@ -9,7 +9,7 @@ from codenat.arrays import Hashes, Ints
 from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause, at
 from codenat.detect.resolutions import Status
-from codenat.detect.rules import Hit, source_of
+from codenat.detect.rules import Violation, source_of
 from codenat.ngram.facts import Fact
 from codenat.semantics.index import Key
 from codenat.semantics.modules import Definition
@@ -30,7 +30,7 @@ class Rule(IntEnum):
     PURE = 5
 
 
-class Calls:
+class CallSites:
     def __init__(self, context: DetectorContext) -> None:
         self._context, code = context, context.code
         calls = code.calls
@@ -48,7 +48,9 @@ class Calls:
         self._called, self._discarded, self._awaited = context.stats.count(facts)
         self._prior = context.prior.count(facts)
 
-    def _hit(self, rule: Rule, n: int, claim: str, clause: Clause, counts: dict[str, float]) -> Hit:
+    def _hit(
+        self, rule: Rule, n: int, claim: str, clause: Clause, counts: dict[str, float]
+    ) -> Violation:
         context, code, position = self._context, self._context.code, int(self._callee[n])
         row, status = self._rows[n], context.names.status[position]
         start, stop = int(code.chain_start[position]), int(code.calls.stop[row])
@@ -68,7 +70,7 @@ class Calls:
         }
         counts = counts | {"arity": code.invocations.arity[position]}
         guards = {"meant to fail": bool(context.may_fail[position])}
-        return Hit(
+        return Violation(
             rule,
             position,
             range(position, position + 1),
@@ -80,7 +82,7 @@ class Calls:
             guards,
         )
 
-    def unawaited(self) -> Iterator[Hit]:
+    def unawaited(self) -> Iterator[Violation]:
         context, code = self._context, self._context.code
         if not context.stats.frequency(
             np.array(list(map(token_id, code.keywords.awaits)), np.uint64)
@@ -153,7 +155,7 @@ class Calls:
             or code.spelling(use + 2) in code.keywords.promise_members
         )
 
-    def discarded(self) -> Iterator[Hit]:
+    def discarded(self) -> Iterator[Violation]:
         code, (called, dropped, _) = self._context.code, self._prior
         fellows = self._called - self._discarded
         is_habit = (fellows >= _FEWEST_FELLOWS) & (
@@ -195,7 +197,7 @@ class Calls:
             }
             yield hit._replace(guards={**hit.guards, **guards})
 
-    def unwrapped(self) -> Iterator[Hit]:
+    def unwrapped(self) -> Iterator[Violation]:
         """A standard function, where its file calls the project's wrapper of it."""
         context, code = self._context, self._context.code
         is_bare = (context.names.status[self._callee] == Status.STANDARD) & (

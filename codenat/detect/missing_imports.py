@@ -17,7 +17,7 @@ from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause, at
 from codenat.detect.import_statements import is_commonjs, is_plain, moved, naming, statement
 from codenat.detect.results import Cause, Diagnosis, MissingImport
-from codenat.detect.rules import Hit
+from codenat.detect.rules import Violation
 from codenat.ngram.facts import Fact
 from codenat.semantics.answers import UNKNOWN, Absent, Answer, Namespace, Standard, is_found
 from codenat.semantics.files import MOST_FILES
@@ -32,7 +32,7 @@ from codenat.syntax.tables import Flag
 _MOST_FOLLOWED = 200  # Modules, in the search for a circle of imports.
 
 
-class Source(NamedTuple):
+class ImportSource(NamedTuple):
     """An import that would define a name, and what speaks for it."""
 
     missing: MissingImport
@@ -94,7 +94,7 @@ class _Search:
             return False
         return all(is_found(space.member(member)) for member in self._members)
 
-    def _precedents(self) -> Iterator[Source]:
+    def _precedents(self) -> Iterator[ImportSource]:
         """Yield the imports of the name in other files, the commonest first."""
         places: dict[MissingImport, Clause] = {}
         counts = Counter[MissingImport]()
@@ -111,17 +111,17 @@ class _Search:
             if not is_own or is_found(self._target(missing)):
                 counts[missing] += 1
                 places.setdefault(missing, at("it is imported so", other.path, binding.line))
-        return (Source(missing, places[missing]) for missing, _ in counts.most_common())
+        return (ImportSource(missing, places[missing]) for missing, _ in counts.most_common())
 
-    def _namesakes(self) -> Iterator[Source]:
+    def _namesakes(self) -> Iterator[ImportSource]:
         """Yield the modules of that name that have all the members asked of it."""
         paths = modules_named(self._files.family, self._name)
         for path in [self._name] if self._style == "dotted" else paths:
             missing = MissingImport(self._name, path, None)
             if self._is_listed_in(self._target(missing)):
-                yield Source(missing, Clause(f"`{path}` is a module"))
+                yield ImportSource(missing, Clause(f"`{path}` is a module"))
 
-    def _siblings(self) -> Iterator[Source]:
+    def _siblings(self) -> Iterator[ImportSource]:
         """Yield the modules that offer the name, of those that this file imports others from."""
         imports = (named for rows in self._module.imports.values() for named in rows)
         paths = (n.module for n in imports if n.member not in (None, "*", DEFAULT) and n.module)
@@ -131,9 +131,9 @@ class _Search:
             # In Python, a module also offers all that it imports for its own use.
             is_borrowed = self._style == "dotted" and not _is_own(space, target)
             if is_found(target) and not is_borrowed:
-                yield Source(missing, Clause(f"`{path}` has it"))
+                yield ImportSource(missing, Clause(f"`{path}` has it"))
 
-    def _definitions(self) -> Iterator[Source]:
+    def _definitions(self) -> Iterator[ImportSource]:
         """Yield the project's modules that define the name at their top level."""
         paths = self._files.paths(Key.DECLARES, self._name)
         paths = [n for n in paths if is_test(self._module.path) or not is_test(n)]
@@ -144,9 +144,9 @@ class _Search:
             missing = naming(definition, self._module, self._files)
             space = missing and self._imported_module(missing)
             if missing and isinstance(space, ModuleSpace) and space.module is other:
-                yield Source(missing, at("it is defined", other.path, definition.line))
+                yield ImportSource(missing, at("it is defined", other.path, definition.line))
 
-    def _standard(self) -> list[Source]:
+    def _standard(self) -> list[ImportSource]:
         """Return the standard modules that have the name, as other people's code prefers them."""
         prior, name = self._context.prior, token_id(self._name)
 
@@ -158,7 +158,9 @@ class _Search:
         doubt = "a dependency may have that name too"
         paths = modules_with(self._files.family, self._name) if self._style != "folder" else []
         return [
-            Source(MissingImport(self._name, path, self._name), Clause(f"`{path}` has it"), doubt)
+            ImportSource(
+                MissingImport(self._name, path, self._name), Clause(f"`{path}` has it"), doubt
+            )
             for path in sorted(paths, key=popularity, reverse=True)
         ]
 
@@ -224,13 +226,13 @@ class _Search:
         is_parameter = self._context.stats.count(Fact.ANY_PARAMETER.of(name))[0]
         return bool(is_parameter or (roles != Role.IMPORT).any())
 
-    def removed(self, binding: Definition) -> Source | None:
+    def removed(self, binding: Definition) -> ImportSource | None:
         if not (missing := moved(binding, self._module)) or not self._fits(missing):
             return None
         doubt = "" if is_plain(binding) else "the removed import was not a plain, top-level one"
-        return Source(self._deepened(missing), Clause("the change removes its import"), doubt)
+        return ImportSource(self._deepened(missing), Clause("the change removes its import"), doubt)
 
-    def best(self) -> Source | None:
+    def best(self) -> ImportSource | None:
         precedents, siblings, standard = self._fitting(self._precedents()), [], []
         sources = precedents + self._fitting(self._namesakes())
         if not self._may_be_variable:
@@ -246,9 +248,9 @@ class _Search:
             sources if best.missing.module.removeprefix("node:") in settled else sources + standard
         )
         doubt = self._doubt(best.missing, [source.missing for source in rivals])
-        return Source(self._deepened(best.missing), best.evidence, doubt)
+        return ImportSource(self._deepened(best.missing), best.evidence, doubt)
 
-    def _fitting(self, sources: Iterable[Source]) -> list[Source]:
+    def _fitting(self, sources: Iterable[ImportSource]) -> list[ImportSource]:
         return [source for source in sources if self._fits(source.missing)]
 
 
@@ -269,7 +271,7 @@ def _is_submodule(answer: Answer) -> bool:
 
 def import_for(
     context: DetectorContext, position: int, removed: Definition | None = None
-) -> Source | None:
+) -> ImportSource | None:
     """Return the likeliest import for an undefined bare name.
 
     `removed` is the import that bound it before the change, if there was one.
@@ -278,7 +280,7 @@ def import_for(
     return search.removed(removed) if removed else search.best()
 
 
-def lacking(context: DetectorContext, hit: Hit, source: Source) -> Hit:
+def lacking(context: DetectorContext, hit: Violation, source: ImportSource) -> Violation:
     """Turn the hit on an undefined name into one that says which import it lacks."""
     missing, module = source.missing, context.names.locate(hit.position)[0]
     return hit._replace(

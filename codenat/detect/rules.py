@@ -17,7 +17,7 @@ from codenat.sources.places import Place
 _WINDOWS = {0: (0, 2), 2: (0, 2), 4: (0,)}
 
 
-class Hit(NamedTuple):
+class Violation(NamedTuple):
     """Positions are those of the batch."""
 
     rule: int
@@ -79,7 +79,7 @@ def _shared_features(context: DetectorContext, at: Ints) -> Features:
 def proposals_of(
     context: DetectorContext,
     kind: str,
-    found: Iterable[Hit],
+    found: Iterable[Violation],
     measures: str = "",
     counts: str = "",
     shift: float = 0.0,

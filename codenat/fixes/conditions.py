@@ -20,7 +20,7 @@ def first_doubt(finding: Finding) -> str:
     return "" if finding._diagnosis else "its repair is a guess"
 
 
-class Conditions:
+class RepairConditions:
     """Checks the repairs of one analysis against the files in the work tree."""
 
     def __init__(self, analysis: Analysis) -> None:

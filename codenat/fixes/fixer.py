@@ -8,7 +8,7 @@ from pathlib import Path
 
 from codenat.detect.results import Cause, Finding
 from codenat.errors import Error
-from codenat.fixes.conditions import Conditions, first_doubt
+from codenat.fixes.conditions import RepairConditions, first_doubt
 from codenat.fixes.pending import PendingFile
 from codenat.history import changes
 from codenat.pipeline.check import Extent
@@ -98,7 +98,7 @@ class Fixer:
         self.report, self.root = report, root
         self.warnings = [*report.warnings, *left_out(report.skipped)]
         self.findings = sorted(report.findings, key=attrgetter("path", "line"))
-        self._conditions = Conditions(report._analysis)
+        self._conditions = RepairConditions(report._analysis)
         self._files: dict[str, PendingFile | Error] = {}
         paths = {finding.path for finding in self.findings}
         # They are read before the first question, which may wait for long.

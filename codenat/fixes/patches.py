@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from io import BytesIO
 
 from codenat.history.comparison import compare
-from codenat.history.diffs import Hunk
+from codenat.history.diffs import DiffHunk
 
 _NO_LINE_END = b"\n\\ No newline at end of file\n"
 _CONTEXT = 3  # Lines.
@@ -21,9 +21,9 @@ def _name(side: str, path: str) -> bytes:
     return name
 
 
-def _groups(hunks: list[Hunk]) -> list[list[Hunk]]:
+def _groups(hunks: list[DiffHunk]) -> list[list[DiffHunk]]:
     """Join the hunks whose contexts would touch."""
-    groups: list[list[Hunk]] = []
+    groups: list[list[DiffHunk]] = []
     for hunk in hunks:
         last = groups[-1][-1] if groups else None
         if not last or hunk.old_start - last.old_start - last.removed > 2 * _CONTEXT:

@@ -20,7 +20,7 @@ from codenat.sources.documents import Document
 from codenat.sources.edits import TextEdit
 from codenat.sources.embedded import notebook_code
 from codenat.sources.places import Place
-from codenat.syntax.jobs import Job, lex_job
+from codenat.syntax.jobs import LexingJob, lex_job
 from codenat.syntax.stream import REFERRING, Kind, Role, Stream
 from codenat.syntax.tables import Flag, ScopeKind
 
@@ -42,7 +42,7 @@ class Version:
 
     def __init__(self, files: Files, path: str, document: Document) -> None:
         language = files.corpus.snapshot.languages[path]
-        record = lex_job(Job("", language, True, document.content))
+        record = lex_job(LexingJob("", language, True, document.content))
         if "skipped" in record.facts:
             raise Unreadable(record.facts["skipped"])
         self.document, self.stream = document, Stream.from_record(record)

@@ -8,7 +8,7 @@ from math import ceil, sqrt
 
 from rapidfuzz.distance import Indel
 
-from codenat.history.diffs import Hunk
+from codenat.history.diffs import DiffHunk
 
 MOST_CELLS = 10**8
 """An exact comparison takes a bit for each pair of lines."""
@@ -23,7 +23,7 @@ def squeezed(text: str) -> list[str]:
     return ["".join(line.split()) for line in text.removesuffix("\n").split("\n")] if text else []
 
 
-def compare(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
+def compare(old: Sequence[str], new: Sequence[str]) -> list[DiffHunk]:
     numbers: dict[str, int] = {}
     first, second = (
         [numbers.setdefault(line, len(numbers)) for line in each] for each in (old, new)
@@ -31,7 +31,7 @@ def compare(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
     hunks, old_start, new_start = [], 0, 0
     for a, b, size in [*_equal_blocks(first, second), (len(old), len(new), 0)]:
         if a > old_start or b > new_start:
-            hunks.append(Hunk(old_start, a - old_start, new_start, b - new_start))
+            hunks.append(DiffHunk(old_start, a - old_start, new_start, b - new_start))
         old_start, new_start = a + size, b + size
     return hunks
 
@@ -89,7 +89,7 @@ def edited_lines(old: Sequence[str], new: Sequence[str]) -> tuple[list[int], lis
 
 
 def _rewrapped(
-    old: Sequence[str], new: Sequence[str], hunks: Sequence[Hunk]
+    old: Sequence[str], new: Sequence[str], hunks: Sequence[DiffHunk]
 ) -> Iterator[tuple[range, range]]:
     """Yield runs of old and of new lines that hold the same code, and begin in a hunk.
 

@@ -22,7 +22,7 @@ _BLANKS = b" \t\r\f\v"
 MOST_FAILURES = 3
 
 
-class Hunk(NamedTuple):
+class DiffHunk(NamedTuple):
     """Lines count from 0. With no lines on a side, its start is where they would be."""
 
     old_start: int
@@ -31,10 +31,10 @@ class Hunk(NamedTuple):
     added: int
 
 
-class Change(NamedTuple):
+class FileDiff(NamedTuple):
     old_path: str | None  # None for a new file.
     path: str | None  # None for a deleted one.
-    hunks: list[Hunk]
+    hunks: list[DiffHunk]
     blobs: tuple[str, str] | None = None  # Before and after.
     is_cosmetic: bool = False  # Nothing but white space and line breaks changed.
 
@@ -48,7 +48,7 @@ def source_pathspecs() -> list[str]:
     ]
 
 
-def parse_changes(output: bytes) -> list[Change]:
+def parse_changes(output: bytes) -> list[FileDiff]:
     """Read one diff made with `DIFF_OPTIONS`.
 
     Names come from its raw part, where they are never quoted, and meet their patch by blob id.
@@ -58,8 +58,8 @@ def parse_changes(output: bytes) -> list[Change]:
     while match := _RAW.match(output, offset):
         entries.append(match.groups())
         offset = match.end()
-    patches: dict[bytes, list[Hunk]] = {}
-    hunks: list[Hunk] = []
+    patches: dict[bytes, list[DiffHunk]] = {}
+    hunks: list[DiffHunk] = []
     edited, current = set[bytes](), b""
     for blobs, old, removed, new, added, minus, plus in _PATCH.findall(output, offset):
         if blobs:
@@ -69,9 +69,9 @@ def parse_changes(output: bytes) -> list[Change]:
             if current not in edited and _squeezed(minus, b"\n-") != _squeezed(plus, b"\n+"):
                 edited.add(current)
             gone, come = int(removed or 1), int(added or 1)
-            hunks.append(Hunk(int(old) - bool(gone), gone, int(new) - bool(come), come))
+            hunks.append(DiffHunk(int(old) - bool(gone), gone, int(new) - bool(come), come))
     return [
-        Change(
+        FileDiff(
             os.fsdecode(renamed or path) if before.strip(b"0") else None,
             os.fsdecode(path) if after.strip(b"0") else None,
             patches.get(before + b".." + after, []),
@@ -86,7 +86,9 @@ def _squeezed(lines: bytes, marker: bytes) -> bytes:
     return lines.replace(marker, b"").translate(None, _BLANKS)
 
 
-def changes_of(repository: Repository, pairs: Sequence[tuple[str, str]]) -> dict[str, list[Change]]:
+def changes_of(
+    repository: Repository, pairs: Sequence[tuple[str, str]]
+) -> dict[str, list[FileDiff]]:
     """Diff each (commit, parent) in one process. Commits with missing objects are left out."""
     found = {}
     for _ in range(MOST_FAILURES):
@@ -107,7 +109,7 @@ def changes_of(repository: Repository, pairs: Sequence[tuple[str, str]]) -> dict
     return found
 
 
-def follow(hunks: Sequence[Hunk], line: int) -> int | None:
+def follow(hunks: Sequence[DiffHunk], line: int) -> int | None:
     """Return the new number of an old line, both from 0, or None if a hunk changed it."""
     shift = 0
     for hunk in hunks:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from codenat.executors.cores import in_threads
 from codenat.executors.progress import Progress
-from codenat.history.diffs import MOST_FAILURES, Change, Hunk, changes_of, source_pathspecs
+from codenat.history.diffs import MOST_FAILURES, DiffHunk, FileDiff, changes_of, source_pathspecs
 from codenat.history.messages import Message, read_messages
 from codenat.sources.git import Repository
 from codenat.storage.cache import Cache, Record, code_version, digest
@@ -30,9 +30,9 @@ class Commit:
     encoded_hunks: str  # Most runs look at few commits, so these are decoded on demand.
 
     @cached_property
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[FileDiff]:
         return [
-            Change(old, new, [Hunk(*hunk) for hunk in hunks])
+            FileDiff(old, new, [DiffHunk(*hunk) for hunk in hunks])
             for (old, new), hunks in zip(self.paths, json.loads(self.encoded_hunks), strict=True)
         ]
 

@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 
 from codenat.arrays import Floats, Ints
-from codenat.history.diffs import Change, Hunk
+from codenat.history.diffs import DiffHunk, FileDiff
 from codenat.history.log import Commit, Log
 from codenat.history.messages import FixTitles
 from codenat.sources.exclusions import is_test
@@ -36,7 +36,7 @@ class FilePast:
         return np.repeat(np.arange(len(lengths)), lengths), commit
 
 
-def is_bulk(changes: Iterable[Change]) -> bool:
+def is_bulk(changes: Iterable[FileDiff]) -> bool:
     shipped = [
         each for each in changes if each.hunks and not is_test(each.path or each.old_path or "")
     ]
@@ -46,7 +46,7 @@ def is_bulk(changes: Iterable[Change]) -> bool:
 
 class Past:
     def __init__(
-        self, log: Log, snapshot: Snapshot, ignored: set[str], uncommitted: Sequence[Change] = ()
+        self, log: Log, snapshot: Snapshot, ignored: set[str], uncommitted: Sequence[FileDiff] = ()
     ) -> None:
         """`ignored` holds commits that only reformat."""
         self.log = log
@@ -102,7 +102,7 @@ class Past:
         """Return the commits that touched a file, across renames."""
         return list(self._lineage.get(path, ()))
 
-    def hunks(self, path: str, commit: int) -> list[Hunk]:
+    def hunks(self, path: str, commit: int) -> list[DiffHunk]:
         commits = self.log.commits
         changes = commits[commit].changes if commit < len(commits) else self._uncommitted
         return changes[self._lineage[path][commit]].hunks

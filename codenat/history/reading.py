@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from codenat.executors.progress import Progress
 from codenat.history.comparison import compare, squeezed
-from codenat.history.diffs import Change
+from codenat.history.diffs import FileDiff
 from codenat.history.log import ignored_revisions, read_log
 from codenat.history.past import Past
 from codenat.sources.git import Repository
@@ -39,7 +39,7 @@ def read_past(
     return past
 
 
-def _differences(committed: Tree, snapshot: Snapshot) -> Iterator[Change]:
+def _differences(committed: Tree, snapshot: Snapshot) -> Iterator[FileDiff]:
     """`git diff` would do, but on a work tree it runs the filters that a repository configures."""
     now = snapshot.tree
     before = {path: committed.blob(path) for path in committed.paths}
@@ -54,4 +54,4 @@ def _differences(committed: Tree, snapshot: Snapshot) -> Iterator[Change]:
     old = texts(committed, filter(None, differing.values()))
     for path, text in texts(now, differing).items():
         source = differing[path]
-        yield Change(source, path, compare(squeezed(old.get(source or "", "")), squeezed(text)))
+        yield FileDiff(source, path, compare(squeezed(old.get(source or "", "")), squeezed(text)))

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from codenat.history.diffs import Change, changes_of, follow
+from codenat.history.diffs import FileDiff, changes_of, follow
 from codenat.history.messages import FixTitles, Message
 from codenat.history.past import is_bulk
 from codenat.sources.exclusions import is_test
@@ -22,7 +22,7 @@ _BLAMED = re.compile(rb"(?m)^([0-9a-f]{40,64}) (\d+) (\d+).*\n((?:[^\t].*\n)+)")
 _FILENAME = re.compile(rb'(?m)^filename (?:"(.*)"|(.*))$')
 
 
-class Origin(NamedTuple):
+class BugOrigin(NamedTuple):
     commit: str
     path: str
     line: int
@@ -34,7 +34,7 @@ class Fix:
     """One file's part of a bug-fix commit."""
 
     message: Message
-    change: Change
+    change: FileDiff
 
     @property
     def removed(self) -> list[int]:
@@ -81,7 +81,7 @@ class Tracer:
         """The commits whose lines could not be traced, as the clone lacks an object."""
         self._changes = cache(lambda new, old: changes_of(repository, [(new, old)]).get(new))
 
-    def origins(self, revisions: str, path: str, lines: Iterable[int]) -> dict[int, Origin]:
+    def origins(self, revisions: str, path: str, lines: Iterable[int]) -> dict[int, BugOrigin]:
         """Blame some lines. The result is empty if the clone lacks what that needs."""
         options = [
             "-w",
@@ -99,7 +99,7 @@ class Tracer:
         for commit, old_line, line, headers in _BLAMED.findall(output):
             quoted, plain = _FILENAME.findall(headers)[0]
             name = os.fsdecode(plain) or unquoted(quoted)
-            found[int(line)] = Origin(
+            found[int(line)] = BugOrigin(
                 commit.decode(), name, int(old_line), b"\nboundary\n" in headers
             )
         return found
@@ -110,7 +110,7 @@ class Tracer:
         if self._repository.run("rev-list", "-1", f"{snapshot}..{parent}", "--"):
             origins = self.origins(f"{snapshot}..{parent}", path, fix.removed)
         else:  # Given an empty range, blame would read the work tree.
-            origins = {line: Origin(parent, path, line, True) for line in fix.removed}
+            origins = {line: BugOrigin(parent, path, line, True) for line in fix.removed}
         places = {
             line: self._forward(origin, snapshot)
             for line, origin in origins.items()
@@ -118,7 +118,7 @@ class Tracer:
         }
         return {line: place for line, place in places.items() if place}
 
-    def _forward(self, origin: Origin, snapshot: str) -> tuple[str, int] | None:
+    def _forward(self, origin: BugOrigin, snapshot: str) -> tuple[str, int] | None:
         """A branch that forked before the snapshot has its boundary at an older commit."""
         changes = [] if origin.commit == snapshot else self._changes(snapshot, origin.commit)
         if changes is None:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from codenat.detect.confidence import is_guess
 from codenat.detect.evidence import Evidence
 from codenat.detect.protocol import Candidate
-from codenat.judge.questions import Edit, Question
+from codenat.judge.questions import Question, Rewrite
 from codenat.pipeline.scoring import Family
 from codenat.semantics.modules import Definition, Module
 
@@ -38,7 +38,7 @@ class Questions:
         assert module
         stream = module.stream
         edits = [
-            Edit(
+            Rewrite(
                 int(stream.start[each.span[0]]),
                 int(stream.end[each.span[-1]]),
                 each.replacement(source) or "",

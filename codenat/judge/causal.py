@@ -15,7 +15,7 @@ from transformers import logging as transformers_logging
 from codenat.arrays import Floats
 from codenat.errors import Error
 from codenat.judge.model_folders import CONFIGURATION_FILES, require_plain_data
-from codenat.judge.questions import Edit, Question
+from codenat.judge.questions import Question, Rewrite
 from codenat.judge.stored import folder_of
 
 CONTEXT, RELATED, FOLLOWING = 320, 128, 16
@@ -141,10 +141,10 @@ class CausalModel:
         opening = [self._opening, *self._ids(question.related)[:RELATED]]
         skipped = max(len(self._ids(question.before)) - CONTEXT, 0)
 
-        def ids_of(edit: Edit) -> list[int]:
+        def ids_of(edit: Rewrite) -> list[int]:
             return opening + self._ids(question.before + question.edited(edit))[skipped:]
 
-        original, edited = ids_of(Edit(0, 0, "")), list(map(ids_of, question.edits))
+        original, edited = ids_of(Rewrite(0, 0, "")), list(map(ids_of, question.edits))
         firsts = [min(_shared(original, n), len(original) - 1, len(n) - 1) for n in edited]
         # Both texts are read up to the same character.
         unread = [

@@ -10,7 +10,7 @@ import numpy as np
 from codenat.arrays import Floats
 from codenat.executors.progress import Progress
 from codenat.judge.stored import HUB_SETTINGS, require_extra
-from codenat.lm.comparison import Entry
+from codenat.lm.comparison import ComparedModel
 from codenat.lm.corpus import Corpus, Source
 from codenat.lm.evaluation import Scores, summary
 
@@ -49,7 +49,7 @@ def _loaded(name: str) -> "CausalModel":
     return CausalModel(name, may_download=True)
 
 
-def evaluated(name: str, corpus: Corpus, progress: Progress) -> Entry:
+def evaluated(name: str, corpus: Corpus, progress: Progress) -> ComparedModel:
     corpus._require("test")
     progress("Loading the model", 0, 1)
     model, parts = _loaded(name), list[Floats]()
@@ -59,4 +59,4 @@ def evaluated(name: str, corpus: Corpus, progress: Progress) -> Entry:
     log = np.concatenate(parts)
     scores = Scores(np.exp(log), log, np.zeros(len(log), bool), np.zeros(0, int), log[:0])
     evaluation = summary(scores, model.vocabulary, np.zeros(len(corpus), bool))
-    return Entry(name, "pretrained, on sub-words", evaluation, scores)
+    return ComparedModel(name, "pretrained, on sub-words", evaluation, scores)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.arrays import Floats, Index, Ints, run_starts
+from codenat.arrays import Floats, Ints, KeyIndex, run_starts
 from codenat.errors import Error
 from codenat.lm.models.backoff import Backoff, Order
 from codenat.lm.models.vocabulary import Vocabulary
@@ -150,7 +150,7 @@ def _longer(path: Path, section: _Section, tokens: Ints, orders: list[Order]) ->
     first, *middle, last = tokens[rows].T
     context = np.maximum(first, 0)
     for order, token in zip(orders[1:], middle, strict=True):
-        context = descend(Index(order.keys), context, token)
+        context = descend(KeyIndex(order.keys), context, token)
     keys = context.astype(np.int64) << TOKEN_BITS | last
     ascending = np.argsort(keys)
     keys, rows = keys[ascending], rows[ascending]

@@ -15,7 +15,7 @@ from codenat.lm.text import END, escape
 from codenat.wording import counted
 
 
-class Entry(NamedTuple):
+class ComparedModel(NamedTuple):
     file: str
     description: str
     evaluation: Evaluation
@@ -30,7 +30,7 @@ class Entry(NamedTuple):
 @dataclass(frozen=True)
 class Comparison:
     corpus: Corpus
-    entries: list[Entry]
+    entries: list[ComparedModel]
     warnings: list[str]
 
     def tokens(self) -> Iterator[tuple[str, str]]:
@@ -58,7 +58,7 @@ def compared(
     entries = []
     for name, model in models.items():
         evaluation, scores = model._evaluate(corpus, mrr, progress)
-        entries.append(Entry(name, model.description, evaluation, scores))
+        entries.append(ComparedModel(name, model.description, evaluation, scores))
         if seen := evaluation.seen_documents:
             share = f"{seen:,} of the {counted(evaluation.documents, 'document')}"
             warnings.append(f"{name} was trained on {share}, or on near copies, which flatters it")

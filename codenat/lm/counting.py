@@ -6,18 +6,18 @@ import numpy as np
 
 from codenat.arrays import Floats
 from codenat.lm.corpus import held_out, sample, texts
-from codenat.lm.job import Job
+from codenat.lm.job import TrainingJob
 from codenat.lm.models.backoff import Backoff
 from codenat.lm.models.closed import Closed
 from codenat.lm.models.file_cache import FileCache
 from codenat.lm.models.mixture import Mixture, fit_fixed_gate
-from codenat.lm.models.protocol import Model
+from codenat.lm.models.protocol import TokenModel
 from codenat.lm.models.smoothing import discounting, good_turing, jelinek_mercer, simple
 from codenat.lm.models.smoothing.estimate import assemble, count_grams
 from codenat.lm.models.trained_cache import CacheModel
 from codenat.ngram.batch import Batch, batches
 from codenat.ngram.expert_counts import gather
-from codenat.ngram.experts import Evidence
+from codenat.ngram.experts import ExpertCounts
 from codenat.ngram.grams import Text
 from codenat.ngram.mixer import BATCH, fit_mixer, shipped_mixer
 from codenat.ngram.shards import Numbered, sharded_table
@@ -29,7 +29,7 @@ _MIXER_TOKENS = 600_000
 _MIXER_EPOCHS = 5
 
 
-def _estimate(job: Job, weights: Floats | None) -> Backoff:
+def _estimate(job: TrainingJob, weights: Floats | None) -> Backoff:
     recipe, vocabulary = job.recipe, job.vocabulary
     counts = count_grams(Text(job.documents), vocabulary, recipe.order)
     floor = np.append(np.ones(len(vocabulary)), recipe.unknown)
@@ -57,7 +57,7 @@ def _estimate(job: Job, weights: Floats | None) -> Backoff:
     return assemble(counts, estimates, floor, vocabulary, katz=katz, shares=shares)
 
 
-def train_ngram(job: Job) -> Model:
+def train_ngram(job: TrainingJob) -> TokenModel:
     """Weights are fitted on dev data. If that was split off, the counts then take it back in."""
     recipe = job.recipe
     weights = np.full((recipe.order, jelinek_mercer.BUCKETS), recipe.weight or 0.5)
@@ -86,7 +86,7 @@ def train_ngram(job: Job) -> Model:
     return Mixture((model, FileCache(recipe.cache_order)), gate)
 
 
-def train_cache(job: Job) -> Model:
+def train_cache(job: TrainingJob) -> TokenModel:
     """Without dev data, each training document is dev data for the counts of all the others."""
     job.progress("Counting", 0, 1)
     text = Text(job.documents)
@@ -101,7 +101,9 @@ def train_cache(job: Job) -> Model:
             job.progress("Fitting the mixer", part.start, len(documents))
             batch = Batch(counts, documents[part], counted=not job.dev)
             parts.append(gather(batch, False).at(batch.text.predicted))
-        evidence = Evidence(*(np.concatenate(each, axis=-1) for each in zip(*parts, strict=True)))
+        evidence = ExpertCounts(
+            *(np.concatenate(each, axis=-1) for each in zip(*parts, strict=True))
+        )
         steps = len(evidence.previous) * _MIXER_EPOCHS // BATCH
         mixer = fit_mixer(evidence, steps, job.recipe.seed, start=mixer)
     model = CacheModel(job.vocabulary, counts, mixer)

@@ -10,7 +10,7 @@ import numpy as np
 from codenat.arrays import Bools, Floats, Hashes, Ints
 from codenat.executors.cores import in_threads
 from codenat.executors.progress import Progress
-from codenat.lm.models.protocol import Model, Predictions
+from codenat.lm.models.protocol import Predictions, TokenModel
 from codenat.ngram.grams import Text
 
 TOP = 10
@@ -64,7 +64,7 @@ def _ranks(predictions: Predictions, text: Text, tokens: Hashes) -> Ints:
     return np.concatenate(ranks)
 
 
-def score(model: Model, tasks: Sequence[Text], ranked: bool, progress: Progress) -> Scores:
+def score(model: TokenModel, tasks: Sequence[Text], ranked: bool, progress: Progress) -> Scores:
     def work(text: Text) -> Scores:
         predictions, at = model.read(text), text.predicted
         rank = at[:0]

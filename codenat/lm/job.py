@@ -15,7 +15,7 @@ from codenat.lm.recipe import Recipe
 
 
 @dataclass(frozen=True)
-class Job:
+class TrainingJob:
     """In a closed vocabulary, the documents have the unknown token in place of the others."""
 
     recipe: Recipe

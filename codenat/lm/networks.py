@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from codenat.lm.corpus import held_out, sample, texts
-from codenat.lm.job import Job
+from codenat.lm.job import TrainingJob
 from codenat.lm.models.neural.checkpoints import Checkpoint
 from codenat.lm.models.neural.feed import Feed, expected_counts
 from codenat.lm.models.neural.hardware import hardware
@@ -21,7 +21,7 @@ from codenat.storage.cache import digest
 _DEV_TOKENS = 30_000  # Each costs an exact normaliser, after every epoch.
 
 
-def train_network(job: Job) -> Neural:
+def train_network(job: TrainingJob) -> Neural:
     """Tokens outside a closed vocabulary stay in the documents, where sub-words can spell them."""
     recipe, closed = job.recipe, job.closed(job.recipe.vocabulary)
     documents, dev = job.documents, sample(job.dev, recipe.seed, _DEV_TOKENS)

@@ -109,7 +109,7 @@ class Scope(NamedTuple):
     holds: Callable[[Recipe], bool]
 
 
-class Rule(NamedTuple):
+class OptionRule(NamedTuple):
     values: Values
     scope: Scope
     help: str
@@ -153,33 +153,49 @@ _FEEDFORWARD = Scope("--model feedforward", lambda each: each.model == "feedforw
 _RATE = Values(float, "a number from 0 to 0.9", lambda x: 0 <= x <= 0.9)
 
 RULES = {
-    "model": Rule(_one_of(Kind), _ANY, "What to train.  [default: ngram]"),
-    "vocabulary": Rule(_whole(1, 2**31), _ANY, "Keep the N commonest tokens, and an unknown one."),
-    "seed": Rule(_whole(0, 2**32 - 1), _ANY, "Seeds the training, not the split.  [default: 0]"),
-    "order": Rule(_whole(1, 100), _ORDERED, "Length of the n-grams.  [default: 3, feedforward 5]"),
-    "smoothing": Rule(_one_of(Smoothing), _NGRAM, "The estimator.  [default: kneser-ney]"),
-    "k": Rule(_POSITIVE, _smoothed("add-k"), "What add-k adds to each count.  [default: 1]"),
-    "discount": Rule(_SHARE, _smoothed("absolute"), "A fixed discount for absolute."),
-    "weight": Rule(_SHARE, _smoothed("jelinek-mercer"), "A fixed weight for jelinek-mercer."),
-    "unknown": Rule(_SWITCH, _OPEN, "Keep no probability for tokens that were never seen."),
-    "cache": Rule(_SWITCH, _NGRAM, "Mix in the classic cache of the document so far."),
-    "cache_weight": Rule(_SHARE, _CACHED, "A fixed weight for that cache."),
-    "cache_order": Rule(_whole(1, 6), _CACHED, "Length of its n-grams.  [default: 3]"),
-    "folds": Rule(_whole(2, 100), _TOKENS, "Train N models, so one has not seen each document."),
-    "output_layer": Rule(_one_of(OutputLayer), _NEURAL, "How a network predicts.  [default: nce]"),
-    "noise": Rule(_whole(1, 2**16), _NCE, "Noise samples.  [default: 512, bimodal 20]"),
-    "subwords": Rule(_whole(256, 2**17), _NEURAL, "Also read tokens as N byte-pair units."),
-    "embedding": Rule(_whole(1, 4096), _EMBEDDED, "Size of a vector.  [default: 128, bimodal 64]"),
-    "hidden": Rule(_whole(1, 8192), _NEURAL, "Units in a hidden layer.  [default: 256]"),
-    "layers": Rule(_whole(1, 8), _NEURAL, "Hidden layers.  [default: 1, rectified 2]"),
-    "rectified": Rule(_SWITCH, _FEEDFORWARD, "Give feedforward rectified units, not tanh."),
-    "auto_size": Rule(_POSITIVE, _FEEDFORWARD, "Prune its units with a penalty this strong."),
-    "dropout": Rule(_RATE, _EMBEDDED, "Share of units dropped.  [default: 0.15, bimodal 0.2]"),
-    "epochs": Rule(_whole(1, 10_000), _EMBEDDED, "Most passes.  [default: 20, bimodal 4]"),
-    "patience": Rule(_whole(1, 10_000), _NEURAL, "Stop after N with no gain.  [default: 3]"),
-    "learning_rate": Rule(_POSITIVE, _EMBEDDED, "The highest rate.  [default: 0.005]"),
-    "batch": Rule(_whole(1, 4096), _NEURAL, "Most documents read side by side.  [default: 32]"),
-    "unroll": Rule(_whole(1, 4096), _NEURAL, "Tokens of each in a step.  [default: 32]"),
-    "device": Rule(_one_of(Device), _NEURAL, "Where to train.  [default: auto]"),
-    "additive": Rule(_SWITCH, _BIMODAL, "Add the words to the context; do not multiply."),
+    "model": OptionRule(_one_of(Kind), _ANY, "What to train.  [default: ngram]"),
+    "vocabulary": OptionRule(
+        _whole(1, 2**31), _ANY, "Keep the N commonest tokens, and an unknown one."
+    ),
+    "seed": OptionRule(
+        _whole(0, 2**32 - 1), _ANY, "Seeds the training, not the split.  [default: 0]"
+    ),
+    "order": OptionRule(
+        _whole(1, 100), _ORDERED, "Length of the n-grams.  [default: 3, feedforward 5]"
+    ),
+    "smoothing": OptionRule(_one_of(Smoothing), _NGRAM, "The estimator.  [default: kneser-ney]"),
+    "k": OptionRule(_POSITIVE, _smoothed("add-k"), "What add-k adds to each count.  [default: 1]"),
+    "discount": OptionRule(_SHARE, _smoothed("absolute"), "A fixed discount for absolute."),
+    "weight": OptionRule(_SHARE, _smoothed("jelinek-mercer"), "A fixed weight for jelinek-mercer."),
+    "unknown": OptionRule(_SWITCH, _OPEN, "Keep no probability for tokens that were never seen."),
+    "cache": OptionRule(_SWITCH, _NGRAM, "Mix in the classic cache of the document so far."),
+    "cache_weight": OptionRule(_SHARE, _CACHED, "A fixed weight for that cache."),
+    "cache_order": OptionRule(_whole(1, 6), _CACHED, "Length of its n-grams.  [default: 3]"),
+    "folds": OptionRule(
+        _whole(2, 100), _TOKENS, "Train N models, so one has not seen each document."
+    ),
+    "output_layer": OptionRule(
+        _one_of(OutputLayer), _NEURAL, "How a network predicts.  [default: nce]"
+    ),
+    "noise": OptionRule(_whole(1, 2**16), _NCE, "Noise samples.  [default: 512, bimodal 20]"),
+    "subwords": OptionRule(_whole(256, 2**17), _NEURAL, "Also read tokens as N byte-pair units."),
+    "embedding": OptionRule(
+        _whole(1, 4096), _EMBEDDED, "Size of a vector.  [default: 128, bimodal 64]"
+    ),
+    "hidden": OptionRule(_whole(1, 8192), _NEURAL, "Units in a hidden layer.  [default: 256]"),
+    "layers": OptionRule(_whole(1, 8), _NEURAL, "Hidden layers.  [default: 1, rectified 2]"),
+    "rectified": OptionRule(_SWITCH, _FEEDFORWARD, "Give feedforward rectified units, not tanh."),
+    "auto_size": OptionRule(_POSITIVE, _FEEDFORWARD, "Prune its units with a penalty this strong."),
+    "dropout": OptionRule(
+        _RATE, _EMBEDDED, "Share of units dropped.  [default: 0.15, bimodal 0.2]"
+    ),
+    "epochs": OptionRule(_whole(1, 10_000), _EMBEDDED, "Most passes.  [default: 20, bimodal 4]"),
+    "patience": OptionRule(_whole(1, 10_000), _NEURAL, "Stop after N with no gain.  [default: 3]"),
+    "learning_rate": OptionRule(_POSITIVE, _EMBEDDED, "The highest rate.  [default: 0.005]"),
+    "batch": OptionRule(
+        _whole(1, 4096), _NEURAL, "Most documents read side by side.  [default: 32]"
+    ),
+    "unroll": OptionRule(_whole(1, 4096), _NEURAL, "Tokens of each in a step.  [default: 32]"),
+    "device": OptionRule(_one_of(Device), _NEURAL, "Where to train.  [default: auto]"),
+    "additive": OptionRule(_SWITCH, _BIMODAL, "Add the words to the context; do not multiply."),
 }

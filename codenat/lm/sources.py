@@ -15,7 +15,7 @@ from codenat.sources.location import Location
 from codenat.sources.omissions import left_out, not_utf8
 from codenat.sources.snapshot import Snapshot, covered, texts
 from codenat.storage.cache import Cache
-from codenat.syntax.corpus import Corpus
+from codenat.syntax.corpus import Streams
 from codenat.syntax.lexing import lex_all
 
 
@@ -33,14 +33,14 @@ _Reader = Callable[[], tuple[str, Ints, Ints]]
 
 
 def _text_and_spans(snapshot: Snapshot, name: str) -> tuple[str, Ints, Ints]:
-    if not (stream := Corpus(snapshot, Cache()).load([name])[0].get(name)):
+    if not (stream := Streams(snapshot, Cache()).load([name])[0].get(name)):
         raise Error(f"{name} changed while it was read: run the command again")
     return texts(snapshot.tree, [name]).get(name, ""), stream.start, stream.end
 
 
 def _lexed(
     paths: Sequence[Path], language: str | None, progress: Progress, executor: Executor
-) -> Iterator[tuple[Path, Location, Corpus, list[str]]]:
+) -> Iterator[tuple[Path, Location, Streams, list[str]]]:
     """Many projects are lexed at once, since one is often too small to keep the workers busy."""
     cache = Cache()
     with executor.running():
@@ -49,7 +49,7 @@ def _lexed(
             for path in paths[first : first + _PROJECTS_AT_ONCE]:
                 location, snapshot, wanted = sources_in(path, language)
                 group.append(
-                    (path, location, corpus := Corpus(snapshot, cache, progress, executor), wanted)
+                    (path, location, corpus := Streams(snapshot, cache, progress, executor), wanted)
                 )
                 keys = {key: n for n in wanted if isinstance(key := corpus.key(n), str)}
                 missing.append((corpus, [n for key, n in keys.items() if not cache.has(key)]))

@@ -14,7 +14,7 @@ from codenat.executors.choice import executor_for
 from codenat.executors.progress import Progress, silent
 from codenat.lm.corpus import Corpus, Documents, StrPath, corpus_of, texts
 from codenat.lm.counting import train_cache, train_ngram
-from codenat.lm.job import Job
+from codenat.lm.job import TrainingJob
 from codenat.lm.model import Model
 from codenat.lm.models import protocol
 from codenat.lm.models.files import Saved
@@ -76,7 +76,7 @@ def train(
         held, words = _unseen(dev := corpus_of(dev, progress), origin, notes), words | dev._words
     kept = None if checkpoint is None else Path(checkpoint)
     with (executor := executor_for(cluster)).running():
-        job = Job(
+        job = TrainingJob(
             recipe,
             documents,
             held,
@@ -92,7 +92,7 @@ def train(
     return Model(saved, list(dict.fromkeys(notes)))
 
 
-def _trained(job: Job) -> protocol.Model:
+def _trained(job: TrainingJob) -> protocol.TokenModel:
     if job.recipe.is_neural:
         from codenat.lm.networks import train_network
 
@@ -106,7 +106,7 @@ def checkpoints(path: Path, recipe: Recipe) -> list[Path]:
     return [path.with_name(f"{path.name}{n + 1}") for n in range(recipe.folds or 0)] or [path]
 
 
-def _folded(job: Job, origin: Origin) -> Saved:
+def _folded(job: TrainingJob, origin: Origin) -> Saved:
     """Duplicates share a fold. Only what every part has seen counts as seen."""
     count = job.recipe.folds or 0
     keys = combine(job.recipe.seed, 2, digests(job.documents))

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from codenat.arrays import Hashes, Index, Ints, gaps
+from codenat.arrays import Hashes, Ints, KeyIndex, gaps
 from codenat.ngram.grams import TOKEN_MASK, Text, levels
 from codenat.ngram.table import Counts, Reader, Tally, continuations, descend, walk
 
@@ -30,7 +30,7 @@ class Batch:
         self.text = Text(documents)
         self._numbers: list[list[Ints]] = []  # By length and table: each gram's number there.
         self.levels = list(levels(self.text, counts.order, apart=True))
-        self._grams = [Index(level.keys) for level in self.levels]
+        self._grams = [KeyIndex(level.keys) for level in self.levels]
 
     @cached_property
     def own(self) -> list[Ints]:

@@ -17,7 +17,7 @@ from codenat.ngram.experts import (
     UNSEEN,
     WINDOW,
     WINDOW_ORDER,
-    Evidence,
+    ExpertCounts,
     has_occurred,
 )
 from codenat.ngram.grams import TOKEN_MASK
@@ -45,14 +45,16 @@ def by_document(batch: Batch, values: Floats) -> list[Floats]:
     return [values[..., first + 1 : stop - 1] for first, stop in pairwise(batch.text.starts)]
 
 
-def shipped_weights(evidence: Evidence) -> Floats:
+def shipped_weights(evidence: ExpertCounts) -> Floats:
     return expert_weights(shipped_mixer(False), evidence)
 
 
 class CachePredictions:
     """Reads forwards. `weigh` gives the experts' weights."""
 
-    def __init__(self, batch: Batch, weigh: Callable[[Evidence], Floats] = shipped_weights) -> None:
+    def __init__(
+        self, batch: Batch, weigh: Callable[[ExpertCounts], Floats] = shipped_weights
+    ) -> None:
         self._batch = batch
         self._evidence = evidence = gather(batch, False)
         self._unit = evidence.per_hit(weigh(evidence))

@@ -12,7 +12,7 @@ from codenat.ngram.experts import (
     WINDOW,
     WINDOW_ORDER,
     ContextCounts,
-    Evidence,
+    ExpertCounts,
     blank_hits,
     store_uniform,
 )
@@ -28,7 +28,7 @@ def _mirror(level: Level, length: int) -> Level:
     return level._replace(gram_at=gram_at, positions=positions, is_first=is_first)
 
 
-def gather(batch: Batch, backward: bool) -> Evidence:
+def gather(batch: Batch, backward: bool) -> ExpertCounts:
     """Read every document of the batch in one direction."""
     flip = slice(None, None, -1 if backward else 1)
     size = len(batch.text)
@@ -62,7 +62,7 @@ def gather(batch: Batch, backward: bool) -> Evidence:
         if n == 0:
             store_uniform(context, shorter_runs.sum_earlier(is_new & (hits[REST] == 0)))
         shorter, shorter_runs = level, runs
-    return Evidence(hits, context, np.roll(batch.text.ids[flip], 1)).at(flip)
+    return ExpertCounts(hits, context, np.roll(batch.text.ids[flip], 1)).at(flip)
 
 
 class _Runs:

@@ -79,7 +79,7 @@ def has_occurred(hits: Floats) -> Bools:
     return found
 
 
-class Evidence(NamedTuple):
+class ExpertCounts(NamedTuple):
     """Columns are the positions of a text. Nothing but `hits` depends on the token there."""
 
     hits: Floats  # (EXPERTS, positions): the context's count when followed by the token.
@@ -90,8 +90,8 @@ class Evidence(NamedTuple):
     def totals(self) -> Floats:
         return self.context[:EXPERTS]
 
-    def at(self, positions: Ints | slice) -> "Evidence":
-        return Evidence(
+    def at(self, positions: Ints | slice) -> "ExpertCounts":
+        return ExpertCounts(
             self.hits[:, positions], self.context[:, positions], self.previous[positions]
         )
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.arrays import Bools, Hashes, Index, Ints, distinct, run_starts
+from codenat.arrays import Bools, Hashes, Ints, KeyIndex, distinct, run_starts
 
 BOUNDARY = np.uint64(0)
 """The token before and after every document. No spelling stands for it."""
@@ -35,7 +35,7 @@ class Text:
         self.ids = np.full(len(inner), BOUNDARY)
         self.ids[inner] = np.concatenate([*documents, self.ids[:0]])
         self.vocabulary: Hashes = distinct(self.ids)
-        self.numbers = Index(self.vocabulary)
+        self.numbers = KeyIndex(self.vocabulary)
         self.token = self.numbers.find(self.ids).astype(np.int32)
 
     def __len__(self) -> int:

@@ -5,22 +5,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
-from codenat.arrays import Index
+from codenat.arrays import KeyIndex
 from codenat.ngram.stats import RepositoryStats
 from codenat.storage.cache import Cache, Record, digest
-from codenat.syntax.corpus import Corpus
+from codenat.syntax.corpus import Streams
 
 _FEWEST_KEYS = 50_000  # A worker sooner hashes fewer by itself.
 
 
 class Counted(Protocol):
-    corpus: Corpus
+    corpus: Streams
 
     @property
     def stats(self) -> RepositoryStats: ...
 
 
-def _indexes(stats: RepositoryStats, name: str) -> dict[str, Index]:
+def _indexes(stats: RepositoryStats, name: str) -> dict[str, KeyIndex]:
     """Return them by their names in the cache, which tell those of another base apart."""
     counts, facts = stats.counts.tables[0], stats.facts.tables[0]
     every = enumerate([*reversed(counts.grams), counts.numbers, facts.numbers])

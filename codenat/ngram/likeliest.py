@@ -11,8 +11,8 @@ import numpy as np
 from codenat.arrays import (
     Floats,
     Hashes,
-    Index,
     Ints,
+    KeyIndex,
     combine,
     distinct,
     highest,
@@ -22,7 +22,7 @@ from codenat.arrays import (
 from codenat.ngram.batch import Batch
 from codenat.ngram.cache_model import shipped_weights
 from codenat.ngram.expert_counts import gather, hits_for
-from codenat.ngram.experts import FILE, REST, Evidence, has_occurred
+from codenat.ngram.experts import FILE, REST, ExpertCounts, has_occurred
 from codenat.ngram.grams import TOKEN_MASK
 from codenat.ngram.table import ORDER, continuations
 
@@ -48,7 +48,7 @@ def likeliest(batch: Batch, positions: Ints, most: int) -> tuple[Ints, Hashes, F
 
 
 def _among_favourites(
-    batch: Batch, positions: Ints, evidence: Evidence, most: int
+    batch: Batch, positions: Ints, evidence: ExpertCounts, most: int
 ) -> tuple[Ints, Hashes, Floats]:
     unit = evidence.per_hit(shipped_weights(evidence))
     named: list[_Named] = [(np.arange(len(positions)), batch.text.ids[positions])]
@@ -58,7 +58,7 @@ def _among_favourites(
             named += [(rows[at], ids) for at, ids in favourites(batch, positions[rows], n)]
     row, ids = (np.concatenate([each[n] for each in named]) for n in (0, 1))
     pool = distinct(ids)
-    row, token = np.divmod(distinct(row * len(pool) + Index(pool).find(ids)), len(pool))
+    row, token = np.divmod(distinct(row * len(pool) + KeyIndex(pool).find(ids)), len(pool))
     hits = hits_for(batch, positions[row], pool[token])
     probability = np.einsum("ij,ij->j", unit[:, row], hits) * has_occurred(hits)
     best = highest(row, probability, most)

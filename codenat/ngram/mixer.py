@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Bools, Floats, Hashes, Ints
-from codenat.ngram.experts import EXPERTS, FEATURE_NAMES, FEATURES, Evidence
+from codenat.ngram.experts import EXPERTS, FEATURE_NAMES, FEATURES, ExpertCounts
 from codenat.ngram.network import Network
 
 HIDDEN = 32
@@ -30,7 +30,7 @@ def bucket_of(tokens: Hashes) -> Ints:
     return (tokens & np.uint64(TOKEN_BUCKETS - 1)).astype(np.intp)
 
 
-def features_of(evidence: Evidence) -> Floats:
+def features_of(evidence: ExpertCounts) -> Floats:
     features = np.add(evidence.context, 1, order="C")
     np.log2(features, out=features)
     features *= 0.125
@@ -46,12 +46,12 @@ def softmax(logits: Floats, active: Bools) -> Floats:
     return weights
 
 
-def expert_weights(mixer: Network, evidence: Evidence) -> Floats:
+def expert_weights(mixer: Network, evidence: ExpertCounts) -> Floats:
     """Return (EXPERTS, positions) weights. They sum to one, and never see the position's token."""
     return softmax(mixer(features_of(evidence), bucket_of(evidence.previous)), evidence.totals > 0)
 
 
-def mix(mixer: Network, evidence: Evidence) -> Floats:
+def mix(mixer: Network, evidence: ExpertCounts) -> Floats:
     """Return the probability of each position's token."""
     probability = np.empty(len(evidence.previous), np.float32)
     for first in range(0, len(probability), _CHUNK):
@@ -90,7 +90,7 @@ def fit_weights(
 
 
 def fit_mixer(
-    evidence: Evidence, steps: int, seed: int = 0, start: Network | None = None
+    evidence: ExpertCounts, steps: int, seed: int = 0, start: Network | None = None
 ) -> Network:
     """Fit a new mixer, or go on from a copy of `start` in smaller steps."""
     rng, totals = np.random.default_rng(seed), evidence.totals

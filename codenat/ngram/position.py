@@ -11,7 +11,7 @@ from codenat.ngram.experts import (
     WINDOW,
     WINDOW_ORDER,
     ContextCounts,
-    Evidence,
+    ExpertCounts,
     blank_hits,
     store_uniform,
 )
@@ -78,7 +78,7 @@ class Position:
                 distance=len(ids) - at[-1] if len(at) else 0,
             ).store(statistics, n)
         store_uniform(statistics, int(np.count_nonzero(counts.of(self.read[None]) == 0)))
-        evidence = Evidence(blank_hits(1), statistics[:, None], ids[-1:])
+        evidence = ExpertCounts(blank_hits(1), statistics[:, None], ids[-1:])
         self.unit: Floats = evidence.per_hit(shipped_weights(evidence))[:, 0]
         """What one hit is worth, for each expert."""
 

@@ -13,7 +13,7 @@ from codenat.ngram.stats import RepositoryStats
 from codenat.ngram.whole import count_files
 from codenat.sources.languages import keywords_of, languages
 from codenat.storage.cache import Record, code_version, digest
-from codenat.syntax.corpus import Corpus
+from codenat.syntax.corpus import Streams
 from codenat.syntax.stream import Stream, token_id
 
 _MOST_DRIFT = 0.25  # Of the base. Past that, a new one is cheaper.
@@ -39,7 +39,7 @@ class _Layers(NamedTuple):
         return Record({"copies": self.copies, "lengths": lengths}, self.stats.last_arrays())
 
 
-def learn(corpus: Corpus, family: str, series: str) -> RepositoryStats:
+def learn(corpus: Streams, family: str, series: str) -> RepositoryStats:
     """`series` names a series of snapshots that resemble each other, and so share a base."""
     language = languages()[family]
     name = digest(
@@ -61,7 +61,9 @@ def learn(corpus: Corpus, family: str, series: str) -> RepositoryStats:
     return replace(now.stats, lengths=lengths, base=digest(*base.copies))
 
 
-def _recounted(corpus: Corpus, nothing: _Layers, keys: dict[str, str], name: str | None) -> _Layers:
+def _recounted(
+    corpus: Streams, nothing: _Layers, keys: dict[str, str], name: str | None
+) -> _Layers:
     """The stored copy is the one to go on with: it is mapped, and so shared with the workers."""
     with corpus.executor.running():
         if not (lengths := corpus.lengths(keys)[0]):
@@ -79,7 +81,7 @@ def _recounted(corpus: Corpus, nothing: _Layers, keys: dict[str, str], name: str
     return _recounted(corpus, nothing, keys, None)
 
 
-def _from_base(corpus: Corpus, base: _Layers, name: str, keys: dict[str, str]) -> _Layers | None:
+def _from_base(corpus: Streams, base: _Layers, name: str, keys: dict[str, str]) -> _Layers | None:
     drift = _MOST_DRIFT * sum(base.lengths.values())
     if drift <= MOST_UNSTORED:
         return _corrected(corpus, base, keys, drift)
@@ -93,7 +95,7 @@ def _from_base(corpus: Corpus, base: _Layers, name: str, keys: dict[str, str]) -
     return now
 
 
-def _corrected(corpus: Corpus, old: _Layers, keys: dict[str, str], most: float) -> _Layers | None:
+def _corrected(corpus: Streams, old: _Layers, keys: dict[str, str], most: float) -> _Layers | None:
     """Return None if that would mean counting more than `most` tokens, or a lost stream."""
     new, _ = corpus.lengths(path for path, key in keys.items() if key not in old.lengths)
     lengths = old.lengths | {keys[path]: size for path, size in new.items()}

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from codenat.arrays import Array, Hashes, Index, Ints, ranges
+from codenat.arrays import Array, Hashes, Ints, KeyIndex, ranges
 from codenat.ngram.grams import TOKEN_BITS, TOKEN_MASK, Level, Text, levels
 
 ORDER = 6
@@ -21,7 +21,7 @@ class Tally(NamedTuple):
     precursors: Ints
 
 
-def descend(keys: Index, prefix: Ints, token: Ints) -> Ints:
+def descend(keys: KeyIndex, prefix: Ints, token: Ints) -> Ints:
     """Return the number of each gram in a level, or -1, given its prefix's and its last token's."""
     gram = np.full(len(prefix), -1, np.int64)
     alive = np.flatnonzero((prefix >= 0) & (token >= 0))
@@ -36,7 +36,7 @@ def continuations(keys: Ints, prefix: Ints) -> tuple[Ints, Ints]:
 
 
 def walk(
-    sums: Ints, keys: Sequence[Index], counts: Sequence[Ints], prefix: Ints, tokens: Ints
+    sums: Ints, keys: Sequence[KeyIndex], counts: Sequence[Ints], prefix: Ints, tokens: Ints
 ) -> None:
     """From each prefix, follow its column of `tokens` down the levels, and add the counts met."""
     alive = np.flatnonzero((prefix >= 0) & (tokens[0] >= 0))
@@ -61,14 +61,14 @@ class Table:
     tallies: list[Tally]
 
     @cached_property
-    def numbers(self) -> Index:
+    def numbers(self) -> KeyIndex:
         """Finds a token's number."""
-        return Index(self.vocabulary)
+        return KeyIndex(self.vocabulary)
 
     @cached_property
-    def grams(self) -> list[Index]:
+    def grams(self) -> list[KeyIndex]:
         """By length: finds a key's number."""
-        return list(map(Index, self.keys))
+        return list(map(KeyIndex, self.keys))
 
     def to_arrays(self) -> dict[str, Array]:
         arrays: dict[str, Array] = {"vocabulary": self.vocabulary}

@@ -15,7 +15,7 @@ from codenat.ngram.spellings import Spellings
 from codenat.ngram.stats import RepositoryStats
 from codenat.ngram.table import Counts, Table, Tally
 from codenat.sources.languages import Language
-from codenat.syntax.corpus import Corpus
+from codenat.syntax.corpus import Streams
 from codenat.syntax.structure import AnalysedBatch
 
 _BATCHES_A_WORKER = 4
@@ -37,7 +37,7 @@ def _summed(keys: Hashes, counts: Ints) -> tuple[Hashes, Ints]:
     return keys[order[first]], np.add.reduceat(counts[order], first, dtype=np.int32)
 
 
-def _part(shared: tuple[Corpus, Language], paths: list[str]) -> _Part:
+def _part(shared: tuple[Streams, Language], paths: list[str]) -> _Part:
     streams, skipped = shared[0].load(paths)
     if skipped:
         raise Error(f"{skipped[0].path} is {skipped[0].reason}: run the command again")
@@ -51,7 +51,7 @@ def _part(shared: tuple[Corpus, Language], paths: list[str]) -> _Part:
     )
 
 
-def count_files(corpus: Corpus, language: Language, lengths: Mapping[str, int]) -> RepositoryStats:
+def count_files(corpus: Streams, language: Language, lengths: Mapping[str, int]) -> RepositoryStats:
     """Give what `RepositoryStats.changed` would, from nothing."""
     paths, texts, spellings = list(lengths), [], set[str]()
     tasks = [paths[part] for part in batches(list(lengths.values()))]

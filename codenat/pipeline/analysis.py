@@ -25,7 +25,7 @@ from codenat.sources.snapshot import covered, texts
 from codenat.sources.trees import Skipped
 from codenat.storage.cache import digest
 from codenat.storage.recent import OnDemand
-from codenat.syntax.corpus import Corpus
+from codenat.syntax.corpus import Streams
 from codenat.syntax.stream import Stream
 from codenat.wording import counted, first_of, listed
 
@@ -50,7 +50,7 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class Analysis:
-    corpus: Corpus
+    corpus: Streams
     past: Past | None
     rankers: dict[str, Ranker]  # By family.
     files: Mapping[str, Ranked]  # In order of path.
@@ -65,7 +65,7 @@ class Analysis:
     @classmethod
     def of(
         cls,
-        corpus: Corpus,
+        corpus: Streams,
         parts: Sequence[str],
         options: Options,
         past: Past | None,
@@ -199,7 +199,7 @@ class Analysis:
         return [found[place] for place in places]
 
 
-def _with_code(corpus: Corpus, focus: Focus) -> Focus:
+def _with_code(corpus: Streams, focus: Focus) -> Focus:
     """Drop the pages that have no script, so that their family need not be learned for them."""
     _, skipped = corpus.lengths(path for path in focus if corpus.snapshot.languages[path].container)
     empty = {each.path for each in skipped if each.reason == NO_CODE}

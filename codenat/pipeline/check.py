@@ -15,7 +15,7 @@ from codenat.sources.languages import language_of, unread_language_of
 from codenat.sources.location import Location, StrPath
 from codenat.sources.snapshot import covered
 from codenat.sources.trees import DiskTree, Skipped
-from codenat.syntax.corpus import Corpus
+from codenat.syntax.corpus import Streams
 from codenat.wording import first_of
 
 
@@ -59,7 +59,7 @@ class Selection(NamedTuple):
     skipped: list[Skipped]
 
 
-def select(step: Step, corpus: Corpus, parts: Sequence[str], extent: Extent) -> Selection:
+def select(step: Step, corpus: Streams, parts: Sequence[str], extent: Extent) -> Selection:
     """Return the lines to judge, those of them that are new, and the files that cannot be."""
     if extent is Extent.NO_LINES:
         return Selection({}, {}, [])
@@ -100,7 +100,7 @@ def about_unstaged(repository: Repository, step: Step, paths: Sequence[str]) -> 
     return [f"the unstaged edits of {named} are not judged: add --worktree, or `git add` them"]
 
 
-def earlier_modules(step: Step, corpus: Corpus) -> Earlier:
+def earlier_modules(step: Step, corpus: Streams) -> Earlier:
     """Return the source files that a change touches, as they were. For a merge, none."""
     if len(step.parents) != 1:
         return {}
@@ -110,7 +110,7 @@ def earlier_modules(step: Step, corpus: Corpus) -> Earlier:
         n: each for n, each in sorted(touched.items()) if each and not snapshot.exclusions.reason(n)
     }
     old = {path: each for path, each in languages.items() if path in parent.entries}
-    streams, _ = Corpus(snapshot.of_tree(parent, old), corpus.cache).load(old)
+    streams, _ = Streams(snapshot.of_tree(parent, old), corpus.cache).load(old)
     found: dict[str, dict[str, Module | None]] = {old[path].family: {} for path in streams}
     for path, language in languages.items():
         if language.family in found and (path in streams or path not in old):

@@ -19,7 +19,7 @@ from codenat.sources.location import StrPath
 from codenat.sources.snapshot import Snapshot, texts
 from codenat.sources.trees import revision_tree
 from codenat.storage.cache import Cache
-from codenat.syntax.corpus import Corpus
+from codenat.syntax.corpus import Streams
 
 
 class CheckedDraft(NamedTuple):
@@ -34,7 +34,7 @@ def check_draft(scanner: Scanner, path: StrPath, text: str, waits: bool) -> Chec
     if (terms := scanner.judges.terms(stored.settings)) and not waits:
         terms = Terms(terms.judge, False, 0)
     snapshot = Snapshot(DraftTree(stored.tree, draft), stored.settings)
-    corpus = Corpus(snapshot, Cache(), progress)
+    corpus = Streams(snapshot, Cache(), progress)
     options = scanner.options(corpus, location.series(False), terms)
     analysis = Analysis.of(corpus, [draft.path], options, None)
 

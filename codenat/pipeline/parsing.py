@@ -5,13 +5,13 @@ from codenat.pipeline.scorer import Focus
 from codenat.semantics.rules import rules_of
 from codenat.sources.places import Places
 from codenat.sources.trees import GitTree
-from codenat.syntax.corpus import Corpus
+from codenat.syntax.corpus import Streams
 from codenat.wording import listed
 
 _MOST_NAMED = 5
 
 
-def about_parsing(step: Step, corpus: Corpus, new: Focus) -> list[str]:
+def about_parsing(step: Step, corpus: Streams, new: Focus) -> list[str]:
     """Return a warning if some changed files have a syntax error that no parent's version had."""
     streams, _ = corpus.load(new if step.parents else ())
     errors = {path: stream.error_line for path, stream in streams.items() if stream.error_line}
@@ -31,10 +31,10 @@ def about_parsing(step: Step, corpus: Corpus, new: Focus) -> list[str]:
     return [warning] if named else []
 
 
-def _without_old_errors(errors: dict[str, int], parent: GitTree, corpus: Corpus) -> dict[str, int]:
+def _without_old_errors(errors: dict[str, int], parent: GitTree, corpus: Streams) -> dict[str, int]:
     """Drop the files that did not parse in a parent either, or could not be read there."""
     old = {path: corpus.snapshot.languages[path] for path in errors if path in parent.entries}
-    streams, _ = Corpus(corpus.snapshot.of_tree(parent, old), corpus.cache).load(old)
+    streams, _ = Streams(corpus.snapshot.of_tree(parent, old), corpus.cache).load(old)
     return {
         path: line
         for path, line in errors.items()

@@ -25,7 +25,7 @@ from codenat.sources.settings import SENSITIVITIES, Settings
 from codenat.sources.snapshot import Snapshot, covered
 from codenat.sources.trees import DiskTree
 from codenat.storage.cache import Cache
-from codenat.syntax.corpus import Corpus
+from codenat.syntax.corpus import Streams
 
 if TYPE_CHECKING:
     from codenat.lm.models.files import Saved
@@ -55,13 +55,13 @@ class Scanner:
             choices = ", ".join(SENSITIVITIES)
             raise Error(f"the sensitivity cannot be {self.sensitivity!r}: choose from {choices}")
 
-    def options(self, corpus: Corpus, series: str, terms: Terms | None = None) -> Options:
+    def options(self, corpus: Streams, series: str, terms: Terms | None = None) -> Options:
         project = installed.project_of(self.location.root, corpus.snapshot, self.dependencies)
         return Options(series, self.saved, project, LOWEST if terms else DESCRIBED)
 
     def open(
         self, parts: Sequence[str], rev: str | None, history: bool
-    ) -> tuple[Corpus, Past | None, str]:
+    ) -> tuple[Streams, Past | None, str]:
         snapshot, commit = self.location.snapshot(parts, rev)
         snapshot.settings = self._adjusted(snapshot.settings)
         cache, repository = self.cache, self.location.repository
@@ -73,7 +73,7 @@ class Scanner:
             else None
         )
         series = self.location.series(commit is not None)
-        return Corpus(snapshot, cache, self.progress, self.executor), past, series
+        return Streams(snapshot, cache, self.progress, self.executor), past, series
 
     def files(self, parts: Sequence[str], rev: str | None, history: bool) -> Scanned:
         corpus, past, series = self.open(parts, rev, history)
@@ -86,7 +86,7 @@ class Scanner:
 
     def change(self, step: Step, named: Sequence[str], extent: Extent, is_past: bool) -> Scanned:
         settings = self._adjusted(self.location.settings(otherwise=step.tree))
-        corpus = Corpus(snapshot := Snapshot(step.tree, settings), self.cache, self.progress)
+        corpus = Streams(snapshot := Snapshot(step.tree, settings), self.cache, self.progress)
         parts = named or [part for part in self.location.parts if part]
         focus, new, skipped = select(step, corpus, parts, extent)
         left_out = [each.path for each in snapshot.skipped if each.path in named]

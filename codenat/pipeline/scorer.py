@@ -22,11 +22,11 @@ from codenat.ngram.stored_counts import learn, sample_of
 from codenat.pipeline.scores import record_of
 from codenat.semantics.dependencies import Dependencies, Observation
 from codenat.semantics.files import Files
-from codenat.semantics.installed import Project
+from codenat.semantics.installed import Checkout
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Module
 from codenat.storage.cache import Record, digest
-from codenat.syntax.corpus import Corpus
+from codenat.syntax.corpus import Streams
 from codenat.syntax.stream import Stream
 from codenat.syntax.structure import AnalysedBatch
 
@@ -42,7 +42,7 @@ Focus = dict[str, Collection[int] | None]
 class Options(NamedTuple):
     series: str  # Names snapshots that resemble each other, and so share stored counts.
     saved: "Saved | None" = None
-    project: Project | None = None  # Whose dependencies are read, if any are.
+    project: Checkout | None = None  # Whose dependencies are read, if any are.
     lowest: float = DESCRIBED  # The suspicion from which a proposal becomes a candidate.
 
 
@@ -72,7 +72,7 @@ def score(batch: Batch, streams: Sequence[Stream], interpolation: "Interpolation
 
 @dataclass(eq=False)
 class Scorer:
-    corpus: Corpus
+    corpus: Streams
     family: str
     focus: Focus
     options: Options

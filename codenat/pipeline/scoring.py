@@ -21,7 +21,7 @@ from codenat.semantics.rules import rules_of
 from codenat.sources.trees import Skipped
 from codenat.storage.cache import Record, digest, program_version
 from codenat.storage.recent import OnDemand
-from codenat.syntax.corpus import Corpus
+from codenat.syntax.corpus import Streams
 from codenat.syntax.stream import Stream
 
 if TYPE_CHECKING:
@@ -118,7 +118,7 @@ def _record(
 
 
 def score_families(
-    corpus: Corpus, focus: Focus, options: Options, earlier: Earlier, slot: str = ""
+    corpus: Streams, focus: Focus, options: Options, earlier: Earlier, slot: str = ""
 ) -> Iterator[Family]:
     """Score the files that have a stream. The focus gains the lines that a change breaks.
 

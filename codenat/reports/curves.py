@@ -7,7 +7,7 @@ from dataclasses import astuple
 from rich.console import Console
 from rich.text import Text
 
-from codenat.backtest.curves import CHANCE, CURVE_COSTS, Estimate, Scorer
+from codenat.backtest.curves import CHANCE, CURVE_COSTS, Credit, Interval
 from codenat.backtest.run import Backtest, too_few
 from codenat.backtest.verdict import RANKS_BY
 from codenat.reports import captions
@@ -28,7 +28,7 @@ LOOKS = {
 _ROWS, _COLUMNS = 15, 61
 
 
-def ceiling_of(scorers: Sequence[Scorer]) -> float:
+def ceiling_of(scorers: Sequence[Credit]) -> float:
     """Return the top of the chart's axis, a whole number of tenths."""
     return max(math.ceil(max(each.curve[-1] for each in scorers) * 10), 1) / 10
 
@@ -44,7 +44,7 @@ def excuse_of(result: Backtest) -> str:
     return too_few(result.days, bool(result.snapshots))
 
 
-def areas_of(scorer: Scorer) -> list[tuple[str, str]]:
+def areas_of(scorer: Credit) -> list[tuple[str, str]]:
     """Return a figure and its interval for each of `captions.AREA_COLUMNS`."""
     small, large = (1 / area for area in CHANCE)
     return [
@@ -95,12 +95,12 @@ def _show_terms(console: Console, terms: Mapping[str, str]) -> None:
         say(console, (f"  {term}: {meaning}", "dim"))
 
 
-def _cell(estimate: Estimate, scale: float, unit: str = "") -> tuple[str, str]:
+def _cell(estimate: Interval, scale: float, unit: str = "") -> tuple[str, str]:
     value, low, high = (each * scale for each in astuple(estimate))
     return f"{value:.1f}{unit}", f"({low:.1f}-{high:.1f})"
 
 
-def _plot(scorers: Sequence[Scorer]) -> Iterator[Text]:
+def _plot(scorers: Sequence[Credit]) -> Iterator[Text]:
     top = ceiling_of(scorers)
     grid = [[(" ", "")] * _COLUMNS for _ in range(_ROWS + 1)]
     for scorer in scorers:

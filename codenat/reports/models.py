@@ -11,7 +11,7 @@ from codenat.reports.printable import printable
 from codenat.wording import counted
 
 if TYPE_CHECKING:
-    from codenat.lm.comparison import Comparison, Entry
+    from codenat.lm.comparison import ComparedModel, Comparison
     from codenat.lm.evaluation import Evaluation
 
 _COLUMNS: dict[str, Callable[["Evaluation"], str]] = {
@@ -72,7 +72,9 @@ def _finite(value: float) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def _entry_json(comparison: "Comparison", entry: "Entry", per_token: bool) -> dict[str, object]:
+def _entry_json(
+    comparison: "Comparison", entry: "ComparedModel", per_token: bool
+) -> dict[str, object]:
     figures = asdict(entry.evaluation)
     found: dict[str, object] = {"file": entry.file, "model": entry.description}
     found |= {name: _finite(value) for name, value in figures.items() if value is not None}

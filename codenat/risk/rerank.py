@@ -12,7 +12,7 @@ import numpy as np
 from codenat.errors import Error
 from codenat.pipeline.analysis import Analysis
 from codenat.risk.ranking import RISK_DIGITS
-from codenat.risk.sarif import LEVELS, Rules, get
+from codenat.risk.sarif import LEVELS, SarifRules, get
 
 Json = dict[str, Any]
 PROPERTY = "codenatRisk"
@@ -70,7 +70,7 @@ def alerts_of(log: Json, name: str) -> list[list[Alert]]:
     for number, run in enumerate(log["runs"]):
         place = f"runs[{number}]"
         try:
-            rules, alerts = Rules(run), []
+            rules, alerts = SarifRules(run), []
             for index, result in enumerate(get(run, "results", kind=list) or []):
                 place = f"runs[{number}].results[{index}]"
                 alerts.append(_alert(result, run, rules))
@@ -80,7 +80,7 @@ def alerts_of(log: Json, name: str) -> list[list[Alert]]:
     return runs
 
 
-def _alert(result: Any, run: Json, rules: Rules) -> Alert:
+def _alert(result: Any, run: Json, rules: SarifRules) -> Alert:
     if not isinstance(result, dict):
         raise ValueError("expected an object")
     get(result, "properties", kind=dict)

@@ -69,20 +69,20 @@ class _Component:
         self.by_guid = {guid: rule for rule in self.rules if (guid := _guid(rule))}
 
 
-class Rule(NamedTuple):
+class SarifRule(NamedTuple):
     id: str
     descriptor: Json | None
     component: Json | None
 
 
-class Rules:
+class SarifRules:
     """The rules of one run."""
 
     def __init__(self, run: Any) -> None:
         extensions = get(run, "tool", "extensions", kind=list) or []
         driver = get(run, "tool", "driver", kind=dict)
         self._components = [_Component(each) for each in (driver, *extensions)]
-        self._overrides: list[dict[str, list[tuple[Rule, str]]]] = []  # By invocation and id.
+        self._overrides: list[dict[str, list[tuple[SarifRule, str]]]] = []  # By invocation and id.
         for invocation in get(run, "invocations", kind=list) or []:
             self._overrides.append({})
             for each in get(invocation, "ruleConfigurationOverrides", kind=list) or []:
@@ -90,11 +90,11 @@ class Rules:
                     rule = self._resolve(get(each, "descriptor", kind=dict))
                     self._overrides[-1].setdefault(rule.id, []).append((rule, level))
 
-    def of(self, result: Json) -> Rule:
+    def of(self, result: Json) -> SarifRule:
         reference = get(result, "rule", kind=dict)
         return self._resolve(reference, get(result, "ruleId"), _index(result, "ruleIndex"))
 
-    def level(self, result: Json, rule: Rule) -> str:
+    def level(self, result: Json, rule: SarifRule) -> str:
         """The result's own, or else its invocation's for the rule, or the rule's (3.27.10)."""
         level: str | None = get(result, "level")
         if not level and get(result, "kind") not in (None, "fail"):
@@ -105,7 +105,7 @@ class Rules:
             raise ValueError(f"the level {level!r} is not one of {', '.join(LEVELS)}")
         return level
 
-    def message(self, result: Json, rule: Rule) -> str:
+    def message(self, result: Json, rule: SarifRule) -> str:
         """Look the text up as 3.11.7 does. An id that is not defined stands for itself."""
         text, key = get(result, "message", "text"), get(result, "message", "id")
         if not text and key:
@@ -116,7 +116,9 @@ class Rules:
             )
         return _formatted(text or key or "", get(result, "message", "arguments", kind=list) or [])
 
-    def _resolve(self, reference: Json | None, rule_id: str | None = None, index: int = -1) -> Rule:
+    def _resolve(
+        self, reference: Json | None, rule_id: str | None = None, index: int = -1
+    ) -> SarifRule:
         """Go by the index or guid (3.52.3). Many linters give neither, so then go by the id."""
         component = self._component(get(reference, "toolComponent", kind=dict))
         rule_id, index = rule_id or get(reference, "id"), _index(reference, "index", default=index)
@@ -127,7 +129,7 @@ class Rules:
                 if named := next((each.by_id[key] for key in ids if key in each.by_id), None):
                     component, found = each, named
                     break
-        return Rule(rule_id or get(found, "id") or "", found, component.json)
+        return SarifRule(rule_id or get(found, "id") or "", found, component.json)
 
     def _component(self, reference: Json | None) -> _Component:
         """An index counts the extensions alone, and the default is the driver (3.54.2)."""
@@ -137,7 +139,7 @@ class Rules:
         guid = _guid(reference)
         return next((each for each in extensions if guid and _guid(each.json) == guid), driver)
 
-    def _override(self, result: Json, rule: Rule) -> str | None:
+    def _override(self, result: Json, rule: SarifRule) -> str | None:
         only = 0 if len(self._overrides) == 1 else -1  # A sole invocation is implied (3.48.6).
         index = _index(result, "provenance", "invocationIndex", default=only)
         if 0 <= index < len(self._overrides):

@@ -2,7 +2,7 @@
 
 import re
 
-from codenat.search.index import Entry
+from codenat.search.index import IndexedSnippet
 from codenat.search.similarity import likeness
 from codenat.search.snippet_model import Background
 from codenat.search.subjects import Subject
@@ -22,7 +22,7 @@ def _is_constructor(subject: Subject) -> bool:
     return bool(own.owner) and own.name in (*names, own.owner, "init")
 
 
-def _misplaced(background: Background, subject: Subject, other: Entry) -> float:
+def _misplaced(background: Background, subject: Subject, other: IndexedSnippet) -> float:
     """Return the share of a summary that is about its own code or file, and not about this code."""
     own, summary = subject.entry, other.words[1]
     theirs = set(other.body_terms.split()).union(
@@ -34,7 +34,7 @@ def _misplaced(background: Background, subject: Subject, other: Entry) -> float:
     return background.share(summary, theirs - {*own.body_terms.split(), *terms(subject.heading)})
 
 
-def relation(background: Background, subject: Subject, other: Entry) -> str | None:
+def relation(background: Background, subject: Subject, other: IndexedSnippet) -> str | None:
     """Return why the description fits, or None if it may not."""
     own, summary, vectors = subject.entry, other.words[1], shipped_vectors()
     if len(summary) < _FEWEST_TERMS:

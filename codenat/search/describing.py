@@ -8,7 +8,7 @@ import numpy as np
 
 from codenat.search import ranking, rules
 from codenat.search.borrowing import BASE, ITS_CLASS, relation
-from codenat.search.index import Entry, Index
+from codenat.search.index import IndexedSnippet, SnippetIndex
 from codenat.search.indexed_project import IndexedProject
 from codenat.search.results import Description, Descriptions
 from codenat.search.similarity import likeness
@@ -29,7 +29,7 @@ _MOST_WORDS = 6
 _SHORTEST_EXCERPT = 8  # Terms. Fewer may stand in any function.
 
 
-def _is_own(code: Entry, other: Entry) -> bool:
+def _is_own(code: IndexedSnippet, other: IndexedSnippet) -> bool:
     """Whether the code is that snippet, a copy or an excerpt of it, or has its very summary."""
     ours, theirs = f" {code.body_terms} ", f" {other.body_terms} "
     if code.summary == other.summary or (code.name == other.name and theirs.endswith(ours)):
@@ -38,7 +38,7 @@ def _is_own(code: Entry, other: Entry) -> bool:
     return not code.path and (is_excerpt or (not code.name and f" {other.doc_terms} " in ours))
 
 
-def telling(index: Index, subject: Subject) -> list[str]:
+def telling(index: SnippetIndex, subject: Subject) -> list[str]:
     """Return the words that most set the code apart, as it spells them. Those of its name lead."""
     language, spelled = languages().get(subject.family), dict[str, str]()
     keywords = {*grammar(language).literals, *language.semantics.receivers} if language else ()

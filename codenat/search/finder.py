@@ -11,7 +11,7 @@ from codenat.errors import Error
 from codenat.executors.progress import Progress
 from codenat.search import ranking, rules
 from codenat.search.files import warnings_about
-from codenat.search.index import Index
+from codenat.search.index import SnippetIndex
 from codenat.search.indexed_project import IndexedProject
 from codenat.search.query import Query
 from codenat.search.results import Descriptions, Hit, Hits
@@ -30,7 +30,7 @@ _MARKED = 10  # Of the terms of the code that others are like.
 
 
 def fitting(
-    index: Index,
+    index: SnippetIndex,
     query: Query,
     allowed: set[int],
     k: int,

@@ -43,7 +43,7 @@ _MOST_TERMS, _MOST_CALLERS, _SCALE = 60, 8, 255
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
-class Entry(NamedTuple):
+class IndexedSnippet(NamedTuple):
     """A snippet as it is stored. Each field's terms stand in order, separated by spaces."""
 
     path: str
@@ -80,7 +80,7 @@ class Entry(NamedTuple):
 class IndexedFile(NamedTuple):
     path: str
     key: str  # A name for its content.
-    entries: Sequence[Entry]
+    entries: Sequence[IndexedSnippet]
     trouble: str = ""  # What to tell the user about it.
 
 
@@ -98,7 +98,7 @@ class _File(NamedTuple):
     numbers: range  # Of its snippets.
 
 
-class Index:
+class SnippetIndex:
     """Not for two threads at once."""
 
     def __init__(self, image: bytes | memoryview | None = None) -> None:
@@ -152,7 +152,9 @@ class Index:
             self._db.execute("DELETE FROM terms WHERE count = 0")
         self._read_totals()
 
-    def _learn(self, path: str, key: str, entries: Sequence[Entry], trouble: str) -> Counter[str]:
+    def _learn(
+        self, path: str, key: str, entries: Sequence[IndexedSnippet], trouble: str
+    ) -> Counter[str]:
         """Return the file's counts, in which its path has a share."""
         counts = Counter(" ".join(f"{e.doc_terms} {e.body_terms}" for e in entries).split())
         counts.update(terms(path) if entries else ())
@@ -244,13 +246,13 @@ class Index:
         asked = "SELECT rowid FROM snippets WHERE name = ? COLLATE NOCASE"
         return {number for (number,) in self._db.execute(asked, (name,))}
 
-    def entries(self, numbers: Iterable[int]) -> dict[int, Entry]:
+    def entries(self, numbers: Iterable[int]) -> dict[int, IndexedSnippet]:
         rows = self._db.execute(
             "SELECT s.rowid, s.*, f.* FROM snippets s CROSS JOIN fields f ON f.rowid = s.rowid "
             f"WHERE s.rowid {_AMONG}",
             (json.dumps(list(numbers)),),
         )
-        return {number: Entry(self._paths[file], *rest) for number, file, *rest in rows}
+        return {number: IndexedSnippet(self._paths[file], *rest) for number, file, *rest in rows}
 
     def prose(self) -> str:
         """Return all names and summaries, as they are spelled."""

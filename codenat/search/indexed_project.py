@@ -8,7 +8,7 @@ import xxhash
 
 from codenat.executors.progress import Progress
 from codenat.search.files import read_snippets
-from codenat.search.index import Entry, Index, IndexedFile
+from codenat.search.index import IndexedFile, IndexedSnippet, SnippetIndex
 from codenat.search.terms import WORDS_FILE
 from codenat.search.vectors import WEIGHTS_FILE
 from codenat.sources.languages import FOLDER, Language
@@ -16,7 +16,7 @@ from codenat.sources.location import Location
 from codenat.sources.refresh import Watcher, changes
 from codenat.sources.snapshot import Snapshot, texts
 from codenat.storage.cache import Cache, Record, code_version, digest
-from codenat.syntax.corpus import Corpus
+from codenat.syntax.corpus import Streams
 
 
 def _reader_version(language: Language) -> str:
@@ -24,7 +24,7 @@ def _reader_version(language: Language) -> str:
 
 
 def _keys(snapshot: Snapshot, cache: Cache) -> dict[str, str]:
-    corpus = Corpus(snapshot, cache)
+    corpus = Streams(snapshot, cache)
     versions = {each: _reader_version(each) for each in set(snapshot.languages.values())}
     keys = ((path, corpus.key(path)) for path in snapshot.languages)
     return {path: digest(str(key), versions[snapshot.languages[path]]) for path, key in keys}
@@ -32,12 +32,14 @@ def _keys(snapshot: Snapshot, cache: Cache) -> dict[str, str]:
 
 def _read(snapshot: Snapshot, keys: dict[str, str], progress: Progress) -> Iterator[IndexedFile]:
     for done, (path, snippets, trouble) in enumerate(read_snippets(snapshot, keys), 1):
-        yield IndexedFile(path, keys[path], [Entry.of(path, each) for each in snippets], trouble)
+        yield IndexedFile(
+            path, keys[path], [IndexedSnippet.of(path, each) for each in snippets], trouble
+        )
         progress("Indexing", done, len(keys))
 
 
 class IndexedProject:
-    index: Index
+    index: SnippetIndex
     snapshot: Snapshot
 
     def __init__(self, location: Location, progress: Progress) -> None:
@@ -57,7 +59,7 @@ class IndexedProject:
             keys = _keys(snapshot, cache := Cache())
             if not hasattr(self, "index"):
                 record = cache.read(self._name)
-                self.index = Index(record and record.arrays["image"].data)
+                self.index = SnippetIndex(record and record.arrays["image"].data)
             dropped, added = changes(self.index.keys, keys)
             if dropped or added:
                 new = {path: keys[path] for path in added}

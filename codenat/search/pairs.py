@@ -11,7 +11,7 @@ from codenat.lm.models.bimodal import Derivation
 from codenat.lm.sources import sources_in
 from codenat.search import ranking
 from codenat.search.files import read_snippets
-from codenat.search.index import Entry, Index, IndexedFile
+from codenat.search.index import IndexedFile, IndexedSnippet, SnippetIndex
 from codenat.search.productions import derive, word_ids
 from codenat.search.query import Query
 from codenat.search.snippet_model import Background
@@ -21,15 +21,15 @@ _FEWEST_WORDS = 3
 
 
 class Pair(NamedTuple):
-    entry: Entry
+    entry: IndexedSnippet
     words: Hashes
     derivation: Derivation
 
 
-class File(NamedTuple):
+class PairedFile(NamedTuple):
     path: str
     family: str
-    entries: list[Entry]
+    entries: list[IndexedSnippet]
     pairs: list[Pair]
     trouble: tuple[str, str]  # Its path in its project, and what to tell the user about it.
 
@@ -38,9 +38,9 @@ def query_ids(text: str) -> Hashes:
     return word_ids(" ".join(telling_words(text)))
 
 
-def read_files(paths: Sequence[Path], language: str | None, progress: Progress) -> list[File]:
+def read_files(paths: Sequence[Path], language: str | None, progress: Progress) -> list[PairedFile]:
     """A summary that several snippets share makes a pair only with the first."""
-    files: dict[Path, File] = {}
+    files: dict[Path, PairedFile] = {}
     seen = set[str]()
     for path in paths:
         location, snapshot, names = sources_in(path, language)
@@ -48,10 +48,10 @@ def read_files(paths: Sequence[Path], language: str | None, progress: Progress) 
         for done, name in enumerate(names, 1):
             [(_, snippets, trouble)] = read_snippets(snapshot, [name])
             family = snapshot.languages[name].family
-            file = File(f"{len(files)}/{name}", family, [], [], (name, trouble))
+            file = PairedFile(f"{len(files)}/{name}", family, [], [], (name, trouble))
             files[location.root / name] = file
             for snippet in snippets:
-                file.entries.append(entry := Entry.of(file.path, snippet))
+                file.entries.append(entry := IndexedSnippet.of(file.path, snippet))
                 if len(entry.summary.split()) >= _FEWEST_WORDS and entry.summary not in seen:
                     file.pairs.append(Pair(entry, query_ids(entry.summary), derive(snippet)))
                     seen.add(entry.summary)
@@ -62,8 +62,8 @@ def read_files(paths: Sequence[Path], language: str | None, progress: Progress) 
 class Trial:
     """The default rankings, with no documentation on the code's side and no code on the other."""
 
-    def __init__(self, files: Sequence[File]) -> None:
-        self.code = Index()
+    def __init__(self, files: Sequence[PairedFile]) -> None:
+        self.code = SnippetIndex()
         undocumented = ([*map(ranking.without_documentation, each.entries)] for each in files)
         self.code.update([], map(IndexedFile, (f.path for f in files), repeat(""), undocumented))
         entries = (each for file in files for each in file.entries)

@@ -4,7 +4,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from codenat.arrays import Floats
-from codenat.search.index import Index
+from codenat.search.index import SnippetIndex
 from codenat.search.terms import telling_words, term_of, terms, words_in
 from codenat.search.vectors import shipped_vectors, unit
 
@@ -12,7 +12,7 @@ _SHORTEST_HALF, _LONGEST_COMPOUND = 2, 24
 
 
 class Query:
-    def __init__(self, text: str, index: Index) -> None:
+    def __init__(self, text: str, index: SnippetIndex) -> None:
         self.text, self._index = text, index
         words, every = telling_words(text), terms(text)
         counts = index.counts(map(term_of, words))

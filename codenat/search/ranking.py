@@ -10,7 +10,7 @@ from itertools import chain, pairwise
 from math import log, sqrt
 from typing import NamedTuple
 
-from codenat.search.index import Entry, Index, Weights
+from codenat.search.index import IndexedSnippet, SnippetIndex, Weights
 from codenat.search.query import Query
 from codenat.search.snippet_model import Background, SnippetModel
 from codenat.search.terms import telling_terms, terms
@@ -24,7 +24,7 @@ CANDIDATES = 150
 
 
 class Fit(NamedTuple):
-    entry: Entry
+    entry: IndexedSnippet
     score: float
     gain: float  # Of the words, under the cache model of the code.
 
@@ -42,7 +42,7 @@ def in_order(fits: Iterable[Fit]) -> list[Fit]:
     return sorted(fits, key=lambda fit: (-fit.score, fit.entry))
 
 
-def matches(index: Index, query: Query) -> dict[int, float]:
+def matches(index: SnippetIndex, query: Query) -> dict[int, float]:
     """Return the BM25 of each snippet that has a word of the query."""
     scores = index.bm25(query.terms, FIELDS)
     for number, score in index.bm25(query.compounds, FIELDS).items():
@@ -51,7 +51,7 @@ def matches(index: Index, query: Query) -> dict[int, float]:
 
 
 def rank_code(
-    index: Index, query: Query, bm25: Mapping[int, float], numbers: Collection[int]
+    index: SnippetIndex, query: Query, bm25: Mapping[int, float], numbers: Collection[int]
 ) -> dict[int, Fit]:
     background, entries, fits = Background(index), index.entries(numbers), {}
     background.fetch(" ".join(each.name_terms for each in entries.values()).split())
@@ -74,7 +74,7 @@ def rank_code(
     return fits
 
 
-def key_terms(index: Index, code: Entry) -> list[str]:
+def key_terms(index: SnippetIndex, code: IndexedSnippet) -> list[str]:
     """Return the terms of its name, and those that most set its body apart."""
     background = Background(index)
     background.fetch(body := index.counts(set(code.body_terms.split())))
@@ -83,18 +83,18 @@ def key_terms(index: Index, code: Entry) -> list[str]:
     return [*code.name_terms.split(), *ranked[:_MOST_KEY_TERMS]]
 
 
-def without_documentation(entry: Entry) -> Entry:
+def without_documentation(entry: IndexedSnippet) -> IndexedSnippet:
     return entry._replace(summary="", doc_terms="")
 
 
-def without_code(entry: Entry) -> Entry:
+def without_code(entry: IndexedSnippet) -> IndexedSnippet:
     """Keep the summary alone, as if it stood in no file."""
     summary = " ".join(terms(entry.summary))
     return entry._replace(path="", name_terms="", doc_terms=summary, body_terms="")
 
 
 def rank_descriptions(
-    background: Background, code: Entry, entries: Mapping[int, Entry]
+    background: Background, code: IndexedSnippet, entries: Mapping[int, IndexedSnippet]
 ) -> dict[int, Fit]:
     """Each side predicts the other. Beside that, BM25 adds nothing."""
     summaries = {number: telling_terms(each.summary) for number, each in entries.items()}

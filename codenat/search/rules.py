@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from itertools import chain
 from math import inf
 
-from codenat.search.index import Entry, Index
+from codenat.search.index import IndexedSnippet, SnippetIndex
 from codenat.search.query import Query
 from codenat.search.ranking import best
 from codenat.search.terms import words_in
@@ -27,7 +27,7 @@ def _symbol(query: Query) -> tuple[str, str]:
 
 
 def candidates(
-    index: Index, query: Query, bm25: Mapping[int, float], allowed: set[int], count: int
+    index: SnippetIndex, query: Query, bm25: Mapping[int, float], allowed: set[int], count: int
 ) -> set[int]:
     """Tests repeat the words of what they test, and must not crowd it out."""
     shipped = index.numbers(tests=False) & allowed
@@ -40,12 +40,12 @@ def candidates(
     return found.union(near, related, index.named(_symbol(query)[1])) & allowed
 
 
-def test_points(entry: Entry) -> float:
+def test_points(entry: IndexedSnippet) -> float:
     """Rust and others keep tests beside the code."""
     return _TEST * (is_test(entry.path) or entry.name.startswith("test_"))
 
 
-def points(entry: Entry, query: Query) -> float:
+def points(entry: IndexedSnippet, query: Query) -> float:
     """A symbol that is named comes first. Tests come after source, unless they are asked for."""
     owner, name = _symbol(query)
     total = 0.0 if "test" in query.terms else test_points(entry)
@@ -56,7 +56,7 @@ def points(entry: Entry, query: Query) -> float:
     return total
 
 
-def advice(index: Index, query: Query, has_hits: bool) -> list[str]:
+def advice(index: SnippetIndex, query: Query, has_hits: bool) -> list[str]:
     """Name the words that no code has, each with one that is spelled alike."""
     notes = []
     if unknown := query.unknown_words[:_MOST_ADVICE]:

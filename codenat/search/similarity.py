@@ -5,20 +5,22 @@ from math import sqrt
 from rapidfuzz.distance import Indel
 
 from codenat.search import ranking
-from codenat.search.index import Entry, Index
+from codenat.search.index import IndexedSnippet, SnippetIndex
 from codenat.search.snippet_model import Background
 
 _ALIKE = 0.4
 _MOST_TERMS = 1000
 
 
-def likeness(background: Background, one: Entry, other: Entry) -> float:
+def likeness(background: Background, one: IndexedSnippet, other: IndexedSnippet) -> float:
     """Return the share of the information in their terms that both have, from 0 to 1."""
     ours, theirs = set(one.body_terms.split()), set(other.body_terms.split())
     return sqrt(background.share(sorted(ours), theirs) * background.share(sorted(theirs), ours))
 
 
-def similar(index: Index, own: Entry, allowed: set[int], k: int) -> list[ranking.Fit]:
+def similar(
+    index: SnippetIndex, own: IndexedSnippet, allowed: set[int], k: int
+) -> list[ranking.Fit]:
     """The score is the mean of three shares: of terms, of their order, and of meaning."""
     code, count = ranking.without_documentation(own), max(k, ranking.CANDIDATES)
     bm25, cosines = (

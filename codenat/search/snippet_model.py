@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from math import log
 
-from codenat.search.index import Entry, Index
+from codenat.search.index import IndexedSnippet, SnippetIndex
 from codenat.search.terms import terms
 
 NAME, PART_OF_NAME, SUMMARY, DOC, BODY, FILE, REPOSITORY = 0.26, 0.26, 0.12, 0.06, 0.15, 0.1, 0.05
@@ -14,7 +14,7 @@ NAME, PART_OF_NAME, SUMMARY, DOC, BODY, FILE, REPOSITORY = 0.26, 0.26, 0.12, 0.0
 class Background:
     """The repository's and the files' counts, each fetched once."""
 
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: SnippetIndex) -> None:
         self._index = index
         self._counts: dict[str, int] = {}
         self._files: dict[str, tuple[Mapping[str, int], int]] = {}
@@ -50,7 +50,7 @@ def _is_part(term: str, of: str) -> bool:
 
 
 class SnippetModel:
-    def __init__(self, entry: Entry, background: Background) -> None:
+    def __init__(self, entry: IndexedSnippet, background: Background) -> None:
         self._path, self._background, self._name = entry.path, background, entry.name_terms.split()
         fields = self._name, terms(entry.summary), entry.doc_terms.split(), entry.body_terms.split()
         self._caches = [

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from codenat.errors import Error
 from codenat.search.files import read_snippets
-from codenat.search.index import Entry
+from codenat.search.index import IndexedSnippet
 from codenat.search.indexed_project import IndexedProject
 from codenat.search.snippets import Snippet, snippets_in
 from codenat.search.terms import terms
@@ -19,7 +19,7 @@ _FRAMES = ("{}", "class _ {{\n{}\n}}", "<?php\n{}", "<?php class _ {{\n{}\n}}")
 
 
 class Subject(NamedTuple):
-    entry: Entry
+    entry: IndexedSnippet
     snippet: Snippet | None  # If it parses as a definition,
     family: str  # in this language.
     text: str
@@ -41,7 +41,7 @@ def at(indexed: IndexedProject, path: str, line: int) -> Subject:
         raise Error(f"{path}:{line} is in no function or class: name a line in one")
     *outer, own = around
     heading = re.split(r"[{:]\s*\n", outer[-1].body, maxsplit=1)[0] if outer else ""
-    return Subject(Entry.of(path, own), own, language.family, own.body, heading)
+    return Subject(IndexedSnippet.of(path, own), own, language.family, own.body, heading)
 
 
 def given(indexed: IndexedProject, code: str) -> Subject:
@@ -54,7 +54,12 @@ def given(indexed: IndexedProject, code: str) -> Subject:
             root = parse(language, source).root_node
             found = [] if root.has_error else snippets_in(source, root, language)
             if snippet := next((each for each in found if each.name != "_"), None):
-                return Subject(Entry.of("", snippet), snippet, language.family, snippet.body)
+                return Subject(
+                    IndexedSnippet.of("", snippet), snippet, language.family, snippet.body
+                )
     return Subject(
-        Entry("", "", "", "function", 0, 0, 0, "", "", "", " ".join(terms(code))), None, "", code
+        IndexedSnippet("", "", "", "function", 0, 0, 0, "", "", "", " ".join(terms(code))),
+        None,
+        "",
+        code,
     )

@@ -8,10 +8,10 @@ import numpy as np
 from codenat.arrays import Floats, Ints
 from codenat.errors import Error
 from codenat.executors.progress import Progress
-from codenat.lm.models.bimodal import Bimodal, Lexicon
+from codenat.lm.models.bimodal import Bimodal, TermTable
 from codenat.lm.models.neural.bimodal import Plan, epochs
 from codenat.lm.recipe import Recipe
-from codenat.search.pairs import File, Pair, Trial
+from codenat.search.pairs import Pair, PairedFile, Trial
 from codenat.search.reranking import RERANKED
 from codenat.wording import counted
 
@@ -19,7 +19,9 @@ _FEWEST_PAIRS, _HELD_SHARE, _MOST_HELD = 20, 0.15, 200
 _WEIGHTS = np.array([0, *np.geomspace(0.25, 32, 8)])
 
 
-def split(files: Sequence[File], wanted: float, seed: int) -> tuple[list[File], list[File]]:
+def split(
+    files: Sequence[PairedFile], wanted: float, seed: int
+) -> tuple[list[PairedFile], list[PairedFile]]:
     """Hold out whole files with about so many pairs. Return the other files, and those."""
     kept, held, count = [], [], 0
     for number in np.random.default_rng(seed).permutation(len(files)):
@@ -32,7 +34,7 @@ def split(files: Sequence[File], wanted: float, seed: int) -> tuple[list[File], 
     return kept, held
 
 
-def pairs_of(files: Sequence[File]) -> list[Pair]:
+def pairs_of(files: Sequence[PairedFile]) -> list[Pair]:
     return [pair for file in files for pair in file.pairs]
 
 
@@ -43,7 +45,9 @@ def mean_reciprocal_rank(scores: Floats, answers: Ints) -> float:
     return float(np.mean((answers >= 0) / rank))
 
 
-def _weight(model: Bimodal, held: Sequence[File], is_search: bool, progress: Progress) -> Floats:
+def _weight(
+    model: Bimodal, held: Sequence[PairedFile], is_search: bool, progress: Progress
+) -> Floats:
     """Return the held-out MRR for each of `_WEIGHTS`. The default ranking picks the candidates."""
     trial, pairs = Trial(held), pairs_of(held)[:_MOST_HELD]
     rank, queries = (
@@ -63,7 +67,7 @@ def _weight(model: Bimodal, held: Sequence[File], is_search: bool, progress: Pro
 
 
 def train_bimodal(
-    files: Sequence[File], recipe: Recipe, progress: Progress
+    files: Sequence[PairedFile], recipe: Recipe, progress: Progress
 ) -> tuple[Bimodal, list[str]]:
     """Return the model, and what there is to say of it."""
     total = len(pairs_of(files))
@@ -75,7 +79,7 @@ def train_bimodal(
         )
     pairs, dev = pairs_of(kept), pairs_of(held)[:_MOST_HELD]
     derivations, texts = [each.derivation for each in pairs], [each.words for each in pairs]
-    lexicon = Lexicon.of(derivations, texts, recipe.vocabulary or 0)
+    lexicon = TermTable.of(derivations, texts, recipe.vocabulary or 0)
     plan = Plan(
         recipe.additive, recipe.embedding, recipe.noise, recipe.dropout, recipe.epochs,
         recipe.learning_rate, recipe.seed,

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import xxhash
 
-from codenat.semantics.installed import Finder, Installed, Project
+from codenat.semantics.installed import Checkout, Finder, Installed
 from codenat.semantics.installed.manifests import listed, read_bytes
 from codenat.semantics.modules import Module
 from codenat.sources.languages import language_of, languages
@@ -33,7 +33,7 @@ class Dependencies:
     Each look at the disk is recorded, so that a stored scan can tell whether it still holds.
     """
 
-    def __init__(self, project: Project, family: str, cache: Cache) -> None:
+    def __init__(self, project: Checkout, family: str, cache: Cache) -> None:
         self._project, self._family, self._cache = project, family, cache
         self._copies: dict[tuple[str, str], Installed | None] = {}
         self._listings: dict[str, set[str]] = {}
@@ -146,9 +146,9 @@ class Dependencies:
             return None
         key = digest("dependency", str(checksum), language.name, lexer_version(language))
         if not (record := self._cache.read(key)):
-            from codenat.syntax.jobs import Job, lex_jobs
+            from codenat.syntax.jobs import LexingJob, lex_jobs
 
-            [lexed] = lex_jobs(self._cache, [Job(key, language, True, content)])
+            [lexed] = lex_jobs(self._cache, [LexingJob(key, language, True, content)])
             record = lexed and (lexed.unstored or self._cache.read(key))
         if not record or "skipped" in record.facts:
             return None

@@ -12,7 +12,7 @@ from codenat.semantics.modules import Module
 from codenat.semantics.rules import rules_of
 from codenat.sources.snapshot import texts
 from codenat.storage.recent import Recent
-from codenat.syntax.corpus import TOKENS_A_FILE, Corpus
+from codenat.syntax.corpus import TOKENS_A_FILE, Streams
 
 _KEPT_TOKENS, _KEPT_A_FILE = 200_000, 100  # In a larger project, a batch refers to more files.
 _MOST_KEPT = 1_000_000
@@ -57,7 +57,7 @@ class Files:
 
     def __init__(
         self,
-        corpus: Corpus,
+        corpus: Streams,
         family: str,
         readable: Collection[str],
         series: str,

@@ -11,7 +11,7 @@ import numpy as np
 from codenat.arrays import Hashes, distinct
 from codenat.semantics.modules import Module
 from codenat.storage.cache import Record, code_version, digest
-from codenat.syntax.corpus import Corpus
+from codenat.syntax.corpus import Streams
 from codenat.syntax.stream import Kind, Role, token_id
 from codenat.syntax.tables import Flag, ScopeKind
 
@@ -72,7 +72,7 @@ def _base_names(module: Module) -> Iterable[str]:
                 yield from (each.member or "" for each in module.imports.get(binding, ()))
 
 
-def _keys_in(corpus: Corpus, paths: list[str]) -> list[Hashes]:
+def _keys_in(corpus: Streams, paths: list[str]) -> list[Hashes]:
     streams, languages = corpus.load(paths)[0], corpus.snapshot.languages
     return [
         keys_of(Module(path, streams[path], languages[path]))
@@ -103,7 +103,7 @@ class _Postings:
 
 
 class NameIndex:
-    def __init__(self, corpus: Corpus, paths: Iterable[str], series: str) -> None:
+    def __init__(self, corpus: Streams, paths: Iterable[str], series: str) -> None:
         """`paths` are the files of one family that have a stream."""
         self._corpus, self._paths, self._series = corpus, list(paths), series
 

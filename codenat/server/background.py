@@ -11,7 +11,7 @@ from pygls.lsp.server import LanguageServer
 
 from codenat.executors.progress import Progress, silent
 from codenat.project import Project
-from codenat.server.documents import Document, Documents
+from codenat.server.documents import Documents, OpenDocument
 from codenat.server.failures import Failures
 from codenat.server.judging import Judging
 from codenat.sources.stamps import Stamp, settings_stamps
@@ -26,7 +26,7 @@ class BackgroundWorker:
         server: LanguageServer,
         documents: Documents,
         failures: Failures,
-        check: Callable[[Document], Callable[[], object] | None],
+        check: Callable[[OpenDocument], Callable[[], object] | None],
     ) -> None:
         """`check` publishes the findings of a document, and may return what asks the judge."""
         self._server, self._documents = server, documents
@@ -77,7 +77,9 @@ class BackgroundWorker:
                     if ask_judge := self._check(document):
                         self._judging.submit(document, text, ask_judge)
 
-    def _refresh(self, project: Project, documents: dict[str, Document], is_asked: bool) -> bool:
+    def _refresh(
+        self, project: Project, documents: dict[str, OpenDocument], is_asked: bool
+    ) -> bool:
         """Return whether a change that the editor did not announce may affect all documents."""
         indexes, families = project._completer.indexes, {each.family for each in documents.values()}
         if not is_asked:

@@ -8,7 +8,7 @@ from pygls.lsp.server import LanguageServer
 
 from codenat.errors import Error
 from codenat.pipeline.verdict import is_note
-from codenat.server.documents import Document, Documents
+from codenat.server.documents import Documents, OpenDocument
 from codenat.server.positions import Positions
 from codenat.server.quick_fixes import QUICK_FIX, quick_fixes
 from codenat.server.tracking import TrackedFinding, relocated, tracked
@@ -21,7 +21,7 @@ class Diagnostics:
         self._findings: dict[str, list[TrackedFinding]] = {}  # By URI.
         self._publishing = threading.Lock()
 
-    def check(self, document: Document) -> Callable[[], object] | None:
+    def check(self, document: OpenDocument) -> Callable[[], object] | None:
         """Publish its findings. Return what asks the judge, if there is something to ask."""
         try:
             draft = Draft(document.path, text := document.text)
@@ -71,7 +71,7 @@ class Diagnostics:
         return actions
 
     def _diagnostic(
-        self, document: Document, at: TrackedFinding, positions: Positions
+        self, document: OpenDocument, at: TrackedFinding, positions: Positions
     ) -> types.Diagnostic:
         evidence = []
         for place in at.finding.evidence:

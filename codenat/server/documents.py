@@ -19,7 +19,7 @@ _CELL_SCHEME = "vscode-notebook-cell"
 
 
 @dataclass(eq=False)
-class Document:
+class OpenDocument:
     uri: str
     project: Project
     path: str  # In the project. A document that is no file gets one that is free.
@@ -35,11 +35,13 @@ class Document:
 
 class Documents:
     def __init__(self, model: Path | None, judge: str | None) -> None:
-        self.by_uri: dict[str, Document] = {}
+        self.by_uri: dict[str, OpenDocument] = {}
         self._model, self._judge = model, judge
         self._projects = dict[Location, Project]()
 
-    def open(self, uri: str, language_id: str, text: str, folders: list[Path]) -> Document | None:
+    def open(
+        self, uri: str, language_id: str, text: str, folders: list[Path]
+    ) -> OpenDocument | None:
         """`folders` are the workspace's. A document in no known language is passed over."""
         if name := to_fs_path(uri):
             file = Path(os.path.realpath(name))
@@ -70,10 +72,12 @@ class Documents:
         if (key := Location(location.root, None, location.parts)) not in self._projects:
             self._projects[key] = Project(location, self._model, judge=self._judge)
         routes = {Path(os.path.realpath(each)): each for each in reversed(folders)}
-        self.by_uri[uri] = Document(uri, self._projects[key], path, language.family, text, routes)
+        self.by_uri[uri] = OpenDocument(
+            uri, self._projects[key], path, language.family, text, routes
+        )
         return self.by_uri[uri]
 
-    def uri_of(self, path: str, beside: Document) -> str:
+    def uri_of(self, path: str, beside: OpenDocument) -> str:
         """Name a file of a document's project as the editor does, through the same links."""
         for each in (beside, *self.by_uri.copy().values()):
             if each.project is beside.project and each.path == path:

@@ -41,7 +41,7 @@ class _Question(NamedTuple):
     offset: int
 
 
-class Features:
+class Handlers:
     def __init__(self, model: Path | None, judge: str | None) -> None:
         self._server = server = LanguageServer(
             "codenat", __version__, types.TextDocumentSyncKind.Full, protocol_cls=Protocol

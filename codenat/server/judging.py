@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 
-from codenat.server.documents import Document
+from codenat.server.documents import OpenDocument
 from codenat.server.failures import Failures
 
 
@@ -11,11 +11,11 @@ class Judging:
     def __init__(self, failures: Failures, recheck: Callable[[str], None]) -> None:
         """`recheck` takes the URI of a document whose answers have been stored."""
         self._failures, self._recheck = failures, recheck
-        self._waiting: dict[Document, tuple[str, Callable[[], object]]] = {}
+        self._waiting: dict[OpenDocument, tuple[str, Callable[[], object]]] = {}
         self._wake = threading.Event()
         threading.Thread(target=self._work, daemon=True).start()
 
-    def submit(self, document: Document, text: str, ask: Callable[[], object]) -> None:
+    def submit(self, document: OpenDocument, text: str, ask: Callable[[], object]) -> None:
         """Questions about an earlier text of the document are dropped, if they still wait."""
         self._waiting[document] = text, ask
         self._wake.set()

@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from codenat.fixes.following import Follower
 from codenat.fixes.silencing import allowable, ignoring
-from codenat.server.documents import Document
+from codenat.server.documents import OpenDocument
 from codenat.server.positions import Positions
 from codenat.server.tracking import TrackedFinding
 from codenat.sources import documents
@@ -50,7 +50,7 @@ def as_commands(actions: list[types.CodeAction], applies_edits: bool) -> list[ty
 
 
 def quick_fixes(
-    document: Document,
+    document: OpenDocument,
     text: str,
     positions: Positions,
     at: TrackedFinding,

@@ -6,13 +6,13 @@ from codenat.executors.progress import silent
 from codenat.ngram.batch import Batch
 from codenat.ngram.cache_model import by_document, surprisal
 from codenat.ngram.lines import Scored
-from codenat.server.documents import Document
+from codenat.server.documents import OpenDocument
 from codenat.server.positions import Positions
 from codenat.sources.drafts import Draft
 from codenat.syntax.embedding import lex_file
 
 
-def token_bits(document: Document, text: str, positions: Positions) -> list[dict[str, object]]:
+def token_bits(document: OpenDocument, text: str, positions: Positions) -> list[dict[str, object]]:
     """Score the text as a scan would. This waits until the project is learned."""
     draft, indexes = Draft(document.path, text), document.project._completer.indexes
     if (family := draft.language.family) not in indexes:

@@ -16,7 +16,7 @@ _SHEBANG = re.compile(r"\ufeff?#!\s*(?:\S*/)?(?:env(?:\s+(?:-\S+|\w+=\S*))*\s+)?
 
 
 @dataclass(frozen=True)
-class Layout:
+class LayoutRules:
     """Where line ends become tokens. docs/languages.md explains each field."""
 
     joining: list[str] = field(default_factory=list)
@@ -68,7 +68,7 @@ class Language:
     names: list[str]
     suffixes: list[str]
     semantics: Semantics
-    layout: Layout | None = None
+    layout: LayoutRules | None = None
     compiled: bool = False
     filenames: list[str] = field(default_factory=list)
     interpreters: list[str] = field(default_factory=list)
@@ -179,7 +179,7 @@ def languages() -> dict[str, Language]:
             fields.pop(key, None)
         fields["semantics"] = Semantics(**tables[family].get("semantics", {}))
         if "layout" in fields:
-            fields["layout"] = Layout(**fields["layout"])
+            fields["layout"] = LayoutRules(**fields["layout"])
         found[folder] = Language(folder=folder, family=family, **fields)
     return found
 

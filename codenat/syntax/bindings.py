@@ -8,7 +8,7 @@ import numpy as np
 
 from codenat.arrays import Bools, Hashes, Ints
 from codenat.sources.languages import Semantics
-from codenat.syntax.definitions import NO_SPAN, Definition, Gathered
+from codenat.syntax.definitions import NO_SPAN, DefinitionMatch, Gathered
 from codenat.syntax.scopes import DEEPEST, Resolver
 from codenat.syntax.stream import REFERRING, Role, token_id
 from codenat.syntax.tables import (
@@ -57,7 +57,7 @@ class _Placement:
         self._kind, self._parent = scopes.kind.tolist(), scopes.parent.tolist()
         spans = zip(scopes.first.tolist(), scopes.stop.tolist(), strict=True)
         self.by_span = {span: scope for scope, span in enumerate(spans) if scope}
-        self.openers: dict[int, Definition] = {}
+        self.openers: dict[int, DefinitionMatch] = {}
 
     def outwards(self, scope: int) -> Iterator[int]:
         for _ in range(DEEPEST):
@@ -69,7 +69,7 @@ class _Placement:
     def around(self, scope: int, kind: ScopeKind) -> int:
         return next((each for each in self.outwards(scope) if self._kind[each] == kind), 0)
 
-    def body(self, each: Definition, scope: int) -> int:
+    def body(self, each: DefinitionMatch, scope: int) -> int:
         body = self.by_span.get(each.body) or self.by_span.get(each.whole)
         is_function = each.role in (Role.FUNCTION, Role.METHOD)
         if not body and is_function and self._kind[scope] == ScopeKind.FUNCTION:
@@ -78,7 +78,7 @@ class _Placement:
             self.openers.setdefault(body, each)
         return body or -1
 
-    def home(self, each: Definition, scope: int, body: int) -> int:
+    def home(self, each: DefinitionMatch, scope: int, body: int) -> int:
         semantics, role = self._semantics, each.role
         if body > 0 and body in self.outwards(scope):
             scope = self._parent[body]
@@ -94,14 +94,14 @@ class _Placement:
             return 0
         return self.around(scope, ScopeKind.FUNCTION) if each.flags & Flag.HOISTED else scope
 
-    def _constructs(self, each: Definition, scope: int) -> bool:
+    def _constructs(self, each: DefinitionMatch, scope: int) -> bool:
         if scope < 0 or self._kind[scope] != ScopeKind.CLASS:
             return False
         owner = self.openers.get(scope)
         is_namesake = self._semantics.implicit_receiver and owner and owner.name == each.name
         return each.name in self._semantics.constructors or bool(is_namesake)
 
-    def _of_member(self, each: Definition, scope: int) -> int:
+    def _of_member(self, each: DefinitionMatch, scope: int) -> int:
         semantics, before = self._semantics, self._tokens.spellings[each.token - 3 : each.token]
         if not semantics.implicit_receiver or self._kind[scope] != ScopeKind.CLASS:
             each.flags |= Flag.UNBOUND
@@ -123,7 +123,7 @@ class _Placement:
                 break
         return -1
 
-    def share(self, definitions: list[Definition], homes: list[int]) -> None:
+    def share(self, definitions: list[DefinitionMatch], homes: list[int]) -> None:
         """Move the names that are declared to be those of an outer scope, or may be."""
         defined = {
             (home, each.name)

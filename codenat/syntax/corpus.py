@@ -17,7 +17,7 @@ from codenat.storage.recent import Recent
 from codenat.syntax.stream import Stream
 
 if TYPE_CHECKING:
-    from codenat.syntax.jobs import Job, Lexed
+    from codenat.syntax.jobs import Lexed, LexingJob
 
 _Value = TypeVar("_Value")
 _KEPT_TOKENS = 100_000
@@ -51,7 +51,7 @@ def lexer_version(language: Language) -> str:
     )
 
 
-class Corpus:
+class Streams:
     """It keeps the streams that were used last. A worker's copy starts with none."""
 
     def __init__(
@@ -74,7 +74,7 @@ class Corpus:
         self._recent = Recent[Stream](_KEPT_TOKENS)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Corpus, (self.snapshot, self.cache, silent, Executor()), {"_keys": self._keys}
+        return Streams, (self.snapshot, self.cache, silent, Executor()), {"_keys": self._keys}
 
     def workers_for(self, tasks: int) -> int:
         """Return how many workers are worth starting for tasks that read the cache."""
@@ -141,9 +141,9 @@ class Corpus:
             self._note(*each)
             self.progress("Lexing", done, len(distinct))
 
-    def jobs(self, paths: Iterable[str]) -> Iterator["Job"]:
+    def jobs(self, paths: Iterable[str]) -> Iterator["LexingJob"]:
         """Read files for the lexer."""
-        from codenat.syntax.jobs import Job
+        from codenat.syntax.jobs import LexingJob
 
         for path, content in self.snapshot.tree.read(paths):
             if isinstance(content, Skipped):
@@ -154,7 +154,7 @@ class Corpus:
                     self.snapshot.languages[path],
                     self.snapshot.exclusions.vouches_for(path),
                 )
-                yield Job(str(self.key(path)), language, is_vouched, content)
+                yield LexingJob(str(self.key(path)), language, is_vouched, content)
 
     def _note(self, key: str, lexed: "Lexed | None") -> None:
         self._lengths[key] = lexed.length if lexed else "the lexer failed on it"

@@ -24,7 +24,7 @@ _MOST_NAMES = 200  # In one string.
 
 
 @dataclass(slots=True)
-class Definition:
+class DefinitionMatch:
     token: int
     name: str
     role: int
@@ -37,8 +37,8 @@ class Definition:
 
 
 @dataclass(slots=True)
-class Import:
-    definition: Definition | None
+class ImportMatch:
+    definition: DefinitionMatch | None
     module: str
     span: Span
     member: str | None
@@ -60,10 +60,10 @@ class Gathered:
     ) -> None:
         """`starts` are byte offsets. It and the two after it have an element a token."""
         self._source, self._starts, self._kinds, self._spellings = source, starts, kinds, spellings
-        self._by_token: dict[int, Definition] = {}
-        self._others: list[Definition] = []
+        self._by_token: dict[int, DefinitionMatch] = {}
+        self._others: list[DefinitionMatch] = []
         self._prefixes: list[tuple[Span, str]] = []
-        self.imports: list[Import] = []
+        self.imports: list[ImportMatch] = []
         self.bases: list[tuple[Span, Span]] = []  # Each with its class's body, if that is given.
         self.mentions: list[tuple[int, str, bool]] = []  # Token, name, and `is_placeholder`.
         self.package = ""
@@ -99,10 +99,10 @@ class Gathered:
         found = re.findall(settings.get("pattern") or r"\w+", self._text(node))[:_MOST_NAMES]
         return [(settings.get("prefix") or "") + n + (settings.get("suffix") or "") for n in found]
 
-    def _define(self, match: Match, node: Node, role: Role) -> list[Definition]:
+    def _define(self, match: Match, node: Node, role: Role) -> list[DefinitionMatch]:
         if not role:
             token, role = self._token_at(node), Role[str(match.settings["role"]).upper()]
-            found = [Definition(token, name, role) for name in self._names(match, node)]
+            found = [DefinitionMatch(token, name, role) for name in self._names(match, node)]
             self._others += found
             return found
         found = []
@@ -111,12 +111,14 @@ class Gathered:
                 role == Role.PARAMETER and self._kinds[token] == Kind.KEYWORD
             ):
                 if not (each := self._by_token.get(token)):
-                    each = self._by_token[token] = Definition(token, self._spellings[token], role)
+                    each = self._by_token[token] = DefinitionMatch(
+                        token, self._spellings[token], role
+                    )
                 each.role = max(each.role, role)
                 found.append(each)
         return found
 
-    def _add(self, match: Match, definitions: list[Definition]) -> None:
+    def _add(self, match: Match, definitions: list[DefinitionMatch]) -> None:
         nodes, flags = match.nodes, 0
         if len(nodes) == 1 and definitions:
             return
@@ -145,7 +147,7 @@ class Gathered:
             return ""
         return "".join(self._text(nodes["from"][0]).split()).strip(_QUOTES)
 
-    def _import(self, match: Match, definitions: list[Definition], flags: int) -> None:
+    def _import(self, match: Match, definitions: list[DefinitionMatch], flags: int) -> None:
         nodes, member, token = match.nodes, match.settings.get("member"), -1
         if "original" in nodes:
             member, token = self._text(nodes["original"][0]), self._token_at(nodes["original"][0])
@@ -154,9 +156,9 @@ class Gathered:
         span = self._span(nodes["from"][0]) if "from" in nodes else NO_SPAN
         module = (match.settings.get("module") or "") + self._module(nodes)
         at = max(self._token_at(each[0]) for each in nodes.values())
-        bound: list[Definition | None] = [*definitions] or [None]
+        bound: list[DefinitionMatch | None] = [*definitions] or [None]
         for each in bound:
-            self.imports.append(Import(each, module, span, member, token, at, flags))
+            self.imports.append(ImportMatch(each, module, span, member, token, at, flags))
 
     def _prefix_imports(self) -> None:
         """In `use a::{b::c, d}`, each group's path goes before those inside it."""

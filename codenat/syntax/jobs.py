@@ -16,7 +16,7 @@ from codenat.syntax.stream import Kind, Stream
 _UNPARSED_SHARE, _PROSE_SHARE, _FEWEST_WORDS = 0.2, 0.5, 20
 
 
-class Job(NamedTuple):
+class LexingJob(NamedTuple):
     key: str  # In the cache.
     language: Language
     vouched_for: bool
@@ -28,14 +28,14 @@ class Lexed(NamedTuple):
     unstored: Record | None  # If the cache would not take it.
 
 
-def lex_jobs(cache: Cache, jobs: list[Job]) -> list[Lexed | None]:
+def lex_jobs(cache: Cache, jobs: list[LexingJob]) -> list[Lexed | None]:
     """None stands for a file on which the lexer failed."""
     found = [_stored(cache, job) for job in jobs]
     cache.note_writes()
     return found
 
 
-def _stored(cache: Cache, job: Job) -> Lexed | None:
+def _stored(cache: Cache, job: LexingJob) -> Lexed | None:
     try:
         record = lex_job(job)
     except Exception:
@@ -44,7 +44,7 @@ def _stored(cache: Cache, job: Job) -> Lexed | None:
     return Lexed(length, None if cache.write(job.key, record) else record)
 
 
-def lex_job(job: Job) -> Record:
+def lex_job(job: LexingJob) -> Record:
     """Return a stream's record, or one whose only fact is why the file is `skipped`."""
     document, language = Document(job.content), job.language
     if isinstance(code := code_to_read(document.text, language, job.vouched_for), str):

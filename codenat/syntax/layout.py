@@ -8,7 +8,7 @@ from collections.abc import Container
 import numpy as np
 
 from codenat.arrays import Bools, Ints
-from codenat.sources.languages import Layout
+from codenat.sources.languages import LayoutRules
 from codenat.syntax.brackets import CLOSERS, OPENERS, enclosing
 from codenat.syntax.stream import Kind
 
@@ -21,7 +21,7 @@ def is_layout(spelling: str) -> bool:
 
 
 def line_ends(
-    layout: Layout, text: str, words: list[str], word: Ints, kind: Ints, start: Ints, end: Ints
+    layout: LayoutRules, text: str, words: list[str], word: Ints, kind: Ints, start: Ints, end: Ints
 ) -> list[tuple[int, str]]:
     """Return each layout token's spelling, with the index of the token that it precedes."""
 

@@ -6,13 +6,13 @@ from itertools import chain, islice
 from codenat.executors.cores import MOST_CORES
 from codenat.executors.executor import Executor
 from codenat.storage.cache import Cache
-from codenat.syntax.jobs import Job, Lexed, lex_jobs
+from codenat.syntax.jobs import Lexed, LexingJob, lex_jobs
 
 _BYTES_A_TASK, _TASKS_A_WORKER = 130_000, 3  # Less is lexed sooner than a process starts.
 
 
-def _tasks(jobs: Iterable[Job]) -> Iterator[list[Job]]:
-    task, size = list[Job](), 0
+def _tasks(jobs: Iterable[LexingJob]) -> Iterator[list[LexingJob]]:
+    task, size = list[LexingJob](), 0
     for job in jobs:
         task.append(job)
         if (size := size + len(job.content)) >= _BYTES_A_TASK:
@@ -23,7 +23,7 @@ def _tasks(jobs: Iterable[Job]) -> Iterator[list[Job]]:
 
 
 def lex_all(
-    jobs: Iterable[Job], cache: Cache, executor: Executor
+    jobs: Iterable[LexingJob], cache: Cache, executor: Executor
 ) -> Iterator[tuple[str, Lexed | None]]:
     """Yield each key with its result. A file that kills its worker costs that file alone."""
     tasks, crashed = _tasks(jobs), []

@@ -10,7 +10,7 @@ from codenat.detect import logic
 from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause
 from codenat.detect.protocol import Page, Proposals
-from codenat.detect.rules import Hit, on_line, proposals_of, quoted
+from codenat.detect.rules import Violation, on_line, proposals_of, quoted
 from codenat.syntax.stream import Kind
 
 KIND, NETWORK, IS_DEFAULT = "contradiction", "contradiction", True
@@ -40,7 +40,7 @@ class _Operands:
         conditions = context.code.conditions
         self._in_condition = context.code.inside(conditions.first, conditions.stop)
 
-    def hits(self) -> Iterator[Hit]:
+    def hits(self) -> Iterator[Violation]:
         context, code, chains, tests = self._context, self._context.code, self._chains, self._tests
         for gap in range(1, _REACH + 1):
             one = np.flatnonzero(chains.chain[gap:] == chains.chain[:-gap])
@@ -113,7 +113,7 @@ class _Operands:
             return float("".join(map(self._context.code.spelling, self._value(row))))
         return None
 
-    def _of_one_subject(self, one: int, other: int) -> Iterator[Hit]:
+    def _of_one_subject(self, one: int, other: int) -> Iterator[Violation]:
         context, tests, is_and = self._context, self._tests, self._chains.is_and[one]
         subject = quoted(context, range(tests.first[one], tests.stop[one]))
         forms, (a, b) = (tests.form[one], tests.form[other]), map(self._value, (one, other))
@@ -160,7 +160,7 @@ class _Operands:
             claim = f"{subject} has one value here, so the other test is always the same"
             yield self._hit(Rule.EQUAL_AND_ORDERED, one, other, claim)
 
-    def _hit(self, rule: Rule, one: int, other: int, claim: str) -> Hit:
+    def _hit(self, rule: Rule, one: int, other: int, claim: str) -> Violation:
         """The other operator is the likeliest repair."""
         code, chains, words = self._context.code, self._chains, self._context.code.keywords
         position, is_and = int(chains.first[other]) - 1, bool(chains.is_and[one])
@@ -170,7 +170,7 @@ class _Operands:
             code.invocations.is_callee[self._tests.first[one] : self._tests.stop[one]].any()
         )
         kinds = {code.kind[self._tests.value_stop[n] - 1] for n in (one, other)}
-        return Hit(
+        return Violation(
             rule,
             position,
             range(position, position + 1),
@@ -197,7 +197,7 @@ class _Operands:
         )
 
 
-def _results(context: DetectorContext) -> Iterator[Hit]:
+def _results(context: DetectorContext) -> Iterator[Violation]:
     """A truth value where a pointer is declared, or another value where a truth value is."""
     code, words, table = context.code, context.code.keywords, context.code.definitions
     at = (
@@ -222,7 +222,7 @@ def _results(context: DetectorContext) -> Iterator[Hit]:
         )
         edit = words.null[0] if is_pointer[n] else words.booleans[1]
         claim = f"{quoted(context, span)} is not of the declared type"
-        yield Hit(Rule.RESULT, span.start, span, claim, [clause], (edit,))
+        yield Violation(Rule.RESULT, span.start, span, claim, [clause], (edit,))
 
 
 def propose(context: DetectorContext) -> Proposals:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from codenat.detect import logic
-from codenat.detect.call_habits import Calls, Rule
+from codenat.detect.call_habits import CallSites, Rule
 from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause, at
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.resolutions import Status
-from codenat.detect.rules import Hit, proposals_of, source_of
+from codenat.detect.rules import Violation, proposals_of, source_of
 from codenat.ngram.facts import Fact
 from codenat.semantics.index import Key
 from codenat.semantics.modules import Definition
@@ -29,7 +29,7 @@ _MEASURES = """resolved standard declared_async in_async discarded capitalised m
 _COUNTS = "fellows exceptions fellows_prior exceptions_prior arity"
 
 
-def _formats(context: DetectorContext) -> Iterator[Hit]:
+def _formats(context: DetectorContext) -> Iterator[Violation]:
     """A plain string whose placeholders are all variables of its function."""
     code, table, prefix = context.code, context.code.mentions, context.code.keywords.format_prefix
     strings = defaultdict(list)
@@ -52,7 +52,7 @@ def _formats(context: DetectorContext) -> Iterator[Hit]:
         first, stop = code.scopes.first[function], code.scopes.stop[function]
         keys = code.word[first:stop][code.role[first:stop] == Role.KEY]
         is_formatted = code.spelled("format", "format_map", "replace")[position:stop].any()
-        yield Hit(
+        yield Violation(
             Rule.FORMAT,
             position,
             range(position, position + 1),
@@ -82,7 +82,7 @@ def _formats(context: DetectorContext) -> Iterator[Hit]:
         )
 
 
-def _uncalled(context: DetectorContext) -> Iterator[Hit]:
+def _uncalled(context: DetectorContext) -> Iterator[Violation]:
     """A function that stands where a truth value is wanted."""
     code, table, chains = context.code, context.code.conditions, context.shared(logic.chains)
     rows = table.first < table.stop
@@ -110,7 +110,7 @@ def _uncalled(context: DetectorContext) -> Iterator[Hit]:
             for n in rows_
         ):
             uses = int(context.stats.frequency(code.ids[[position]])[0])
-            yield Hit(
+            yield Violation(
                 Rule.PARENTHESES,
                 position,
                 range(position, position + 1),
@@ -145,7 +145,7 @@ def _uncalled(context: DetectorContext) -> Iterator[Hit]:
 
 
 def propose(context: DetectorContext) -> Proposals:
-    calls = Calls(context)
+    calls = CallSites(context)
     rules = (
         calls.unawaited(),
         calls.discarded(),

@@ -9,7 +9,7 @@ from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause, at
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.respelling import nearest, spelled_alike
-from codenat.detect.rules import Hit, proposals_of
+from codenat.detect.rules import Violation, proposals_of
 from codenat.detect.usages import starts_of
 from codenat.ngram.facts import Fact
 from codenat.semantics.answers import is_found
@@ -39,7 +39,7 @@ class Rule(IntEnum):
 
 def _hit(
     context: DetectorContext, row: int, space: ClassSpace, inherited: set[str], alike: list[str]
-) -> Hit | None:
+) -> Violation | None:
     code, table, rules = context.code, context.code.definitions, context.model.rules
     name, protocols = code.spelling(position := int(table.token[row])), rules.protocols.split()
     bases = code.words.bare[code.word[code.base_names[code.bases.scope == table.scope[row]]]]
@@ -77,7 +77,7 @@ def _hit(
     tokens = slice(code.scopes.first[body], code.scopes.stop[body]) if body >= 0 else slice(0)
     found, meant = fellows(name), fellows(best.name)
     is_alike = isinstance(parent, Definition) and _parameters(parent) == _parameters(own)
-    return Hit(
+    return Violation(
         rule,
         position,
         range(position, position + 1),
@@ -146,7 +146,7 @@ def _parameters(function: Definition) -> list[str]:
     return [each.name for each in own if each.role == Role.PARAMETER] if function.body > 0 else []
 
 
-def _hits(context: DetectorContext) -> Iterator[Hit]:
+def _hits(context: DetectorContext) -> Iterator[Violation]:
     code, table = context.code, context.code.definitions
     is_method = (table.role == Role.FUNCTION) | (table.role == Role.METHOD)
     is_method &= (table.flags & (Flag.CONSTRUCTOR | Flag.DECORATED) == 0) & (table.scope >= 0)

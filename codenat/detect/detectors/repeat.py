@@ -11,7 +11,7 @@ from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause
 from codenat.detect.logic import chains, unevaluated
 from codenat.detect.protocol import Page, Proposals
-from codenat.detect.rules import Hit, on_line, proposals_of, quoted
+from codenat.detect.rules import Violation, on_line, proposals_of, quoted
 from codenat.detect.variation import Variation, variation_of
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag, ScopeKind
@@ -46,7 +46,7 @@ def _hit(
     claim: str,
     guards: dict[str, bool],
     **counts: float,
-) -> Hit:
+) -> Violation:
     """The later of the two is blamed."""
     code, tokens = context.code, slice(other.start, other.stop)
     words = [each for each in other if code.kind[each] in (Kind.NAME, Kind.STRING)]
@@ -63,7 +63,7 @@ def _hit(
     # To ask a question twice is seldom meant, but to compare or subtract two results often is.
     is_asked = is_logical or rule in (Rule.IN_CHAIN, Rule.CONDITION)
     module, token = context.names.locate(other.start)
-    return Hit(
+    return Violation(
         rule,
         on_first_line[-1] if on_first_line else other.start,
         other,
@@ -114,7 +114,7 @@ def _may_differ(context: DetectorContext, span: range) -> bool:
     return bool(is_bare[-2:].any())
 
 
-def _sides(context: DetectorContext) -> Iterator[Hit]:
+def _sides(context: DetectorContext) -> Iterator[Violation]:
     code, words = context.code, context.code.keywords
     for rule, table in ((Rule.OPERAND, code.operations), (Rule.ASSIGNMENT, code.assignments)):
         same = context.text_hash(*table[:2]) == context.text_hash(*table[2:])
@@ -167,7 +167,7 @@ def _twice(group: Ints, hashes: Hashes) -> Iterator[tuple[int, int, int, int]]:
         yield int(order[n - 1]), int(order[n]), int(sizes[own]), int(repeats[own])
 
 
-def _in_chains(context: DetectorContext) -> Iterator[Hit]:
+def _in_chains(context: DetectorContext) -> Iterator[Violation]:
     found, code = context.shared(chains), context.code
     is_tested = code.inside(code.conditions.first, code.conditions.stop)
     for one, other, size, _ in _twice(found.chain, context.text_hash(found.first, found.stop)):
@@ -183,7 +183,7 @@ def _in_chains(context: DetectorContext) -> Iterator[Hit]:
             yield _hit(context, Rule.IN_CHAIN, a, b, claim, guards, items=size)
 
 
-def _items(context: DetectorContext) -> Iterator[Hit]:
+def _items(context: DetectorContext) -> Iterator[Violation]:
     items, code = context.code.items, context.code
     group = 2 * items.collection_token + items.is_key
     for one, other, size, repeats in _twice(group, context.text_hash(items.first, items.stop)):
@@ -206,7 +206,7 @@ def _items(context: DetectorContext) -> Iterator[Hit]:
         yield _hit(context, rule, a, b, claim, guards, items=size, repeats=repeats)
 
 
-def _branches(context: DetectorContext) -> Iterator[Hit]:
+def _branches(context: DetectorContext) -> Iterator[Violation]:
     table, code = context.code.conditions, context.code
     rows = np.flatnonzero(table.first < table.stop)
     first, stop = table.first[rows], table.stop[rows]
@@ -233,7 +233,7 @@ def _branches(context: DetectorContext) -> Iterator[Hit]:
         yield _hit(context, Rule.BRANCH, a, b, "both branches are the same", guards)
 
 
-def _methods(context: DetectorContext) -> Iterator[Hit]:
+def _methods(context: DetectorContext) -> Iterator[Violation]:
     code, table = context.code, context.code.definitions
     is_plain = (table.body >= 0) & (table.flags & (Flag.DECORATED | Flag.PROTOTYPE) == 0)
     is_plain &= (table.role >= Role.FUNCTION) & (table.role <= Role.METHOD) & (table.scope >= 0)

@@ -11,7 +11,7 @@ from codenat.detect.missing_imports import import_for, lacking
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.respelling import is_captured
 from codenat.detect.results import Cause, Diagnosis
-from codenat.detect.rules import Hit, proposals_of
+from codenat.detect.rules import Violation, proposals_of
 from codenat.semantics.changes import StaleUse
 from codenat.semantics.modules import Definition
 from codenat.sources.places import Place
@@ -26,7 +26,7 @@ PAGE = Page(
 _CERTAIN, _LIKELY = 5.0, 1.5  # Log-odds.
 
 
-def _renamed(context: DetectorContext, use: StaleUse, new: Definition, hit: Hit) -> Hit:
+def _renamed(context: DetectorContext, use: StaleUse, new: Definition, hit: Violation) -> Violation:
     module, name = context.names.locate(hit.position)[0], context.code.spelling(hit.position)
     meant = new.name if name[0] == "$" else new.name.lstrip("$")
     clause = at(f"the change renames `{name}`", new.module.path, new.line)
@@ -44,11 +44,11 @@ def _renamed(context: DetectorContext, use: StaleUse, new: Definition, hit: Hit)
     return hit._replace(diagnosis=Diagnosis(Cause.RENAME, doubt, successor=successor))
 
 
-def _hit(context: DetectorContext, use: StaleUse, position: int) -> Hit:
+def _hit(context: DetectorContext, use: StaleUse, position: int) -> Violation:
     name, new = context.code.spelling(position), use.successor
     claim, clause = f"`{name}` no longer exists", Clause(f"the change removes it from {use.was}")
     span = range(position, position + 1)
-    hit = Hit(use.is_certain, position, span, claim, [clause], is_certain=use.is_certain)
+    hit = Violation(use.is_certain, position, span, claim, [clause], is_certain=use.is_certain)
     if use.is_call and new:
         return hit._replace(
             claim=f"this call of `{name}` has the wrong number of arguments",
@@ -68,7 +68,7 @@ def _hit(context: DetectorContext, use: StaleUse, position: int) -> Hit:
     return lacking(context, hit, source) if source else hit
 
 
-def _hits(context: DetectorContext) -> Iterator[Hit]:
+def _hits(context: DetectorContext) -> Iterator[Violation]:
     starts = dict(zip((each.path for each in context.modules), context.code.starts, strict=False))
     for use in context.stale:
         if use.path in starts:

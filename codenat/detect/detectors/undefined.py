@@ -18,7 +18,7 @@ from codenat.detect.protocol import Page, Proposals
 from codenat.detect.resolutions import Status
 from codenat.detect.respelling import Nearest, is_akin, nearest, spelled_alike
 from codenat.detect.results import Cause, Diagnosis
-from codenat.detect.rules import Hit, on_line, proposals_of
+from codenat.detect.rules import Violation, on_line, proposals_of
 from codenat.ngram.facts import Fact
 from codenat.semantics.answers import Absent, Basis, is_found
 from codenat.semantics.classes import ClassSpace
@@ -78,7 +78,7 @@ def _hit(
     claim: str,
     evidence: list[Clause],
     measures: dict[str, float],
-) -> Hit:
+) -> Violation:
     """Add the likeliest repair among some names. A misspelling is of the kind `name`."""
     code, stats, name = context.code, context.stats, context.code.spelling(position)
     before = code.ids[max(position - 2, 0) : position]
@@ -117,7 +117,7 @@ def _hit(
         (each for each in alike if each != best and keystrokes(each) <= keystrokes(best)), None
     )
     doubt = f"`{rival.name}` is as near as `{best.name}`" if rival else ""
-    return Hit(
+    return Violation(
         rule,
         position,
         range(position, position + 1),
@@ -158,7 +158,7 @@ def _hit(
     )
 
 
-def _as_global(context: DetectorContext, module: Module, hit: Hit) -> dict[str, bool]:
+def _as_global(context: DetectorContext, module: Module, hit: Violation) -> dict[str, bool]:
     """Where any script or a bundler may set a global, only a plain slip is proposed."""
     code, stream, name = context.code, module.stream, context.code.spelling(hit.position)
     meant, uses = str(hit.edit[0]) if hit.edit else "", stream.spelled(name)
@@ -187,7 +187,7 @@ def _visible(context: DetectorContext, module: Module, token: int) -> set[str]:
     return names
 
 
-def _bare(context: DetectorContext, position: int) -> Hit:
+def _bare(context: DetectorContext, position: int) -> Violation:
     code, model, name = context.code, context.model, context.code.spelling(position)
     module, token = context.names.locate(position)
     space, receivers = model.class_around(module, token), code.semantics.receivers
@@ -239,7 +239,7 @@ def _with_usage(meant: str, token: int, told: str, evidence: Evidence) -> Iterat
     yield Clause(told)
 
 
-def _absent_names(context: DetectorContext) -> Iterator[Hit]:
+def _absent_names(context: DetectorContext) -> Iterator[Violation]:
     code = context.code
     is_few = context.other_unresolved("absent", np.arange(code.size)) <= _MOST_IN_FILE
     is_absent = context.names.status == Status.ABSENT
@@ -290,7 +290,7 @@ def _absent_names(context: DetectorContext) -> Iterator[Hit]:
         yield hit._replace(guards={**hit.guards, **guards})
 
 
-def _keywords(context: DetectorContext) -> Iterator[Hit]:
+def _keywords(context: DetectorContext) -> Iterator[Violation]:
     code, calls, rules = context.code, context.code.invocations, context.model.rules
     if rules.overloads or rules.reopened:
         return
@@ -334,7 +334,7 @@ def _misses_macro(context: DetectorContext, position: int, meant: str) -> bool:
     return (is_standard or uses >= _USUAL_MACRO) and is_near and not is_sibling
 
 
-def _macros(context: DetectorContext) -> Iterator[Hit]:
+def _macros(context: DetectorContext) -> Iterator[Violation]:
     """A build may define any macro. So only one that stands alone, and just misses, is proposed."""
     code, model = context.code, context.model
     tests = np.roll(code.spelled(*code.keywords.macro_tests), 1)
@@ -351,7 +351,7 @@ def _macros(context: DetectorContext) -> Iterator[Hit]:
             yield hit._replace(evidence=evidence, guards={})
 
 
-def _is_forgotten(hit: Hit) -> bool:
+def _is_forgotten(hit: Violation) -> bool:
     """Whether it lacks an import about which there is no doubt."""
     return bool(hit.diagnosis and hit.diagnosis.missing_import and not hit.diagnosis.doubt)
 

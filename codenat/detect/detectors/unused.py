@@ -11,7 +11,7 @@ from codenat.detect.context import DetectorContext
 from codenat.detect.evidence import Clause
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.respelling import opposites
-from codenat.detect.rules import Hit, on_line, proposals_of, quoted, source_of
+from codenat.detect.rules import Violation, on_line, proposals_of, quoted, source_of
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag, ScopeKind
 
@@ -40,7 +40,7 @@ def _ends_statement(context: DetectorContext) -> Bools:
     return code.spelled(";") | code.spelled("<new line>")
 
 
-def _overwritten(context: DetectorContext) -> Iterator[Hit]:
+def _overwritten(context: DetectorContext) -> Iterator[Violation]:
     """One target twice in a run of assignments that never reads it."""
     code, table = context.code, context.code.assignments
     order = np.argsort(table.left_first, kind="stable")
@@ -70,7 +70,7 @@ def _overwritten(context: DetectorContext) -> Iterator[Hit]:
             span = range(first[other], stop[other])
             blamed = max((n for n in span if code.kind[n] <= Kind.STRING), default=span.start)
             name = code.word[[n for n in names if code.spelling(n + 1) == "["][:1] or names[-1:]]
-            yield Hit(
+            yield Violation(
                 Rule.OVERWRITTEN,
                 blamed,
                 span,
@@ -105,7 +105,7 @@ def _overwritten(context: DetectorContext) -> Iterator[Hit]:
             )
 
 
-def _unread(context: DetectorContext) -> Iterator[Hit]:
+def _unread(context: DetectorContext) -> Iterator[Violation]:
     """A variable is made from another and never read, and the other is used instead."""
     code, table, bindings = context.code, context.code.definitions, context.code.bindings
     function = code.function[table.scope]
@@ -134,7 +134,7 @@ def _unread(context: DetectorContext) -> Iterator[Hit]:
     likeness = code.words.likeness(code.word[lost], code.words, code.word[use])
     for n, (position, token) in enumerate(zip(use.tolist(), lost.tolist(), strict=True)):
         name, types = code.spelling(token), bindings.type[[rows[n], bindings.of[position]]]
-        yield Hit(
+        yield Violation(
             Rule.UNREAD,
             position,
             range(position, position + 1),
@@ -188,7 +188,7 @@ class _Checks:
         same = (self._tests.subject[near] == subject) & (self._function[near] == self._function[n])
         return bool(same.any())
 
-    def _hit(self, rule: Rule, n: int, meant: range, clause: Clause, **more: float) -> Hit:
+    def _hit(self, rule: Rule, n: int, meant: range, clause: Clause, **more: float) -> Violation:
         context, code, tests = self._context, self._context.code, self._tests
         span, branch = (
             range(tests.first[n], tests.stop[n]),
@@ -211,11 +211,11 @@ class _Checks:
             "first_is_literal": tests.form[n] in (logic.EQUAL, logic.UNEQUAL),
         }
         claim = f"{quoted(context, span)} is checked in place of {quoted(context, meant)}"
-        return Hit(
+        return Violation(
             rule, span[-1], span, claim, [clause], (source_of(context, meant),), measures | more
         )
 
-    def after_assignments(self) -> Iterator[Hit]:
+    def after_assignments(self) -> Iterator[Violation]:
         context, code, tests, table = (
             self._context,
             self._context.code,
@@ -264,7 +264,7 @@ class _Checks:
                 }
                 yield hit._replace(guards=guards)
 
-    def before_uses(self) -> Iterator[Hit]:
+    def before_uses(self) -> Iterator[Violation]:
         context, code, tests = self._context, self._context.code, self._tests
         first, stop = (each[self._rows] for each in code.conditions[3:])
         checked = tests.stop - 1

@@ -50,7 +50,7 @@ class Slot(IntEnum):
     LITERAL = 9
 
 
-class Source(IntEnum):
+class WordSource(IntEnum):
     """Why a word is a candidate."""
 
     LOCAL = 0
@@ -66,16 +66,16 @@ class Source(IntEnum):
 
 
 @dataclass(frozen=True)
-class Candidates:
+class Alternatives:
     """One element a pair, by position."""
 
     words: Words  # The batch's, then others from the repository.
     position: Ints
     word: Ints
-    sources: Ints  # A bit for each `Source`.
+    sources: Ints  # A bit for each `WordSource`.
 
-    def where(self, rows: Array) -> "Candidates":
-        return Candidates(self.words, self.position[rows], self.word[rows], self.sources[rows])
+    def where(self, rows: Array) -> "Alternatives":
+        return Alternatives(self.words, self.position[rows], self.word[rows], self.sources[rows])
 
 
 def slots(context: DetectorContext) -> Ints:
@@ -97,7 +97,7 @@ def slots(context: DetectorContext) -> Ints:
 
 def find_candidates(
     context: DetectorContext, slot: Ints, clones: Iterable[ClonePairs]
-) -> Candidates:
+) -> Alternatives:
     code = context.code
     declares = code.has_role(Role.PARAMETER, Role.FUNCTION, Role.METHOD, Role.CLASS, Role.GLOBAL)
     sites = np.flatnonzero(
@@ -117,29 +117,29 @@ def find_candidates(
             yield index, other
 
     found = [
-        *((Source.LOCAL, each) for each in _locals(context, slot, sites)),
+        *((WordSource.LOCAL, each) for each in _locals(context, slot, sites)),
         (
-            Source.NEARBY,
+            WordSource.NEARBY,
             _nearest(
                 context, combine(slot), slot > 0, surprising[slot[surprising] == Slot.VARIABLE], 2
             ),
         ),
-        *((Source.SAME_CONTEXT, each) for each in _same_context(context, slot, surprising)),
-        *((Source.SIBLING, each) for each in _siblings(context, slot, uses)),
-        (Source.EXPECTED, _expected(context, surprising[slot[surprising] >= Slot.FIELD])),
+        *((WordSource.SAME_CONTEXT, each) for each in _same_context(context, slot, surprising)),
+        *((WordSource.SIBLING, each) for each in _siblings(context, slot, uses)),
+        (WordSource.EXPECTED, _expected(context, surprising[slot[surprising] >= Slot.FIELD])),
         (
-            Source.SPELLED_ALIKE,
+            WordSource.SPELLED_ALIKE,
             _respelled(context, unfamiliar, spelled_alike_in(context)),
         ),
-        (Source.OPPOSITE, _respelled(context, words_at, _opposite_names)),
-        (Source.KEY_ALIKE, _respelled(context, keys, written_alike)),
+        (WordSource.OPPOSITE, _respelled(context, words_at, _opposite_names)),
+        (WordSource.KEY_ALIKE, _respelled(context, keys, written_alike)),
         (
-            Source.OPPOSITE,
+            WordSource.OPPOSITE,
             _respelled(context, unusual[slot[unusual] >= Slot.OPERATOR], _confused_symbols),
         ),
-        *((Source.COPY, _unfinished_renames(context, each, words_at)) for each in clones),
-        *((Source.COPY, _uneven_renames(context, each, words_at)) for each in clones),
-        (Source.QUOTED, _quoted(context, slot, words_at[code.role[words_at] != Role.VARIABLE])),
+        *((WordSource.COPY, _unfinished_renames(context, each, words_at)) for each in clones),
+        *((WordSource.COPY, _uneven_renames(context, each, words_at)) for each in clones),
+        (WordSource.QUOTED, _quoted(context, slot, words_at[code.role[words_at] != Role.VARIABLE])),
     ]
     position, ids = (np.concatenate([pairs[n] for _, pairs in found]) for n in (0, 1))
     source = np.repeat([each for each, _ in found], [len(pairs[0]) for _, pairs in found])
@@ -155,10 +155,10 @@ def find_candidates(
     own = code.word[position]
     alike = (words.sigil[word] == words.sigil[own]) | (slot[position] >= Slot.OPERATOR)
     kept = (word > 0) & (word != own) & alike
-    rows = np.sort((position[kept] * len(words.ids) + word[kept]) * len(Source) + source[kept])
-    pairs, source = np.divmod(rows, len(Source))
+    rows = np.sort((position[kept] * len(words.ids) + word[kept]) * len(WordSource) + source[kept])
+    pairs, source = np.divmod(rows, len(WordSource))
     first = np.flatnonzero(run_starts(pairs))
-    return Candidates(
+    return Alternatives(
         words, *np.divmod(pairs[first], len(words.ids)), np.bitwise_or.reduceat(1 << source, first)
     )
 

@@ -10,7 +10,7 @@ from codenat.arrays import Bools, Hashes, Ints, combine, find, ranges, run_start
 from codenat.detect.clones import ClonePairs, find_clones, renames_at
 from codenat.detect.context import DetectorContext, confusions
 from codenat.detect.features import Features, prefixed, scaled
-from codenat.detect.replacements.candidates import Slot, Source, find_candidates, slots
+from codenat.detect.replacements.candidates import Slot, WordSource, find_candidates, slots
 from codenat.detect.replacements.place_features import expression, surroundings
 from codenat.detect.replacements.word_features import WordFeatures
 from codenat.detect.resolutions import Status
@@ -18,8 +18,8 @@ from codenat.syntax.stream import Role, token_id
 from codenat.syntax.words import letters
 
 _DIGITS = str.maketrans("", "", "0123456789")
-_FROM_ELSEWHERE = 1 << Source.SPELLED_ALIKE | 1 << Source.OPPOSITE | 1 << Source.COPY
-_FROM_ELSEWHERE |= 1 << Source.KEY_ALIKE
+_FROM_ELSEWHERE = 1 << WordSource.SPELLED_ALIKE | 1 << WordSource.OPPOSITE | 1 << WordSource.COPY
+_FROM_ELSEWHERE |= 1 << WordSource.KEY_ALIKE
 
 
 @cache
@@ -77,7 +77,10 @@ class Replacements:
         return {
             **prefixed("found_", self._describe.quick(at, code.word[at], own), site),
             **prefixed("meant_", self._describe.quick(pairs.position, meant, self._binding)),
-            **{f"source_{each.name.lower()}": pairs.sources & (1 << each) > 0 for each in Source},
+            **{
+                f"source_{each.name.lower()}": pairs.sources & (1 << each) > 0
+                for each in WordSource
+            },
             "forward_bits": context.bits[0, pairs.position] / 8,
             "backward_bits": context.bits[1, pairs.position] / 8,
             "defines": code.has_role(Role.VARIABLE, Role.FIELD)[pairs.position],

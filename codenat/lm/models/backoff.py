@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from codenat.arrays import Floats, Hashes, Index, Ints
+from codenat.arrays import Floats, Hashes, Ints, KeyIndex
 from codenat.lm.models.protocol import Layout
 from codenat.lm.models.vocabulary import Vocabulary
 from codenat.ngram.grams import TOKEN_BITS, TOKEN_MASK, Text
@@ -54,8 +54,8 @@ class Backoff:
         return cls(vocabulary, orders, layout.facts["shares"])
 
     @cached_property
-    def indexes(self) -> list[Index]:
-        return [Index(order.keys) for order in self.orders]
+    def indexes(self) -> list[KeyIndex]:
+        return [KeyIndex(order.keys) for order in self.orders]
 
     @cached_property
     def predicts_unknown(self) -> bool:

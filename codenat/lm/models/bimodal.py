@@ -23,7 +23,7 @@ class Derivation(NamedTuple):
     context: Hashes  # (productions, TOKENS + ANCESTORS): the nearest of each first, or 0.
 
 
-class Lexicon(NamedTuple):
+class TermTable(NamedTuple):
     """What has a vector. Each parent has one more production, for all its rare ones."""
 
     productions: Hashes  # Ascending keys.
@@ -75,7 +75,7 @@ def joined(context: _Vectors, words: _Vectors, is_additive: bool) -> _Vectors:
 
 @dataclass(frozen=True, eq=False)
 class Bimodal:
-    lexicon: Lexicon
+    lexicon: TermTable
     weights: dict[str, Floats]
     """`outputs` and `bias` by row; `features`; a diagonal matrix for each of the context's
     `places`; and the `scale` that makes a sub-word's output vector its vector in a query."""
@@ -130,5 +130,5 @@ class Bimodal:
     @classmethod
     def from_layout(cls, layout: Layout, families: list[str]) -> Self:
         facts, arrays, _ = layout
-        lexicon = Lexicon(*(arrays.pop(f"lexicon/{name}") for name in Lexicon._fields))
+        lexicon = TermTable(*(arrays.pop(f"lexicon/{name}") for name in TermTable._fields))
         return cls(lexicon, arrays, facts["additive"], families, facts["search"], facts["describe"])

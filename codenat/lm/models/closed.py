@@ -7,14 +7,14 @@ from typing import Self
 import numpy as np
 
 from codenat.arrays import Floats, Hashes, Ints
-from codenat.lm.models.protocol import Layout, Model
+from codenat.lm.models.protocol import Layout, TokenModel
 from codenat.lm.models.vocabulary import UNKNOWN, Vocabulary
 from codenat.ngram.grams import Text
 
 
 @dataclass(frozen=True, eq=False)
 class Closed:
-    inner: Model
+    inner: TokenModel
     shares: int
 
     @property
@@ -33,7 +33,7 @@ class Closed:
 
 
 class ClosedPredictions:
-    def __init__(self, inner: Model, text: Text) -> None:
+    def __init__(self, inner: TokenModel, text: Text) -> None:
         self._vocabulary, self._ids = inner.vocabulary, text.ids
         masked = [self._vocabulary.masked(each) for each in text.documents()]
         self._inner = inner.read(Text(masked))

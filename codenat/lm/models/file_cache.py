@@ -15,7 +15,7 @@ from codenat.lm.models.protocol import Layout
 from codenat.lm.models.vocabulary import Vocabulary
 from codenat.ngram.batch import Batch
 from codenat.ngram.cache_model import CachePredictions
-from codenat.ngram.experts import EXPERTS, FILE, FILE_KINDS, Evidence
+from codenat.ngram.experts import EXPERTS, FILE, FILE_KINDS, ExpertCounts
 from codenat.ngram.grams import BOUNDARY, Text
 from codenat.ngram.table import Counts
 
@@ -58,7 +58,7 @@ class FileCachePredictions(CachePredictions):
         )
 
 
-def _weights(order: int, evidence: Evidence) -> Floats:
+def _weights(order: int, evidence: ExpertCounts) -> Floats:
     weights = np.zeros((EXPERTS, len(evidence.previous)), np.float32)
     left = np.ones(len(evidence.previous), np.float32)
     for n in range(order - 1, 0, -1):

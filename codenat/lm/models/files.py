@@ -14,7 +14,7 @@ from codenat.arrays import Array, inside
 from codenat.errors import Error
 from codenat.lm.models.bimodal import Bimodal
 from codenat.lm.models.origin import Origin
-from codenat.lm.models.protocol import Layout, Model
+from codenat.lm.models.protocol import Layout, TokenModel
 from codenat.lm.models.vocabulary import Vocabulary
 from codenat.storage.files import read_file, write_file
 
@@ -34,7 +34,7 @@ _PROBE = 1000
 
 
 class Saved(NamedTuple):
-    model: Model
+    model: TokenModel
     origin: Origin
     checksum: str = ""  # Of the file that it was read from.
 
@@ -47,7 +47,7 @@ def checksum_of(arrays: dict[str, Array]) -> bytes:
     return checksum.digest()
 
 
-def _flatten(model: Model, prefix: str, arrays: dict[str, Array]) -> dict[str, Any]:
+def _flatten(model: TokenModel, prefix: str, arrays: dict[str, Array]) -> dict[str, Any]:
     facts, own, parts = model.layout()
     if not parts:
         own = own | {"ids": model.vocabulary.ids, "spellings": model.vocabulary.spellings}
@@ -60,12 +60,12 @@ def _flatten(model: Model, prefix: str, arrays: dict[str, Array]) -> dict[str, A
     }
 
 
-def _rebuild(tree: dict[str, Any], arrays: dict[str, Array]) -> Model:
+def _rebuild(tree: dict[str, Any], arrays: dict[str, Array]) -> TokenModel:
     parts = tuple(_rebuild(part, inside(f"{n}/", arrays)) for n, part in enumerate(tree["parts"]))
     own = {name: array for name, array in arrays.items() if "/" not in name}
     vocabulary = parts[0].vocabulary if parts else Vocabulary(own.pop("ids"), own.pop("spellings"))
     module, _, name = _KINDS[tree["kind"]].rpartition(".")
-    kind: type[Model] = getattr(import_module(f"{__package__}.{module}"), name)
+    kind: type[TokenModel] = getattr(import_module(f"{__package__}.{module}"), name)
     return kind.from_layout(Layout(tree["facts"], own, parts), vocabulary)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from codenat.arrays import Array, Floats, Hashes, Ints, find
 from codenat.lm.models.origin import familiarity
-from codenat.lm.models.protocol import Layout, Model, Predictions
+from codenat.lm.models.protocol import Layout, Predictions, TokenModel
 from codenat.lm.models.vocabulary import Vocabulary
 from codenat.ngram.grams import Text
 
@@ -18,7 +18,7 @@ from codenat.ngram.grams import Text
 class Folds:
     """A document is read by the part that has seen least of it, so an edit changes nothing."""
 
-    parts: tuple[Model, ...]
+    parts: tuple[TokenModel, ...]
     marks: list[Hashes]  # Of each part's training documents, as an `Origin` has them.
 
     @cached_property

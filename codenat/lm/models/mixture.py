@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from codenat.arrays import Bools, Floats, Hashes, Ints, find, firsts_of
-from codenat.lm.models.protocol import Layout, Model, Predictions
+from codenat.lm.models.protocol import Layout, Predictions, TokenModel
 from codenat.lm.models.vocabulary import Vocabulary
 from codenat.ngram.grams import Text
 from codenat.ngram.mixer import BATCH, TOKEN_BUCKETS, Examples, bucket_of, fit_weights, softmax
@@ -170,7 +170,7 @@ def shares_for(size: int, parts: Sequence[tuple[int, int]]) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Mixture:
-    parts: tuple[Model, ...]
+    parts: tuple[TokenModel, ...]
     gate: Gate
 
     @cached_property

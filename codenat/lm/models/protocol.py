@@ -45,10 +45,10 @@ class Layout(NamedTuple):
 
     facts: dict[str, Any]
     arrays: dict[str, Array]
-    parts: "tuple[Model, ...]" = ()
+    parts: "tuple[TokenModel, ...]" = ()
 
 
-class Model(Protocol):
+class TokenModel(Protocol):
     @property
     def vocabulary(self) -> Vocabulary: ...
 
@@ -61,10 +61,10 @@ class Model(Protocol):
     def layout(self) -> Layout: ...
 
     @classmethod
-    def from_layout(cls, layout: Layout, vocabulary: Vocabulary) -> "Model": ...
+    def from_layout(cls, layout: Layout, vocabulary: Vocabulary) -> "TokenModel": ...
 
 
-def probabilities(model: Model, text: Text) -> Floats:
+def probabilities(model: TokenModel, text: Text) -> Floats:
     """Return the probability of each token of the text."""
     predictions = model.read(text)
     return predictions.probability(predictions.rest / np.float32(model.shares))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, TypeGuard
 
 from codenat.errors import Error
-from codenat.lm.models.protocol import Model
+from codenat.lm.models.protocol import TokenModel
 
 if TYPE_CHECKING:
     from codenat.lm.models.neural.model import Neural
@@ -13,11 +13,11 @@ if TYPE_CHECKING:
 DYNAMIC_RATE = 0.3
 
 
-def is_network(model: Model) -> TypeGuard["Neural"]:
+def is_network(model: TokenModel) -> TypeGuard["Neural"]:
     return hasattr(model, "net")
 
 
-def networks(model: Model) -> Iterator["Neural"]:
+def networks(model: TokenModel) -> Iterator["Neural"]:
     """Yield the model itself if it is a network, and any among its parts."""
     if is_network(model):
         yield model
@@ -26,7 +26,7 @@ def networks(model: Model) -> Iterator["Neural"]:
             yield from networks(part)
 
 
-def _learning(model: Model, rate: float) -> Model:
+def _learning(model: TokenModel, rate: float) -> TokenModel:
     if is_network(model):
         return replace(model, dynamic=rate)
     layout = model.layout()
@@ -36,7 +36,7 @@ def _learning(model: Model, rate: float) -> Model:
     return model.from_layout(layout._replace(parts=parts), model.vocabulary)
 
 
-def dynamic(model: Model, rate: float) -> Model:
+def dynamic(model: TokenModel, rate: float) -> TokenModel:
     if not 0 < rate <= 100:
         raise Error(f"the rate of dynamic evaluation is {rate}: give one above 0, and up to 100")
     if (changed := _learning(model, rate)) is model:
@@ -44,7 +44,7 @@ def dynamic(model: Model, rate: float) -> Model:
     return changed
 
 
-def self_normalised(model: Model) -> Model:
+def self_normalised(model: TokenModel) -> TokenModel:
     if not is_network(model) or model.net.shape.output != "nce":
         raise Error("only a network trained by NCE can skip its normaliser: give one")
     return replace(model, normalised=False)

@@ -13,7 +13,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from codenat.semantics.installed.manifests import Manifests, Table, as_list, listed, table_at
-from codenat.semantics.installed.project import Installed, Project
+from codenat.semantics.installed.project import Checkout, Installed
 from codenat.semantics.installed.semver import fits
 from codenat.semantics.paths import ancestors, joined
 
@@ -37,7 +37,7 @@ def _identifier(crate: object) -> str:
 class CargoFinder:
     """Finds the crate that a name stands for, in the version that `Cargo.lock` has for it."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Checkout) -> None:
         self._project, self._manifests = project, Manifests(project)
         self._home = project.root / (project.variables["CARGO_HOME"] or f"{project.home}/.cargo")
         self._lock = lru_cache(None)(self._read_lock)

@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from codenat.semantics.installed.manifests import Manifests
-from codenat.semantics.installed.project import Installed, Project
+from codenat.semantics.installed.project import Checkout, Installed
 from codenat.semantics.paths import ancestors, joined
 
 _WORD = re.compile(r'//.*|"([^"]*)"|`([^`]*)`|(=>|[()]|(?:(?!//|=>)[^\s()])+)')
@@ -51,7 +51,7 @@ def provider(package: str, modules: Iterable[str]) -> str:
 class GoFinder:
     """Finds a package in the version of its module that the build selects."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Checkout) -> None:
         self._project, self._manifests = project, Manifests(project)
         self._file = lru_cache(None)(self._read)
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from codenat.semantics.installed.manifests import Manifests, read_bytes
-from codenat.semantics.installed.project import Installed, Project
+from codenat.semantics.installed.project import Checkout, Installed
 from codenat.semantics.paths import ancestors, joined
 
 _VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
@@ -31,7 +31,7 @@ class HeaderFinder:
     The order of the include path is the build's to decide, so no copy is preferred to another.
     """
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Checkout) -> None:
         self._project, self._manifests = project, Manifests(project)
         self._build_folders = lru_cache(None)(self._read_build_folders)
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from codenat.semantics.installed.project import Project
+from codenat.semantics.installed.project import Checkout
 from codenat.semantics.paths import ancestors, joined
 from codenat.sources.text import decode
 
@@ -59,7 +59,7 @@ class Manifests:
     often is. A path is relative to the project's root, or absolute. Each file is read once.
     """
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Checkout) -> None:
         self.project = project
         self._texts: dict[str, str] = {}
         self._tables: dict[str, Table] = {}

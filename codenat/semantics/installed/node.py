@@ -21,7 +21,7 @@ from codenat.semantics.installed.manifests import (
     table_at,
 )
 from codenat.semantics.installed.node_locks import locked_versions
-from codenat.semantics.installed.project import Installed, Project
+from codenat.semantics.installed.project import Checkout, Installed
 from codenat.semantics.installed.semver import fits
 from codenat.semantics.paths import DECLARATIONS, ancestors, is_declarations, joined
 
@@ -48,7 +48,7 @@ def _described_by(name: str) -> str:
 class NodeFinder:
     """Finds a package that came from a registry, in the version that the project asks for."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Checkout) -> None:
         self._project, self._manifests = project, Manifests(project)
         self._root = project.root.as_posix()
         self._is_wanted = lru_cache(None)(self._check_wanted)

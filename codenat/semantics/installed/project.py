@@ -14,7 +14,7 @@ _VARIABLES = """VIRTUAL_ENV PYTHONPATH GOPATH GOMODCACHE GOWORK GOFLAGS CARGO_HO
     C_INCLUDE_PATH CPLUS_INCLUDE_PATH"""
 
 
-class Project:
+class Checkout:
     """A checkout and its user's environment, which is noted since a cluster's worker has another.
 
     Manifests are read from `tree`. `folders` name an environment, or hold headers.
@@ -38,11 +38,11 @@ class Project:
         return [self.root / part for part in self.variables[variable].split(os.pathsep) if part]
 
 
-def project_of(root: Path, snapshot: Snapshot, is_wanted: bool) -> Project | None:
+def project_of(root: Path, snapshot: Snapshot, is_wanted: bool) -> Checkout | None:
     """Return a snapshot's project, or None if the caller or the settings want no dependency."""
     wanted = is_wanted and snapshot.settings.dependencies
     folders = wanted if isinstance(wanted, tuple) else ()
-    return Project(root, snapshot.tree, folders) if wanted else None
+    return Checkout(root, snapshot.tree, folders) if wanted else None
 
 
 class Installed(NamedTuple):

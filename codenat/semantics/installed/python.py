@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codenat.semantics.installed.manifests import Manifests, listed, table_at
-from codenat.semantics.installed.project import Installed, Project
+from codenat.semantics.installed.project import Checkout, Installed
 from codenat.semantics.installed.python_pins import (
     MANIFEST,
     Pin,
@@ -79,7 +79,7 @@ class _Site:
 class PythonFinder:
     """Finds a package in the environment of the nearest project, if all its manifests agree."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Checkout) -> None:
         self._project, self._manifests = project, Manifests(project)
         self._root = project.root.as_posix()
         self._site = lru_cache(None)(lambda path: _Site(path, self._manifests))

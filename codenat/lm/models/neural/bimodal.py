@@ -11,7 +11,7 @@ from torch.nn import functional
 from codenat.arrays import Floats, Hashes, Ints
 from codenat.errors import Error
 from codenat.executors.progress import Progress
-from codenat.lm.models.bimodal import ANCESTORS, TOKENS, Derivation, Lexicon, joined
+from codenat.lm.models.bimodal import ANCESTORS, TOKENS, Derivation, TermTable, joined
 from codenat.lm.models.neural.hardware import hardware
 
 _BATCH, _FEWEST_STEPS = 1024, 40  # Productions; and steps in an epoch, for a small corpus.
@@ -31,7 +31,7 @@ class Plan(NamedTuple):
     seed: int
 
 
-class Grammar:
+class ProductionTable:
     """The probability of each production given its parent alone."""
 
     def __init__(self, parents: Hashes, rows: Ints) -> None:
@@ -46,7 +46,7 @@ class Grammar:
         return self._below.searchsorted(points)
 
 
-def _initial(lexicon: Lexicon, grammar: Grammar, plan: Plan) -> dict[str, Tensor]:
+def _initial(lexicon: TermTable, grammar: ProductionTable, plan: Plan) -> dict[str, Tensor]:
     weights = {
         "outputs": torch.randn(len(lexicon.parents), plan.width) * 0.1,
         "bias": torch.tensor(np.log(grammar.probability), dtype=torch.float32),
@@ -78,7 +78,7 @@ def _scores(
 
 
 def epochs(
-    lexicon: Lexicon,
+    lexicon: TermTable,
     derivations: Sequence[Derivation],
     texts: Sequence[Hashes],
     plan: Plan,
@@ -94,7 +94,7 @@ def epochs(
     for padded, text in zip(words, texts, strict=True):
         known = lexicon.word_rows(text)[:_MOST_WORDS]
         padded[: len(known)] = known
-    grammar, rng = Grammar(lexicon.parents, rows), np.random.default_rng(plan.seed)
+    grammar, rng = ProductionTable(lexicon.parents, rows), np.random.default_rng(plan.seed)
     log_noise = torch.tensor(np.log(plan.noise * grammar.probability), dtype=torch.float32)
     sign = torch.tensor([1.0] + [-1.0] * plan.noise)
     steps = min(max(len(rows) // _BATCH, _FEWEST_STEPS), len(rows))

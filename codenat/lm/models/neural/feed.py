@@ -35,7 +35,7 @@ def expected_counts(documents: Sequence[Hashes], vocabulary: Vocabulary, closed:
     return counts.astype(np.float32)
 
 
-class Step(NamedTuple):
+class TrainingStep(NamedTuple):
     """A document's last piece is padded, so that the next one begins with a fresh state."""
 
     rows: Ints  # (steps, documents, rows a token)
@@ -63,7 +63,7 @@ class Feed:
         self.batch = int(np.clip(self._pieces.sum() // _FEWEST_STEPS, 1, batch))
         self.steps = -(-int(self._pieces.sum()) // self.batch)
 
-    def epoch(self, rng: np.random.Generator) -> Iterator[Step]:
+    def epoch(self, rng: np.random.Generator) -> Iterator[TrainingStep]:
         text, order = self._text, rng.permutation(len(self._pieces))
         hidden = self._private & (rng.random(len(self._private)) < HIDDEN_SHARE)
         rows, numbers = self._rows.copy(), np.where(hidden, self._unknown, self._numbers)
@@ -76,4 +76,4 @@ class Feed:
         for starts, ends, pieces in columns.reshape(3, self.batch, self.steps).transpose(2, 0, 1):
             at = starts + np.arange(self._unroll)[:, None]
             read, predicted = (text.token[np.minimum(each, ends)] for each in (at, at + 1))
-            yield Step(rows[read], np.where(at < ends, numbers[predicted], -1), pieces > 0)
+            yield TrainingStep(rows[read], np.where(at < ends, numbers[predicted], -1), pieces > 0)

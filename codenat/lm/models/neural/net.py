@@ -10,7 +10,13 @@ from codenat.arrays import Array
 from codenat.lm.models.neural.bodies import FeedForward, Recurrent
 from codenat.lm.models.neural.embedding import Embedding
 from codenat.lm.models.neural.lexicon import Lexicon
-from codenat.lm.models.neural.outputs import Classes, Hierarchy, NoiseContrastive, Output, Softmax
+from codenat.lm.models.neural.outputs import (
+    Classes,
+    HierarchicalSoftmax,
+    NoiseContrastive,
+    Output,
+    Softmax,
+)
 
 _LEAST_COUNT = 0.1  # For a token that only the dev data holds.
 _INPUT_GAIN = 4.0  # The same vectors serve the output layer, which wants them short.
@@ -40,7 +46,7 @@ class Net(nn.Module):
         )
         self.projection = nn.Linear(shape.hidden[-1], shape.width)
         counts = lexicon.counts.astype(float).clip(_LEAST_COUNT)
-        layers = {"softmax": Softmax, "class": Classes, "hierarchical": Hierarchy}
+        layers = {"softmax": Softmax, "class": Classes, "hierarchical": HierarchicalSoftmax}
         self.output: Output = (
             NoiseContrastive(counts, shape.width, shape.noise)
             if shape.output == "nce"

@@ -135,7 +135,7 @@ class Classes(Output):
         return logits + (self._of_classes(context) - totals.log()).gather(1, own)
 
 
-class Hierarchy(Output):
+class HierarchicalSoftmax(Output):
     """A binary decision at each node of a Huffman tree (Morin and Bengio, 2005).
 
     Branch 2n leaves node n to the left, and 2n + 1 to the right.

@@ -15,7 +15,7 @@ from codenat.arrays import Array
 from codenat.errors import Error
 from codenat.executors.progress import Progress
 from codenat.lm.models.neural.checkpoints import Checkpoint, TrainingState
-from codenat.lm.models.neural.feed import Feed, Step
+from codenat.lm.models.neural.feed import Feed, TrainingStep
 from codenat.lm.models.neural.hardware import Hardware
 from codenat.lm.models.neural.lexicon import Lexicon
 from codenat.lm.models.neural.model import Neural
@@ -105,7 +105,7 @@ class Trainer:
         own = range(hardware.rank, self._feed.batch, hardware.processes)
         return self._net.body.start(len(own)).to(hardware.device)
 
-    def _learn(self, step: Step, state: Tensor) -> tuple[Tensor, Tensor]:
+    def _learn(self, step: TrainingStep, state: Tensor) -> tuple[Tensor, Tensor]:
         """Each process takes some of the batch's documents, and the gradients are summed."""
         net, hardware, schedule = self._net, self._hardware, self._schedule
         own = slice(hardware.rank, None, hardware.processes)

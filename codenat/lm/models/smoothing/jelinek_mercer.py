@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from codenat.arrays import Floats, Index, Ints
+from codenat.arrays import Floats, Ints, KeyIndex
 from codenat.lm.models.smoothing.estimate import Estimate, Grams
 from codenat.lm.models.vocabulary import Vocabulary
 from codenat.ngram.grams import Text
@@ -42,7 +42,7 @@ def fit_weights(counts: Sequence[Grams], vocabulary: Vocabulary, dev: Text) -> F
     context: Ints = np.zeros(len(dev), np.int64)
     seen = []  # By order: the positions whose context was seen, its bucket, and its estimate.
     for grams in counts:
-        gram = descend(Index(grams.keys), context, token)
+        gram = descend(KeyIndex(grams.keys), context, token)
         total = np.append(grams.by_context(grams.count), 0)[context]
         at = np.flatnonzero((total > 0) & ~is_start)
         seen.append(
