@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-_OURS = "codenat.detect."
+_OURS = "codenat."
 _BUILT_IN: dict[str, Any] = {
     "tuple": lambda *items: items,
     "frozenset": lambda *items: frozenset(items),

@@ -77,12 +77,9 @@ def digest(*parts: str) -> str:
 @cache
 def code_version(*packages: str) -> str:
     """Return a name for the code in some of our packages, and so for what it computes."""
-    shared = Path(__file__).parent.with_name("arrays.py")
-    files = (
-        file
-        for each in packages
-        for file in sorted(Path(__file__).parent.with_name(each).glob("*.py"))
-    )
+    top = Path(__file__).parents[1]
+    shared = top / "arrays.py"
+    files = (file for package in packages for file in sorted((top / package).glob("*.py")))
     return digest(*(file.read_text("utf-8") for file in (*files, shared)))
 
 
