@@ -25,11 +25,11 @@ def find(haystack: Array, needles: Array) -> Ints:
     """Return each needle's index in a sorted array, or -1 where it is absent."""
     if not len(haystack):
         return np.full(needles.shape, -1)
-    at = search(haystack[:-1], needles)
+    at = _search(haystack[:-1], needles)
     return np.where(haystack[at] == needles, at, -1)
 
 
-def search(haystack: Array, needles: Array) -> Ints:
+def _search(haystack: Array, needles: Array) -> Ints:
     """Like `np.searchsorted`, for needles in no order."""
     if needles.ndim != 1 or min(len(haystack), len(needles)) <= _WORTH_SORTING:
         return haystack.searchsorted(needles)
@@ -164,7 +164,7 @@ def ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     return owner, np.arange(len(owner)) + (starts - np.cumsum(lengths) + lengths)[owner]
 
 
-def inside(prefix: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
+def under_prefix(prefix: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
     """Return the arrays whose names begin with the prefix, without it."""
     return {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 from codenat.errors import Error
-from codenat.executors.choice import executor_for
+from codenat.executors.processes import executor_for
 from codenat.executors.progress import Progress, silent
 from codenat.history import changes
 from codenat.judge.choice import Judges

@@ -19,7 +19,7 @@ from codenat import arrays, lm
 from codenat.executors import cluster, processes
 from codenat.executors.executor import Executor
 from codenat.executors.progress import silent
-from codenat.ngram import batch, hashes, shards, whole
+from codenat.ngram import batch, recount, shards, shared_indexes
 from codenat.ngram.grams import Text
 from codenat.ngram.table import Counts
 from codenat.reports.data import to_json
@@ -85,8 +85,8 @@ def test_shards_are_the_table_of_the_whole_text(rng, monkeypatch):
 
 def test_the_forms_for_a_very_large_project_give_the_same_scan(project, monkeypatch):
     expected = in_place(project, monkeypatch)
-    monkeypatch.setattr(whole, "_LONG_COLUMN", 0)
-    monkeypatch.setattr(whole, "_UNMERGED_FACTS", 0)
+    monkeypatch.setattr(recount, "_LONG_COLUMN", 0)
+    monkeypatch.setattr(recount, "_UNMERGED_FACTS", 0)
     monkeypatch.setattr(arrays, "_KEYS_AT_ONCE", 16)
     monkeypatch.setattr(files, "_MOST_KEPT", 0)
     assert in_place(project, monkeypatch) == expected
@@ -132,15 +132,17 @@ def test_a_scan_needs_no_cache_that_it_can_write_to(project, monkeypatch, tmp_pa
 
 
 def test_workers_adopt_the_hash_tables_of_the_same_counts_only(shop, monkeypatch):
-    monkeypatch.setattr(hashes, "_FEWEST_KEYS", 1)
+    monkeypatch.setattr(shared_indexes, "_FEWEST_KEYS", 1)
     [family] = shop.project.scan()._analysis.families.values()
     stats, cache = family.stats, Cache()
-    for name in (indexes := hashes._indexes(stats, "run")):
-        assert hashes._store((family.scorer, "run"), name)
-    assert not indexes.keys() & hashes._indexes(type(stats)(**vars(stats) | {"base": "b"}), "run")
+    for name in (indexes := shared_indexes._indexes(stats, "run")):
+        assert shared_indexes._store((family.scorer, "run"), name)
+    assert not indexes.keys() & shared_indexes._indexes(
+        type(stats)(**vars(stats) | {"base": "b"}), "run"
+    )
     [table] = stats.counts.tables
     del vars(table)["grams"]
-    hashes.adopt_hashes(stats, cache, "run")
+    shared_indexes.adopt_hashes(stats, cache, "run")
     assert table.grams[3]._hashed
     assert table.grams[3].find(np.append(table.keys[3], -1)).tolist() == [
         *range(len(table.keys[3])),

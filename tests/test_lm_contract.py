@@ -7,7 +7,7 @@ import pytest
 from lm_support import MIXTURES, RECIPES, documents, fresh, trained
 
 from codenat import lm
-from codenat.ngram.grams import Text
+from codenat.lm.models.protocol import SpelledText
 
 NAMES = [*RECIPES, *MIXTURES, "dynamic"]
 every_model = pytest.mark.parametrize("name", NAMES)
@@ -15,7 +15,7 @@ TEST = documents(1, 12, words=70)
 
 
 def read(name):
-    model, text = trained(name)._saved.model, Text(lm.Corpus.of(TEST)._documents)
+    model, text = trained(name)._saved.model, SpelledText(lm.Corpus.of(TEST)._documents)
     return model, text, model.read(text), np.union1d(model.vocabulary.ids, text.vocabulary)
 
 

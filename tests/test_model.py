@@ -5,13 +5,15 @@ import pytest
 import reference
 
 from codenat.arrays import KeyIndex, find, run_starts
+from codenat.lm.models.caches import CacheModelPredictions
+from codenat.lm.models.fitting import fit_mixer
+from codenat.lm.models.protocol import SpelledText
 from codenat.ngram import grams
 from codenat.ngram.batch import Batch
 from codenat.ngram.cache_model import CachePredictions, by_document, surprisal
-from codenat.ngram.expert_counts import gather, hits_for
-from codenat.ngram.experts import FEATURE_NAMES, UNSEEN
+from codenat.ngram.experts import FEATURE_NAMES, UNSEEN, count_for_experts, hits_for
 from codenat.ngram.likeliest import likeliest
-from codenat.ngram.mixer import fit_mixer, mix, shipped_mixer
+from codenat.ngram.mixer import mix, shipped_mixer
 from codenat.ngram.position import Position
 from codenat.ngram.table import Counts
 
@@ -45,13 +47,13 @@ def predicted(batch, number, backward):
 def test_evidence_agrees_with_the_slow_reference(seed, backward):
     documents = corpus(seed)
     batch = batch_of(documents)
-    evidence = gather(batch, backward)
+    expert_counts = count_for_experts(batch, backward)
     for number, document in enumerate(documents):
         others = documents[:number] + documents[number + 1 :]
         for read, position in enumerate(predicted(batch, number, backward), 1):
             hits, context = reference.evidence(others, document, read, backward)
-            assert evidence.hits[:, position].tolist() == hits
-            assert evidence.context[:, position].tolist() == context
+            assert expert_counts.hits[:, position].tolist() == hits
+            assert expert_counts.context[:, position].tolist() == context
 
 
 @seeds
@@ -73,7 +75,7 @@ def test_the_likeliest_tokens_agree_with_the_whole_distribution(seed):
     documents = arrays(corpus(seed, 6))
     counts = Counts().changed(documents[:4] * 2).changed(documents[4:], documents[:4])
     batch, fresh = (Batch(each, documents) for each in (counts, Counts().changed(documents)))
-    positions, tokens = batch.text.predicted, batch.text.vocabulary
+    positions, tokens = SpelledText(documents).predicted, batch.text.vocabulary
     table = CachePredictions(batch).distribution(np.zeros(len(positions)), positions, tokens)
     row, ids, probability = found = likeliest(batch, positions, 3)
     assert probability == pytest.approx(table[row, find(tokens, ids)], abs=1e-5)
@@ -88,14 +90,14 @@ def test_the_likeliest_tokens_agree_with_the_whole_distribution(seed):
 def test_probabilities_sum_to_one(seed, backward, files):
     documents = corpus(seed, files)
     batch = batch_of(documents)
-    evidence, positions = gather(batch, backward), predicted(batch, 0, backward)
+    expert_counts, positions = count_for_experts(batch, backward), predicted(batch, 0, backward)
     # Predictions backwards is reading the mirrored documents forwards.
     mirror = batch_of([each[:: -1 if backward else 1] for each in documents])
     known = {0, *(token for each in documents[1:] for token in each)}
     for read, position in enumerate(positions[:40], 1):
         candidates = np.array([*known, 12345], np.uint64)
         hits = hits_for(mirror, np.full(len(candidates), read), candidates)
-        there = evidence.at(np.full(len(candidates), position))
+        there = expert_counts.at(np.full(len(candidates), position))
         found = mix(shipped_mixer(backward), there._replace(hits=hits))
         assert found[:-1].sum() + UNSEEN * found[-1] == pytest.approx(1, abs=1e-5)
         assert 0 < found[-1] < 1 / len(known)
@@ -110,7 +112,7 @@ def test_forgetting_and_learning_equal_counting_afresh(seed, backward):
     counts = counts.changed([documents[7], documents[0]], [documents[5]])
     now = [documents[n] for n in (0, 2, 3, 4, 6, 7)]
     changed, fresh = (
-        gather(Batch(each, now), backward) for each in (counts, Counts().changed(now))
+        count_for_experts(Batch(each, now), backward) for each in (counts, Counts().changed(now))
     )
     assert np.array_equal(changed.hits, fresh.hits)
     assert np.array_equal(changed.context, fresh.context)
@@ -133,13 +135,15 @@ def test_whole_distributions_agree_with_single_candidates_when_files_have_change
     )
     tokens, positions = (
         np.unique(np.concatenate([*documents, batch.text.ids])),
-        batch.text.predicted,
+        SpelledText(documents[3:]).predicted,
     )
-    predictions = CachePredictions(batch)
+    predictions = CacheModelPredictions(batch)
     table = predictions.distribution(predictions.rest[positions] / UNSEEN, positions, tokens)
     pairs = positions.repeat(len(tokens))
     hits = hits_for(batch, pairs, np.tile(tokens, len(positions)))
-    one_by_one = mix(shipped_mixer(False), gather(batch, False).at(pairs)._replace(hits=hits))
+    one_by_one = mix(
+        shipped_mixer(False), count_for_experts(batch, False).at(pairs)._replace(hits=hits)
+    )
     assert table.ravel() == pytest.approx(one_by_one, abs=1e-6)
 
 
@@ -161,8 +165,8 @@ def test_a_fitted_mixer_learns_to_trust_the_file_and_repeats_with_its_seed():
     rng = random.Random(0)
     documents = [[rng.getrandbits(64) for _ in range(5)] * 40 for _ in range(10)]
     batch = batch_of(documents)
-    evidence = gather(batch, False).at(np.flatnonzero(batch.text.ids))
-    first, second = (mix(fit_mixer(evidence, 60), evidence) for _ in range(2))
+    expert_counts = count_for_experts(batch, False).at(np.flatnonzero(batch.text.ids))
+    first, second = (mix(fit_mixer(expert_counts, 60), expert_counts) for _ in range(2))
     assert np.median(first) > 0.99
     assert np.array_equal(first, second)
 
@@ -178,7 +182,7 @@ def test_one_position_has_the_cache_models_probabilities():
         position = Position(counts, document[:size])
         column = np.where(position.ids < 6, position.ids.astype(int), -1)
         [expected] = predictions.distribution(np.zeros(1, np.float32), np.array([size + 1]), tokens)
-        assert position.unit @ position.hits(tokens, column) == pytest.approx(expected, rel=1e-4)
+        assert position.per_hit @ position.hits(tokens, column) == pytest.approx(expected, rel=1e-4)
 
 
 @seeds
@@ -187,9 +191,9 @@ def test_one_position_has_the_evidence_of_the_batch(seed):
     counts = Counts().changed([stored, *others]).changed([], [stored])
     document = np.concatenate([stored, *arrays(corpus(seed + 5, 2)), *others])[:200]
     batch = Batch(counts, [document], counted=False)
-    evidence, tokens = gather(batch, False), np.unique(batch.text.ids)
+    expert_counts, tokens = count_for_experts(batch, False), np.unique(batch.text.ids)
     for size, token in enumerate(batch.text.ids[1:]):
-        position, expected = Position(counts, document[:size]), evidence.at(size + 1)
+        position, expected = Position(counts, document[:size]), expert_counts.at(size + 1)
         differing = np.flatnonzero(position.statistics != expected.context)
         assert [FEATURE_NAMES[row] for row in differing] == [], size
         hits = position.hits(tokens, find(tokens, position.ids))

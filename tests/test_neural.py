@@ -14,9 +14,8 @@ from codenat import lm
 from codenat.lm.models.neural import hardware, trainer
 from codenat.lm.models.neural.insight import trace
 from codenat.lm.models.neural.lexicon import Subwords
-from codenat.lm.models.neural.net import Net
-from codenat.lm.models.neural.sizing import pruned
-from codenat.ngram.grams import Text
+from codenat.lm.models.neural.net import Net, pruned
+from codenat.lm.models.protocol import SpelledText
 
 SMALL = {"embedding": 16, "hidden": 32, "dropout": 0, "epochs": 3, "learning_rate": 0.02}
 FOLLOWERS = {"a": [0.1, 0.7, 0.2], "b": [0.5, 0.1, 0.4], "c": [0.25, 0.25, 0.5]}
@@ -209,7 +208,7 @@ def test_folds_never_score_a_document_that_they_trained_on():
 @pytest.mark.parametrize("layer", [0, 1])
 def test_the_traced_cells_are_those_of_torchs_lstm(layer):
     net, corpus = trained("two layers, sub-words")._saved.model.net, lm.Corpus.of(["w1 w4 new w1"])
-    text = Text(corpus._documents, corpus._words)
+    text = SpelledText(corpus._documents, corpus._words)
     rows = torch.tensor(net.lexicon.rows(text.vocabulary, text.words)[text.token[:-1], None])
     hidden, cell = net(rows, net.body.start(1))[1].detach()[layer::2, 0].numpy()
     found = trace(net, text, layer)

@@ -13,11 +13,11 @@ import numpy as np
 from packages import packages
 from projects import samples, stretch
 
+from codenat.lm.models.fitting import fit_mixer
 from codenat.ngram.batch import Batch
 from codenat.ngram.cache_model import DIRECTIONS
-from codenat.ngram.expert_counts import gather
-from codenat.ngram.experts import ExpertCounts
-from codenat.ngram.mixer import fit_mixer, mix, weights_file
+from codenat.ngram.experts import ExpertCounts, count_for_experts
+from codenat.ngram.mixer import mix, weights_file
 from codenat.ngram.table import Counts
 
 EXAMPLES_A_FAMILY = 300_000
@@ -44,13 +44,13 @@ def main() -> None:
                 starts = batch.text.starts
                 unread = starts[1:] - 1 if backward else starts[:-1]
                 positions = picker.permutation(np.delete(np.arange(starts[-1]), unread))
-                found[backward].append(gather(batch, backward).at(positions[:wanted]))
+                found[backward].append(count_for_experts(batch, backward).at(positions[:wanted]))
     for backward in DIRECTIONS:
         columns = zip(*found.pop(backward), strict=True)
-        evidence = ExpertCounts(*(np.concatenate(column, axis=-1) for column in columns))
-        mixer = fit_mixer(evidence, STEPS)
+        expert_counts = ExpertCounts(*(np.concatenate(column, axis=-1) for column in columns))
+        mixer = fit_mixer(expert_counts, STEPS)
         mixer.save(weights_file(backward))
-        print(weights_file(backward).name, f"{-np.log2(mix(mixer, evidence)).mean():.3f} bits")
+        print(weights_file(backward).name, f"{-np.log2(mix(mixer, expert_counts)).mean():.3f} bits")
 
 
 if __name__ == "__main__":

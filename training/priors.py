@@ -11,8 +11,7 @@ from safetensors.numpy import save_file
 
 from codenat.arrays import Array, combine, distinct
 from codenat.ngram.batch import batches
-from codenat.ngram.facts import Fact, facts_of
-from codenat.ngram.prior import Prior, prior_file
+from codenat.ngram.facts import Fact, Prior, facts_of, prior_file
 from codenat.sources.languages import languages
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.structure import AnalysedBatch

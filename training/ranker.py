@@ -28,8 +28,8 @@ from codenat.completion.ranking import WEIGHTS_FILE
 from codenat.completion.skeleton import SkeletonSource
 from codenat.completion.tokens import matches
 from codenat.executors.cores import cores
+from codenat.ngram.facts import Prior
 from codenat.ngram.network import Network
-from codenat.ngram.prior import Prior
 from codenat.ngram.stats import RepositoryStats
 from codenat.semantics.files import Files
 from codenat.sources.languages import languages

@@ -23,7 +23,7 @@ from codenat.detect.resolutions import Status
 from codenat.detect.suspects import unguarded
 from codenat.ngram.batch import Batch, batches
 from codenat.ngram.cache_model import surprisal
-from codenat.ngram.prior import Prior
+from codenat.ngram.facts import Prior
 from codenat.ngram.stats import RepositoryStats
 from codenat.semantics.files import Files
 from codenat.semantics.model import SemanticModel

@@ -10,14 +10,14 @@ import click
 from codenat.cli import lm_options, networks, options
 from codenat.cli.console import progress_bar, warn, write
 from codenat.cli.outputs import require_harmless, tell
-from codenat.executors.cores import launched
+from codenat.executors.cores import torchrun_rank
 from codenat.executors.progress import Progress
 from codenat.judge.evaluation import evaluated, is_pretrained
 from codenat.lm import Corpus, Model, load, load_arpa, training
 from codenat.lm.comparison import Comparison, compared
 from codenat.lm.models.variants import DYNAMIC_RATE
+from codenat.lm.plain_text import escape, write_text
 from codenat.lm.recipe import RULES, Recipe
-from codenat.lm.text import escape, write_text
 from codenat.reports.data import to_json
 from codenat.reports.models import Stored, comparison_json, comparison_text, stored_text
 from codenat.reports.tables import delimited, figure_rows, token_rows
@@ -72,7 +72,7 @@ def _read(
     cluster: str | None = None,
 ) -> Corpus:
     corpus = Corpus.read(paths, text=text, language=language, progress=progress, cluster=cluster)
-    warn(corpus.warnings * (not launched()[0]))
+    warn(corpus.warnings * (not torchrun_rank()[0]))
     return corpus
 
 
@@ -147,7 +147,7 @@ def train(
             )
         _train_bimodal(corpora, language, recipe, output, form)
         return
-    checkpoint, is_first = _checkpoint(output, recipe), not launched()[0]
+    checkpoint, is_first = _checkpoint(output, recipe), not torchrun_rank()[0]
     gc.enable()  # A long run does make cycles.
     with progress_bar(is_first) as progress:
         corpus = _read(corpora, text, language, progress, for_lexing)

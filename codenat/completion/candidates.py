@@ -77,7 +77,7 @@ def candidates(
         )
     column = KeyIndex(pool).find(position.ids)
     hits = position.hits(pool, column)
-    probability = position.unit @ hits
+    probability = position.per_hit @ hits
     is_known = has_occurred(hits) | (find(view.index.keywords, pool) >= 0)
     is_known |= find(distinct(np.append(context.after.ids, offered)), pool) >= 0
 
@@ -100,7 +100,7 @@ def candidates(
     chosen[at[np.argsort(-odds, kind="stable")[: max(most, _OFFERED)]]] = True
     rows = np.flatnonzero(chosen[:-1] & is_known)
 
-    mass = 1.0 if allowed is None else probability.sum() + position.unit[-1] * UNSEEN / 16
+    mass = 1.0 if allowed is None else probability.sum() + position.per_hit[-1] * UNSEEN / 16
     renumbered = np.full(len(pool) + 1, -1)
     renumbered[rows] = np.arange(len(rows))
     spellings = list(map(context.spelling, pool[rows].tolist()))

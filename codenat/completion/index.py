@@ -12,7 +12,7 @@ from codenat.completion.matching import SortedSpellings
 from codenat.completion.relations import Relations, pairs_of
 from codenat.completion.spacing import Gaps, gaps_of
 from codenat.completion.weighted_model import WeightedModel
-from codenat.ngram.prior import shipped_prior
+from codenat.ngram.facts import shipped_prior
 from codenat.ngram.stats import RepositoryStats
 from codenat.ngram.table import Counts
 from codenat.semantics.files import Files

@@ -9,7 +9,7 @@ from codenat.completion.index import CompletionIndex, LearnedFile
 from codenat.completion.weighted_model import WeightedModel
 from codenat.executors.progress import Progress
 from codenat.ngram.stats import RepositoryStats
-from codenat.ngram.stored_counts import learn, sample_of
+from codenat.ngram.stored_counts import load_stats, sample_of
 from codenat.semantics import installed
 from codenat.semantics.dependencies import Dependencies
 from codenat.semantics.files import Files
@@ -80,7 +80,7 @@ class Indexes:
             return self._built != before
 
     def _index(self, corpus: Streams, family: str, dropped: Collection[str]) -> CompletionIndex:
-        stats, old = learn(corpus, family, self._location.series(False)), self[family].entries
+        stats, old = load_stats(corpus, family, self._location.series(False)), self[family].entries
         entries = {path: old[path] for path in stats.lengths if path in old and path not in dropped}
         streams, _ = corpus.load(path for path in stats.lengths if path not in entries)
         for done, (path, stream) in enumerate(streams.items(), 1):

@@ -7,8 +7,7 @@ import numpy as np
 
 from codenat.arrays import Hashes, distinct
 from codenat.completion.code import ids_of
-from codenat.lm.models.protocol import TokenModel
-from codenat.ngram.grams import Text
+from codenat.lm.models.protocol import SpelledText, TokenModel
 
 _CONTEXT = 100  # The tokens that it reads again on each keystroke.
 _OFFERED = 40
@@ -31,7 +30,7 @@ class WeightedModel:
         """`chances` hold given that the token is allowed, which has the probability `mass`."""
         own, before = ids_of(chances), before[-_CONTEXT:]
         tokens = distinct(np.append(own, self.model.vocabulary.ids)) if allowed is None else allowed
-        text = Text([before], {key: spelling(key) for key in before.tolist()})
+        text = SpelledText([before], {key: spelling(key) for key in before.tolist()})
         predictions = self.model.read(text)
         [row] = predictions.distribution(np.zeros(1, np.float32), np.array([len(text) - 1]), tokens)
         theirs = self.weight * row.astype(float)

@@ -11,8 +11,7 @@ import numpy as np
 from codenat.arrays import Bools, Floats, Hashes, Ints, combine, distinct
 from codenat.detect.resolutions import Resolutions, Status
 from codenat.ngram.batch import Batch
-from codenat.ngram.facts import Fact
-from codenat.ngram.prior import Prior
+from codenat.ngram.facts import Fact, Prior
 from codenat.ngram.stats import RepositoryStats
 from codenat.semantics.changes import StaleUse
 from codenat.semantics.model import SemanticModel

@@ -12,7 +12,7 @@ from typing import Any
 
 from codenat import __version__
 from codenat.errors import Error
-from codenat.executors.executor import Executor, forget
+from codenat.executors.executor import Executor, forget_jobs
 from codenat.storage.cache import Cache, Record, program_version
 
 CONNECT_SECONDS, WORKERLESS_SECONDS = 10, 60
@@ -32,7 +32,7 @@ def _remote(version: str, folders: Mapping[str, str]) -> Callable[..., tuple[str
         except ImportError:
             return f"has no codenat: install version {own} there", b""
         try:
-            from codenat.executors.cores import borrowed_process
+            from codenat.executors.cores import tuned_for_task
             from codenat.executors.executor import perform
             from codenat.storage.cache import program_version
 
@@ -49,7 +49,7 @@ def _remote(version: str, folders: Mapping[str, str]) -> Callable[..., tuple[str
                 return f"cannot see {title}: mount it at the same path on every worker", b""
         if not name:
             return "", b""
-        with borrowed_process():
+        with tuned_for_task():
             # Dask would look through a result's parts, to measure and to compress them.
             return "", pickle.dumps(perform(name, job, pickle.loads(task)), pickle.HIGHEST_PROTOCOL)
 
@@ -172,7 +172,7 @@ class Cluster(Executor):
         if self._is_connected:
             with suppress(Exception):
                 if self._client.status == "running":
-                    self._client.run(forget, on_error="ignore")
+                    self._client.run(forget_jobs, on_error="ignore")
             with suppress(Exception):
                 self._client.close(CONNECT_SECONDS)
         self._is_connected = False

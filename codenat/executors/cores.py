@@ -44,7 +44,7 @@ def release_memory() -> None:
 
 
 @contextmanager
-def borrowed_process() -> Iterator[None]:
+def tuned_for_task() -> Iterator[None]:
     """Like `tune_memory`, for one task in a dask worker.
 
     There the cycle collector runs, and every freed block is given back at once. Both are slow.
@@ -60,7 +60,7 @@ def borrowed_process() -> Iterator[None]:
             gc.enable()
 
 
-def launched() -> tuple[int, int]:
+def torchrun_rank() -> tuple[int, int]:
     """Return this process's rank, and how many torchrun started: 0 and 1 without it."""
     if "TORCHELASTIC_RUN_ID" not in os.environ:
         return 0, 1

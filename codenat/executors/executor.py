@@ -99,6 +99,6 @@ def perform(name: str, job: bytes, task: object) -> object:
     return own[1](own[2], task)
 
 
-def forget() -> None:
+def forget_jobs() -> None:
     """Free a worker that outlives the run."""
     _jobs.clear()

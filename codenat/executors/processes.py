@@ -10,6 +10,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
 from typing import IO, TYPE_CHECKING
 
@@ -93,3 +94,12 @@ class Processes(Executor):
             with suppress(OSError), worker:
                 worker.kill()
         self._pool, self._started = None, []
+
+
+def executor_for(cluster: str | None, *roots: Path) -> Executor:
+    """`roots` are the folders that a cluster's workers read, besides the cache."""
+    if cluster is None:
+        return Processes()
+    from codenat.executors.cluster import Cluster
+
+    return Cluster(cluster, roots)

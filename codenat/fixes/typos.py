@@ -13,8 +13,7 @@ import numpy as np
 from rapidfuzz.distance import OSA
 
 from codenat.detect.respelling import spelled_alike
-from codenat.ngram.facts import Fact
-from codenat.ngram.prior import shipped_prior
+from codenat.ngram.facts import Fact, shipped_prior
 from codenat.ngram.stats import RepositoryStats
 from codenat.semantics.answers import Absent, Namespace, is_found
 from codenat.semantics.files import MOST_FILES

@@ -14,9 +14,9 @@ from transformers import logging as transformers_logging
 
 from codenat.arrays import Floats
 from codenat.errors import Error
+from codenat.judge.local_models import folder_of
 from codenat.judge.model_folders import CONFIGURATION_FILES, require_plain_data
 from codenat.judge.questions import Question, Rewrite
-from codenat.judge.stored import folder_of
 
 CONTEXT, RELATED, FOLLOWING = 320, 128, 16
 """Sub-words that are read: before a line, from elsewhere, and after an edit."""

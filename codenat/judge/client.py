@@ -12,9 +12,9 @@ from typing import Any
 
 from codenat.errors import Error
 from codenat.executors.progress import Progress
+from codenat.judge.combination import SAMPLE
+from codenat.judge.local_models import HUB_SETTINGS, identity_of, require_extra
 from codenat.judge.questions import Answer, Question
-from codenat.judge.sample import SAMPLE
-from codenat.judge.stored import HUB_SETTINGS, identity_of, require_extra
 from codenat.storage.cache import Cache, Record, code_version, digest
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from codenat.arrays import Floats
 from codenat.executors.progress import Progress
-from codenat.judge.stored import HUB_SETTINGS, require_extra
+from codenat.judge.local_models import HUB_SETTINGS, require_extra
 from codenat.lm.comparison import ComparedModel
 from codenat.lm.corpus import Corpus, Source
 from codenat.lm.evaluation import Scores, summary

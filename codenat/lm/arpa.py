@@ -11,7 +11,7 @@ from codenat.arrays import Floats, Ints, KeyIndex, run_starts
 from codenat.errors import Error
 from codenat.lm.models.backoff import Backoff, Order
 from codenat.lm.models.vocabulary import Vocabulary
-from codenat.lm.text import END, START, UNKNOWN_WORD, escape, read_text, unescape
+from codenat.lm.plain_text import END, START, UNKNOWN_WORD, escape, read_text, unescape
 from codenat.ngram.grams import TOKEN_BITS, TOKEN_MASK
 from codenat.ngram.table import descend
 from codenat.syntax.stream import token_id

@@ -10,8 +10,8 @@ from codenat.errors import Error
 from codenat.executors.progress import Progress
 from codenat.lm.corpus import Corpus
 from codenat.lm.evaluation import Evaluation, Scores
-from codenat.lm.model import Model
-from codenat.lm.text import END, escape
+from codenat.lm.language_model import Model
+from codenat.lm.plain_text import END, escape
 from codenat.wording import counted
 
 

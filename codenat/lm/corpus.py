@@ -13,12 +13,12 @@ from xxhash import xxh3_64_intdigest
 
 from codenat.arrays import Bools, Hashes, Ints, combine
 from codenat.errors import Error
-from codenat.executors.choice import executor_for
+from codenat.executors.processes import executor_for
 from codenat.executors.progress import Progress, silent
 from codenat.lm.models.origin import digests
-from codenat.lm.text import read_lines, unescape
+from codenat.lm.models.protocol import SpelledText
+from codenat.lm.plain_text import read_lines, unescape
 from codenat.ngram.batch import batches
-from codenat.ngram.grams import Text
 from codenat.syntax.stream import token_id
 
 StrPath = str | os.PathLike[str]
@@ -218,9 +218,11 @@ def _checked(spelling: str) -> str:
     return spelling
 
 
-def texts(documents: Sequence[Hashes], words: Mapping[int, str] | None = None) -> list[Text]:
+def texts(documents: Sequence[Hashes], words: Mapping[int, str] | None = None) -> list[SpelledText]:
     """Cut documents into texts that are read one at a time, so that memory stays bounded."""
-    return [Text(documents[part], words) for part in batches([len(each) for each in documents])]
+    return [
+        SpelledText(documents[part], words) for part in batches([len(each) for each in documents])
+    ]
 
 
 def sample(documents: Sequence[Hashes], seed: int, tokens: int) -> list[Hashes]:

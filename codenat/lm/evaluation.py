@@ -10,8 +10,7 @@ import numpy as np
 from codenat.arrays import Bools, Floats, Hashes, Ints
 from codenat.executors.cores import in_threads
 from codenat.executors.progress import Progress
-from codenat.lm.models.protocol import Predictions, TokenModel
-from codenat.ngram.grams import Text
+from codenat.lm.models.protocol import Predictions, SpelledText, TokenModel
 
 TOP = 10
 _CELLS = 1_000_000  # Of one table of positions by tokens.
@@ -48,7 +47,7 @@ class Scores(NamedTuple):
     log_normaliser: Floats  # Empty but for NCE.
 
 
-def _ranks(predictions: Predictions, text: Text, tokens: Hashes) -> Ints:
+def _ranks(predictions: Predictions, text: SpelledText, tokens: Hashes) -> Ints:
     """A token that the model cannot offer is a miss. Equally likely ones go in a fixed order."""
     positions, step, ranks = text.predicted, _CELLS // len(tokens) + 1, []
     for first in range(0, len(positions), step):
@@ -64,8 +63,10 @@ def _ranks(predictions: Predictions, text: Text, tokens: Hashes) -> Ints:
     return np.concatenate(ranks)
 
 
-def score(model: TokenModel, tasks: Sequence[Text], ranked: bool, progress: Progress) -> Scores:
-    def work(text: Text) -> Scores:
+def score(
+    model: TokenModel, tasks: Sequence[SpelledText], ranked: bool, progress: Progress
+) -> Scores:
+    def work(text: SpelledText) -> Scores:
         predictions, at = model.read(text), text.predicted
         rank = at[:0]
         if ranked:

@@ -9,9 +9,9 @@ import numpy as np
 
 from codenat.errors import Error
 from codenat.lm.corpus import Corpus
-from codenat.lm.model import Model
+from codenat.lm.language_model import Model
+from codenat.lm.models.protocol import SpelledText
 from codenat.lm.models.variants import networks
-from codenat.ngram.grams import Text
 
 if TYPE_CHECKING:
     from codenat.lm.models.neural.net import Net
@@ -118,7 +118,9 @@ def activity(
     if shown[-1] >= MOST_TOKENS:
         raise Error(f"only a file's first {MOST_TOKENS:,} tokens are traced: give a lower --line")
     corpus = Corpus.of([[token for token, _ in document[: shown[-1] + 1]]])
-    values = np.array(trace(net, Text(corpus._documents, corpus._words), layer - 1))[:, shown]
+    values = np.array(trace(net, SpelledText(corpus._documents, corpus._words), layer - 1))[
+        :, shown
+    ]
     chosen = list(units) or slowest(values[0])[:SHOWN_UNITS].tolist()
     rows = values[:, :, chosen].astype(float).round(_DIGITS).transpose(1, 0, 2).tolist()
     moments = [Moment(*document[n], *row) for n, row in zip(shown, rows, strict=True)]

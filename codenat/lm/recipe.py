@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, Self, get_args
 
 from codenat.errors import Error
 
-Kind = Literal["ngram", "cache", "feedforward", "rnn", "gru", "lstm", "bimodal"]
+ModelKind = Literal["ngram", "cache", "feedforward", "rnn", "gru", "lstm", "bimodal"]
 OutputLayer = Literal["softmax", "nce", "class", "hierarchical"]
 Device = Literal["auto", "cpu", "cuda", "mps"]
 Smoothing = Literal[
@@ -17,7 +17,7 @@ _BIMODAL_DEFAULTS = {"vocabulary": 2000, "embedding": 64, "noise": 20, "epochs":
 
 @dataclass(frozen=True)
 class Recipe:
-    model: Kind = "ngram"
+    model: ModelKind = "ngram"
     vocabulary: int | None = None
     seed: int = 0
     order: int = 3
@@ -153,7 +153,7 @@ _FEEDFORWARD = Scope("--model feedforward", lambda each: each.model == "feedforw
 _RATE = Values(float, "a number from 0 to 0.9", lambda x: 0 <= x <= 0.9)
 
 RULES = {
-    "model": OptionRule(_one_of(Kind), _ANY, "What to train.  [default: ngram]"),
+    "model": OptionRule(_one_of(ModelKind), _ANY, "What to train.  [default: ngram]"),
     "vocabulary": OptionRule(
         _whole(1, 2**31), _ANY, "Keep the N commonest tokens, and an unknown one."
     ),

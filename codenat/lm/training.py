@@ -10,12 +10,12 @@ import numpy as np
 
 from codenat.arrays import Hashes, combine, distinct
 from codenat.errors import Error
-from codenat.executors.choice import executor_for
+from codenat.executors.processes import executor_for
 from codenat.executors.progress import Progress, silent
 from codenat.lm.corpus import Corpus, Documents, StrPath, corpus_of, texts
-from codenat.lm.counting import train_cache, train_ngram
+from codenat.lm.count_training import train_cache, train_ngram
 from codenat.lm.job import TrainingJob
-from codenat.lm.model import Model
+from codenat.lm.language_model import Model
 from codenat.lm.models import protocol
 from codenat.lm.models.files import Saved
 from codenat.lm.models.folds import Folds
@@ -94,7 +94,7 @@ def train(
 
 def _trained(job: TrainingJob) -> protocol.TokenModel:
     if job.recipe.is_neural:
-        from codenat.lm.networks import train_network
+        from codenat.lm.network_training import train_network
 
         return train_network(job)
     trainer = train_ngram if job.recipe.model == "ngram" else train_cache

@@ -7,7 +7,7 @@ import numpy as np
 
 from codenat.arrays import Hashes, Ints, KeyIndex, gaps
 from codenat.ngram.grams import TOKEN_MASK, Text, levels
-from codenat.ngram.table import Counts, Reader, Tally, continuations, descend, walk
+from codenat.ngram.table import Counts, LevelReader, Tally, continuations, descend, walk
 
 BATCH_TOKENS = 40_000  # Small enough for the processor's cache.
 
@@ -33,7 +33,7 @@ class Batch:
         self._grams = [KeyIndex(level.keys) for level in self.levels]
 
     @cached_property
-    def own(self) -> list[Ints]:
+    def in_file(self) -> list[Ints]:
         """By length from 0, then by gram: its count in its document, as a `Table` has it."""
         own: list[Ints] = [np.diff(self.text.starts) - 1]
         for level in self.levels:
@@ -45,14 +45,14 @@ class Batch:
     def rest(self) -> list[Tally]:
         """By length from 0, then by gram: its tally in the other documents."""
         documents = len(self.text.starts) - 1
-        reader = Reader(self.counts, self.text.vocabulary, documents)
+        reader = LevelReader(self.counts, self.text.vocabulary, documents)
         rest = [Tally(*(column.repeat(documents) for column in self.counts.total()))]
         self._numbers = [reader.grams]
         for level in self.levels:
             rest.append(reader.advance(level))
             self._numbers.append(reader.grams)
         if self.counted:
-            for tally, own in zip(rest, self.own, strict=True):
+            for tally, own in zip(rest, self.in_file, strict=True):
                 tally.frequency[:] -= own
             for level, shorter, tally in zip(self.levels, rest, rest[1:], strict=False):
                 only_here = tally.frequency == 0
@@ -76,7 +76,7 @@ class Batch:
         """
         prefix, own = self.context(positions, left), np.zeros(tokens.shape, np.int32)
         keys = self._grams[left:]
-        walk(own, keys, self.own[left + 1 :], prefix, self.text.numbers.find(ids)[tokens])
+        walk(own, keys, self.in_file[left + 1 :], prefix, self.text.numbers.find(ids)[tokens])
         return self._in_tables(prefix, left, ids, tokens) - own * self.counted, own
 
     def _in_tables(self, prefix: Ints, left: int, ids: Hashes, tokens: Ints) -> Ints:
@@ -109,7 +109,7 @@ class Batch:
         prefix = self.context(positions, left)
         gram = descend(self._grams[left], prefix, self.text.numbers.find(ids))
         [total] = self._in_tables(prefix, left, ids, np.arange(len(ids))[None])
-        return gram, total - np.append(self.own[left + 1], 0)[gram] * self.counted
+        return gram, total - np.append(self.in_file[left + 1], 0)[gram] * self.counted
 
     def occurrences(self, length: int, gram: Ints, stop: Ints, window: int) -> Ints:
         """Count how often numbered grams start before `stop`: at all, and within the window."""

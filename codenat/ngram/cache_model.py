@@ -1,27 +1,24 @@
 """The cache-augmented n-gram model, read in either direction."""
 
 from collections.abc import Callable
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
 from codenat.arrays import Floats, Hashes, Ints, find
 from codenat.ngram.batch import Batch
-from codenat.ngram.expert_counts import gather, hits_for
 from codenat.ngram.experts import (
     FILE,
     RECENT,
     REST,
     UNIFORM,
-    UNSEEN,
     WINDOW,
     WINDOW_ORDER,
     ExpertCounts,
-    has_occurred,
+    count_for_experts,
 )
 from codenat.ngram.grams import TOKEN_MASK
-from codenat.ngram.mixer import expert_weights, features_of, mix, shipped_mixer
+from codenat.ngram.mixer import expert_weights, mix, shipped_mixer
 from codenat.ngram.table import ORDER, continuations
 
 DIRECTIONS = (False, True)
@@ -34,9 +31,11 @@ def surprisal(batch: Batch, forward: Floats | None = None) -> Floats:
     `forward` holds the probabilities of a mixture that takes this model's place in that direction.
     """
     if forward is None:
-        forward = mix(shipped_mixer(False), gather(batch, False))
+        forward = mix(shipped_mixer(False), count_for_experts(batch, False))
     # Mixing in reading order walks memory forwards.
-    backward = mix(shipped_mixer(True), gather(batch, True).at(slice(None, None, -1)))[::-1]
+    backward = mix(shipped_mixer(True), count_for_experts(batch, True).at(slice(None, None, -1)))[
+        ::-1
+    ]
     return -np.log2(np.minimum([forward, backward], 1))
 
 
@@ -45,8 +44,8 @@ def by_document(batch: Batch, values: Floats) -> list[Floats]:
     return [values[..., first + 1 : stop - 1] for first, stop in pairwise(batch.text.starts)]
 
 
-def shipped_weights(evidence: ExpertCounts) -> Floats:
-    return expert_weights(shipped_mixer(False), evidence)
+def shipped_weights(expert_counts: ExpertCounts) -> Floats:
+    return expert_weights(shipped_mixer(False), expert_counts)
 
 
 class CachePredictions:
@@ -56,23 +55,11 @@ class CachePredictions:
         self, batch: Batch, weigh: Callable[[ExpertCounts], Floats] = shipped_weights
     ) -> None:
         self._batch = batch
-        self._evidence = evidence = gather(batch, False)
-        self._unit = evidence.per_hit(weigh(evidence))
-        self.known: Ints = evidence.totals[UNIFORM].astype(np.int64) - UNSEEN
-        self.rest: Floats = self._unit[UNIFORM] * UNSEEN
-
-    @cached_property
-    def features(self) -> Floats:
-        return features_of(self._evidence)
-
-    def probability(self, share: Floats, tokens: Hashes | None = None) -> Floats:
-        hits = self._evidence.hits
-        if tokens is not None:
-            hits = hits_for(self._batch, np.arange(len(tokens)), tokens)
-        return np.where(has_occurred(hits), (self._unit * hits).sum(axis=0), share)
+        self._expert_counts = expert_counts = count_for_experts(batch, False)
+        self._per_hit = expert_counts.per_hit(weigh(expert_counts))
 
     def distribution(self, share: Floats, positions: Ints, tokens: Hashes) -> Floats:
-        batch, text, unit = self._batch, self._batch.text, self._unit[:, positions]
+        batch, text, unit = self._batch, self._batch.text, self._per_hit[:, positions]
         # The last column, which -1 finds, takes the tokens that were not asked for.
         frequency = np.append(batch.counts.of(tokens[None])[0], 0)
         table = np.outer(unit[REST], frequency.astype(np.float32))
@@ -88,7 +75,7 @@ class CachePredictions:
             row, start = rows[owner], start[owner]
             column = column_of[batch.levels[n].keys[gram] & TOKEN_MASK]
             earlier, recent = batch.occurrences(n + 1, gram, start, WINDOW)
-            left_out = batch.own[n + 1][gram] * batch.counted
+            left_out = batch.in_file[n + 1][gram] * batch.counted
             added = unit[FILE + n, row] * earlier - unit[REST + n, row] * left_out
             if n < WINDOW_ORDER:
                 added += unit[RECENT + n, row] * recent

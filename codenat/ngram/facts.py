@@ -1,11 +1,16 @@
 """Facts about names that n-grams cannot hold, hashed so that they are counted like tokens."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
+from pathlib import Path
 
 import numpy as np
+from safetensors.numpy import load_file
 
-from codenat.arrays import Array, Hashes, Ints, combine, ranges
+from codenat.arrays import Array, Hashes, Ints, combine, find, ranges
+from codenat.sources.languages import FOLDER
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.structure import AnalysedBatch
 from codenat.syntax.tables import ScopeKind
@@ -109,3 +114,24 @@ def _habits(code: AnalysedBatch, bare: Hashes) -> Iterator[tuple[Ints, Hashes]]:
 
 def all_facts(code: AnalysedBatch) -> Hashes:
     return np.concatenate([facts for _, facts in facts_of(code)])
+
+
+@dataclass(frozen=True)
+class Prior:
+    keys: Array  # The facts' low 32 bits, ascending.
+    counts: Ints
+
+    def count(self, facts: Hashes) -> Ints:
+        at = find(self.keys, facts.astype(np.uint32))
+        return np.where(at >= 0, self.counts[at], 0)
+
+
+def prior_file(family: str) -> Path:
+    return FOLDER / family / "prior.safetensors"
+
+
+@cache
+def shipped_prior(family: str) -> Prior:
+    if not prior_file(family).exists():  # A language works before anyone has built its prior.
+        return Prior(np.zeros(1, np.uint32), np.zeros(1, np.uint8))
+    return Prior(**load_file(prior_file(family)))

@@ -5,8 +5,7 @@ The keys of one length, sorted, are a level of a trie. So counts are exact, and 
 of a context lie together.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,8 +24,7 @@ class Text:
     `words` spells the tokens, for a model that reads inside those that it does not know.
     """
 
-    def __init__(self, documents: Sequence[Hashes], words: Mapping[int, str] | None = None) -> None:
-        self.words = words or {}
+    def __init__(self, documents: Sequence[Hashes]) -> None:
         lengths = np.array([len(each) + 2 for each in documents], np.int64)
         self.starts = np.append(0, np.cumsum(lengths))
         self.document = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
@@ -40,14 +38,6 @@ class Text:
 
     def __len__(self) -> int:
         return len(self.ids)
-
-    def documents(self) -> list[Hashes]:
-        return [self.ids[first + 1 : stop - 1] for first, stop in pairwise(self.starts)]
-
-    @property
-    def predicted(self) -> Ints:
-        """The positions that are scored, reading forwards: all but the opening boundaries."""
-        return np.delete(np.arange(len(self)), self.starts[:-1])
 
 
 class Level(NamedTuple):

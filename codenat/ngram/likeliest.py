@@ -21,8 +21,14 @@ from codenat.arrays import (
 )
 from codenat.ngram.batch import Batch
 from codenat.ngram.cache_model import shipped_weights
-from codenat.ngram.expert_counts import gather, hits_for
-from codenat.ngram.experts import FILE, REST, ExpertCounts, has_occurred
+from codenat.ngram.experts import (
+    FILE,
+    REST,
+    ExpertCounts,
+    count_for_experts,
+    has_occurred,
+    hits_for,
+)
 from codenat.ngram.grams import TOKEN_MASK
 from codenat.ngram.table import ORDER, continuations
 
@@ -37,24 +43,24 @@ def likeliest(batch: Batch, positions: Ints, most: int) -> tuple[Ints, Hashes, F
 
     Return the position's index, the token and its probability.
     """
-    evidence = gather(batch, False)
+    expert_counts = count_for_experts(batch, False)
     found = []
     for first in range(0, max(len(positions), 1), _AT_ONCE):
         part = positions[first : first + _AT_ONCE]
-        row, ids, probability = _among_favourites(batch, part, evidence.at(part), most)
+        row, ids, probability = _among_favourites(batch, part, expert_counts.at(part), most)
         found.append((first + row, ids, probability))
     row, ids, probability = map(np.concatenate, zip(*found, strict=True))
     return row, ids, probability
 
 
 def _among_favourites(
-    batch: Batch, positions: Ints, evidence: ExpertCounts, most: int
+    batch: Batch, positions: Ints, expert_counts: ExpertCounts, most: int
 ) -> tuple[Ints, Hashes, Floats]:
-    unit = evidence.per_hit(shipped_weights(evidence))
+    unit = expert_counts.per_hit(shipped_weights(expert_counts))
     named: list[_Named] = [(np.arange(len(positions)), batch.text.ids[positions])]
     for n in range(ORDER):
         for expert, favourites in ((REST, _elsewhere), (FILE, _in_the_file)):
-            rows = np.flatnonzero(evidence.totals[expert + n])
+            rows = np.flatnonzero(expert_counts.totals[expert + n])
             named += [(rows[at], ids) for at, ids in favourites(batch, positions[rows], n)]
     row, ids = (np.concatenate([each[n] for each in named]) for n in (0, 1))
     pool = distinct(ids)
@@ -100,7 +106,9 @@ def _in_the_file(batch: Batch, positions: Ints, n: int) -> Iterator[_Named]:
     text, keys = batch.text, batch.levels[n].keys
     grams, context = np.unique(batch.context(positions, n), return_inverse=True)
     owner, gram = continuations(keys, grams)
-    yield _spread(context, owner, text.vocabulary[keys[gram] & TOKEN_MASK], batch.own[n + 1][gram])
+    yield _spread(
+        context, owner, text.vocabulary[keys[gram] & TOKEN_MASK], batch.in_file[n + 1][gram]
+    )
     if n:
         level, rank = batch.levels[n - 1], np.zeros(len(text), int)
         rank[level.positions] = np.arange(len(level.positions))

@@ -67,7 +67,7 @@ class Position:
             at[at.searchsorted(len(ids) - WINDOW) :] for at in self.continuations[:WINDOW_ORDER]
         ]
         self.statistics = statistics = np.zeros(FEATURES, np.float32)
-        """This position's column of `Evidence.context`."""
+        """This position's column of `ExpertCounts.context`."""
         for n, at in enumerate(self.continuations):
             ContextCounts(
                 rest=rest[n],
@@ -78,8 +78,8 @@ class Position:
                 distance=len(ids) - at[-1] if len(at) else 0,
             ).store(statistics, n)
         store_uniform(statistics, int(np.count_nonzero(counts.of(self.read[None]) == 0)))
-        evidence = ExpertCounts(blank_hits(1), statistics[:, None], ids[-1:])
-        self.unit: Floats = evidence.per_hit(shipped_weights(evidence))[:, 0]
+        expert_counts = ExpertCounts(blank_hits(1), statistics[:, None], ids[-1:])
+        self.per_hit: Floats = expert_counts.per_hit(shipped_weights(expert_counts))[:, 0]
         """What one hit is worth, for each expert."""
 
     def likeliest(self, most: int) -> list[Hashes]:

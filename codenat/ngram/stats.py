@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from codenat.arrays import Array, Hashes, Ints, inside
+from codenat.arrays import Array, Hashes, Ints, under_prefix
 from codenat.ngram.batch import batches
 from codenat.ngram.facts import all_facts
 from codenat.ngram.spellings import Spellings
@@ -79,6 +79,6 @@ class RepositoryStats:
         return RepositoryStats(
             self.language,
             Counts([*self.counts.tables, Table.from_arrays(arrays)]),
-            Counts([*self.facts.tables, Table.from_arrays(inside(_FACTS, arrays))], order=1),
+            Counts([*self.facts.tables, Table.from_arrays(under_prefix(_FACTS, arrays))], order=1),
             (*self.spellings, Spellings.from_arrays(arrays)),
         )

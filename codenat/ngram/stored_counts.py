@@ -9,8 +9,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from codenat.executors.cores import release_memory
+from codenat.ngram.recount import count_files
 from codenat.ngram.stats import RepositoryStats
-from codenat.ngram.whole import count_files
 from codenat.sources.languages import keywords_of, languages
 from codenat.storage.cache import Record, code_version, digest
 from codenat.syntax.corpus import Streams
@@ -39,7 +39,7 @@ class _Layers(NamedTuple):
         return Record({"copies": self.copies, "lengths": lengths}, self.stats.last_arrays())
 
 
-def learn(corpus: Streams, family: str, series: str) -> RepositoryStats:
+def load_stats(corpus: Streams, family: str, series: str) -> RepositoryStats:
     """`series` names a series of snapshots that resemble each other, and so share a base."""
     language = languages()[family]
     name = digest(

@@ -96,7 +96,7 @@ class Counts:
             return self
         text = Text([*added, *removed])
         weight = np.where(text.document < len(added), np.int32(1), np.int32(-1))
-        reader = Reader(self, text.vocabulary)
+        reader = LevelReader(self, text.vocabulary)
         keys: list[Ints] = [np.zeros(1, np.int64)]
         tallies: list[Tally] = []
         shorter = np.array([weight.sum() - len(added) + len(removed), 0], np.int32)
@@ -142,7 +142,7 @@ class Counts:
         return counts
 
 
-class Reader:
+class LevelReader:
     """Looks up a text's levels in the counts, one after the other."""
 
     def __init__(self, counts: Counts, vocabulary: Hashes, documents: int = 1) -> None:

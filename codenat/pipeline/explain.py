@@ -10,7 +10,6 @@ from codenat.detect.protocol import Candidate
 from codenat.detect.results import Finding
 from codenat.detect.usages import Usages
 from codenat.errors import Error
-from codenat.lm.models.protocol import Predictions
 from codenat.ngram.batch import Batch
 from codenat.ngram.cache_model import CachePredictions
 from codenat.ngram.lines import Scored
@@ -146,9 +145,7 @@ def _explain_tokens(
 ) -> list[ExplainedToken]:
     stream = file.stream
     batch, interpolation = Batch(family.stats.counts, [stream.ids]), family.interpolation
-    predictions: Predictions = (
-        interpolation.read(batch, [stream]) if interpolation else CachePredictions(batch)
-    )
+    predictions = interpolation.read(batch, [stream]) if interpolation else CachePredictions(batch)
     words = family.stats.words() | {0: END_OF_FILE}
     ids = interpolation.tokens if interpolation else np.array(sorted(words), np.uint64)
     words = {**(interpolation.saved.model.vocabulary.words if interpolation else {}), **words}

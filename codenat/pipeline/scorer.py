@@ -14,11 +14,11 @@ from codenat.detect.suspects import DESCRIBED, Suspects, detect
 from codenat.errors import isolated
 from codenat.ngram.batch import Batch
 from codenat.ngram.cache_model import by_document, surprisal
-from codenat.ngram.hashes import adopt_hashes
+from codenat.ngram.facts import shipped_prior
 from codenat.ngram.lines import Scored
-from codenat.ngram.prior import shipped_prior
+from codenat.ngram.shared_indexes import adopt_hashes
 from codenat.ngram.stats import RepositoryStats
-from codenat.ngram.stored_counts import learn, sample_of
+from codenat.ngram.stored_counts import load_stats, sample_of
 from codenat.pipeline.scores import record_of
 from codenat.semantics.dependencies import Dependencies, Observation
 from codenat.semantics.files import Files
@@ -89,7 +89,7 @@ class Scorer:
 
     @cached_property
     def stats(self) -> RepositoryStats:
-        return learn(self.corpus, self.family, self.options.series)
+        return load_stats(self.corpus, self.family, self.options.series)
 
     @cached_property
     def dependencies(self) -> Dependencies | None:

@@ -10,8 +10,8 @@ from codenat.detect.suspects import Suspects
 from codenat.errors import Error
 from codenat.executors.cores import release_memory
 from codenat.ngram.batch import batches
-from codenat.ngram.hashes import stored_hashes
 from codenat.ngram.lines import Scored
+from codenat.ngram.shared_indexes import stored_hashes
 from codenat.ngram.stats import RepositoryStats
 from codenat.pipeline.scorer import Focus, Options, Outcome, Scorer, Totals
 from codenat.pipeline.scores import bits_in, suspects_in

@@ -10,8 +10,8 @@ from huggingface_hub.errors import CachedRepoTreeNotFoundError
 from sentence_transformers import SentenceTransformer
 
 from codenat.errors import Error
+from codenat.judge.local_models import folder_of
 from codenat.judge.model_folders import require_plain_data
-from codenat.judge.stored import folder_of
 
 _MODULES = "modules.json"
 _WANTED = ["*.json", "*.txt", "*.model", "*.jinja", "*.safetensors"]

@@ -49,7 +49,7 @@ def surroundings(context: DetectorContext, at: Ints) -> Features:
         gram = batch.levels[1].gram_at[start]
         for name, column in (
             ("rest", batch.rest[2].frequency),
-            ("file", batch.own[2] - 1),
+            ("file", batch.in_file[2] - 1),
             ("kinds", kinds),
         ):
             features[f"{side}_{name}"] = scaled(column[gram] * (gram >= 0))

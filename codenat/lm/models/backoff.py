@@ -10,9 +10,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from codenat.arrays import Floats, Hashes, Ints, KeyIndex
-from codenat.lm.models.protocol import Layout
+from codenat.lm.models.protocol import Layout, SpelledText
 from codenat.lm.models.vocabulary import Vocabulary
-from codenat.ngram.grams import TOKEN_BITS, TOKEN_MASK, Text
+from codenat.ngram.grams import TOKEN_BITS, TOKEN_MASK
 from codenat.ngram.table import continuations
 
 
@@ -34,7 +34,7 @@ class Backoff:
     orders: list[Order]
     shares: int
 
-    def read(self, text: Text) -> "BackoffPredictions":
+    def read(self, text: SpelledText) -> "BackoffPredictions":
         return BackoffPredictions(self, text)
 
     def layout(self) -> Layout:
@@ -73,7 +73,7 @@ class _Context(NamedTuple):
 
 
 class BackoffPredictions:
-    def __init__(self, model: Backoff, text: Text) -> None:
+    def __init__(self, model: Backoff, text: SpelledText) -> None:
         self._model = model
         self._token = token = model.vocabulary.number(text.vocabulary)[text.token]
         self._own = model.orders[0].probability[token]

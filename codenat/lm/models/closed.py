@@ -7,9 +7,8 @@ from typing import Self
 import numpy as np
 
 from codenat.arrays import Floats, Hashes, Ints
-from codenat.lm.models.protocol import Layout, TokenModel
+from codenat.lm.models.protocol import Layout, SpelledText, TokenModel
 from codenat.lm.models.vocabulary import UNKNOWN, Vocabulary
-from codenat.ngram.grams import Text
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +20,7 @@ class Closed:
     def vocabulary(self) -> Vocabulary:
         return self.inner.vocabulary
 
-    def read(self, text: Text) -> "ClosedPredictions":
+    def read(self, text: SpelledText) -> "ClosedPredictions":
         return ClosedPredictions(self.inner, text)
 
     def layout(self) -> Layout:
@@ -33,10 +32,10 @@ class Closed:
 
 
 class ClosedPredictions:
-    def __init__(self, inner: TokenModel, text: Text) -> None:
+    def __init__(self, inner: TokenModel, text: SpelledText) -> None:
         self._vocabulary, self._ids = inner.vocabulary, text.ids
         masked = [self._vocabulary.masked(each) for each in text.documents()]
-        self._inner = inner.read(Text(masked))
+        self._inner = inner.read(SpelledText(masked))
 
     @property
     def known(self) -> Ints:

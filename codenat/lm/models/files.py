@@ -10,7 +10,7 @@ import xxhash
 from safetensors import SafetensorError
 from safetensors import numpy as tensors
 
-from codenat.arrays import Array, inside
+from codenat.arrays import Array, under_prefix
 from codenat.errors import Error
 from codenat.lm.models.bimodal import Bimodal
 from codenat.lm.models.origin import Origin
@@ -21,9 +21,9 @@ from codenat.storage.files import read_file, write_file
 FORMAT = 1
 _KINDS = {
     "backoff": "backoff.Backoff",
-    "cache": "trained_cache.CacheModel",
+    "cache": "caches.CacheModel",
     "closed": "closed.Closed",
-    "file-cache": "file_cache.FileCache",
+    "file-cache": "caches.FileCache",
     "folds": "folds.Folds",
     "mixture": "mixture.Mixture",
     "neural": "neural.model.Neural",
@@ -61,7 +61,9 @@ def _flatten(model: TokenModel, prefix: str, arrays: dict[str, Array]) -> dict[s
 
 
 def _rebuild(tree: dict[str, Any], arrays: dict[str, Array]) -> TokenModel:
-    parts = tuple(_rebuild(part, inside(f"{n}/", arrays)) for n, part in enumerate(tree["parts"]))
+    parts = tuple(
+        _rebuild(part, under_prefix(f"{n}/", arrays)) for n, part in enumerate(tree["parts"])
+    )
     own = {name: array for name, array in arrays.items() if "/" not in name}
     vocabulary = parts[0].vocabulary if parts else Vocabulary(own.pop("ids"), own.pop("spellings"))
     module, _, name = _KINDS[tree["kind"]].rpartition(".")
@@ -130,12 +132,14 @@ def load_any(path: Path) -> Saved | Bimodal:
         if checksum != checksum_of(arrays):
             raise ValueError
         if header["model"]["kind"] == _BIMODAL:
-            layout = Layout(header["model"]["facts"], inside("model/", arrays))
+            layout = Layout(header["model"]["facts"], under_prefix("model/", arrays))
             return Bimodal.from_layout(layout, header["families"])
         if not _is_readable(header["model"]):
             raise newer
         origin = Origin(header["description"], header["families"], arrays["marks"])
-        return Saved(_rebuild(header["model"], inside("model/", arrays)), origin, checksum.hex())
+        return Saved(
+            _rebuild(header["model"], under_prefix("model/", arrays)), origin, checksum.hex()
+        )
     except (SafetensorError, LookupError, TypeError, ValueError):
         raise Error(f"{path} is truncated or damaged: copy it or train it again") from None
 

@@ -9,9 +9,8 @@ import numpy as np
 
 from codenat.arrays import Array, Floats, Hashes, Ints, find
 from codenat.lm.models.origin import familiarity
-from codenat.lm.models.protocol import Layout, Predictions, TokenModel
+from codenat.lm.models.protocol import Layout, Predictions, SpelledText, TokenModel
 from codenat.lm.models.vocabulary import Vocabulary
-from codenat.ngram.grams import Text
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,12 +28,12 @@ class Folds:
     def shares(self) -> int:
         return max(each.shares + len(self.vocabulary) - len(each.vocabulary) for each in self.parts)
 
-    def read(self, text: Text) -> "FoldsPredictions":
+    def read(self, text: SpelledText) -> "FoldsPredictions":
         documents = text.documents()
         choice = np.argmin([familiarity(marks, documents) for marks in self.marks], axis=0)
         components = []
         for number in np.unique(choice):
-            own = Text([documents[n] for n in np.flatnonzero(choice == number)], text.words)
+            own = SpelledText([documents[n] for n in np.flatnonzero(choice == number)], text.words)
             at = np.flatnonzero(choice[text.document] == number)
             components.append((at, self.parts[number].read(own)))
         return FoldsPredictions(components)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from codenat.arrays import Floats, distinct
+from codenat.lm.models.caches import CacheModelPredictions
 from codenat.lm.models.files import Saved
 from codenat.lm.models.mixture import (
     ComponentPredictions,
@@ -14,10 +15,9 @@ from codenat.lm.models.mixture import (
     fit_gate,
     shares_for,
 )
+from codenat.lm.models.protocol import SpelledText
 from codenat.ngram.batch import Batch
-from codenat.ngram.cache_model import CachePredictions
 from codenat.ngram.experts import UNSEEN
-from codenat.ngram.grams import Text
 from codenat.ngram.table import Counts
 from codenat.syntax.stream import Stream
 
@@ -53,11 +53,9 @@ class Interpolation:
         words: dict[int, str] = {}
         for each in streams:
             words.update(zip(each.word_ids.tolist(), each.words, strict=True))
-        parts = [
-            CachePredictions(batch),
-            self.saved.model.read(Text(batch.text.documents(), words)),
-        ]
-        return ComponentPredictions(batch.text, parts, self.tokens, self._shares)
+        text = SpelledText([stream.ids for stream in streams], words)
+        parts = [CacheModelPredictions(batch), self.saved.model.read(text)]
+        return ComponentPredictions(text, parts, self.tokens, self._shares)
 
     def read(self, batch: Batch, streams: Sequence[Stream]) -> MixturePredictions:
         return MixturePredictions(self._read_parts(batch, streams), self._gate, self._shares)

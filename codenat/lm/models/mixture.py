@@ -8,10 +8,10 @@ from typing import Self
 import numpy as np
 
 from codenat.arrays import Bools, Floats, Hashes, Ints, find, firsts_of
-from codenat.lm.models.protocol import Layout, Predictions, TokenModel
+from codenat.lm.models.fitting import BATCH, Examples, fit_weights
+from codenat.lm.models.protocol import Layout, Predictions, SpelledText, TokenModel
 from codenat.lm.models.vocabulary import Vocabulary
-from codenat.ngram.grams import Text
-from codenat.ngram.mixer import BATCH, TOKEN_BUCKETS, Examples, bucket_of, fit_weights, softmax
+from codenat.ngram.mixer import TOKEN_BUCKETS, bucket_of, softmax
 from codenat.ngram.network import Network
 
 _HIDDEN = 24
@@ -28,7 +28,7 @@ class ComponentPredictions:
     """
 
     def __init__(
-        self, text: Text, parts: Sequence[Predictions], known: Hashes, shares: int
+        self, text: SpelledText, parts: Sequence[Predictions], known: Hashes, shares: int
     ) -> None:
         self.text, self.parts, self._known = text, parts, known
         first = firsts_of(self._key(text.document, text.token))
@@ -182,11 +182,11 @@ class Mixture:
         sizes = [(len(each.vocabulary), each.shares) for each in self.parts]
         return shares_for(len(self.vocabulary), sizes)
 
-    def read_parts(self, text: Text) -> ComponentPredictions:
+    def read_parts(self, text: SpelledText) -> ComponentPredictions:
         parts = [each.read(text) for each in self.parts]
         return ComponentPredictions(text, parts, self.vocabulary.ids, self.shares)
 
-    def read(self, text: Text) -> MixturePredictions:
+    def read(self, text: SpelledText) -> MixturePredictions:
         return MixturePredictions(self.read_parts(text), self.gate, self.shares)
 
     def layout(self) -> Layout:

@@ -6,6 +6,8 @@ is cut into `shares` equal parts, of which an unknown token gets one. A mixture 
 than its parts and cuts their rests finer, which is why the share is an argument here.
 """
 
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -13,6 +15,26 @@ import numpy as np
 from codenat.arrays import Array, Floats, Hashes, Ints
 from codenat.lm.models.vocabulary import Vocabulary
 from codenat.ngram.grams import Text
+
+
+class SpelledText(Text):
+    """The text that a model reads.
+
+    `words` spells the tokens by id, for a model that reads inside those that it does not know.
+    """
+
+    def __init__(self, documents: Sequence[Hashes], words: Mapping[int, str] | None = None) -> None:
+        super().__init__(documents)
+        self.words = words or {}
+
+    def documents(self) -> list[Hashes]:
+        """Return each document's tokens, without its boundaries."""
+        return [self.ids[first + 1 : stop - 1] for first, stop in pairwise(self.starts)]
+
+    @property
+    def predicted(self) -> Ints:
+        """The positions that are scored, reading forwards: all but the opening boundaries."""
+        return np.delete(np.arange(len(self)), self.starts[:-1])
 
 
 class Predictions(Protocol):
@@ -56,7 +78,7 @@ class TokenModel(Protocol):
     def shares(self) -> int:
         """Large enough that one share never exceeds 1/V, for V distinct training tokens."""
 
-    def read(self, text: Text) -> Predictions: ...
+    def read(self, text: SpelledText) -> Predictions: ...
 
     def layout(self) -> Layout: ...
 
@@ -64,7 +86,7 @@ class TokenModel(Protocol):
     def from_layout(cls, layout: Layout, vocabulary: Vocabulary) -> "TokenModel": ...
 
 
-def probabilities(model: TokenModel, text: Text) -> Floats:
+def probabilities(model: TokenModel, text: SpelledText) -> Floats:
     """Return the probability of each token of the text."""
     predictions = model.read(text)
     return predictions.probability(predictions.rest / np.float32(model.shares))

@@ -10,7 +10,7 @@ from safetensors import SafetensorError
 from safetensors import numpy as tensors
 from safetensors.numpy import safe_open  # type: ignore[attr-defined]
 
-from codenat.arrays import Array, inside
+from codenat.arrays import Array, under_prefix
 from codenat.errors import Error
 from codenat.lm.models.files import checksum_of
 from codenat.lm.models.neural.net import Net
@@ -68,11 +68,11 @@ class Checkpoint:
                 f"{self.path} is the checkpoint of a run with other data or options: "
                 "repeat those to resume, or delete it to start over"
             )
-        net.load(inside("net/", arrays))
+        net.load(under_prefix("net/", arrays))
         state = {
             number: {name: torch.tensor(each) for name, each in moments.items()}
             for number, _ in enumerate(net.parameters())
-            if (moments := inside(f"{number}/", arrays))
+            if (moments := under_prefix(f"{number}/", arrays))
         }
         optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
-        return TrainingState(**json.loads(facts["standing"])), inside("best/", arrays)
+        return TrainingState(**json.loads(facts["standing"])), under_prefix("best/", arrays)

@@ -7,8 +7,8 @@ import numpy as np
 
 from codenat.arrays import Bools, Floats, Hashes, Ints, distinct, ranges
 from codenat.lm.models.neural.lexicon import Lexicon
+from codenat.lm.models.protocol import SpelledText
 from codenat.lm.models.vocabulary import Vocabulary
-from codenat.ngram.grams import Text
 
 HIDDEN_SHARE = 0.7
 """A token that only one document has is what an unknown token will be like. In each epoch this
@@ -16,7 +16,7 @@ share of them is read and predicted as unknown, which teaches the network when t
 _FEWEST_STEPS = 100  # In an epoch: a small corpus gets smaller batches.
 
 
-def _private(text: Text, closed: bool) -> Bools:
+def _private(text: SpelledText, closed: bool) -> Bools:
     """Mark the distinct tokens that stand in one document or, if there is no other, only once."""
     size = len(text.vocabulary)
     owner = text.document if len(text.starts) > 2 else np.arange(len(text))
@@ -27,7 +27,7 @@ def _private(text: Text, closed: bool) -> Bools:
 
 def expected_counts(documents: Sequence[Hashes], vocabulary: Vocabulary, closed: bool) -> Floats:
     """Return how often an epoch predicts each token, the unknown one last."""
-    text = Text(documents)
+    text = SpelledText(documents)
     count = np.bincount(text.token[text.predicted])
     hidden = count * HIDDEN_SHARE * _private(text, closed)
     counts = np.bincount(vocabulary.number(text.vocabulary), count - hidden, len(vocabulary) + 1)
@@ -53,7 +53,7 @@ class Feed:
         unroll: int,
         batch: int,
     ) -> None:
-        self._text = text = Text(documents)
+        self._text = text = SpelledText(documents)
         self._unknown, self._private = lexicon.unknown, _private(text, closed)
         self._rows = lexicon.rows(text.vocabulary, words)
         self._numbers = lexicon.vocabulary.number(text.vocabulary)

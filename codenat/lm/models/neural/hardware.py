@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, distributed
 
 from codenat.errors import Error
-from codenat.executors.cores import cores, launched
+from codenat.executors.cores import cores, torchrun_rank
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def _backend(device: torch.device) -> str:
 def hardware(name: str) -> Iterator[Hardware]:
     """Join the processes that torchrun started, if any. The caller's seed and threads are kept."""
     device, half = _device(name)
-    rank, processes = launched()
+    rank, processes = torchrun_rank()
     if processes > 1 and not distributed.is_initialized():
         distributed.init_process_group(_backend(device))
     threads = torch.get_num_threads()

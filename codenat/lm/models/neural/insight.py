@@ -7,7 +7,7 @@ import torch
 
 from codenat.arrays import Floats, Ints
 from codenat.lm.models.neural.net import Net
-from codenat.ngram.grams import Text
+from codenat.lm.models.protocol import SpelledText
 
 
 @torch.no_grad()
@@ -26,7 +26,7 @@ class Trace(NamedTuple):
 
 
 @torch.no_grad()
-def trace(net: Net, text: Text, layer: int) -> Trace:
+def trace(net: Net, text: SpelledText, layer: int) -> Trace:
     """Read one document. Torch's fused LSTM keeps its gates to itself, so this steps by hand."""
     rows = net.lexicon.rows(text.vocabulary, text.words)[text.token[:-1], None]
     signal, weights = net.vectors(torch.tensor(rows))[:, 0], net.body.state_dict()

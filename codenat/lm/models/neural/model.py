@@ -10,13 +10,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from codenat.arrays import Floats, Hashes, Ints, inside
+from codenat.arrays import Floats, Hashes, Ints, under_prefix
 from codenat.errors import Error
 from codenat.lm.models.neural.lexicon import Lexicon, Subwords
 from codenat.lm.models.neural.net import Net, Shape
-from codenat.lm.models.protocol import Layout
+from codenat.lm.models.protocol import Layout, SpelledText
 from codenat.lm.models.vocabulary import Vocabulary
-from codenat.ngram.grams import Text
 
 _READ_STEPS = 1024
 _CELLS = 2_000_000  # Of one table of contexts by tokens.
@@ -41,7 +40,7 @@ class Neural:
     def vocabulary(self) -> Vocabulary:
         return self.net.lexicon.vocabulary
 
-    def read(self, text: Text) -> "NeuralPredictions":
+    def read(self, text: SpelledText) -> "NeuralPredictions":
         return NeuralPredictions(self.net, text, self.dynamic, self.normalised)
 
     def layout(self) -> Layout:
@@ -58,7 +57,7 @@ class Neural:
         facts, arrays, _ = layout
         subwords = Subwords(arrays["subwords"]) if "subwords" in arrays else None
         lexicon = Lexicon(vocabulary, arrays["counts"], subwords)
-        net = Net.of(Shape(**facts["shape"]), lexicon, inside("net.", arrays))
+        net = Net.of(Shape(**facts["shape"]), lexicon, under_prefix("net.", arrays))
         return cls(net, facts["shares"], facts["dynamic"])
 
 
@@ -89,7 +88,9 @@ class _Stretch(NamedTuple):
 
 
 class NeuralPredictions:
-    def __init__(self, net: Net, text: Text, dynamic: float = 0, normalised: bool = True) -> None:
+    def __init__(
+        self, net: Net, text: SpelledText, dynamic: float = 0, normalised: bool = True
+    ) -> None:
         self._net, self._text, self._dynamic = net, text, dynamic
         self._needs_normaliser = normalised and not net.output.is_normalised
         self._token = net.lexicon.vocabulary.number(text.vocabulary)[text.token]

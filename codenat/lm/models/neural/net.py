@@ -1,8 +1,9 @@
 """A whole network: embedding, body and output layer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -80,3 +81,27 @@ class Net(nn.Module):
         """Return a trained network, to read with. The caller's random numbers are left alone."""
         with torch.random.fork_rng(devices=[]):
             return cls(shape, lexicon).load(arrays).eval()
+
+
+@torch.no_grad()
+def shrink(net: Net, amount: float) -> None:
+    """The proximal step of the l2,1 norm."""
+    for layer in net.body.modules():
+        if isinstance(layer, torch.nn.Linear):
+            length = torch.column_stack((layer.weight, layer.bias)).norm(dim=1)
+            scale = (1 - amount / length).clamp(min=0)
+            layer.weight.mul_(scale[:, None])
+            layer.bias.mul_(scale)
+
+
+def pruned(net: Net) -> Net:
+    arrays, hidden = net.arrays(), []
+    names = [f"body.layers.{n}" for n in range(len(net.shape.hidden))]
+    for name, following in zip(names, [*names[1:], "projection"], strict=True):
+        weight, bias, onward = f"{name}.weight", f"{name}.bias", f"{following}.weight"
+        alive = np.abs(arrays[weight]).sum(axis=1) + np.abs(arrays[bias]) > 0
+        alive[0] |= not alive.any()
+        arrays |= {weight: arrays[weight][alive], bias: arrays[bias][alive]}
+        arrays[onward] = arrays[onward][:, alive]
+        hidden.append(int(alive.sum()))
+    return Net.of(replace(net.shape, hidden=hidden), net.lexicon, arrays)

@@ -19,10 +19,8 @@ from codenat.lm.models.neural.feed import Feed, TrainingStep
 from codenat.lm.models.neural.hardware import Hardware
 from codenat.lm.models.neural.lexicon import Lexicon
 from codenat.lm.models.neural.model import Neural
-from codenat.lm.models.neural.net import Net, Shape
-from codenat.lm.models.neural.sizing import shrink
-from codenat.lm.models.protocol import probabilities
-from codenat.ngram.grams import Text
+from codenat.lm.models.neural.net import Net, Shape, shrink
+from codenat.lm.models.protocol import SpelledText, probabilities
 
 _LEG = 100
 """After this many steps every state starts afresh, so that a checkpoint need hold none."""
@@ -62,7 +60,11 @@ class Trainer:
         self.training_state, self._best = checkpoint.restore(self._net, self._optimiser)
 
     def run(
-        self, dev: Sequence[Text], shares: int, checkpoint: Checkpoint | None, progress: Progress
+        self,
+        dev: Sequence[SpelledText],
+        shares: int,
+        checkpoint: Checkpoint | None,
+        progress: Progress,
     ) -> Net:
         """Return the network of the epoch that did best on `dev`."""
         training_state, feed, epochs = self.training_state, self._feed, self._schedule.epochs
@@ -158,7 +160,7 @@ class Trainer:
             f"give a --learning-rate below {rate:g}"
         )
 
-    def _judge(self, dev: Sequence[Text], shares: int) -> None:
+    def _judge(self, dev: Sequence[SpelledText], shares: int) -> None:
         hardware, arrays = self._hardware, self._net.arrays()
         model = Neural(Net.of(self._net.shape, self._net.lexicon, arrays), shares)
         own = dev[hardware.rank :: hardware.processes]

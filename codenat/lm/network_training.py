@@ -11,8 +11,7 @@ from codenat.lm.models.neural.feed import Feed, expected_counts
 from codenat.lm.models.neural.hardware import hardware
 from codenat.lm.models.neural.lexicon import Lexicon, Subwords
 from codenat.lm.models.neural.model import Neural
-from codenat.lm.models.neural.net import Shape
-from codenat.lm.models.neural.sizing import pruned
+from codenat.lm.models.neural.net import Shape, pruned
 from codenat.lm.models.neural.trainer import Schedule, Trainer
 from codenat.lm.models.origin import digests
 from codenat.lm.recipe import Recipe

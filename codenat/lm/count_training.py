@@ -8,18 +8,17 @@ from codenat.arrays import Floats
 from codenat.lm.corpus import held_out, sample, texts
 from codenat.lm.job import TrainingJob
 from codenat.lm.models.backoff import Backoff
+from codenat.lm.models.caches import CacheModel, FileCache
 from codenat.lm.models.closed import Closed
-from codenat.lm.models.file_cache import FileCache
+from codenat.lm.models.fitting import BATCH, fit_mixer
 from codenat.lm.models.mixture import Mixture, fit_fixed_gate
-from codenat.lm.models.protocol import TokenModel
+from codenat.lm.models.protocol import SpelledText, TokenModel
 from codenat.lm.models.smoothing import discounting, good_turing, jelinek_mercer, simple
 from codenat.lm.models.smoothing.estimate import assemble, count_grams
-from codenat.lm.models.trained_cache import CacheModel
 from codenat.ngram.batch import Batch, batches
-from codenat.ngram.expert_counts import gather
-from codenat.ngram.experts import ExpertCounts
+from codenat.ngram.experts import ExpertCounts, count_for_experts
 from codenat.ngram.grams import Text
-from codenat.ngram.mixer import BATCH, fit_mixer, shipped_mixer
+from codenat.ngram.mixer import shipped_mixer
 from codenat.ngram.shards import Numbered, sharded_table
 from codenat.ngram.table import Counts
 from codenat.storage.cache import Cache
@@ -100,11 +99,11 @@ def train_cache(job: TrainingJob) -> TokenModel:
         for part in batches([len(each) for each in documents]):
             job.progress("Fitting the mixer", part.start, len(documents))
             batch = Batch(counts, documents[part], counted=not job.dev)
-            parts.append(gather(batch, False).at(batch.text.predicted))
-        evidence = ExpertCounts(
+            parts.append(count_for_experts(batch, False).at(SpelledText(documents[part]).predicted))
+        expert_counts = ExpertCounts(
             *(np.concatenate(each, axis=-1) for each in zip(*parts, strict=True))
         )
-        steps = len(evidence.previous) * _MIXER_EPOCHS // BATCH
-        mixer = fit_mixer(evidence, steps, job.recipe.seed, start=mixer)
+        steps = len(expert_counts.previous) * _MIXER_EPOCHS // BATCH
+        mixer = fit_mixer(expert_counts, steps, job.recipe.seed, start=mixer)
     model = CacheModel(job.vocabulary, counts, mixer)
     return Closed(model, job.shares) if job.is_closed else model

@@ -13,9 +13,9 @@ from codenat.lm.corpus import Corpus, Documents, StrPath, corpus_of, ids_of, res
 from codenat.lm.evaluation import Evaluation, Scores, score, summary
 from codenat.lm.models import files
 from codenat.lm.models.backoff import Backoff
-from codenat.lm.models.protocol import probabilities
+from codenat.lm.models.protocol import SpelledText, probabilities
 from codenat.lm.models.variants import DYNAMIC_RATE, dynamic, self_normalised
-from codenat.ngram.grams import BOUNDARY, Text
+from codenat.ngram.grams import BOUNDARY
 
 
 class Model:
@@ -38,7 +38,7 @@ class Model:
         """Return the probability of a token in a document that begins with `context`."""
         corpus = Corpus.of([context, [] if token is None else [token]])
         before, own = corpus._documents
-        text = Text([np.append(before, own)], corpus._words)
+        text = SpelledText([np.append(before, own)], corpus._words)
         return float(probabilities(self._saved.model, text)[len(before) + 1])
 
     def predict(
@@ -48,7 +48,7 @@ class Model:
         if k is not None and k < 0:
             raise Error(f"k is {k}: give 0 or more, or None for every token")
         model, corpus = self._saved.model, Corpus.of([context])
-        text, words = Text(corpus._documents, corpus._words), model.vocabulary.words
+        text, words = SpelledText(corpus._documents, corpus._words), model.vocabulary.words
         tokens = np.union1d(model.vocabulary.ids, text.vocabulary)
         [row] = model.read(text).distribution(
             np.zeros(1, np.float32), np.array([len(text) - 1]), tokens
@@ -97,7 +97,7 @@ class Model:
     def save_arpa(self, path: StrPath) -> None:
         """A name that ends in .gz is compressed."""
         from codenat.lm.arpa import to_arpa
-        from codenat.lm.text import write_text
+        from codenat.lm.plain_text import write_text
 
         if not isinstance(model := self._saved.model, Backoff):
             raise Error(
