@@ -9,7 +9,7 @@ from collections import Counter
 from harness import arguments, finish, load_labels, source_of
 
 import codenat
-from codenat.fixes.conditions import first_doubt
+from codenat.fixes.safety import first_doubt
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.semantics.modules import Module
-from codenat.semantics.standard import standard_words
+from codenat.semantics.standard_library import standard_words
 from codenat.sources.languages import language_of
 from codenat.syntax.lexer import lex
 from codenat.syntax.stream import IMPORT_LINE, REFERRING, Kind, Role

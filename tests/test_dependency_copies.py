@@ -555,4 +555,4 @@ def test_poetrys_ranges(wanted, inside, outside):
 
 @pytest.mark.parametrize("files", [NODE, RUST], ids=["node", "cargo"])
 def test_a_main_file_goes_by_its_packages_name(root, files):
-    assert resolved(root, files)[0].space.title == "kettle"
+    assert resolved(root, files)[0].namespace.title == "kettle"

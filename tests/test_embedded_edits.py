@@ -5,7 +5,7 @@ import json
 import pytest
 from embedded_support import CELLS, IMAGE, LAYOUTS, VUE, notebook
 
-from codenat.fixes.silencing import ignoring
+from codenat.fixes.ignore_comments import ignore_edit
 
 KEYS = ['rates = {"shipping": 4}', *['print(rates["shipping"])'] * 30, 'print(rates["shippign"])']
 
@@ -17,7 +17,7 @@ def test_fix_and_explain_in_a_notebook(shop, layout):
     explained = shop.project.explain("a.ipynb", finding.line)
     assert (explained.finding.place, explained.cell, explained.cell_line) == (finding.place, 4, 2)
     assert finding.column in [each.column for each in explained.tokens]
-    assert ignoring("a.ipynb", text, finding.line, "name") is None
+    assert ignore_edit("a.ipynb", text, finding.line, "name") is None
     assert shop.run("fix", "--yes").returncode == 0
     assert (shop.path / "a.ipynb").read_text() == text.replace("shiping", "shipping")
 
@@ -33,5 +33,5 @@ def test_a_suggestion_is_escaped_where_it_is_an_edit(shop):
 
 
 def test_a_comment_goes_inside_the_script():
-    edit = ignoring("Cart.vue", VUE, 9, "name")
+    edit = ignore_edit("Cart.vue", VUE, 9, "name")
     assert edit.applied(VUE) == VUE.replace("Cost);", "Cost); // codenat: ignore[name]")

@@ -9,7 +9,7 @@ from support import BASKET, SLIP, WITH_SLIP, write
 
 import codenat
 from codenat.cli.outputs import require_harmless
-from codenat.fixes.files import allow
+from codenat.fixes.allow_list import allow
 from codenat.storage.files import write_file
 
 SOURCES = {

@@ -8,7 +8,8 @@ import pytest
 from support import SAMPLES, SLIP_LINE, WITH_SLIP
 
 from codenat import Error
-from codenat.fixes.silencing import allowing, ignoring
+from codenat.fixes.allow_list import allow_edit
+from codenat.fixes.ignore_comments import ignore_edit
 from codenat.sources.drafts import Draft
 from codenat.sources.settings import parse_settings
 from codenat.syntax.lexer import lex
@@ -64,7 +65,7 @@ def versions(marked):
 def test_where_the_comment_goes(path, marked):
     before, after = versions(marked.replace("@", MARK))
     line = len(before[: before.index("slip") + 1].splitlines())
-    assert ignoring(path, before, line, "name").applied(before) == after
+    assert ignore_edit(path, before, line, "name").applied(before) == after
 
 
 @pytest.mark.parametrize(
@@ -80,7 +81,7 @@ def test_where_the_comment_goes(path, marked):
     ],
 )
 def test_no_place_for_a_comment(path, text, line):
-    assert ignoring(path, text, line, "name") is None
+    assert ignore_edit(path, text, line, "name") is None
 
 
 def lexed(path, text):
@@ -96,7 +97,7 @@ def test_any_line_of_any_language_can_be_silenced(sample, rng):
     stream, tokens = lexed(sample.name, text)
     lines = sorted(set(stream.line[stream.kind == Kind.NAME].tolist()))
     for line in rng.sample(lines, min(6, len(lines))):
-        edit = ignoring(sample.name, text, line, "name")
+        edit = ignore_edit(sample.name, text, line, "name")
         new = edit.applied(text)
         assert MARK in edit.text
         assert new.count("\n") == new.count(ending)
@@ -118,7 +119,7 @@ def test_python_itself_reads_the_same_program(rng):
         text = f'def f():\n    """Doc."""\n{statement()}{statement()}'
         stream, _ = lexed("a.py", text)
         for line in set(stream.line[stream.end > stream.start].tolist()):
-            placed.append(edit := ignoring("a.py", text, line, "name"))
+            placed.append(edit := ignore_edit("a.py", text, line, "name"))
             new = edit.applied(text) if edit else text
             assert ast.dump(ast.parse(new)) == ast.dump(ast.parse(text))
     assert placed.count(None) <= len(placed) / 10  # Some lines inside f-strings have no place.
@@ -126,9 +127,9 @@ def test_python_itself_reads_the_same_program(rng):
 
 def test_either_edit_removes_the_finding(shop):
     [finding] = shop.project.check_text("basket0.py", WITH_SLIP).findings
-    ignored = ignoring("basket0.py", WITH_SLIP, SLIP_LINE, finding.kind).applied(WITH_SLIP)
+    ignored = ignore_edit("basket0.py", WITH_SLIP, SLIP_LINE, finding.kind).applied(WITH_SLIP)
     assert not shop.project.check_text("basket0.py", ignored).findings
-    file, edit = allowing({}, finding.found)
+    file, edit = allow_edit({}, finding.found)
     shop.write({file: edit.applied("")})
     assert not shop.project.check_text("basket0.py", WITH_SLIP).findings
 
@@ -158,20 +159,20 @@ SETTINGS = [
 @pytest.mark.parametrize(("file", "marked"), SETTINGS)
 def test_where_the_name_goes(file, marked):
     before, after = versions(marked)
-    changed, edit = allowing({SHARED: "[project]\n", file: before}, "new")
+    changed, edit = allow_edit({SHARED: "[project]\n", file: before}, "new")
     assert (changed, edit.applied(before)) == (file, after)
 
 
 def test_a_pyproject_without_our_section_is_left_alone():
     for text in ("[project]\ndependencies = ['codenat']\n", "not TOML"):
-        assert allowing({SHARED: text}, "new") == (OWN, (0, 0, 'allow = ["new"]\n'))
+        assert allow_edit({SHARED: text}, "new") == (OWN, (0, 0, 'allow = ["new"]\n'))
 
 
 def test_settings_that_cannot_be_changed_give_a_remedy():
     with pytest.raises(Error, match="must be a list of strings"):
-        allowing({OWN: "allow = 1\n"}, "new")
+        allow_edit({OWN: "allow = 1\n"}, "new")
     with pytest.raises(Error, match=r"add it to `allow` there yourself"):
-        allowing({OWN: '"\\u0061llow" = []\n'}, "new")
+        allow_edit({OWN: '"\\u0061llow" = []\n'}, "new")
 
 
 def test_any_names_can_be_added_one_after_another(rng):
@@ -181,7 +182,7 @@ def test_any_names_can_be_added_one_after_another(rng):
         others = tomllib.loads(text).keys() - {"allow"}
         for n in range(4):
             names.append("".join(rng.choices("a\"'\\#],\n\x7fé😀", k=4)) + str(n))
-            text = allowing({file: text}, names[-1])[1].applied(text)
+            text = allow_edit({file: text}, names[-1])[1].applied(text)
             assert list(parse_settings({file: text}).allow) == names
         assert all(each in text for each in comments)
         assert tomllib.loads(text).keys() - {"allow"} == others

@@ -140,13 +140,12 @@ def _answer(finding: "Finding", name: str | None, can_ignore: bool) -> str:
 
 def _ask_about_each(fixer: "Fixer") -> tuple[bool, bool]:
     """Each answer takes effect at once. Return whether a file was edited, and one was refused."""
-    from codenat.fixes.files import allow
-    from codenat.fixes.silencing import allowable
+    from codenat.fixes.allow_list import allow, name_to_allow
     from codenat.reports.terminal import show_findings
 
     fixed, ignored, allowed, has_failed = 0, 0, set[str](), False
     for finding in fixer.findings:
-        if (name := allowable(finding)) in allowed:
+        if (name := name_to_allow(finding)) in allowed:
             continue
         if fixer.is_answered(finding):
             fixed += 1

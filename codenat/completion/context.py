@@ -14,7 +14,7 @@ from codenat.completion.relations import Relation, places_of
 from codenat.completion.resolving import offer_at
 from codenat.completion.skeleton import Purpose, SkeletonSource, skeleton
 from codenat.ngram.position import Position, positions_after
-from codenat.semantics.offers import Offer
+from codenat.semantics.cursor import NamesAtCursor
 from codenat.sources.languages import Language, keywords_of
 from codenat.syntax.stream import token_id
 
@@ -100,7 +100,7 @@ class CompletionContext:
         is_in_call = bool(self.callee[0]) and code.mark[bracket] == Mark.ROUND
         return is_in_call and (bracket == self.cursor - 1 or code.ids[-1] == _COMMA)
 
-    def _offer_for(self, purpose: Purpose) -> Offer | None:
+    def _offer_for(self, purpose: Purpose) -> NamesAtCursor | None:
         """This takes a few milliseconds."""
         if not (files := self.view.index.files):
             return None
@@ -108,11 +108,11 @@ class CompletionContext:
         return offer_at(files, self.view.path, self.language, *made)
 
     @cached_property
-    def any_offer(self) -> Offer | None:
+    def any_offer(self) -> NamesAtCursor | None:
         return self._offer_for(Purpose.BARE_NAME)
 
     @cached_property
-    def offer(self) -> Offer | None:
+    def offer(self) -> NamesAtCursor | None:
         """Only where the semantic model may know what to offer."""
         outline, words = self.outline, keywords_of(self.language.family)
         statement = self.before.at(slice(outline.statements[-1], None))

@@ -95,7 +95,7 @@ class Indexes:
         """They get a corpus of their own, which keeps only the streams that a cursor leads to."""
         corpus = Streams(corpus.snapshot, corpus.cache)
         family, series = stats.language.family, self._location.series(False)
-        project = installed.project_of(self._location.root, corpus.snapshot, self._dependencies)
+        project = installed.checkout_of(self._location.root, corpus.snapshot, self._dependencies)
         dependencies = Dependencies(project, family, corpus.cache) if project else None
         files = Files(corpus, family, stats.lengths, series, dependencies)
         files.prepare()

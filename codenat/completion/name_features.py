@@ -8,7 +8,7 @@ from codenat.completion.code import Mark
 from codenat.completion.context import CompletionContext
 from codenat.ngram.facts import Fact
 from codenat.semantics.answers import Basis
-from codenat.semantics.standard import standard_globals
+from codenat.semantics.standard_library import standard_globals
 from codenat.syntax.subwords import subword_ids
 from codenat.syntax.words import Words, bare, letters
 
@@ -68,7 +68,7 @@ def situation(context: CompletionContext) -> dict[str, float]:
         "of_module": basis == Basis.MODULE,
         "of_self": basis == Basis.SELF,
         "of_object": basis in (Basis.CONSTRUCTED, Basis.DECLARED),
-        "may_override": bool(offer and offer.space and not basis),
+        "may_override": bool(offer and offer.namespace and not basis),
         "parameters_left": min(len(context.parameters[context.argument :]), 4) / 2,
         "argument": min(context.argument, 4) / 2,
     }

@@ -11,7 +11,7 @@ from codenat.completion.context import CompletionContext
 from codenat.completion.cursor import Cursor, is_whole_string
 from codenat.completion.ranking import predict
 from codenat.completion.results import Completion
-from codenat.semantics.standard import standard_globals
+from codenat.semantics.standard_library import standard_globals
 from codenat.syntax.stream import token_id
 
 _TIER_ODDS = 0.05

@@ -11,8 +11,8 @@ from codenat.detect.evidence import Clause, at
 from codenat.detect.resolutions import Status
 from codenat.detect.rules import Violation, source_of
 from codenat.ngram.facts import Fact
-from codenat.semantics.index import Key
 from codenat.semantics.modules import Definition
+from codenat.semantics.name_index import Mention
 from codenat.syntax.stream import Kind, Role, token_id
 from codenat.syntax.tables import Flag
 from codenat.wording import counted
@@ -106,7 +106,8 @@ class CallSites:
             position = int(self._callee[n])
             callee, name = context.names.answer(position), code.spelling(position)
             is_async = isinstance(callee, Definition) and all(
-                each.flags & (Flag.ASYNC | Flag.DECORATED) == Flag.ASYNC for each in callee.each()
+                each.flags & (Flag.ASYNC | Flag.DECORATED) == Flag.ASYNC
+                for each in callee.split_rows()
             )
             if is_async and isinstance(callee, Definition):
                 clause = at(f"`{name}` is declared async", callee.module.path, callee.line)
@@ -213,7 +214,7 @@ class CallSites:
                 each for each in module.stream.words if each.endswith(name) and each != name
             ):
                 fellows = int(context.stats.count(Fact.CALLED.of(token_id(other)))[0])
-                homes = context.model.files.paths(Key.DECLARES, other)
+                homes = context.model.files.paths(Mention.DECLARES, other)
                 if (
                     fellows >= _FEWEST_WRAPPED
                     and homes

@@ -13,7 +13,7 @@ from codenat.detect.resolutions import Resolutions, Status
 from codenat.ngram.batch import Batch
 from codenat.ngram.facts import Fact, Prior
 from codenat.ngram.stats import RepositoryStats
-from codenat.semantics.changes import StaleUse
+from codenat.semantics.changes.stale_uses import StaleUse
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Module
 from codenat.sources.exclusions import is_test

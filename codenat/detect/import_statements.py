@@ -4,10 +4,10 @@ import posixpath
 
 from codenat.detect.results import MissingImport
 from codenat.semantics.files import Files
+from codenat.semantics.module_namespaces import DEFAULT, WHOLE
 from codenat.semantics.modules import Definition, Import, Module
 from codenat.semantics.paths import ancestors
-from codenat.semantics.spaces import DEFAULT, WHOLE
-from codenat.semantics.standard import standard
+from codenat.semantics.standard_library import standard_namespace
 from codenat.syntax.stream import Role
 
 _COMPILED_TO = {".ts": ".js", ".tsx": ".js", ".mts": ".mjs", ".cts": ".cjs"}
@@ -114,7 +114,7 @@ def _in_javascript(missing: MissingImport, module: Module) -> str | None:
     if is_script and not is_commonjs(module) and not module.path.endswith(".mjs"):
         return None
     if any(named.module.startswith("node:") for named in imports) and path.isidentifier():
-        path = f"node:{path}" if standard(module.language.family, path) else path
+        path = f"node:{path}" if standard_namespace(module.language.family, path) else path
     strings = [module.spelling(named.last_token) for named in imports] or words
     quote = next((word[0] for word in strings if word[0] in "'\""), '"')
     path, end = f"{quote}{path}{quote}", ";" * (";" in words)

@@ -21,10 +21,10 @@ from codenat.detect.rules import Violation
 from codenat.ngram.facts import Fact
 from codenat.semantics.answers import UNKNOWN, Absent, Answer, Namespace, Standard, is_found
 from codenat.semantics.files import MOST_FILES
-from codenat.semantics.index import Key
+from codenat.semantics.module_namespaces import DEFAULT, ModuleNamespace
 from codenat.semantics.modules import Definition, Import
-from codenat.semantics.spaces import DEFAULT, ModuleSpace
-from codenat.semantics.standard import StandardSpace, modules_named, modules_with
+from codenat.semantics.name_index import Mention
+from codenat.semantics.standard_library import StandardNamespace, modules_named, modules_with
 from codenat.sources.exclusions import is_test
 from codenat.syntax.stream import REFERRING, Role, token_id
 from codenat.syntax.tables import Flag
@@ -75,9 +75,9 @@ class _Search:
 
     def _is_module(self, missing: MissingImport) -> bool:
         target = self._target(missing)
-        if isinstance(target, ModuleSpace):
-            return not target.whole and missing.member != DEFAULT
-        return not target.is_class if isinstance(target, StandardSpace) else not missing.member
+        if isinstance(target, ModuleNamespace):
+            return not target.whole_value and missing.member != DEFAULT
+        return not target.is_class if isinstance(target, StandardNamespace) else not missing.member
 
     def _fits(self, missing: MissingImport) -> bool:
         """Whether the import can be written here, and has the members that are asked of it."""
@@ -98,16 +98,14 @@ class _Search:
         """Yield the imports of the name in other files, the commonest first."""
         places: dict[MissingImport, Clause] = {}
         counts = Counter[MissingImport]()
-        paths = [n for n in self._files.paths(Key.USES, self._name) if n != self._module.path]
+        paths = [n for n in self._files.paths(Mention.USES, self._name) if n != self._module.path]
         paths.sort(key=lambda path: -len(posixpath.commonprefix([path, self._module.path])))
         for other in self._files.modules(paths[:MOST_FILES]):
             binding = other.member(0, self._name)
             if not (binding and is_plain(binding) and (missing := moved(binding, self._module))):
                 continue
             # The same words need not lead to the project's own code from another folder or crate.
-            is_own = self._model.followed(binding) != binding or missing.module.startswith(
-                "crate::"
-            )
+            is_own = self._model.follow(binding) != binding or missing.module.startswith("crate::")
             if not is_own or is_found(self._target(missing)):
                 counts[missing] += 1
                 places.setdefault(missing, at("it is imported so", other.path, binding.line))
@@ -135,7 +133,7 @@ class _Search:
 
     def _definitions(self) -> Iterator[ImportSource]:
         """Yield the project's modules that define the name at their top level."""
-        paths = self._files.paths(Key.DECLARES, self._name)
+        paths = self._files.paths(Mention.DECLARES, self._name)
         paths = [n for n in paths if is_test(self._module.path) or not is_test(n)]
         for other in self._files.modules(paths[:MOST_FILES]):
             definition = other.member(0, self._name)
@@ -143,7 +141,7 @@ class _Search:
                 continue
             missing = naming(definition, self._module, self._files)
             space = missing and self._imported_module(missing)
-            if missing and isinstance(space, ModuleSpace) and space.module is other:
+            if missing and isinstance(space, ModuleNamespace) and space.module is other:
                 yield ImportSource(missing, at("it is defined", other.path, definition.line))
 
     def _standard(self) -> list[ImportSource]:
@@ -167,7 +165,7 @@ class _Search:
     def _identity(self, missing: MissingImport) -> object:
         """Equal for two imports of the same thing."""
         target = self._target(missing)
-        if target is UNKNOWN or isinstance(target, Standard | StandardSpace):
+        if target is UNKNOWN or isinstance(target, Standard | StandardNamespace):
             return missing.module.removeprefix("node:"), missing.member
         return target, missing.member == DEFAULT
 
@@ -177,7 +175,7 @@ class _Search:
         for space in spaces:
             if len(spaces) > _MOST_FOLLOWED:
                 return True
-            if not (isinstance(space, ModuleSpace) and space.module):
+            if not (isinstance(space, ModuleNamespace) and space.module):
                 continue
             if space.module.path == self._module.path:
                 return True
@@ -186,10 +184,12 @@ class _Search:
             for named in (n for rows in space.module.imports.values() for n in rows if not n.scope):
                 loaded = self._model.imported_module(space.module, named)
                 inner = (
-                    loaded.submodule(named.member or "") if isinstance(loaded, ModuleSpace) else 0
+                    loaded.submodule(named.member or "")
+                    if isinstance(loaded, ModuleNamespace)
+                    else 0
                 )
                 spaces += [
-                    n for n in (loaded, inner) if isinstance(n, ModuleSpace) and n not in spaces
+                    n for n in (loaded, inner) if isinstance(n, ModuleNamespace) and n not in spaces
                 ]
         return False
 
@@ -256,7 +256,7 @@ class _Search:
 
 def _is_own(space: Answer, target: Answer) -> bool:
     """Whether a module defines something itself, or is a package that gathers it from below."""
-    if not isinstance(space, ModuleSpace):
+    if not isinstance(space, ModuleNamespace):
         return True
     if isinstance(target, Definition) and target.role != Role.IMPORT:
         is_below = space.folder is not None and target.module.path.startswith(f"{space.folder}/")
@@ -265,8 +265,8 @@ def _is_own(space: Answer, target: Answer) -> bool:
 
 
 def _is_submodule(answer: Answer) -> bool:
-    is_standard = isinstance(answer, StandardSpace) and not answer.is_class
-    return is_standard or isinstance(answer, ModuleSpace)
+    is_standard = isinstance(answer, StandardNamespace) and not answer.is_class
+    return is_standard or isinstance(answer, ModuleNamespace)
 
 
 def import_for(

@@ -17,9 +17,9 @@ from codenat.detect.respelling import is_captured
 from codenat.detect.results import Cause, MissingImport
 from codenat.detect.shorthands import Shorthands
 from codenat.detect.tags import Tags
+from codenat.semantics.module_namespaces import DEFAULT
 from codenat.semantics.modules import Module
 from codenat.semantics.receivers import chain_start
-from codenat.semantics.spaces import DEFAULT
 from codenat.sources.code import Code
 from codenat.sources.edits import TextEdit
 from codenat.sources.embedded import code_in

@@ -11,7 +11,7 @@ from codenat.semantics.answers import UNKNOWN, Absent, Answer, Namespace, Receiv
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Module
 from codenat.semantics.signatures import Signature
-from codenat.semantics.standard import StandardSpace
+from codenat.semantics.standard_library import StandardNamespace
 from codenat.syntax.scopes import enclosing
 from codenat.syntax.stream import REFERRING, Kind, Role, token_id
 from codenat.syntax.structure import AnalysedBatch
@@ -30,7 +30,7 @@ class Status(IntEnum):
 
 
 def _status(answer: Answer) -> Status:
-    if isinstance(answer, Standard | StandardSpace):
+    if isinstance(answer, Standard | StandardNamespace):
         return Status.STANDARD
     if isinstance(answer, Absent):
         return Status.ABSENT
@@ -47,7 +47,7 @@ def _member_ids(space: Namespace) -> Hashes:
 
 
 @cache
-def _standard_ids(space: StandardSpace) -> Hashes:
+def _standard_ids(space: StandardNamespace) -> Hashes:
     return np.sort(_member_ids(space))
 
 
@@ -154,7 +154,7 @@ class Resolutions:
         used, number = np.unique(self.receiver[at], return_inverse=True)
         keys, is_closed = [np.zeros(0, np.uint64)], []
         for index, each in enumerate(used.tolist()):
-            space = self.receivers[each].space if each >= 0 else None
+            space = self.receivers[each].namespace if each >= 0 else None
             is_closed.append(bool(space and isinstance(space.member(_NO_NAME), Absent)))
             keys += [combine(_member_ids(space), index)] if space else []
         has: Bools = find(np.sort(np.concatenate(keys)), combine(names, number)) >= 0

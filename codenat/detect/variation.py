@@ -6,8 +6,8 @@ from enum import IntEnum
 import numpy as np
 
 from codenat.detect.context import DetectorContext
-from codenat.semantics.index import Key
 from codenat.semantics.modules import Definition, Module
+from codenat.semantics.name_index import Mention
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.subwords import subwords
 from codenat.syntax.tables import Flag, ScopeKind
@@ -102,15 +102,15 @@ def definitions_at(context: DetectorContext, position: int) -> list[Definition]:
     """Return what a name is defined as. A member of an unknown receiver may be any namesake."""
     answer, name = context.names.answer(position), context.code.spelling(position)
     if isinstance(answer, Definition):
-        return answer.each()
+        return answer.split_rows()
     files = context.model.files
-    paths = files.paths(Key.DEFINES, name) if context.code.role[position] == Role.MEMBER else []
+    paths = files.paths(Mention.DEFINES, name) if context.code.role[position] == Role.MEMBER else []
     namesakes = (
         module.member(scope, name)
         for module in files.modules(paths if len(paths) <= _MOST_NAMESAKES else [])
         for scope in filter(module.is_class, range(len(module.stream.scopes.kind)))
     )
-    return [each for namesake in filter(None, namesakes) for each in namesake.each()]
+    return [each for namesake in filter(None, namesakes) for each in namesake.split_rows()]
 
 
 def type_words(definition: Definition) -> list[str]:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from codenat.detect.results import Cause, Finding
 from codenat.errors import Error
-from codenat.fixes.conditions import RepairConditions, first_doubt
-from codenat.fixes.pending import PendingFile
+from codenat.fixes.safety import RepairConditions, first_doubt
+from codenat.fixes.working_files import PendingFile
 from codenat.history import changes
 from codenat.pipeline.check import Extent
 from codenat.pipeline.results import Report

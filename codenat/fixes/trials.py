@@ -34,14 +34,14 @@ class Attempt(NamedTuple):
     successor: Place | None  # The definition that a rename is to lead to.
 
 
-class Version:
+class FileVersion:
     """One text of a file, and what its names mean among the project's other files.
 
     It raises `Unreadable` for a text that cannot be lexed.
     """
 
     def __init__(self, files: Files, path: str, document: Document) -> None:
-        language = files.corpus.snapshot.languages[path]
+        language = files.streams.snapshot.languages[path]
         record = lex_job(LexingJob("", language, True, document.content))
         if "skipped" in record.facts:
             raise Unreadable(record.facts["skipped"])
@@ -61,7 +61,7 @@ class Version:
         return int(self.tokens.take(self.starts.searchsorted(offset), mode="clip"))
 
     def answer(self, token: int) -> Answer:
-        return self.model.answer(self.module, token)
+        return self.model.lookup(self.module, token)
 
     def is_parsed_around(self, token: int) -> bool:
         """Whether all of the function around a token parsed or, outside any, its line."""
@@ -75,11 +75,11 @@ class Version:
 class _Trial:
     """Some repairs, made together. The fault of a token is laid to each repair of its name."""
 
-    def __init__(self, files: Files, before: Version, attempts: Sequence[Attempt]) -> None:
+    def __init__(self, files: Files, before: FileVersion, attempts: Sequence[Attempt]) -> None:
         self._before, self._attempts = before, attempts
         self._edits = sorted({edit for attempt in attempts for edit in attempt.edits})
         document = Document(before.document.edited(self._edits))
-        self._after = after = Version(files, before.module.path, document)
+        self._after = after = FileVersion(files, before.module.path, document)
         first, stop = np.array([edit[:2] for edit in self._edits]).T
         sizes = np.array([len(edit.text) for edit in self._edits])
         shifts = np.append(0, np.cumsum(sizes - (stop - first)))
@@ -116,10 +116,10 @@ class _Trial:
             (old.ids[kept] == new.ids[rest]).all() & (old.role[kept] == new.role[rest]).all()
         )
 
-    def _meaning(self, version: Version, answer: Answer) -> object:
+    def _meaning(self, version: FileVersion, answer: Answer) -> object:
         """Return something that is equal for the same answer of either version."""
         if isinstance(answer, Definition):
-            tokens = [row.token for row in answer.each()]
+            tokens = [row.token for row in answer.split_rows()]
             is_moved = answer.module is self._before.module and version is self._before
             return answer.module.path, self._moved[tokens].tolist() if is_moved else tokens
         if isinstance(answer, Namespace):
@@ -191,7 +191,7 @@ class _Trial:
     def _is_at(self, answer: Answer, place: Place) -> bool:
         if not isinstance(answer, Definition) or answer.module.path != place.path:
             return False
-        tokens = [row.token for row in answer.each()]
+        tokens = [row.token for row in answer.split_rows()]
         if answer.module is not self._after.module:
             return place.line in answer.module.stream.line[tokens]
         return bool(np.isin(self._moved[self._before.stream.on_line(place.line)], tokens).any())
@@ -214,7 +214,7 @@ class _Trial:
         return False
 
 
-def failures(files: Files, before: Version, attempts: dict[int, Attempt]) -> dict[int, str]:
+def failures(files: Files, before: FileVersion, attempts: dict[int, Attempt]) -> dict[int, str]:
     """Return why some of a file's numbered repairs fail. The others pass, made together."""
     failed: dict[int, str] = {}
     while numbers := [number for number in attempts if number not in failed]:
@@ -232,7 +232,7 @@ def failures(files: Files, before: Version, attempts: dict[int, Attempt]) -> dic
     return failed
 
 
-def _misread(files: Files, before: Version, attempts: dict[int, Attempt]) -> dict[int, str]:
+def _misread(files: Files, before: FileVersion, attempts: dict[int, Attempt]) -> dict[int, str]:
     """Find, by halving, which repairs change how the rest of the file is read."""
     numbers, faults = list(attempts), dict[int, str]()
     if len(numbers) > 1:

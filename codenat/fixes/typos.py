@@ -17,11 +17,11 @@ from codenat.ngram.facts import Fact, shipped_prior
 from codenat.ngram.stats import RepositoryStats
 from codenat.semantics.answers import Absent, Namespace, is_found
 from codenat.semantics.files import MOST_FILES
-from codenat.semantics.index import Key
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Import, Module
+from codenat.semantics.name_index import Mention
 from codenat.semantics.paths import ancestors
-from codenat.semantics.standard import standard_words
+from codenat.semantics.standard_library import standard_words
 from codenat.syntax.stream import REFERRING, Role, token_id
 from codenat.syntax.subwords import subwords
 from codenat.syntax.words import bare, case_of, letters
@@ -30,7 +30,7 @@ _MANIFEST = re.compile(r"requirements.*\.(txt|in)|pyproject\.toml|setup\.(py|cfg
 _SHORTEST_WORD = 3  # Letters. Nearly all shorter ones are names somewhere.
 
 
-class Typos:
+class TypoCheck:
     """Judges the respellings of one language family."""
 
     def __init__(
@@ -88,9 +88,9 @@ class Typos:
             if (old.stream.definition_ids[table.role != Role.IMPORT] == token_id(name)).any():
                 return f"the last commit's {old.path}"
         # A field may be defined under another spelling, as `$size` is for `->size`.
-        if role == Role.MEMBER and (homes := self._files.paths(Key.DEFINES, name)):
+        if role == Role.MEMBER and (homes := self._files.paths(Mention.DEFINES, name)):
             return homes[0]
-        for other in self._files.modules(self._files.paths(Key.USES, name)[:MOST_FILES]):
+        for other in self._files.modules(self._files.paths(Mention.USES, name)[:MOST_FILES]):
             uses = np.flatnonzero(other.stream.spelled(name)).tolist()
             if not all(self._is_the_same_slip(other, use, role) for use in uses):
                 return other.path
@@ -106,7 +106,7 @@ class Typos:
             token = module.bound(binding).token  # An import that fails defines nothing.
         elif stream.role.item(token) not in (*REFERRING, Role.MEMBER, Role.IMPORT):
             return False
-        return isinstance(self._model.answer(module, token), Absent)
+        return isinstance(self._model.lookup(module, token), Absent)
 
     def _is_of_dependency(self, module: Module, token: int, meant: str) -> bool:
         """Whether a bare name is a package, or may come from the one that `meant` comes from."""
@@ -148,6 +148,6 @@ class Typos:
         for _, word in spelled_alike([name], self._stats):
             is_rival = word not in (name, meant)
             is_rival &= OSA.distance(name, word) <= edits
-            if is_rival and not isinstance(model.bare(module, scope, word), Absent):
+            if is_rival and not isinstance(model.lookup_bare(module, scope, word), Absent):
                 return word
         return None

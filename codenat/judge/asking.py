@@ -65,11 +65,11 @@ class Questions:
         """Yield where both names are defined, and the line that the counts took as a pattern."""
         model, token, meant = self._model, repair.token, repair.replacement(source) or ""
         if len(repair.span) == 1 and module.is_word(token):
-            answers = [model.answer(module, token)]
+            answers = [model.lookup(module, token)]
             if receiver := model.receiver(module, token):
-                answers.append(receiver.space.member(meant))
+                answers.append(receiver.namespace.member(meant))
             elif not module.is_qualified(token):
-                answers.append(model.bare(module, module.stream.scope.item(token), meant))
+                answers.append(model.lookup_bare(module, module.stream.scope.item(token), meant))
             yield from ((n.module.path, n.line) for n in answers if isinstance(n, Definition))
         evidence = Evidence(model.files, self._family.stats, module.path, module.stream)
         if place := next((n.place for n in repair.explain(evidence) if n.place), None):

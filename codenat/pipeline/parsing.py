@@ -2,7 +2,7 @@
 
 from codenat.history.changes import Step
 from codenat.pipeline.scorer import Focus
-from codenat.semantics.rules import rules_of
+from codenat.semantics.language_rules import rules_of
 from codenat.sources.places import Places
 from codenat.sources.trees import GitTree
 from codenat.syntax.corpus import Streams

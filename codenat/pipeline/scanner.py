@@ -56,7 +56,7 @@ class Scanner:
             raise Error(f"the sensitivity cannot be {self.sensitivity!r}: choose from {choices}")
 
     def options(self, corpus: Streams, series: str, terms: Terms | None = None) -> Options:
-        project = installed.project_of(self.location.root, corpus.snapshot, self.dependencies)
+        project = installed.checkout_of(self.location.root, corpus.snapshot, self.dependencies)
         return Options(series, self.saved, project, LOWEST if terms else DESCRIBED)
 
     def open(

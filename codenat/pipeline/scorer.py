@@ -33,7 +33,7 @@ from codenat.syntax.structure import AnalysedBatch
 if TYPE_CHECKING:
     from codenat.lm.models.files import Saved
     from codenat.lm.models.interpolation import Interpolation
-    from codenat.semantics.changes import StaleUse
+    from codenat.semantics.changes.stale_uses import StaleUse
 
 Focus = dict[str, Collection[int] | None]
 """The files to judge, each with the lines that matter. None stands for all of them."""

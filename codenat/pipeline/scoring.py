@@ -15,9 +15,9 @@ from codenat.ngram.shared_indexes import stored_hashes
 from codenat.ngram.stats import RepositoryStats
 from codenat.pipeline.scorer import Focus, Options, Outcome, Scorer, Totals
 from codenat.pipeline.scores import bits_in, suspects_in
+from codenat.semantics.language_rules import rules_of
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Module
-from codenat.semantics.rules import rules_of
 from codenat.sources.trees import Skipped
 from codenat.storage.cache import Record, digest, program_version
 from codenat.storage.recent import OnDemand
@@ -136,7 +136,7 @@ def score_families(
 
 
 def _widen(scorer: Scorer, earlier: Mapping[str, Module | None]) -> None:
-    from codenat.semantics.moves import MovingChange
+    from codenat.semantics.changes.moved_lines import MovingChange
 
     focus, files = scorer.focus, scorer.files
     scorer.stale = MovingChange(SemanticModel(files), earlier).stale_uses()

@@ -46,12 +46,12 @@ class Standard(NamedTuple):
 
 
 class Absent(NamedTuple):
-    space: Namespace | None  # None for a bare name.
+    namespace: Namespace | None  # None for a bare name.
     basis: Basis = Basis.SCOPE
 
 
 class Receiver(NamedTuple):
-    space: Namespace
+    namespace: Namespace
     basis: Basis
 
 
@@ -62,10 +62,10 @@ def is_found(answer: Answer) -> bool:
     return answer is not UNKNOWN and not isinstance(answer, Absent)
 
 
-class Resolving(Protocol):
+class ImportResolver(Protocol):
     """What namespaces ask of the model that made them."""
 
-    def followed(self, definition: Definition) -> Answer:
+    def follow(self, definition: Definition) -> Answer:
         """Return what an import or an export stands for. Any other definition is itself."""
 
     def imported_module(self, module: Module, named: Import) -> Answer: ...

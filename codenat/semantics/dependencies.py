@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import xxhash
 
-from codenat.semantics.installed import Checkout, Finder, Installed
+from codenat.semantics.installed import Checkout, Finder, InstalledCopy
 from codenat.semantics.installed.manifests import listed, read_bytes
 from codenat.semantics.modules import Module
 from codenat.sources.languages import language_of, languages
@@ -35,7 +35,7 @@ class Dependencies:
 
     def __init__(self, project: Checkout, family: str, cache: Cache) -> None:
         self._project, self._family, self._cache = project, family, cache
-        self._copies: dict[tuple[str, str], Installed | None] = {}
+        self._copies: dict[tuple[str, str], InstalledCopy | None] = {}
         self._listings: dict[str, set[str]] = {}
         self._verdicts: dict[tuple[str, ...], bool] = {}
         self.read: set[str] = set()

@@ -7,9 +7,9 @@ from functools import cached_property
 from weakref import WeakValueDictionary
 
 from codenat.semantics.dependencies import Dependencies
-from codenat.semantics.index import EditedIndex, Key, NameIndex
+from codenat.semantics.language_rules import rules_of
 from codenat.semantics.modules import Module
-from codenat.semantics.rules import rules_of
+from codenat.semantics.name_index import EditedIndex, Mention, NameIndex
 from codenat.sources.snapshot import texts
 from codenat.storage.recent import Recent
 from codenat.syntax.corpus import TOKENS_A_FILE, Streams
@@ -57,16 +57,16 @@ class Files:
 
     def __init__(
         self,
-        corpus: Streams,
+        streams: Streams,
         family: str,
         readable: Collection[str],
         series: str,
         dependencies: Dependencies | None = None,
     ) -> None:
         """`readable` holds the family's files that have a stream."""
-        self.corpus, self.family, self.dependencies = corpus, family, dependencies
+        self.streams, self.family, self.dependencies = streams, family, dependencies
         self._readable, self._rules = readable, rules_of(family)
-        self._stored = NameIndex(corpus, readable, f"{series} {family}")
+        self._stored = NameIndex(streams, readable, f"{series} {family}")
         self._index: NameIndex | EditedIndex = self._stored
         self._edits: Mapping[str, Module | None] = {}
         self._modules = _Modules(min(_KEPT_TOKENS + _KEPT_A_FILE * len(readable), _MOST_KEPT))
@@ -75,7 +75,7 @@ class Files:
 
     def edited(self, edits: Mapping[str, Module | None]) -> "Files":
         """Return the same files, but with some replaced, added or, for None, removed."""
-        other = Files(self.corpus, self.family, self._readable, "", self.dependencies)
+        other = Files(self.streams, self.family, self._readable, "", self.dependencies)
         other._stored, other._index = self._stored, EditedIndex(self._stored, edits)
         other._edits, other._modules = edits, self._modules
         if "_folders" in vars(self) and all(edits.values()):
@@ -84,7 +84,7 @@ class Files:
 
     def prepare(self) -> None:
         """Do now what the first question would have to wait for."""
-        self.paths(Key.USES, "")
+        self.paths(Mention.USES, "")
         self.listing("")
 
     def module(self, path: str) -> Module | None:
@@ -95,16 +95,16 @@ class Files:
     def _read(self, path: str) -> Module | None:
         if os.path.isabs(path):
             return self.dependencies.module(path) if self.dependencies else None
-        stream = self.corpus.load([path])[0].get(path) if path in self._readable else None
+        stream = self.streams.load([path])[0].get(path) if path in self._readable else None
         return (
-            None if stream is None else Module(path, stream, self.corpus.snapshot.languages[path])
+            None if stream is None else Module(path, stream, self.streams.snapshot.languages[path])
         )
 
     def is_read(self, path: str) -> bool:
         return self._edits[path] is not None if path in self._edits else path in self._readable
 
-    def paths(self, key: Key, name: str) -> list[str]:
-        return self._index.paths(key, name if key == Key.USES else self._rules.key(name))
+    def paths(self, key: Mention, name: str) -> list[str]:
+        return self._index.paths(key, name if key == Mention.USES else self._rules.key(name))
 
     def modules(self, paths: list[str]) -> Iterator[Module]:
         return filter(None, map(self.module, paths))
@@ -112,7 +112,7 @@ class Files:
     @cached_property
     def _folders(self) -> dict[str, set[str]]:
         gone = {path for path, module in self._edits.items() if not module}
-        return _with({}, {*self.corpus.snapshot.tree.paths, *self._edits} - gone)
+        return _with({}, {*self.streams.snapshot.tree.paths, *self._edits} - gone)
 
     def listing(self, folder: str) -> Collection[str]:
         """Return the names in a folder, in any language. Those of folders end in a slash."""
@@ -135,7 +135,7 @@ class Files:
 
     def texts(self, paths: Collection[str]) -> dict[str, str]:
         """Return the text of those files that can be read. A stored scan then depends on them."""
-        tree, dependencies = self.corpus.snapshot.tree, self.dependencies
+        tree, dependencies = self.streams.snapshot.tree, self.dependencies
         unsaved = {n for n in self._edits if n in paths and n not in tree.paths}
         tracked = {path for path in paths if not os.path.isabs(path)} - unsaved
         self.texts_read |= tracked

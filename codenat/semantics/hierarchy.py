@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from codenat.semantics.answers import Namespace, Resolving, is_found
-from codenat.semantics.classes import Body, ClassSpace
+from codenat.semantics.answers import ImportResolver, Namespace, is_found
+from codenat.semantics.class_namespaces import ClassBody, ClassNamespace
 from codenat.semantics.files import MOST_FILES, Files
-from codenat.semantics.index import Key
+from codenat.semantics.language_rules import rules_of
 from codenat.semantics.modules import Definition, Module
-from codenat.semantics.rules import rules_of
-from codenat.semantics.shared_names import SharedNames, nesting
-from codenat.semantics.standard import standard
+from codenat.semantics.name_index import Mention
+from codenat.semantics.standard_library import standard_namespace
+from codenat.semantics.top_level_names import TopLevelNames, nesting
 from codenat.syntax.stream import Role
 from codenat.syntax.tables import Flag, ScopeFlag
 
@@ -17,11 +17,11 @@ _MOST_DESCENDANTS = 150
 
 
 class Hierarchy:
-    def __init__(self, model: Resolving, files: Files, shared: SharedNames) -> None:
+    def __init__(self, model: ImportResolver, files: Files, shared: TopLevelNames) -> None:
         self._model, self._files, self._shared = model, files, shared
         self._rules = rules_of(files.family)
-        self._classes: dict[Definition | Body, Namespace | None] = {}
-        self._subclasses: dict[ClassSpace, list[ClassSpace] | None] = {}
+        self._classes: dict[Definition | ClassBody, Namespace | None] = {}
+        self._subclasses: dict[ClassNamespace, list[ClassNamespace] | None] = {}
 
     def class_of(self, definition: Definition) -> Namespace | None:
         if definition not in self._classes:
@@ -31,15 +31,19 @@ class Hierarchy:
 
     def _class_of(self, definition: Definition) -> Namespace | None:
         module, rules = definition.module, self._rules
-        rows = [each for each in definition.each() if not each.flags & Flag.EXTENSION]
+        rows = [each for each in definition.split_rows() if not each.flags & Flag.EXTENSION]
         whole = [each for each in rows if module.is_class(each.body)]
         if rules.reopened and whole:
             parts = self._shared.parts(full_name := nesting(module, whole[0].body))
             if parts and parts[0] != definition:
                 return self.class_of(parts[0])
-            bodies = [Body(each.module, each.body) for each in parts or whole]
-            is_standard = standard(self._files.family, ".".join(("", *full_name))) is not None
-            return ClassSpace(self._model, module, whole[0], bodies, (), is_standard or not parts)
+            bodies = [ClassBody(each.module, each.body) for each in parts or whole]
+            is_standard = (
+                standard_namespace(self._files.family, ".".join(("", *full_name))) is not None
+            )
+            return ClassNamespace(
+                self._model, module, whole[0], bodies, (), is_standard or not parts
+            )
         if len(whole) == 1 and (len(rows) == 1 or rules.macros):
             return (
                 self._with_methods(whole[0]) if whole[0] == definition else self.class_of(whole[0])
@@ -54,13 +58,13 @@ class Hierarchy:
         other = self._shared.find(module, 0, definition.name)
         return self.class_of(other) if isinstance(other, Definition) else None
 
-    def _with_methods(self, definition: Definition) -> ClassSpace:
+    def _with_methods(self, definition: Definition) -> ClassNamespace:
         module, name = definition.module, definition.name
-        bodies = [Body(module, definition.body)] if module.is_class(definition.body) else []
+        bodies = [ClassBody(module, definition.body)] if module.is_class(definition.body) else []
         methods: list[Definition] = []
         paths, is_partial = [], False
         if self._rules.imports in ("folder", "crate"):
-            paths = self._files.paths(Key.ADDS_TO, name)
+            paths = self._files.paths(Mention.ADDS_TO, name)
             is_partial = module.path.startswith("/") or self._rules.imports == "crate"
         if self._rules.imports == "folder":
             paths = [each for each in paths if each.rpartition("/")[0] == module.folder]
@@ -73,9 +77,9 @@ class Hierarchy:
                 if not each.flags & Flag.EXTENSION:
                     methods.append(each)
                 elif other.is_class(each.body) and self._extended(each) == definition:
-                    bodies.append(Body(other, each.body))
+                    bodies.append(ClassBody(other, each.body))
         is_partial = (is_partial and self._rules.imports == "folder") or len(paths) > MOST_FILES
-        return ClassSpace(self._model, module, definition, bodies, methods, is_partial)
+        return ClassNamespace(self._model, module, definition, bodies, methods, is_partial)
 
     def _extended(self, extension: Definition) -> Definition | None:
         module = extension.module
@@ -88,10 +92,10 @@ class Hierarchy:
             extension.token,
         )
         binding = module.stream.binding.item(token)
-        found = self._model.followed(module.bound(binding)) if binding >= 0 else None
+        found = self._model.follow(module.bound(binding)) if binding >= 0 else None
         return found if isinstance(found, Definition) and found.role == Role.CLASS else None
 
-    def class_at(self, module: Module, scope: int) -> ClassSpace | None:
+    def class_at(self, module: Module, scope: int) -> ClassNamespace | None:
         """Return the class whose body a scope is or, for a method outside its class, that class."""
         opener, found = module.opener(scope), None
         if opener and not module.is_class(scope):
@@ -103,47 +107,47 @@ class Hierarchy:
             found = self.class_of(extended) if extended else None
         elif opener:
             found = self.class_of(opener)
-        if not isinstance(found, ClassSpace) and module.is_class(scope):
-            body = Body(module, scope)
+        if not isinstance(found, ClassNamespace) and module.is_class(scope):
+            body = ClassBody(module, scope)
             if body not in self._classes:
-                self._classes[body] = ClassSpace(
+                self._classes[body] = ClassNamespace(
                     self._model, module, None, [body], (), bool(opener)
                 )
             found = self._classes[body]
-        return found if isinstance(found, ClassSpace) else None
+        return found if isinstance(found, ClassNamespace) else None
 
-    def class_around(self, module: Module, token: int) -> ClassSpace | None:
+    def class_around(self, module: Module, token: int) -> ClassNamespace | None:
         for scope in module.outwards(module.stream.scope.item(token)):
             if module.stream.scopes.flags.item(scope) & ScopeFlag.OWN_RECEIVER:
                 return None
-            if space := self.class_at(module, scope):
-                return space
+            if namespace := self.class_at(module, scope):
+                return namespace
         return None
 
-    def subclasses(self, space: ClassSpace) -> list[ClassSpace] | None:
+    def subclasses(self, namespace: ClassNamespace) -> list[ClassNamespace] | None:
         """Return the classes that may extend one directly, or None if they are too many."""
-        if space not in self._subclasses:
-            paths = self._files.paths(Key.EXTENDS, space.title) if space.title else []
-            found = None if len(paths) > _MOST_DESCENDANTS else list(self._among(space, paths))
-            self._subclasses[space] = found
-        return self._subclasses[space]
+        if namespace not in self._subclasses:
+            paths = self._files.paths(Mention.EXTENDS, namespace.title) if namespace.title else []
+            found = None if len(paths) > _MOST_DESCENDANTS else list(self._among(namespace, paths))
+            self._subclasses[namespace] = found
+        return self._subclasses[namespace]
 
-    def _among(self, space: ClassSpace, paths: list[str]) -> Iterator[ClassSpace]:
+    def _among(self, namespace: ClassNamespace, paths: list[str]) -> Iterator[ClassNamespace]:
         for module in self._files.modules(paths):
             for scope, spans in module.bases.items():
                 other = self.class_at(module, scope)
                 words = (module.spelling(n) for span in spans for n in range(*span))
                 if other and (
-                    space in other.bases or (None in other.bases and space.title in words)
+                    namespace in other.bases or (None in other.bases and namespace.title in words)
                 ):
                     yield other
 
-    def may_inherit(self, space: ClassSpace, name: str) -> bool:
+    def may_inherit(self, namespace: ClassNamespace, name: str) -> bool:
         """Whether an instance of some subclass may have a member that the class lacks."""
-        found = [space]
+        found = [namespace]
         for each in found:
             if (subclasses := self.subclasses(each)) is None or len(found) > _MOST_DESCENDANTS:
-                return bool(self._files.paths(Key.DEFINES, name))
+                return bool(self._files.paths(Mention.DEFINES, name))
             for other in subclasses:
                 if other not in found:
                     is_mixed = len(other.bases) > 1 and None in other.lineage()

@@ -5,17 +5,17 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from codenat.semantics.answers import UNKNOWN, Absent, Answer, Basis, Namespace, Resolving
+from codenat.semantics.answers import UNKNOWN, Absent, Answer, Basis, ImportResolver, Namespace
+from codenat.semantics.language_rules import rules_of
+from codenat.semantics.module_namespaces import ModuleNamespace, NamespaceFactory
 from codenat.semantics.modules import Import, Module
 from codenat.semantics.paths import DECLARATIONS, ancestors, is_declarations, joined
-from codenat.semantics.rules import rules_of
-from codenat.semantics.spaces import ModuleSpace, Spaces
-from codenat.semantics.standard import standard
+from codenat.semantics.standard_library import standard_namespace
 from codenat.sources.exclusions import is_test
 
 if TYPE_CHECKING:
-    from codenat.semantics.aliases import Aliases
     from codenat.semantics.go_modules import GoModules
+    from codenat.semantics.javascript_aliases import JavaScriptAliases
 
 _DEEPEST_ROOT = 3  # Folders, as in packages/tool/src.
 _CRATE_ROOTS = ("lib.rs", "main.rs")
@@ -25,10 +25,10 @@ _SCRIPT_METADATA = re.compile(r"(?m)^# /// script\s*$")
 class Importer:
     """Finds the namespace that an import names, in the project or in a dependency."""
 
-    def __init__(self, model: Resolving, spaces: Spaces) -> None:
-        self._model, self._spaces, self._files = model, spaces, spaces.files
-        self._family, self._rules = spaces.files.family, rules_of(spaces.files.family)
-        self._dependencies = spaces.files.dependencies
+    def __init__(self, model: ImportResolver, namespaces: NamespaceFactory) -> None:
+        self._model, self._namespaces, self._files = model, namespaces, namespaces.files
+        self._family, self._rules = namespaces.files.family, rules_of(namespaces.files.family)
+        self._dependencies = namespaces.files.dependencies
         self._packages: dict[str, list[str]] = {}
 
     def find(self, module: Module, named: Import) -> Answer:
@@ -51,14 +51,14 @@ class Importer:
         parts = [each for each in name.split(".") if each]
         if level := len(name) - len(name.lstrip(".")):
             above = ancestors(module.folder)[level - 1 : level]
-            answer: Answer = self._spaces.package(above[0]) if above else UNKNOWN
+            answer: Answer = self._namespaces.package(above[0]) if above else UNKNOWN
         else:
             answer = self._top(module, parts.pop(0)) if parts else UNKNOWN
         for number, part in enumerate(parts, 1):
-            if isinstance(answer, ModuleSpace):
+            if isinstance(answer, ModuleNamespace):
                 package, answer = answer, answer.submodule(part)
                 # A module may put another in `sys.modules`, or spread over several folders.
-                is_spread = package.member("__path__") and "__path__" in package.own
+                is_spread = package.member("__path__") and "__path__" in package.own_names
                 if isinstance(answer, Absent):
                     is_plain = package.folder is not None and isinstance(
                         package.member(part), Absent
@@ -66,22 +66,22 @@ class Importer:
                     is_certain = is_plain and not is_spread and number == len(parts)
                     return Absent(package, Basis.MODULE) if is_certain else UNKNOWN
             else:
-                return standard(self._family, name) or UNKNOWN
+                return standard_namespace(self._family, name) or UNKNOWN
         return answer
 
     def _is_package(self, folder: str) -> bool:
-        return bool(self._spaces.file(posixpath.join(folder, self._rules.index)))
+        return bool(self._namespaces.file(posixpath.join(folder, self._rules.index)))
 
     def _top(self, module: Module, name: str) -> Answer:
-        spaces, builtin = self._spaces, standard(self._family, name)
+        namespaces, builtin = self._namespaces, standard_namespace(self._family, name)
         if posixpath.isabs(module.path):
             folder = None if builtin else self._installed(module, name)
-            return builtin or (folder and spaces.below(folder, name)) or UNKNOWN
+            return builtin or (folder and namespaces.below(folder, name)) or UNKNOWN
         roots = [n for n in ancestors(module.folder) if not n or not self._is_package(n)]
-        near = [space for root in roots if (space := spaces.below(root, name))]
+        near = [namespace for root in roots if (namespace := namespaces.below(root, name))]
         near = [each for each in near if each.module] or near
         # Python 2 looks beside the file first.
-        beside = spaces.below(module.folder, name) if module.folder not in roots else None
+        beside = namespaces.below(module.folder, name) if module.folder not in roots else None
         if builtin:
             is_hidden = any(each and each.module for each in (*near, beside))
             return UNKNOWN if is_hidden else builtin
@@ -99,10 +99,10 @@ class Importer:
             ]
         if len(far := self._packages[name]) == 1 and not beside:
             is_rivalled = self._dependencies and self._dependencies.has_release(module, name)
-            return UNKNOWN if is_rivalled else spaces.below(far[0], name) or UNKNOWN
+            return UNKNOWN if is_rivalled else namespaces.below(far[0], name) or UNKNOWN
         if not far and not beside and (folder := self._installed(module, name)):
             is_apart = self._has_own_environment(module)
-            return UNKNOWN if is_apart else spaces.below(folder, name) or UNKNOWN
+            return UNKNOWN if is_apart else namespaces.below(folder, name) or UNKNOWN
         return near[0] if near and not far else UNKNOWN
 
     def _has_own_environment(self, module: Module) -> bool:
@@ -112,17 +112,17 @@ class Importer:
         return bool(_SCRIPT_METADATA.search(self._files.text(module.path)))
 
     @cached_property
-    def _aliases(self) -> "Aliases":
-        from codenat.semantics.aliases import Aliases
+    def _aliases(self) -> "JavaScriptAliases":
+        from codenat.semantics.javascript_aliases import JavaScriptAliases
 
-        return Aliases(self._files)
+        return JavaScriptAliases(self._files)
 
     def _path(self, module: Module, name: str) -> Answer:
         """JavaScript's: a relative path, whose suffix may be left out, or a package."""
         if not name.startswith("."):
             return self._package(module, name)
         path = self._script(module, joined(module.folder, name))
-        return self._spaces.module(path) if path else UNKNOWN
+        return self._namespaces.module(path) if path else UNKNOWN
 
     def _script(self, module: Module, stem: str) -> str | None:
         """Return the file that a path means. Declarations import other declarations first."""
@@ -133,16 +133,16 @@ class Importer:
             declared = [*described, f"{stem}.d.ts"]
         path = next(filter(self._files.exists, (*declared, stem)), None)
         if not path:  # TypeScript names the file that it will compile to.
-            path = self._spaces.file(base if suffix in self._rules.suffixes else stem)
+            path = self._namespaces.file(base if suffix in self._rules.suffixes else stem)
         if not path and "package.json" not in self._files.listing(stem):
             index = posixpath.join(stem, self._rules.index)
             is_declared = declared and self._files.exists(f"{index}.d.ts")
-            path = f"{index}.d.ts" if is_declared else self._spaces.file(index)
+            path = f"{index}.d.ts" if is_declared else self._namespaces.file(index)
         return path
 
     def _package(self, module: Module, name: str) -> Answer:
         """Find a module of Node.js or an installed package, unless the project redirects it."""
-        builtin = standard(self._family, name.removeprefix("node:"))
+        builtin = standard_namespace(self._family, name.removeprefix("node:"))
         if name.startswith("node:"):
             return builtin or UNKNOWN
         is_own = not posixpath.isabs(module.path)
@@ -150,12 +150,12 @@ class Importer:
             stem = None if builtin else self._aliases.target(module.folder, name)
             path = None if stem is None else self._script(module, stem)
             # Declarations that stand in for a package may show only a part of it.
-            return self._spaces.module(path) if path and not is_declarations(path) else UNKNOWN
+            return self._namespaces.module(path) if path and not is_declarations(path) else UNKNOWN
         path = self._installed(module, name)
         if builtin:  # A bundler prefers a package of that name, and Node.js does not.
             return UNKNOWN if path else builtin
         is_sure = path and (not is_own or self._aliases.are_known(module.folder))
-        return self._spaces.module(path) if is_sure else UNKNOWN
+        return self._namespaces.module(path) if is_sure else UNKNOWN
 
     @cached_property
     def _go_modules(self) -> "GoModules":
@@ -167,18 +167,18 @@ class Importer:
         """Go's: a module's name, and then a folder in it."""
         is_own = not posixpath.isabs(module.path)
         if is_own and (folder := self._go_modules.folder_of(module.folder, name)) is not None:
-            return self._spaces.folder(folder)
-        if builtin := standard(self._family, name):
+            return self._namespaces.folder(folder)
+        if builtin := standard_namespace(self._family, name):
             return builtin
         installed = self._installed(module, name)
-        return self._spaces.folder(installed) if installed else UNKNOWN
+        return self._namespaces.folder(installed) if installed else UNKNOWN
 
-    def _crate_module(self, path: str) -> ModuleSpace:
+    def _crate_module(self, path: str) -> ModuleNamespace:
         folder, name = posixpath.split(path)
         is_index = name in (*_CRATE_ROOTS, "mod.rs")
-        return self._spaces.module(path, folder if is_index else path.removesuffix(".rs"))
+        return self._namespaces.module(path, folder if is_index else path.removesuffix(".rs"))
 
-    def _crate_root(self, folder: str) -> ModuleSpace | None:
+    def _crate_root(self, folder: str) -> ModuleNamespace | None:
         found = [name for name in _CRATE_ROOTS if name in self._files.listing(folder)]
         return self._crate_module(posixpath.join(folder, found[0])) if len(found) == 1 else None
 
@@ -193,10 +193,10 @@ class Importer:
             answer = None  # It may stand in an inline module.
         elif first == "super":
             above = posixpath.dirname(own.folder or "")
-            answer = self._crate_root(above) or self._spaces.below(*posixpath.split(above))
+            answer = self._crate_root(above) or self._namespaces.below(*posixpath.split(above))
         elif first == "self":
             answer = own
-        elif first in own.own:
+        elif first in own.own_names:
             answer = own.member(first)
         else:
             path = self._installed(module, first) if first else None

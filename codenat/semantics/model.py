@@ -2,7 +2,8 @@
 
 from functools import cached_property
 
-from codenat.semantics.additions import Additions
+from codenat.semantics.absence import AbsenceCheck
+from codenat.semantics.added_members import AddedMembers
 from codenat.semantics.answers import (
     UNKNOWN,
     Absent,
@@ -13,18 +14,17 @@ from codenat.semantics.answers import (
     Standard,
     is_found,
 )
-from codenat.semantics.certainty import Certainty
-from codenat.semantics.classes import ClassSpace
+from codenat.semantics.class_namespaces import ClassNamespace
 from codenat.semantics.files import Files
 from codenat.semantics.hierarchy import Hierarchy
 from codenat.semantics.imports import Importer
+from codenat.semantics.language_rules import rules_of
+from codenat.semantics.module_namespaces import DEFAULT, ModuleNamespace, NamespaceFactory
 from codenat.semantics.modules import Definition, Import, Module
 from codenat.semantics.receivers import Receivers, chain_start
-from codenat.semantics.rules import rules_of
-from codenat.semantics.shared_names import SharedNames, dotted, nesting
 from codenat.semantics.signatures import Signature, signature_of
-from codenat.semantics.spaces import DEFAULT, ModuleSpace, Spaces
-from codenat.semantics.standard import StandardSpace, standard_globals
+from codenat.semantics.standard_library import StandardNamespace, standard_globals
+from codenat.semantics.top_level_names import TopLevelNames, dotted, nesting
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag, ScopeFlag, ScopeKind
 
@@ -36,35 +36,35 @@ class SemanticModel:
 
     def __init__(self, files: Files) -> None:
         self.files, self.rules = files, rules_of(files.family)
-        self._shared = SharedNames(files)
-        self._spaces = Spaces(self, files)
-        self._importer = Importer(self, self._spaces)
+        self._shared = TopLevelNames(files)
+        self._namespaces = NamespaceFactory(self, files)
+        self._importer = Importer(self, self._namespaces)
         self._receivers = Receivers(self)
         self.hierarchy = Hierarchy(self, files, self._shared)
-        self._certainty = Certainty(files, self.hierarchy, self.signature)
-        self._additions = Additions(files)
+        self._certainty = AbsenceCheck(files, self.hierarchy, self.signature)
+        self._additions = AddedMembers(files)
         self._followed: dict[Definition, Answer] = {}
         self._modules: dict[tuple[Module, str, bool], Answer] = {}
         self._depth = 0
 
     @cached_property
-    def globals(self) -> StandardSpace:
+    def globals(self) -> StandardNamespace:
         return standard_globals(self.files.family)
 
     def resolve(self, module: Module, token: int) -> Answer:
         """Say what the name at a token refers to."""
-        answer, name = self.answer(module, token), module.spelling(token)
+        answer, name = self.lookup(module, token), module.spelling(token)
         if not isinstance(answer, Absent):
             return answer
         if not self._certainty.holds(module, token, name, answer):
             return UNKNOWN
-        is_added = answer.space and self._additions.may_define(module, answer.space, name)
+        is_added = answer.namespace and self._additions.may_define(module, answer.namespace, name)
         return Standard(name) if is_added else answer
 
     def lacks(self, module: Module, token: int, receiver: Receiver | None, name: str) -> bool:
         """Whether another name would certainly be absent in a token's place."""
         scope = module.stream.scope.item(token)
-        answer = self._member(receiver, name) if receiver else self.bare(module, scope, name)
+        answer = self._member(receiver, name) if receiver else self.lookup_bare(module, scope, name)
         return isinstance(answer, Absent) and self._certainty.holds(module, token, name, answer)
 
     def receiver(self, module: Module, token: int) -> Receiver | None:
@@ -72,18 +72,18 @@ class SemanticModel:
         return self._receivers.before(module, token)
 
     def signature(self, module: Module, callee: int, arguments: int | None) -> Signature | None:
-        receiver, answer = self.receiver(module, callee), self.answer(module, callee)
+        receiver, answer = self.receiver(module, callee), self.lookup(module, callee)
         is_made = receiver and module.spelling(callee) == self.rules.maker
         value = receiver if is_made else self._receivers.of(answer)
         return signature_of(answer, value, receiver, arguments)
 
-    def visible(self, module: Module, token: int) -> set[str]:
+    def visible_names(self, module: Module, token: int) -> set[str]:
         """Return the bare names that are known to mean something at a token."""
         found, table = set(self.globals.names()), module.stream.definitions
         for scope in module.outwards(module.stream.scope.item(token)):
             if module.language.semantics.implicit_receiver:
-                space = self.hierarchy.class_at(module, scope)
-                found.update(space.names() if space else ())
+                namespace = self.hierarchy.class_at(module, scope)
+                found.update(namespace.names() if namespace else ())
             elif module.is_class(scope) and scope != module.stream.scope.item(token):
                 continue
             rows = (row for rows in module.names_in(scope).values() for row in rows)
@@ -92,17 +92,17 @@ class SemanticModel:
             found.update(source.names() if source else ())
         return found
 
-    def answer(self, module: Module, token: int) -> Answer:
+    def lookup(self, module: Module, token: int) -> Answer:
         """Like `resolve`, but a name that is not found may yet be defined in some other way."""
         if self._depth > _DEEPEST or not module.is_word(token):
             return UNKNOWN
         self._depth += 1
         try:
-            return self._answer(module, token)
+            return self._lookup(module, token)
         finally:
             self._depth -= 1
 
-    def _answer(self, module: Module, token: int) -> Answer:
+    def _lookup(self, module: Module, token: int) -> Answer:
         stream, name = module.stream, module.spelling(token)
         role, binding = stream.role.item(token), stream.binding.item(token)
         if role == Role.IMPORT and (named := module.import_at.get(token)):
@@ -120,8 +120,10 @@ class SemanticModel:
             definition = module.bound(binding)
             # A method and a variable may share a name.
             is_call = self.rules.overloads and module.spelling(token + 1) == "("
-            if not is_call or any(n.is_function or n.role >= Role.CLASS for n in definition.each()):
-                return UNKNOWN if self._is_early(definition, token) else self.followed(definition)
+            if not is_call or any(
+                n.is_function or n.role >= Role.CLASS for n in definition.split_rows()
+            ):
+                return UNKNOWN if self._is_early(definition, token) else self.follow(definition)
         if stream.kind.item(token) != Kind.NAME or role in (Role.KEY, Role.IMPORT):
             return UNKNOWN
         return self._free(module, self._scope_of(module, token), name)
@@ -141,13 +143,13 @@ class SemanticModel:
         return module.stream.scopes.parent.item(scope) if is_base else scope
 
     def _member(self, receiver: Receiver, name: str) -> Answer:
-        space = receiver.space
-        if self.rules.reopened and name[:1].isupper() and isinstance(space, ClassSpace):
-            parts = self._shared.parts((*nesting(*space.bodies[0]), name))
-            answer = parts[0] if parts else space.member(name)
+        namespace = receiver.namespace
+        if self.rules.reopened and name[:1].isupper() and isinstance(namespace, ClassNamespace):
+            parts = self._shared.parts((*nesting(*namespace.bodies[0]), name))
+            answer = parts[0] if parts else namespace.member(name)
             return answer if is_found(answer) else UNKNOWN
-        answer = space.member(name)
-        return Absent(space, receiver.basis) if isinstance(answer, Absent) else answer
+        answer = namespace.member(name)
+        return Absent(namespace, receiver.basis) if isinstance(answer, Absent) else answer
 
     def _in_namespace(self, module: Module, token: int) -> Answer:
         """PHP's `\\A\\B`. Only a name from the root is looked up."""
@@ -160,11 +162,11 @@ class SemanticModel:
             return answer
         return self._shared.in_package(".".join(reversed(parts)), module.spelling(token))
 
-    def bare(self, module: Module, scope: int, name: str) -> Answer:
+    def lookup_bare(self, module: Module, scope: int, name: str) -> Answer:
         """Look a name up that need not be a token, as in a quoted type."""
         for each in module.outwards(scope):
             if definition := module.member(each, name):
-                return self.followed(definition)
+                return self.follow(definition)
         return self._free(module, scope, name)
 
     def _free(self, module: Module, scope: int, name: str) -> Answer:
@@ -175,9 +177,9 @@ class SemanticModel:
         for each in module.outwards(scope):
             is_open |= bool(module.stream.scopes.flags.item(each) & ScopeFlag.DYNAMIC_NAMES)
             if module.language.semantics.implicit_receiver and (
-                space := self.hierarchy.class_at(module, each)
+                namespace := self.hierarchy.class_at(module, each)
             ):
-                if is_found(answer := space.member(name)):
+                if is_found(answer := namespace.member(name)):
                     return answer
                 is_open |= answer is UNKNOWN
         for source in self._wildcards(module, scope):
@@ -185,7 +187,7 @@ class SemanticModel:
                 return answer
             is_open |= answer is UNKNOWN
         if self.rules.imports == "folder":
-            answer = self._spaces.folder(module.folder).member(name)
+            answer = self._namespaces.folder(module.folder).member(name)
         else:
             answer = self._shared.find(module, scope, name)
         if is_found(answer) or is_found(builtin := self.globals.member(name)):
@@ -203,14 +205,14 @@ class SemanticModel:
         answers = (self.imported_module(module, each) for each in wanted)
         return [each if isinstance(each, Namespace) else None for each in answers]
 
-    def followed(self, definition: Definition) -> Answer:
+    def follow(self, definition: Definition) -> Answer:
         module = definition.module
         if definition.rows[0] not in module.imports and not self._is_alias(definition):
             return definition
         if definition not in self._followed and self._depth <= _DEEPEST:
             self._followed[definition] = definition  # What a circle of imports sees.
             self._depth += 1
-            answers = {self._follow(each) for each in definition.each()}
+            answers = {self._follow(each) for each in definition.split_rows()}
             self._depth -= 1
             if len(answers) == 1 and is_found(answer := answers.pop()):
                 self._followed[definition] = answer
@@ -229,12 +231,12 @@ class SemanticModel:
     def _follow(self, definition: Definition) -> Answer:
         module = definition.module
         if self._is_alias(definition):
-            return self.answer(module, definition.value[-1])
+            return self.lookup(module, definition.value[-1])
         if not (imports := module.imports.get(definition.rows[0])):
             return definition
         answer = self._imported(module, imports[0])
-        if isinstance(answer, ModuleSpace) and answer.whole and not imports[0].member:
-            return self.followed(answer.whole)
+        if isinstance(answer, ModuleNamespace) and answer.whole_value and not imports[0].member:
+            return self.follow(answer.whole_value)
         return answer
 
     def _imported(self, module: Module, named: Import) -> Answer:
@@ -247,9 +249,9 @@ class SemanticModel:
         if not named.member or not isinstance(source, Namespace):
             return UNKNOWN if named.member else source
         if named.member == DEFAULT and self.rules.imports == "path":
-            if isinstance(source, ModuleSpace) and DEFAULT not in source.own:
-                return self.followed(source.whole) if source.whole else UNKNOWN
-            if isinstance(source, StandardSpace):
+            if isinstance(source, ModuleNamespace) and DEFAULT not in source.own_names:
+                return self.follow(source.whole_value) if source.whole_value else UNKNOWN
+            if isinstance(source, StandardNamespace):
                 return source
         return self._member(Receiver(source, Basis.MODULE), named.member)
 
@@ -260,7 +262,7 @@ class SemanticModel:
             if self.rules.imports == "package":  # What members are imported from is a class.
                 package, _, name = dotted(named.module).rpartition(".")
                 found = self._receivers.of(self._shared.in_package(package, name))
-                self._modules[key] = found.space if found else UNKNOWN
+                self._modules[key] = found.namespace if found else UNKNOWN
             else:
                 self._modules[key] = self._importer.find(module, named)
         return self._modules[key]
@@ -271,5 +273,5 @@ class SemanticModel:
     def class_of(self, definition: Definition) -> Namespace | None:
         return self.hierarchy.class_of(definition)
 
-    def class_around(self, module: Module, token: int) -> ClassSpace | None:
+    def class_around(self, module: Module, token: int) -> ClassNamespace | None:
         return self.hierarchy.class_around(module, token)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.semantics.rules import rules_of
+from codenat.semantics.language_rules import rules_of
 from codenat.sources.languages import Language, containers, languages
 from codenat.syntax.damage import Damage, damage_of
 from codenat.syntax.scopes import DEEPEST
@@ -220,5 +220,5 @@ class Definition(NamedTuple):
             body > 0 and bool(self.module.stream.scopes.kind.item(body) == ScopeKind.FUNCTION)
         )
 
-    def each(self) -> list["Definition"]:
+    def split_rows(self) -> list["Definition"]:
         return [Definition(self.module, (row,)) for row in self.rows] if self.rows[1:] else [self]

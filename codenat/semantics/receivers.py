@@ -3,9 +3,9 @@
 from typing import Protocol
 
 from codenat.semantics.answers import Answer, Basis, Namespace, Receiver, is_found
-from codenat.semantics.classes import ClassSpace, SuperSpace
+from codenat.semantics.class_namespaces import ClassNamespace, SuperNamespace
 from codenat.semantics.modules import Definition, Module
-from codenat.semantics.standard import StandardSpace
+from codenat.semantics.standard_library import StandardNamespace
 from codenat.sources.languages import keywords_of
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag
@@ -17,14 +17,14 @@ _AFTER_TYPE = ("*", "&", "?", "const")
 _BEFORE_VALUE = ("new", "&")
 
 
-class Names(Protocol):
-    def answer(self, module: Module, token: int) -> Answer: ...
+class NameResolver(Protocol):
+    def lookup(self, module: Module, token: int) -> Answer: ...
 
-    def bare(self, module: Module, scope: int, name: str) -> Answer: ...
+    def lookup_bare(self, module: Module, scope: int, name: str) -> Answer: ...
 
     def class_of(self, definition: Definition) -> Namespace | None: ...
 
-    def class_around(self, module: Module, token: int) -> ClassSpace | None: ...
+    def class_around(self, module: Module, token: int) -> ClassNamespace | None: ...
 
 
 def chain_start(module: Module, last: int) -> int:
@@ -40,7 +40,7 @@ def chain_start(module: Module, last: int) -> int:
 
 
 class Receivers:
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: NameResolver) -> None:
         self._names = names
         self._of_definition: dict[Definition, Receiver | None] = {}
         self._of_own: dict[tuple[Module, int, int], Receiver | None] = {}
@@ -56,8 +56,8 @@ class Receivers:
         if module.is_qualified(member):
             return self._ending(module, member - 2) if chain_start(module, member) >= 0 else None
         is_own = module.spelling(member).startswith("@")
-        space = self._names.class_around(module, member) if is_own else None
-        return Receiver(space, Basis.SELF) if space else None
+        namespace = self._names.class_around(module, member) if is_own else None
+        return Receiver(namespace, Basis.SELF) if namespace else None
 
     def _ending(self, module: Module, last: int) -> Receiver | None:
         """Read the chain that ends with a token."""
@@ -66,8 +66,8 @@ class Receivers:
         spelling, is_bare = module.spelling(token), not module.is_qualified(token)
         is_named = module.stream.binding.item(token) >= 0
         if is_bare and spelling in module.rules.supers and not is_named:
-            space = self._names.class_around(module, token)
-            return Receiver(SuperSpace(space), Basis.SELF) if space else None
+            namespace = self._names.class_around(module, token)
+            return Receiver(SuperNamespace(namespace), Basis.SELF) if namespace else None
         if is_bare and spelling in module.language.semantics.receivers and not is_call:
             place = module, module.stream.binding.item(token), module.stream.scope.item(token)
             if place not in self._of_own:
@@ -77,7 +77,7 @@ class Receivers:
             made = self._ending(module, token - 2)
             is_class = made and made.basis == Basis.CLASS
             return made._replace(basis=Basis.CONSTRUCTED) if made and is_class else None
-        answer = self._names.answer(module, token)
+        answer = self._names.lookup(module, token)
         return self._result(answer) if is_call else self.of(answer)
 
     def _own(self, module: Module, token: int) -> Receiver | None:
@@ -91,12 +91,12 @@ class Receivers:
             token = found.token
         elif module.stream.kind.item(token) == Kind.NAME and module.rules.imports == "dotted":
             return None
-        space = self._names.class_around(module, token)
-        return Receiver(space, Basis.SELF) if space else None
+        namespace = self._names.class_around(module, token)
+        return Receiver(namespace, Basis.SELF) if namespace else None
 
     def of(self, answer: Answer) -> Receiver | None:
         if isinstance(answer, Namespace):
-            is_class = isinstance(answer, StandardSpace) and answer.is_class
+            is_class = isinstance(answer, StandardNamespace) and answer.is_class
             return Receiver(answer, Basis.CLASS if is_class else Basis.MODULE)
         if not isinstance(answer, Definition):
             return None
@@ -107,10 +107,10 @@ class Receivers:
 
     def _of(self, definition: Definition) -> Receiver | None:
         """Every definition of a variable must agree, but for those that make it null."""
-        module, rows = definition.module, definition.each()
+        module, rows = definition.module, definition.split_rows()
         if all(each.role == Role.CLASS for each in rows):
-            space = self._names.class_of(definition)
-            return Receiver(space, Basis.CLASS) if space else None
+            namespace = self._names.class_of(definition)
+            return Receiver(namespace, Basis.CLASS) if namespace else None
         if module.rules.overloads:
             rows = [each for each in rows if not each.is_function]
         null = keywords_of(module.language.family).null
@@ -120,8 +120,8 @@ class Receivers:
         for each in rows:
             if each.is_function or each.role in (Role.CLASS, Role.IMPORT, Role.GLOBAL):
                 return None
-            if space := self.type_at(module, each.declared):
-                found.add(Receiver(space, Basis.DECLARED))
+            if namespace := self.type_at(module, each.declared):
+                found.add(Receiver(namespace, Basis.DECLARED))
             elif len(each.value) != 1 or module.spelling(each.value.start) not in null:
                 is_inferred = all(module.spelling(n) in ("var", "auto") for n in each.declared)
                 if not is_inferred or is_reassigned or not (value := self.value(each)):
@@ -140,8 +140,8 @@ class Receivers:
         if module.spelling(tokens[-1]) == "}":  # A literal such as `Point{x: 1}`.
             brace = next((n for n in tokens if module.spelling(n) == "{"), first)
             is_literal = module.language.compiled and chain_start(module, brace - 1) == first
-            space = self.type_at(module, range(first, brace)) if is_literal else None
-            return Receiver(space, Basis.CONSTRUCTED) if space else None
+            namespace = self.type_at(module, range(first, brace)) if is_literal else None
+            return Receiver(namespace, Basis.CONSTRUCTED) if namespace else None
         if chain_start(module, tokens[-1]) != first:
             return None
         found = self._ending(module, tokens[-1])
@@ -150,19 +150,22 @@ class Receivers:
 
     def _result(self, callee: Answer) -> Receiver | None:
         if isinstance(callee, Definition) and callee.is_function:
-            rows = callee.each()
+            rows = callee.split_rows()
             if any(each.flags & (Flag.ASYNC | Flag.DECORATED) for each in rows):
                 return None
-            spaces = {self.type_at(callee.module, each.declared) for each in rows}
-            space = spaces.pop() if len(spaces) == 1 else None
-            return Receiver(space, Basis.DECLARED) if space else None
+            namespaces = {self.type_at(callee.module, each.declared) for each in rows}
+            namespace = namespaces.pop() if len(namespaces) == 1 else None
+            return Receiver(namespace, Basis.DECLARED) if namespace else None
         if not (made := self.of(callee)) or made.basis != Basis.CLASS:
             return None
         # Such a class may make an object of any other.
-        is_factory = isinstance(made.space, ClassSpace) and any(
-            isinstance(each, ClassSpace) and "__new__" in each.own for each in made.space.lineage()
+        is_factory = isinstance(made.namespace, ClassNamespace) and any(
+            isinstance(each, ClassNamespace) and "__new__" in each.own_names
+            for each in made.namespace.lineage()
         )
-        is_factory |= is_found(made.space.member("__get__"))  # A descriptor stands for its value.
+        is_factory |= is_found(
+            made.namespace.member("__get__")
+        )  # A descriptor stands for its value.
         return None if is_factory else made._replace(basis=Basis.CONSTRUCTED)
 
     def type_at(self, module: Module, tokens: range) -> Namespace | None:
@@ -189,15 +192,15 @@ class Receivers:
             return None
         if module.stream.kind.item(last) == Kind.STRING:
             scope = module.stream.scope.item(last)
-            found = self.of(self._names.bare(module, scope, spelling(last).strip("\"'")))
+            found = self.of(self._names.lookup_bare(module, scope, spelling(last).strip("\"'")))
         elif spelling(last - 1) in _TAGS and module.rules.macros:
             # A tag is not hidden by a variable of its name, as in `struct job *job`.
-            found = self.of(self._names.answer(module, last))
+            found = self.of(self._names.lookup(module, last))
             found = (
                 found
                 if found and found.basis == Basis.CLASS
-                else self.of(self._names.bare(module, 0, spelling(last)))
+                else self.of(self._names.lookup_bare(module, 0, spelling(last)))
             )
         else:
             found = self._ending(module, last) if module.is_word(last) else None
-        return found.space if found and found.basis in (Basis.CLASS, Basis.SELF) else None
+        return found.namespace if found and found.basis in (Basis.CLASS, Basis.SELF) else None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from codenat.semantics.answers import Answer, Basis, Receiver
-from codenat.semantics.classes import ClassSpace
+from codenat.semantics.class_namespaces import ClassNamespace
 from codenat.semantics.modules import Definition
 from codenat.syntax.stream import Role
 from codenat.syntax.tables import Flag
@@ -54,11 +54,11 @@ def _signature(function: Definition, is_unbound: bool) -> Signature:
     return Signature(function, found)
 
 
-def _constructors(space: ClassSpace) -> list[Definition]:
-    for each in space.lineage():
-        if not isinstance(each, ClassSpace) or "__new__" in each.own:
+def _constructors(namespace: ClassNamespace) -> list[Definition]:
+    for each in namespace.lineage():
+        if not isinstance(each, ClassNamespace) or "__new__" in each.own_names:
             break
-        rows = [row for definition in each.own.values() for row in definition.each()]
+        rows = [row for definition in each.own_names.values() for row in definition.split_rows()]
         if found := [row for row in rows if row.flags & Flag.CONSTRUCTOR]:
             return found
         # A decorator or a base may make a constructor from the fields.
@@ -76,10 +76,10 @@ def signature_of(
     The number of arguments, if it is given, chooses among overloads.
     """
     if value and value.basis == Basis.CLASS:
-        rows = _constructors(value.space) if isinstance(value.space, ClassSpace) else []
+        rows = _constructors(value.namespace) if isinstance(value.namespace, ClassNamespace) else []
         is_unbound = False
     elif isinstance(callee, Definition):
-        rows, rules = callee.each(), callee.module.rules
+        rows, rules = callee.split_rows(), callee.module.rules
         if rules.overloads or rules.folded:
             rows = [each for each in rows if each.is_function]
         is_member = callee.module.is_class(callee.scope) or callee.flags & Flag.UNBOUND

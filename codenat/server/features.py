@@ -12,7 +12,7 @@ from pygls.uris import to_fs_path
 from codenat import __version__
 from codenat.completion.code import Mark, mark_of
 from codenat.completion.completer import Completer
-from codenat.fixes.files import allow
+from codenat.fixes.allow_list import allow
 from codenat.server.background import BackgroundWorker
 from codenat.server.diagnostics import Diagnostics
 from codenat.server.documents import Documents

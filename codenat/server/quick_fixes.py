@@ -5,8 +5,9 @@ from functools import lru_cache
 
 from lsprotocol import types
 
-from codenat.fixes.following import Follower
-from codenat.fixes.silencing import allowable, ignoring
+from codenat.fixes.allow_list import name_to_allow
+from codenat.fixes.ignore_comments import ignore_edit
+from codenat.fixes.working_files import LineTracker
 from codenat.server.documents import OpenDocument
 from codenat.server.positions import Positions
 from codenat.server.tracking import TrackedFinding
@@ -18,7 +19,7 @@ QUICK_FIX = types.CodeActionKind.QuickFix
 ALLOW, EDIT = "codenat.allow", "codenat.edit"
 
 # An editor asks again whenever the cursor moves, and each answer parses the file several times.
-_ignoring = lru_cache(16)(ignoring)
+_ignoring = lru_cache(16)(ignore_edit)
 
 
 def _repair(at: TrackedFinding, draft: Draft, text: str) -> list[TextEdit]:
@@ -27,7 +28,7 @@ def _repair(at: TrackedFinding, draft: Draft, text: str) -> list[TextEdit]:
     if finding.suggestion is not None and len(finding.edits) == 1:
         edits = [TextEdit(at.start, at.end, finding.edits[0].text)]
     else:
-        follower = Follower(at.judged, documents.Document(draft.content))
+        follower = LineTracker(at.judged, documents.Document(draft.content))
         followed = list(filter(None, map(follower.edit, finding.edits)))
         edits = [TextEdit(draft.outward(a), draft.outward(b), new) for a, b, new in followed]
     return [
@@ -76,7 +77,9 @@ def quick_fixes(
     line = draft.text.count("\n", 0, draft.inward(at.start)) + 1
     if (comment := _ignoring(document.path, text, line, finding.kind)) and comment.text:
         yield editing(f"Ignore this `{finding.kind}` finding with a comment", [comment])
-    if (name := allowable(finding)) and document.uri.startswith("file:"):  # Or it has no project.
+    if (name := name_to_allow(finding)) and document.uri.startswith(
+        "file:"
+    ):  # Or it has no project.
         title = f"Allow `{name}` in this project"
         command = types.Command(title, command=ALLOW, arguments=[document.uri, name])
         yield types.CodeAction(title, QUICK_FIX, [diagnostic], command=command)

@@ -13,7 +13,7 @@ from codenat.detect.rules import Violation, proposals_of
 from codenat.detect.usages import starts_of
 from codenat.ngram.facts import Fact
 from codenat.semantics.answers import is_found
-from codenat.semantics.classes import ClassSpace
+from codenat.semantics.class_namespaces import ClassNamespace
 from codenat.semantics.modules import Definition
 from codenat.syntax.stream import Role, token_id
 from codenat.syntax.subwords import SUBWORD
@@ -38,7 +38,7 @@ class Rule(IntEnum):
 
 
 def _hit(
-    context: DetectorContext, row: int, space: ClassSpace, inherited: set[str], alike: list[str]
+    context: DetectorContext, row: int, space: ClassNamespace, inherited: set[str], alike: list[str]
 ) -> Violation | None:
     code, table, rules = context.code, context.code.definitions, context.model.rules
     name, protocols = code.spelling(position := int(table.token[row])), rules.protocols.split()
@@ -51,7 +51,7 @@ def _hit(
     if name in protocols or is_found(space.inherited(name)):
         return None
     wanted = {*protocols, *(each for each in alike if sum(fellows(each)) >= 2)}
-    names = (each for each in (*inherited, *wanted) if rules.key(each) not in space.own)
+    names = (each for each in (*inherited, *wanted) if rules.key(each) not in space.own_names)
     best = max(nearest(name, list(names)), key=lambda each: each.score, default=None)
     if not best or not best.is_near:
         return None
@@ -123,14 +123,14 @@ def _differ_in_a_lone_letter(name: str, other: str) -> bool:
     return len(words) == len(other_words) and list(map(len, differing)) == [2]
 
 
-def _is_looked_up(context: DetectorContext, space: ClassSpace, method: str) -> bool:
+def _is_looked_up(context: DetectorContext, space: ClassNamespace, method: str) -> bool:
     """Whether nothing names an inherited method, and its class works out the names that it calls.
 
     Such methods are a table, in which `visit_Set` is no slip for `visit_Get`.
     """
     if context.stats.count(Fact.MEMBER.of(token_id(bare(method))))[0]:
         return False
-    classes = [ancestor for ancestor in space.lineage() if isinstance(ancestor, ClassSpace)]
+    classes = [ancestor for ancestor in space.lineage() if isinstance(ancestor, ClassNamespace)]
     for module, scope in (body for ancestor in classes for body in ancestor.bodies):
         first, stop = module.stream.scopes.first[scope], module.stream.scopes.stop[scope]
         for lookup in context.code.keywords.lookups:
@@ -161,7 +161,7 @@ def _hits(context: DetectorContext) -> Iterator[Violation]:
         [code.spelling(table.token[rows[n]]) for n in derived], context.stats
     ):
         alike.setdefault(derived[index], []).append(other)
-    inherited: dict[ClassSpace, set[str]] = {}
+    inherited: dict[ClassNamespace, set[str]] = {}
     first_scopes = code.first_rows("scopes")
     for index, row in enumerate(rows.tolist()):
         document = code.document[table.token[row]]

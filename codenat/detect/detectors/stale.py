@@ -12,7 +12,7 @@ from codenat.detect.protocol import Page, Proposals
 from codenat.detect.respelling import is_captured
 from codenat.detect.results import Cause, Diagnosis
 from codenat.detect.rules import Violation, proposals_of
-from codenat.semantics.changes import StaleUse
+from codenat.semantics.changes.stale_uses import StaleUse
 from codenat.semantics.modules import Definition
 from codenat.sources.places import Place
 from codenat.syntax.stream import REFERRING, Role
@@ -46,7 +46,10 @@ def _renamed(context: DetectorContext, use: StaleUse, new: Definition, hit: Viol
 
 def _hit(context: DetectorContext, use: StaleUse, position: int) -> Violation:
     name, new = context.code.spelling(position), use.successor
-    claim, clause = f"`{name}` no longer exists", Clause(f"the change removes it from {use.was}")
+    claim, clause = (
+        f"`{name}` no longer exists",
+        Clause(f"the change removes it from {use.old_path}"),
+    )
     span = range(position, position + 1)
     hit = Violation(use.is_certain, position, span, claim, [clause], is_certain=use.is_certain)
     if use.is_call and new:
@@ -57,8 +60,8 @@ def _hit(context: DetectorContext, use: StaleUse, position: int) -> Violation:
     if new:
         return _renamed(context, use, new, hit)
     if use.is_moved:
-        cause = f"the change moves this line from {use.was}, where the name was known"
-        if use.was == use.path:
+        cause = f"the change moves this line from {use.old_path}, where the name was known"
+        if use.old_path == use.path:
             cause = "the change cuts this line off from the definition that it had"
         hit = hit._replace(claim=f"`{name}` is not defined here", evidence=[Clause(cause)])
     is_bare = use.is_certain and context.code.role[position] in REFERRING

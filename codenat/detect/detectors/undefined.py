@@ -21,10 +21,10 @@ from codenat.detect.results import Cause, Diagnosis
 from codenat.detect.rules import Violation, on_line, proposals_of
 from codenat.ngram.facts import Fact
 from codenat.semantics.answers import Absent, Basis, is_found
-from codenat.semantics.classes import ClassSpace
-from codenat.semantics.index import Key
+from codenat.semantics.class_namespaces import ClassNamespace
 from codenat.semantics.modules import Module
-from codenat.semantics.standard import StandardSpace, standard
+from codenat.semantics.name_index import Mention
+from codenat.semantics.standard_library import StandardNamespace, standard_namespace
 from codenat.sources.languages import is_notebook
 from codenat.syntax.stream import Kind, Role, token_id
 from codenat.syntax.tables import Flag, ScopeKind
@@ -180,10 +180,10 @@ def _as_global(context: DetectorContext, module: Module, hit: Violation) -> dict
 def _visible(context: DetectorContext, module: Module, token: int) -> set[str]:
     """Return the bare names in sight, and those near misses that other files bring into it."""
     model, scope = context.model, module.stream.scope.item(token)
-    names = model.visible(module, token)
+    names = model.visible_names(module, token)
     if model.rules.imports in ("folder", "package", "global"):
         alike = (word for _, word in spelled_alike([module.spelling(token)], context.stats))
-        names.update(word for word in alike if is_found(model.bare(module, scope, word)))
+        names.update(word for word in alike if is_found(model.lookup_bare(module, scope, word)))
     return names
 
 
@@ -192,7 +192,7 @@ def _bare(context: DetectorContext, position: int) -> Violation:
     module, token = context.names.locate(position)
     space, receivers = model.class_around(module, token), code.semantics.receivers
     is_member = bool(space and receivers and name in space.names())
-    is_module = standard(module.language.family, name) is not None
+    is_module = standard_namespace(module.language.family, name) is not None
     names = [] if is_module or is_member else _visible(context, module, token)
     measures = {"own_member": float(is_member), "is_module_name": float(is_module)}
     hit = _hit(context, Basis.SCOPE, position, names, f"`{name}` is not defined here", [], measures)
@@ -248,22 +248,22 @@ def _absent_names(context: DetectorContext) -> Iterator[Violation]:
     for position in found[highest(uses, -found, _MOST_USES)].tolist():
         if not isinstance(absent := context.names.answer(position), Absent):
             continue
-        if not (space := absent.space):
+        if not (space := absent.namespace):
             yield _bare(context, position)
             continue
         name, rules = code.spelling(position), context.model.rules
         names = [each for each in space.names() if each[:1] == "@" or name[:1] != "@"]
         names = [bare(each) if rules.folded and name[0] != "$" else each for each in names]
-        is_class = isinstance(space, ClassSpace)
+        is_class = isinstance(space, ClassNamespace)
         own = (
-            [n for each in space.own.values() for n in each.each()]
-            if isinstance(space, ClassSpace)
+            [n for each in space.own_names.values() for n in each.split_rows()]
+            if isinstance(space, ClassNamespace)
             else []
         )
         measures = {
-            "standard_space": float(isinstance(space, StandardSpace)),
+            "standard_space": float(isinstance(space, StandardNamespace)),
             "constructor": float(any(each.flags & Flag.CONSTRUCTOR for each in own)),
-            "derived": float(isinstance(space, ClassSpace) and bool(space.bases)),
+            "derived": float(isinstance(space, ClassNamespace) and bool(space.bases)),
         }
         rule = Rule.IMPORT if code.role[position] == Role.IMPORT else absent.basis
         title = f"`{space.title}`" if space.title else "this class" if is_class else "that module"
@@ -307,7 +307,7 @@ def _keywords(context: DetectorContext) -> Iterator[Violation]:
                 context, Rule.KEYWORD, position, names, claim, [clause], {"derived": is_virtual}
             )
             overridden = (
-                is_virtual and len(context.model.files.paths(Key.DEFINES, function.name)) > 1
+                is_virtual and len(context.model.files.paths(Mention.DEFINES, function.name)) > 1
             )
             is_taken = context.stats.count(
                 Fact.ACCEPTS.of(token_id(function.name), token_id(name))

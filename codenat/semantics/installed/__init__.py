@@ -4,6 +4,6 @@ A finder answers only if it is sure. A copy that a manifest, a lock file or the 
 sources contradict is as good as not installed, so its names are unknown.
 """
 
-from codenat.semantics.installed.project import Checkout, Finder, Installed, project_of
+from codenat.semantics.installed.checkout import Checkout, Finder, InstalledCopy, checkout_of
 
-__all__ = ["Checkout", "Finder", "Installed", "project_of"]
+__all__ = ["Checkout", "Finder", "InstalledCopy", "checkout_of"]

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from codenat.semantics.installed.checkout import Checkout, InstalledCopy
 from codenat.semantics.installed.manifests import Manifests, Table, as_list, listed, table_at
-from codenat.semantics.installed.project import Checkout, Installed
 from codenat.semantics.installed.semver import fits
 from codenat.semantics.paths import ancestors, joined
 
@@ -58,7 +58,7 @@ class CargoFinder:
             for package in packages
         ]
 
-    def __call__(self, folder: str, name: str) -> Installed | None:
+    def __call__(self, folder: str, name: str) -> InstalledCopy | None:
         home = self._manifests.nearest(folder, "Cargo.toml") or ""
         if (workspace := self._workspace(folder, home)) is None:
             return None
@@ -87,7 +87,7 @@ class CargoFinder:
         path = joined(place, str(library.get("path", "src/lib.rs")))
         if not (path.endswith("/lib.rs") and os.path.isfile(path)):
             return None
-        return Installed(path, f"{place}/", (f"{crate} {locked[0].version}",))
+        return InstalledCopy(path, f"{place}/", (f"{crate} {locked[0].version}",))
 
     def _workspace(self, importer: str, home: str) -> str | None:
         """Return the folder of the lock file in force. A dependency's own has no say."""

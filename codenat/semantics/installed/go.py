@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
+from codenat.semantics.installed.checkout import Checkout, InstalledCopy
 from codenat.semantics.installed.manifests import Manifests
-from codenat.semantics.installed.project import Checkout, Installed
 from codenat.semantics.paths import ancestors, joined
 
 _WORD = re.compile(r'//.*|"([^"]*)"|`([^`]*)`|(=>|[()]|(?:(?!//|=>)[^\s()])+)')
@@ -58,7 +58,7 @@ class GoFinder:
     def _read(self, path: str) -> GoFile:
         return GoFile(posixpath.dirname(path), self._manifests.text(path))
 
-    def __call__(self, folder: str, name: str) -> Installed | None:
+    def __call__(self, folder: str, name: str) -> InstalledCopy | None:
         if re.search(r"-(?:modfile|overlay)\b", self._project.variables["GOFLAGS"]):
             return None
         if os.path.isabs(folder):  # The main module decides for its dependencies too.
@@ -115,7 +115,7 @@ class GoFinder:
         first, *_ = *self._project.search_path("GOPATH"), Path(self._project.home, "go")
         return self._project.root / (self._project.variables["GOMODCACHE"] or first / "pkg/mod")
 
-    def _in_same_module(self, folder: str, name: str) -> Installed | None:
+    def _in_same_module(self, folder: str, name: str) -> InstalledCopy | None:
         """Find a package that another one of the same module in the cache imports."""
         if not (os.path.isabs(folder) and (home := _IN_CACHE.match(folder))):
             return None
@@ -129,7 +129,7 @@ def _escaped(text: str) -> str:
     return re.sub("[A-Z]", lambda match: f"!{match[0].lower()}", text)
 
 
-def _package(module: Path, folder: str, title: str) -> Installed | None:
+def _package(module: Path, folder: str, title: str) -> InstalledCopy | None:
     inside = f"{joined(module.as_posix())}/"
     path = joined(inside, folder)
-    return Installed(path, inside, (title,)) if os.path.isdir(path) else None
+    return InstalledCopy(path, inside, (title,)) if os.path.isdir(path) else None

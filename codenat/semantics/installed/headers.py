@@ -5,8 +5,8 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
+from codenat.semantics.installed.checkout import Checkout, InstalledCopy
 from codenat.semantics.installed.manifests import Manifests, read_bytes
-from codenat.semantics.installed.project import Checkout, Installed
 from codenat.semantics.paths import ancestors, joined
 
 _VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
@@ -35,7 +35,7 @@ class HeaderFinder:
         self._project, self._manifests = project, Manifests(project)
         self._build_folders = lru_cache(None)(self._read_build_folders)
 
-    def __call__(self, folder: str, name: str) -> Installed | None:
+    def __call__(self, folder: str, name: str) -> InstalledCopy | None:
         project, is_installed = self._project, os.path.isabs(folder)
         folders = [Path(folder)] if is_installed else []
         folders += project.named_folders()
@@ -52,7 +52,7 @@ class HeaderFinder:
         if copies[1:] and len(set(map(read_bytes, copies))) > 1:
             return None
         path = joined(copies[0].as_posix())
-        return Installed(path, path, (name,))
+        return InstalledCopy(path, path, (name,))
 
     def _read_build_folders(self, folder: str) -> set[str]:
         """Return where else a build may look: beside a file, in submodules, and where it says."""

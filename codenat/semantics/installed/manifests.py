@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from codenat.semantics.installed.project import Checkout
+from codenat.semantics.installed.checkout import Checkout
 from codenat.semantics.paths import ancestors, joined
 from codenat.sources.text import decode
 

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from codenat.semantics.installed.checkout import Checkout, InstalledCopy
 from codenat.semantics.installed.manifests import (
     Manifests,
     Table,
@@ -21,7 +22,6 @@ from codenat.semantics.installed.manifests import (
     table_at,
 )
 from codenat.semantics.installed.node_locks import locked_versions
-from codenat.semantics.installed.project import Checkout, Installed
 from codenat.semantics.installed.semver import fits
 from codenat.semantics.paths import DECLARATIONS, ancestors, is_declarations, joined
 
@@ -56,7 +56,7 @@ class NodeFinder:
     def _manifest(self, folder: str) -> Table:
         return self._manifests.table(joined(folder, "package.json"), json.loads)
 
-    def __call__(self, folder: str, name: str) -> Installed | None:
+    def __call__(self, folder: str, name: str) -> InstalledCopy | None:
         if not _PACKAGE.fullmatch(name) or not (package := self._copy(folder, name)):
             return None
         version = str(self._manifest(package).get("version"))
@@ -66,7 +66,7 @@ class NodeFinder:
             described = str(self._manifest(package).get("version")) if package else ""
             is_matched = described.split(".")[:2] == version.split(".")[:2]
             entry = self._entry(package) if package and is_matched else None
-        return Installed(entry, f"{package}/", (f"{name} {version}",)) if entry else None
+        return InstalledCopy(entry, f"{package}/", (f"{name} {version}",)) if entry else None
 
     def _nearest(self, folder: str, name: str) -> str | None:
         """Return the real folder of the package that Node.js would load."""

@@ -13,8 +13,8 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from codenat.semantics.installed.checkout import Checkout, InstalledCopy
 from codenat.semantics.installed.manifests import Manifests, listed, table_at
-from codenat.semantics.installed.project import Checkout, Installed
 from codenat.semantics.installed.python_pins import (
     MANIFEST,
     Pin,
@@ -87,7 +87,7 @@ class PythonFinder:
         self._is_own = lru_cache(None)(self._check_own)
         self._is_wanted = lru_cache(None)(self._check_wanted)
 
-    def __call__(self, folder: str, name: str) -> Installed | None:
+    def __call__(self, folder: str, name: str) -> InstalledCopy | None:
         is_installed = os.path.isabs(folder)
         sites, homes = self._surroundings(folder)
         holders = [site for site in sites if site.owners(name)]
@@ -103,7 +103,7 @@ class PythonFinder:
         is_checked = f"{folder}/".startswith(inside)  # A package imports itself.
         if not (is_checked or all(self._is_wanted(site, owner, homes) for owner in owners)):
             return None
-        return Installed(site.path, inside, releases.pop())
+        return InstalledCopy(site.path, inside, releases.pop())
 
     def has_release(self, folder: str, name: str) -> bool:
         """Whether a folder's manifests ask an index for a package, and it is installed.

@@ -1,14 +1,71 @@
-"""The ways in which a name still works after a change has removed its definition."""
+"""Recognise a renamed definition: the same code in the same place, under a new name."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
+from itertools import zip_longest
 
 import numpy as np
 
-from codenat.semantics.classes import Body, ClassSpace
+from codenat.semantics.class_namespaces import ClassBody, ClassNamespace
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Definition, Module
-from codenat.semantics.runtime import as_strings, is_piece_of
+from codenat.semantics.runtime_names import as_strings, is_piece_of
 from codenat.syntax.stream import Kind, Role
+from codenat.syntax.tables import ScopeKind
+
+_COMPARED = 20  # Tokens of two definitions, to tell a rename from a replacement.
+
+
+def _following(definition: Definition) -> list[str]:
+    module = definition.module
+    tokens = range(definition.token, len(module.stream))[:_COMPARED]
+    return [module.spelling(token).lstrip("$") for token in tokens]
+
+
+def _in_sight(module: Module, token: int) -> Iterator[Definition]:
+    """Yield the local definitions of the scopes around a token."""
+    for scope in module.outwards(module.stream.scope.item(token)):
+        if module.stream.scopes.kind.item(scope) >= ScopeKind.FUNCTION:
+            yield from (Definition(module, rows) for rows in module.names_in(scope).values())
+
+
+def changed_locals(
+    old: Module, old_token: int, new: Module, token: int
+) -> tuple[list[Definition], list[Definition]]:
+    """Return the local definitions that a use has lost sight of, and those that are new to it."""
+    before, after = list(_in_sight(old, old_token)), list(_in_sight(new, token))
+    kept = {definition.name for definition in before} & {definition.name for definition in after}
+    lost, gained = ([n for n in side if n.name not in kept] for side in (before, after))
+    return lost, gained
+
+
+class Renames:
+    """Knows every name that a change takes away or brings, in any file."""
+
+    def __init__(self, lost: Collection[str], gained: Collection[str]) -> None:
+        self._lost, self._gained = (
+            {name.lstrip("$") for name in names} for names in (lost, gained)
+        )
+
+    def of(
+        self, old: Definition, lost: Collection[Definition], gained: Collection[Definition]
+    ) -> Definition | None:
+        """Return what a definition was renamed to, given what its place has lost and gained.
+
+        Other names in its code may have been renamed with it, but not its siblings: with those,
+        a new order could not be told from new names.
+        """
+        others = self._lost - {n.name.lstrip("$") for n in lost if n.role == old.role}
+        before = _following(old)
+
+        def is_same_code(new: Definition) -> bool:
+            renamed = old.name.lstrip("$"), new.name.lstrip("$")
+            return all(
+                was == now or (was, now) == renamed or (was in others and now in self._gained)
+                for was, now in zip_longest(before, _following(new))
+            )
+
+        twins = [new for new in gained if new.role == old.role and is_same_code(new)]
+        return twins[0] if len(twins) == 1 else None
 
 
 def may_survive(
@@ -68,14 +125,14 @@ def _file_may_serve(old: Module, home: Module) -> bool:
     )
 
 
-def _class_may_serve(before: ClassSpace, now: SemanticModel) -> bool:
+def _class_may_serve(before: ClassNamespace, now: SemanticModel) -> bool:
     """Whether a class answers to any name, or has gained a base or a source of members."""
     if not (home := now.files.module(before.module.path)):
         return False
     for scope in filter(home.is_class, range(len(home.stream.scopes.kind))):
         is_namesake = (opener := home.opener(scope)) and opener.name == before.title
         if is_namesake and (after := now.hierarchy.class_at(home, scope)):
-            classes = (each for each in after.lineage() if isinstance(each, ClassSpace))
+            classes = (each for each in after.lineage() if isinstance(each, ClassNamespace))
             return (
                 any(_has_fallback(body) for each in classes for body in each.bodies)
                 or (after.is_dynamic and not before.is_dynamic)
@@ -84,14 +141,14 @@ def _class_may_serve(before: ClassSpace, now: SemanticModel) -> bool:
     return False
 
 
-def _has_fallback(body: Body) -> bool:
+def _has_fallback(body: ClassBody) -> bool:
     stream = body.module.stream
     tokens = slice(stream.scopes.first.item(body.scope), stream.scopes.stop.item(body.scope))
     return bool(stream.among(body.module.rules.fallbacks)[tokens].any())
 
 
-def _base_words(space: ClassSpace) -> set[str]:
+def _base_words(namespace: ClassNamespace) -> set[str]:
     spans = (
-        (module, span) for module, scope in space.bodies for span in module.bases.get(scope, ())
+        (module, span) for module, scope in namespace.bodies for span in module.bases.get(scope, ())
     )
     return {module.spelling(token) for module, span in spans for token in range(*span)}

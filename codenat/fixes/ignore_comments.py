@@ -4,29 +4,23 @@ Both try the places where such text may go, the most usual first, and take the f
 the file reads as it should. So neither knows much of any language.
 """
 
-import json
 import re
-import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, cached_property
-from typing import Any
 
 from codenat.arrays import Ints
-from codenat.detect.results import Finding
 from codenat.errors import Error
-from codenat.sources.documents import BYTE_ORDER_MARK, Document, line_ending
+from codenat.sources.documents import Document, line_ending
 from codenat.sources.drafts import Draft
 from codenat.sources.edits import NO_EDIT, TextEdit
 from codenat.sources.embedded import as_written, notebook_code
-from codenat.sources.languages import Language, language_of
-from codenat.sources.settings import OWN_FILE, SHARED_FILE, parse_settings
+from codenat.sources.languages import Language
 from codenat.syntax.embedding import lex_file
 from codenat.syntax.grammar import grammar, parse
 from codenat.syntax.lexer import lex
 from codenat.syntax.spans import NO_SPANS, Offsets
 from codenat.syntax.stream import Kind
-from codenat.syntax.words import bare
 
 _MARK = "codenat: ignore"
 _LISTED_KINDS = re.compile(r"codenat\s*:\s*ignore\[([\w\s,-]*?)[\s,]*\]", re.IGNORECASE)
@@ -34,7 +28,7 @@ _LINE_COMMENTS, _BLOCK_COMMENTS = ("// {}", "# {}", "-- {}"), ("/* {} */",)
 _MOST_GAPS, _MOST_LINES_BACK = 6, 40  # Each place that is tried costs a parse of the file.
 
 
-def ignoring(path: str, text: str, line: int, kind: str) -> TextEdit | None:
+def ignore_edit(path: str, text: str, line: int, kind: str) -> TextEdit | None:
     """Add a comment that silences one kind of finding on a line, if there is a safe place.
 
     Lines count from 1. The edit is empty if the line's comment names the kind already.
@@ -57,12 +51,12 @@ def ignoring(path: str, text: str, line: int, kind: str) -> TextEdit | None:
     return None
 
 
-def ignoring_in_cell(path: str, text: str, cell: int, line: int, kind: str) -> TextEdit | None:
+def ignore_edit_in_cell(path: str, text: str, cell: int, line: int, kind: str) -> TextEdit | None:
     """Like `ignoring`, for a line of a notebook's cell. The edit is one of the notebook's JSON."""
     if not (code := notebook_code(text)) or not code.cells:
         return None
     script = f"{path}{code.language.suffixes[0]}"
-    edit = ignoring(script, code.text, code.cells.line_of(cell, line), kind)
+    edit = ignore_edit(script, code.text, code.cells.line_of(cell, line), kind)
     if not edit or edit == NO_EDIT:
         return edit
     offset = Document(text.encode()).offset(*code.cells.position(edit.start, is_end=True))
@@ -86,7 +80,7 @@ def _is_inside(spans: Ints, offset: int) -> bool:
     return bool(((spans[:, 0] < offset) & (offset < spans[:, 1])).any())
 
 
-def _margin(line: str) -> str:
+def margin_of(line: str) -> str:
     return line.removesuffix(line.lstrip(" \t"))
 
 
@@ -154,7 +148,7 @@ class _Source:
     def _above(self, line: int) -> Iterator[tuple[int, str]]:
         if not self._is_continued(line - 1):
             start, end = self._span(line)
-            margin = _margin(self._code[start:end])
+            margin = margin_of(self._code[start:end])
             for form in _comment_forms(self._language)[0]:
                 yield start, f"{margin}{form}\n"
 
@@ -189,86 +183,3 @@ class _Source:
         source = f"{self._code}\n".encode()
         captures = grammar(self._language).read(parse(self._language, source)).captures
         return Offsets(source).characters(captures.get("string", NO_SPANS))
-
-
-def allowable(finding: Finding) -> str | None:
-    """Return the name that `allow` would need, if the finding is about one."""
-    name, language = bare(finding.found), language_of(finding.path)
-    is_keyword = language is not None and finding.found in grammar(language).literals
-    return name if name.isidentifier() and not is_keyword else None
-
-
-_STRING = r"""(?:"{3}(?s:\\.|[^\\])*?"{3,5}|'{3}(?s:.)*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*')"""
-_SPACE = r"(?:[\s,]|#.*)*+"
-_ALLOW_LIST = re.compile(rf"""allow["']?\s*=\s*\[(?:{_SPACE}({_STRING}))*+({_SPACE})\]""")
-_SECTION = r"""^\ufeff?[ \t]*\[+[ \t]*["']?tool["']?[ \t]*\.[ \t]*["']?codenat["']?[ \t]*"""
-
-
-def allowing(texts: Mapping[str, str], name: str) -> tuple[str, TextEdit]:
-    """Add a name to `allow`, given the texts of those `SETTINGS_FILES` that exist.
-
-    Return the file to change, which may be a new `codenat.toml`, and the edit to its text.
-    The edit is empty if the name is allowed already.
-    """
-    plain = {file: text.removeprefix(BYTE_ORDER_MARK) for file, text in texts.items()}
-    allowed, shared = parse_settings(plain).allow, plain.get(SHARED_FILE, "")
-    is_shared = OWN_FILE not in texts and "codenat" in shared and _has_section(_toml(shared))
-    text = texts.get(file := SHARED_FILE if is_shared else OWN_FILE, "")
-    if name in allowed:
-        return file, NO_EDIT
-    wanted = table = _toml(text)
-    if is_nested := _has_section(wanted):
-        table = wanted["tool"]["codenat"]
-    table["allow"] = [*allowed, name]
-    quoted = json.dumps(name, ensure_ascii=False).replace("\x7f", r"\u007f")
-    for edit in (*_new_items(text, quoted), *_new_keys(text, f"allow = [{quoted}]", is_nested)):
-        with suppress(tomllib.TOMLDecodeError, Error):
-            new = edit.applied(text).removeprefix(BYTE_ORDER_MARK)
-            if _toml(new) == wanted and name in parse_settings({file: new}).allow:
-                return file, edit
-    raise Error(f"found no place for {quoted} in {file}: add it to `allow` there yourself")
-
-
-def _toml(text: str) -> dict[str, Any]:
-    """Floats stay text, since `nan` would not equal itself."""
-    return tomllib.loads(text.removeprefix(BYTE_ORDER_MARK), parse_float=str)
-
-
-def _has_section(table: dict[str, Any]) -> bool:
-    return isinstance(table.get("tool"), dict) and "codenat" in table["tool"]
-
-
-def _new_items(text: str, quoted: str) -> Iterator[TextEdit]:
-    """Extend each list that might be `allow`. One that is wrapped gains a line."""
-    for match in _ALLOW_LIST.finditer(text):
-        (start, end), has_items = match.span(2), bool(match[1])
-        if (last_break := text.rfind("\n", start, end)) < 0:
-            yield TextEdit(start, start, f", {quoted}" if has_items else quoted)
-            continue
-        margin = _margin(text[text.rfind("\n", 0, start) + 1 : start]) or "    "
-        has_comma = "," in re.sub("#.*", "", match[2]) or not has_items
-        item = f"{margin}{quoted}{',' * has_comma}{line_ending(text, start)}"
-        kept = text[start : last_break + 1]
-        yield TextEdit(start, last_break + 1, f"{',' * (not has_comma)}{kept}{item}")
-
-
-def _new_keys(text: str, entry: str, is_nested: bool) -> Iterator[TextEdit]:
-    """Add an entry to each table that might be codenat's, however that is written."""
-    ending = line_ending(text)
-
-    def lines_at(at: int, lines: str) -> TextEdit:
-        opening = ending * (text[:at][-1:] not in ("", "\n", BYTE_ORDER_MARK))
-        return TextEdit(at, at, opening + lines.replace("\n", ending))
-
-    # A comment at the top stays there, unless it belongs to what follows it.
-    opening = rf"(?m){_SECTION}\].*\n?" if is_nested else r"\A\ufeff?(?:(?:#.*\n?)++(?:\r?\n|\Z))?"
-    for match in re.finditer(opening, text):
-        entries = re.compile(r"(?:(?:[ \t\r]*(?:#.*)?\n)*+[ \t]*[^\s#\[].*\n?)*")
-        last = entries.match(text, match.end()) or match
-        yield from (lines_at(at, f"{entry}\n") for at in (last.end(), match.end()))
-    for match in re.finditer(r"(?m)^[ \t]*(?:tool\.)?codenat\.", text):
-        yield lines_at(match.start(), f"{match[0]}{entry}\n")
-    for match in re.finditer(r"codenat\s*=\s*\{ *(\}?)", text):
-        yield TextEdit(match.start(1), match.start(1), entry if match[1] else f"{entry}, ")
-    for match in re.finditer(rf"(?m)(?:^#.*\n)*{_SECTION}\.", text):
-        yield lines_at(match.start(), f"[tool.codenat]\n{entry}\n\n")

@@ -4,15 +4,15 @@ from collections.abc import Collection
 from functools import cached_property
 
 from codenat.semantics.answers import Absent, Basis, Namespace, Receiver
-from codenat.semantics.classes import ClassSpace, SuperSpace
+from codenat.semantics.class_namespaces import ClassNamespace, SuperNamespace
 from codenat.semantics.model import SemanticModel
+from codenat.semantics.module_namespaces import ModuleNamespace
 from codenat.semantics.modules import Module
 from codenat.semantics.signatures import Signature
-from codenat.semantics.spaces import ModuleSpace
 from codenat.syntax.stream import Role
 
 
-class Offer:
+class NamesAtCursor:
     """Any name that the file does not spell elsewhere stands in at the token."""
 
     def __init__(self, model: SemanticModel, module: Module, token: int) -> None:
@@ -39,29 +39,35 @@ class Offer:
         return bool(named and self._token != named.member_token)
 
     @cached_property
-    def space(self) -> Namespace | None:
+    def namespace(self) -> Namespace | None:
         """The receiver's or, where a method is being named, that of the methods to override."""
         if self.receiver:
-            return self.receiver.space
+            return self.receiver.namespace
         if self._role not in (Role.FUNCTION, Role.METHOD):
             return None
         around = self._model.class_around(self._module, self._token)
-        return SuperSpace(around) if around and around.bases else None
+        return SuperNamespace(around) if around and around.bases else None
 
     @cached_property
     def members(self) -> Collection[str]:
         if self._is_submodule:
-            return self.space.submodules() if isinstance(self.space, ModuleSpace) else ()
-        return self.space.names() if self.space else ()
+            return (
+                self.namespace.submodules() if isinstance(self.namespace, ModuleNamespace) else ()
+            )
+        return self.namespace.names() if self.namespace else ()
 
     @cached_property
     def own_members(self) -> Collection[str]:
         """Those that are neither inherited nor imported."""
-        if isinstance(space := self.space, SuperSpace):
-            space = next(iter(space.of.bases), None)
-        if isinstance(space, ModuleSpace) and space.module:
-            return {name for name, rows in space.own.items() if rows[0] not in space.module.imports}
-        return space.own if isinstance(space, ClassSpace) else ()
+        if isinstance(namespace := self.namespace, SuperNamespace):
+            namespace = next(iter(namespace.subclass.bases), None)
+        if isinstance(namespace, ModuleNamespace) and namespace.module:
+            return {
+                name
+                for name, rows in namespace.own_names.items()
+                if rows[0] not in namespace.module.imports
+            }
+        return namespace.own_names if isinstance(namespace, ClassNamespace) else ()
 
     @cached_property
     def signature(self) -> Signature | None:

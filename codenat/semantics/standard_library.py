@@ -6,7 +6,7 @@ from collections.abc import Collection
 from functools import cache, cached_property
 
 from codenat.semantics.answers import UNKNOWN, Absent, Answer, Namespace, Standard
-from codenat.semantics.rules import rules_of
+from codenat.semantics.language_rules import rules_of
 from codenat.sources.languages import FOLDER
 
 GLOBALS = "."
@@ -20,7 +20,7 @@ def _lines(family: str) -> dict[str, str]:
     return {GLOBALS: _OPEN} | {key: items for key, _, items in (n.partition(" ") for n in lines)}
 
 
-class StandardSpace(Namespace):
+class StandardNamespace(Namespace):
     def __init__(self, family: str, key: str) -> None:
         self._family, self._key = family, key
         self._items = _lines(family)[key].split()
@@ -29,7 +29,9 @@ class StandardSpace(Namespace):
 
     @cached_property
     def _names(self) -> frozenset[str]:
-        included = (standard(self._family, each[1:]) for each in self._items if each[0] == "+")
+        included = (
+            standard_namespace(self._family, each[1:]) for each in self._items if each[0] == "+"
+        )
         own = (each for each in self._items if each[0] != "+" and each != _CLASS)
         return frozenset(own).union(*(each._names for each in included if each))
 
@@ -43,7 +45,7 @@ class StandardSpace(Namespace):
         return _OPEN in self._names
 
     def member(self, name: str) -> Answer:
-        if inner := standard(self._family, f"{self._key.rstrip('.')}.{name}"):
+        if inner := standard_namespace(self._family, f"{self._key.rstrip('.')}.{name}"):
             return inner
         is_exact = self._key == GLOBALS and name.startswith("$")
         if name in self._names if is_exact else rules_of(self._family).key(name) in self._keys:
@@ -54,12 +56,12 @@ class StandardSpace(Namespace):
         return self._names
 
 
-def standard(family: str, key: str) -> StandardSpace | None:
-    return _space(family, key) if key in _lines(family) else None
+def standard_namespace(family: str, key: str) -> StandardNamespace | None:
+    return _namespace(family, key) if key in _lines(family) else None
 
 
-def standard_globals(family: str) -> StandardSpace:
-    return _space(family, GLOBALS)
+def standard_globals(family: str) -> StandardNamespace:
+    return _namespace(family, GLOBALS)
 
 
 @cache
@@ -94,4 +96,4 @@ def standard_words(family: str) -> frozenset[str]:
     return frozenset(re.findall(r"[\w$]+", " ".join([*lines, *lines.values()])))
 
 
-_space = cache(StandardSpace)
+_namespace = cache(StandardNamespace)

@@ -8,33 +8,33 @@ from functools import lru_cache
 import numpy as np
 
 from codenat.semantics.answers import Absent, Basis, Namespace, is_found
-from codenat.semantics.classes import ClassSpace, SuperSpace
+from codenat.semantics.class_namespaces import ClassNamespace, SuperNamespace
 from codenat.semantics.files import MOST_FILES, Files
 from codenat.semantics.hierarchy import Hierarchy
-from codenat.semantics.index import Key
+from codenat.semantics.language_rules import rules_of
+from codenat.semantics.module_namespaces import ModuleNamespace
 from codenat.semantics.modules import Module
+from codenat.semantics.name_index import Mention
 from codenat.semantics.paths import ancestors
-from codenat.semantics.rules import rules_of
-from codenat.semantics.runtime import RuntimeNames, macro_may_define
+from codenat.semantics.runtime_names import RuntimeNames, macro_may_define
 from codenat.semantics.signatures import Signature
-from codenat.semantics.spaces import ModuleSpace
-from codenat.semantics.standard import StandardSpace, standard
+from codenat.semantics.standard_library import StandardNamespace, standard_namespace
 from codenat.syntax.stream import Role
 from codenat.syntax.tables import Flag, ScopeFlag, ScopeKind
 
 _MIXIN = re.compile("mix_?in", re.IGNORECASE)
 
 
-def _is_filled_in(space: Namespace | None) -> bool:
+def _is_filled_in(namespace: Namespace | None) -> bool:
     """Whether a class's file sets members by name, and hands the class to a call as it loads."""
-    if not (isinstance(space, ClassSpace) and space.definition):
+    if not (isinstance(namespace, ClassNamespace) and namespace.definition):
         return False
     stream, setters = (
-        space.module.stream,
-        space.module.language.semantics.dynamic.get("members", ()),
+        namespace.module.stream,
+        namespace.module.language.semantics.dynamic.get("members", ()),
     )
     first, stop = stream.arguments.first, stream.arguments.stop
-    is_passed = (stream.spelled(space.title) & (stream.scope == 0))[first] & (stop == first + 1)
+    is_passed = (stream.spelled(namespace.title) & (stream.scope == 0))[first] & (stop == first + 1)
     return bool(is_passed.any()) and not set(setters).isdisjoint(stream.words)
 
 
@@ -60,7 +60,7 @@ def _may_be_package(module: Module, token: int) -> bool:
                 row >= 0 and not reads.item(row) and module.spelling(named.last_token - 1) != "_"
                 for row, imports in paths
                 for named in imports
-                if not standard(module.language.family, named.module)
+                if not standard_namespace(module.language.family, named.module)
             )
     return True
 
@@ -79,7 +79,7 @@ def _is_closed_type(module: Module, token: int, name: str) -> bool:
     return style == "folder" or (style in ("crate", "path") and name[0].isupper())
 
 
-class Certainty:
+class AbsenceCheck:
     """Decides whether a name that was not found is certainly absent."""
 
     def __init__(
@@ -96,95 +96,106 @@ class Certainty:
         """The name need not be the one that stands at the token."""
         if module.stream.unparsed.item(token) or module.damage.doubtful.item(token):
             return False
-        if absent.space:
+        if absent.namespace:
             is_certain = self._of_member(module, token, name, absent)
         else:
             is_certain = self._of_bare(module, token, name)
         # A global, a macro, or a member that somebody sets from outside.
-        is_local = not absent.space and self._rules.imports != "path"
-        is_certain = is_certain and (is_local or not self._files.paths(Key.SETS, name))
-        return is_certain and not self._comes_at_run_time(module, token, name, absent.space)
+        is_local = not absent.namespace and self._rules.imports != "path"
+        is_certain = is_certain and (is_local or not self._files.paths(Mention.SETS, name))
+        return is_certain and not self._comes_at_run_time(module, token, name, absent.namespace)
 
     def _comes_at_run_time(
-        self, module: Module, token: int, name: str, space: Namespace | None
+        self, module: Module, token: int, name: str, namespace: Namespace | None
     ) -> bool:
-        runtime, space = self._runtime, space.of if isinstance(space, SuperSpace) else space
-        if not space and self._rules.reopened:  # A bare name is a method of the class around it.
-            space = self._hierarchy.class_around(module, token)
-        if not space:
+        runtime, namespace = (
+            self._runtime,
+            namespace.subclass if isinstance(namespace, SuperNamespace) else namespace,
+        )
+        if (
+            not namespace and self._rules.reopened
+        ):  # A bare name is a method of the class around it.
+            namespace = self._hierarchy.class_around(module, token)
+        if not namespace:
             return runtime.is_global(module, name)
         if module.is_qualified(token) and runtime.is_set_on(
             module, module.spelling(token - 2), name
         ):
             return True
-        if isinstance(space, ClassSpace):
-            classes = (each for each in space.lineage() if isinstance(each, ClassSpace))
+        if isinstance(namespace, ClassNamespace):
+            classes = (each for each in namespace.lineage() if isinstance(each, ClassNamespace))
             return any(runtime.is_member(each.title, name, is_class=True) for each in classes)
-        if isinstance(space, ModuleSpace):
+        if isinstance(namespace, ModuleNamespace):
             named = module.import_at.get(token)
             if named and token != named.member_token and runtime.is_registered(named.module):
                 return True
-            flags = space.module.stream.scopes.flags.item(0) if space.module else 0
-            has_fallback = any(fallback in space.own for fallback in self._rules.fallbacks)
+            flags = namespace.module.stream.scopes.flags.item(0) if namespace.module else 0
+            has_fallback = any(
+                fallback in namespace.own_names for fallback in self._rules.fallbacks
+            )
             if has_fallback or flags & ScopeFlag.DYNAMIC_MEMBERS:
                 return True
-        return runtime.is_member(space.title.partition(".prototype")[0], name, is_class=False)
+        return runtime.is_member(namespace.title.partition(".prototype")[0], name, is_class=False)
 
-    def _is_in_damaged_neighbour(self, space: ClassSpace, name: str) -> bool:
+    def _is_in_damaged_neighbour(self, namespace: ClassNamespace, name: str) -> bool:
         """Whether another file of a Go package may hold a method that did not parse."""
         if self._rules.imports != "folder":
             return False
-        users = self._files.paths(Key.USES, name)
-        beside = [path for path in users if posixpath.dirname(path) == space.module.folder]
+        users = self._files.paths(Mention.USES, name)
+        beside = [path for path in users if posixpath.dirname(path) == namespace.module.folder]
         return any(name in each.damage.names for each in self._files.modules(beside[:MOST_FILES]))
 
     def _of_member(self, module: Module, token: int, name: str, absent: Absent) -> bool:
         rules = self._rules
-        space = absent.space.of if isinstance(absent.space, SuperSpace) else absent.space
+        namespace = (
+            absent.namespace.subclass
+            if isinstance(absent.namespace, SuperNamespace)
+            else absent.namespace
+        )
         if name in rules.implied_members:
             return False
         if rules.open_calls and module.spelling(token + 1) in ("(", "<", "::"):
             return absent.basis == Basis.MODULE
-        if rules.macros and self._files.paths(Key.DECLARES, name):
+        if rules.macros and self._files.paths(Mention.DECLARES, name):
             return False
         # The type may have been narrowed, or be a namesake from another namespace.
         is_loose = (rules.narrowing and absent.basis == Basis.DECLARED) or rules.reopened
         is_loose |= rules.macros and module.language.folder != module.language.family
-        if is_loose and self._files.paths(Key.DEFINES, name):
+        if is_loose and self._files.paths(Mention.DEFINES, name):
             return False
-        if isinstance(space, StandardSpace):
-            return self._of_standard(space, name, absent.basis)
-        if isinstance(space, ClassSpace) and any(map(_is_filled_in, space.lineage())):
+        if isinstance(namespace, StandardNamespace):
+            return self._of_standard(namespace, name, absent.basis)
+        if isinstance(namespace, ClassNamespace) and any(map(_is_filled_in, namespace.lineage())):
             return False
-        if isinstance(space, ClassSpace) and self._is_in_damaged_neighbour(space, name):
+        if isinstance(namespace, ClassNamespace) and self._is_in_damaged_neighbour(namespace, name):
             return False
-        if isinstance(space, ClassSpace) and absent.basis in (Basis.SELF, Basis.DECLARED):
-            return self._stands_alone(space, name)
+        if isinstance(namespace, ClassNamespace) and absent.basis in (Basis.SELF, Basis.DECLARED):
+            return self._stands_alone(namespace, name)
         return True
 
     def _is_of_root(self, name: str) -> bool:
         """Whether every object has such a member."""
-        roots = (standard(self._files.family, key) for key in self._rules.roots)
+        roots = (standard_namespace(self._files.family, key) for key in self._rules.roots)
         return any(root and is_found(root.member(name)) for root in roots)
 
-    def _of_standard(self, space: StandardSpace, name: str, basis: Basis) -> bool:
+    def _of_standard(self, namespace: StandardNamespace, name: str, basis: Basis) -> bool:
         rules = self._rules
-        roots = [standard(self._files.family, key) for key in rules.roots]
-        if space in roots or self._is_of_root(name):
+        roots = [standard_namespace(self._files.family, key) for key in rules.roots]
+        if namespace in roots or self._is_of_root(name):
             return False
         if rules.reopened or rules.imports == "package":
             return False
         # Types such as `str` and `list` are seldom subclassed for more members.
-        return basis != Basis.DECLARED or (space.title.islower() and "." not in space.title)
+        return basis != Basis.DECLARED or (namespace.title.islower() and "." not in namespace.title)
 
-    def _stands_alone(self, space: ClassSpace, name: str) -> bool:
+    def _stands_alone(self, namespace: ClassNamespace, name: str) -> bool:
         """Whether the members of a class's instances are just those that it shows."""
-        if space.module.language.compiled and not self._rules.narrowing:
+        if namespace.module.language.compiled and not self._rules.narrowing:
             return True
-        flags = space.definition.flags if space.definition else Flag.NAMESPACE
-        if flags & Flag.NAMESPACE or _MIXIN.search(space.title):
+        flags = namespace.definition.flags if namespace.definition else Flag.NAMESPACE
+        if flags & Flag.NAMESPACE or _MIXIN.search(namespace.title):
             return False
-        return not self._hierarchy.may_inherit(space, name)
+        return not self._hierarchy.may_inherit(namespace, name)
 
     def _of_bare(self, module: Module, token: int, name: str) -> bool:
         rules, stream = self._rules, module.stream
@@ -211,9 +222,9 @@ class Certainty:
         if rules.shared_variables:
             return function > 0 and not self._is_set_by_call(module, function, name)
         if rules.reopened:
-            space = self._hierarchy.class_around(module, token)
-            is_added = not function or self._files.paths(Key.DECLARES, name)
-            return bool(space and not is_added and self._stands_alone(space, name))
+            namespace = self._hierarchy.class_around(module, token)
+            is_added = not function or self._files.paths(Mention.DECLARES, name)
+            return bool(namespace and not is_added and self._stands_alone(namespace, name))
         return True
 
     def _has_auto_imports(self, module: Module) -> bool:

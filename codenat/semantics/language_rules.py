@@ -8,7 +8,7 @@ from codenat.sources.languages import section
 
 
 @dataclass(frozen=True)
-class Rules:
+class LanguageRules:
     """docs/languages.md explains each field."""
 
     imports: Literal["dotted", "path", "crate", "folder", "package", "include", "global"] = "global"
@@ -44,5 +44,5 @@ class Rules:
 
 
 @cache
-def rules_of(family: str) -> Rules:
-    return Rules(**section(family, "resolution"))
+def rules_of(family: str) -> LanguageRules:
+    return LanguageRules(**section(family, "resolution"))

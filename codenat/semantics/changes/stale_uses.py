@@ -8,12 +8,11 @@ import numpy as np
 from rapidfuzz.distance import Indel
 
 from codenat.semantics.answers import Absent, Answer, Namespace, is_found
-from codenat.semantics.index import Key
+from codenat.semantics.changes.removed_definitions import Renames, changed_locals, may_survive
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Definition, Module
-from codenat.semantics.renames import Renames, changed_locals
-from codenat.semantics.runtime import stem_of
-from codenat.semantics.survival import may_survive
+from codenat.semantics.name_index import Mention
+from codenat.semantics.runtime_names import stem_of
 from codenat.syntax.stream import REFERRING, Role
 from codenat.syntax.tables import Flag, ScopeKind
 
@@ -25,12 +24,12 @@ _Owned = tuple[str, str]  # The name of a function or class, and one that is def
 class StaleUse(NamedTuple):
     path: str
     token: int
-    was: str  # The path of what it referred to.
+    old_path: str  # The path of what it referred to.
     successor: Definition | None  # What that seems to have become.
     is_certain: bool
     is_call: bool = False  # The function remains, and takes another number of arguments.
     is_renamed: bool = False  # The successor is the same code under another name.
-    is_moved: bool = False  # The use was moved out of reach, from the file that `was` names.
+    is_moved: bool = False  # The use was moved out of reach, from the file that `old_path` names.
     removed_import: Definition | None = None  # What bound the name, if that was an import.
 
 
@@ -145,7 +144,7 @@ class Change:
         return sorted(found, key=lambda each: each[:2])
 
     def _users(self, name: str, within: set[str] | None) -> list[str]:
-        paths = self._now.files.paths(Key.USES, name) if within is None else sorted(within)
+        paths = self._now.files.paths(Mention.USES, name) if within is None else sorted(within)
         return sorted(paths, key=lambda each: each not in self._earlier)[:_MOST_FILES]
 
     @staticmethod
@@ -208,7 +207,7 @@ class Change:
         successor, is_renamed = self._successor(then, (old, old_token, module, token))
         named = module.import_at.get(token)
         is_moved = named and named.module.startswith(".") and not files.exists(was)
-        is_gone = not (files.paths(Key.DEFINES, name) or files.paths(Key.SETS, name))
+        is_gone = not (files.paths(Mention.DEFINES, name) or files.paths(Mention.SETS, name))
         # A dependency may take the place of a deleted file, or a base class that of a method.
         is_own = then.role != Role.IMPORT and (successor or (not then.scope and files.exists(was)))
         if is_moved or (is_gone and is_own and not self._may_survive(then)):

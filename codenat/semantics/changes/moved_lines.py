@@ -13,10 +13,10 @@ import numpy as np
 
 from codenat.arrays import Hashes, Ints, combine, run_starts
 from codenat.semantics.answers import Absent, Answer, is_found
-from codenat.semantics.changes import Change, StaleUse
-from codenat.semantics.index import Key
+from codenat.semantics.changes.stale_uses import Change, StaleUse
 from codenat.semantics.modules import Definition, Import, Module
-from codenat.semantics.shared_names import dotted
+from codenat.semantics.name_index import Mention
+from codenat.semantics.top_level_names import dotted
 from codenat.syntax.scopes import DEEPEST
 from codenat.syntax.stream import REFERRING, Kind, Role, Stream
 from codenat.syntax.tables import ScopeKind
@@ -130,7 +130,9 @@ class MovingChange(Change):
 
     def _is_still_there(self, then: Answer) -> bool:
         """Whether a name is defined somewhere yet, so that it was not renamed."""
-        return isinstance(then, Definition) and bool(self._now.files.paths(Key.DEFINES, then.name))
+        return isinstance(then, Definition) and bool(
+            self._now.files.paths(Mention.DEFINES, then.name)
+        )
 
     def _had_source(self, old: Module, at: int) -> bool:
         """Whether a name that was unknown had a star import or a base class to come from."""
@@ -150,7 +152,7 @@ class MovingChange(Change):
         rules, binding = self._now.rules, old.stream.binding.item(at)
         if binding < 0 or module.stream.binding[token] >= 0 or module.is_broken or rules.reopened:
             return False
-        answer, definition = self._now.answer(module, token), old.bound(binding)
+        answer, definition = self._now.lookup(module, token), old.bound(binding)
         if _is_private_to_another(answer, module):
             return True
         # In PHP only variables are ever certain. In other scripts, a doubt has a real cause.

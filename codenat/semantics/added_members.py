@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from codenat.semantics.answers import Namespace
-from codenat.semantics.classes import ClassSpace, SuperSpace
+from codenat.semantics.class_namespaces import ClassNamespace, SuperNamespace
 from codenat.semantics.files import Files
-from codenat.semantics.index import Key
+from codenat.semantics.module_namespaces import ModuleNamespace
 from codenat.semantics.modules import Module
+from codenat.semantics.name_index import Mention
 from codenat.semantics.paths import is_declarations
-from codenat.semantics.spaces import ModuleSpace
 
 _DECLARED_MODULE = re.compile(
     r"""(?ms)^([ \t]*)declare\s+module\s+["']([^"']+)["'](?:\s*\{(.*?)(?:^\1\}|\Z))?"""
@@ -20,7 +20,7 @@ _IS_MODULE = re.compile(r"(?m)^(?:import|export)\b")
 _DEEPEST_MODULE = 8  # Folders. A link may lead in a circle.
 
 
-class Additions:
+class AddedMembers:
     """Looks for a missing member in the places from which each language can add one.
 
     This may read a whole dependency, so it is asked only about a name that seems absent.
@@ -29,9 +29,9 @@ class Additions:
     def __init__(self, files: Files) -> None:
         self._files = files
 
-    def may_define(self, module: Module, space: Namespace, name: str) -> bool:
+    def may_define(self, module: Module, namespace: Namespace, name: str) -> bool:
         """Whether a member that a module uses, and that a namespace lacks, may exist after all."""
-        paths = list(dict.fromkeys(_paths_of(space)))
+        paths = list(dict.fromkeys(_paths_of(namespace)))
         installed = [path for path in paths if posixpath.isabs(path)]
         match self._files.family:
             case "javascript":
@@ -41,7 +41,7 @@ class Additions:
                 )
             case "rust":
                 roots = (n for n in paths if posixpath.basename(n) in ("lib.rs", "main.rs"))
-                is_module = isinstance(space, ModuleSpace)
+                is_module = isinstance(namespace, ModuleNamespace)
                 return is_module and any(self._exports_macro(root, name) for root in roots)
             case "python":  # A stub may tell of members that are made at run time.
                 stubs = self._files.modules(
@@ -57,10 +57,12 @@ class Additions:
         One that stands in a file with no import or export replaces the module instead.
         """
         files = self._files
-        paths = set(files.paths(Key.USES, "declare")).intersection(files.paths(Key.USES, "module"))
+        paths = set(files.paths(Mention.USES, "declare")).intersection(
+            files.paths(Mention.USES, "module")
+        )
         paths.update(
             path
-            for path in files.corpus.snapshot.tree.paths
+            for path in files.streams.snapshot.tree.paths
             if is_declarations(path) and not (files.is_read(path) or "node_modules/" in path)
         )
         return [
@@ -83,7 +85,7 @@ class Additions:
         if posixpath.isabs(root):
             paths = list(self._sources_below(folder))
         else:
-            paths = files.paths(Key.USES, name)
+            paths = files.paths(Mention.USES, name)
         macro = re.compile(rf"(?:macro_rules\s*!\s*|proc_macro_derive\s*\(\s*){re.escape(name)}\b")
         return any(map(macro.search, files.texts(paths).values()))
 
@@ -95,12 +97,12 @@ class Additions:
                 yield from self._sources_below(f"{folder}/{name[:-1]}", depth + 1)
 
 
-def _paths_of(space: Namespace) -> Iterator[str]:
+def _paths_of(namespace: Namespace) -> Iterator[str]:
     """Yield the files from which a namespace takes its members."""
-    space = space.of if isinstance(space, SuperSpace) else space
-    parts: list[Namespace | None] = [space]
-    if isinstance(space, ClassSpace):
-        parts = space.lineage()
-    elif isinstance(space, ModuleSpace):
-        parts = space.sources()
+    namespace = namespace.subclass if isinstance(namespace, SuperNamespace) else namespace
+    parts: list[Namespace | None] = [namespace]
+    if isinstance(namespace, ClassNamespace):
+        parts = namespace.lineage()
+    elif isinstance(namespace, ModuleNamespace):
+        parts = namespace.sources()
     return (part.place[0] for part in parts if part and part.place)

@@ -38,14 +38,14 @@ class Checkout:
         return [self.root / part for part in self.variables[variable].split(os.pathsep) if part]
 
 
-def project_of(root: Path, snapshot: Snapshot, is_wanted: bool) -> Checkout | None:
+def checkout_of(root: Path, snapshot: Snapshot, is_wanted: bool) -> Checkout | None:
     """Return a snapshot's project, or None if the caller or the settings want no dependency."""
     wanted = is_wanted and snapshot.settings.dependencies
     folders = wanted if isinstance(wanted, tuple) else ()
     return Checkout(root, snapshot.tree, folders) if wanted else None
 
 
-class Installed(NamedTuple):
+class InstalledCopy(NamedTuple):
     """The copy of a dependency that an import leads to."""
 
     path: str  # What the language's import rules go on from.
@@ -53,5 +53,5 @@ class Installed(NamedTuple):
     titles: tuple[str, ...]  # Its name and version. A namespace package has several.
 
 
-Finder = Callable[[str, str], Installed | None]
+Finder = Callable[[str, str], InstalledCopy | None]
 """Takes the importing file's folder, which is absolute in a dependency, and the imported name."""

@@ -4,15 +4,15 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from codenat.semantics.answers import UNKNOWN, Absent, Answer, Namespace, Resolving, is_found
+from codenat.semantics.answers import UNKNOWN, Absent, Answer, ImportResolver, Namespace, is_found
 from codenat.semantics.modules import Definition, Module
-from codenat.semantics.standard import StandardSpace, standard
+from codenat.semantics.standard_library import StandardNamespace, standard_namespace
 from codenat.syntax.tables import Flag, ScopeFlag, ScopeKind
 
 _MOST_ANCESTORS = 100
 
 
-class Body(NamedTuple):
+class ClassBody(NamedTuple):
     module: Module
     scope: int
 
@@ -31,15 +31,15 @@ class Body(NamedTuple):
         return bool(errors.any() or damage.failed[first])
 
 
-class ClassSpace(Namespace):
+class ClassNamespace(Namespace):
     """The members of a class and those of its instances are not told apart."""
 
     def __init__(
         self,
-        model: Resolving,
+        model: ImportResolver,
         module: Module,
         definition: Definition | None,
-        bodies: Sequence[Body],
+        bodies: Sequence[ClassBody],
         methods: Sequence[Definition] = (),
         is_partial: bool = False,
     ) -> None:
@@ -52,7 +52,7 @@ class ClassSpace(Namespace):
         self._bases: list[Namespace | None] | None = None
 
     @cached_property
-    def own(self) -> dict[str, Definition]:
+    def own_names(self) -> dict[str, Definition]:
         found = {self.module.rules.key(each.name): each for each in self._methods}
         for module, scope in reversed(self.bodies):
             found |= {n: Definition(module, rows) for n, rows in module.names_in(scope).items()}
@@ -74,11 +74,13 @@ class ClassSpace(Namespace):
         found: list[Namespace | None] = []
         waiting: list[Namespace | None] = [self]
         while waiting and len(found) < _MOST_ANCESTORS:
-            if (space := waiting.pop()) not in found:
-                found.append(space)
-                if isinstance(space, ClassSpace):
-                    waiting += reversed(space.bases)
-        roots = (standard(self.module.language.family, key) for key in self.module.rules.roots)
+            if (namespace := waiting.pop()) not in found:
+                found.append(namespace)
+                if isinstance(namespace, ClassNamespace):
+                    waiting += reversed(namespace.bases)
+        roots = (
+            standard_namespace(self.module.language.family, key) for key in self.module.rules.roots
+        )
         return [*found, *[None] * bool(waiting), *filter(None, roots)]
 
     @cached_property
@@ -92,48 +94,52 @@ class ClassSpace(Namespace):
 
     def member(self, name: str) -> Answer:
         if name not in self._answers:
-            own = self.own.get(self.module.rules.key(name))
-            self._answers[name] = self._model.followed(own) if own else self.inherited(name, 0)
+            own = self.own_names.get(self.module.rules.key(name))
+            self._answers[name] = self._model.follow(own) if own else self.inherited(name, 0)
         return self._answers[name]
 
     def inherited(self, name: str, skipped: int = 1) -> Answer:
         """Look in the lineage, but for its first so many classes."""
         key, is_open = self.module.rules.key(name), False
-        for space in self.lineage()[skipped:]:
-            if isinstance(space, ClassSpace):
-                if key in space.own:
-                    return self._model.followed(space.own[key])
-                is_open |= space.is_dynamic or space.may_hide(name)
-            elif isinstance(space, StandardSpace):
-                if is_found(answer := space.member(name)):
+        for namespace in self.lineage()[skipped:]:
+            if isinstance(namespace, ClassNamespace):
+                if key in namespace.own_names:
+                    return self._model.follow(namespace.own_names[key])
+                is_open |= namespace.is_dynamic or namespace.may_hide(name)
+            elif isinstance(namespace, StandardNamespace):
+                if is_found(answer := namespace.member(name)):
                     return answer
-                is_open |= space.is_open
+                is_open |= namespace.is_open
             else:
                 is_open = True
         return UNKNOWN if is_open else Absent(self)
 
     def names(self, skipped: int = 0) -> Collection[str]:
         found: set[str] = set()
-        for space in filter(None, self.lineage()[skipped:]):
-            if isinstance(space, ClassSpace):
+        for namespace in filter(None, self.lineage()[skipped:]):
+            if isinstance(namespace, ClassNamespace):
                 is_folded = self.module.rules.folded
-                found.update((d.name for d in space.own.values()) if is_folded else space.own)
+                found.update(
+                    (d.name for d in namespace.own_names.values())
+                    if is_folded
+                    else namespace.own_names
+                )
             else:
-                found.update(space.names())
+                found.update(namespace.names())
         return found
 
 
-class SuperSpace(Namespace):
+class SuperNamespace(Namespace):
     """What `super` stands for."""
 
-    def __init__(self, of: ClassSpace) -> None:
-        self.of = of
-        self.title, self.place = f"the bases of {of.title}", of.place
+    def __init__(self, subclass: ClassNamespace) -> None:
+        self.subclass = subclass
+        self.title, self.place = f"the bases of {subclass.title}", subclass.place
 
     def member(self, name: str) -> Answer:
         # A class without bases may come before any other in a subclass's order.
-        answer = self.of.inherited(name) if self.of.bases else UNKNOWN
+        answer = self.subclass.inherited(name) if self.subclass.bases else UNKNOWN
         return Absent(self) if isinstance(answer, Absent) else answer
 
     def names(self) -> Collection[str]:
-        return self.of.names(skipped=1)
+        return self.subclass.names(skipped=1)

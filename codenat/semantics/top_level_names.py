@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from codenat.semantics.answers import UNKNOWN, Absent, Answer
 from codenat.semantics.files import MOST_FILES, Files
-from codenat.semantics.index import Key
+from codenat.semantics.language_rules import rules_of
 from codenat.semantics.modules import Definition, Module
-from codenat.semantics.rules import rules_of
+from codenat.semantics.name_index import Mention
 from codenat.syntax.stream import Role
 from codenat.syntax.tables import Flag
 
@@ -35,7 +35,7 @@ def _only(found: list[Definition]) -> Answer:
     return found[0] if len(found) == 1 else UNKNOWN if found else Absent(None)
 
 
-class SharedNames:
+class TopLevelNames:
     """An answer of `Absent` only says that no file of the project offers the name."""
 
     def __init__(self, files: Files) -> None:
@@ -45,7 +45,7 @@ class SharedNames:
 
     def _find_declared(self, name: str) -> list[Definition] | None:
         """Return None if there are too many to tell."""
-        if len(paths := self._files.paths(Key.DECLARES, name)) > MOST_FILES:
+        if len(paths := self._files.paths(Mention.DECLARES, name)) > MOST_FILES:
             return None
         return [each for module in self._files.modules(paths) for each in self._in(module, name)]
 
@@ -54,7 +54,7 @@ class SharedNames:
         if self._rules.reopened:
             scopes += filter(module.is_class, range(len(module.stream.scopes.kind)))
         for definition in filter(None, (module.member(scope, name) for scope in scopes)):
-            own = [n for n in definition.each() if n.role != Role.IMPORT]
+            own = [n for n in definition.split_rows() if n.role != Role.IMPORT]
             if rows := tuple(n.rows[0] for n in own if not n.flags & Flag.UNBOUND):
                 yield Definition(module, rows)
 
@@ -87,7 +87,9 @@ class SharedNames:
         """Return every definition of a class that may be reopened, or None if they are too many."""
         if (found := self._declared(full_name[-1])) is None:
             return None
-        classes = (n for each in found for n in each.each() if n.role == Role.CLASS and n.body > 0)
+        classes = (
+            n for each in found for n in each.split_rows() if n.role == Role.CLASS and n.body > 0
+        )
         return [each for each in classes if nesting(each.module, each.body) == full_name]
 
     def in_package(self, package: str, name: str) -> Answer:
@@ -119,7 +121,7 @@ class SharedNames:
             installed = (n for header in self._headers(module) for n in self._in(header, name))
             return next(installed, Absent(None))
         if len(found) > 1:
-            whole = [n for n in found if any(self._is_whole(each) for each in n.each())]
+            whole = [n for n in found if any(self._is_whole(each) for each in n.split_rows())]
             included = [each for each in found if self._includes(module, each)]
             for few in ([n for n in whole if n in included], whole, included):
                 if len(few) == 1:

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from codenat.detect.results import Cause, Finding
-from codenat.fixes.pending import PendingFile
-from codenat.fixes.trials import Attempt, Version, failures
-from codenat.fixes.typos import Typos
+from codenat.fixes.trials import Attempt, FileVersion, failures
+from codenat.fixes.typos import TypoCheck
+from codenat.fixes.working_files import PendingFile
 from codenat.pipeline.analysis import Analysis
 from codenat.sources.code import Unreadable
 from codenat.sources.edits import TextEdit
@@ -24,13 +24,13 @@ class RepairConditions:
     """Checks the repairs of one analysis against the files in the work tree."""
 
     def __init__(self, analysis: Analysis) -> None:
-        self._analysis, self._typos = analysis, dict[str, Typos]()
+        self._analysis, self._typos = analysis, dict[str, TypoCheck]()
 
-    def _typos_of(self, path: str) -> Typos:
+    def _typos_of(self, path: str) -> TypoCheck:
         family = self._analysis.family(path)
         if family.name not in self._typos:
             earlier = filter(None, self._analysis.earlier.get(family.name, {}).values())
-            self._typos[family.name] = Typos(family.model, family.stats, earlier)
+            self._typos[family.name] = TypoCheck(family.model, family.stats, earlier)
         return self._typos[family.name]
 
     def doubts(
@@ -42,7 +42,7 @@ class RepairConditions:
         """Say why some repairs of one file fail. `edits` holds those to check, by their index."""
         files = self._analysis.family(file.path).scorer.files
         try:
-            before = Version(files, file.path, file.original)
+            before = FileVersion(files, file.path, file.original)
         except Unreadable as error:
             return dict.fromkeys(edits, f"the file in the work tree is {error}")
         doubts, attempts = dict[int, str](), dict[int, Attempt]()

@@ -1,5 +1,6 @@
-"""The edits that answer one file's findings, all kept as edits of the text that was first read."""
+"""A file in the work tree that is being edited."""
 
+import os
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import replace
@@ -7,14 +8,78 @@ from pathlib import Path
 
 from codenat.detect.results import Edit, Finding
 from codenat.errors import Error
-from codenat.fixes.files import WorkingFile
-from codenat.fixes.following import Follower
+from codenat.fixes.ignore_comments import ignore_edit, ignore_edit_in_cell
 from codenat.fixes.patches import patch
-from codenat.fixes.silencing import ignoring, ignoring_in_cell
+from codenat.history.comparison import compare
+from codenat.sources.checkout import escape_of
 from codenat.sources.documents import Document
 from codenat.sources.edits import TextEdit
 from codenat.sources.languages import is_notebook
 from codenat.sources.places import Place
+from codenat.sources.trees import DiskTree, Skipped
+from codenat.storage.files import write_file
+
+
+class WorkingFile:
+    """Edits are made in memory, until they are saved."""
+
+    def __init__(self, root: Path, path: str, may_be_new: bool = False) -> None:
+        self._root, self._path, self._may_be_new = root, path, may_be_new
+        self.saved = self._on_disk()
+        self.document = Document(self.saved)
+
+    def _on_disk(self) -> bytes:
+        if escape_of(self._root / self._path, self._root):
+            raise Error(f"{self._path} is a link out of the project: edit it yourself")
+        if self._may_be_new and not os.path.lexists(self._root / self._path):
+            return b""
+        if isinstance(content := DiskTree(self._root, []).follow(self._path), Skipped):
+            raise Error(f"{self._path} is {content.reason} in the work tree, so it is not edited")
+        return content
+
+    def edit(self, edit: TextEdit) -> None:
+        self.document = Document(self.document.replaced(*edit))
+
+    def save(self) -> None:
+        """Write the edits, and change nothing else about the file. If that fails, drop them."""
+        path, content = self._root / self._path, self.document.content
+        self.document = Document(self.saved)
+        if self._on_disk() != self.saved:
+            raise Error(f"{self._path} has changed since it was read, so it stays: try again")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise Error(f"{self._path} is read-only: allow writing, and try again")
+        if path.exists() and path.stat().st_nlink > 1:
+            # Its other names may be in another project, or in a package manager's store.
+            raise Error(f"{self._path} has other hard links, so it stays: edit it yourself")
+        write_file(path, content, needs_owner=True)
+        self.saved, self.document = content, Document(content)
+
+
+class LineTracker:
+    """Both texts end their lines in a line feed."""
+
+    def __init__(self, judged: str, current: Document) -> None:
+        self._current = current
+        self._hunks = compare(judged.split("\n"), current.text.split("\n"))
+        self._ends = [hunk.old_start + hunk.removed for hunk in self._hunks]
+
+    def line(self, first: int, last: int) -> int | None:
+        """Return where some lines begin now, unless one of them was edited."""
+        passed = bisect_left(self._ends, first)
+        if passed < len(self._hunks) and self._hunks[passed].old_start < last:
+            return None
+        if not passed:
+            return first
+        hunk = self._hunks[passed - 1]
+        return first + hunk.new_start + hunk.added - self._ends[passed - 1]
+
+    def edit(self, edit: Edit) -> TextEdit | None:
+        """Return an edit as one of the current text, unless its lines were edited."""
+        if (line := self.line(edit.line, edit.end_line)) is None:
+            return None
+        start = self._current.offset(line, edit.column)
+        end = self._current.offset(line + edit.end_line - edit.line, edit.end_column)
+        return TextEdit(start, end, edit.text)
 
 
 class PendingFile:
@@ -23,7 +88,7 @@ class PendingFile:
     def __init__(self, root: Path, path: str, judged: str) -> None:
         self.path, self._file = path, WorkingFile(root, path)
         self.original = self._file.document
-        self._follower = Follower(judged, self.original)
+        self._follower = LineTracker(judged, self.original)
         self._edits: list[TextEdit] = []  # In order.
         self._saved: list[TextEdit] = []
 
@@ -58,8 +123,10 @@ class PendingFile:
         if finding.cell and finding.cell_line:
             if self._follower.line(1, finding.line) != 1:
                 return None  # The cells before it may have changed.
-            return ignoring_in_cell(self.path, text, finding.cell, finding.cell_line, finding.kind)
-        return ignoring(self.path, text, line, finding.kind)
+            return ignore_edit_in_cell(
+                self.path, text, finding.cell, finding.cell_line, finding.kind
+            )
+        return ignore_edit(self.path, text, line, finding.kind)
 
     def has(self, edit: TextEdit) -> bool:
         index = bisect_left(self._edits, edit)

@@ -1,0 +1,1 @@
+"""Uses that a change leaves without a definition."""
