@@ -19,7 +19,7 @@ import codenat
 from codenat.sources.location import Location
 from codenat.sources.text import decode
 from codenat.storage.cache import Cache
-from codenat.syntax.corpus import Streams
+from codenat.syntax.loader import Streams
 from codenat.syntax.stream import Kind, Stream
 
 PLACES = 800

@@ -38,9 +38,9 @@ def windows(original: list[int], edited: list[int]) -> list[list[int]]:
 
 def prepared(bugs: list[Json], repos: Path) -> Json:
     from codenat.sources.location import Location
-    from codenat.sources.snapshot import texts
-    from codenat.syntax.corpus import Streams
+    from codenat.sources.snapshot import read_texts
     from codenat.syntax.lexer import lex
+    from codenat.syntax.loader import Streams
 
     location = Location.of([source_of(repos, bugs[0]["repo"])])
     files, families = [], set()
@@ -49,7 +49,7 @@ def prepared(bugs: list[Json], repos: Path) -> Json:
         if not (questions := [n["question"] for n in bug["lines"] if "question" in n]):
             continue
         language = snapshot.languages[bug["path"]]
-        source = texts(snapshot.tree, [bug["path"]])[bug["path"]]
+        source = read_texts(snapshot.tree, [bug["path"]])[bug["path"]]
         original, asked = lex(source, language).ids.tolist(), {}
         for question in questions:
             _, before, text, edits = question
@@ -85,8 +85,8 @@ def ratios(model: lm.Model, files: list[tuple[str, Json]]) -> Iterator[tuple[str
     for whole, asked in files:
         document = lm.Corpus.of([whole])._documents
         fold = folds.parts[np.argmin([familiarity(marks, document) for marks in folds.marks])]
-        texts = [text for each in asked.values() for text in each]
-        scores = lm.Model(Saved(fold, model._saved.origin)).score(texts, normalised=False)
+        read_texts = [text for each in asked.values() for text in each]
+        scores = lm.Model(Saved(fold, model._saved.origin)).score(read_texts, normalised=False)
         logs = iter(float(np.log(each[:-1], dtype=float).sum()) for each in scores)
         for key, each in asked.items():
             yield key, [-next(logs) + next(logs) for _ in each[::2]]

@@ -18,8 +18,8 @@ from codenat.semantics.standard_library import standard_words
 from codenat.sources.languages import language_of
 from codenat.syntax.lexer import lex
 from codenat.syntax.stream import IMPORT_LINE, REFERRING, Kind, Role
-from codenat.syntax.subwords import subwords
 from codenat.syntax.tables import ScopeKind
+from codenat.syntax.words import subwords
 
 KINDS = ("typo", "rename", "import")
 SHORTEST = 4  # Letters of a name that gets a typo or is renamed.

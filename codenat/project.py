@@ -156,7 +156,7 @@ class Project:
 
         _require_top(top)
         known = Baseline.given(baseline)
-        step = changes.chosen(self._location.git("`review`"), base, commit, worktree)
+        step = changes.choose_changeset(self._location.git("`review`"), base, commit, worktree)
         named, scanner = self._named(paths, step.touched), self._scanner(sensitivity)
         analysis, terms, new = scanner.change(step, named, Extent.NEW_LINES, commit is not None)
         known = known or baseline_of(self._location, analysis)

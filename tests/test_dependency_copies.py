@@ -22,7 +22,7 @@ from codenat.sources.settings import Settings
 from codenat.sources.snapshot import Snapshot
 from codenat.sources.trees import DiskTree
 from codenat.storage.cache import Cache
-from codenat.syntax.corpus import Streams
+from codenat.syntax.loader import Streams
 
 IGNORED = ("../", ".venv/", "venv/", "node_modules/", "ignored/")
 FOLDERS = {"GOMODCACHE": "go", "CARGO_HOME": "cargo", "CPATH": "include"}

@@ -26,7 +26,7 @@ from codenat.reports.data import to_json
 from codenat.reports.pages import report_page
 from codenat.semantics import files
 from codenat.storage.cache import Cache
-from codenat.syntax import lexing
+from codenat.syntax import jobs
 
 JAVA = "package shop;\nclass Till{n} {{\n  int sum;\n  int add(int a) {{ return sum + a; }}\n}}\n"
 FILES = (
@@ -38,7 +38,7 @@ FILES = (
 def small_tasks(monkeypatch):
     """So that a small project is worth sharing out. The workers are told what to do with it."""
     monkeypatch.setattr(batch, "BATCH_TOKENS", 300)
-    monkeypatch.setattr(lexing, "_BYTES_A_TASK", 1000)
+    monkeypatch.setattr(jobs, "_BYTES_A_TASK", 1000)
     monkeypatch.setattr(shards, "SHARD_TOKENS", 500)
     monkeypatch.setattr(processes, "cores", lambda: 2)
 

@@ -7,9 +7,9 @@ from processes import children
 from support import BASKET
 
 from codenat.executors.progress import silent
-from codenat.history.messages import FixTitles, read_messages
-from codenat.history.past import BEFORE
-from codenat.history.reading import read_past
+from codenat.history.fix_titles import FixTitles
+from codenat.history.log import read_messages
+from codenat.history.past import BEFORE, read_past
 from codenat.history.szz import Tracer, find_fixes
 from codenat.sources.location import Location
 from codenat.sources.settings import Settings

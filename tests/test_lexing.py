@@ -8,7 +8,7 @@ from support import SAMPLES, assert_covered
 
 from codenat.sources.languages import language_of, language_of_script, languages
 from codenat.sources.text import decode
-from codenat.syntax.brackets import enclosing
+from codenat.syntax.brackets import enclosing_brackets
 from codenat.syntax.lexer import lex
 from codenat.syntax.stream import LONG_NUMBER, LONG_STRING, Kind, Role
 from codenat.syntax.tables import ScopeKind
@@ -230,4 +230,4 @@ def test_brackets_match_as_with_a_stack(seed):
         elif character == ")" and stack:
             stack.pop()
         expected.append(stack[-1] if stack else -1)
-    assert enclosing(np.array(text) == "(", np.array(text) == ")").tolist() == expected
+    assert enclosing_brackets(np.array(text) == "(", np.array(text) == ")").tolist() == expected

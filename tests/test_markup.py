@@ -9,7 +9,7 @@ from embedded_support import VUE, repaired, span_in
 import codenat
 from codenat.sources.content import code_to_read
 from codenat.sources.languages import language_of
-from codenat.syntax.embedding import lex_file
+from codenat.syntax.lexer import lex_file
 from codenat.syntax.listing import list_tokens
 from codenat.syntax.stream import LONG_STRING
 

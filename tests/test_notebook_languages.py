@@ -5,8 +5,8 @@ import json
 import pytest
 
 from codenat.sources.code import Unreadable
+from codenat.sources.embedded.notebooks import code_of_notebook
 from codenat.sources.languages import language_named
-from codenat.sources.notebooks import code_of_notebook
 
 DATABRICKS = "application/vnd.databricks.v1+notebook"
 

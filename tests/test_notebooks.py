@@ -9,7 +9,7 @@ from codenat import lm
 from codenat.sources.content import code_to_read
 from codenat.sources.embedded import as_written, notebook_code
 from codenat.sources.languages import language_of
-from codenat.syntax.embedding import lex_file
+from codenat.syntax.lexer import lex_file
 from codenat.syntax.listing import list_tokens
 from codenat.syntax.stream import LONG_STRING
 

@@ -1,7 +1,7 @@
 import pytest
 
 from codenat.sources.location import Location
-from codenat.sources.refresh import Watcher, changes
+from codenat.sources.watching import Watcher, changed_paths
 
 
 def everything(snapshot):
@@ -10,7 +10,7 @@ def everything(snapshot):
 
 def test_an_edited_file_is_dropped_and_read():
     old, new = {"same": 1, "edited": 2, "gone": 3}, {"same": 1, "edited": 4, "new": 3}
-    assert changes(old, new) == (["edited", "gone"], ["edited", "new"])
+    assert changed_paths(old, new) == (["edited", "gone"], ["edited", "new"])
 
 
 def test_an_edit_during_a_refresh_or_before_a_failed_one_is_still_noticed(shop):

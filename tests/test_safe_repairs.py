@@ -13,8 +13,8 @@ from codenat.detect.respelling import is_akin
 from codenat.detect.shorthands import Shorthands
 from codenat.sources.code import Code
 from codenat.sources.documents import Document
-from codenat.sources.edits import TextEdit
 from codenat.sources.languages import language_of
+from codenat.sources.text import TextEdit
 
 
 def texts(repo, names):

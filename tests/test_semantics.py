@@ -11,7 +11,7 @@ from codenat.sources.settings import Settings
 from codenat.sources.snapshot import Snapshot
 from codenat.sources.trees import folder_tree
 from codenat.storage.cache import Cache
-from codenat.syntax.corpus import Streams
+from codenat.syntax.loader import Streams
 
 
 def resolved(folder, files, name):

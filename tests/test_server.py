@@ -11,7 +11,7 @@ from support import ROOT, SLIP_LINE, WITH_SLIP, Repo, baskets, write
 
 from codenat.server.positions import Positions
 from codenat.server.tracking import TrackedFinding, relocated
-from codenat.sources.stamps import Stamps, settings_stamps
+from codenat.sources.watching import Stamps, settings_stamps
 
 
 @pytest.mark.parametrize("encoding", UNITS)

@@ -5,8 +5,7 @@ from support import WITH_SLIP
 
 import codenat
 from codenat import lm
-from codenat.sources.patterns import idle_patterns, matcher
-from codenat.sources.settings import Settings, parse_settings
+from codenat.sources.settings import Settings, idle_patterns, matcher, parse_settings
 
 EXCLUDED = 'exclude = ["old"]\n'
 PATHS = ["old/sub/a.py", "app/(shop)/$id.tsx", "app/a,b.py", "app/[id].ts"]

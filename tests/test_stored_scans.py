@@ -11,11 +11,11 @@ from test_dependencies import INSTALLED, SITE, USER
 import codenat
 from codenat.detect import encoding
 from codenat.executors import processes
-from codenat.history import reading
+from codenat.history import past
 from codenat.ngram import batch
 from codenat.reports.data import to_json
 from codenat.reports.pages import report_page
-from codenat.sources import known_ids, trees
+from codenat.sources import stamps, trees
 
 GO = {
     "go.mod": "module example.org/shop\n",
@@ -120,9 +120,9 @@ def test_scans_of_changing_files_take_the_same_places(project):
 
 
 def test_ids_and_fixes_are_remembered_only_while_they_hold(project, monkeypatch):
-    monkeypatch.setattr(known_ids, "FEWEST_FILES", 1)
-    monkeypatch.setattr(known_ids, "SETTLED_SECONDS", 0)
-    monkeypatch.setattr(reading, "_SOON_CLASSIFIED", 0)
+    monkeypatch.setattr(stamps, "FEWEST_FILES", 1)
+    monkeypatch.setattr(stamps, "SETTLED_SECONDS", 0)
+    monkeypatch.setattr(past, "_SOON_CLASSIFIED", 0)
     before = scanned(project)[:2]
     assert list(project.project.scan()._analysis.corpus.snapshot.tree._contents) == ["go.mod"]
     assert scanned(project)[:2] == before

@@ -19,7 +19,7 @@ from codenat.pipeline.scorer import Options
 from codenat.pipeline.scoring import score_families
 from codenat.sources.location import Location
 from codenat.storage.cache import Cache, digest
-from codenat.syntax.corpus import Streams
+from codenat.syntax.loader import Streams
 
 SHARES = {-3.5: 1, -5: 0.3, -float("inf"): 0.06}  # Of the lines above each suspicion.
 

@@ -3,7 +3,7 @@
 import random
 import re
 
-from codenat.syntax.subwords import SUBWORD
+from codenat.syntax.words import SUBWORD
 
 LETTERS = "aeiousrtnlcd"
 

@@ -30,7 +30,7 @@ from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Module
 from codenat.sources.exclusions import is_test
 from codenat.sources.languages import languages
-from codenat.sources.snapshot import texts
+from codenat.sources.snapshot import read_texts
 from codenat.syntax.lexer import lex
 from codenat.syntax.stream import Stream
 from codenat.syntax.structure import AnalysedBatch
@@ -147,7 +147,7 @@ class Collector:
         edits, placed, clean = {}, {}, {}
         for context in self._contexts(stats, self.model, paths):
             own = [each.path for each in context.modules]
-            sources = list(map(texts(self.corpus.snapshot.tree, own).get, own))
+            sources = list(map(read_texts(self.corpus.snapshot.tree, own).get, own))
             for document, path in enumerate(own):
                 clean[path] = {n: each[document] for n, each in context.unresolved_in_file.items()}
             if fixes:

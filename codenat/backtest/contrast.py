@@ -18,7 +18,7 @@ from codenat.sources.git import Repository
 from codenat.sources.settings import Settings
 from codenat.sources.snapshot import Snapshot
 from codenat.sources.trees import GitTree
-from codenat.syntax.corpus import Streams
+from codenat.syntax.loader import Streams
 
 SIZES = {"1": (1, 1), "2-3": (2, 3), "4-10": (4, 10), "11-30": (11, 30), "all": (1, 30)}
 _FEWEST_LINES = 10

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from codenat.executors.cores import in_threads
 from codenat.executors.progress import Progress
-from codenat.history.messages import FixTitles, read_messages
+from codenat.history.fix_titles import FixTitles
+from codenat.history.log import read_messages
 from codenat.history.past import DAY
 from codenat.history.szz import Fix, Tracer, find_fixes
 from codenat.sources.git import Repository

@@ -14,8 +14,8 @@ from codenat.backtest.periods import Labeller, Period, Traced, most_fixes, perio
 from codenat.backtest.verdict import Verdict, verdict_of
 from codenat.executors.cores import in_threads
 from codenat.executors.progress import Progress
-from codenat.history.messages import FixTitles
-from codenat.history.reading import ignored_in, read_past
+from codenat.history.fix_titles import FixTitles
+from codenat.history.past import ignored_commits, read_past
 from codenat.history.szz import Tracer
 from codenat.pipeline.analysis import Analysis
 from codenat.pipeline.scorer import Options
@@ -23,10 +23,10 @@ from codenat.risk.model import SMALL_FIX_LINES
 from codenat.risk.signals import HISTORY
 from codenat.sources.exclusions import is_test
 from codenat.sources.location import Location
-from codenat.sources.snapshot import Snapshot, covered
+from codenat.sources.snapshot import Snapshot, paths_within
 from codenat.sources.trees import revision_tree
 from codenat.storage.cache import Cache
-from codenat.syntax.corpus import Streams
+from codenat.syntax.loader import Streams
 from codenat.wording import counted, date
 
 if TYPE_CHECKING:
@@ -145,7 +145,7 @@ def backtest(
 
         snapshot = Snapshot(revision_tree(repository, period.snapshot), today.settings)
         traceable = (path for path, each in snapshot.languages.items() if each.has_history)
-        shipped = [path for path in covered(parts, traceable) if not is_test(path)]
+        shipped = [path for path in paths_within(parts, traceable) if not is_test(path)]
         past = read_past(repository, snapshot, period.snapshot, cache, staged)
         analysis = Analysis.of(
             Streams(snapshot, cache, staged), shipped, Options(location.series(True), saved), past
@@ -156,7 +156,9 @@ def backtest(
         places = [(file.path, line) for file in files for line in file.scored.numbers.tolist()]
         if not places:
             continue
-        labeller = Labeller(repository, FixTitles(today.settings), ignored_in(today.tree), staged)
+        labeller = Labeller(
+            repository, FixTitles(today.settings), ignored_commits(today.tree), staged
+        )
         traced = labeller.trace(period, analysis.files)
         if gaps := labeller.tracer.gaps:
             warnings.append(

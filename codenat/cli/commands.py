@@ -119,7 +119,7 @@ def scan(
     """
     from codenat.project import Project
     from codenat.sources.location import Location
-    from codenat.sources.omissions import left_out
+    from codenat.sources.omissions import omission_warnings
 
     if every and top is not None:
         raise click.UsageError("Give either --top or --all.")
@@ -160,7 +160,7 @@ def scan(
         document = "" if form == "text" else render(report, form, project.root, sort, every)
     warn(report.warnings)
     if findings_only:
-        warn(left_out(report.skipped))
+        warn(omission_warnings(report.skipped))
     if form == "text":
         from codenat.reports.terminal import show_findings, show_scan
 

@@ -83,7 +83,7 @@ def check(
         from codenat.pipeline.check import request_for
         from codenat.project import Project
         from codenat.sources.location import Location
-        from codenat.sources.omissions import left_out
+        from codenat.sources.omissions import omission_warnings
 
         location = Location.holding(files) if files else Location.whole(Path())
         with progress_bar() as progress:
@@ -99,7 +99,7 @@ def check(
             accepted, scanned = Baseline.given(known), project._scanner(sensitivity).check(request)
             report = change_report(location, scanned, accepted, max_z, form in ("json", "html"))
         warn(report.warnings)
-        warn(left_out(report.skipped))
+        warn(omission_warnings(report.skipped))
         if form != "text":
             write(render(report, form, project.root, "suspicion"), output, form)
         elif report.findings:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from codenat.errors import Error
-from codenat.sources.checkout import escape_of
 from codenat.sources.discovery import repository_around
 from codenat.sources.languages import language_of, unread_language_of
+from codenat.sources.location import escape_of
 from codenat.sources.settings import SETTINGS_FILES
 from codenat.sources.text import decode
 from codenat.storage.files import STDOUT, descriptor_of, is_stream

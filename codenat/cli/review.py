@@ -51,7 +51,7 @@ def review(
     """
     from codenat.project import Project
     from codenat.sources.location import Location
-    from codenat.sources.omissions import left_out
+    from codenat.sources.omissions import omission_warnings
 
     options.advise(form, output)
     location = Location.holding(files) if files else Location.whole(Path())
@@ -68,7 +68,7 @@ def review(
             baseline=options.known(baseline, no_baseline),
             sensitivity=sensitivity,
         )
-    warn([*result.warnings, *left_out(result.skipped)])
+    warn([*result.warnings, *omission_warnings(result.skipped)])
     if not (result.summary.lines or worktree) and base is None and commit is None:
         warn(
             ["only staged changes are read: add --worktree for the others, or --base for a branch"]

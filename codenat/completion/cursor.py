@@ -12,8 +12,8 @@ from codenat.syntax.brackets import CLOSER_OF
 from codenat.syntax.buffer import END, KIND, QUOTES, START, Buffer
 from codenat.syntax.grammar import grammar
 from codenat.syntax.layout import line_ends
-from codenat.syntax.spelling import classify
 from codenat.syntax.stream import LONG_STRING, Kind
+from codenat.syntax.tokens import classify
 
 _STAND_IN = "x"
 _OPENING = re.compile(rf"\w*[{QUOTES}]")

@@ -21,8 +21,7 @@ from codenat.ngram.experts import (
     REST_KINDS,
     UNIFORM,
 )
-from codenat.syntax.subwords import subword_ids
-from codenat.syntax.words import Words
+from codenat.syntax.words import Words, subword_ids
 
 SYMBOLS = 8192
 _NEARBY_NAMES = 24

@@ -15,10 +15,10 @@ from codenat.semantics.dependencies import Dependencies
 from codenat.semantics.files import Files
 from codenat.sources.languages import languages
 from codenat.sources.location import Location
-from codenat.sources.refresh import Watcher, changes
 from codenat.sources.snapshot import Snapshot
+from codenat.sources.watching import Watcher, changed_paths
 from codenat.storage.cache import Cache
-from codenat.syntax.corpus import Streams
+from codenat.syntax.loader import Streams
 
 if TYPE_CHECKING:
     from codenat.lm.models.files import Saved
@@ -72,7 +72,7 @@ class Indexes:
                     keys: dict[str, object] = {
                         path: corpus.key(path) for path in corpus.family(family)
                     }
-                    dropped, added = changes(self._keys.get(family, {}), keys)
+                    dropped, added = changed_paths(self._keys.get(family, {}), keys)
                     if dropped or added or family not in before:
                         self._built[family] = self._index(corpus, family, set(dropped))
                         self._keys[family] = keys

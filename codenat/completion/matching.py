@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
-from codenat.syntax.subwords import subwords
+from codenat.syntax.words import subwords
 
 _LONGEST_ABBREVIATION = 32
 _words = lru_cache(1 << 14)(subwords)

@@ -9,8 +9,7 @@ from codenat.completion.context import CompletionContext
 from codenat.ngram.facts import Fact
 from codenat.semantics.answers import Basis
 from codenat.semantics.standard_library import standard_globals
-from codenat.syntax.subwords import subword_ids
-from codenat.syntax.words import Words, bare, letters
+from codenat.syntax.words import Words, bare, letters, subword_ids
 
 
 def _share(words: Words, text: str) -> Array:

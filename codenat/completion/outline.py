@@ -8,7 +8,7 @@ import numpy as np
 from codenat.arrays import Bools, Hashes, Ints, gaps
 from codenat.completion.code import Mark, TypedCode, opens
 from codenat.sources.languages import Semantics
-from codenat.syntax.brackets import enclosing
+from codenat.syntax.brackets import enclosing_brackets
 
 _TYPE_TOKENS = 6
 _POSITION_BITS = np.uint64(24)
@@ -35,7 +35,9 @@ class Outline:
         mark = code.mark
         self.is_name: Bools = mark < Mark.KEYWORD
         # The innermost bracket that is open at each token, or -1. A closer has its opener.
-        self.bracket: Ints = np.append(-1, enclosing(opens(mark), mark == Mark.CLOSER))[:-1]
+        self.bracket: Ints = np.append(-1, enclosing_brackets(opens(mark), mark == Mark.CLOSER))[
+            :-1
+        ]
         self.is_member: Bools = np.append(False, mark == Mark.DOT)[:-1]
         # Marks by token, for indices that run off either end.
         self._mark = np.append(mark, np.full(_TYPE_TOKENS + 2, Mark.OTHER, np.uint8))

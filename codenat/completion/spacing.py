@@ -7,7 +7,7 @@ import numpy as np
 
 from codenat.arrays import Floats, Hashes, Ints, combine, find
 from codenat.completion.code import Mark, TypedCode, opens, shapes
-from codenat.syntax.brackets import enclosing
+from codenat.syntax.brackets import enclosing_brackets
 
 JOINED, SPACED, BROKEN = range(3)
 _UNINFORMED = np.array([0.45, 0.5, 0.05])
@@ -21,7 +21,7 @@ def _keys(code: TypedCode, at: Ints, right: Hashes) -> Hashes:
     are spaced in both ways, one call tends to keep to one. Key 0 stands for no context.
     """
     shape = np.append(shapes(code.ids, code.mark), np.uint64(0))
-    opener = enclosing(opens(code.mark), code.mark == Mark.CLOSER)[at]
+    opener = enclosing_brackets(opens(code.mark), code.mark == Mark.CLOSER)[at]
     left, earlier, bracket = shape[at], shape[at - 1], shape[opener]
     callee, first = code.ids.take([opener - 1, opener + 1], mode="clip")
     is_comma = code.among([","])[at]

@@ -7,8 +7,8 @@ import numpy as np
 from codenat.detect.context import DetectorContext
 from codenat.detect.variation import definitions_at, type_words
 from codenat.syntax.stream import Kind, Role
-from codenat.syntax.subwords import subwords
 from codenat.syntax.tables import Flag, ScopeKind
+from codenat.syntax.words import subwords
 
 _FLOAT = re.compile(
     r"(?i)\w*(?:double|float)\w*|f(?:16|32|64|128)|half|complex\d*|(?:\w+_)?(?:real|scalar)(?:_t)?"

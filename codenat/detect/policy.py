@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from codenat.detect.registry import enabled_kinds
-from codenat.sources.patterns import matcher
-from codenat.sources.settings import Settings
+from codenat.sources.settings import Settings, matcher
 
 SENSITIVITY = {"low": 1.0, "normal": 0.0, "high": -1.0}
 

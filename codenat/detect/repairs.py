@@ -21,12 +21,12 @@ from codenat.semantics.module_namespaces import DEFAULT
 from codenat.semantics.modules import Module
 from codenat.semantics.receivers import chain_start
 from codenat.sources.code import Code
-from codenat.sources.edits import TextEdit
 from codenat.sources.embedded import code_in
 from codenat.sources.languages import containers, is_notebook
+from codenat.sources.text import TextEdit
 from codenat.syntax.grammar import parse
-from codenat.syntax.spans import Offsets
 from codenat.syntax.stream import IMPORT_LINE, REFERRING, Kind, Role
+from codenat.syntax.tokens import Offsets
 
 _HEADING = re.compile(r"""package\b|#!\[|["']use \w+["']|[rRuU]?["']""")
 """What must stay above a file's imports: its package, attributes, directives and docstring."""

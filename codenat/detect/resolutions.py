@@ -12,7 +12,7 @@ from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Module
 from codenat.semantics.signatures import Signature
 from codenat.semantics.standard_library import StandardNamespace
-from codenat.syntax.scopes import enclosing
+from codenat.syntax.scopes import enclosing_scopes
 from codenat.syntax.stream import REFERRING, Kind, Role, token_id
 from codenat.syntax.structure import AnalysedBatch
 from codenat.syntax.tables import Flag, ScopeKind
@@ -110,7 +110,7 @@ class Resolutions:
         """Equal for two uses that refer to the same thing: one chain, from one binding or scope."""
         code, binding = self._code, self._code.bindings.of
         dynamic = code.scope * (code.scopes.flags[code.scope] > 0)
-        outer = enclosing(code.scopes, ScopeKind.FUNCTION, ScopeKind.CLASS)[code.scope]
+        outer = enclosing_scopes(code.scopes, ScopeKind.FUNCTION, ScopeKind.CLASS)[code.scope]
         own = combine(
             np.where(binding >= 0, binding, ~outer), dynamic, code.ids, code.role, code.unparsed
         )

@@ -17,9 +17,8 @@ from codenat.ngram.spellings import MOST_EDITS, buckets_near, signatures_of
 from codenat.ngram.stats import RepositoryStats
 from codenat.semantics.modules import Module
 from codenat.syntax.stream import token_id
-from codenat.syntax.subwords import SUBWORD, subwords
 from codenat.syntax.tables import Flag
-from codenat.syntax.words import bare, letters
+from codenat.syntax.words import SUBWORD, bare, letters, subwords
 
 _MOST_ALIKE, _AT_ONCE = 4, 256
 _WORTH_PRUNING = 256  # Fewer pairs are sooner sorted out at the end.

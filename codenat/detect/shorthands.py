@@ -12,7 +12,7 @@ import tree_sitter
 from codenat.sources.code import Code
 from codenat.sources.languages import FOLDER, Language
 from codenat.syntax.grammar import parse, query_of
-from codenat.syntax.spans import Offsets
+from codenat.syntax.tokens import Offsets
 
 
 class Shorthand(NamedTuple):

@@ -6,10 +6,10 @@ import numpy as np
 import tree_sitter
 
 from codenat.sources.code import Code
-from codenat.sources.edits import TextEdit
 from codenat.sources.languages import Language
+from codenat.sources.text import TextEdit
 from codenat.syntax.grammar import parse, query_of
-from codenat.syntax.spans import Offsets
+from codenat.syntax.tokens import Offsets
 
 
 @cache

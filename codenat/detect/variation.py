@@ -9,8 +9,8 @@ from codenat.detect.context import DetectorContext
 from codenat.semantics.modules import Definition, Module
 from codenat.semantics.name_index import Mention
 from codenat.syntax.stream import Kind, Role
-from codenat.syntax.subwords import subwords
 from codenat.syntax.tables import Flag, ScopeKind
+from codenat.syntax.words import subwords
 
 _VOLATILE = re.compile(r"(?i)@?volatile|_?atomic\w*|__IOM?|__I")
 _MOST_QUALIFIERS = 6  # Tokens before a declared type.

@@ -14,9 +14,9 @@ from codenat.errors import Error
 from codenat.fixes.ignore_comments import margin_of
 from codenat.fixes.working_files import WorkingFile
 from codenat.sources.documents import BYTE_ORDER_MARK, line_ending
-from codenat.sources.edits import NO_EDIT, TextEdit
 from codenat.sources.languages import language_of
 from codenat.sources.settings import OWN_FILE, SETTINGS_FILES, SHARED_FILE, parse_settings
+from codenat.sources.text import NO_EDIT, TextEdit
 from codenat.syntax.grammar import grammar
 from codenat.syntax.words import bare
 

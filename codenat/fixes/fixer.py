@@ -14,10 +14,8 @@ from codenat.history import changes
 from codenat.pipeline.check import Extent
 from codenat.pipeline.results import Report
 from codenat.pipeline.scanner import Scanned, Scanner
-from codenat.sources.edits import TextEdit
-from codenat.sources.omissions import left_out
-from codenat.sources.text import decode
-from codenat.sources.trees import Skipped
+from codenat.sources.omissions import Skipped, omission_warnings
+from codenat.sources.text import TextEdit, decode
 
 _MOST_PASSES = 5
 
@@ -46,7 +44,7 @@ def scanned_for_fixes(
     is_whole = not staged and base is None
     if is_whole and not location.repository:
         return scanner.files(parts, None, history=False)
-    step = changes.chosen(location.git("fixing a change"), base, None, worktree=is_whole)
+    step = changes.choose_changeset(location.git("fixing a change"), base, None, worktree=is_whole)
     return scanner.change(step, parts, Extent.WHOLE_FILES if is_whole else Extent.NEW_LINES, False)
 
 
@@ -96,7 +94,7 @@ class Fixer:
 
     def __init__(self, report: Report, root: Path) -> None:
         self.report, self.root = report, root
-        self.warnings = [*report.warnings, *left_out(report.skipped)]
+        self.warnings = [*report.warnings, *omission_warnings(report.skipped)]
         self.findings = sorted(report.findings, key=attrgetter("path", "line"))
         self._conditions = RepairConditions(report._analysis)
         self._files: dict[str, PendingFile | Error] = {}

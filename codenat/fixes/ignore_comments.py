@@ -13,14 +13,13 @@ from codenat.arrays import Ints
 from codenat.errors import Error
 from codenat.sources.documents import Document, line_ending
 from codenat.sources.drafts import Draft
-from codenat.sources.edits import NO_EDIT, TextEdit
 from codenat.sources.embedded import as_written, notebook_code
 from codenat.sources.languages import Language
-from codenat.syntax.embedding import lex_file
+from codenat.sources.text import NO_EDIT, TextEdit
 from codenat.syntax.grammar import grammar, parse
-from codenat.syntax.lexer import lex
-from codenat.syntax.spans import NO_SPANS, Offsets
+from codenat.syntax.lexer import lex, lex_file
 from codenat.syntax.stream import Kind
+from codenat.syntax.tokens import NO_SPANS, Offsets
 
 _MARK = "codenat: ignore"
 _LISTED_KINDS = re.compile(r"codenat\s*:\s*ignore\[([\w\s,-]*?)[\s,]*\]", re.IGNORECASE)

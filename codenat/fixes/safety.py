@@ -8,7 +8,7 @@ from codenat.fixes.typos import TypoCheck
 from codenat.fixes.working_files import PendingFile
 from codenat.pipeline.analysis import Analysis
 from codenat.sources.code import Unreadable
-from codenat.sources.edits import TextEdit
+from codenat.sources.text import TextEdit
 
 
 def first_doubt(finding: Finding) -> str:

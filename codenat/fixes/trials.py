@@ -17,9 +17,9 @@ from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Definition, Module
 from codenat.sources.code import Unreadable
 from codenat.sources.documents import Document
-from codenat.sources.edits import TextEdit
 from codenat.sources.embedded import notebook_code
 from codenat.sources.places import Place
+from codenat.sources.text import TextEdit
 from codenat.syntax.jobs import LexingJob, lex_job
 from codenat.syntax.stream import REFERRING, Kind, Role, Stream
 from codenat.syntax.tables import Flag, ScopeKind

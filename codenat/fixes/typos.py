@@ -23,8 +23,7 @@ from codenat.semantics.name_index import Mention
 from codenat.semantics.paths import ancestors
 from codenat.semantics.standard_library import standard_words
 from codenat.syntax.stream import REFERRING, Role, token_id
-from codenat.syntax.subwords import subwords
-from codenat.syntax.words import bare, case_of, letters
+from codenat.syntax.words import bare, case_of, letters, subwords
 
 _MANIFEST = re.compile(r"requirements.*\.(txt|in)|pyproject\.toml|setup\.(py|cfg)|package\.json")
 _SHORTEST_WORD = 3  # Letters. Nearly all shorter ones are names somewhere.

@@ -11,12 +11,13 @@ from codenat.errors import Error
 from codenat.fixes.ignore_comments import ignore_edit, ignore_edit_in_cell
 from codenat.fixes.patches import patch
 from codenat.history.comparison import compare
-from codenat.sources.checkout import escape_of
 from codenat.sources.documents import Document
-from codenat.sources.edits import TextEdit
 from codenat.sources.languages import is_notebook
+from codenat.sources.location import escape_of
+from codenat.sources.omissions import Skipped
 from codenat.sources.places import Place
-from codenat.sources.trees import DiskTree, Skipped
+from codenat.sources.text import TextEdit
+from codenat.sources.trees import DiskTree
 from codenat.storage.files import write_file
 
 

@@ -4,15 +4,46 @@ import json
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from codenat.executors.cores import in_threads
 from codenat.executors.progress import Progress
 from codenat.history.diffs import MOST_FAILURES, DiffHunk, FileDiff, changes_of, source_pathspecs
-from codenat.history.messages import Message, read_messages
 from codenat.sources.git import Repository
 from codenat.storage.cache import Cache, Record, code_version, digest
 
 _COMMITS_A_PROCESS = 100
+
+
+_MERGE = re.compile(r"Merge (?:pull request|(?:remote-tracking )?branch|tag|commit)\b")
+
+
+_REVERTED = re.compile(r"This reverts commit ([0-9a-f]{40,64})")
+
+
+class Message(NamedTuple):
+    commit: str
+    time: int
+    parents: list[str]
+    title: str
+    reverts: list[str]
+
+
+def read_messages(repository: Repository, *revisions: str, stdin: bytes = b"") -> list[Message]:
+    """List commits, children first. A merge's title is that of its pull request, if it has one."""
+    form = "--format=%ct %P%x00%s%x00%b%x00"
+    output = repository.run(
+        "rev-list", "--topo-order", "--encoding=UTF-8", form, *revisions, "--", stdin=stdin
+    )
+    fields = output.decode(errors="replace").split("\0")
+    messages = []
+    for header, subject, body in zip(fields[::3], fields[1::3], fields[2::3], strict=False):
+        _, commit, time, *parents = header.split()
+        if len(parents) > 1 and _MERGE.match(subject):
+            first = body.strip().partition("\n")[0]
+            subject = "" if first.startswith(("#", "*", "Conflicts")) else first
+        messages.append(Message(commit, int(time), parents, subject, _REVERTED.findall(body)))
+    return messages
 
 
 @dataclass(frozen=True)

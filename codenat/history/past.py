@@ -1,6 +1,6 @@
 """Which commits wrote each of today's lines, found by replaying the window's diffs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -8,12 +8,17 @@ from itertools import chain
 import numpy as np
 
 from codenat.arrays import Floats, Ints
+from codenat.executors.progress import Progress
+from codenat.history.comparison import compare, squeezed
 from codenat.history.diffs import DiffHunk, FileDiff
-from codenat.history.log import Commit, Log
-from codenat.history.messages import FixTitles
+from codenat.history.fix_titles import FixTitles
+from codenat.history.log import Commit, Log, ignored_revisions, read_log
 from codenat.sources.exclusions import is_test
-from codenat.sources.snapshot import Snapshot
-from codenat.storage.cache import digest
+from codenat.sources.git import Repository
+from codenat.sources.languages import language_of
+from codenat.sources.snapshot import Snapshot, read_texts
+from codenat.sources.trees import Tree, revision_tree
+from codenat.storage.cache import Cache, Record, code_version, digest
 
 BEFORE = -1
 """Stands for the commits before the window."""
@@ -131,3 +136,50 @@ class Past:
                         mark or (lines[start - 1] if start else (BEFORE,))
                     ] * added
         return FilePast(commits, (lines + [(BEFORE,)] * (length - len(lines)))[:length])
+
+
+_SOON_CLASSIFIED = 500  # Commits.
+IGNORE_REVS = ".git-blame-ignore-revs"
+
+
+def ignored_commits(tree: Tree) -> set[str]:
+    names = [IGNORE_REVS] if IGNORE_REVS in tree.paths else []
+    return ignored_revisions(read_texts(tree, names).get(IGNORE_REVS, ""))
+
+
+def read_past(
+    repository: Repository, snapshot: Snapshot, commit: str | None, cache: Cache, progress: Progress
+) -> Past | None:
+    """`commit` is the snapshot's, or None for the work tree. Without commits there is no past."""
+    if not (head := commit or repository.find_commit("HEAD")):
+        return None
+    log = read_log(repository, head, snapshot.settings.history_commits, cache, progress)
+    uncommitted = [] if commit else list(_differences(revision_tree(repository, head), snapshot))
+    past, settings = (
+        Past(log, snapshot, ignored_commits(snapshot.tree), uncommitted),
+        snapshot.settings,
+    )
+    if len(log.commits) > _SOON_CLASSIFIED:
+        name = digest("fixes", code_version("history", "sources"), str(repository.git_folder))
+        key = digest(past.log_key, repr(settings))
+        record = cache.read_or_make(name, key, lambda: Record({"is_fix": past.is_fix}, {}))
+        past.is_fix = record.facts["is_fix"]
+    return past
+
+
+def _differences(committed: Tree, snapshot: Snapshot) -> Iterator[FileDiff]:
+    """`git diff` would do, but on a work tree it runs the filters that a repository configures."""
+    now = snapshot.tree
+    before = {path: committed.blob(path) for path in committed.paths}
+    moved = {
+        before[path]: path for path in sorted(before.keys() - set(now.paths)) if language_of(path)
+    }
+    differing = {
+        path: path if path in before else moved.pop(now.blob(path), None)
+        for path in snapshot.languages
+        if before.get(path) != now.blob(path)
+    }
+    old = read_texts(committed, filter(None, differing.values()))
+    for path, text in read_texts(now, differing).items():
+        source = differing[path]
+        yield FileDiff(source, path, compare(squeezed(old.get(source or "", "")), squeezed(text)))

@@ -12,7 +12,8 @@ from functools import cache
 from typing import NamedTuple
 
 from codenat.history.diffs import FileDiff, changes_of, follow
-from codenat.history.messages import FixTitles, Message
+from codenat.history.fix_titles import FixTitles
+from codenat.history.log import Message
 from codenat.history.past import is_bulk
 from codenat.sources.exclusions import is_test
 from codenat.sources.git import Repository, unquoted

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from codenat.history.changes import Step
+from codenat.history.changes import Changeset
 from codenat.pipeline.check import Extent, Request, request_for
 from codenat.sources.git import Repository
 from codenat.sources.location import Location
@@ -102,4 +102,4 @@ def _with_unseen(request: Request, repository: Repository) -> tuple[Request, lis
     pushed = revision_tree(repository, commit)
     named = [path for path in request.named if path in pushed.entries]
     unseen = [path for path in pushed.paths if path not in step.tree.entries or is_unseen(path)]
-    return Request(Step(pushed, [pushed]), named, Extent.WHOLE_FILES, False, True), unseen
+    return Request(Changeset(pushed, [pushed]), named, Extent.WHOLE_FILES, False, True), unseen

@@ -12,18 +12,18 @@ from codenat.executors.executor import Executor
 from codenat.executors.progress import Progress
 from codenat.sources.languages import language_named
 from codenat.sources.location import Location
-from codenat.sources.omissions import left_out, not_utf8
-from codenat.sources.snapshot import Snapshot, covered, texts
+from codenat.sources.omissions import encoding_warnings, omission_warnings
+from codenat.sources.snapshot import Snapshot, paths_within, read_texts
 from codenat.storage.cache import Cache
-from codenat.syntax.corpus import Streams
-from codenat.syntax.lexing import lex_all
+from codenat.syntax.jobs import lex_all
+from codenat.syntax.loader import Streams
 
 
 def sources_in(path: Path, language: str | None) -> tuple[Location, Snapshot, list[str]]:
     """Return the project around a path, and those of its files that are asked for."""
     family, location = language and language_named(language).family, Location.of([path])
     snapshot, _ = location.snapshot(location.parts, None)
-    names = covered(location.parts, snapshot.languages)
+    names = paths_within(location.parts, snapshot.languages)
     wanted = [each for each in names if not family or snapshot.languages[each].family == family]
     return location, snapshot, wanted
 
@@ -35,7 +35,7 @@ _Reader = Callable[[], tuple[str, Ints, Ints]]
 def _text_and_spans(snapshot: Snapshot, name: str) -> tuple[str, Ints, Ints]:
     if not (stream := Streams(snapshot, Cache()).load([name])[0].get(name)):
         raise Error(f"{name} changed while it was read: run the command again")
-    return texts(snapshot.tree, [name]).get(name, ""), stream.start, stream.end
+    return read_texts(snapshot.tree, [name]).get(name, ""), stream.start, stream.end
 
 
 def _lexed(
@@ -73,9 +73,9 @@ def read_sources(
         streams, skipped = corpus.load(wanted)
         # A copy of a tree holds no contents.
         snapshot = corpus.snapshot.of_tree(copy(corpus.snapshot.tree), corpus.snapshot.languages)
-        omitted = left_out(skipped)
+        omitted = omission_warnings(skipped)
         warnings += snapshot.settings_warnings()
-        warnings += omitted + not_utf8([name for name in streams if streams[name].misread])
+        warnings += omitted + encoding_warnings([name for name in streams if streams[name].misread])
         streams = {name: stream for name, stream in streams.items() if len(stream)}
         if not streams:
             remedy = "give another --language" if language else "add --text if it is plain text"

@@ -15,7 +15,7 @@ from codenat.ngram.spellings import Spellings
 from codenat.ngram.stats import RepositoryStats
 from codenat.ngram.table import Counts, Table, Tally
 from codenat.sources.languages import Language
-from codenat.syntax.corpus import Streams
+from codenat.syntax.loader import Streams
 from codenat.syntax.structure import AnalysedBatch
 
 _BATCHES_A_WORKER = 4

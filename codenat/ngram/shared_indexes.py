@@ -8,7 +8,7 @@ from typing import Protocol
 from codenat.arrays import KeyIndex
 from codenat.ngram.stats import RepositoryStats
 from codenat.storage.cache import Cache, Record, digest
-from codenat.syntax.corpus import Streams
+from codenat.syntax.loader import Streams
 
 _FEWEST_KEYS = 50_000  # A worker sooner hashes fewer by itself.
 

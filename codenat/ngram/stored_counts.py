@@ -13,7 +13,7 @@ from codenat.ngram.recount import count_files
 from codenat.ngram.stats import RepositoryStats
 from codenat.sources.languages import keywords_of, languages
 from codenat.storage.cache import Record, code_version, digest
-from codenat.syntax.corpus import Streams
+from codenat.syntax.loader import Streams
 from codenat.syntax.stream import Stream, token_id
 
 _MOST_DRIFT = 0.25  # Of the base. Past that, a new one is cheaper.

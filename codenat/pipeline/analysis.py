@@ -19,13 +19,12 @@ from codenat.pipeline.scoring import Earlier, Family, score_families
 from codenat.risk.ranking import Ranked, Ranker
 from codenat.risk.reasons import best_repair, reasons
 from codenat.sources.languages import languages
-from codenat.sources.omissions import NO_CODE, not_utf8
+from codenat.sources.omissions import NO_CODE, Skipped, encoding_warnings
 from codenat.sources.places import Place, Places
-from codenat.sources.snapshot import covered, texts
-from codenat.sources.trees import Skipped
+from codenat.sources.snapshot import paths_within, read_texts
 from codenat.storage.cache import digest
 from codenat.storage.recent import OnDemand
-from codenat.syntax.corpus import Streams
+from codenat.syntax.loader import Streams
 from codenat.syntax.stream import Stream
 from codenat.wording import counted, first_of, listed
 
@@ -80,7 +79,7 @@ class Analysis:
         """
         unread = corpus.snapshot.unread(parts if focus is None else [])
         if focus is None:
-            focus = dict.fromkeys(covered(parts, corpus.snapshot.languages))
+            focus = dict.fromkeys(paths_within(parts, corpus.snapshot.languages))
         policies = Policies(corpus.snapshot.settings)
         # One file is soon scored, and would only fill the cache.
         slot = repr((sorted(parts), options.lowest)) if is_stored and len(focus) > 1 else ""
@@ -92,7 +91,7 @@ class Analysis:
         spoken = corpus.snapshot.languages
         files = OnDemand(totals, lambda path: rankers[spoken[path].family].ranked(path))
         left_out = {each.path: each for each in corpus.snapshot.skipped}
-        skipped = [*unjudged, *(left_out[path] for path in covered(parts, left_out))]
+        skipped = [*unjudged, *(left_out[path] for path in paths_within(parts, left_out))]
         # A link to a folder hides all that is in it, so one that was named is listed.
         links = (part for part in parts if part not in left_out and part not in focus)
         skipped += [each for each in corpus.snapshot.links(links) if each not in skipped]
@@ -101,7 +100,7 @@ class Analysis:
         corpus.cache.trim()
         skipped.sort(key=lambda each: each.path)
         warnings = corpus.snapshot.settings_warnings()
-        warnings += not_utf8([path for path, own in totals.items() if own.is_misread])
+        warnings += encoding_warnings([path for path, own in totals.items() if own.is_misread])
         if past and past.log.gaps:
             commits = counted(past.log.gaps, "commit")
             warnings.append(f"history lacks {commits}, whose files are not in this clone")
@@ -170,7 +169,7 @@ class Analysis:
         raise Error(f"every source file in {place} is left out ({message}): {remedy}")
 
     def excerpts(self, places: Sequence[Place], with_reasons: bool = True) -> list[Excerpt]:
-        sources = texts(self.corpus.snapshot.tree, {place.path for place in places})
+        sources = read_texts(self.corpus.snapshot.tree, {place.path for place in places})
         found = {}
         for place in sorted(set(places), key=lambda each: each.path):
             file, line = self.files[place.path], self.places.line_of(place)

@@ -11,9 +11,10 @@ from codenat.detect.findings import CONTENT_DIGITS
 from codenat.detect.results import Finding
 from codenat.errors import Error
 from codenat.pipeline.analysis import Analysis
-from codenat.sources.checkout import escape_of, sparse_paths
-from codenat.sources.location import Location, StrPath
-from codenat.sources.trees import GitTree, Skipped, index_tree
+from codenat.sources.git import sparse_paths
+from codenat.sources.location import Location, StrPath, escape_of
+from codenat.sources.omissions import Skipped
+from codenat.sources.trees import GitTree, index_tree
 from codenat.storage.files import write_file
 
 _STORED_FIELDS = ("path", "kind", "found", "fingerprint")

@@ -5,17 +5,18 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from codenat.errors import Error
-from codenat.history.changes import Step, chosen, new_lines
+from codenat.history.changes import Changeset, choose_changeset, unstaged_paths
+from codenat.history.new_lines import new_lines
 from codenat.pipeline.scorer import Focus
 from codenat.pipeline.scoring import Earlier
 from codenat.semantics.modules import Module
-from codenat.sources.edited import edited
 from codenat.sources.git import Repository
 from codenat.sources.languages import language_of, unread_language_of
 from codenat.sources.location import Location, StrPath
-from codenat.sources.snapshot import covered
-from codenat.sources.trees import DiskTree, Skipped
-from codenat.syntax.corpus import Streams
+from codenat.sources.omissions import Skipped
+from codenat.sources.snapshot import paths_within
+from codenat.sources.trees import DiskTree
+from codenat.syntax.loader import Streams
 from codenat.wording import first_of
 
 
@@ -31,7 +32,7 @@ class Extent(Enum):
 class Request(NamedTuple):
     """What `check` is asked to judge."""
 
-    step: Step
+    step: Changeset
     named: Sequence[str]
     extent: Extent
     is_staged: bool  # A commit may be waiting for the answer.
@@ -46,7 +47,7 @@ def request_for(
     worktree: bool,
 ) -> Request:
     """Read the arguments of `Project.check`."""
-    step = chosen(location.git("`check`"), base, commit, worktree)
+    step = choose_changeset(location.git("`check`"), base, commit, worktree)
     named = [location.part(path, step.touched) for path in paths]
     is_staged = base is None and commit is None and not worktree
     extent = Extent.UNCHANGED_PARTS if named and is_staged else Extent.NEW_LINES
@@ -59,19 +60,19 @@ class Selection(NamedTuple):
     skipped: list[Skipped]
 
 
-def select(step: Step, corpus: Streams, parts: Sequence[str], extent: Extent) -> Selection:
+def select(step: Changeset, corpus: Streams, parts: Sequence[str], extent: Extent) -> Selection:
     """Return the lines to judge, those of them that are new, and the files that cannot be."""
     if extent is Extent.NO_LINES:
         return Selection({}, {}, [])
     snapshot = corpus.snapshot
     changed, unknown = new_lines(step, snapshot, lambda paths: corpus.load(paths)[0])
-    focus: Focus = {path: changed[path] for path in covered(parts or [""], changed)}
-    wanted = set(covered(parts or [""], (each.path for each in unknown)))
+    focus: Focus = {path: changed[path] for path in paths_within(parts or [""], changed)}
+    wanted = set(paths_within(parts or [""], (each.path for each in unknown)))
     skipped = [each for each in unknown if each.path in wanted]
     old: set[str] = set()
     known = step.tree.entries.keys() | step.touched if parts else set()
     for part in parts:
-        inside = [part] if part in known else covered([part], known)
+        inside = [part] if part in known else paths_within([part], known)
         if part and not inside:
             raise Error(
                 f"git does not track {part} there: "
@@ -87,20 +88,22 @@ def select(step: Step, corpus: Streams, parts: Sequence[str], extent: Extent) ->
         ):
             old.update(path for path in inside if path in snapshot.languages)
     if extent is Extent.WHOLE_FILES:
-        return Selection(dict.fromkeys(covered(parts or [""], snapshot.languages)), focus, skipped)
+        return Selection(
+            dict.fromkeys(paths_within(parts or [""], snapshot.languages)), focus, skipped
+        )
     return Selection(dict.fromkeys(old) | focus, focus, skipped)
 
 
-def about_unstaged(repository: Repository, step: Step, paths: Sequence[str]) -> list[str]:
+def about_unstaged(repository: Repository, step: Changeset, paths: Sequence[str]) -> list[str]:
     """Warn of those files whose edits a check of the index does not see."""
     disk = DiskTree(repository.root, paths, repository.algorithm)
-    if not (found := sorted(edited(repository, step.tree, disk, paths))):
+    if not (found := sorted(unstaged_paths(repository, step.tree, disk, paths))):
         return []
     named = first_of(found)
     return [f"the unstaged edits of {named} are not judged: add --worktree, or `git add` them"]
 
 
-def earlier_modules(step: Step, corpus: Streams) -> Earlier:
+def earlier_modules(step: Changeset, corpus: Streams) -> Earlier:
     """Return the source files that a change touches, as they were. For a merge, none."""
     if len(step.parents) != 1:
         return {}

@@ -16,10 +16,10 @@ from codenat.pipeline.scanner import Scanner
 from codenat.sources.drafts import Draft, DraftTree
 from codenat.sources.embedded import lexed_text
 from codenat.sources.location import StrPath
-from codenat.sources.snapshot import Snapshot, texts
+from codenat.sources.snapshot import Snapshot, read_texts
 from codenat.sources.trees import revision_tree
 from codenat.storage.cache import Cache
-from codenat.syntax.corpus import Streams
+from codenat.syntax.loader import Streams
 
 
 class CheckedDraft(NamedTuple):
@@ -41,7 +41,7 @@ def check_draft(scanner: Scanner, path: StrPath, text: str, waits: bool) -> Chec
     tree, repository = stored.tree, location.repository
     if repository and (head := repository.find_commit("HEAD")):
         tree = revision_tree(repository, head)
-    before = squeezed(texts(tree, {draft.path}.intersection(tree.paths)).get(draft.path, ""))
+    before = squeezed(read_texts(tree, {draft.path}.intersection(tree.paths)).get(draft.path, ""))
     lines, old = squeezed(lexed_text(draft.path, draft.text)), set(before)
     new = {n + 1 for n in edited_lines(before, lines)[1] if lines[n] not in old}
     analysis, unanswered = judged(analysis, terms, {draft.path: new}, {})

@@ -17,7 +17,7 @@ from codenat.pipeline.baseline import Baseline, Entry, content_of
 from codenat.pipeline.report import findings_of
 from codenat.pipeline.scorer import Focus
 from codenat.semantics.name_index import Mention
-from codenat.sources.checkout import sparse_paths
+from codenat.sources.git import sparse_paths
 from codenat.sources.location import Location
 from codenat.syntax.stream import Kind
 

@@ -1,17 +1,17 @@
 """Warn of the files that a change leaves unparsed, since little can be found in those."""
 
-from codenat.history.changes import Step
+from codenat.history.changes import Changeset
 from codenat.pipeline.scorer import Focus
 from codenat.semantics.language_rules import rules_of
 from codenat.sources.places import Places
 from codenat.sources.trees import GitTree
-from codenat.syntax.corpus import Streams
+from codenat.syntax.loader import Streams
 from codenat.wording import listed
 
 _MOST_NAMED = 5
 
 
-def about_parsing(step: Step, corpus: Streams, new: Focus) -> list[str]:
+def about_parsing(step: Changeset, corpus: Streams, new: Focus) -> list[str]:
     """Return a warning if some changed files have a syntax error that no parent's version had."""
     streams, _ = corpus.load(new if step.parents else ())
     errors = {path: stream.error_line for path, stream in streams.items() if stream.error_line}

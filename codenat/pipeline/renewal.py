@@ -12,6 +12,7 @@ from codenat.detect.findings import fingerprinted
 from codenat.detect.results import Finding
 from codenat.errors import Error
 from codenat.history import changes
+from codenat.history.new_lines import new_lines
 from codenat.pipeline.analysis import Analysis
 from codenat.pipeline.baseline import Baseline, Entry, content_of, file_in_checkout, is_sparse
 from codenat.pipeline.hiding import is_among, unaccepted
@@ -19,10 +20,10 @@ from codenat.pipeline.opinions import judged
 from codenat.pipeline.report import findings_of
 from codenat.pipeline.scanner import Scanner
 from codenat.pipeline.scorer import Focus
-from codenat.sources.checkout import escape_of, sparse_paths
-from codenat.sources.location import Location
-from codenat.sources.omissions import BY_DESIGN, left_out
-from codenat.sources.snapshot import Snapshot, covered
+from codenat.sources.git import sparse_paths
+from codenat.sources.location import Location, escape_of
+from codenat.sources.omissions import BY_DESIGN, omission_warnings
+from codenat.sources.snapshot import Snapshot, paths_within
 from codenat.storage.files import is_stream
 
 DEFAULT_NAME = "codenat-baseline.json"
@@ -67,7 +68,7 @@ def renew(
         refused,
         max(len(old.entries) + len(added) - len(made.entries), 0),
         _missing_setting(location, setting, file),
-        [*analysis.warnings, *left_out(analysis.skipped)],
+        [*analysis.warnings, *omission_warnings(analysis.skipped)],
     )
 
 
@@ -107,7 +108,7 @@ def _uncommitted_lines(location: Location, snapshot: Snapshot) -> Focus:
     if not repository or repository.bare or not repository.find_commit("HEAD"):
         return {}
     step = changes.uncommitted(repository)
-    lines, _ = changes.new_lines(step, Snapshot(step.tree, snapshot.settings), set)
+    lines, _ = new_lines(step, Snapshot(step.tree, snapshot.settings), set)
     return dict(lines)
 
 
@@ -115,7 +116,9 @@ def _unjudged(location: Location, analysis: Analysis, parts: Sequence[str]) -> s
     """Return the source files of which this run cannot say whether their findings are gone."""
     sources = analysis.corpus.snapshot.languages
     unread = {each.path for each in analysis.skipped if each.reason not in BY_DESIGN}
-    return (sources.keys() - covered(parts, sources)) | unread | sparse_paths(location.repository)
+    return (
+        (sources.keys() - paths_within(parts, sources)) | unread | sparse_paths(location.repository)
+    )
 
 
 def _missing_setting(location: Location, setting: str, file: Path) -> str | None:

@@ -22,7 +22,7 @@ from codenat.pipeline.results import File, Line, Report, Summary, Unread
 from codenat.pipeline.scorer import Focus
 from codenat.risk.ranking import RISK_DIGITS
 from codenat.sources.languages import is_notebook
-from codenat.sources.snapshot import texts
+from codenat.sources.snapshot import read_texts
 from codenat.storage.cache import Record
 
 Sort = Literal["risk", "suspicion", "entropy"]
@@ -60,7 +60,7 @@ def findings_of(
     if max_z is not None:
         chosen = {path: chosen.get(path, []) for path in analysis.files}
     found: list[Finding] = []
-    for path, text in texts(snapshot.tree, chosen).items():
+    for path, text in read_texts(snapshot.tree, chosen).items():
         file, family = analysis.files[path], analysis.family(path)
         evidence = Evidence(family.scorer.files, family.stats, path, file.scored.stream)
         own = [finding_of(each, evidence, text, places) for each in chosen[path]]

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from codenat.detect.results import Finding
 from codenat.pipeline.analysis import Analysis
+from codenat.sources.omissions import Skipped
 from codenat.sources.places import Place
-from codenat.sources.trees import Skipped
 
 
 class _Placed:

@@ -9,9 +9,8 @@ from codenat.errors import Error
 from codenat.executors.executor import Executor
 from codenat.executors.processes import Processes
 from codenat.executors.progress import Progress
-from codenat.history.changes import Step
-from codenat.history.past import Past
-from codenat.history.reading import read_past
+from codenat.history.changes import Changeset
+from codenat.history.past import Past, read_past
 from codenat.judge.asking import LOWEST
 from codenat.judge.choice import Judges, Terms
 from codenat.pipeline.analysis import Analysis
@@ -19,13 +18,13 @@ from codenat.pipeline.check import Extent, Request, about_unstaged, earlier_modu
 from codenat.pipeline.parsing import about_parsing
 from codenat.pipeline.scorer import Focus, Options
 from codenat.semantics import installed
-from codenat.sources.known_ids import recall_ids
 from codenat.sources.location import Location
 from codenat.sources.settings import SENSITIVITIES, Settings
-from codenat.sources.snapshot import Snapshot, covered
+from codenat.sources.snapshot import Snapshot, paths_within
+from codenat.sources.stamps import recall_ids
 from codenat.sources.trees import DiskTree
 from codenat.storage.cache import Cache
-from codenat.syntax.corpus import Streams
+from codenat.syntax.loader import Streams
 
 if TYPE_CHECKING:
     from codenat.lm.models.files import Saved
@@ -84,7 +83,9 @@ class Scanner:
         analysis.require_source(", ".join(str(self.location.root / part) for part in parts))
         return Scanned(analysis, terms, {})
 
-    def change(self, step: Step, named: Sequence[str], extent: Extent, is_past: bool) -> Scanned:
+    def change(
+        self, step: Changeset, named: Sequence[str], extent: Extent, is_past: bool
+    ) -> Scanned:
         settings = self._adjusted(self.location.settings(otherwise=step.tree))
         corpus = Streams(snapshot := Snapshot(step.tree, settings), self.cache, self.progress)
         parts = named or [part for part in self.location.parts if part]
@@ -104,7 +105,7 @@ class Scanner:
         if is_staged:
             snapshot, repository = analysis.corpus.snapshot, self.location.git("`check`")
             terms = terms and Terms(terms.judge, False, snapshot.settings.judge_seconds)
-            paths = covered(named, snapshot.languages)
+            paths = paths_within(named, snapshot.languages)
             analysis.warnings.extend(about_unstaged(repository, step, paths))
         return Scanned(analysis, terms, new)
 

@@ -26,7 +26,7 @@ from codenat.semantics.installed import Checkout
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Module
 from codenat.storage.cache import Record, digest
-from codenat.syntax.corpus import Streams
+from codenat.syntax.loader import Streams
 from codenat.syntax.stream import Stream
 from codenat.syntax.structure import AnalysedBatch
 

@@ -18,10 +18,10 @@ from codenat.pipeline.scores import bits_in, suspects_in
 from codenat.semantics.language_rules import rules_of
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Module
-from codenat.sources.trees import Skipped
+from codenat.sources.omissions import Skipped
 from codenat.storage.cache import Record, digest, program_version
 from codenat.storage.recent import OnDemand
-from codenat.syntax.corpus import Streams
+from codenat.syntax.loader import Streams
 from codenat.syntax.stream import Stream
 
 if TYPE_CHECKING:

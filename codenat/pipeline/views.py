@@ -14,7 +14,7 @@ from codenat.pipeline.analysis import Analysis
 from codenat.pipeline.explain import END_OF_FILE, EXPECTED
 from codenat.pipeline.scoring import Family
 from codenat.risk.ranking import Ranked
-from codenat.sources.snapshot import texts
+from codenat.sources.snapshot import read_texts
 
 _BATCHES_A_WORKER = 2
 _FORESEEN_BITS = 1
@@ -37,7 +37,7 @@ _Expectations = tuple[Ints, list[str | None], Floats]
 def views_of(analysis: Analysis, paths: Sequence[str], executor: Executor) -> Iterator[View]:
     """The expectations are those of the repository's own model, whatever is mixed in."""
     corpus, done = analysis.corpus, 0
-    sources = texts(corpus.snapshot.tree, paths)
+    sources = read_texts(corpus.snapshot.tree, paths)
     for family in analysis.families.values():
         own = sorted(family.totals.keys() & sources.keys())
         tasks = [own[part] for part in batches([family.totals[path].length for path in own])]

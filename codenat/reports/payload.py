@@ -14,7 +14,7 @@ from codenat.pipeline.views import View
 from codenat.reports.printable import printable
 from codenat.reports.source import SHADES
 from codenat.sources.places import Places
-from codenat.sources.snapshot import texts
+from codenat.sources.snapshot import read_texts
 
 MOST_TOKENS = 750_000
 """Of source in one page, which makes about 9 MB."""
@@ -100,7 +100,7 @@ def index_block(report: Report, sort: str) -> str:
 
 def _texts_of(report: Report, numbers: list[int]) -> list[str]:
     lines = report.lines
-    sources = texts(report._analysis.corpus.snapshot.tree, {line.path for line in lines})
+    sources = read_texts(report._analysis.corpus.snapshot.tree, {line.path for line in lines})
     rows = {path: text.split("\n") for path, text in sources.items()}
     return [
         printable(rows[each.path][number - 1].strip()[:_LONGEST_LINE])

@@ -13,14 +13,14 @@ from codenat.pipeline.analysis import Analysis
 from codenat.pipeline.scoring import Family
 from codenat.risk.model import OF_CHANGE, shipped_model
 from codenat.risk.signals import Signals, is_use, repair_signals
-from codenat.sources.snapshot import texts
+from codenat.sources.snapshot import read_texts
 
 _COMPARED, _LONGEST_LINE = 500, 200  # Lines with each other, and the characters of each.
 
 
 def as_change(analysis: Analysis) -> Analysis:
     """The suspicions are read again, so that a judge's opinion counts."""
-    files, sources = {}, texts(analysis.corpus.snapshot.tree, analysis.files)
+    files, sources = {}, read_texts(analysis.corpus.snapshot.tree, analysis.files)
     for family in analysis.families.values():
         for path, signals in _against_earlier(analysis, family):
             file, is_new = analysis.files[path], analysis.judged(path)

@@ -14,7 +14,7 @@ from codenat.errors import Error
 from codenat.search.indexed_project import IndexedProject
 from codenat.storage.cache import Cache, Record, digest
 from codenat.syntax.stream import token_id
-from codenat.syntax.subwords import subwords
+from codenat.syntax.words import subwords
 
 POINTS = 80.0
 """What a cosine of 1 is worth beside the default ranking's score."""

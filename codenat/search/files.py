@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from codenat.errors import isolated
 from codenat.sources.content import code_to_read
-from codenat.sources.omissions import left_out, not_utf8
+from codenat.sources.omissions import Skipped, encoding_warnings, omission_warnings
 from codenat.sources.snapshot import Snapshot
 from codenat.sources.text import decode, is_decodable
-from codenat.sources.trees import Skipped
 
 if TYPE_CHECKING:
     from codenat.search.snippets import Snippet
@@ -52,4 +51,6 @@ def warnings_about(troubles: Iterable[tuple[str, str]]) -> list[str]:
     """Take paths, each with its `trouble`."""
     rows = [Skipped(*each) for each in sorted(troubles) if each[1]]
     misread = [each.path for each in rows if each.reason == _NOT_UTF8]
-    return left_out(each for each in rows if each.reason != _NOT_UTF8) + not_utf8(misread)
+    return omission_warnings(each for each in rows if each.reason != _NOT_UTF8) + encoding_warnings(
+        misread
+    )

@@ -18,7 +18,7 @@ from codenat.search.results import Descriptions, Hit, Hits
 from codenat.sources.languages import language_named
 from codenat.sources.location import Location, StrPath
 from codenat.sources.places import Places
-from codenat.sources.snapshot import covered
+from codenat.sources.snapshot import paths_within
 from codenat.sources.text import MAX_BYTES, TOO_LARGE
 
 if TYPE_CHECKING:
@@ -115,7 +115,9 @@ class Finder:
         """Return the snippets that may be hits."""
         indexed, root = self.indexed, self.indexed.location.root
         for part in filter(None, parts):
-            if not (os.path.lexists(root / part) or covered([part], indexed.snapshot.tree.paths)):
+            if not (
+                os.path.lexists(root / part) or paths_within([part], indexed.snapshot.tree.paths)
+            ):
                 raise Error(f"{root / part} does not exist: check the path")
         if not (numbers := indexed.index.numbers(self._among(indexed.index.keys, parts, language))):
             kind = "" if language is None else f" of {language_named(language).name}"
@@ -125,7 +127,7 @@ class Finder:
         return numbers
 
     def _among(self, paths: Iterable[str], parts: Sequence[str], language: str | None) -> list[str]:
-        found, spoken = covered(parts, paths), self.indexed.snapshot.languages
+        found, spoken = paths_within(parts, paths), self.indexed.snapshot.languages
         if language is None:
             return found
         name = language_named(language).name

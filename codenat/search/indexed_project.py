@@ -13,10 +13,10 @@ from codenat.search.terms import WORDS_FILE
 from codenat.search.vectors import WEIGHTS_FILE
 from codenat.sources.languages import FOLDER, Language
 from codenat.sources.location import Location
-from codenat.sources.refresh import Watcher, changes
-from codenat.sources.snapshot import Snapshot, texts
+from codenat.sources.snapshot import Snapshot, read_texts
+from codenat.sources.watching import Watcher, changed_paths
 from codenat.storage.cache import Cache, Record, code_version, digest
-from codenat.syntax.corpus import Streams
+from codenat.syntax.loader import Streams
 
 
 def _reader_version(language: Language) -> str:
@@ -60,7 +60,7 @@ class IndexedProject:
             if not hasattr(self, "index"):
                 record = cache.read(self._name)
                 self.index = SnippetIndex(record and record.arrays["image"].data)
-            dropped, added = changes(self.index.keys, keys)
+            dropped, added = changed_paths(self.index.keys, keys)
             if dropped or added:
                 new = {path: keys[path] for path in added}
                 self.index.update(dropped, _read(snapshot, new, self.progress))
@@ -70,4 +70,4 @@ class IndexedProject:
             self.snapshot = snapshot
 
     def text(self, path: str) -> str:
-        return texts(self.snapshot.tree, [path]).get(path, "")
+        return read_texts(self.snapshot.tree, [path]).get(path, "")

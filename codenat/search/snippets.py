@@ -10,8 +10,8 @@ from tree_sitter import Node
 from codenat.search.prose import documentation
 from codenat.sources.code import Code
 from codenat.sources.languages import Language
+from codenat.syntax.definitions import matches_in
 from codenat.syntax.grammar import parse
-from codenat.syntax.matches import matches_in
 
 Kind = Literal["function", "method", "class"]
 Span = tuple[int, int]  # In bytes.

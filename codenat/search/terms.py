@@ -9,7 +9,7 @@ from unicodedata import normalize
 from Stemmer import Stemmer
 
 from codenat.sources.languages import FOLDER, languages
-from codenat.syntax.subwords import SUBWORD
+from codenat.syntax.words import SUBWORD
 
 WORDS_FILE = FOLDER / "words.toml"
 _UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"

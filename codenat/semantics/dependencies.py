@@ -14,7 +14,7 @@ from codenat.semantics.modules import Module
 from codenat.sources.languages import language_of, languages
 from codenat.sources.text import MAX_BYTES, decode
 from codenat.storage.cache import Cache, digest
-from codenat.syntax.corpus import lexer_version
+from codenat.syntax.loader import lexer_version
 from codenat.syntax.stream import Stream
 
 _Answer = TypeVar("_Answer")

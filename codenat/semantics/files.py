@@ -10,9 +10,9 @@ from codenat.semantics.dependencies import Dependencies
 from codenat.semantics.language_rules import rules_of
 from codenat.semantics.modules import Module
 from codenat.semantics.name_index import EditedIndex, Mention, NameIndex
-from codenat.sources.snapshot import texts
+from codenat.sources.snapshot import read_texts
 from codenat.storage.recent import Recent
-from codenat.syntax.corpus import TOKENS_A_FILE, Streams
+from codenat.syntax.loader import TOKENS_A_FILE, Streams
 
 _KEPT_TOKENS, _KEPT_A_FILE = 200_000, 100  # In a larger project, a batch refers to more files.
 _MOST_KEPT = 1_000_000
@@ -141,4 +141,4 @@ class Files:
         self.texts_read |= tracked
         installed = filter(os.path.isabs, paths)
         on_disk = {n: dependencies.text(n) or "" for n in installed} if dependencies else {}
-        return (texts(tree, sorted(tracked)) if tracked else {}) | on_disk
+        return (read_texts(tree, sorted(tracked)) if tracked else {}) | on_disk

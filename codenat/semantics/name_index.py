@@ -11,7 +11,7 @@ import numpy as np
 from codenat.arrays import Hashes, distinct
 from codenat.semantics.modules import Module
 from codenat.storage.cache import Record, code_version, digest
-from codenat.syntax.corpus import Streams
+from codenat.syntax.loader import Streams
 from codenat.syntax.stream import Kind, Role, token_id
 from codenat.syntax.tables import Flag, ScopeKind
 

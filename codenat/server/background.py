@@ -14,7 +14,8 @@ from codenat.project import Project
 from codenat.server.documents import Documents, OpenDocument
 from codenat.server.failures import Failures
 from codenat.server.judging import Judging
-from codenat.sources.stamps import Stamp, settings_stamps
+from codenat.sources.stamps import Stamp
+from codenat.sources.watching import settings_stamps
 
 _POLL_SECONDS = _PAUSE_SECONDS = 1.0
 _ANSWER_SECONDS = 5.0

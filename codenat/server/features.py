@@ -23,7 +23,7 @@ from codenat.server.quick_fixes import ALLOW, EDIT, QUICK_FIX, as_commands
 from codenat.server.surprisal import token_bits
 from codenat.sources.drafts import Draft
 from codenat.sources.languages import accessors
-from codenat.sources.snapshot import texts
+from codenat.sources.snapshot import read_texts
 from codenat.sources.text import with_line_feeds
 from codenat.sources.trees import DiskTree
 
@@ -127,7 +127,7 @@ class Handlers:
             return
         document.text = self._server.workspace.get_text_document(uri).source
         self._diagnostics.follow_edit(uri)
-        stored = texts(DiskTree(document.project.root, []), [document.path]).get(document.path)
+        stored = read_texts(DiskTree(document.project.root, []), [document.path]).get(document.path)
         if stored == with_line_feeds(document.text):
             self._worker.ask(uri)  # The editor has read the file again.
         elif not to_fs_path(uri):

@@ -13,7 +13,7 @@ from codenat.server.positions import Positions
 from codenat.server.tracking import TrackedFinding
 from codenat.sources import documents
 from codenat.sources.drafts import Draft
-from codenat.sources.edits import TextEdit
+from codenat.sources.text import TextEdit
 
 QUICK_FIX = types.CodeActionKind.QuickFix
 ALLOW, EDIT = "codenat.allow", "codenat.edit"

@@ -9,7 +9,7 @@ from codenat.ngram.lines import Scored
 from codenat.server.documents import OpenDocument
 from codenat.server.positions import Positions
 from codenat.sources.drafts import Draft
-from codenat.syntax.embedding import lex_file
+from codenat.syntax.lexer import lex_file
 
 
 def token_bits(document: OpenDocument, text: str, positions: Positions) -> list[dict[str, object]]:

@@ -10,7 +10,7 @@ from codenat.errors import Error
 from codenat.sources.languages import Language
 
 if TYPE_CHECKING:
-    from codenat.sources.cells import CellMap
+    from codenat.sources.embedded.cells import CellMap
 
 
 class Span(NamedTuple):

@@ -8,8 +8,7 @@ from functools import cached_property
 import webencodings
 
 from codenat.errors import Error
-from codenat.sources.edits import TextEdit
-from codenat.sources.text import is_decodable, with_line_feeds
+from codenat.sources.text import TextEdit, is_decodable, with_line_feeds
 
 BYTE_ORDER_MARK = "\ufeff"
 _LONGEST_CHARACTER = 4  # Bytes.

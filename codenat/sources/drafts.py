@@ -15,8 +15,9 @@ from codenat.sources.languages import (
     language_of_script,
     suffix_of,
 )
+from codenat.sources.omissions import Skipped
 from codenat.sources.text import too_large, with_line_feeds
-from codenat.sources.trees import Skipped, Tree
+from codenat.sources.trees import Tree
 
 
 def language_of_draft(path: str, text: str) -> Language | None:

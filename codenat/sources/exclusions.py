@@ -5,8 +5,7 @@ from functools import lru_cache
 from typing import Literal
 
 from codenat.sources.attributes import Attributes
-from codenat.sources.patterns import matcher
-from codenat.sources.settings import Settings
+from codenat.sources.settings import Settings, matcher
 
 Mark = Literal["vendored", "generated"]
 _FOLDERS: dict[Mark, re.Pattern[str]] = {

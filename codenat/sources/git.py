@@ -164,3 +164,16 @@ class Repository:
                     end = start + sizes[each]
                     yield each, output[start:end]
                 batch, waiting = [], 0
+
+
+def may_be_sparse(repository: Repository) -> bool:
+    """Whether a sparse checkout was ever set up, which is quicker to tell than what it hides."""
+    return (repository.git_folder / "info/sparse-checkout").exists()
+
+
+def sparse_paths(repository: Repository | None) -> set[str]:
+    """Return the tracked files that a sparse checkout keeps off the disk."""
+    if not repository or repository.bare:
+        return set()
+    skipped = (row[2:] for row in repository.fields("ls-files", "-z", "-t") if row[0] == "S")
+    return {path for path in skipped if not os.path.lexists(f"{repository.root}/{path}")}

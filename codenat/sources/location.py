@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Self
 
 from codenat.errors import Error
-from codenat.sources.checkout import may_be_sparse, sparse_paths
 from codenat.sources.discovery import repository_around
-from codenat.sources.git import Repository
+from codenat.sources.git import Repository, may_be_sparse, sparse_paths
 from codenat.sources.settings import OWN_FILE, SHARED_FILE, Settings
-from codenat.sources.snapshot import Snapshot, covered, settings_of
+from codenat.sources.snapshot import Snapshot, paths_within, settings_of
 from codenat.sources.trees import Tree, folder_tree, index_tree, revision_tree, work_tree
 
 StrPath = str | os.PathLike[str]
@@ -157,7 +156,7 @@ class Location:
             commit = repository.commit(revision)
             objects = revision_tree(repository, commit)
             for part in parts:
-                if part and not covered([part], objects.paths):
+                if part and not paths_within([part], objects.paths):
                     raise Error(f"{part} does not exist in {revision}: check the path and revision")
             return Snapshot(objects, settings_of(objects)), commit
         for part in parts:
@@ -172,3 +171,14 @@ class Location:
 
 def _part(root: Path, path: Path) -> str:
     return "" if path == root else path.relative_to(root).as_posix()
+
+
+def escape_of(path: Path, root: Path, repository: Repository | None = None) -> str | None:
+    """Say where a path leads, with its links followed, unless that is among the project's files."""
+    real = Path(os.path.realpath(path))
+    if not real.is_relative_to(root):
+        return f"outside {root}"
+    is_gits = repository and real.is_relative_to(repository.git_folder)
+    if is_gits or ".git" in map(str.lower, real.relative_to(root).parts):
+        return "in git's own folder"
+    return None

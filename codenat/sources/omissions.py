@@ -1,9 +1,23 @@
 """What a user is told about files that were left out, or not read as they were written."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
-from codenat.sources.trees import SYMLINK, Skipped
 from codenat.wording import listed
+
+SYMLINK, MISSING = "symbolic link", "missing from this clone"
+
+
+CHANGED = "changed during the run"
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A source file that was left out, and why."""
+
+    path: str
+    reason: str
+
 
 NO_CODE = "without code"
 """Said of a page, a component or a notebook. It is no source file, so no report lists it."""
@@ -11,7 +25,7 @@ BY_DESIGN = ("vendored", "generated", "minified", "excluded by the settings", SY
 """The reasons to leave a file out that need nobody's attention."""
 
 
-def left_out(skipped: Iterable[Skipped]) -> list[str]:
+def omission_warnings(skipped: Iterable[Skipped]) -> list[str]:
     """Return a warning for each reason that is not by design."""
     paths: dict[str, list[str]] = {}
     for each in skipped:
@@ -23,7 +37,7 @@ def left_out(skipped: Iterable[Skipped]) -> list[str]:
     ]
 
 
-def not_utf8(paths: Sequence[str]) -> list[str]:
+def encoding_warnings(paths: Sequence[str]) -> list[str]:
     verb, them = ("is", "it") if len(paths) == 1 else ("are", "them")
     warning = (
         f"{listed(paths)} {verb} not UTF-8, so code in {them} may be misread: "

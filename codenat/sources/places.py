@@ -10,7 +10,7 @@ from codenat.sources.text import decode
 from codenat.sources.trees import Tree
 
 if TYPE_CHECKING:
-    from codenat.sources.cells import CellMap
+    from codenat.sources.embedded.cells import CellMap
 
 
 @dataclass(frozen=True, slots=True)

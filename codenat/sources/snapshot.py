@@ -15,17 +15,23 @@ from codenat.sources.languages import (
     suffix_of,
     unread_language_of,
 )
-from codenat.sources.patterns import idle_patterns
-from codenat.sources.settings import OWN_FILE, SETTINGS_FILES, Settings, parse_settings
+from codenat.sources.omissions import SYMLINK, Skipped
+from codenat.sources.settings import (
+    OWN_FILE,
+    SETTINGS_FILES,
+    Settings,
+    idle_patterns,
+    parse_settings,
+)
 from codenat.sources.text import decode
-from codenat.sources.trees import SYMLINK, Skipped, Tree
+from codenat.sources.trees import Tree
 
 _ATTRIBUTES = ".gitattributes"
 _WORD = re.compile(r"\w+")
 _MOST_COMPARED = 100
 
 
-def texts(tree: Tree, paths: Iterable[str]) -> dict[str, str]:
+def read_texts(tree: Tree, paths: Iterable[str]) -> dict[str, str]:
     """Return the text of those files that can be read. For a notebook, that is its code alone."""
     found = tree.read(paths)
     return {path: lexed_text(path, decode(data)) for path, data in found if isinstance(data, bytes)}
@@ -43,7 +49,7 @@ def settings_of(tree: Tree) -> Settings:
     return parse_settings(contents)
 
 
-def covered(parts: Iterable[str], paths: Iterable[str]) -> list[str]:
+def paths_within(parts: Iterable[str], paths: Iterable[str]) -> list[str]:
     """Return the paths that are one of the parts, or lie in one. The part "" is everything."""
     named = set(parts)
     folders = tuple(f"{part}/" if part else "" for part in named)
@@ -63,7 +69,7 @@ def _compiled_files(tree: Tree, languages: Mapping[str, Language]) -> set[str]:
     ]
     if len(pairs) > _MOST_COMPARED:  # So many are no accident.
         return {path for path, _ in pairs}
-    read = texts(tree, {path for pair in pairs for path in pair})
+    read = read_texts(tree, {path for pair in pairs for path in pair})
     words = {path: set(_WORD.findall(text)) for path, text in read.items()}
     return {
         path
@@ -78,7 +84,9 @@ class Snapshot:
     def __init__(self, tree: Tree, settings: Settings) -> None:
         self.tree = tree
         self.settings = settings
-        marks = texts(tree, (path for path in tree.paths if f"/{path}".endswith(f"/{_ATTRIBUTES}")))
+        marks = read_texts(
+            tree, (path for path in tree.paths if f"/{path}".endswith(f"/{_ATTRIBUTES}"))
+        )
         attributes = {path.removesuffix(_ATTRIBUTES): text for path, text in marks.items()}
         self.exclusions = Exclusions(settings, attributes)
 
@@ -121,7 +129,9 @@ class Snapshot:
 
     def unread(self, parts: Iterable[str]) -> Counter[str]:
         """Count the project's own source files in each language that is not read."""
-        others = (path for path in covered(parts, self.tree.paths) if path not in self.languages)
+        others = (
+            path for path in paths_within(parts, self.tree.paths) if path not in self.languages
+        )
         named = ((path, unread_language_of(path)) for path in others)
         return Counter(name for path, name in named if name and not self.exclusions.reason(path))
 

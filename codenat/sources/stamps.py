@@ -2,47 +2,50 @@
 
 import os
 import stat
-from collections.abc import Iterable
-from pathlib import Path, PurePosixPath
+import time
+from pathlib import Path
 
 from codenat.sources.settings import SETTINGS_FILES
+from codenat.sources.trees import DiskTree
+from codenat.storage.cache import Cache, Record, digest
 
 Stamp = tuple[int, ...]
-_PER_FOLDER = (".gitignore", ".gitattributes")
-_RULES = (*SETTINGS_FILES, *_PER_FOLDER)
+FOLDER_RULE_FILES = (".gitignore", ".gitattributes")
+RULE_FILES = (*SETTINGS_FILES, *FOLDER_RULE_FILES)
 
 
 def stamp_of(root: Path, path: str) -> Stamp:
     """A link to settings is followed, so its stamp is its target's."""
     try:
         status = os.lstat(name := f"{root}/{path}")
-        if stat.S_ISLNK(status.st_mode) and path.endswith(_RULES):
+        if stat.S_ISLNK(status.st_mode) and path.endswith(RULE_FILES):
             status = os.stat(name)
     except OSError:
         return ()
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
-def settings_stamps(root: Path, path: str) -> list[Stamp]:
-    """Stamp the files that say whether and how one file is judged, present or not."""
-    above = (str(folder / name) for folder in PurePosixPath(path).parents for name in _PER_FOLDER)
-    return [stamp_of(root, each) for each in (*SETTINGS_FILES, ".git/info/attributes", *above)]
+FEWEST_FILES = 1000  # Fewer are sooner read.
+SETTLED_SECONDS = 3
+"""A file that changed more lately may change again within one tick of its file system's clock."""
 
 
-class Stamps:
-    def __init__(self, root: Path, files: Iterable[str], listed: Iterable[str]) -> None:
-        """Watch the content of `files`, and the folders of all `listed` ones for new entries."""
-        watched = {"", *SETTINGS_FILES, *files}
-        for path in listed:
-            if path.endswith(_RULES):
-                watched.add(path)
-            while (path := path.rpartition("/")[0]) not in watched:
-                watched.add(path)
-        self._root = root
-        self._stamps = {path: stamp_of(root, path) for path in watched}
-
-    def have_changed(self, but_for: str = "") -> bool:
-        return any(
-            stamp_of(self._root, path) != stamp and not (path and path == but_for)
-            for path, stamp in self._stamps.items()
-        )
+def recall_ids(tree: DiskTree, root: Path, paths: list[str], cache: Cache) -> None:
+    """Give the tree the ids of the paths, and read only the files that have new stamps."""
+    if len(paths) < FEWEST_FILES:
+        return
+    name, settled = (
+        digest("ids", str(root), tree.algorithm),
+        time.time_ns() - SETTLED_SECONDS * 10**9,
+    )
+    stored = record.facts if (record := cache.read(name)) else {}
+    known, fresh = {}, 0
+    for path in paths:
+        stamp = stamp_of(root, path)
+        if (entry := stored.get(path)) and tuple(entry[1:]) == stamp:
+            tree.assume(path, entry[0])
+            known[path] = entry
+        elif isinstance(blob := tree.blob(path), str) and stamp and max(stamp[:2]) < settled:
+            known[path], fresh = [blob, *stamp], fresh + 1
+    if fresh > len(paths) // 100:
+        cache.write(name, Record(known, {}))

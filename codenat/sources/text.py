@@ -1,5 +1,7 @@
 """A file's bytes as text."""
 
+from typing import NamedTuple
+
 import webencodings
 
 from codenat.sources.languages import is_notebook
@@ -35,3 +37,17 @@ def is_decodable(data: bytes) -> bool:
     except UnicodeDecodeError:
         return False
     return True
+
+
+class TextEdit(NamedTuple):
+    """`text` takes the place of the characters from `start` up to `end`."""
+
+    start: int
+    end: int
+    text: str
+
+    def applied(self, source: str) -> str:
+        return source[: self.start] + self.text + source[self.end :]
+
+
+NO_EDIT = TextEdit(0, 0, "")

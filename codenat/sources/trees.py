@@ -4,30 +4,20 @@ import os
 import posixpath
 import stat
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
 from codenat.errors import Error
 from codenat.sources.git import MissingObject, Repository, blob_id
+from codenat.sources.omissions import CHANGED, MISSING, SYMLINK, Skipped
 from codenat.sources.settings import SETTINGS_FILES
 from codenat.sources.text import too_large
 from codenat.storage.recent import Recent
 
 _OPENING_BYTES, _RECENT_BYTES, _KEPT_BYTES = 256, 4 << 20, 64 << 20
-SYMLINK, MISSING = "symbolic link", "missing from this clone"
-CHANGED = "changed during the run"
 _MOST_LINKS = 40
 _SYMLINK_MODE, _SUBMODULE_MODE = "120000", "160000"
-
-
-@dataclass(frozen=True, slots=True)
-class Skipped:
-    """A source file that was left out, and why."""
-
-    path: str
-    reason: str
 
 
 class Tree(Protocol):

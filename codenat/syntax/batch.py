@@ -10,8 +10,8 @@ import numpy as np
 from codenat.arrays import Array, Bools, Hashes, Ints, find
 from codenat.sources.languages import Language, keywords_of
 from codenat.syntax import tables
-from codenat.syntax.brackets import CLOSERS, OPENERS, enclosing
-from codenat.syntax.scopes import enclosing as enclosing_scope
+from codenat.syntax.brackets import CLOSERS, OPENERS, enclosing_brackets
+from codenat.syntax.scopes import enclosing_scopes as enclosing_scope
 from codenat.syntax.stream import Kind, Role, Stream, token_id
 from codenat.syntax.tables import ScopeKind
 from codenat.syntax.words import Words
@@ -191,7 +191,7 @@ class TokenBatch:
     def bracket(self) -> Ints:
         """The innermost bracket that is open at each token, or -1. A closer has its opener."""
         opens = self.spelled(*OPENERS) & (self.kind != Kind.STRING)
-        before = np.roll(enclosing(opens, self.closes), 1)
+        before = np.roll(enclosing_brackets(opens, self.closes), 1)
         return np.where((before >= self.starts[self.document]) & self._inner, before, -1)
 
     @cached_property

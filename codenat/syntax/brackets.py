@@ -8,7 +8,7 @@ CLOSER_OF = {"(": ")", "[": "]", "{": "}", "${": "}", "#{": "}"}
 OPENERS, CLOSERS = frozenset(CLOSER_OF), frozenset(CLOSER_OF.values())
 
 
-def enclosing(opens: Bools, closes: Bools) -> Ints:
+def enclosing_brackets(opens: Bools, closes: Bools) -> Ints:
     """Return the innermost bracket that is open just after each token, or -1."""
     brackets = np.flatnonzero(opens | closes)
     opening = opens[brackets]

@@ -9,10 +9,9 @@ import tree_sitter
 from codenat.arrays import Ints
 from codenat.sources.languages import Language
 from codenat.syntax.grammar import grammar, parse, parser_input
-from codenat.syntax.lexer import spell
 from codenat.syntax.limits import Refusal
-from codenat.syntax.spans import NO_SPANS, Offsets, cut
 from codenat.syntax.stream import Kind
+from codenat.syntax.tokens import NO_SPANS, Offsets, cut, spell
 
 START, END, WORD, KIND = range(4)
 QUOTES = "\"'`"

@@ -6,9 +6,9 @@ The captures of one pattern arrive apart, so parts are matched by where they sta
 import numpy as np
 
 from codenat.arrays import Bools, Ints
-from codenat.syntax.spans import NO_SPANS
 from codenat.syntax.stream import Kind
 from codenat.syntax.tables import Arguments, Calls, Conditions, Items, Pairs
+from codenat.syntax.tokens import NO_SPANS
 
 _NONE = np.array([-1])
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from codenat.arrays import Bools, Ints
-from codenat.syntax.brackets import CLOSERS, OPENERS, enclosing
+from codenat.syntax.brackets import CLOSERS, OPENERS, enclosing_brackets
 from codenat.syntax.stream import Kind, Stream
 
 _IGNORE = re.compile(
@@ -51,7 +51,7 @@ class _Statements:
             return marks
 
         opens, closes = spelled(*OPENERS), spelled(*CLOSERS)
-        inside = enclosing(opens, closes)
+        inside = enclosing_brackets(opens, closes)
         outside = np.append(-1, inside[:-1])  # For a closer, its opener.
         ends = (stream.kind == Kind.LAYOUT) & ~np.roll(closes, -1)
         ends |= spelled(";") & ~np.append(spelled("("), False)[inside]

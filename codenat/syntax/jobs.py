@@ -1,15 +1,19 @@
 """Lex whole files into the cache, in whichever process is given them."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
+from codenat.executors.cores import MOST_CORES
+from codenat.executors.executor import Executor
 from codenat.sources.content import code_to_read
 from codenat.sources.documents import Document
 from codenat.sources.languages import Language, language_of_script
 from codenat.storage.cache import Cache, Record
-from codenat.syntax.embedding import lex_file
+from codenat.syntax.lexer import lex_file
 from codenat.syntax.limits import Refusal
 from codenat.syntax.stream import Kind, Stream
 
@@ -69,3 +73,34 @@ def _other_content(stream: Stream, text: str, language: Language) -> str | None:
     in_runs = np.count_nonzero(is_name[2:] & is_name[1:-1] & is_name[:-2])
     share = _UNPARSED_SHARE if is_unparsed else _PROSE_SHARE
     return "prose" if in_runs > max(share * len(stream), _FEWEST_WORDS) else None
+
+
+_BYTES_A_TASK, _TASKS_A_WORKER = 130_000, 3  # Less is lexed sooner than a process starts.
+
+
+def _tasks(jobs: Iterable[LexingJob]) -> Iterator[list[LexingJob]]:
+    task, size = list[LexingJob](), 0
+    for job in jobs:
+        task.append(job)
+        if (size := size + len(job.content)) >= _BYTES_A_TASK:
+            yield task
+            task, size = [], 0
+    if task:
+        yield task
+
+
+def lex_all(
+    jobs: Iterable[LexingJob], cache: Cache, executor: Executor
+) -> Iterator[tuple[str, Lexed | None]]:
+    """Yield each key with its result. A file that kills its worker costs that file alone."""
+    tasks, crashed = _tasks(jobs), []
+    ahead = list(islice(tasks, _TASKS_A_WORKER * MOST_CORES))
+    wanted = len(ahead) // _TASKS_A_WORKER
+    with executor.running():
+        for task, results in executor.attempts(lex_jobs, cache, chain(ahead, tasks), wanted):
+            crashed += [[job] for job in task if results is None]
+            yield from zip((job.key for job in task), results or (), strict=False)
+        for [job], results in (
+            executor.attempts(lex_jobs, cache, crashed, wanted) if crashed else ()
+        ):
+            yield job.key, results[0] if results else None

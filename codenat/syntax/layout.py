@@ -9,7 +9,7 @@ import numpy as np
 
 from codenat.arrays import Bools, Ints
 from codenat.sources.languages import LayoutRules
-from codenat.syntax.brackets import CLOSERS, OPENERS, enclosing
+from codenat.syntax.brackets import CLOSERS, OPENERS, enclosing_brackets
 from codenat.syntax.stream import Kind
 
 NEW_LINE = "<new line>"
@@ -45,7 +45,9 @@ def line_ends(
     if not layout.indent:
         ends = (kind < Kind.OPERATOR) | among(layout.ends_after)
         breaks = breaks[ends[breaks - 1] & ~among(layout.continues_before)[breaks]]
-        joins = np.append(among(layout.joining), False)[enclosing(opens, closes)[breaks - 1]]
+        joins = np.append(among(layout.joining), False)[
+            enclosing_brackets(opens, closes)[breaks - 1]
+        ]
         return [(token, NEW_LINE) for token in breaks[~joins].tolist()]
 
     firsts = np.append(0, breaks)

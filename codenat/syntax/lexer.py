@@ -3,27 +3,28 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
 from codenat.arrays import Array, Bools, Ints
-from codenat.sources.languages import Language, Semantics
+from codenat.sources.code import Code
+from codenat.sources.languages import Container, Language, Semantics
 from codenat.sources.text import UNDECODED
 from codenat.syntax import expressions, roles
 from codenat.syntax.bindings import Tokens, bind
-from codenat.syntax.definitions import Gathered
+from codenat.syntax.definitions import ROLES, Gathered, Match, matches_in
 from codenat.syntax.grammar import Parse, grammar, parse, spans_of
 from codenat.syntax.ignores import with_ignores
 from codenat.syntax.layout import line_ends
 from codenat.syntax.limits import require_narrow
-from codenat.syntax.matches import ROLES, Match, matches_in
 from codenat.syntax.scopes import Dynamic, flag_scopes, scopes_of
-from codenat.syntax.spans import NO_SPANS, Offsets, cut
-from codenat.syntax.spelling import classify
 from codenat.syntax.stream import LONG_STRING, Kind, Role, Stream, token_id
-from codenat.syntax.subwords import subword_ids
+from codenat.syntax.tables import ScopeFlag
+from codenat.syntax.tokens import NO_SPANS, Offsets, cut, spell
+from codenat.syntax.words import subword_ids
 
 _SPLIT_CHARACTERS = 100
 
@@ -205,17 +206,32 @@ def _string_words(text: str, lexed: _Lexed) -> Ints:
     return np.array(found, np.uint32).reshape(-1, 2)
 
 
-def spell(
-    text: str, start: Ints, end: Ints, claimed: Ints, numbers: dict[str, int]
-) -> tuple[Ints, Ints]:
-    """Return each token's word and kind. New spellings are numbered in `numbers`."""
-    texts = list(map(text.__getitem__, map(slice, start.tolist(), end.tolist())))
-    first: dict[str, int] = {}
-    first_alike = np.fromiter(map(first.setdefault, texts, count()), np.int64, len(texts))
-    pairs, inverse = np.unique(first_alike * len(Kind) + claimed, return_inverse=True)
-    tokens, claims = np.divmod(pairs, len(Kind))
-    spelled = list(map(classify, map(texts.__getitem__, tokens.tolist()), claims.tolist()))
-    word = np.array(
-        [numbers.setdefault(spelling, len(numbers)) for spelling, _ in spelled], np.int32
+def lex_file(code: Code, language: Language) -> Stream:
+    """`language` is the file's."""
+    if not (container := language.container):
+        return lex(code.text, language)
+    opaque = np.array(code.opaque, np.int64).reshape(-1, 2)
+    stream = lex(code.blanked, code.language, code.parsable, opaque, container.definitions)
+    table, segments = stream.definitions, np.array(code.segments)
+    read = [each for each in stream.words if each.strip("'\"") in code.read]
+    is_read = stream.among(read)[table.token] & (table.scope == 0)
+    table.reads[table.binding[is_read & (table.binding >= 0)]] += 1
+    if code.is_open:
+        stream.scopes.flags[0] |= ScopeFlag.DYNAMIC_NAMES
+    tokens = np.flatnonzero(stream.kind != Kind.LAYOUT)
+    stops = np.append(0, tokens + 1)[stream.start[tokens].searchsorted(segments[:, 1])]
+    if code.cells:  # The value that a cell ends with is shown, and so is not discarded.
+        stream.calls.is_discarded[np.isin(stream.calls.stop, stops)] = 0
+    return replace(
+        stream,
+        undecoded=np.sort(np.append(stream.undecoded, opaque[:, 0] + 1)).astype(np.int32),
+        dialect=code.language.folder,
+        segment_stops=stops.tolist(),
+        read_outside=read,
+        defined_outside=_defined(stream, code, container),
     )
-    return word[inverse], np.array([kind for _, kind in spelled], np.uint8)[inverse]
+
+
+def _defined(stream: Stream, code: Code, container: Container) -> list[str]:
+    predefined = filter(re.compile(container.predefined).fullmatch, stream.words)
+    return sorted(code.defined.intersection(stream.words).union(predefined))

@@ -6,9 +6,10 @@ from pathlib import Path
 from codenat.errors import Error
 from codenat.sources.content import code_to_read
 from codenat.sources.languages import language_of, language_of_script
+from codenat.sources.omissions import Skipped
 from codenat.sources.text import decode
-from codenat.sources.trees import DiskTree, Skipped
-from codenat.syntax.embedding import lex_file
+from codenat.sources.trees import DiskTree
+from codenat.syntax.lexer import lex_file
 from codenat.syntax.stream import Kind, Role
 
 

@@ -30,7 +30,7 @@ def scopes_of(captured: Captured, size: int) -> tuple[Scopes, Ints]:
     return Scopes(kind, np.array(parent, np.int32), first, stop, blank, blank - 1), of_token
 
 
-def enclosing(scopes: Scopes, *kinds: ScopeKind) -> Ints:
+def enclosing_scopes(scopes: Scopes, *kinds: ScopeKind) -> Ints:
     """For each scope, the innermost of those kinds that it is or lies in, or else the file."""
     wanted = np.zeros(len(ScopeKind), bool)
     wanted[[ScopeKind.FILE, *kinds]] = True
@@ -54,10 +54,10 @@ def flag_scopes(scopes: Scopes, of_token: Ints, captured: Captured, spelled: Dyn
         flags[innermost(np.array((scopes.first, scopes.stop)), own[0])] |= ScopeFlag.OWN_RECEIVER
     flags[of_token[captured["dynamic.names"][0]]] |= ScopeFlag.DYNAMIC_NAMES
     if len(spelled.names):
-        around = enclosing(scopes, ScopeKind.FUNCTION, ScopeKind.CLASS)
+        around = enclosing_scopes(scopes, ScopeKind.FUNCTION, ScopeKind.CLASS)
         flags[around[of_token[spelled.names]]] |= both
     if len(members := np.append(captured["dynamic.members"][0], spelled.members)):
-        classes = enclosing(scopes, ScopeKind.CLASS)[of_token[members]]
+        classes = enclosing_scopes(scopes, ScopeKind.CLASS)[of_token[members]]
         flags[classes[classes > 0]] |= ScopeFlag.DYNAMIC_MEMBERS
     if captured["dynamic.exports"].size:
         flags[0] |= ScopeFlag.DYNAMIC_MEMBERS

@@ -1,14 +1,15 @@
 """Spellings as arrays, so that names can be compared without looking at text."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from struct import pack
+from zlib import crc32
 
 import numpy as np
 
 from codenat.arrays import Floats, Hashes, Ints
 from codenat.syntax.stream import token_id
-from codenat.syntax.subwords import subword_ids
 
 SUBWORDS = 5
 _COLUMNS = 8 + SUBWORDS
@@ -96,3 +97,15 @@ class Words:
         """Return the subwords of each first word, with 0 for those that the second has too."""
         own, other = self.subwords[:, first], self.subwords[:, second]
         return np.where((own[:, None] == other).any(axis=1), 0, own)
+
+
+SUBWORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+
+
+def subwords(text: str) -> list[str]:
+    return list(map(str.lower, SUBWORD.findall(text)))
+
+
+def subword_ids(text: str) -> list[int]:
+    """Return a 32-bit hash of each."""
+    return list(map(crc32, map(str.encode, subwords(text))))

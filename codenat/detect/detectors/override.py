@@ -16,9 +16,8 @@ from codenat.semantics.answers import is_found
 from codenat.semantics.class_namespaces import ClassNamespace
 from codenat.semantics.modules import Definition
 from codenat.syntax.stream import Role, token_id
-from codenat.syntax.subwords import SUBWORD
 from codenat.syntax.tables import Flag
-from codenat.syntax.words import bare
+from codenat.syntax.words import SUBWORD, bare
 
 KIND, NETWORK, IS_DEFAULT = "override", "override", True
 PAGE = Page(

@@ -16,7 +16,7 @@ from codenat.detect.replacements.candidates import Slot
 from codenat.detect.replacements.pairs import Replacements
 from codenat.detect.replacements.word_features import NAME_FACTS
 from codenat.syntax.stream import Role, token_id
-from codenat.syntax.subwords import subwords
+from codenat.syntax.words import subwords
 
 SCREEN = -8.0
 """A replacement is described thoroughly if its quick log-odds reach this."""

@@ -10,9 +10,8 @@ from codenat.detect.context import DetectorContext, confusions
 from codenat.detect.features import Features, scaled
 from codenat.ngram.facts import Fact, name_facts
 from codenat.syntax.stream import Kind, Role
-from codenat.syntax.subwords import subword_ids
 from codenat.syntax.tables import ScopeKind
-from codenat.syntax.words import Words
+from codenat.syntax.words import Words, subword_ids
 
 NAME_FACTS = (
     Fact.DEFINED,

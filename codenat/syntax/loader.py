@@ -10,8 +10,8 @@ from codenat.executors.executor import Executor
 from codenat.executors.processes import Processes
 from codenat.executors.progress import Progress, silent
 from codenat.sources.languages import FOLDER, Language, languages
+from codenat.sources.omissions import CHANGED, MISSING, Skipped
 from codenat.sources.snapshot import Snapshot
-from codenat.sources.trees import CHANGED, MISSING, Skipped
 from codenat.storage.cache import Cache, digest
 from codenat.storage.recent import Recent
 from codenat.syntax.stream import Stream
@@ -23,9 +23,12 @@ _Value = TypeVar("_Value")
 _KEPT_TOKENS = 100_000
 TOKENS_A_FILE = 100
 """An empty stream takes as much memory as these."""
-_NOT_LEXER_MODULES = ("batch", "buffer", "corpus", "lexing", "listing", "structure", "words")
+_NOT_LEXER_MODULES = ("batch", "buffer", "listing", "loader", "structure")
 _SOURCE_MODULES = ("content", "documents", "text")
-_CONTAINER_MODULES = ("code", "embedded", "magics", "markup", "notebooks")
+_CONTAINER_MODULES = (
+    "code",
+    *(f"embedded/{name}" for name in ("__init__", "magics", "markup", "notebooks")),
+)
 
 
 @cache
@@ -134,7 +137,7 @@ class Streams:
         """A failure may not happen next time, so it is not cached."""
         if not paths:
             return
-        from codenat.syntax.lexing import lex_all
+        from codenat.syntax.jobs import lex_all
 
         distinct = list({self.key(path): path for path in paths}.values())
         for done, each in enumerate(lex_all(self.jobs(distinct), self.cache, self.executor), 1):

@@ -12,10 +12,10 @@ def code_in(text: str, language: Language) -> Code:
     if not (container := language.container):
         return Code(text, language)
     if container.syntax == "notebook":
-        from codenat.sources.notebooks import code_of_notebook
+        from codenat.sources.embedded.notebooks import code_of_notebook
 
         return code_of_notebook(text, languages()[container.family])
-    from codenat.sources.markup import code_of_component, code_of_page
+    from codenat.sources.embedded.markup import code_of_component, code_of_page
 
     return code_of_page(text) if container.syntax == "page" else code_of_component(text)
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
 
 from codenat.sources.location import Location
+from codenat.sources.settings import SETTINGS_FILES
 from codenat.sources.snapshot import Snapshot
-from codenat.sources.stamps import Stamps
+from codenat.sources.stamps import FOLDER_RULE_FILES, RULE_FILES, Stamp, stamp_of
 
 
 class Watcher:
@@ -31,9 +33,38 @@ class Watcher:
         self._stamps, self.is_watching = stamps, not commit
 
 
-def changes(old: Mapping[str, object], new: Mapping[str, object]) -> tuple[list[str], list[str]]:
+def changed_paths(
+    old: Mapping[str, object], new: Mapping[str, object]
+) -> tuple[list[str], list[str]]:
     """Compare keys by path. Return the paths to drop and those to read: an edited one is both."""
     return (
         [path for path, key in old.items() if new.get(path) != key],
         [path for path, key in new.items() if old.get(path) != key],
     )
+
+
+def settings_stamps(root: Path, path: str) -> list[Stamp]:
+    """Stamp the files that say whether and how one file is judged, present or not."""
+    above = (
+        str(folder / name) for folder in PurePosixPath(path).parents for name in FOLDER_RULE_FILES
+    )
+    return [stamp_of(root, each) for each in (*SETTINGS_FILES, ".git/info/attributes", *above)]
+
+
+class Stamps:
+    def __init__(self, root: Path, files: Iterable[str], listed: Iterable[str]) -> None:
+        """Watch the content of `files`, and the folders of all `listed` ones for new entries."""
+        watched = {"", *SETTINGS_FILES, *files}
+        for path in listed:
+            if path.endswith(RULE_FILES):
+                watched.add(path)
+            while (path := path.rpartition("/")[0]) not in watched:
+                watched.add(path)
+        self._root = root
+        self._stamps = {path: stamp_of(root, path) for path in watched}
+
+    def have_changed(self, but_for: str = "") -> bool:
+        return any(
+            stamp_of(self._root, path) != stamp and not (path and path == but_for)
+            for path, stamp in self._stamps.items()
+        )

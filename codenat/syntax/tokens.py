@@ -1,6 +1,9 @@
 """Cut a parsed text into tokens and comments, so that no visible character is left out."""
 
-from itertools import islice
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +11,7 @@ import numpy as np
 from codenat.arrays import Bools, Ints, run_starts
 from codenat.syntax.grammar import Grammar
 from codenat.syntax.limits import MAX_TOKENS, require_few
-from codenat.syntax.spelling import split
-from codenat.syntax.stream import Kind
+from codenat.syntax.stream import LONG_NUMBER, LONG_STRING, Kind
 
 NO_SPANS = np.zeros((0, 2), np.int64)
 _CODE, _COMMENT, _UNPARSED = -1, -2, -3
@@ -107,3 +109,69 @@ def _zones(length: int, captures: dict[str, Ints]) -> Ints:
     starts = np.flatnonzero(run_starts(owner))
     zone_of = np.array([_CODE, *(claim[-1] for claim in claims)])
     return np.column_stack((starts, np.append(starts, length)[1:], zone_of[owner[starts]]))
+
+
+LONGEST_STRING = 32
+LONGEST_SPACED_STRING = 4
+LONGEST_NUMBER = 12
+PUNCTUATION = frozenset(["(", ")", "[", "]", "{", "}", ",", ";", ":", ".", "${", "#{"])
+_NUMBER = re.compile(r"[-+]?\.?\d")
+_WORD = re.compile(r"[#@]?[^\W\d]|[$@]+\w")
+_SPACE = re.compile(r"\s")
+
+
+@lru_cache(1 << 15)
+def classify(text: str, claimed: int) -> tuple[str, int]:
+    """Return the spelling and kind. The parser claims STRING, NAME or, for the rest, KEYWORD."""
+    if claimed == Kind.STRING:
+        longest = LONGEST_SPACED_STRING if _SPACE.search(text) else LONGEST_STRING
+        return text if len(text) <= longest and "\n" not in text else LONG_STRING, claimed
+    text = "".join(text.split()) or text
+    if claimed == Kind.NAME or _WORD.match(text):
+        return text, claimed
+    if _NUMBER.match(text):
+        return text if len(text) <= LONGEST_NUMBER else LONG_NUMBER, Kind.NUMBER
+    return text, Kind.PUNCTUATION if text in PUNCTUATION else Kind.OPERATOR
+
+
+@cache
+def _pattern(grammar: Grammar) -> re.Pattern[str]:
+    symbols = (each for each in grammar.literals if re.fullmatch(r"[^\w\s\"'\\]{2,}", each))
+    longest_first = "|".join(map(re.escape, sorted(symbols, key=lambda each: (-len(each), each))))
+    comment = r"//[^\n]*|/\*.*?(?:\*/|\Z)" if "#define" in grammar.literals else "(?!)"
+    return re.compile(
+        rf"""(?P<comment>{comment}|\\(?=\n))"""
+        r"""|(?P<string>"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+')"""
+        rf"""|\.?\d[\w.]*|(?P<word>\w+)|{longest_first}|\S""",
+        re.DOTALL,
+    )
+
+
+def split(
+    text: str, start: int, end: int, grammar: Grammar
+) -> Iterator[tuple[int, int, Kind | None]]:
+    """Lex a macro's body, or text that the parser dropped. A comment's kind is None."""
+    for match in _pattern(grammar).finditer(text, start, end):
+        if match.lastgroup == "comment":
+            yield *match.span(), None
+        elif match.lastgroup == "string":
+            yield *match.span(), Kind.STRING
+        else:
+            is_name = match.lastgroup == "word" and match[0] not in grammar.literals
+            yield *match.span(), Kind.NAME if is_name else Kind.KEYWORD
+
+
+def spell(
+    text: str, start: Ints, end: Ints, claimed: Ints, numbers: dict[str, int]
+) -> tuple[Ints, Ints]:
+    """Return each token's word and kind. New spellings are numbered in `numbers`."""
+    texts = list(map(text.__getitem__, map(slice, start.tolist(), end.tolist())))
+    first: dict[str, int] = {}
+    first_alike = np.fromiter(map(first.setdefault, texts, count()), np.int64, len(texts))
+    pairs, inverse = np.unique(first_alike * len(Kind) + claimed, return_inverse=True)
+    tokens, claims = np.divmod(pairs, len(Kind))
+    spelled = list(map(classify, map(texts.__getitem__, tokens.tolist()), claims.tolist()))
+    word = np.array(
+        [numbers.setdefault(spelling, len(numbers)) for spelling, _ in spelled], np.int32
+    )
+    return word[inverse], np.array([kind for _, kind in spelled], np.uint8)[inverse]

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from codenat.sources.cells import Anchor, CellMap
 from codenat.sources.code import Code, Span, Unreadable
+from codenat.sources.embedded.cells import Anchor, CellMap
+from codenat.sources.embedded.magics import defines_anything, is_python, magics_in, names_in
 from codenat.sources.languages import Language
-from codenat.sources.magics import defines_anything, is_python, magics_in, names_in
 from codenat.sources.omissions import NO_CODE
 from codenat.sources.text import MAX_BYTES, TOO_LARGE, UNDECODED
 
