@@ -12,7 +12,7 @@ from codenat.detect.resolutions import Status
 from codenat.detect.rules import Violation, source_of
 from codenat.ngram.facts import Fact
 from codenat.semantics.modules import Definition
-from codenat.semantics.name_index import Mention
+from codenat.semantics.name_index import IndexKey
 from codenat.syntax.stream import Kind, Role, token_id
 from codenat.syntax.tables import Flag
 from codenat.wording import counted
@@ -214,7 +214,7 @@ class CallSites:
                 each for each in module.stream.words if each.endswith(name) and each != name
             ):
                 fellows = int(context.stats.count(Fact.CALLED.of(token_id(other)))[0])
-                homes = context.model.files.paths(Mention.DECLARES, other)
+                homes = context.model.files.paths(IndexKey.DECLARES, other)
                 if (
                     fellows >= _FEWEST_WRAPPED
                     and homes

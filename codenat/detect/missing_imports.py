@@ -23,7 +23,7 @@ from codenat.semantics.answers import UNKNOWN, Absent, Answer, Namespace, Standa
 from codenat.semantics.files import MOST_FILES
 from codenat.semantics.module_namespaces import DEFAULT, ModuleNamespace
 from codenat.semantics.modules import Definition, Import
-from codenat.semantics.name_index import Mention
+from codenat.semantics.name_index import IndexKey
 from codenat.semantics.standard_library import StandardNamespace, modules_named, modules_with
 from codenat.sources.exclusions import is_test
 from codenat.syntax.stream import REFERRING, Role, token_id
@@ -98,7 +98,7 @@ class _Search:
         """Yield the imports of the name in other files, the commonest first."""
         places: dict[MissingImport, Clause] = {}
         counts = Counter[MissingImport]()
-        paths = [n for n in self._files.paths(Mention.USES, self._name) if n != self._module.path]
+        paths = [n for n in self._files.paths(IndexKey.USES, self._name) if n != self._module.path]
         paths.sort(key=lambda path: -len(posixpath.commonprefix([path, self._module.path])))
         for other in self._files.modules(paths[:MOST_FILES]):
             binding = other.member(0, self._name)
@@ -133,7 +133,7 @@ class _Search:
 
     def _definitions(self) -> Iterator[ImportSource]:
         """Yield the project's modules that define the name at their top level."""
-        paths = self._files.paths(Mention.DECLARES, self._name)
+        paths = self._files.paths(IndexKey.DECLARES, self._name)
         paths = [n for n in paths if is_test(self._module.path) or not is_test(n)]
         for other in self._files.modules(paths[:MOST_FILES]):
             definition = other.member(0, self._name)

@@ -9,7 +9,7 @@ from codenat.arrays import Ints
 from codenat.ngram.stats import RepositoryStats
 from codenat.ngram.table import ORDER
 from codenat.semantics.files import Files
-from codenat.semantics.name_index import Mention
+from codenat.semantics.name_index import IndexKey
 from codenat.sources.places import Place
 from codenat.syntax.stream import Stream, token_id
 
@@ -47,7 +47,7 @@ class Usages:
             token = tokens[np.lexsort((np.abs(tokens - near), is_same_line))[0]]
             return Place(self.path, int(own.line[token + last]))
         # Only names and literals are indexed.
-        indexed = filter(None, (self._files.paths(Mention.USES, each) for each in spellings))
+        indexed = filter(None, (self._files.paths(IndexKey.USES, each) for each in spellings))
         paths = set(self._stats.lengths).intersection(*indexed) - {self.path}
         folders = self.path.split("/")
 

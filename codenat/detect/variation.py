@@ -7,7 +7,7 @@ import numpy as np
 
 from codenat.detect.context import DetectorContext
 from codenat.semantics.modules import Definition, Module
-from codenat.semantics.name_index import Mention
+from codenat.semantics.name_index import IndexKey
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag, ScopeKind
 from codenat.syntax.words import subwords
@@ -104,7 +104,9 @@ def definitions_at(context: DetectorContext, position: int) -> list[Definition]:
     if isinstance(answer, Definition):
         return answer.split_rows()
     files = context.model.files
-    paths = files.paths(Mention.DEFINES, name) if context.code.role[position] == Role.MEMBER else []
+    paths = (
+        files.paths(IndexKey.DEFINES, name) if context.code.role[position] == Role.MEMBER else []
+    )
     namesakes = (
         module.member(scope, name)
         for module in files.modules(paths if len(paths) <= _MOST_NAMESAKES else [])

@@ -19,7 +19,7 @@ from codenat.semantics.answers import Absent, Namespace, is_found
 from codenat.semantics.files import MOST_FILES
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Import, Module
-from codenat.semantics.name_index import Mention
+from codenat.semantics.name_index import IndexKey
 from codenat.semantics.paths import ancestors
 from codenat.semantics.standard_library import standard_words
 from codenat.syntax.stream import REFERRING, Role, token_id
@@ -87,9 +87,9 @@ class TypoCheck:
             if (old.stream.definition_ids[table.role != Role.IMPORT] == token_id(name)).any():
                 return f"the last commit's {old.path}"
         # A field may be defined under another spelling, as `$size` is for `->size`.
-        if role == Role.MEMBER and (homes := self._files.paths(Mention.DEFINES, name)):
+        if role == Role.MEMBER and (homes := self._files.paths(IndexKey.DEFINES, name)):
             return homes[0]
-        for other in self._files.modules(self._files.paths(Mention.USES, name)[:MOST_FILES]):
+        for other in self._files.modules(self._files.paths(IndexKey.USES, name)[:MOST_FILES]):
             uses = np.flatnonzero(other.stream.spelled(name)).tolist()
             if not all(self._is_the_same_slip(other, use, role) for use in uses):
                 return other.path

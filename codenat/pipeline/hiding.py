@@ -16,7 +16,7 @@ from codenat.pipeline.analysis import Analysis
 from codenat.pipeline.baseline import Baseline, Entry, content_of
 from codenat.pipeline.report import findings_of
 from codenat.pipeline.scorer import Focus
-from codenat.semantics.name_index import Mention
+from codenat.semantics.name_index import IndexKey
 from codenat.sources.git import sparse_paths
 from codenat.sources.location import Location
 from codenat.syntax.stream import Kind
@@ -128,7 +128,7 @@ def _lines_like(analysis: Analysis, finding: Finding) -> Iterator[tuple[str, int
     stream, files = analysis.stream(finding.path), analysis.family(finding.path).scorer.files
     tokens = stream.on_line(analysis.places.line_of(finding.place))
     words = (stream.spelling(token) for token in tokens if stream.kind[token] <= Kind.STRING)
-    users = [set(files.paths(Mention.USES, word)) for word in words] or [{finding.path}]
+    users = [set(files.paths(IndexKey.USES, word)) for word in words] or [{finding.path}]
     ids = stream.ids[tokens].tolist()
     for module in files.modules(sorted(set.intersection(*users))) if ids else ():
         other = module.stream

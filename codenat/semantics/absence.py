@@ -14,7 +14,7 @@ from codenat.semantics.hierarchy import Hierarchy
 from codenat.semantics.language_rules import rules_of
 from codenat.semantics.module_namespaces import ModuleNamespace
 from codenat.semantics.modules import Module
-from codenat.semantics.name_index import Mention
+from codenat.semantics.name_index import IndexKey
 from codenat.semantics.paths import ancestors
 from codenat.semantics.runtime_names import RuntimeNames, macro_may_define
 from codenat.semantics.signatures import Signature
@@ -102,7 +102,7 @@ class AbsenceCheck:
             is_certain = self._of_bare(module, token, name)
         # A global, a macro, or a member that somebody sets from outside.
         is_local = not absent.namespace and self._rules.imports != "path"
-        is_certain = is_certain and (is_local or not self._files.paths(Mention.SETS, name))
+        is_certain = is_certain and (is_local or not self._files.paths(IndexKey.SETS, name))
         return is_certain and not self._comes_at_run_time(module, token, name, absent.namespace)
 
     def _comes_at_run_time(
@@ -141,7 +141,7 @@ class AbsenceCheck:
         """Whether another file of a Go package may hold a method that did not parse."""
         if self._rules.imports != "folder":
             return False
-        users = self._files.paths(Mention.USES, name)
+        users = self._files.paths(IndexKey.USES, name)
         beside = [path for path in users if posixpath.dirname(path) == namespace.module.folder]
         return any(name in each.damage.names for each in self._files.modules(beside[:MOST_FILES]))
 
@@ -156,12 +156,12 @@ class AbsenceCheck:
             return False
         if rules.open_calls and module.spelling(token + 1) in ("(", "<", "::"):
             return absent.basis == Basis.MODULE
-        if rules.macros and self._files.paths(Mention.DECLARES, name):
+        if rules.macros and self._files.paths(IndexKey.DECLARES, name):
             return False
         # The type may have been narrowed, or be a namesake from another namespace.
         is_loose = (rules.narrowing and absent.basis == Basis.DECLARED) or rules.reopened
         is_loose |= rules.macros and module.language.folder != module.language.family
-        if is_loose and self._files.paths(Mention.DEFINES, name):
+        if is_loose and self._files.paths(IndexKey.DEFINES, name):
             return False
         if isinstance(namespace, StandardNamespace):
             return self._of_standard(namespace, name, absent.basis)
@@ -223,7 +223,7 @@ class AbsenceCheck:
             return function > 0 and not self._is_set_by_call(module, function, name)
         if rules.reopened:
             namespace = self._hierarchy.class_around(module, token)
-            is_added = not function or self._files.paths(Mention.DECLARES, name)
+            is_added = not function or self._files.paths(IndexKey.DECLARES, name)
             return bool(namespace and not is_added and self._stands_alone(namespace, name))
         return True
 

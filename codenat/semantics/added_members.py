@@ -10,7 +10,7 @@ from codenat.semantics.class_namespaces import ClassNamespace, SuperNamespace
 from codenat.semantics.files import Files
 from codenat.semantics.module_namespaces import ModuleNamespace
 from codenat.semantics.modules import Module
-from codenat.semantics.name_index import Mention
+from codenat.semantics.name_index import IndexKey
 from codenat.semantics.paths import is_declarations
 
 _DECLARED_MODULE = re.compile(
@@ -57,8 +57,8 @@ class AddedMembers:
         One that stands in a file with no import or export replaces the module instead.
         """
         files = self._files
-        paths = set(files.paths(Mention.USES, "declare")).intersection(
-            files.paths(Mention.USES, "module")
+        paths = set(files.paths(IndexKey.USES, "declare")).intersection(
+            files.paths(IndexKey.USES, "module")
         )
         paths.update(
             path
@@ -85,7 +85,7 @@ class AddedMembers:
         if posixpath.isabs(root):
             paths = list(self._sources_below(folder))
         else:
-            paths = files.paths(Mention.USES, name)
+            paths = files.paths(IndexKey.USES, name)
         macro = re.compile(rf"(?:macro_rules\s*!\s*|proc_macro_derive\s*\(\s*){re.escape(name)}\b")
         return any(map(macro.search, files.texts(paths).values()))
 

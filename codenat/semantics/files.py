@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 from codenat.semantics.dependencies import Dependencies
 from codenat.semantics.language_rules import rules_of
 from codenat.semantics.modules import Module
-from codenat.semantics.name_index import EditedIndex, Mention, NameIndex
+from codenat.semantics.name_index import EditedIndex, IndexKey, NameIndex
 from codenat.sources.snapshot import read_texts
 from codenat.storage.recent import Recent
 from codenat.syntax.loader import TOKENS_A_FILE, Streams
@@ -84,7 +84,7 @@ class Files:
 
     def prepare(self) -> None:
         """Do now what the first question would have to wait for."""
-        self.paths(Mention.USES, "")
+        self.paths(IndexKey.USES, "")
         self.listing("")
 
     def module(self, path: str) -> Module | None:
@@ -103,8 +103,8 @@ class Files:
     def is_read(self, path: str) -> bool:
         return self._edits[path] is not None if path in self._edits else path in self._readable
 
-    def paths(self, key: Mention, name: str) -> list[str]:
-        return self._index.paths(key, name if key == Mention.USES else self._rules.key(name))
+    def paths(self, key: IndexKey, name: str) -> list[str]:
+        return self._index.paths(key, name if key == IndexKey.USES else self._rules.key(name))
 
     def modules(self, paths: list[str]) -> Iterator[Module]:
         return filter(None, map(self.module, paths))

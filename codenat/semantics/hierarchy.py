@@ -7,7 +7,7 @@ from codenat.semantics.class_namespaces import ClassBody, ClassNamespace
 from codenat.semantics.files import MOST_FILES, Files
 from codenat.semantics.language_rules import rules_of
 from codenat.semantics.modules import Definition, Module
-from codenat.semantics.name_index import Mention
+from codenat.semantics.name_index import IndexKey
 from codenat.semantics.standard_library import standard_namespace
 from codenat.semantics.top_level_names import TopLevelNames, nesting
 from codenat.syntax.stream import Role
@@ -64,7 +64,7 @@ class Hierarchy:
         methods: list[Definition] = []
         paths, is_partial = [], False
         if self._rules.imports in ("folder", "crate"):
-            paths = self._files.paths(Mention.ADDS_TO, name)
+            paths = self._files.paths(IndexKey.ADDS_TO, name)
             is_partial = module.path.startswith("/") or self._rules.imports == "crate"
         if self._rules.imports == "folder":
             paths = [each for each in paths if each.rpartition("/")[0] == module.folder]
@@ -127,7 +127,7 @@ class Hierarchy:
     def subclasses(self, namespace: ClassNamespace) -> list[ClassNamespace] | None:
         """Return the classes that may extend one directly, or None if they are too many."""
         if namespace not in self._subclasses:
-            paths = self._files.paths(Mention.EXTENDS, namespace.title) if namespace.title else []
+            paths = self._files.paths(IndexKey.EXTENDS, namespace.title) if namespace.title else []
             found = None if len(paths) > _MOST_DESCENDANTS else list(self._among(namespace, paths))
             self._subclasses[namespace] = found
         return self._subclasses[namespace]
@@ -147,7 +147,7 @@ class Hierarchy:
         found = [namespace]
         for each in found:
             if (subclasses := self.subclasses(each)) is None or len(found) > _MOST_DESCENDANTS:
-                return bool(self._files.paths(Mention.DEFINES, name))
+                return bool(self._files.paths(IndexKey.DEFINES, name))
             for other in subclasses:
                 if other not in found:
                     is_mixed = len(other.bases) > 1 and None in other.lineage()

@@ -9,7 +9,7 @@ from codenat.semantics.answers import UNKNOWN, Absent, Answer, ImportResolver, N
 from codenat.semantics.files import Files
 from codenat.semantics.language_rules import rules_of
 from codenat.semantics.modules import Definition, Module
-from codenat.semantics.name_index import Mention
+from codenat.semantics.name_index import IndexKey
 from codenat.semantics.standard_library import standard_namespace
 from codenat.syntax.stream import Role
 from codenat.syntax.tables import Flag, ScopeFlag
@@ -166,7 +166,7 @@ class FolderNamespace(Namespace):
     def member(self, name: str) -> Answer:
         paths = self._paths
         if self._is_own:
-            paths = sorted(set(paths).intersection(self._files.paths(Mention.DECLARES, name)))
+            paths = sorted(set(paths).intersection(self._files.paths(IndexKey.DECLARES, name)))
         found = [n for module in self._files.modules(paths) for n in self._defined(module, name)]
         if found:  # Each platform may have its own.
             return found[0] if len(found) == 1 else UNKNOWN

@@ -21,7 +21,7 @@ _FILE_BITS = 24
 _FILE = (1 << _FILE_BITS) - 1
 
 
-class Mention(IntEnum):
+class IndexKey(IntEnum):
     """What a file does with a name."""
 
     USES = 0
@@ -32,7 +32,7 @@ class Mention(IntEnum):
     ADDS_TO = 5  # As the class of a method that stands outside it.
 
 
-def _keys(key: Mention, ids: Hashes) -> Hashes:
+def _keys(key: IndexKey, ids: Hashes) -> Hashes:
     """Keys may collide, which only brings up a file too many."""
     found: Hashes = ((ids >> np.uint64(_FILE_BITS)) + np.uint64(key)) << np.uint64(_FILE_BITS)
     return found
@@ -53,12 +53,12 @@ def keys_of(module: Module) -> Hashes:
         return np.array([token_id(module.rules.key(each)) for each in names], np.uint64)
 
     found = {
-        Mention.USES: stream.word_ids[stream.word[stream.kind <= Kind.STRING]],
-        Mention.DEFINES: ids[is_own & (kind <= ScopeKind.CLASS)],
-        Mention.DECLARES: ids[is_own & (is_top | is_class)],
-        Mention.SETS: ids[(table.scope < 0) | (table.role == Role.GLOBAL) & (table.scope == 0)],
-        Mention.EXTENDS: named(_base_names(module)),
-        Mention.ADDS_TO: named(module.methods),
+        IndexKey.USES: stream.word_ids[stream.word[stream.kind <= Kind.STRING]],
+        IndexKey.DEFINES: ids[is_own & (kind <= ScopeKind.CLASS)],
+        IndexKey.DECLARES: ids[is_own & (is_top | is_class)],
+        IndexKey.SETS: ids[(table.scope < 0) | (table.role == Role.GLOBAL) & (table.scope == 0)],
+        IndexKey.EXTENDS: named(_base_names(module)),
+        IndexKey.ADDS_TO: named(module.methods),
     }
     return distinct(np.concatenate([_keys(key, each) for key, each in found.items()]))
 
@@ -95,7 +95,7 @@ class _Postings:
         entries.sort()
         return cls(entries, paths)
 
-    def paths(self, key: Mention, name: str) -> list[str]:
+    def paths(self, key: IndexKey, name: str) -> list[str]:
         low = ((token_id(name) >> _FILE_BITS) + key << _FILE_BITS) % 2**64
         first = bisect_left(entries := self.entries.data, low)
         own = entries[first : bisect_right(entries, low | _FILE, first)]
@@ -132,7 +132,7 @@ class NameIndex:
         )
         return _Postings.of(chain.from_iterable(found), groups)
 
-    def paths(self, key: Mention, name: str) -> list[str]:
+    def paths(self, key: IndexKey, name: str) -> list[str]:
         return sorted(path for layer in self._layers for path in layer.paths(key, name))
 
 
@@ -147,6 +147,6 @@ class EditedIndex:
         present = {path: each for path, each in self._edits.items() if each}
         return _Postings.of(map(keys_of, present.values()), [[path] for path in present])
 
-    def paths(self, key: Mention, name: str) -> list[str]:
+    def paths(self, key: IndexKey, name: str) -> list[str]:
         kept = [path for path in self._index.paths(key, name) if path not in self._edits]
         return sorted(kept + self._postings.paths(key, name))

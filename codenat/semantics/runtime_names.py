@@ -9,7 +9,7 @@ import numpy as np
 from codenat.semantics.files import MOST_FILES, Files
 from codenat.semantics.language_rules import rules_of
 from codenat.semantics.modules import Module
-from codenat.semantics.name_index import Mention
+from codenat.semantics.name_index import IndexKey
 from codenat.semantics.standard_library import standard_globals
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import ScopeFlag, ScopeKind
@@ -62,7 +62,7 @@ class RuntimeNames:
     def is_member(self, owner: str, name: str, is_class: bool) -> bool:
         """Whether some file may add a member to a class or module. A class may take a mixin's."""
         setting = self._setting(owner)
-        if is_class and setting and self._files.paths(Mention.DEFINES, name):
+        if is_class and setting and self._files.paths(IndexKey.DEFINES, name):
             return True
         return any(self._hands_over(n, name) or (is_class and n.defines(name)) for n in setting)
 
@@ -76,7 +76,7 @@ class RuntimeNames:
         return bool(holders and holders & self._users(self._rules.module_tables))
 
     def _users(self, spellings: Collection[str]) -> set[str]:
-        return {path for each in spellings for path in self._files.paths(Mention.USES, each)}
+        return {path for each in spellings for path in self._files.paths(IndexKey.USES, each)}
 
     def _modules(self, paths: set[str]) -> Iterator[Module]:
         return self._files.modules(sorted(paths)[:MOST_FILES])
@@ -93,7 +93,7 @@ class RuntimeNames:
 
     def _is_assigned(self, owner: str, name: str) -> bool:
         """Whether some file holds `owner.name = ...`."""
-        holders = set(self._files.paths(Mention.SETS, name))
+        holders = set(self._files.paths(IndexKey.SETS, name))
         for module in self._modules(holders and holders & self._users([owner])):
             member = module.member(-1, name)
             receivers = (
@@ -133,7 +133,7 @@ class RuntimeNames:
         """Whether a file has a name to set: one that it gives, defines or imports wholesale."""
         if _gives(module, name) or module.member(0, name):
             return True
-        definers = self._files.paths(Mention.DECLARES, name)
+        definers = self._files.paths(IndexKey.DECLARES, name)
         stems = {stem_of(path, self._rules.index) for path in definers if path != module.path}
         return not stems.isdisjoint(module.stream.words)
 
@@ -168,7 +168,7 @@ def macro_may_define(files: Files, module: Module, token: int, name: str) -> boo
     for scope in np.flatnonzero(calls & (scopes.kind == ScopeKind.BLOCK)).tolist():
         tokens = range(scopes.first.item(scope), scopes.stop.item(scope))
         is_local = any(scopes.kind[n] == ScopeKind.FUNCTION for n in module.outwards(scope))
-        is_own = bool(files.paths(Mention.DECLARES, macro := module.spelling(tokens.start)))
+        is_own = bool(files.paths(IndexKey.DECLARES, macro := module.spelling(tokens.start)))
         if is_local and (token < tokens.stop or macro in standard_globals(files.family).names()):
             continue
         if is_local and not is_own:

@@ -8,7 +8,7 @@ from codenat.semantics.answers import UNKNOWN, Absent, Answer
 from codenat.semantics.files import MOST_FILES, Files
 from codenat.semantics.language_rules import rules_of
 from codenat.semantics.modules import Definition, Module
-from codenat.semantics.name_index import Mention
+from codenat.semantics.name_index import IndexKey
 from codenat.syntax.stream import Role
 from codenat.syntax.tables import Flag
 
@@ -45,7 +45,7 @@ class TopLevelNames:
 
     def _find_declared(self, name: str) -> list[Definition] | None:
         """Return None if there are too many to tell."""
-        if len(paths := self._files.paths(Mention.DECLARES, name)) > MOST_FILES:
+        if len(paths := self._files.paths(IndexKey.DECLARES, name)) > MOST_FILES:
             return None
         return [each for module in self._files.modules(paths) for each in self._in(module, name)]
 

@@ -14,7 +14,7 @@ from codenat.detect.resolutions import Status
 from codenat.detect.rules import Violation, proposals_of, source_of
 from codenat.ngram.facts import Fact
 from codenat.semantics.modules import Definition
-from codenat.semantics.name_index import Mention
+from codenat.semantics.name_index import IndexKey
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag
 
@@ -126,7 +126,7 @@ def _uncalled(context: DetectorContext) -> Iterator[Violation]:
                 {"member": code.role[position] == Role.MEMBER},
                 {"fellows": fellows, "exceptions": uses - fellows - 2},
                 {
-                    "may be replaced": bool(context.model.files.paths(Mention.SETS, name))
+                    "may be replaced": bool(context.model.files.paths(IndexKey.SETS, name))
                     or context.model.rules.folded,
                     "asks whether it exists": bool(
                         context.count_within(
@@ -136,7 +136,7 @@ def _uncalled(context: DetectorContext) -> Iterator[Violation]:
                         )[0]
                     ),
                     "a property may have its name": len(
-                        context.model.files.paths(Mention.DEFINES, name)
+                        context.model.files.paths(IndexKey.DEFINES, name)
                     )
                     > 1
                     and uses - fellows > 4,

@@ -23,7 +23,7 @@ from codenat.ngram.facts import Fact
 from codenat.semantics.answers import Absent, Basis, is_found
 from codenat.semantics.class_namespaces import ClassNamespace
 from codenat.semantics.modules import Module
-from codenat.semantics.name_index import Mention
+from codenat.semantics.name_index import IndexKey
 from codenat.semantics.standard_library import StandardNamespace, standard_namespace
 from codenat.sources.languages import is_notebook
 from codenat.syntax.stream import Kind, Role, token_id
@@ -307,7 +307,7 @@ def _keywords(context: DetectorContext) -> Iterator[Violation]:
                 context, Rule.KEYWORD, position, names, claim, [clause], {"derived": is_virtual}
             )
             overridden = (
-                is_virtual and len(context.model.files.paths(Mention.DEFINES, function.name)) > 1
+                is_virtual and len(context.model.files.paths(IndexKey.DEFINES, function.name)) > 1
             )
             is_taken = context.stats.count(
                 Fact.ACCEPTS.of(token_id(function.name), token_id(name))

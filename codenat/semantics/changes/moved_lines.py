@@ -15,7 +15,7 @@ from codenat.arrays import Hashes, Ints, combine, run_starts
 from codenat.semantics.answers import Absent, Answer, is_found
 from codenat.semantics.changes.stale_uses import Change, StaleUse
 from codenat.semantics.modules import Definition, Import, Module
-from codenat.semantics.name_index import Mention
+from codenat.semantics.name_index import IndexKey
 from codenat.semantics.top_level_names import dotted
 from codenat.syntax.scopes import DEEPEST
 from codenat.syntax.stream import REFERRING, Kind, Role, Stream
@@ -131,7 +131,7 @@ class MovingChange(Change):
     def _is_still_there(self, then: Answer) -> bool:
         """Whether a name is defined somewhere yet, so that it was not renamed."""
         return isinstance(then, Definition) and bool(
-            self._now.files.paths(Mention.DEFINES, then.name)
+            self._now.files.paths(IndexKey.DEFINES, then.name)
         )
 
     def _had_source(self, old: Module, at: int) -> bool:

@@ -11,7 +11,7 @@ from codenat.semantics.answers import Absent, Answer, Namespace, is_found
 from codenat.semantics.changes.removed_definitions import Renames, changed_locals, may_survive
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Definition, Module
-from codenat.semantics.name_index import Mention
+from codenat.semantics.name_index import IndexKey
 from codenat.semantics.runtime_names import stem_of
 from codenat.syntax.stream import REFERRING, Role
 from codenat.syntax.tables import Flag, ScopeKind
@@ -144,7 +144,7 @@ class Change:
         return sorted(found, key=lambda each: each[:2])
 
     def _users(self, name: str, within: set[str] | None) -> list[str]:
-        paths = self._now.files.paths(Mention.USES, name) if within is None else sorted(within)
+        paths = self._now.files.paths(IndexKey.USES, name) if within is None else sorted(within)
         return sorted(paths, key=lambda each: each not in self._earlier)[:_MOST_FILES]
 
     @staticmethod
@@ -207,7 +207,7 @@ class Change:
         successor, is_renamed = self._successor(then, (old, old_token, module, token))
         named = module.import_at.get(token)
         is_moved = named and named.module.startswith(".") and not files.exists(was)
-        is_gone = not (files.paths(Mention.DEFINES, name) or files.paths(Mention.SETS, name))
+        is_gone = not (files.paths(IndexKey.DEFINES, name) or files.paths(IndexKey.SETS, name))
         # A dependency may take the place of a deleted file, or a base class that of a method.
         is_own = then.role != Role.IMPORT and (successor or (not then.scope and files.exists(was)))
         if is_moved or (is_gone and is_own and not self._may_survive(then)):
