@@ -59,7 +59,7 @@ def test_the_docs_have_valid_commands_every_setting_and_no_broken_link():
 def test_the_readmes_commands(shop):
     documented = BASKET.format(n=1).replace("prices):", 'prices):\n        """Sum a basket."""')
     shop.commit("Add", {"src/app.py": WITH_SLIP, "src/other.py": documented})
-    shop.write({"ruff.sarif": to_sarif(shop.project.scan().findings)})
+    shop.write({"ruff.sarif": to_sarif(shop.project.scan())})
     results = {
         "scan .": "Did you mean `shipping_cost`?",
         "hook install": "Installed",

@@ -8,8 +8,8 @@ import jsonschema
 import pytest
 from support import BASKET, ROOT, SLIP, SLIP_COLUMN, SLIP_LINE, WITH_SLIP
 
-from codenat.cli.console import render
 from codenat.reports.annotations import to_github, to_sarif
+from codenat.reports.formats import render
 from codenat.risk.rerank import alerts_of
 
 NAME = "košík, 100%: [a].py"
@@ -43,7 +43,8 @@ def test_sarif_has_what_github_needs_and_a_fix_that_applies(shop):
 
 def test_sarif_messages_hold_no_placeholder_or_link_and_read_back(shop):
     shop.stage({"basket0.py": WITH_SLIP})
-    [finding] = shop.project.check().findings
+    report = shop.project.check()
+    [finding] = report.findings
     for message, written in {
         "`/{0}/` or `}`": "`/{{0}}/` or `}}`",
         "`{{a}}`": "`{{{{a}}}}`",
@@ -51,7 +52,8 @@ def test_sarif_messages_hold_no_placeholder_or_link_and_read_back(shop):
         r"`rows[0] + '\['`": r"`rows[0] + '\['`",
     }.items():
         edits = [replace(finding.edits[0], text="{0}")]
-        log = json.loads(to_sarif([replace(finding, message=message, edits=edits)]))
+        reworded = replace(finding, message=message, edits=edits)
+        log = json.loads(to_sarif(replace(report, findings=[reworded])))
         [[alert]] = alerts_of(log, "own.sarif")
         assert (alert.result["message"]["text"], alert.message) == (written, message)
         [edit] = alert.result["fixes"][0]["artifactChanges"][0]["replacements"]
@@ -120,10 +122,10 @@ def test_github_annotations_are_escaped(shop):
         "::warning file=košík%2C 100%25%3A [a].py,line=16,endLine=16,col=42,endColumn=54,"
         "title=codenat%3A Unlikely name::Did you mean"
     )
-    [finding] = shop.project.check().findings
-    assert to_github([replace(finding, message="5%\r\n::error::x")]).endswith(
-        "::5%25%0D%0A::error::x\n"
-    )
+    report = shop.project.check()
+    [finding] = report.findings
+    reworded = replace(finding, message="5%\r\n::error::x")
+    assert to_github(replace(report, findings=[reworded])).endswith("::5%25%0D%0A::error::x\n")
 
 
 def test_gitlab_fingerprints_are_distinct_and_free_of_line_numbers(shop):

@@ -4,6 +4,7 @@ import gzip
 import json
 import re
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 from lm_support import CATS
@@ -13,8 +14,9 @@ import codenat
 from codenat import lm
 from codenat.lm.models.files import checksum_of, load_any
 from codenat.pipeline.baseline import Baseline, content_of
-from codenat.reports.annotations import FORMATS, to_sarif
+from codenat.reports.annotations import to_sarif
 from codenat.reports.data import to_json
+from codenat.reports.formats import render
 from codenat.reports.pages import report_page
 from codenat.sources.languages import language_of
 from codenat.sources.text import decode
@@ -94,8 +96,12 @@ def test_damaged_source_goes_through_every_command(tmp_path, rng):
     assert {each.reason for each in report.skipped} <= {"binary"}
     assert len(json.loads(to_json(report))["files"]) + len(report.skipped) == len(files | sound)
     assert ("basket0.py", SLIP_LINE) in places(report)
-    for name, formatted in FORMATS.items():
-        assert list(READERS[name](formatted(report.findings))) == places(report), name
+    as_git_counts = sorted(
+        (path, line if b"\n" in (project.root / path).read_bytes() else 1)
+        for path, line in places(report)
+    )
+    for form, read in READERS.items():
+        assert sorted(read(render(report, form, project.root, "risk"))) == as_git_counts, form
     assert report_page(report, "p", "risk", whole=True).count('id="view-') == len(report.files)
     for line in rng.sample(report.lines, 3):
         assert project.explain(line.path, line.line).entropy == pytest.approx(line.entropy, 1e-3)
@@ -122,7 +128,7 @@ def scanned(tmp_path):
 
 def test_damaged_sarif_loses_no_result(scanned, tmp_path, rng):
     project, report = scanned
-    log = json.loads(to_sarif(report.findings * 2))
+    log = json.loads(to_sarif(replace(report, findings=report.findings * 2)))
     del log["runs"][0]["tool"]["driver"]["rules"][1:]
 
     def rerank(path):

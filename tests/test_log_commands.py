@@ -5,7 +5,7 @@ import re
 
 from support import BASKET, SLIP
 
-from codenat.reports.logs import inert_json, inert_text
+from codenat.reports.escaping import inert_json, inert_text
 
 COMMAND = re.compile(r"(?m)^\s*::\S|##(vso|teamcity)?\[")
 NAMES = ["::error::e.py", "##[error]e.py", " ::warning::w.py", "a ##vso[task.complete].py"]

@@ -11,7 +11,7 @@ import pytest
 from markdown_it import MarkdownIt
 from support import BASKET, ROOT, SLIP, SLIP_LINE, WITH_SLIP
 
-from codenat.reports.reviews import block, code, prose
+from codenat.reports.markdown import block, code, prose
 
 ACTION = (ROOT / "action.yml").read_text()
 PIECES = ["`", "``", "```", "a", " ", "*", "_", "<b>", "[x](y)", "![", "\\", "&amp;", "~~", "\n"]

@@ -8,8 +8,8 @@ import pytest
 from rich.console import Console
 from support import BASKET, SLIP, WITH_SLIP
 
-from codenat.cli import status
-from codenat.cli.console import render
+from codenat.cli.console import exit_status
+from codenat.reports.formats import render
 from codenat.reports.terminal import show_findings, show_scan
 
 UNNATURAL = "\n    def odd(self, q):\n        return ~q[0x1F] @ 7e3 // ... ** -q\n"
@@ -28,7 +28,7 @@ def report(shop):
 def test_each_confidence_fails_from_its_own_level_down(report):
     def statuses(confidence):
         alone = replace(report, findings=[replace(report.findings[0], confidence=confidence)])
-        return [status.of(alone, lowest) for lowest in ("certain", None, "likely", "possible")]
+        return [exit_status(alone, lowest) for lowest in ("certain", None, "likely", "possible")]
 
     assert statuses("certain") == [1, 1, 1, 1]
     assert statuses("likely") == [0, 1, 1, 1]

@@ -8,7 +8,7 @@ import click
 
 from codenat.cli import options
 from codenat.cli.console import progress_bar, warn
-from codenat.reports.printable import printable
+from codenat.reports.escaping import printable
 from codenat.wording import counted
 
 if TYPE_CHECKING:

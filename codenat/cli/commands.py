@@ -1,26 +1,20 @@
-"""The command group, and the commands that read a repository."""
+"""The command group, and the two commands that need no project."""
 
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from codenat import __version__
-from codenat.cli import options, status
+from codenat.cli import options
 from codenat.cli.baseline import baseline
-from codenat.cli.console import progress_bar, render, show, warn, write
+from codenat.cli.console import write
 from codenat.cli.editors import complete, lsp
 from codenat.cli.fixes import fix
 from codenat.cli.hooks import check, hook
 from codenat.cli.review import review
+from codenat.cli.scan import backtest, explain, rerank, scan
 from codenat.cli.search import describe, search
-from codenat.reports.data import indented_json, to_json
-
-if TYPE_CHECKING:
-    from codenat.pipeline.report import Sort
-
-DEFAULT_TOP, PAGE_TOP = 20, 1000
+from codenat.reports.data import to_json
 
 
 class _Commands(click.Group):
@@ -49,6 +43,10 @@ def codenat() -> None:
     """
 
 
+codenat.add_command(scan)
+codenat.add_command(explain)
+codenat.add_command(backtest)
+codenat.add_command(rerank)
 codenat.add_command(check)
 codenat.add_command(review)
 codenat.add_command(fix)
@@ -61,262 +59,13 @@ codenat.add_command(describe)
 
 
 @codenat.command()
-@click.argument("paths", nargs=-1, type=options.PATH)
-@options.revision
-@click.option(
-    "--top",
-    type=click.IntRange(0),
-    metavar="N",
-    help=f"List N lines.  [default: {DEFAULT_TOP}, and {PAGE_TOP} in a page]",
-)
-@click.option(
-    "--all", "every", is_flag=True, help="List every line; a page gets every file's source."
-)
-@click.option(
-    "--sort",
-    type=click.Choice(["risk", "suspicion", "entropy"]),
-    default="risk",
-    show_default=True,
-    help="Order of the lines.",
-)
-@click.option("--findings-only", is_flag=True, help="Rank no line or file, and read no history.")
-@click.option("--exit-code", is_flag=True, help="Exit with 1 if a finding is certain or likely.")
-@status.fail_on
-@options.sensitivity
-@options.no_history
-@options.no_dependencies
-@options.model
-@options.judge
-@options.cluster
-@options.baseline
-@options.formats(*options.REPORT_FORMATS)
-@options.output
-def scan(
-    paths: tuple[Path, ...],
-    rev: str | None,
-    top: int | None,
-    every: bool,
-    sort: "Sort",
-    findings_only: bool,
-    exit_code: bool,
-    fail_on: str | None,
-    sensitivity: str | None,
-    no_history: bool,
-    no_dependencies: bool,
-    model: Path | None,
-    judge: str | None,
-    cluster: str | None,
-    baseline: Path | None,
-    no_baseline: bool,
-    form: str,
-    output: Path | None,
-) -> int:
-    """Find likely slips in PATHS, and rank their lines.
-
-    The whole repository is learned from.
-
-    Example: codenat scan src/ --top 10
-    """
-    from codenat.project import Project
-    from codenat.sources.location import Location
-    from codenat.sources.omissions import omission_warnings
-
-    if every and top is not None:
-        raise click.UsageError("Give either --top or --all.")
-    if fail_on and not exit_code:
-        raise click.UsageError("--fail-on says when to exit with 1: add --exit-code.")
-    options.advise(form, output)
-    flags = {"--top": top is not None, "--all": every, "--sort": options.is_given("sort")}
-    ranking = [flag for flag in flags if flags[flag]]
-    if findings_only and (ranking or form == "html"):
-        flag = ranking[0] if ranking else "--format html"
-        raise click.UsageError(f"--findings-only ranks no line: leave out {flag}.")
-    if form in options.FINDINGS_FORMATS:
-        warn(
-            f"{flag} has no effect: --format {form} lists every finding, and no other line"
-            for flag in ranking
-        )
-        findings_only = True
-    if top is None and not every:
-        top = PAGE_TOP if form == "html" else DEFAULT_TOP
-    with progress_bar() as progress:
-        project = Project(
-            Location.of(paths or ["."]),
-            model,
-            progress=progress,
-            dependencies=not no_dependencies,
-            judge=judge,
-        )
-        report = project.scan(
-            rev=rev,
-            top=top,
-            sort=sort,
-            history=not no_history,
-            baseline=options.known(baseline, no_baseline),
-            sensitivity=sensitivity,
-            findings_only=findings_only,
-            cluster=cluster,
-        )
-        document = "" if form == "text" else render(report, form, project.root, sort, every)
-    warn(report.warnings)
-    if findings_only:
-        warn(omission_warnings(report.skipped))
-    if form == "text":
-        from codenat.reports.terminal import show_findings, show_scan
-
-        show(
-            partial(show_findings, report=report)
-            if findings_only
-            else partial(show_scan, report=report, sort=sort),
-            output,
-        )
-    else:
-        write(document, output, form)
-    return status.of(report, fail_on) if exit_code else 0
-
-
-@codenat.command()
-@click.argument("place", metavar="FILE:LINE", callback=options.file_and_line)
-@options.revision
-@options.no_history
-@options.no_dependencies
-@options.model
-@options.judge
-@options.formats()
-def explain(
-    place: tuple[Path, int],
-    rev: str | None,
-    no_history: bool,
-    no_dependencies: bool,
-    model: Path | None,
-    judge: str | None,
-    form: str,
-) -> None:
-    """Show a line's bits, and the tokens expected there.
-
-    Example: codenat explain src/app.py:12
-    """
-    from codenat.project import Project
-    from codenat.sources.location import Location
-
-    location, path = Location.around_file(place[0])
-    with progress_bar() as progress:
-        project = Project(
-            location, model, progress=progress, dependencies=not no_dependencies, judge=judge
-        )
-        explanation = project.explain(path, place[1], rev=rev, history=not no_history)
-    warn(explanation.warnings)
-    if form == "json":
-        write(to_json(explanation))
-    else:
-        from codenat.reports.terminal import show_explanation
-
-        show(lambda console: show_explanation(console, explanation))
-
-
-@codenat.command()
-@click.argument("path", type=options.PATH, default=".")
-@options.revision
-@click.option(
-    "--snapshots",
-    type=click.IntRange(1),
-    default=5,
-    show_default=True,
-    metavar="N",
-    help="Test the latest N snapshots.",
-)
-@click.option(
-    "--days",
-    type=click.IntRange(1),
-    default=365,
-    show_default=True,
-    metavar="N",
-    help="Take them N days apart.",
-)
-@options.model
-@options.plot("Also draw the curves into an SVG file.")
-@options.formats("html")
-@options.output
-def backtest(
-    path: Path,
-    rev: str | None,
-    snapshots: int,
-    days: int,
-    model: Path | None,
-    plot: Path | None,
-    form: str,
-    output: Path | None,
-) -> None:
-    """Test the ranking on this repository's own past fixes.
-
-    Example: codenat backtest --plot curves.svg
-    """
-    from codenat.backtest.run import shortfall
-    from codenat.project import Project
-    from codenat.reports.curves import curves_svg, excuse_of, show_backtest
-    from codenat.sources.location import Location
-
-    options.advise(form, output)
-    if reason := shortfall(Location.of([path]), rev, days, snapshots):
-        if form == "text":
-            write(f"{reason}\n", output)
-            warn(["there are no curves to plot"] * bool(plot))
-            return
-        warn([f"{reason} Going on, to list those that can be traced."])
-    with progress_bar() as progress:
-        project = Project(path, model, progress=progress)
-        result = project.backtest(rev=rev, snapshots=snapshots, days=days)
-    warn(result.warnings)
-    if form == "json":
-        write(to_json(result), output)
-    elif form == "html":
-        from codenat.reports.pages import backtest_page
-
-        warn([] if result.scorers or reason else [excuse_of(result)])
-        write(backtest_page(result, project.root.name), output, form)
-    else:
-        show(lambda console: show_backtest(console, result), output)
-    if plot and result.scorers:
-        write(curves_svg(result), plot)
-    elif plot:
-        warn(["there are no curves to plot"])
-
-
-@codenat.command()
-@click.argument("sarif", metavar="WARNINGS.sarif", type=options.PATH)
-@options.revision
-@options.no_history
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "json", "sarif"]),
-    help="json and sarif both give SARIF.  [default: sarif with -o, otherwise text]",
-)
-@options.output
-def rerank(
-    sarif: Path, rev: str | None, no_history: bool, form: str | None, output: Path | None
-) -> None:
-    """Order another linter's warnings by risk, within each severity.
-
-    Example: codenat rerank ruff.sarif -o ranked.sarif
-    """
-    from codenat.project import Project
-    from codenat.reports.terminal import alerts_text
-
-    with progress_bar() as progress:
-        log, alerts = Project(progress=progress)._rerank(sarif, rev, not no_history)
-    as_text = form == "text" or not (form or output)
-    write(alerts_text(alerts) if as_text else indented_json(log), output)
-
-
-@codenat.command()
 @click.argument("kind", required=False)
 def kinds(kind: str | None) -> None:
     """Say what each kind of finding means. Name one for an example.
 
     Example: codenat kinds copy
     """
-    from codenat.reports.kinds import kind_text, kinds_text
+    from codenat.reports.listings import kind_text, kinds_text
 
     write(kinds_text() if kind is None else kind_text(kind))
 
@@ -329,7 +78,7 @@ def tokens(file: Path, form: str) -> None:
 
     Example: codenat tokens src/app.py
     """
-    from codenat.reports.terminal import tokens_text
+    from codenat.reports.listings import tokens_text
     from codenat.syntax.listing import list_tokens
 
     write((to_json if form == "json" else tokens_text)(list_tokens(file)))

@@ -1,27 +1,25 @@
-"""Where a command's result and its progress go."""
+"""What a command gives back: its result, its warnings, its progress and its exit status."""
 
 import io
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from codenat.cli import HAS_FINDINGS
 from codenat.executors.progress import Progress, silent
-from codenat.reports.logs import inert_text
-from codenat.reports.printable import printable
+from codenat.reports.escaping import inert_text, printable
+from codenat.reports.formats import FORMATS
 from codenat.storage.files import write_file
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from codenat.pipeline.report import Sort
     from codenat.pipeline.results import Report
 
-_VERBATIM = ("github", "html")
 _PATIENCE = 0.7  # Seconds before a progress bar appears.
 
 
@@ -31,7 +29,8 @@ def write(text: str, output: Path | None = None, form: str = "text") -> None:
     What is printed may go to a CI log, so it holds no runner's command, unless `form` needs it.
     """
     if output is None:
-        sys.stdout.write(text if form in _VERBATIM else inert_text(text))
+        is_verbatim = form in FORMATS and FORMATS[form].is_verbatim
+        sys.stdout.write(text if is_verbatim else inert_text(text))
         return
     write_file(output, text.encode())
 
@@ -39,27 +38,6 @@ def write(text: str, output: Path | None = None, form: str = "text") -> None:
 def warn(messages: Iterable[str]) -> None:
     for message in messages:
         print(inert_text(f"codenat: {printable(message)}"), file=sys.stderr)
-
-
-def render(report: "Report", form: str, root: Path, sort: "Sort", whole: bool = False) -> str:
-    """Return a report in any format but text."""
-    from codenat.pipeline.verdict import notes_last
-    from codenat.reports.annotations import FORMATS
-    from codenat.reports.data import to_json
-    from codenat.reports.git_lines import on_git_lines
-    from codenat.reports.reviews import to_markdown, to_rdjson
-
-    if form == "html":
-        from codenat.reports.pages import report_page
-
-        return report_page(report, root.name, sort, whole)
-    if form == "json":
-        return to_json(report)
-    report = replace(report, findings=notes_last(report.findings))
-    if form == "markdown":
-        return to_markdown(report)
-    report = on_git_lines(report)
-    return to_rdjson(report) if form == "rdjson" else FORMATS[form](report.findings)
 
 
 def show(draw: Callable[["Console"], None], output: Path | None = None) -> None:
@@ -74,6 +52,18 @@ def show(draw: Callable[["Console"], None], output: Path | None = None) -> None:
     with console.capture() as capture:
         draw(console)
     write(inert_text(capture.get()), output)
+
+
+def exit_status(report: "Report", lowest: str | None) -> int:
+    """Return the exit status for a report, and say why if only notes make it a failure."""
+    from codenat.pipeline.verdict import failing, is_note
+
+    if not (findings := failing(report, lowest)):
+        return 0
+    if all(map(is_note, findings)):
+        sys.stdout.flush()
+        warn(["a note fails this check, because fail-on is `possible`"])
+    return HAS_FINDINGS
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from codenat.cli import options
 from codenat.cli.console import progress_bar, warn, write
 from codenat.errors import Error
 from codenat.reports.data import to_json
-from codenat.reports.printable import printable
+from codenat.reports.escaping import printable
 
 
 def _place(context: click.Context, option: click.Parameter, text: str) -> tuple[Path, int, int]:
@@ -85,7 +85,7 @@ def lsp(model: Path | None, judge: str | None, client: int | None) -> None:
 
     Example: codenat lsp
     """
-    from codenat.server.features import Handlers
+    from codenat.server.handlers import Handlers
     from codenat.server.lifetime import exit_with, is_running
 
     if model:

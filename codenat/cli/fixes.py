@@ -12,7 +12,7 @@ from codenat.cli import FAILURE, options
 from codenat.cli.console import progress_bar, show, warn, write
 from codenat.errors import Error
 from codenat.reports.data import to_json
-from codenat.reports.printable import printable
+from codenat.reports.escaping import printable
 from codenat.wording import counted
 
 if TYPE_CHECKING:

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import click
 
-from codenat.cli import complain, options, status
-from codenat.cli.console import progress_bar, render, show, warn, write
+from codenat.cli import complain, options
+from codenat.cli.console import exit_status, progress_bar, show, warn, write
+from codenat.reports.formats import FORMATS, render
 
 
 class _TakesFileNames(click.Command):
@@ -36,14 +37,14 @@ class _TakesFileNames(click.Command):
 @click.option("--worktree", is_flag=True, help="Judge all that differs from HEAD, staged or not.")
 @options.sensitivity
 @click.option("--max-z", type=float, metavar="Z", help="Also flag lines whose z is above Z.")
-@status.fail_on
+@options.fail_on
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 even if there are findings.")
 @click.option("--advisory", is_flag=True, help="Exit with 0 whatever happens, a failure included.")
 @options.no_dependencies
 @options.model
 @options.judge
 @options.baseline
-@options.formats(*options.REPORT_FORMATS)
+@options.report_format
 @options.output
 def check(
     files: tuple[Path, ...],
@@ -97,7 +98,8 @@ def check(
             else:
                 request = request_for(location, paths, base, commit, worktree)
             accepted, scanned = Baseline.given(known), project._scanner(sensitivity).check(request)
-            report = change_report(location, scanned, accepted, max_z, form in ("json", "html"))
+            has_lines = form in FORMATS and FORMATS[form].has_lines
+            report = change_report(location, scanned, accepted, max_z, has_lines)
         warn(report.warnings)
         warn(omission_warnings(report.skipped))
         if form != "text":
@@ -115,7 +117,7 @@ def check(
             raise
         complain(error)
         return 0
-    return 0 if exit_zero or advisory else status.of(report, fail_on)
+    return 0 if exit_zero or advisory else exit_status(report, fail_on)
 
 
 @click.group()
@@ -136,7 +138,7 @@ def install(strict: bool) -> None:
     Example: codenat hook install --strict
     """
     from codenat.hook import script
-    from codenat.reports.printable import printable
+    from codenat.reports.escaping import printable
     from codenat.sources.location import Location
 
     write(printable(script.install(Location.whole(Path()).git("a hook"), strict)) + "\n")
@@ -149,7 +151,7 @@ def uninstall() -> None:
     Example: codenat hook uninstall
     """
     from codenat.hook import script
-    from codenat.reports.printable import printable
+    from codenat.reports.escaping import printable
     from codenat.sources.location import Location
 
     write(printable(script.uninstall(Location.whole(Path()).git("a hook"))) + "\n")

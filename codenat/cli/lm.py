@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from codenat.cli import lm_options, networks, options
+from codenat.cli import lm_networks, lm_options, options
 from codenat.cli.console import progress_bar, warn, write
 from codenat.cli.outputs import require_harmless, tell
 from codenat.executors.cores import torchrun_rank
@@ -19,8 +19,15 @@ from codenat.lm.models.variants import DYNAMIC_RATE
 from codenat.lm.plain_text import escape, write_text
 from codenat.lm.recipe import RULES, Recipe
 from codenat.reports.data import to_json
-from codenat.reports.models import Stored, comparison_json, comparison_text, stored_text
-from codenat.reports.tables import delimited, figure_rows, token_rows
+from codenat.reports.models import (
+    Stored,
+    comparison_json,
+    comparison_text,
+    delimited,
+    figure_rows,
+    stored_text,
+    token_rows,
+)
 from codenat.storage.files import is_stream
 
 _DELIMITERS = {".tsv": "\t", ".csv": ","}
@@ -313,5 +320,5 @@ def as_text(
     write_text(output, "".join(" ".join(map(words.__getitem__, each)) + "\n" for each in corpus))
 
 
-lm.add_command(networks.neighbours)
-lm.add_command(networks.inspect)
+lm.add_command(lm_networks.neighbours)
+lm.add_command(lm_networks.inspect)

@@ -10,16 +10,16 @@ import click
 from click.core import ParameterSource
 
 from codenat.cli.console import warn
+from codenat.reports.formats import FORMATS
 from codenat.storage.files import is_stream
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
-FINDINGS_FORMATS = ("sarif", "github", "gitlab", "rdjson", "markdown")
-REPORT_FORMATS = ("html", *FINDINGS_FORMATS)
 PATH = click.Path(path_type=Path, readable=False)
 
 
 def formats(*names: str) -> Callable[[_Command], _Command]:
-    choices = click.Choice(["text", "json", *names])
+    """Return the option `--format`, which offers text, JSON and the formats that are named."""
+    choices = click.Choice(list(dict.fromkeys(["text", "json", *names])))
     return click.option(
         "--format", "form", type=choices, default="text", show_default=True, help="Output format."
     )
@@ -29,9 +29,14 @@ def is_given(parameter: str) -> bool:
     return click.get_current_context().get_parameter_source(parameter) != ParameterSource.DEFAULT
 
 
+def is_page(form: str) -> bool:
+    """Whether a value of `--format` makes a page for a browser."""
+    return form in FORMATS and FORMATS[form].is_page
+
+
 def advise(form: str, output: Path | None) -> None:
     """Catch the two ways in which a format and a file fail to go together."""
-    if form == "html" and not output and sys.stdout.isatty():
+    if is_page(form) and not output and sys.stdout.isatty():
         raise click.UsageError("A page is for a browser: add -o report.html.")
     meant = output.suffix[1:].lower() if output else ""
     if meant in ("html", "json", "sarif") and not is_given("form"):
@@ -82,6 +87,7 @@ def number(name: str, default: int, most: int | None, text: str) -> Callable[[_C
     return click.option(name, type=kind, default=default, show_default=True, metavar="N", help=text)
 
 
+report_format = formats(*FORMATS)
 output = file_option("-o", "--output", text="Write to FILE instead of standard output.")
 revision = click.option(
     "--rev", metavar="REV", help="Read this commit, and nothing later, instead of the work tree."
@@ -90,6 +96,11 @@ sensitivity = click.option(
     "--sensitivity",
     type=click.Choice(["low", "normal", "high"]),
     help="Report fewer findings, or more, in place of the setting.",
+)
+fail_on = click.option(
+    "--fail-on",
+    type=click.Choice(["certain", "likely", "possible"]),
+    help="The lowest confidence that fails, in place of the setting.  [default: likely]",
 )
 model = _input_file("--model", "Mix in a model saved by `codenat lm train`.")
 judge = click.option(

@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from codenat.cli import options
-from codenat.cli.console import progress_bar, render, show, warn, write
+from codenat.cli.console import progress_bar, show, warn, write
+from codenat.reports.formats import render
 
 DEFAULT_TOP = 10
 

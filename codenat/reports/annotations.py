@@ -2,17 +2,51 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
 from urllib.parse import quote
 
 from codenat import __version__
 from codenat.detect.registry import PAGES
 from codenat.detect.results import Edit, Finding
-from codenat.pipeline.verdict import is_note
+from codenat.pipeline.results import Report
+from codenat.pipeline.verdict import is_note, notes_last
 from codenat.reports.data import indented_json
-from codenat.reports.printable import printable
+from codenat.reports.escaping import printable
+from codenat.reports.markdown import prose
+from codenat.sources.documents import Document
 
 _HELP = "Compare the line with the evidence. If it is as meant, add the comment `codenat: ignore`."
+_Span = TypeVar("_Span", Finding, Edit)
+
+
+def _documents_of(report: Report) -> dict[str, Document]:
+    """Return the files that have findings, as they were judged."""
+    paths = {finding.path for finding in report.findings}
+    contents = report._analysis.corpus.snapshot.tree.read(paths)
+    return {path: Document(content) for path, content in contents if isinstance(content, bytes)}
+
+
+def _on_git_lines(report: Report) -> list[Finding]:
+    """Return a report's findings, with the notes last, and their lines numbered as git does.
+
+    codenat and editors read a lone CR as a line's end in a file that has no line feed. To git,
+    reviewdog and SARIF, such a file is one long line.
+    """
+    documents, findings = _documents_of(report), []
+    for finding in notes_last(report.findings):
+        if (document := documents.get(finding.path)) and b"\n" not in document.content:
+            edits = [_on_first_line(edit, document) for edit in finding.edits]
+            edits = [replace(edit, text=edit.text.replace("\n", "\r")) for edit in edits]
+            finding = replace(_on_first_line(finding, document), edits=edits)
+        findings.append(finding)
+    return findings
+
+
+def _on_first_line(span: _Span, document: Document) -> _Span:
+    start = document.offset(span.line, span.column)
+    end = document.offset(span.end_line, span.end_column)
+    return replace(span, line=1, column=start + 1, end_line=1, end_column=end + 1)
 
 
 def _artifact(path: str) -> dict[str, str]:
@@ -69,7 +103,7 @@ def _result(finding: Finding) -> dict[str, object]:
     return result
 
 
-def to_sarif(findings: Sequence[Finding]) -> str:
+def to_sarif(report: Report) -> str:
     rules = [
         {
             "id": kind,
@@ -82,7 +116,7 @@ def to_sarif(findings: Sequence[Finding]) -> str:
     run = {
         "tool": {"driver": {"name": "codenat", "version": __version__, "rules": rules}},
         "columnKind": "unicodeCodePoints",
-        "results": list(map(_result, findings)),
+        "results": list(map(_result, _on_git_lines(report))),
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return indented_json({"$schema": schema, "version": "2.1.0", "runs": [run]})
@@ -94,9 +128,9 @@ def _escaped(text: str, also: str = "") -> str:
     return printable(text)
 
 
-def to_github(findings: Sequence[Finding]) -> str:
+def to_github(report: Report) -> str:
     rows = []
-    for each in findings:
+    for each in _on_git_lines(report):
         properties = {"file": each.path, "line": each.line, "endLine": each.end_line}
         if each.line == each.end_line:  # GitHub takes columns within one line only.
             properties |= {"col": each.column, "endColumn": each.end_column}
@@ -109,7 +143,7 @@ def to_github(findings: Sequence[Finding]) -> str:
     return "".join(rows)
 
 
-def to_gitlab(findings: Sequence[Finding]) -> str:
+def to_gitlab(report: Report) -> str:
     issues = [
         {
             "description": printable(each.message),
@@ -118,13 +152,47 @@ def to_gitlab(findings: Sequence[Finding]) -> str:
             "severity": "minor" if each.confidence == "possible" else "major",
             "location": {"path": each.path, "lines": {"begin": each.line, "end": each.end_line}},
         }
-        for each in findings
+        for each in _on_git_lines(report)
     ]
     return indented_json(issues)
 
 
-FORMATS: dict[str, Callable[[Sequence[Finding]], str]] = {
-    "sarif": to_sarif,
-    "github": to_github,
-    "gitlab": to_gitlab,
-}
+def _position(document: Document, line: int, column: int) -> dict[str, int]:
+    """Reviewdog counts a column in bytes."""
+    at = document.byte_offset(document.offset(line, column))
+    return {"line": line, "column": at - document.content.rfind(b"\n", 0, at)}
+
+
+def _range(span: Finding | Edit, document: Document) -> dict[str, dict[str, int]]:
+    return {
+        "start": _position(document, span.line, span.column),
+        "end": _position(document, span.end_line, span.end_column),
+    }
+
+
+def _suggested(finding: Finding) -> list[Edit]:
+    """Return a repair's edit, if it is the only one and lies on the finding's lines.
+
+    A click applies one suggestion, which would leave a longer repair half done. And reviewdog
+    cannot post one for a line outside the diff, where an import would usually go.
+    """
+    lines = [(edit.line, edit.end_line) for edit in finding.edits]
+    return finding.edits if lines == [(finding.line, finding.end_line)] else []
+
+
+def _diagnostic(finding: Finding, document: Document) -> dict[str, object]:
+    return {
+        "message": prose(finding.message),  # It is posted as Markdown.
+        "location": {"path": finding.path, "range": _range(finding, document)},
+        "severity": "INFO" if is_note(finding) else "WARNING",
+        "code": {"value": finding.kind},
+        "suggestions": [
+            {"range": _range(edit, document), "text": edit.text} for edit in _suggested(finding)
+        ],
+    }
+
+
+def to_rdjson(report: Report) -> str:
+    documents = _documents_of(report)
+    diagnostics = [_diagnostic(each, documents[each.path]) for each in _on_git_lines(report)]
+    return indented_json({"source": {"name": "codenat"}, "diagnostics": diagnostics})

@@ -10,10 +10,37 @@ from rich.text import Text
 from codenat.backtest.curves import CHANCE, CURVE_COSTS, Credit, Interval
 from codenat.backtest.run import Backtest, too_few
 from codenat.backtest.verdict import RANKS_BY
-from codenat.reports import captions
 from codenat.reports.svg import label, line, picture
 from codenat.reports.terminal import heading, say
 from codenat.wording import counted
+
+SCOPE = "Each snapshot was ranked with what was known then. Tests are left out."
+
+AREA_COLUMNS = ("5%, partial", "5%, full", "20%, partial", "20%, full", "found in 5% of tokens")
+AREA_TERMS = {
+    "5%, 20%": "the area under the curve up to that share of lines, where chance is 1.0",
+    "partial": "a bug counts by the share of its lines that were read",
+    "full": "a bug counts whole once any of its lines was read, so even chance passes 1.0",
+    "found in 5% of tokens": "the share of bugs found when a line costs its length to read",
+    "brackets": "95% intervals, each of one ranking alone; the verdict compares bug by bug",
+}
+
+ENTROPY_COLUMNS = ("fix size", "lines", "buggy", "other", "d, other", "fixed", "d, fixed")
+ENTROPY_TERMS = {
+    "fix size": "the lines that a fix removed from a file; those over 10 count here alone",
+    "lines": "how many buggy lines those fixes changed",
+    "buggy": "their mean entropy, in bits per token",
+    "other": "that of all lines that no small fix changed",
+    "fixed": "that of the lines that the fixes wrote in their place",
+    "d": "Cohen's: by how many standard deviations buggy is higher; 0.2 is small, 0.8 large",
+}
+
+SNAPSHOT_COLUMNS = ("date", "commit", "lines", "bugs")
+SNAPSHOT_TERMS = {
+    "date, commit": "the version that was ranked",
+    "lines": "its lines of code, without tests",
+    "bugs": "the small fixes that changed some of them before the next snapshot",
+}
 
 # Marks and dashes tell the curves apart without colour. The colours are Okabe and Ito's.
 LOOKS = {
@@ -45,7 +72,7 @@ def excuse_of(result: Backtest) -> str:
 
 
 def areas_of(scorer: Credit) -> list[tuple[str, str]]:
-    """Return a figure and its interval for each of `captions.AREA_COLUMNS`."""
+    """Return a figure and its interval for each of `AREA_COLUMNS`."""
     small, large = (1 / area for area in CHANCE)
     return [
         *(_cell(area, small) for area in (scorer.aucec_5_partial, scorer.aucec_5_full)),
@@ -57,7 +84,7 @@ def areas_of(scorer: Credit) -> list[tuple[str, str]]:
 def show_backtest(console: Console, result: Backtest) -> None:
     sizes, meaning = summary_of(result)
     say(console, (sizes, "bold"), meaning)
-    say(console, captions.SCOPE)
+    say(console, SCOPE)
     for trial in result.snapshots:
         sizes = f"{counted(trial.lines, 'line')}, {counted(trial.bugs, 'bug')}"
         say(console, f"  {trial.date}  ", (trial.commit[:10], "cyan"), f"  {sizes}")
@@ -75,11 +102,11 @@ def show_backtest(console: Console, result: Backtest) -> None:
         say(console, (f"  {mark} {each.name:12}", colour), (RANKS_BY[each.name], "dim"))
 
     heading(console, "Area under that curve (AUCEC)")
-    say(console, (" " * 12 + "".join(f"{title:17}" for title in captions.AREA_COLUMNS), "bold"))
+    say(console, (" " * 12 + "".join(f"{title:17}" for title in AREA_COLUMNS), "bold"))
     for each in result.scorers:
         row = f"{each.name:12}" + "".join(f"{' '.join(cell):17}" for cell in areas_of(each))
         say(console, (row.rstrip(), "bold" if each.name == "risk" else ""))
-    _show_terms(console, captions.AREA_TERMS)
+    _show_terms(console, AREA_TERMS)
 
     if result.entropy:
         heading(console, "Entropy of buggy lines")
@@ -87,7 +114,7 @@ def show_backtest(console: Console, result: Backtest) -> None:
         for size in result.entropy:
             against = f"{size.other:8.2f}{size.d_other:+7.2f}{size.fixed:8.2f}{size.d_fixed:+7.2f}"
             say(console, f"{size.fix_size:9}{size.buggy_lines:8,}{size.buggy:8.2f}{against}")
-        _show_terms(console, captions.ENTROPY_TERMS)
+        _show_terms(console, ENTROPY_TERMS)
 
 
 def _show_terms(console: Console, terms: Mapping[str, str]) -> None:

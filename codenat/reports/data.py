@@ -4,7 +4,7 @@ import json
 from dataclasses import fields, is_dataclass
 from functools import cache
 
-from codenat.reports.logs import inert_json
+from codenat.reports.escaping import inert_json
 
 SCHEMA = 1
 

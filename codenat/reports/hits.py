@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from rich.console import Console
 from rich.text import Text
 
-from codenat.reports.printable import printable
+from codenat.reports.escaping import printable
 from codenat.search.results import Description, Descriptions, Hit, Hits
 from codenat.search.terms import WORD, term_of, terms
 from codenat.sources.embedded import in_cell

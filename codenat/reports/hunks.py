@@ -6,7 +6,7 @@ from rich.console import Console
 
 from codenat.pipeline.analysis import Excerpt
 from codenat.pipeline.results import Hunk, Pointer, Review
-from codenat.reports import reviews, summaries
+from codenat.reports import markdown, summaries
 from codenat.reports.terminal import heading, say, show_findings, show_line
 from codenat.wording import counted
 
@@ -52,18 +52,18 @@ def show_review(console: Console, review: Review) -> None:
 
 
 def review_markdown(review: Review) -> str:
-    blocks = [f"### codenat: {summaries.change_of(review)}", *reviews.findings_markdown(review)]
-    listed = list(with_excerpts(review))[: reviews.MOST_LISTED]
+    blocks = [f"### codenat: {summaries.change_of(review)}", *markdown.findings_markdown(review)]
+    listed = list(with_excerpts(review))[: markdown.MOST_LISTED]
     blocks += [f"The hunks by risk are {_ORDER}."] * bool(listed)
     for number, (hunk, pointers) in enumerate(listed, 1):
-        name = f" in {reviews.code(name)}" if (name := summaries.name_of(hunk)) else ""
-        place = reviews.code(summaries.range_of(hunk))
+        name = f" in {markdown.code(name)}" if (name := summaries.name_of(hunk)) else ""
+        place = markdown.code(summaries.range_of(hunk))
         blocks.append(f"#### {number}. {place}{name}: {summaries.share_of(hunk, review)}")
         for pointer, excerpt in pointers:
-            reason = reviews.prose(pointer.reason)
+            reason = markdown.prose(pointer.reason)
             blocks += (
                 f"Line {pointer.cell_line or pointer.line}: {reason}",
-                reviews.block(excerpt.text),
+                markdown.block(excerpt.text),
             )
     if more := review._hunks - len(listed):
         blocks.append(f"{counted(more, 'more hunk')} with less risk.")

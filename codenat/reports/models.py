@@ -1,13 +1,16 @@
 """What the `lm` commands print."""
 
+import csv
+import io
 import json
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING
 
+from codenat.lm.comparison import Comparison
 from codenat.reports.data import SCHEMA
-from codenat.reports.printable import printable
+from codenat.reports.escaping import printable
 from codenat.wording import counted
 
 if TYPE_CHECKING:
@@ -94,3 +97,36 @@ def comparison_json(comparison: "Comparison", per_token: bool) -> str:
     first, *others = (_entry_json(comparison, each, per_token) for each in comparison.entries)
     result = {"schema": SCHEMA, **first, "compared": others, "warnings": comparison.warnings}
     return json.dumps(result, allow_nan=False) + "\n"
+
+
+_Row = Sequence[object]
+
+
+def delimited(rows: Iterable[_Row], delimiter: str) -> str:
+    """Return rows as lines, quoted as in RFC 4180. None is an empty cell."""
+    writer = csv.writer(text := io.StringIO(), delimiter=delimiter, lineterminator="\n")
+    writer.writerows(
+        [printable(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    return text.getvalue()
+
+
+def token_rows(comparison: Comparison) -> Iterator[_Row]:
+    """Yield a header, and then each token with its bits and rank under each model."""
+    header = ["document", "token"]
+    columns: list[Sequence[object]] = list(zip(*comparison.tokens(), strict=True))
+    for entry in comparison.entries:
+        header.append(f"bits:{entry.file}")
+        columns.append(entry.bits)
+        if len(entry.scores.rank):
+            header.append(f"rank:{entry.file}")
+            columns.append([rank or None for rank in entry.scores.rank.tolist()])
+    yield header
+    yield from zip(*columns, strict=True)
+
+
+def figure_rows(comparison: Comparison) -> Iterator[_Row]:
+    """Yield a header, and then each model's figures, named as in the JSON."""
+    yield ["file", "model", *asdict(comparison.entries[0].evaluation)]
+    for entry in comparison.entries:
+        yield [entry.file, entry.description, *asdict(entry.evaluation).values()]

@@ -21,10 +21,10 @@ from codenat.executors.processes import Processes
 from codenat.pipeline.analysis import Excerpt
 from codenat.pipeline.results import Report, Review
 from codenat.pipeline.views import views_of
-from codenat.reports import captions, curves, summaries
+from codenat.reports import curves, summaries
+from codenat.reports.escaping import printable
 from codenat.reports.hunks import with_excerpts
 from codenat.reports.payload import encoded, index_block, shown_files, view_block
-from codenat.reports.printable import printable
 from codenat.reports.source import SHADES
 from codenat.sources.places import Place
 from codenat.storage.cache import Record, digest
@@ -181,7 +181,6 @@ def backtest_page(result: "Backtest", name: str) -> str:
         name=name,
         result=result,
         curves=curves,
-        captions=captions,
         ranks_by=RANKS_BY,
         costs=CURVE_COSTS.tolist(),
     )

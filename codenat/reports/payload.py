@@ -11,7 +11,7 @@ import numpy as np
 from codenat.arrays import Array, Ints
 from codenat.pipeline.results import Report
 from codenat.pipeline.views import View
-from codenat.reports.printable import printable
+from codenat.reports.escaping import printable
 from codenat.reports.source import SHADES
 from codenat.sources.places import Places
 from codenat.sources.snapshot import read_texts

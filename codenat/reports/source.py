@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from codenat.pipeline.analysis import Excerpt
-from codenat.reports.printable import printable
+from codenat.reports.escaping import printable
 
 SURPRISING_BITS = 10
 SHADES = (2, 6, SURPRISING_BITS, 14)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from html import escape
 
-from codenat.reports.printable import printable
+from codenat.reports.escaping import printable
 
 _NOT_IN_XML = dict.fromkeys((0xFFFE, 0xFFFF), "\ufffd")
 

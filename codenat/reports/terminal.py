@@ -12,7 +12,7 @@ from codenat.detect.results import Finding
 from codenat.pipeline.analysis import Excerpt
 from codenat.pipeline.results import File, Function, Report
 from codenat.pipeline.verdict import is_note
-from codenat.reports.printable import printable
+from codenat.reports.escaping import printable
 from codenat.reports.source import SURPRISING_BITS, source_lines, style_for
 from codenat.reports.summaries import (
     dependencies_of,
@@ -33,8 +33,6 @@ from codenat.wording import counted
 
 if TYPE_CHECKING:
     from codenat.pipeline.explain import Explanation
-    from codenat.risk.rerank import Alert
-    from codenat.syntax.listing import Listing
 
 _FILES_SHOWN = 5
 _LEGEND = (
@@ -221,20 +219,3 @@ def show_explanation(console: Console, explanation: "Explanation") -> None:
         if is_telling and (place := likely[0].place):
             usage = f"`{likely[0].usage}` appears {counted(likely[0].count, 'time')}"
             say(console, " " * (width + 28), (f"{usage}, e.g. {place}", "dim"))
-
-
-def alerts_text(alerts: Sequence["Alert"]) -> str:
-    rows = (
-        f"{each.path or each.uri}:{each.line or ''}  {each.level}  "
-        f"risk {'unknown' if each.risk is None else f'{each.risk:.2%}'}  {each.rule} {each.message}"
-        for each in alerts
-    )
-    return "".join(f"{printable(row)}\n" for row in rows)
-
-
-def tokens_text(listing: "Listing") -> str:
-    rows = [f"{'place':10}{'kind':13}{'role':11}{'line type':28}token"]
-    for each in listing.tokens:
-        place, role = f"{each.line}:{each.column}", each.role or "-"
-        rows.append(f"{place:9} {each.kind:13}{role:11}{each.line_type:27} {each.text}")
-    return "".join(f"{printable(row)}\n" for row in rows)

@@ -13,7 +13,6 @@ from codenat.executors.progress import Progress, silent
 from codenat.project import Project
 from codenat.server.documents import Documents, OpenDocument
 from codenat.server.failures import Failures
-from codenat.server.judging import Judging
 from codenat.sources.stamps import Stamp
 from codenat.sources.watching import settings_stamps
 
@@ -117,3 +116,27 @@ class BackgroundWorker:
             yield report
         finally:
             bar.end(token, types.WorkDoneProgressEnd())
+
+
+class Judging:
+    def __init__(self, failures: Failures, recheck: Callable[[str], None]) -> None:
+        """`recheck` takes the URI of a document whose answers have been stored."""
+        self._failures, self._recheck = failures, recheck
+        self._waiting: dict[OpenDocument, tuple[str, Callable[[], object]]] = {}
+        self._wake = threading.Event()
+        threading.Thread(target=self._work, daemon=True).start()
+
+    def submit(self, document: OpenDocument, text: str, ask: Callable[[], object]) -> None:
+        """Questions about an earlier text of the document are dropped, if they still wait."""
+        self._waiting[document] = text, ask
+        self._wake.set()
+
+    def _work(self) -> None:
+        while self._wake.wait():
+            self._wake.clear()
+            for document in list(self._waiting):
+                text, ask = self._waiting.pop(document)
+                with self._failures.shown("judge", document.project):
+                    ask()
+                    if document.text == text:  # Otherwise the next save brings them.
+                        self._recheck(document.uri)

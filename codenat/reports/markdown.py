@@ -3,14 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from codenat.detect.results import Edit, Finding
 from codenat.pipeline.results import Report
 from codenat.pipeline.verdict import is_note, notes_last
-from codenat.reports.data import indented_json
-from codenat.reports.git_lines import documents_of
-from codenat.reports.printable import printable
+from codenat.reports.escaping import printable
 from codenat.reports.summaries import tally_of
-from codenat.sources.documents import Document
 from codenat.wording import counted
 
 MOST_LISTED = 100
@@ -63,44 +59,3 @@ def findings_markdown(report: Report) -> Iterator[str]:
 def to_markdown(report: Report) -> str:
     title = f"### codenat: {tally_of(report.findings)} in {counted(report.summary.lines, 'line')}"
     return "\n\n".join([title, *findings_markdown(report)]) + "\n"
-
-
-def _position(document: Document, line: int, column: int) -> dict[str, int]:
-    """Reviewdog counts a column in bytes."""
-    at = document.byte_offset(document.offset(line, column))
-    return {"line": line, "column": at - document.content.rfind(b"\n", 0, at)}
-
-
-def _range(span: Finding | Edit, document: Document) -> dict[str, dict[str, int]]:
-    return {
-        "start": _position(document, span.line, span.column),
-        "end": _position(document, span.end_line, span.end_column),
-    }
-
-
-def _suggested(finding: Finding) -> list[Edit]:
-    """Return a repair's edit, if it is the only one and lies on the finding's lines.
-
-    A click applies one suggestion, which would leave a longer repair half done. And reviewdog
-    cannot post one for a line outside the diff, where an import would usually go.
-    """
-    lines = [(edit.line, edit.end_line) for edit in finding.edits]
-    return finding.edits if lines == [(finding.line, finding.end_line)] else []
-
-
-def _diagnostic(finding: Finding, document: Document) -> dict[str, object]:
-    return {
-        "message": prose(finding.message),  # It is posted as Markdown.
-        "location": {"path": finding.path, "range": _range(finding, document)},
-        "severity": "INFO" if is_note(finding) else "WARNING",
-        "code": {"value": finding.kind},
-        "suggestions": [
-            {"range": _range(edit, document), "text": edit.text} for edit in _suggested(finding)
-        ],
-    }
-
-
-def to_rdjson(report: Report) -> str:
-    documents = documents_of(report)
-    diagnostics = [_diagnostic(each, documents[each.path]) for each in report.findings]
-    return indented_json({"source": {"name": "codenat"}, "diagnostics": diagnostics})

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, cast
+from typing import Any, BinaryIO, cast
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
@@ -10,9 +10,8 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from codenat import __version__
-from codenat.completion.code import Mark, mark_of
-from codenat.completion.completer import Completer
 from codenat.fixes.allow_list import allow
+from codenat.server import answers
 from codenat.server.background import BackgroundWorker
 from codenat.server.diagnostics import Diagnostics
 from codenat.server.documents import Documents
@@ -20,25 +19,15 @@ from codenat.server.failures import Failures
 from codenat.server.positions import Positions
 from codenat.server.protocol import SURPRISAL, Protocol
 from codenat.server.quick_fixes import ALLOW, EDIT, QUICK_FIX, as_commands
-from codenat.server.surprisal import token_bits
 from codenat.sources.drafts import Draft
 from codenat.sources.languages import accessors
 from codenat.sources.snapshot import read_texts
 from codenat.sources.text import with_line_feeds
 from codenat.sources.trees import DiskTree
 
-OFFERED = 20
 _THREADED = (types.TEXT_DOCUMENT_CODE_ACTION, SURPRISAL)
 """These read the whole buffer, so completion does not wait for them."""
 _Place = types.CompletionParams | types.InlineCompletionParams | types.HoverParams
-
-
-class _Question(NamedTuple):
-    completer: Completer
-    draft: Draft
-    text: str
-    positions: Positions
-    offset: int
 
 
 class Handlers:
@@ -61,14 +50,14 @@ class Handlers:
             (
                 types.TEXT_DOCUMENT_COMPLETION,
                 types.CompletionOptions(triggers),
-                self._at_cursor(self._complete),
+                self._at_cursor(answers.completions),
             ),
             (
                 types.TEXT_DOCUMENT_INLINE_COMPLETION,
                 types.InlineCompletionOptions(),
-                self._at_cursor(self._inline),
+                self._at_cursor(answers.inline_completions),
             ),
-            (types.TEXT_DOCUMENT_HOVER, None, self._at_cursor(self._hover)),
+            (types.TEXT_DOCUMENT_HOVER, None, self._at_cursor(answers.hover)),
             (
                 types.TEXT_DOCUMENT_CODE_ACTION,
                 types.CodeActionOptions([QUICK_FIX]),
@@ -159,10 +148,12 @@ class Handlers:
         if document := self._documents.by_uri.get(params.text_document.uri):
             with self._failures.shown("surprisal", document):
                 positions = Positions.of(text := document.text, self._server)
-                return {"tokens": token_bits(document, text, positions)}
+                return {"tokens": answers.token_bits(document, text, positions)}
         return None
 
-    def _at_cursor(self, answer: Callable[[_Question, Any], object]) -> Callable[[_Place], object]:
+    def _at_cursor(
+        self, answer: Callable[[answers.Cursor, Any], object]
+    ) -> Callable[[_Place], object]:
         """A document that is not open, or is past a limit, gets the empty answer."""
 
         def handler(params: _Place) -> object:
@@ -172,54 +163,7 @@ class Handlers:
                     positions = Positions.of(text, self._server)
                     completer = document.project._completer
                     offset = positions.offset(params.position)
-                    return answer(_Question(completer, draft, text, positions, offset), params)
+                    return answer(answers.Cursor(completer, draft, text, positions, offset), params)
             return None
 
         return handler
-
-    def _complete(
-        self, question: _Question, params: types.CompletionParams
-    ) -> types.CompletionList | None:
-        completer, draft, text, positions, offset = question
-        is_triggered = params.context and params.context.trigger_character
-        if is_triggered and not text.endswith(tuple(accessors()), 0, offset):
-            return None
-        items = []
-        for rank, each in enumerate(completer.complete(draft, offset, OFFERED)):
-            typed, is_keyword = (
-                text[each.start : offset],
-                mark_of(each.text, draft.language) == Mark.KEYWORD,
-            )
-            items.append(
-                types.CompletionItem(
-                    each.text,
-                    kind=types.CompletionItemKind.Keyword
-                    if is_keyword
-                    else types.CompletionItemKind.Text,
-                    detail=f"{each.probability:.0%}",
-                    sort_text=f"{rank:03}",
-                    filter_text=each.text if each.text.startswith(typed) else typed,
-                    text_edit=types.TextEdit(positions.range(each.start, each.end), each.text),
-                )
-            )
-        return types.CompletionList(True, items)
-
-    def _inline(self, asked: _Question, _: object) -> types.InlineCompletionList:
-        items = []
-        if line := asked.completer.complete_line(asked.draft, asked.offset):
-            place = asked.positions.range(line.start, line.end)
-            items = [types.InlineCompletionItem(line.text, range=place)]
-        return types.InlineCompletionList(items)
-
-    def _hover(self, asked: _Question, _: object) -> types.Hover | None:
-        if not (found := asked.completer.surprise(asked.draft, asked.offset)):
-            return None
-        forward, backward = found.forward_bits, found.backward_bits
-        expected = ", ".join(f"{each} ({probability:.0%})" for each, probability in found.expected)
-        text = (
-            f"{(forward + backward) / 2:.1f} bits "
-            f"({forward:.1f} forwards, {backward:.1f} backwards)\n"
-            f"Expected: {expected}"
-        )
-        content = types.MarkupContent(types.MarkupKind.PlainText, text)
-        return types.Hover(content, asked.positions.range(found.start, found.end))

@@ -1,0 +1,105 @@
+"""What the model says about a buffer: completions, hovers, and the bits of each token."""
+
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from codenat.completion.code import Mark, mark_of
+from codenat.completion.completer import Completer
+from codenat.executors.progress import silent
+from codenat.ngram.batch import Batch
+from codenat.ngram.cache_model import by_document, surprisal
+from codenat.ngram.lines import Scored
+from codenat.server.documents import OpenDocument
+from codenat.server.positions import Positions
+from codenat.sources.drafts import Draft
+from codenat.sources.languages import accessors
+from codenat.syntax.lexer import lex_file
+
+_MOST_COMPLETIONS = 20
+
+
+class Cursor(NamedTuple):
+    """A place in an open document that a request asks about."""
+
+    completer: Completer
+    draft: Draft
+    text: str  # As the editor has it.
+    positions: Positions
+    offset: int  # In `text`.
+
+
+def completions(cursor: Cursor, params: types.CompletionParams) -> types.CompletionList | None:
+    """Return the likeliest tokens at the cursor, best first.
+
+    A trigger is only the last character of an accessor, so a `>` that ends no `->` gets nothing.
+    """
+    completer, draft, text, positions, offset = cursor
+    is_triggered = params.context and params.context.trigger_character
+    if is_triggered and not text.endswith(tuple(accessors()), 0, offset):
+        return None
+    items, kinds = [], types.CompletionItemKind
+    for rank, completion in enumerate(completer.complete(draft, offset, _MOST_COMPLETIONS)):
+        token, typed = completion.text, text[completion.start : offset]
+        is_keyword = mark_of(token, draft.language) == Mark.KEYWORD
+        items.append(
+            types.CompletionItem(
+                token,
+                kind=kinds.Keyword if is_keyword else kinds.Text,
+                detail=f"{completion.probability:.0%}",
+                sort_text=f"{rank:03}",
+                filter_text=token if token.startswith(typed) else typed,
+                text_edit=types.TextEdit(positions.range(completion.start, completion.end), token),
+            )
+        )
+    return types.CompletionList(True, items)
+
+
+def inline_completions(cursor: Cursor, _: object) -> types.InlineCompletionList:
+    """Return the rest of the line at the cursor, if one is likely enough."""
+    items = []
+    if line := cursor.completer.complete_line(cursor.draft, cursor.offset):
+        place = cursor.positions.range(line.start, line.end)
+        items = [types.InlineCompletionItem(line.text, range=place)]
+    return types.InlineCompletionList(items)
+
+
+def hover(cursor: Cursor, _: object) -> types.Hover | None:
+    """Return the bits of the token at the cursor, and the tokens that were expected there."""
+    if not (surprise := cursor.completer.surprise(cursor.draft, cursor.offset)):
+        return None
+    forward, backward = surprise.forward_bits, surprise.backward_bits
+    expected = ", ".join(f"{token} ({probability:.0%})" for token, probability in surprise.expected)
+    text = (
+        f"{(forward + backward) / 2:.1f} bits "
+        f"({forward:.1f} forwards, {backward:.1f} backwards)\n"
+        f"Expected: {expected}"
+    )
+    content = types.MarkupContent(types.MarkupKind.PlainText, text)
+    return types.Hover(content, cursor.positions.range(surprise.start, surprise.end))
+
+
+def token_bits(document: OpenDocument, text: str, positions: Positions) -> list[dict[str, object]]:
+    """Score the text as a scan would. This waits until the project is learned."""
+    draft, indexes = Draft(document.path, text), document.project._completer.indexes
+    if (family := draft.language.family) not in indexes:
+        indexes.learn([family], silent)
+    stream = lex_file(draft.code, draft.language)
+    batch = Batch(indexes[family].view(draft.path).counts, [stream.ids], counted=False)
+    scored = Scored(stream, *by_document(batch, surprisal(batch)))
+    columns = (each[scored.code].tolist() for each in (stream.start, stream.end, scored.bits))
+    return [
+        {
+            "range": _plain(positions.range(draft.outward(start), draft.outward(end))),
+            "bits": round(bits, 2) + 0.0,  # The sum turns -0.0 into 0.0.
+        }
+        for start, end, bits in zip(*columns, strict=True)
+    ]
+
+
+def _plain(place: types.Range) -> dict[str, dict[str, int]]:
+    """Python's encoder is much quicker on these than on lsprotocol's records."""
+    return {
+        "start": {"line": place.start.line, "character": place.start.character},
+        "end": {"line": place.end.line, "character": place.end.character},
+    }
