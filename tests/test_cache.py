@@ -16,6 +16,7 @@ from codenat.ngram.batch import Batch
 from codenat.pipeline.views import views_of
 from codenat.semantics.model import SemanticModel
 from codenat.storage import cache as caching
+from codenat.storage import version
 from codenat.storage.cache import Cache, Record
 
 
@@ -155,7 +156,24 @@ def test_a_file_that_is_mapped_is_never_replaced(monkeypatch):
     assert [each[0] for each in held] == [1, 2, 3]
     held.clear()
     cache.write(name, Record({}, {"values": np.zeros(1)}))
-    assert len(cached_files()) == 3 and cache.read(name).arrays["values"] == 0
+    assert not any(path.stat().st_size >> 20 for path in cached_files())
+    assert cache.read(name).arrays["values"] == 0
+
+
+def test_a_record_is_read_only_by_the_version_that_wrote_it():
+    name = "ab" * 16
+    Cache().write(name, Record({"by": "this"}, {}))
+    assert Cache("other").read(name) is None
+    Cache("other").write(name, Record({"by": "other"}, {}))
+    assert Cache(version.program_version()).read(name).facts == {"by": "this"}
+
+
+def test_an_upgraded_parser_makes_another_version(tmp_path, monkeypatch):
+    before = version.program_stamp(), version.program_version()
+    (tmp_path / "tree_sitter_go-99.0.dist-info").mkdir()
+    monkeypatch.syspath_prepend(tmp_path)
+    assert version.program_stamp() != before[0]
+    assert version.program_version.__wrapped__() != before[1]
 
 
 def test_a_very_large_file_is_checked_again_once_it_is_touched_or_a_day_old(monkeypatch):

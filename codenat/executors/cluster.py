@@ -13,7 +13,8 @@ from typing import Any
 from codenat import __version__
 from codenat.errors import Error
 from codenat.executors.executor import Executor, forget_jobs
-from codenat.storage.cache import Cache, Record, program_version
+from codenat.storage.cache import Cache, Record
+from codenat.storage.version import program_version
 
 CONNECT_SECONDS, WORKERLESS_SECONDS = 10, 60
 _POLL_SECONDS = 1
@@ -34,7 +35,7 @@ def _remote(version: str, folders: Mapping[str, str]) -> Callable[..., tuple[str
         try:
             from codenat.executors.cores import tuned_for_task
             from codenat.executors.executor import perform
-            from codenat.storage.cache import program_version
+            from codenat.storage.version import program_version
 
             is_same = program_version() == version
         except ImportError:

@@ -10,7 +10,7 @@ from codenat.executors.cores import in_threads
 from codenat.executors.progress import Progress
 from codenat.history.diffs import MOST_FAILURES, DiffHunk, FileDiff, changes_of, source_pathspecs
 from codenat.sources.git import Repository
-from codenat.storage.cache import Cache, Record, code_version, digest
+from codenat.storage.cache import Cache, Record, digest
 
 _COMMITS_A_PROCESS = 100
 
@@ -82,7 +82,7 @@ def read_log(
     listing = ("rev-list", "--first-parent", "--parents", "--timestamp", f"--max-count={window}")
     rows = [row.split() for row in repository.text(*listing, head, "--").split("\n")]
     parents = {row[1]: row[2] for row in rows if len(row) > 2}
-    name = digest("log", code_version("history"), str(repository.git_folder), *source_pathspecs())
+    name = digest("log", str(repository.git_folder), *source_pathspecs())
     stored = cache.read(name)
     known = stored.facts if stored else {}
     shallow = (

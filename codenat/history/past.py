@@ -18,7 +18,7 @@ from codenat.sources.git import Repository
 from codenat.sources.languages import language_of
 from codenat.sources.snapshot import Snapshot, read_texts
 from codenat.sources.trees import Tree, revision_tree
-from codenat.storage.cache import Cache, Record, code_version, digest
+from codenat.storage.cache import Cache, Record, digest
 
 BEFORE = -1
 """Stands for the commits before the window."""
@@ -160,7 +160,7 @@ def read_past(
         snapshot.settings,
     )
     if len(log.commits) > _SOON_CLASSIFIED:
-        name = digest("fixes", code_version("history", "sources"), str(repository.git_folder))
+        name = digest("fixes", str(repository.git_folder))
         key = digest(past.log_key, repr(settings))
         record = cache.read_or_make(name, key, lambda: Record({"is_fix": past.is_fix}, {}))
         past.is_fix = record.facts["is_fix"]

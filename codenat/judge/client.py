@@ -8,6 +8,7 @@ import threading
 import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from codenat.errors import Error
@@ -15,11 +16,17 @@ from codenat.executors.progress import Progress
 from codenat.judge.combination import SAMPLE
 from codenat.judge.local_models import HUB_SETTINGS, identity_of, require_extra
 from codenat.judge.questions import Answer, Question
-from codenat.storage.cache import Cache, Record, code_version, digest
+from codenat.storage.cache import Cache, Record, digest
+from codenat.storage.version import folder_version
 
 
 class _OutOfTime(Exception):
     pass
+
+
+def _answer_cache() -> Cache:
+    """Return the cache of answers, which outlive any upgrade that leaves this package alone."""
+    return Cache(folder_version(Path(__file__).parent))
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:
@@ -46,7 +53,7 @@ class Judge:
         return bool(identity)
 
     def _key(self, identity: str, asked: Question | str) -> str:
-        return digest("judge", code_version("judge"), identity, json.dumps(asked))
+        return digest("judge", identity, json.dumps(asked))
 
     def _stored(self, cache: Cache, key: str) -> dict[str, Any] | None:
         return record.facts if (record := cache.read(key)) else self._unstored.get(key)
@@ -62,7 +69,7 @@ class Judge:
         require_extra()
         if not questions or not (identity := self._identity or identity_of(self.name)):
             return [None] * len(questions)
-        cache = Cache()
+        cache = _answer_cache()
         stored = (self._stored(cache, self._key(identity, each)) for each in questions)
         return [Answer(**facts) if facts else None for facts in stored]
 
@@ -70,7 +77,7 @@ class Judge:
         self, questions: Sequence[Question], seconds: float | None, progress: Progress
     ) -> list[Answer | None]:
         """Answer in order. None stands for a question for which the time ran out."""
-        found, cache = self.known(questions), Cache()
+        found, cache = self.known(questions), _answer_cache()
         if waiting := [n for n, each in enumerate(found) if each is None]:
             with self._lock, suppress(_OutOfTime), self._running(seconds, progress) as identity:
                 key = self._key(identity, SAMPLE)

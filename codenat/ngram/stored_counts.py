@@ -11,8 +11,8 @@ from typing import NamedTuple
 from codenat.executors.cores import release_memory
 from codenat.ngram.recount import count_files
 from codenat.ngram.stats import RepositoryStats
-from codenat.sources.languages import keywords_of, languages
-from codenat.storage.cache import Record, code_version, digest
+from codenat.sources.languages import languages
+from codenat.storage.cache import Record, digest
 from codenat.syntax.loader import Streams
 from codenat.syntax.stream import Stream, token_id
 
@@ -42,14 +42,7 @@ class _Layers(NamedTuple):
 def load_stats(corpus: Streams, family: str, series: str) -> RepositoryStats:
     """`series` names a series of snapshots that resemble each other, and so share a base."""
     language = languages()[family]
-    name = digest(
-        "counts",
-        code_version("ngram", "syntax"),
-        repr(language),
-        repr(keywords_of(family)),
-        series,
-        family,
-    )
+    name = digest("counts", series, family)
     keys = {path: key for path in corpus.family(family) if isinstance(key := corpus.key(path), str)}
     nothing = _Layers(RepositoryStats(language), {}, {})
     stored = corpus.cache.read(name)

@@ -19,7 +19,7 @@ from codenat.semantics.language_rules import rules_of
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Module
 from codenat.sources.omissions import Skipped
-from codenat.storage.cache import Record, digest, program_version
+from codenat.storage.cache import Record, digest
 from codenat.storage.recent import OnDemand
 from codenat.syntax.loader import Streams
 from codenat.syntax.stream import Stream
@@ -155,7 +155,7 @@ def _key(scorer: Scorer) -> str:
         paths = sorted(
             {n[: n.rfind("/") + 1] if n.endswith(_NEVER_IMPORTED) else n for n in paths} - {""}
         )
-    return digest(program_version(), repr(chosen), *paths, "", *streams)
+    return digest(repr(chosen), *paths, "", *streams)
 
 
 def _stored(scorer: Scorer) -> Family | None:

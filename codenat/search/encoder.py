@@ -81,7 +81,8 @@ class Encoder:
 
     def _vectors(self, indexed: IndexedProject, passages: list[str]) -> Floats:
         """Vectors are kept by passage as they are made, so a run that is stopped loses little."""
-        cache, name = Cache(), digest(self._identity, indexed.location.series(False))
+        # The vectors depend on the encoder alone, so they outlive an upgrade of codenat.
+        cache, name = Cache(digest(self._identity)), digest(indexed.location.series(False))
         stored: dict[int, Floats] = {}
         if record := cache.read(name):
             stored = dict(

@@ -4,30 +4,20 @@ import sqlite3
 from collections.abc import Iterator
 
 import numpy as np
-import xxhash
 
 from codenat.executors.progress import Progress
 from codenat.search.files import read_snippets
 from codenat.search.index import IndexedFile, IndexedSnippet, SnippetIndex
-from codenat.search.terms import WORDS_FILE
-from codenat.search.vectors import WEIGHTS_FILE
-from codenat.sources.languages import FOLDER, Language
 from codenat.sources.location import Location
 from codenat.sources.snapshot import Snapshot, read_texts
 from codenat.sources.watching import Watcher, changed_paths
-from codenat.storage.cache import Cache, Record, code_version, digest
+from codenat.storage.cache import Cache, Record, digest
 from codenat.syntax.loader import Streams
-
-
-def _reader_version(language: Language) -> str:
-    return digest(*((FOLDER / name).read_text("utf-8") for name in language.snippets))
 
 
 def _keys(snapshot: Snapshot, cache: Cache) -> dict[str, str]:
     corpus = Streams(snapshot, cache)
-    versions = {each: _reader_version(each) for each in set(snapshot.languages.values())}
-    keys = ((path, corpus.key(path)) for path in snapshot.languages)
-    return {path: digest(str(key), versions[snapshot.languages[path]]) for path, key in keys}
+    return {path: digest(str(corpus.key(path))) for path in snapshot.languages}
 
 
 def _read(snapshot: Snapshot, keys: dict[str, str], progress: Progress) -> Iterator[IndexedFile]:
@@ -45,11 +35,7 @@ class IndexedProject:
     def __init__(self, location: Location, progress: Progress) -> None:
         self.location, self.progress = location, progress
         self._watcher = Watcher(location)
-        words = WORDS_FILE.read_text("utf-8")
-        vectors = xxhash.xxh3_64_hexdigest(WEIGHTS_FILE.read_bytes())
-        self._name = digest(
-            code_version("search"), words, vectors, sqlite3.sqlite_version, location.series(False)
-        )
+        self._name = digest("snippets", sqlite3.sqlite_version, location.series(False))
 
     def refresh(self) -> None:
         """Read the files that are not as the index has them."""

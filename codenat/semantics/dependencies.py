@@ -14,7 +14,6 @@ from codenat.semantics.modules import Module
 from codenat.sources.languages import language_of, languages
 from codenat.sources.text import MAX_BYTES, decode
 from codenat.storage.cache import Cache, digest
-from codenat.syntax.loader import lexer_version
 from codenat.syntax.stream import Stream
 
 _Answer = TypeVar("_Answer")
@@ -144,7 +143,7 @@ class Dependencies:
         checksum = self._observe(_checksum(content), "read", path)
         if content is None or self._is_stub_of_binary(path):
             return None
-        key = digest("dependency", str(checksum), language.name, lexer_version(language))
+        key = digest("dependency", str(checksum), language.folder)
         if not (record := self._cache.read(key)):
             from codenat.syntax.jobs import LexingJob, lex_jobs
 

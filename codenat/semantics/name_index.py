@@ -10,7 +10,7 @@ import numpy as np
 
 from codenat.arrays import Hashes, distinct
 from codenat.semantics.modules import Module
-from codenat.storage.cache import Record, code_version, digest
+from codenat.storage.cache import Record, digest
 from codenat.syntax.loader import Streams
 from codenat.syntax.stream import Kind, Role, token_id
 from codenat.syntax.tables import Flag, ScopeKind
@@ -112,7 +112,7 @@ class NameIndex:
         corpus, by_content = self._corpus, dict[str, list[str]]()
         for path in self._paths:
             by_content.setdefault(str(corpus.key(path)), []).append(path)
-        name = digest("names", code_version("semantics", "syntax"), self._series)
+        name = digest("names", self._series)
         record = corpus.cache.read(name)
         stored: list[str] = record.facts["files"] if record else []
         new = sorted(by_content.keys() - stored)

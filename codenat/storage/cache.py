@@ -10,12 +10,10 @@ a file of its own, and only a small one that points to it is ever replaced.
 import json
 import mmap
 import os
-import re
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,15 +23,15 @@ import xxhash
 from codenat.arrays import Array
 from codenat.errors import Error
 from codenat.storage.files import replace_file
+from codenat.storage.version import program_stamp, program_version
 
-VERSION = 2
 DEFAULT_MEGABYTES = 2048
 _ALIGNMENT = 8
 _MAP_FROM_BYTES, TRUSTED_FROM_BYTES = 1 << 20, 32 << 20
 _DAY = 24 * 3600
 _LONGEST_LEDGER = 1000
 _POINTER, _CHECKED, _KEY = "stored in", "checked as", "stored for"
-_DECISIVE = re.compile(r"(numpy|rapidfuzz|tree_sitter\w*)-.*\.dist-info")
+_FOLDER = "codenat-2"
 
 
 class Record(NamedTuple):
@@ -75,34 +73,23 @@ def digest(*parts: str) -> str:
 
 
 @cache
-def code_version(*packages: str) -> str:
-    """Return a name for the code in some of our packages, and so for what it computes."""
-    top = Path(__file__).parents[1]
-    shared = top / "arrays.py"
-    files = (file for package in packages for file in sorted((top / package).glob("*.py")))
-    return digest(*(file.read_text("utf-8") for file in (*files, shared)))
-
-
-@cache
-def program_version() -> str:
-    """Return a name for all code, data and libraries that bear on a scan."""
-    checksum, ours = xxhash.xxh3_128(), Path(__file__).parents[1]
-    grammars = Path(import_module("codenat.grammars").__path__[0])
-    for top in (ours, grammars):
-        for folder, folders, files in os.walk(top):
-            folders[:] = sorted(set(folders) - {"__pycache__", "grammars", "search"})
-            for name in sorted(each for each in files if each[0] != "."):
-                with open(f"{folder}/{name}", "rb") as file:
-                    checksum.update(file.read())
-    sites = {Path(each.__path__[0]).parent for each in (np, import_module("tree_sitter"))}
-    installed = (name.lower() for site in sites for name in os.listdir(site))
-    return digest(checksum.hexdigest(), *sorted(filter(_DECISIVE.fullmatch, installed)))
+def _recalled_version() -> str:
+    """Return `program_version`, which the hook has no time to work out at every commit."""
+    stamped, name = Cache(program_stamp()), digest("version")
+    if not (record := stamped.read(name)):
+        stamped.write(name, record := Record({"version": program_version()}, {}))
+    return str(record.facts["version"])
 
 
 class Cache:
-    """Workers share one by pickling it."""
+    """The records that this version of codenat has stored, by name. Workers get a pickled copy.
 
-    def __init__(self) -> None:
+    A name need only say what a record was made from, and not by which code. A caller gives a
+    `version` of its own only for what is too costly to lose at each upgrade: the work of a
+    pretrained model.
+    """
+
+    def __init__(self, version: str | None = None) -> None:
         if not (folder := os.environ.get("CODENAT_CACHE_DIR")):
             import platformdirs
 
@@ -112,7 +99,8 @@ class Cache:
             raise Error(f"CODENAT_CACHE_MB is {megabytes!r}: give a whole number of megabytes")
         self._limit = int(megabytes) << 20
         self.root = Path(folder).expanduser().absolute()
-        self._folder = self.root / f"codenat-{VERSION}"
+        self._folder = self.root / _FOLDER
+        self._version = version or _recalled_version()
         self._written = self._holds = 0
         self.has_failed = False
         """Whether something could not be written, which workers would then not find."""
@@ -121,7 +109,7 @@ class Cache:
         return vars(self) | {"_written": 0}
 
     def path(self, name: str) -> str:
-        return f"{self._folder}/{name[:2]}/{name}"
+        return f"{self._folder}/{name[:2]}/{name}-{self._version}"
 
     def has(self, name: str) -> bool:
         return os.path.exists(self.path(name))
@@ -188,7 +176,7 @@ class Cache:
             if (size := sum(map(len, parts))) >= _MAP_FROM_BYTES:
                 own = name[:2] + os.urandom(15).hex()
                 self._written += replace_file(
-                    path.with_name(own), *parts, durable=size >= TRUSTED_FROM_BYTES
+                    Path(self.path(own)), *parts, durable=size >= TRUSTED_FROM_BYTES
                 )
                 parts = list(pack(self._pointer(own)))
             self._written += replace_file(path, *parts)

@@ -1,15 +1,11 @@
 """The token streams of a snapshot's files, lexed once and then kept in the cache."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from codenat.executors.executor import Executor
 from codenat.executors.processes import Processes
 from codenat.executors.progress import Progress, silent
-from codenat.sources.languages import FOLDER, Language, languages
 from codenat.sources.omissions import CHANGED, MISSING, Skipped
 from codenat.sources.snapshot import Snapshot
 from codenat.storage.cache import Cache, digest
@@ -23,35 +19,6 @@ _Value = TypeVar("_Value")
 _KEPT_TOKENS = 100_000
 TOKENS_A_FILE = 100
 """An empty stream takes as much memory as these."""
-_NOT_LEXER_MODULES = ("batch", "buffer", "listing", "loader", "structure")
-_SOURCE_MODULES = ("content", "documents", "text")
-_CONTAINER_MODULES = (
-    "code",
-    *(f"embedded/{name}" for name in ("__init__", "magics", "markup", "notebooks")),
-)
-
-
-@cache
-def lexer_version(language: Language) -> str:
-    """Changes with the code, the data and the parser that make a stream."""
-    here = Path(__file__).parent
-    if container := language.container:
-        files = [here.parent / "sources" / f"{name}.py" for name in _CONTAINER_MODULES]
-        files += [FOLDER / name for name in container.definitions]
-        dialects = (each for each in languages().values() if each.family == language.family)
-        own = (file.read_text("utf-8") for file in files)
-        return digest(repr(language), *map(lexer_version, dialects), *own)
-    inputs = [file for file in sorted(here.glob("*.py")) if file.stem not in _NOT_LEXER_MODULES]
-    inputs += [here.parent / "sources" / f"{name}.py" for name in _SOURCE_MODULES]
-    inputs += [FOLDER / name for name in (*language.queries, *language.definitions)]
-    spec = find_spec(language.parser.partition(":")[0])
-    binaries = sorted(Path(spec.origin).parent.glob("_binding*")) if spec and spec.origin else []
-    sizes = (str(file.stat().st_size) for file in binaries)
-    return digest(
-        repr(language),
-        *sizes,
-        *(file.read_text("utf-8") for file in inputs),
-    )
 
 
 class Streams:
@@ -93,7 +60,8 @@ class Streams:
             key = self.snapshot.tree.blob(path)
             if isinstance(key, str):
                 vouched_for = self.snapshot.exclusions.vouches_for(path)
-                key = digest(key, lexer_version(self.snapshot.languages[path]), str(vouched_for))
+                language = self.snapshot.languages[path]
+                key = digest(key, language.folder, language.name, str(vouched_for))
             self._keys[path] = key
         return self._keys[path]
 
