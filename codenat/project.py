@@ -13,14 +13,13 @@ from codenat.executors.progress import Progress, silent
 from codenat.history import changes
 from codenat.judge.choice import Judges
 from codenat.pipeline.baseline import Baseline, baseline_of
-from codenat.pipeline.change import change_report
+from codenat.pipeline.change import change_report, ranked_as_change
 from codenat.pipeline.check import Extent, request_for
 from codenat.pipeline.hiding import unaccepted
 from codenat.pipeline.opinions import judged
 from codenat.pipeline.report import Sort, findings_of, old_findings, report_of, unranked_report
 from codenat.pipeline.results import Report, Review
 from codenat.pipeline.scanner import Scanner
-from codenat.risk.change import as_change
 from codenat.sources.location import Location, StrPath
 
 if TYPE_CHECKING:
@@ -160,7 +159,7 @@ class Project:
         named, scanner = self._named(paths, step.touched), self._scanner(sensitivity)
         analysis, terms, new = scanner.change(step, named, Extent.NEW_LINES, commit is not None)
         known = known or baseline_of(self._location, analysis)
-        analysis = as_change(judged(analysis, terms, new, analysis.focus).analysis)
+        analysis = ranked_as_change(judged(analysis, terms, new, analysis.focus).analysis)
         findings = unaccepted(known, findings_of(analysis, new), self._location, analysis, new)
         return review_of(analysis, findings, top)
 

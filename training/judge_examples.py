@@ -39,7 +39,7 @@ def lines_of(bug: dict, repos: Path) -> Iterator[dict]:
     for family in score_families(corpus, {path: None}, options, {}):
         if path not in family.files:
             continue
-        suspects, questions = family.suspects[path], Questions(family)
+        suspects, questions = family.suspects[path], Questions(family.model, family.stats)
         numbers = family.files[path].numbers.tolist()
         for number, suspicion in zip(numbers, suspects.suspicion.tolist(), strict=True):
             line = {"line": number, "suspicion": round(suspicion, 4)}

@@ -8,7 +8,8 @@ from codenat.detect.confidence import is_guess
 from codenat.detect.evidence import Evidence
 from codenat.detect.protocol import Candidate
 from codenat.judge.questions import Question, Rewrite
-from codenat.pipeline.scoring import Family
+from codenat.ngram.stats import RepositoryStats
+from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Definition, Module
 
 LOWEST = -6.7
@@ -28,9 +29,9 @@ def repairs_of(candidates: Sequence[Candidate]) -> list[Candidate]:
 class Questions:
     """About the files of one family."""
 
-    def __init__(self, family: Family) -> None:
-        self._family, self._model = family, family.model
-        self._text = lru_cache(_FILES_KEPT)(family.model.files.text)
+    def __init__(self, model: SemanticModel, stats: RepositoryStats) -> None:
+        self._model, self._stats = model, stats
+        self._text = lru_cache(_FILES_KEPT)(model.files.text)
 
     def about(self, path: str, repairs: Sequence[Candidate]) -> Question | None:
         """Return None if an edit is too long to be read in good time."""
@@ -71,14 +72,14 @@ class Questions:
             elif not module.is_qualified(token):
                 answers.append(model.lookup_bare(module, module.stream.scope.item(token), meant))
             yield from ((n.module.path, n.line) for n in answers if isinstance(n, Definition))
-        evidence = Evidence(model.files, self._family.stats, module.path, module.stream)
+        evidence = Evidence(model.files, self._stats, module.path, module.stream)
         if place := next((n.place for n in repair.explain(evidence) if n.place), None):
             yield place.path, place.line
 
     def _line(self, path: str, number: int) -> str:
         """A dependency's text is not at hand, so its lines are empty."""
         module = self._model.files.module(path)
-        if not module or path not in self._family.stats.lengths:
+        if not module or path not in self._stats.lengths:
             return ""
         start = int(module.stream.line_start[number - 1])
         line = self._text(path)[start : start + 2 * _LONGEST_LINE].partition("\n")[0]

@@ -14,9 +14,10 @@ from codenat.detect.policy import Policies
 from codenat.detect.suspects import Suspects
 from codenat.errors import Error
 from codenat.history.past import Past
+from codenat.pipeline.ranking import Ranker
 from codenat.pipeline.scorer import Focus, Options
 from codenat.pipeline.scoring import Earlier, Family, score_families
-from codenat.risk.ranking import Ranked, Ranker
+from codenat.risk.ranking import Ranked
 from codenat.risk.reasons import best_repair, reasons
 from codenat.sources.languages import languages
 from codenat.sources.omissions import NO_CODE, Skipped, encoding_warnings

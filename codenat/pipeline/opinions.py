@@ -63,7 +63,7 @@ def _holds(lines: Collection[int] | None, number: int) -> bool:
 
 def _lines(analysis: Analysis, new: Focus, also: Focus) -> Iterator[_Line]:
     for family in analysis.families.values():
-        questions = Questions(family)
+        questions = Questions(family.model, family.stats)
         for path, suspects in family.suspects.items():
             policy = analysis.policies.of(path)
             for number, every in suspects.candidates.items():

@@ -8,8 +8,9 @@ import numpy as np
 from codenat.arrays import Array, Bools, Floats, Ints, ranges
 from codenat.ngram.lines import Scored
 from codenat.pipeline.analysis import Analysis
+from codenat.pipeline.ranking import Ranker
 from codenat.risk.functions import function_of
-from codenat.risk.ranking import RISK_DIGITS, Ranked, Ranker
+from codenat.risk.ranking import RISK_DIGITS, Ranked
 from codenat.storage.cache import Record, digest
 from codenat.syntax.stream import DATA_LINE, IMPORT_LINE
 

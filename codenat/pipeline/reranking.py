@@ -27,5 +27,6 @@ def reranked(
     for alert in alerts:
         alert.path = paths[alert.uri]
     parts = list(filter(None, paths.values()))
-    rerank.reorder(log, runs, Analysis.of(corpus, parts, scanner.options(corpus, series), past))
+    analysis = Analysis.of(corpus, parts, scanner.options(corpus, series), past)
+    rerank.reorder(log, runs, analysis.files, analysis.places)
     return log, [alert for run in runs for alert in run]

@@ -1,9 +1,9 @@
-"""Bring the model, history and risk together for the files of a snapshot."""
+"""Work out the risk of each line of a file, from its scores and its history."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import NamedTuple
+from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -11,7 +11,6 @@ from codenat.arrays import Floats, sigmoid
 from codenat.detect.suspects import Suspects
 from codenat.history.past import Past
 from codenat.ngram.lines import EntropyNorms, Scored
-from codenat.pipeline.scoring import Family
 from codenat.risk.model import OF_SNAPSHOT, RiskModel, shipped_model
 from codenat.risk.signals import (
     Signals,
@@ -20,78 +19,63 @@ from codenat.risk.signals import (
     repair_signals,
     shape_signals,
 )
-from codenat.storage.cache import Record
 
 RISK_DIGITS = 8
 
 
 @dataclass(frozen=True, eq=False)
 class Ranked:
-    """Arrays have an element for each line of `scored`. A finding needs none of the figures."""
+    """A file with the figures of its lines. Arrays have an element for each line of `scored`."""
 
     path: str
     scored: Scored
     suspects: Suspects
+    z: Floats
+    signals: Signals
     model: RiskModel
-    norms: Callable[[], EntropyNorms]
-    measure: Callable[[], Signals]
-
-    @cached_property
-    def z(self) -> Floats:
-        return self.norms().z(self.scored)
-
-    @cached_property
-    def signals(self) -> Signals:
-        return self.measure()
 
     @cached_property
     def risk(self) -> Floats:
+        """The chance that a small fix changes each line within a year."""
         return sigmoid(self.model.log_odds(self.path, self.signals))
 
 
-class _Usual(NamedTuple):
+class UsualEntropy(NamedTuple):
+    """How surprising the lines of one language family usually are in a project.
+
+    A small project surprises the model everywhere, so what counts is a line's excess over this.
+    """
+
     norms: EntropyNorms
-    signals: dict[str, float]  # The means of those that count by their excess.
+    means: dict[str, float]  # Of the signals that count by their excess.
 
-
-@dataclass(eq=False)
-class Ranker:
-    family: Family
-    past: Past | None
-
-    def __getstate__(self) -> dict[str, object]:
-        """What is usual is worked out once, and not in each worker."""
-        return {"family": self.family, "past": self.past, "usual": self.usual}
-
-    @cached_property
-    def usual(self) -> _Usual:
-        """A small project surprises the model everywhere. What counts is a line's excess."""
-        scorer = self.family.scorer
-        cache, name = scorer.corpus.cache, scorer.name_of("usual")
-        facts = cache.read_or_make(name, self.family.key, self._of_sample).facts
-        return _Usual(EntropyNorms(*facts["norms"]), facts["signals"])
-
-    def _of_sample(self) -> Record:
-        sample = self.family.scorer.sample() or list(self.family.files.values())
+    @classmethod
+    def of(cls, sample: Sequence[Scored]) -> Self:
+        """Measure a sample of the family's files."""
         signals = list(map(entropy_signals, sample))
-        count = max(sum(len(each.numbers) for each in sample), 1)
-        means = {n: float(sum(each[n].sum() for each in signals)) / count for n in ("mean", "sum")}
-        norms = EntropyNorms.of(sample)
-        return Record({"norms": [norms.by_type, norms.overall], "signals": means}, {})
-
-    def ranked(self, path: str) -> Ranked:
-        scored, suspects = self.family.files[path], self.family.suspects[path]
-        measure = partial(self._signals, path, scored, suspects)
-        return Ranked(
-            path, scored, suspects, shipped_model(OF_SNAPSHOT), lambda: self.usual.norms, measure
-        )
-
-    def _signals(self, path: str, scored: Scored, suspects: Suspects) -> Signals:
-        usual, past = self.usual.signals, self.past
-        signals = {
-            name: each - usual.get(name, 0) for name, each in entropy_signals(scored).items()
+        lines = max(sum(len(file.numbers) for file in sample), 1)
+        means = {
+            name: float(sum(of_file[name].sum() for of_file in signals)) / lines
+            for name in ("mean", "sum")
         }
-        signals |= repair_signals(suspects) | shape_signals(scored, self.family.name)
-        if past:
-            signals |= history_signals(scored, past, past.file(path, len(scored.stream.line_start)))
-        return {name: each.astype(np.float32) for name, each in signals.items()}
+        return cls(EntropyNorms.of(sample), means)
+
+
+def rank_file(
+    path: str,
+    family: str,
+    scored: Scored,
+    suspects: Suspects,
+    usual: UsualEntropy,
+    past: Past | None,
+) -> Ranked:
+    """Measure the signals of each line of a file. Without a `past`, history adds none."""
+    signals = {
+        name: values - usual.means.get(name, 0) for name, values in entropy_signals(scored).items()
+    }
+    signals |= repair_signals(suspects) | shape_signals(scored, family)
+    if past:
+        signals |= history_signals(scored, past, past.file(path, len(scored.stream.line_start)))
+    signals = {name: values.astype(np.float32) for name, values in signals.items()}
+    z = usual.norms.z(scored)
+    return Ranked(path, scored, suspects, z, signals, shipped_model(OF_SNAPSHOT))

@@ -1,7 +1,7 @@
 """Order another linter's SARIF results by risk within each severity, as Ray et al. do."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,9 +10,9 @@ from urllib.parse import unquote, urljoin, urlsplit
 import numpy as np
 
 from codenat.errors import Error
-from codenat.pipeline.analysis import Analysis
-from codenat.risk.ranking import RISK_DIGITS
+from codenat.risk.ranking import RISK_DIGITS, Ranked
 from codenat.risk.sarif import LEVELS, SarifRules, get
+from codenat.sources.places import Places
 
 Json = dict[str, Any]
 PROPERTY = "codenatRisk"
@@ -114,16 +114,18 @@ def candidate_paths(uri: str, root: Path) -> Iterator[str]:
     yield from ("/".join(path.parts[first:]) for first in range(len(path.parts)))
 
 
-def reorder(log: Json, runs: list[list[Alert]], analysis: Analysis) -> None:
+def reorder(
+    log: Json, runs: list[list[Alert]], files: Mapping[str, Ranked], places: Places
+) -> None:
     """Sort the alerts and the log's results in place. An unknown risk goes last in its level."""
     risks = {
         path: dict(zip(file.scored.numbers.tolist(), file.risk.tolist(), strict=True))
-        for path, file in analysis.files.items()
+        for path, file in files.items()
     }
     for run, alerts in zip(log["runs"], runs, strict=True):
         for alert in alerts:
             own = risks.get(path := alert.path or "", {})
-            lines = analysis.places.lines_at(path, alert.line) if own and alert.line else ()
+            lines = places.lines_at(path, alert.line) if own and alert.line else ()
             if known := [own[line] for line in lines if line in own]:
                 alert.risk = round(max(known), RISK_DIGITS)
                 alert.result["properties"] = (alert.result.get("properties") or {}) | {
