@@ -108,3 +108,11 @@ def test_a_function_that_moves_and_gains_a_parameter_is_reported_at_its_callers(
     moved = PROJECT["settings.py"].replace("(path,", "(path, encoding,")
     repo.stage({"files.py": moved, "settings.py": "from files import load_settings\n"})
     assert [each[:3] for each in told(repo.project.check())] == [("app.py", 5, "stale")]
+
+
+def test_a_moved_class_keeps_its_overload_that_takes_any_number(repo):
+    pipe = "class Pipe {\n    Pipe(int size) {}\n    Pipe(int size, String... names) {}\n}\n"
+    user = 'class Plumber {\n    Pipe lay() {\n        return new Pipe(4, "main");\n    }\n}\n'
+    repo.commit("Start", {"old/Pipe.java": pipe, "old/Plumber.java": user})
+    repo.git("mv", "old", "new")
+    assert told(repo.project.check()) == []

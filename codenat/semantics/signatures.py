@@ -54,6 +54,14 @@ def _signature(function: Definition, is_unbound: bool) -> Signature:
     return Signature(function, found)
 
 
+def _shape(signature: Signature) -> tuple[tuple[str, int], ...]:
+    """Return what a caller sees of a signature: its parameters' names, and which are required."""
+    return tuple(
+        (parameter.name, parameter.flags & (Flag.OPTIONAL | _ANY_NUMBER))
+        for parameter in signature.parameters
+    )
+
+
 def _constructors(space: ClassSpace) -> list[Definition]:
     for each in space.lineage():
         if not isinstance(each, ClassSpace) or "__new__" in each.own:
@@ -96,4 +104,4 @@ def signature_of(
     if arguments is not None and is_checked:
         found = [each for each in found if each.takes(arguments)]
     found = [each for each in found if not each.function.flags & Flag.PROTOTYPE] or found
-    return found[0] if len({tuple(each.positional) for each in found}) == 1 else None
+    return found[0] if len(set(map(_shape, found))) == 1 else None
