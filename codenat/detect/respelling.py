@@ -25,6 +25,7 @@ _MOST_ALIKE, _AT_ONCE = 4, 256
 _WORTH_PRUNING = 256  # Fewer pairs are sooner sorted out at the end.
 _LETTERS_FOR_EDITS = (3, 6)  # A name this long may be one edit away, or two.
 _AKIN = 0.8  # Likeness.
+_TELLING = 10  # Shared letters, from which one other word leaves two names akin.
 _SHARED = 0.7  # Of the letters of the name with fewer words.
 
 
@@ -111,6 +112,7 @@ def is_akin(spelling: str, other: str) -> bool:
     fewer, more = sorted((subwords(spelling), subwords(other)), key=len)
     shared = [word for word in fewer if any(_is_same_word(word, rival) for rival in more)]
     is_worded_so = len("".join(shared)) >= _SHARED * len("".join(fewer))
+    is_worded_so |= len(shared) >= max(2, len(more) - 1) and len("".join(shared)) >= _TELLING
     return is_worded_so or Indel.normalized_similarity(letters(spelling), letters(other)) >= _AKIN
 
 

@@ -21,10 +21,10 @@ from codenat.detect.respelling import Nearest, is_akin, nearest, spelled_alike
 from codenat.detect.results import Cause, Diagnosis
 from codenat.detect.rules import Hit, on_line, proposals_of
 from codenat.languages import is_notebook
-from codenat.semantics.answers import Absent, Basis, is_found
+from codenat.semantics.answers import Absent, Answer, Basis, is_found
 from codenat.semantics.classes import ClassSpace
 from codenat.semantics.index import Key
-from codenat.semantics.modules import Module
+from codenat.semantics.modules import Definition, Module
 from codenat.semantics.standard import StandardSpace, standard
 from codenat.syntax.stream import Kind, Role, token_id
 from codenat.syntax.tables import Flag, ScopeKind
@@ -184,7 +184,15 @@ def _visible(context: DetectorContext, module: Module, token: int) -> set[str]:
     if model.rules.imports in ("folder", "package", "global"):
         alike = (word for _, word in spelled_alike([module.spelling(token)], context.stats))
         names.update(word for word in alike if is_found(model.bare(module, scope, word)))
+    stream = module.stream
+    is_qualifier = token + 1 < len(stream) and stream.spelling(token + 1) == "::"
+    if module.language.compiled and (stream.role[token] == Role.TYPE or is_qualifier):
+        return {name for name in names if not _is_variable(model.bare(module, scope, name))}
     return names
+
+
+def _is_variable(answer: Answer) -> bool:
+    return isinstance(answer, Definition) and answer.role in (Role.VARIABLE, Role.PARAMETER)
 
 
 def _bare(context: DetectorContext, position: int) -> Hit:
