@@ -66,7 +66,7 @@ def sarif_places(text):
 
 def github_places(text):
     for row in text.splitlines():
-        path, line = re.fullmatch(r"::warning file=([^,:]+),line=(\d+),[^:]+::.+", row).groups()
+        path, line = re.fullmatch(r"::\w+ file=([^,:]+),line=(\d+),[^:]+::.+", row).groups()
         yield path, int(line)
 
 

@@ -108,7 +108,7 @@ def test_the_hook_goes_on_when_its_time_is_up(shop, tiny, tmp_path):
     env = site(
         tmp_path, "if 'codenat.judge.worker' in sys.orig_argv: __import__('time').sleep(999)"
     )
-    done = shop.run("check", env=env)
+    done = shop.run("check", "--fail-on", "possible", env=env)
     assert (done.returncode, done.stdout.startswith("box.py:4:")) == (1, True)
     assert "the judge's 1 s ran out with" in done.stderr
     assert "judge" not in shop.run("check", "--judge", "off").stderr
@@ -138,7 +138,7 @@ def hub():
 def test_only_the_user_starts_a_download(shop, hub):
     env, asked = hub
     shop.commit("Add", {"box.py": HALF_EDITED, "codenat.toml": 'judge = "some/model"\n'})
-    done = shop.run("check", "--commit", "HEAD", env=env)
+    done = shop.run("check", "--commit", "HEAD", "--fail-on", "possible", env=env)
     assert (done.returncode, asked) == (1, [])
     assert "going on without the judge" in done.stderr and "--judge` once" in done.stderr
     done = shop.run("check", "--commit", "HEAD", "--judge", "some/model", env=env)

@@ -72,7 +72,8 @@ def fit{n}(box, lower, upper, options):
 def test_each_kind_of_slip(repo, right, wrong, edit, evidence):
     repo.commit("Start", {f"m{n}.py": GEOMETRY.format(n=n) for n in range(10)})
     repo.stage({"m0.py": GEOMETRY.format(n=0).replace(right, wrong)})
-    report = repo.project.check()
+    # Nothing but the counts speaks against the operator, and such a guess is seldom right.
+    report = repo.project.check(sensitivity="high" if edit[0] == "operator" else None)
     assert edits(report) == [edit]
     assert evidence in report.findings[0].message
 

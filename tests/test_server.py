@@ -276,7 +276,7 @@ def test_the_embedding_example(shop):
 
 
 def test_findings_on_lines_that_read_alike_stay_apart():
-    found = [TrackedFinding(None, "bad", offset, (0, 3)) for offset in (2, 8)]
+    found = [TrackedFinding(None, "bad", offset, (0, 3), "") for offset in (2, 8)]
     assert [each.offset for each in relocated(found, "import os\na\nbad\nb\nbad\n")] == [12, 18]
     assert [each.offset for each in relocated(found, "a\ngood\nb\nbad\n")] == [9]
 

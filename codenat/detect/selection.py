@@ -42,12 +42,12 @@ def idioms(files: Iterable[Mapping[int, list[Candidate]]]) -> set[str]:
 
 def _threshold(policy: Policy, candidate: Candidate, is_new: bool) -> float:
     """Return the suspicion that makes a candidate a finding, before the sensitivity moves it."""
-    is_misspelt_name = candidate.is_misspelling and candidate.kind == "name"
     if not is_new:
         if not is_guess(candidate):
             return OLD_CODE
+        is_misspelt_name = candidate.is_misspelling and candidate.kind == "name"
         return OLD_CODE_MISSPELLINGS if is_misspelt_name else OLD_CODE_EDITS
-    if is_guess(candidate) and (is_misspelt_name or policy.shift < 0):
+    if is_guess(candidate) and (candidate.is_misspelling or policy.shift < 0):
         return _NEW_CODE_BY_KIND.get(candidate.kind, WEAK_GUESSES)
     return _NEW_CODE_BY_KIND.get(candidate.kind, THRESHOLDS[proof_of(candidate)].possible)
 

@@ -108,7 +108,8 @@ class Screened:
         meant = self.pairs.words.spellings[word]
         # An unused variable is put to use by one edit.
         is_rival = {"meant_unread", "found_bound"} <= features
-        is_misspelling = _is_misspelling(features) and self.features["common_start"][row] < 1
+        is_misspelling = _is_misspelling(features, is_key=self.slot[row] == Slot.STRING)
+        is_misspelling &= self.features["common_start"][row] < 1
         gone, come = _traded(code.spelling(at), meant)
         is_typo = is_misspelling and _is_plain_typo(self.context, features, gone)
         return Candidate(
@@ -125,10 +126,11 @@ class Screened:
         )
 
 
-def _is_misspelling(features: frozenset[str]) -> bool:
-    """The word stands nowhere else, and one that is nearly the same is usual in its place."""
+def _is_misspelling(features: frozenset[str], is_key: bool) -> bool:
+    """Whether a word stands nowhere else, and just misses a key or a word that is usual there."""
     is_known = features & {"found_rest_0_0", "found_file_0_0", "resolved", "compiled"}
-    return {"two_edits", "meant_rest_2_0"} <= features and not is_known
+    is_usual = {"two_edits", "meant_rest_2_0"} <= features
+    return (is_usual or (is_key and "one_edit" in features)) and not is_known
 
 
 def _traded(found: str, meant: str) -> tuple[list[str], list[str]]:
@@ -153,12 +155,16 @@ def _is_plain_copy(features: frozenset[str]) -> bool:
     """Whether a copy differs from an earlier line by one rename alone, which this token missed.
 
     The line itself or its function's name has the rename, and the mended line would be no repeat.
+    Where the repair is the token's opposite, as `height` is of `width`, more may differ.
     """
-    return (
-        "earlier_has_found" in features
-        and not features.isdisjoint({"earlier_support_in_line", "earlier_support_names_function"})
-        and features.isdisjoint({"earlier_unexplained", "earlier_stayed", "meant_file_0_5"})
+    is_renamed = "earlier_has_found" in features and not features.isdisjoint(
+        {"earlier_support_in_line", "earlier_support_names_function"}
     )
+    if not features.isdisjoint({"earlier_stayed", "meant_file_0_5"}):
+        return False
+    if "source_opposite" in features:
+        return is_renamed or "earlier_mirrors" in features
+    return is_renamed and "earlier_unexplained" not in features
 
 
 def _strangeness(edit: Replacement, role: int) -> str | None:
