@@ -54,6 +54,14 @@ def _signature(function: Definition, is_unbound: bool) -> Signature:
     return Signature(function, found)
 
 
+def _shape(signature: Signature) -> tuple[tuple[str, int], ...]:
+    """Return what a caller sees of a signature: its parameters' names, and which are required."""
+    return tuple(
+        (parameter.name, parameter.flags & (Flag.OPTIONAL | _ANY_NUMBER))
+        for parameter in signature.parameters
+    )
+
+
 def _constructors(namespace: ClassNamespace) -> list[Definition]:
     for each in namespace.lineage():
         if not isinstance(each, ClassNamespace) or "__new__" in each.own_names:
@@ -96,4 +104,4 @@ def signature_of(
     if arguments is not None and is_checked:
         found = [each for each in found if each.takes(arguments)]
     found = [each for each in found if not each.function.flags & Flag.PROTOTYPE] or found
-    return found[0] if len({tuple(each.positional) for each in found}) == 1 else None
+    return found[0] if len(set(map(_shape, found))) == 1 else None

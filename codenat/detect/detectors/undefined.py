@@ -20,9 +20,9 @@ from codenat.detect.respelling import Nearest, is_akin, nearest, spelled_alike
 from codenat.detect.results import Cause, Diagnosis
 from codenat.detect.rules import Violation, on_line, proposals_of
 from codenat.ngram.facts import Fact
-from codenat.semantics.answers import Absent, Basis, is_found
+from codenat.semantics.answers import Absent, Answer, Basis, is_found
 from codenat.semantics.class_namespaces import ClassNamespace
-from codenat.semantics.modules import Module
+from codenat.semantics.modules import Definition, Module
 from codenat.semantics.name_index import IndexKey
 from codenat.semantics.standard_library import StandardNamespace, standard_namespace
 from codenat.sources.languages import is_notebook
@@ -184,7 +184,15 @@ def _visible(context: DetectorContext, module: Module, token: int) -> set[str]:
     if model.rules.imports in ("folder", "package", "global"):
         alike = (word for _, word in spelled_alike([module.spelling(token)], context.stats))
         names.update(word for word in alike if is_found(model.lookup_bare(module, scope, word)))
+    stream = module.stream
+    is_qualifier = token + 1 < len(stream) and stream.spelling(token + 1) == "::"
+    if module.language.compiled and (stream.role[token] == Role.TYPE or is_qualifier):
+        return {name for name in names if not _is_variable(model.lookup_bare(module, scope, name))}
     return names
+
+
+def _is_variable(answer: Answer) -> bool:
+    return isinstance(answer, Definition) and answer.role in (Role.VARIABLE, Role.PARAMETER)
 
 
 def _bare(context: DetectorContext, position: int) -> Violation:
