@@ -94,7 +94,8 @@ def test_the_recipes_for_ci(recipe, shop, monkeypatch):
     monkeypatch.setenv("GITHUB_BASE_REF", "main")
     monkeypatch.setenv("CI_MERGE_REQUEST_DIFF_BASE_SHA", clone.git("rev-parse", "HEAD"))
     clone.commit("Add postage", {"basket0.py": WITH_SLIP})
-    assert (lines := re.findall("codenat check.*", (ROOT / "examples" / recipe).read_text()))
+    lines = re.findall("codenat check.*", (ROOT / "examples" / recipe).read_text())
+    assert lines
     for line in lines:
         output = subprocess.check_output(line, shell=True, cwd=clone.path, text=True)
         report = output or (clone.path / "codenat.json").read_text()
