@@ -19,9 +19,9 @@ from codenat.executors.progress import silent
 from codenat.lm.recipe import Recipe
 from codenat.search import ranking
 from codenat.search.index import SnippetIndex
-from codenat.search.pairs import Trial, read_files
+from codenat.search.pairs import RankingTrial, read_pairs
 from codenat.search.query import Query
-from codenat.search.training import mean_reciprocal_rank, pairs_of, split, train_bimodal
+from codenat.search.training import hold_out, mean_reciprocal_rank, pairs_of, train_bimodal
 
 GROUP, GROUPS = 50, 10
 
@@ -29,9 +29,9 @@ GROUP, GROUPS = 50, 10
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--source", type=Path, help="a work tree (default: Django)")
-    files = read_files([parser.parse_args().source or reference_corpus() / "repo"], None, silent)
-    kept, held = split(files, GROUP * GROUPS, seed=1)
-    pairs, trial = random.Random(0).sample(pairs_of(held), GROUP * GROUPS), Trial(files)
+    files = read_pairs([parser.parse_args().source or reference_corpus() / "repo"], None, silent)
+    kept, held = hold_out(files, GROUP * GROUPS, seed=1)
+    pairs, trial = random.Random(0).sample(pairs_of(held), GROUP * GROUPS), RankingTrial(files)
     models = {}
     for name in ("additive", "multiplicative"):
         start, recipe = time.process_time(), {"model": "bimodal", "additive": name == "additive"}
@@ -41,7 +41,9 @@ def main() -> None:
     summaries = SnippetIndex()
     summaries.update([], ((f.path, "", [*map(ranking.without_code, f.entries)], "") for f in files))
     keywords = {
-        "search": lambda entry: ranking.matches(trial.code, Query(entry.summary, trial.code)),
+        "search": lambda entry: ranking.keyword_scores(
+            trial.code, Query(entry.summary, trial.code)
+        ),
         "describe": lambda entry: summaries.bm25(
             ranking.key_terms(trial.code, ranking.without_documentation(entry)), ranking.DOC
         ),

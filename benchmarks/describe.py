@@ -8,7 +8,7 @@ from harness import finish
 
 from codenat.executors.progress import silent
 from codenat.search.finder import Finder
-from codenat.search.subjects import at
+from codenat.search.subjects import subject_at
 from codenat.sources.location import Location
 
 FEWEST_LINES = 3
@@ -32,7 +32,8 @@ def main() -> None:
             print(f"{entry.path}:{entry.line} {entry.owner}.{entry.name}: {' '.join(found.words)}")
             for each in found.descriptions:
                 print(
-                    "   ", " ".join(at(finder.indexed, entry.path, entry.line).text.split())[:300]
+                    "   ",
+                    " ".join(subject_at(finder.indexed, entry.path, entry.line).text.split())[:300],
                 )
                 print(f"    -> {each.text} ({each.owner}.{each.name}, {each.relation})")
     finish({"functions": len(offered), "offered": sum(offered)})

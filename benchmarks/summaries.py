@@ -14,14 +14,14 @@ from harness import finish
 from codenat.executors.progress import silent
 from codenat.search import finder, ranking
 from codenat.search.index import IndexedFile, IndexedSnippet, SnippetIndex
-from codenat.search.pairs import read_files
+from codenat.search.pairs import read_pairs
 from codenat.search.query import Query
 
 QUERIES = 300
 
 
 def hidden(source: Path) -> tuple[SnippetIndex, dict[int, IndexedSnippet]]:
-    files = read_files([source], None, silent)
+    files = read_pairs([source], None, silent)
     pairs = [pair.entry for file in files for pair in file.pairs]
     chosen, index = set(random.Random(0).sample(pairs, min(QUERIES, len(pairs)))), SnippetIndex()
 
@@ -39,7 +39,7 @@ def main() -> None:
     index, asked = hidden(parser.parse_args().source or reference_corpus() / "repo")
     ranks = []
     for number, entry in asked.items():
-        fits = finder.fitting(index, Query(entry.summary, index), index.numbers(), 100)
+        fits = finder.score_candidates(index, Query(entry.summary, index), index.numbers(), 100)
         score = fits[number].score if number in fits else None
         ranks.append(0 if score is None else 1 / sum(n.score >= score for n in fits.values()))
     finish({"queries": len(ranks), "mrr": fmean(ranks)})

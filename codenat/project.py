@@ -286,9 +286,9 @@ class Project:
     @cached_property
     def _completer(self) -> "Completer":
         from codenat.completion.completer import Completer
-        from codenat.completion.indexes import Indexes
+        from codenat.completion.index import ProjectIndexes
 
-        return Completer(Indexes(self._location, self._saved, self._dependencies))
+        return Completer(ProjectIndexes(self._location, self._saved, self._dependencies))
 
     def _check_text(self, path: StrPath, text: str, waits: bool) -> "CheckedDraft":
         """Unless it waits for the judge, it uses the answers that are stored."""

@@ -14,7 +14,8 @@ from codenat.lm.models import files
 from codenat.lm.models.bimodal import WORD, Derivation
 from codenat.lm.models.neural.bimodal import ProductionTable
 from codenat.lm.recipe import Recipe
-from codenat.search.pairs import query_ids, read_files
+from codenat.search.bimodal import query_ids
+from codenat.search.pairs import read_pairs
 from codenat.search.training import mean_reciprocal_rank, pairs_of, train_bimodal
 
 # The prose and the code share no word but `item`, so only a trained model can pair them.
@@ -42,7 +43,7 @@ def corpus(tmp_path):
 
 
 def trained(corpus, **options):
-    found = read_files([corpus], None, silent)
+    found = read_pairs([corpus], None, silent)
     recipe = Recipe.of({"model": "bimodal", "embedding": 16, "learning_rate": 0.02} | options)
     return train_bimodal(found, recipe, silent)[0], pairs_of(found)
 
@@ -90,7 +91,7 @@ def test_a_saved_model_reranks_in_both_directions(corpus, tmp_path):
     assert "search: held-out MRR is" in done.stderr
     write(tmp_path / "bare", modules(4, documented=False))
     write(tmp_path / "few", modules(4))
-    entries = [each.entry for each in pairs_of(read_files([tmp_path / "few"], None, silent))]
+    entries = [each.entry for each in pairs_of(read_pairs([tmp_path / "few"], None, silent))]
 
     def found_by(project):
         return np.mean([project.search(each.summary)[0].name == each.name for each in entries])
@@ -107,7 +108,7 @@ def test_a_saved_model_reranks_in_both_directions(corpus, tmp_path):
 def test_a_file_of_format_1_still_scores_as_it_did(corpus):
     """This also holds the rules that make productions of a tree."""
     model = files.load_any(ROOT / "tests/data/format-1-bimodal.model")
-    pairs = pairs_of(read_files([corpus], None, silent))[:3]
+    pairs = pairs_of(read_pairs([corpus], None, silent))[:3]
     expected = json.loads((ROOT / "tests/data/format-1-bimodal.json").read_text())
     bits = model.bits(pairs[0].derivation, model.queries([each.words for each in pairs]))
     assert bits == pytest.approx(expected, rel=1e-4)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from support import ROOT, SAMPLES
 
-from codenat.completion.code import TypedCode
 from codenat.completion.cursor import cursor_at
+from codenat.completion.lexical import LexicalCode
 from codenat.completion.matching import is_abbreviation
 from codenat.completion.outline import Outline, Zone
 from codenat.sources.drafts import Draft
@@ -36,7 +36,7 @@ def agrees_with_the_lexer(buffer):
 def test_a_cut_off_buffer_lexes_like_the_whole_file(sample):
     text, language = sample.read_text(), language_of(sample.name)
     stream = lex(text, language)
-    whole = TypedCode.of(stream, language)
+    whole = LexicalCode.of(stream, language)
     for token in np.flatnonzero(stream.kind <= Kind.KEYWORD):
         offset = int(stream.start[token]) + 1
         if stream.spelling(token)[0] not in "<#@'":  # Alone, these are other tokens.
@@ -73,7 +73,7 @@ def test_only_the_edit_is_lexed_and_old_spellings_are_forgotten(monkeypatch):
 def outline_of(text, suffix):
     language = language_of(f"a{suffix}")
     stream = lex(text, language)
-    return stream, Outline(TypedCode.of(stream, language), language.semantics)
+    return stream, Outline(LexicalCode.of(stream, language), language.semantics)
 
 
 def test_zones_follow_the_open_blocks():

@@ -15,7 +15,7 @@ from support import write
 
 from codenat import Error
 from codenat.judge.causal import CausalModel
-from codenat.search.encoder_files import load_encoder
+from codenat.search.pretrained import load_encoder
 
 
 @pytest.fixture(autouse=True)

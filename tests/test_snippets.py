@@ -3,10 +3,10 @@ import random
 import pytest
 from support import SAMPLES
 
-from codenat.search.productions import derive
+from codenat.search.bimodal import derive
 from codenat.search.prose import documentation, summary
 from codenat.search.snippets import snippets_of
-from codenat.search.terms import telling_words, terms
+from codenat.search.terms import content_words, terms
 from codenat.sources.languages import language_of
 
 
@@ -113,8 +113,8 @@ def test_prose_and_names_meet_in_the_same_terms():
     assert terms("parsing HTTP responses") == terms("parseHTTPResp")
     assert terms("cafe\u0301s") == terms("cafés")
     assert terms("计算总价") == list("计算总价")
-    assert telling_words("How do I sort a list in Python?") == ["sort", "list"]
-    assert telling_words("the way") == ["the", "way"]
+    assert content_words("How do I sort a list in Python?") == ["sort", "list"]
+    assert content_words("the way") == ["the", "way"]
 
 
 def test_a_derivation_has_no_trace_of_the_documentation():

@@ -20,13 +20,13 @@ from safetensors.numpy import load_file
 
 from codenat.arrays import Array, Floats, Ints, find, run_starts
 from codenat.completion.candidates import candidates
-from codenat.completion.code import Mark, TypedCode, depths
 from codenat.completion.context import CompletionContext
 from codenat.completion.features import SYMBOLS, features_of
 from codenat.completion.index import CompletionIndex, LearnedFile
+from codenat.completion.lexical import Category, LexicalCode, depths
+from codenat.completion.next_token import match_tiers
 from codenat.completion.ranking import WEIGHTS_FILE
 from codenat.completion.skeleton import SkeletonSource
-from codenat.completion.tokens import matches
 from codenat.executors.cores import cores
 from codenat.ngram.facts import Prior
 from codenat.ngram.network import Network
@@ -54,16 +54,18 @@ class Example(NamedTuple):
     names: tuple[str, ...]  # Of the features.
 
 
-def text_after(code: TypedCode, token: int, rng: random.Random) -> TypedCode:
+def text_after(code: LexicalCode, token: int, rng: random.Random) -> LexicalCode:
     """Leave out the rest of the file, of the line, or of the bracket; or only the token."""
     mode, later = rng.random(), code.at(slice(token + 1, None))
     line = int(np.append(later.margin >= 0, True).argmax())
     if mode < 0.45:
         return later.at(slice(0))
-    if mode < 0.75 or code.mark[token] > Mark.LAYOUT:
-        return later.at(slice(line - (line > 0 and later.mark[line - 1] == Mark.LAYOUT), None))
+    if mode < 0.75 or code.category[token] > Category.LAYOUT:
+        return later.at(
+            slice(line - (line > 0 and later.category[line - 1] == Category.LAYOUT), None)
+        )
     if mode < 0.9:
-        depth = depths(later.mark[:line])
+        depth = depths(later.category[:line])
         return later.at(slice(int(np.append(depth < 0, True).argmax()), None))
     return later
 
@@ -77,7 +79,7 @@ def examples_in(
     rng: random.Random,
 ) -> Iterator[Example]:
     text = index.files.text(path) + "\n"
-    view, code = index.view(path), TypedCode.of(stream, context.keywords["language"])
+    view, code = index.view(path), LexicalCode.of(stream, context.keywords["language"])
     words = dict(zip(stream.word_ids.tolist(), stream.words, strict=True))
     names: tuple[str, ...] = ()
     for token in tokens:
@@ -87,9 +89,9 @@ def examples_in(
         margin = int(code.margin[token])
         here = context(view, words=words, before=before, margin=margin, after=after, source=source)
         typed, allowed = "", None
-        if code.mark[token] <= Mark.STRING and rng.random() < 0.2:
+        if code.category[token] <= Category.STRING and rng.random() < 0.2:
             typed = stream.spelling(token)[: rng.choice([1, 1, 2, 3])]
-            allowed = next(matches(here, typed))
+            allowed = next(match_tiers(here, typed))
         found = candidates(here, allowed)
         [answer] = find(found.ids, code.ids[[token]]) % (len(found.ids) + 1)
         own = features_of(here, found, len(typed))
@@ -99,7 +101,7 @@ def examples_in(
             own.values.T.astype(np.float16, order="C"),
             own.symbols.T.astype(np.int16, order="C"),
             int(answer),
-            1 if code.mark[token] <= Mark.KEYWORD else 1 / OTHERS_KEPT,
+            1 if code.category[token] <= Category.KEYWORD else 1 / OTHERS_KEPT,
             names,
         )
 

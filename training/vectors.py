@@ -25,7 +25,7 @@ from torch.nn import functional
 from codenat.executors.cores import cores
 from codenat.search.files import read_snippets
 from codenat.search.index import IndexedSnippet
-from codenat.search.terms import telling_terms
+from codenat.search.terms import content_terms
 from codenat.search.vectors import BUCKETS, WEIGHTS_FILE, pieces_of
 
 TERMS, DIMENSIONS, FEWEST_PACKAGES = 10_000, 128, 2
@@ -46,7 +46,7 @@ def documented_in(folder: Path, package: Package) -> list[Documented]:
     for path, snippets, _ in read_snippets(snapshot, snapshot.languages):
         for entry in (IndexedSnippet.of(path, each) for each in snippets if each.doc):
             summary, name = (
-                telling_terms(entry.summary),
+                content_terms(entry.summary),
                 entry.name_terms.split(),
             )
             details = [each for each in entry.doc_terms.split() if each not in summary]

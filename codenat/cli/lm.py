@@ -88,11 +88,11 @@ def _train_bimodal(
 ) -> None:
     from codenat.lm.models.files import save
     from codenat.search.files import warnings_about
-    from codenat.search.pairs import read_files
+    from codenat.search.pairs import read_pairs
     from codenat.search.training import train_bimodal
 
     with progress_bar() as progress:
-        files = read_files(corpora, language, progress)
+        files = read_pairs(corpora, language, progress)
         warn(warnings_about(each.trouble for each in files))
         model, notes = train_bimodal(files, recipe, progress)
     save(model, output)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Floats, Hashes, Ints, KeyIndex, distinct, find
-from codenat.completion.code import Mark, marks_of
 from codenat.completion.context import CompletionContext
+from codenat.completion.lexical import Category, categories_of
 from codenat.completion.outline import Zone
 from codenat.ngram.experts import UNSEEN, has_occurred
 from codenat.ngram.facts import Fact
@@ -19,7 +19,7 @@ _FOLLOWERS, _RECENT, _LOCAL, _UNUSED, _RELATED, _LATER, _OFFERED = 32, 16, 32, 2
 class CandidateTokens(NamedTuple):
     ids: Hashes  # Ascending.
     spellings: list[str]
-    mark: Ints
+    category: Ints
     hits: Floats  # (EXPERTS, candidates)
     probability: Floats  # By the cache model,
     others: float  # which gives this to the tokens that might have been chosen, and were not.
@@ -47,7 +47,7 @@ def _nearby_names(context: CompletionContext) -> Hashes:
     names = context.names[context.names.searchsorted(context.function_start) :][::-1]
     is_member = context.outline.is_member
     local = dict.fromkeys(ids[names[is_member[names] == is_member[-1]]].tolist())
-    later = after.ids[: 4 * _LATER][after.mark[: 4 * _LATER] < Mark.KEYWORD][:_LATER]
+    later = after.ids[: 4 * _LATER][after.category[: 4 * _LATER] < Category.KEYWORD][:_LATER]
     return np.concatenate(
         [
             np.array(list(recent)[:_RECENT], np.uint64),
@@ -84,7 +84,8 @@ def candidates(
     order = np.argsort(-probability * is_known, kind="stable")
     likely = order[: most + _SPELLED]
     is_word = (
-        marks_of(map(context.spelling, pool[likely].tolist()), context.language) <= Mark.KEYWORD
+        categories_of(map(context.spelling, pool[likely].tolist()), context.language)
+        <= Category.KEYWORD
     )
     chosen = np.zeros(len(pool) + 1, bool)
     chosen[likely[: _LIKELY_TOKENS if allowed is None else most]] = True
@@ -107,7 +108,7 @@ def candidates(
     return CandidateTokens(
         pool[rows],
         spellings,
-        marks_of(spellings, context.language),
+        categories_of(spellings, context.language),
         hits[:, rows],
         probability[rows],
         max(float(mass - probability[rows].sum()), 1e-7),

@@ -6,15 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from codenat.completion.code import ids_of
 from codenat.completion.context import CompletionContext
 from codenat.completion.cursor import Cursor, around, cursor_at
-from codenat.completion.index import BufferView
-from codenat.completion.indexes import Indexes
-from codenat.completion.lines import complete_line
+from codenat.completion.index import BufferView, ProjectIndexes
+from codenat.completion.lexical import ids_of
+from codenat.completion.next_token import complete_token
 from codenat.completion.ranking import predict
+from codenat.completion.rest_of_line import complete_line
 from codenat.completion.results import Completion, Surprise
-from codenat.completion.tokens import complete_token
 from codenat.ngram.batch import Batch
 from codenat.ngram.cache_model import surprisal
 from codenat.sources.code import Code, Unreadable
@@ -35,7 +34,7 @@ class _Open:
 class Completer:
     """It keeps the latest buffers, so that a keystroke costs no more than its edit."""
 
-    def __init__(self, indexes: Indexes) -> None:
+    def __init__(self, indexes: ProjectIndexes) -> None:
         self.indexes = indexes
         self._open: dict[str, _Open] = {}
         self._lock = threading.Lock()

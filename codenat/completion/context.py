@@ -7,12 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from codenat.arrays import Hashes, Ints
-from codenat.completion.code import Mark, TypedCode, ids_of, mark_of
 from codenat.completion.index import BufferView
+from codenat.completion.lexical import Category, LexicalCode, category_of, ids_of
 from codenat.completion.outline import Outline
 from codenat.completion.relations import Relation, places_of
-from codenat.completion.resolving import offer_at
-from codenat.completion.skeleton import Purpose, SkeletonSource, skeleton
+from codenat.completion.skeleton import Purpose, SkeletonSource, offer_at, skeleton
 from codenat.ngram.position import Position, positions_after
 from codenat.semantics.cursor import NamesAtCursor
 from codenat.sources.languages import Language, keywords_of
@@ -27,9 +26,9 @@ class CompletionContext:
     view: BufferView
     language: Language
     words: Mapping[int, str]  # The buffer's spellings.
-    before: TypedCode
-    margin: int  # The cursor's, as `TypedCode` has it.
-    after: TypedCode
+    before: LexicalCode
+    margin: int  # The cursor's, as `LexicalCode` has it.
+    after: LexicalCode
     source: SkeletonSource
 
     def spelling(self, key: int) -> str:
@@ -44,7 +43,7 @@ class CompletionContext:
     def next_on_line(self) -> Hashes:
         """The token after the cursor, if it is on the same line."""
         after = self.after.at(slice(1))
-        return np.extract((after.margin < 0) & (after.mark != Mark.LAYOUT), after.ids)
+        return np.extract((after.margin < 0) & (after.category != Category.LAYOUT), after.ids)
 
     @cached_property
     def position(self) -> Position:
@@ -57,7 +56,7 @@ class CompletionContext:
     @cached_property
     def outline(self) -> Outline:
         """A stand-in for the token to come is its last."""
-        return Outline(self.before.plus(0, Mark.OTHER, self.margin), self.language.semantics)
+        return Outline(self.before.plus(0, Category.OTHER, self.margin), self.language.semantics)
 
     @cached_property
     def names(self) -> Ints:
@@ -78,7 +77,7 @@ class CompletionContext:
         bounds = np.append(outline.statements, self.cursor)
         for each in outline.headings:
             code = self.before.at(slice(bounds[each], bounds[each + 1]))
-            if (code.mark == Mark.ROUND).any() and not code.among(containers).any():
+            if (code.category == Category.ROUND).any() and not code.among(containers).any():
                 return int(bounds[each])
         return int(bounds[outline.headings[-1] if len(outline.headings) else -2])
 
@@ -97,7 +96,7 @@ class CompletionContext:
     @cached_property
     def begins_argument(self) -> bool:
         bracket, code = self.outline.bracket[-1], self.before
-        is_in_call = bool(self.callee[0]) and code.mark[bracket] == Mark.ROUND
+        is_in_call = bool(self.callee[0]) and code.category[bracket] == Category.ROUND
         return is_in_call and (bracket == self.cursor - 1 or code.ids[-1] == _COMMA)
 
     def _offer_for(self, purpose: Purpose) -> NamesAtCursor | None:
@@ -132,7 +131,7 @@ class CompletionContext:
     def offered(self) -> dict[int, str]:
         """The names that the semantic model knows to fit, by id."""
         names = [*(self.offer.members if self.offer else ()), *self.parameters]
-        return {token_id(n): n for n in names if mark_of(n, self.language) <= Mark.KEYWORD}
+        return {token_id(n): n for n in names if category_of(n, self.language) <= Category.KEYWORD}
 
     @property
     def _statement_start(self) -> int:
@@ -167,9 +166,11 @@ class CompletionContext:
         outline, ids = self.outline, self.before.ids
         receiver, callee = self.receiver_members[0], self.callee.tolist()
         headings = self.heading_names
-        classes = ids[headings[self.before.mark[headings] == Mark.CAPITALISED][:_MOST_OWNERS]]
+        classes = ids[
+            headings[self.before.category[headings] == Category.CAPITALISED][:_MOST_OWNERS]
+        ]
         is_own = receiver in ids_of(self.language.semantics.receivers).tolist()
-        functions = headings[outline.code.mark[headings + 1] == Mark.ROUND][:_MOST_OWNERS]
+        functions = headings[outline.code.category[headings + 1] == Category.ROUND][:_MOST_OWNERS]
         places, previous = places_of(self.view.path), self.position.ids[-1]
         in_folder, in_namesakes = (places ^ previous).tolist()
         questions = {

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Ints, run_starts
-from codenat.completion.code import Mark, TypedCode, ids_of, mark_of, marks_of
+from codenat.completion.lexical import Category, LexicalCode, categories_of, category_of, ids_of
 from codenat.completion.skeleton import SkeletonSource
 from codenat.syntax.brackets import CLOSER_OF
 from codenat.syntax.buffer import END, KIND, QUOTES, START, Buffer
@@ -27,10 +27,10 @@ class Cursor(NamedTuple):
     typed: str  # That token, up to the cursor,
     remainder: str  # and from there on.
     words: dict[int, str]
-    before: TypedCode
+    before: LexicalCode
     spans: Ints  # (2, tokens): where those of `before` start and end.
     margin: int
-    after: TypedCode
+    after: LexicalCode
     source: SkeletonSource
 
 
@@ -105,7 +105,7 @@ def _being_typed(buffer: Buffer, offset: int) -> tuple[int, int] | None:
     following = int(tokens[:, START].searchsorted(offset))
     last, previous = following - 1, buffer.spelling(following - 1) if following else ""
     if following:
-        end, mark = int(tokens[last, END]), mark_of(previous[:100], language)
+        end, category = int(tokens[last, END]), category_of(previous[:100], language)
         if tokens[last, KIND] == Kind.STRING:
             if offset < end or (_OPENING.match(previous) and not _WHOLE_STRING.fullmatch(previous)):
                 return last, following
@@ -113,9 +113,9 @@ def _being_typed(buffer: Buffer, offset: int) -> tuple[int, int] | None:
             is_sigil = not previous.strip("$@") and (
                 previous == "$" or "@" not in grammar(language).literals
             )
-            if is_sigil or mark <= Mark.KEYWORD or mark == Mark.DIRECTIVE:
+            if is_sigil or category <= Category.KEYWORD or category == Category.DIRECTIVE:
                 return last, following
-            if offset < end or mark == Mark.NUMBER:
+            if offset < end or category == Category.NUMBER:
                 return None
     if following == len(tokens):
         return following, following
@@ -123,7 +123,9 @@ def _being_typed(buffer: Buffer, offset: int) -> tuple[int, int] | None:
     if tokens[following, KIND] == Kind.STRING:
         is_piece = previous == "}" and not _WHOLE_STRING.fullmatch(spelling)
         return None if is_piece else (following, following)
-    touches = tokens[following, START] == offset and mark_of(spelling, language) <= Mark.KEYWORD
+    touches = (
+        tokens[following, START] == offset and category_of(spelling, language) <= Category.KEYWORD
+    )
     return following, following + bool(touches)
 
 
@@ -148,7 +150,7 @@ def around(buffer: Buffer, first: int, stop: int, offset: int, spelling: str = _
         margin, start, end = (np.insert(each, at, -1) for each in (margin, start, end))
         first += int(at.searchsorted(first, "right"))
     ids = ids_of(words)
-    code = TypedCode(ids[word], marks_of(words, language)[word], margin)
+    code = LexicalCode(ids[word], categories_of(words, language)[word], margin)
     return Cursor(
         offset,
         "",

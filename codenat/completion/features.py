@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Array, Floats, Hashes, Ints, combine, find
-from codenat.completion import name_features
+from codenat.completion import name_signals
 from codenat.completion.candidates import CandidateTokens
-from codenat.completion.code import Mark, ids_of, shapes
 from codenat.completion.context import CompletionContext
+from codenat.completion.lexical import Category, ids_of, shapes
 from codenat.completion.outline import ZONES, Zone
 from codenat.ngram.experts import (
     EXPERT_NAMES,
@@ -136,7 +136,7 @@ def _placed(context: CompletionContext, found: CandidateTokens, shape: Hashes) -
     yield ("unused_since_declared",), (last_declared == latest) & (latest >= 0)
     first = _latest(column, tokens[::-1], size)
     yield ("first_nearness",), (first >= 0) * (4 - _scaled(cursor - first)) / 2
-    ranked = np.sort(latest[found.mark < Mark.KEYWORD])
+    ranked = np.sort(latest[found.category < Category.KEYWORD])
     yield ("recency_rank",), _scaled(len(ranked) - ranked.searchsorted(latest))
 
 
@@ -169,7 +169,7 @@ def _later(context: CompletionContext, found: CandidateTokens) -> Iterator[Rows]
 
 def _spelled(context: CompletionContext, found: CandidateTokens, words: Words) -> Iterator[Rows]:
     """How much of a candidate's spelling is at hand."""
-    ids, is_name = context.before.ids, found.mark < Mark.KEYWORD
+    ids, is_name = context.before.ids, found.category < Category.KEYWORD
     form = np.array([_scaled(words.length), words.parts / 4, words.underscored])
     yield ("length", "subwords", "underscored"), form * is_name
     groups = {
@@ -216,7 +216,7 @@ def _situation(context: CompletionContext, typed: int) -> Rows:
         "opens_line": context.margin >= 0,
         "line_goes_on": len(context.next_on_line),
         "typed": min(typed, 3) / 2,
-        **name_features.situation(context),
+        **name_signals.situation(context),
     }
     values = np.append(_scaled(np.array(list(counts.values()))) / 2, list(facts.values()))
     return _names("cursor", *counts, *facts), values[:, None]
@@ -225,9 +225,9 @@ def _situation(context: CompletionContext, typed: int) -> Rows:
 def _symbols(context: CompletionContext, found: CandidateTokens, shape: Hashes) -> Hashes:
     """Pair the kind of each candidate with the keywords and symbols around the cursor."""
     outline, cursor = context.outline, context.cursor
-    own = np.append(shapes(found.ids, found.mark), ids_of(["<other>"]))
+    own = np.append(shapes(found.ids, found.category), ids_of(["<other>"]))
     latest = np.append(_latest(found.column, np.arange(cursor), len(found.ids)), -1)
-    is_name = (latest >= 0) & (np.append(found.mark, Mark.OTHER) < Mark.KEYWORD)
+    is_name = (latest >= 0) & (np.append(found.category, Category.OTHER) < Category.KEYWORD)
     shape = np.append(shape, np.zeros(2, np.uint64))
     left, right = shape[latest - 1] * is_name, shape[latest + 1] * is_name
     plain = np.flatnonzero(outline.is_member[:-1] == outline.is_member[-1])
@@ -265,9 +265,9 @@ def _symbols(context: CompletionContext, found: CandidateTokens, shape: Hashes) 
 def features_of(context: CompletionContext, found: CandidateTokens, typed: int) -> Features:
     """`typed` is how many characters of the token are there."""
     code = context.outline.code
-    shape, words = shapes(code.ids, code.mark), Words(found.spellings, found.ids)
-    resolved = name_features.resolved(context, found, words)
-    in_prior = name_features.in_prior(context, found, words)
+    shape, words = shapes(code.ids, code.category), Words(found.spellings, found.ids)
+    resolved = name_signals.resolved(context, found, words)
+    in_prior = name_signals.in_prior(context, found, words)
     named, rows = zip(
         *_counted(context, found),
         *_placed(context, found, shape),

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from codenat.arrays import Bools, Hashes, Ints, gaps
-from codenat.completion.code import Mark, TypedCode, opens
+from codenat.completion.lexical import Category, LexicalCode, opens
 from codenat.sources.languages import Semantics
 from codenat.syntax.brackets import enclosing_brackets
 
@@ -30,31 +30,33 @@ ZONES = max(Zone) + 1
 
 
 class Outline:
-    def __init__(self, code: TypedCode, semantics: Semantics) -> None:
+    def __init__(self, code: LexicalCode, semantics: Semantics) -> None:
         self.code, self._semantics = code, semantics
-        mark = code.mark
-        self.is_name: Bools = mark < Mark.KEYWORD
+        category = code.category
+        self.is_name: Bools = category < Category.KEYWORD
         # The innermost bracket that is open at each token, or -1. A closer has its opener.
-        self.bracket: Ints = np.append(-1, enclosing_brackets(opens(mark), mark == Mark.CLOSER))[
-            :-1
-        ]
-        self.is_member: Bools = np.append(False, mark == Mark.DOT)[:-1]
+        self.bracket: Ints = np.append(
+            -1, enclosing_brackets(opens(category), category == Category.CLOSER)
+        )[:-1]
+        self.is_member: Bools = np.append(False, category == Category.DOT)[:-1]
         # Marks by token, for indices that run off either end.
-        self._mark = np.append(mark, np.full(_TYPE_TOKENS + 2, Mark.OTHER, np.uint8))
+        self._category = np.append(category, np.full(_TYPE_TOKENS + 2, Category.OTHER, np.uint8))
 
     @cached_property
     def in_list(self) -> Bools:
         """Whether a token's innermost bracket is a round or a square one."""
-        around = self._mark[self.bracket]
-        marks: Bools = (around == Mark.ROUND) | (around == Mark.SQUARE)
+        around = self._category[self.bracket]
+        marks: Bools = (around == Category.ROUND) | (around == Category.SQUARE)
         return marks
 
     @cached_property
     def statements(self) -> Ints:
         """The first token of each line, unless the line only goes on from the one before."""
         first = np.flatnonzero(self.code.margin >= 0)
-        mark = self.code.mark[first]
-        goes_on = self.in_list[first] | (mark == Mark.CURLY) | (mark == Mark.DIRECTIVE)
+        category = self.code.category[first]
+        goes_on = (
+            self.in_list[first] | (category == Category.CURLY) | (category == Category.DIRECTIVE)
+        )
         return np.append(0, first[~goes_on & (first > 0)])
 
     @cached_property
@@ -75,7 +77,7 @@ class Outline:
         margin, later = self._nesting
         found = np.flatnonzero((margin == later) & (margin == margin[-1]))[:-1]
         first = self.statements[found]
-        return int(np.append(-1, first[self.code.mark[first] != Mark.CLOSER])[-1])
+        return int(np.append(-1, first[self.code.category[first] != Category.CLOSER])[-1])
 
     @cached_property
     def statement_of(self) -> Ints:
@@ -110,39 +112,43 @@ class Outline:
     @cached_property
     def declarations(self) -> tuple[Ints, Ints]:
         """Names that are given a value or a type, and the token that best names that type."""
-        mark, style, names = self._mark, self._semantics.types, np.flatnonzero(self.is_name)
-        following, source = mark[names + 1], np.full(len(names), -1)
-        starts = np.where(following == Mark.ASSIGN, names + 2, -1)
+        category, style, names = self._category, self._semantics.types, np.flatnonzero(self.is_name)
+        following, source = category[names + 1], np.full(len(names), -1)
+        starts = np.where(following == Category.ASSIGN, names + 2, -1)
         if style == "colon":
-            starts = np.where(following == Mark.COLON, names + 2, starts)
+            starts = np.where(following == Category.COLON, names + 2, starts)
         elif style == "after":
-            is_typed = (following < Mark.KEYWORD) | (following == Mark.POINTER)
+            is_typed = (following < Category.KEYWORD) | (following == Category.POINTER)
             starts = np.where(is_typed, names + 1, starts)
         source[starts >= 0] = self._type_from(starts[starts >= 0])
         if style == "before":
-            previous = names - 1 - (mark[names - 1] == Mark.POINTER)
-            angles = np.append(0, np.flatnonzero(mark == Mark.LESS))
-            generic = mark[previous] == Mark.GREATER
+            previous = names - 1 - (category[names - 1] == Category.POINTER)
+            angles = np.append(0, np.flatnonzero(category == Category.LESS))
+            generic = category[previous] == Category.GREATER
             previous[generic] = angles[angles.searchsorted(previous[generic], "right") - 1] - 1
-            source = np.where(mark[previous] < Mark.KEYWORD, previous, source)
+            source = np.where(category[previous] < Category.KEYWORD, previous, source)
         is_declared = (source >= 0) | (starts >= 0)
         return names[is_declared], np.where(source < 0, names, source)[is_declared]
 
     def _type_from(self, starts: Ints) -> Ints:
         """In a run such as `new a.B.make`, take the first capitalised name or else the last."""
         tokens = starts + np.arange(_TYPE_TOKENS)[:, None]
-        mark = self._mark[tokens]
-        goes_on = (mark <= Mark.KEYWORD) | (mark == Mark.DOT) | (mark == Mark.POINTER)
+        category = self._category[tokens]
+        goes_on = (
+            (category <= Category.KEYWORD)
+            | (category == Category.DOT)
+            | (category == Category.POINTER)
+        )
         in_run = np.logical_and.accumulate(goes_on)
-        last: Ints = np.where(in_run & (mark < Mark.KEYWORD), tokens, -1).max(axis=0)
-        is_capitalised = in_run & (mark == Mark.CAPITALISED)
+        last: Ints = np.where(in_run & (category < Category.KEYWORD), tokens, -1).max(axis=0)
+        is_capitalised = in_run & (category == Category.CAPITALISED)
         np.copyto(last, starts + is_capitalised.argmax(axis=0), where=is_capitalised.any(axis=0))
         return last
 
     def receivers(self, members: Ints) -> Hashes:
         """Name what each member is asked of: a variable's type, a callee, or the token itself."""
         ids, receiver = self.code.ids, (members - 2).clip(0)
-        is_result = self.code.mark[receiver] == Mark.CLOSER
+        is_result = self.code.category[receiver] == Category.CLOSER
         receiver = np.where(is_result, self.bracket[receiver] - 1, receiver).clip(0)
         names, sources = self.declarations
         own: Hashes = ids[receiver]

@@ -8,9 +8,9 @@ import numpy as np
 
 from codenat.arrays import Hashes
 from codenat.completion.candidates import candidates
-from codenat.completion.code import Mark, mark_of
 from codenat.completion.context import CompletionContext
 from codenat.completion.features import features_of
+from codenat.completion.lexical import Category, category_of
 from codenat.ngram.network import Network
 
 WEIGHTS_FILE = Path(__file__).with_name("ranker.safetensors")
@@ -44,6 +44,6 @@ def predict(
     if not (offer := context.offer) or not offer.receiver:
         return ranked
     # Finding that out may take a while, so it is asked only until the first name that may exist.
-    words = (each for each, _ in ranked if mark_of(each, context.language) <= Mark.KEYWORD)
+    words = (each for each, _ in ranked if category_of(each, context.language) <= Category.KEYWORD)
     absent = set(takewhile(offer.excludes, words))
     return [each for each in ranked if each[0] not in absent]

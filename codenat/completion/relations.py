@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from codenat.arrays import Hashes, Ints, combine, firsts_of, gaps, run_starts
-from codenat.completion.code import TypedCode, ids_of
+from codenat.completion.lexical import LexicalCode, ids_of
 from codenat.completion.outline import Outline
 from codenat.ngram.grams import BOUNDARY
 from codenat.sources.languages import Language
@@ -32,7 +32,7 @@ def places_of(path: str) -> Hashes:
     return ids_of([f"{folder}/", name])
 
 
-def pairs_of(path: str, stream: Stream, code: TypedCode, language: Language) -> Hashes:
+def pairs_of(path: str, stream: Stream, code: LexicalCode, language: Language) -> Hashes:
     """Return (2, n) distinct pairs: the key of a relation and its owner, and a name."""
     outline, ids, role = Outline(code, language.semantics), code.ids, stream.role
 

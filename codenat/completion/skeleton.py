@@ -5,16 +5,22 @@ That is what names at the cursor depend on, and it is short enough to lex at a k
 
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from codenat.arrays import Bools, Ints
-from codenat.completion.code import Mark, TypedCode, depths
+from codenat.completion.lexical import Category, LexicalCode, depths
 from codenat.completion.outline import Outline
 from codenat.completion.statements import Cut, Statements, unrelated
+from codenat.semantics.cursor import NamesAtCursor
+from codenat.semantics.files import Files
+from codenat.semantics.model import SemanticModel
+from codenat.semantics.modules import Module
 from codenat.sources.languages import Language, keywords_of
 from codenat.syntax.brackets import CLOSER_OF
+from codenat.syntax.lexer import lex
 
 STAND_IN = "zq_"
 """For the token at the cursor. It must be no name that the buffer defines."""
@@ -41,7 +47,7 @@ class SkeletonSource(NamedTuple):
 def skeleton(
     source: SkeletonSource,
     outline: Outline,
-    after: TypedCode,
+    after: LexicalCode,
     language: Language,
     spellings: Mapping[int, str],
     purpose: Purpose = Purpose.BARE_NAME,
@@ -52,7 +58,7 @@ def skeleton(
     if purpose is not Purpose.BARE_NAME and language.layout and language.layout.indent:
         cuts += unrelated(statements, is_left, language, spellings, purpose is Purpose.ARGUMENT)
         cuts.sort(key=lambda cut: (cut[0], -cut[1]))
-    following = np.flatnonzero(after.mark != Mark.LAYOUT)[:1]
+    following = np.flatnonzero(after.category != Category.LAYOUT)[:1]
     margin = int(after.margin[following].max(initial=-1))
     resumed = int(source.after[following].min(initial=len(text))) - max(margin, 0)
 
@@ -70,13 +76,13 @@ def skeleton(
 
 
 def _statements(
-    source: SkeletonSource, outline: Outline, after: TypedCode, language: Language
+    source: SkeletonSource, outline: Outline, after: LexicalCode, language: Language
 ) -> Statements:
     before, later = outline.code, np.zeros(0, int)
     if len(after.ids):
-        goes_on = after.margin[0] < 0 or after.mark[0] == Mark.CLOSER
+        goes_on = after.margin[0] < 0 or after.category[0] == Category.CLOSER
         later = Outline(after, language.semantics).statements[int(goes_on) :]
-    code = TypedCode._make(map(np.concatenate, zip(before, after, strict=True)))
+    code = LexicalCode._make(map(np.concatenate, zip(before, after, strict=True)))
     first = np.append(outline.statements, len(before.ids) + later)
     written = np.full(len(before.ids) - len(source.before), source.cursor)
     offset = np.concatenate((source.before, written, source.after))
@@ -89,8 +95,12 @@ def _statements(
 def _bodies(statements: Statements, text: str, language: Language) -> tuple[list[Cut], Bools]:
     """Cut each closed body down to the lines of it that stay. Mark the statements that are left."""
     (code, _, first, start, margin, cursor), words = statements, keywords_of(language.family)
-    depth = np.append(0, depths(code.mark))[np.append(first, len(code.ids))]
-    may_open = (code.mark == Mark.ROUND) | (code.mark == Mark.ASSIGN) | code.among(words.functions)
+    depth = np.append(0, depths(code.category))[np.append(first, len(code.ids))]
+    may_open = (
+        (code.category == Category.ROUND)
+        | (code.category == Category.ASSIGN)
+        | code.among(words.functions)
+    )
     is_function = statements.having(may_open) & ~statements.having(code.among(words.containers))
     is_function &= ~code.at(first).among(words.branches) & (margin[1:] > margin[:-1])
     stays = np.flatnonzero(_defines_members(statements, language) & (depth[1:] == depth[:-1]))
@@ -124,11 +134,11 @@ def _defines_members(statements: Statements, language: Language) -> Bools:
 
 
 def _closers(
-    outline: Outline, after: TypedCode, language: Language, spellings: Mapping[int, str]
+    outline: Outline, after: LexicalCode, language: Language, spellings: Mapping[int, str]
 ) -> str:
     """End the statement, and close the brackets around it that the text after it leaves open."""
     code, words, layout = outline.code, keywords_of(language.family), language.layout
-    unclosed = depths(code.mark)[-1] + depths(after.mark)[-1:].sum()
+    unclosed = depths(code.category)[-1] + depths(after.category)[-1:].sum()
     found, bracket = list[str](), int(outline.bracket[-1])
     while bracket >= 0 and len(found) < unclosed:
         found.append(CLOSER_OF[spellings[int(code.ids[bracket])]])
@@ -151,3 +161,21 @@ def _closers(
         not len(after.ids)
     )
     return "\n".join(["".join(found[:in_line]) + end, *blocks, ""])
+
+
+LONGEST_SKELETON = 60_000
+"""Characters. A longer one would hold up the keystroke, so its names are not resolved."""
+
+_lex = lru_cache(4)(lex)  # A skeleton stays the same while a name is being typed.
+
+
+def offer_at(
+    files: Files, path: str, language: Language, text: str, offset: int
+) -> NamesAtCursor | None:
+    """The model is made anew, since what it has worked out may rest on an earlier text."""
+    if len(text) > LONGEST_SKELETON:
+        return None
+    module = Module(path, stream := _lex(text, language), language)
+    tokens = ((stream.start == offset) & (stream.end > offset)).nonzero()[0]
+    model = SemanticModel(files.edited({path: module}))
+    return NamesAtCursor(model, module, int(tokens[0])) if len(tokens) else None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Floats, Hashes, Ints, combine, find
-from codenat.completion.code import Mark, TypedCode, opens, shapes
+from codenat.completion.lexical import Category, LexicalCode, opens, shapes
 from codenat.syntax.brackets import enclosing_brackets
 
 JOINED, SPACED, BROKEN = range(3)
@@ -14,14 +14,14 @@ _UNINFORMED = np.array([0.45, 0.5, 0.05])
 _SAMPLED_TOKENS = 2000  # Of each file.
 
 
-def _keys(code: TypedCode, at: Ints, right: Hashes) -> Hashes:
+def _keys(code: LexicalCode, at: Ints, right: Hashes) -> Hashes:
     """Return (contexts, gaps) keys for the gaps after some tokens, the narrowest context last.
 
     The token before tells `-x` from `a - x`, and the bracket `f(a=1)` from `a = 1`. Where commas
     are spaced in both ways, one call tends to keep to one. Key 0 stands for no context.
     """
-    shape = np.append(shapes(code.ids, code.mark), np.uint64(0))
-    opener = enclosing_brackets(opens(code.mark), code.mark == Mark.CLOSER)[at]
+    shape = np.append(shapes(code.ids, code.category), np.uint64(0))
+    opener = enclosing_brackets(opens(code.category), code.category == Category.CLOSER)[at]
     left, earlier, bracket = shape[at], shape[at - 1], shape[opener]
     callee, first = code.ids.take([opener - 1, opener + 1], mode="clip")
     is_comma = code.among([","])[at]
@@ -62,12 +62,15 @@ class Gaps(NamedTuple):
         return found
 
 
-def gaps_of(code: TypedCode, start: Ints, end: Ints) -> Gaps:
+def gaps_of(code: LexicalCode, start: Ints, end: Ints) -> Gaps:
     """A line end that is a token is no gap: the model predicts it."""
-    code, is_code = code.at(slice(_SAMPLED_TOKENS)), code.mark[:_SAMPLED_TOKENS] != Mark.LAYOUT
+    code, is_code = (
+        code.at(slice(_SAMPLED_TOKENS)),
+        code.category[:_SAMPLED_TOKENS] != Category.LAYOUT,
+    )
     at = np.flatnonzero(is_code[:-1] & is_code[1:])
     gap = np.where(code.margin[at + 1] >= 0, BROKEN, start[at + 1] > end[at])
-    every = _keys(code, at, shapes(code.ids, code.mark)[at + 1])
+    every = _keys(code, at, shapes(code.ids, code.category)[at + 1])
     keys, number = np.unique(every.ravel(), return_inverse=True)
     cells = number * 3 + np.tile(gap, len(every))
     counts = np.bincount(cells, minlength=3 * len(keys)).reshape(-1, 3).astype(np.float32)
@@ -78,7 +81,7 @@ class Spacing:
     def __init__(self, *sources: Gaps) -> None:
         self._sources = sources
 
-    def _odds(self, code: TypedCode, right: Hashes, contexts: slice) -> Floats:
+    def _odds(self, code: LexicalCode, right: Hashes, contexts: slice) -> Floats:
         """Each context is interpolated with the broader one before it."""
         keys = _keys(code, np.array([len(code.ids) - 1]), right)[contexts, 0]
         odds = _UNINFORMED
@@ -86,13 +89,15 @@ class Spacing:
             odds = (count + odds / 2) / (count.sum() + 1 / 2)
         return odds
 
-    def line_end(self, code: TypedCode) -> float:
+    def line_end(self, code: LexicalCode) -> float:
         """Return the chance that the line ends after the code, though no token says so."""
         return float(self._odds(code, code.ids[-1:], _BLIND)[BROKEN])
 
-    def gap(self, code: TypedCode) -> str:
+    def gap(self, code: LexicalCode) -> str:
         """Return what stands before the last token, if that is on the same line."""
-        if (code.mark[-2:] <= Mark.NUMBER).all():
+        if (code.category[-2:] <= Category.NUMBER).all():
             return " "
-        odds = self._odds(code.at(slice(-1)), shapes(code.ids[-1:], code.mark[-1:]), slice(None))
+        odds = self._odds(
+            code.at(slice(-1)), shapes(code.ids[-1:], code.category[-1:]), slice(None)
+        )
         return " " * bool(odds[SPACED] > odds[JOINED])

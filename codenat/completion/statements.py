@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Bools, Ints, distinct, find, gaps
-from codenat.completion.code import Mark, TypedCode, depths, ids_of
+from codenat.completion.lexical import Category, LexicalCode, depths, ids_of
 from codenat.sources.languages import Language, keywords_of
 
 Cut = tuple[int, int, str]
@@ -16,7 +16,7 @@ _MOST_STEPS = 4  # From a name to its definition, and on to the names in that.
 
 
 class Statements(NamedTuple):
-    code: TypedCode
+    code: LexicalCode
     offset: Ints  # Where each token starts in the text.
     first: Ints  # Each statement's first token.
     start: Ints  # Where its line starts in the text. One more holds the text's end.
@@ -35,8 +35,10 @@ class Statements(NamedTuple):
 
     def assigning(self) -> Bools:
         """Mark the tokens that assign, and are in no bracket of their statement."""
-        depth = depths(self.code.mark)
-        marks: Bools = (self.code.mark == Mark.ASSIGN) & (depth == self.by_token(depth[self.first]))
+        depth = depths(self.code.category)
+        marks: Bools = (self.code.category == Category.ASSIGN) & (
+            depth == self.by_token(depth[self.first])
+        )
         return marks
 
 
@@ -71,7 +73,7 @@ def unrelated(
                 yield start[decorated.start], start[end], ""
         elif blocks.is_function[each]:
             bracket = min(blocks.opening[each] + 2, len(own.offset) - 1)
-            if own.code.mark[bracket] == Mark.ROUND:
+            if own.code.category[bracket] == Category.ROUND:
                 yield int(own.offset[bracket]), start[each + 1], "():\n"
 
 
@@ -80,7 +82,7 @@ class _Blocks:
 
     def __init__(self, statements: Statements, is_left: Bools, language: Language) -> None:
         code, offset, first, start, margin, cursor = statements
-        kept = np.append(0, depths(code.mark))[first] <= 0
+        kept = np.append(0, depths(code.category))[first] <= 0
         start, margin = (each[np.append(kept, True)] for each in (start, margin))
         cursor, first = int(kept[: cursor + 1].sum()) - 1, first[kept]
         self.statements = Statements(code, offset, first, start, margin, cursor)
@@ -103,11 +105,11 @@ class _Blocks:
             own.by_token(self.is_left),
             own.by_token(self.is_open),
         )
-        is_typed = np.roll((code.mark == Mark.COLON) | code.among(["->", "["]), 1)
-        is_quoted = is_typed & (code.mark == Mark.STRING) & is_left
+        is_typed = np.roll((code.category == Category.COLON) | code.among(["->", "["]), 1)
+        is_quoted = is_typed & (code.category == Category.STRING) & is_left
         ids[is_quoted] = ids_of(spellings.get(n, "").strip("\"'") for n in ids[is_quoted].tolist())
         is_name, is_receiver = (
-            (code.mark < Mark.KEYWORD) & is_left | is_quoted,
+            (code.category < Category.KEYWORD) & is_left | is_quoted,
             code.among(semantics.receivers),
         )
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from codenat.arrays import Hashes, distinct
-from codenat.completion.code import ids_of
+from codenat.completion.lexical import ids_of
 from codenat.lm.models.protocol import SpelledText, TokenModel
 
 _CONTEXT = 100  # The tokens that it reads again on each keystroke.

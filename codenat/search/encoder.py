@@ -11,7 +11,7 @@ import xxhash
 
 from codenat.arrays import Floats
 from codenat.errors import Error
-from codenat.search.indexed_project import IndexedProject
+from codenat.search.files import IndexedProject
 from codenat.storage.cache import Cache, Record, digest
 from codenat.syntax.stream import token_id
 from codenat.syntax.words import subwords
@@ -58,7 +58,7 @@ class Encoder:
                 "an encoder needs Sentence Transformers: "
                 "run `pip install '.[encoder]'` in codenat's checkout"
             )
-        from codenat.search.encoder_files import load_encoder
+        from codenat.search.pretrained import load_encoder
 
         with _quiet():
             self._model = load_encoder(name)

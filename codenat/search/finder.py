@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING
 from codenat.errors import Error
 from codenat.executors.progress import Progress
 from codenat.search import ranking, rules
-from codenat.search.files import warnings_about
+from codenat.search.files import IndexedProject, warnings_about
 from codenat.search.index import SnippetIndex
-from codenat.search.indexed_project import IndexedProject
 from codenat.search.query import Query
 from codenat.search.results import Descriptions, Hit, Hits
 from codenat.sources.languages import language_named
@@ -29,15 +28,15 @@ _LONGEST_QUERY = 2000
 _MARKED = 10  # Of the terms of the code that others are like.
 
 
-def fitting(
+def score_candidates(
     index: SnippetIndex,
     query: Query,
     allowed: set[int],
     k: int,
     nearness: Callable[[Collection[int]], dict[int, float]] | None = None,
-) -> dict[int, ranking.Fit]:
+) -> dict[int, ranking.ScoredSnippet]:
     """Score at least the `k` best. `nearness` gives an encoder's points, from the matches."""
-    bm25 = {n: score for n, score in ranking.matches(index, query).items() if n in allowed}
+    bm25 = {n: score for n, score in ranking.keyword_scores(index, query).items() if n in allowed}
     count, points = max(k, ranking.CANDIDATES), nearness(bm25.keys()) if nearness else {}
     numbers = rules.candidates(index, query, bm25, allowed, count) | ranking.best(points, count)
     strictness = 2 if nearness else 1  # An encoder spreads the scores.
@@ -65,9 +64,9 @@ class Finder:
             index, allowed = self.indexed.index, self._allowed(parts, language)
             query = Query(text.encode(errors="replace").decode(), index)
             nearness = partial(dense.points, self.indexed, query.text, allowed) if dense else None
-            ranked = ranking.in_order(fitting(index, query, allowed, k, nearness).values())
+            ranked = ranking.in_order(score_candidates(index, query, allowed, k, nearness).values())
             if self._model and ranked:
-                from codenat.search.reranking import rerank_code
+                from codenat.search.bimodal import rerank_code
 
                 ranked = rerank_code(self._model, self.indexed, query.text, ranked)
             warnings = self._warnings(parts, language)
@@ -86,7 +85,10 @@ class Finder:
         _require(k, str(place), "")
         with self._lock:
             self.indexed.refresh()
-            allowed, own = self._allowed(parts, language), subjects.at(self.indexed, *place).entry
+            allowed, own = (
+                self._allowed(parts, language),
+                subjects.subject_at(self.indexed, *place).entry,
+            )
             ranked = similarity.similar(self.indexed.index, own, allowed, k)
             warnings = self._warnings(parts, language)
             warnings += [] if ranked else [f"no other code here is much like `{own.name}`"]
@@ -105,9 +107,9 @@ class Finder:
             self.indexed.refresh()
             self._allowed([""], None)
             if isinstance(code, str):
-                subject = subjects.given(self.indexed, code)
+                subject = subjects.subject_of_text(self.indexed, code)
             else:
-                subject = subjects.at(self.indexed, *code)
+                subject = subjects.subject_at(self.indexed, *code)
             found = describing.describe(self.indexed, subject, k, self._model)
             return replace(found, warnings=self._warnings([""], None) + found.warnings)
 
@@ -146,7 +148,7 @@ class Finder:
             self._encoders[name] = Encoder(name)
         return self._encoders[name]
 
-    def _hit(self, fit: ranking.Fit, places: Places) -> Hit:
+    def _hit(self, fit: ranking.ScoredSnippet, places: Places) -> Hit:
         path, name, owner, kind, line, _, last, summary = fit.entry[:8]
         language = self.indexed.snapshot.languages[path].name_for(path)
         place, end = places.of(path, line), places.of(path, last).line

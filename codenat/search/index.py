@@ -13,12 +13,12 @@ import numpy as np
 from codenat.arrays import Array, Floats
 from codenat.errors import Error
 from codenat.search.prose import summary
-from codenat.search.terms import telling_terms, terms
+from codenat.search.terms import content_terms, terms
 from codenat.search.vectors import shipped_vectors, unit
 from codenat.sources.exclusions import is_test
 
 if TYPE_CHECKING:
-    from codenat.search.snippets import Kind, Snippet
+    from codenat.search.snippets import Snippet, SnippetKind
 
 _SCHEMA = """
 CREATE TABLE files (path, key, trouble, is_test, first, stop);
@@ -49,7 +49,7 @@ class IndexedSnippet(NamedTuple):
     path: str
     name: str
     owner: str
-    kind: "Kind"
+    kind: "SnippetKind"
     line: int
     first_line: int
     last_line: int
@@ -70,7 +70,7 @@ class IndexedSnippet(NamedTuple):
     def words(self) -> tuple[list[str], list[str], list[str]]:
         """The terms of its name, those of its summary that tell, and the first of all others."""
         rest = dict.fromkeys(f"{self.doc_terms} {self.body_terms}".split())
-        return self.name_terms.split(), telling_terms(self.summary), list(rest)[:_MOST_TERMS]
+        return self.name_terms.split(), content_terms(self.summary), list(rest)[:_MOST_TERMS]
 
     @property
     def vector(self) -> Floats:
@@ -84,7 +84,7 @@ class IndexedFile(NamedTuple):
     trouble: str = ""  # What to tell the user about it.
 
 
-class Weights(NamedTuple):
+class FieldWeights(NamedTuple):
     """What a match in each field counts for."""
 
     name: float
@@ -189,7 +189,7 @@ class SnippetIndex:
         counts: dict[str, int] = json.loads(text)
         return counts
 
-    def bm25(self, phrases: Iterable[str], weights: Weights) -> dict[int, float]:
+    def bm25(self, phrases: Iterable[str], weights: FieldWeights) -> dict[int, float]:
         """Score, by number, each snippet that has any of the phrases in a field that counts."""
         either = " OR ".join(f'"{each}"' for each in sorted(set(phrases)))
         asked = "SELECT rowid, -bm25(fields, ?, ?, ?) AS s FROM fields WHERE fields MATCH ? AND s>0"

@@ -10,17 +10,16 @@ from codenat.executors.progress import Progress
 from codenat.lm.models.bimodal import Derivation
 from codenat.lm.sources import sources_in
 from codenat.search import ranking
+from codenat.search.bimodal import derive, query_ids
+from codenat.search.cache_model import BackgroundModel
 from codenat.search.files import read_snippets
 from codenat.search.index import IndexedFile, IndexedSnippet, SnippetIndex
-from codenat.search.productions import derive, word_ids
 from codenat.search.query import Query
-from codenat.search.snippet_model import Background
-from codenat.search.terms import telling_words
 
 _FEWEST_WORDS = 3
 
 
-class Pair(NamedTuple):
+class SummaryPair(NamedTuple):
     entry: IndexedSnippet
     words: Hashes
     derivation: Derivation
@@ -30,15 +29,11 @@ class PairedFile(NamedTuple):
     path: str
     family: str
     entries: list[IndexedSnippet]
-    pairs: list[Pair]
+    pairs: list[SummaryPair]
     trouble: tuple[str, str]  # Its path in its project, and what to tell the user about it.
 
 
-def query_ids(text: str) -> Hashes:
-    return word_ids(" ".join(telling_words(text)))
-
-
-def read_files(paths: Sequence[Path], language: str | None, progress: Progress) -> list[PairedFile]:
+def read_pairs(paths: Sequence[Path], language: str | None, progress: Progress) -> list[PairedFile]:
     """A summary that several snippets share makes a pair only with the first."""
     files: dict[Path, PairedFile] = {}
     seen = set[str]()
@@ -53,13 +48,13 @@ def read_files(paths: Sequence[Path], language: str | None, progress: Progress) 
             for snippet in snippets:
                 file.entries.append(entry := IndexedSnippet.of(file.path, snippet))
                 if len(entry.summary.split()) >= _FEWEST_WORDS and entry.summary not in seen:
-                    file.pairs.append(Pair(entry, query_ids(entry.summary), derive(snippet)))
+                    file.pairs.append(SummaryPair(entry, query_ids(entry.summary), derive(snippet)))
                     seen.add(entry.summary)
             progress("Reading", done, len(names))
     return list(files.values())
 
 
-class Trial:
+class RankingTrial:
     """The default rankings, with no documentation on the code's side and no code on the other."""
 
     def __init__(self, files: Sequence[PairedFile]) -> None:
@@ -69,15 +64,21 @@ class Trial:
         entries = (each for file in files for each in file.entries)
         self.number = dict(zip(entries, sorted(self.code.numbers()), strict=True))
 
-    def search(self, asked: Pair, among: Collection[Pair]) -> list[ranking.Fit]:
+    def search(
+        self, asked: SummaryPair, among: Collection[SummaryPair]
+    ) -> list[ranking.ScoredSnippet]:
         """Return how well the code of each pair fits the summary of the one."""
         query = Query(asked.entry.summary, self.code)
         numbers = [self.number[each.entry] for each in among]
-        fits = ranking.rank_code(self.code, query, ranking.matches(self.code, query), numbers)
+        fits = ranking.rank_code(
+            self.code, query, ranking.keyword_scores(self.code, query), numbers
+        )
         return [fits[number] for number in numbers]
 
-    def describe(self, asked: Pair, among: Collection[Pair]) -> list[ranking.Fit]:
+    def describe(
+        self, asked: SummaryPair, among: Collection[SummaryPair]
+    ) -> list[ranking.ScoredSnippet]:
         """Return how well the summary of each pair fits the code of the one."""
         code = ranking.without_documentation(asked.entry)
         entries = dict(enumerate(ranking.without_code(each.entry) for each in among))
-        return list(ranking.rank_descriptions(Background(self.code), code, entries).values())
+        return list(ranking.rank_descriptions(BackgroundModel(self.code), code, entries).values())

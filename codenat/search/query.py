@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from codenat.arrays import Floats
 from codenat.search.index import SnippetIndex
-from codenat.search.terms import telling_words, term_of, terms, words_in
+from codenat.search.terms import content_words, term_of, terms, words_in
 from codenat.search.vectors import shipped_vectors, unit
 
 _SHORTEST_HALF, _LONGEST_COMPOUND = 2, 24
@@ -14,7 +14,7 @@ _SHORTEST_HALF, _LONGEST_COMPOUND = 2, 24
 class Query:
     def __init__(self, text: str, index: SnippetIndex) -> None:
         self.text, self._index = text, index
-        words, every = telling_words(text), terms(text)
+        words, every = content_words(text), terms(text)
         counts = index.counts(map(term_of, words))
         self.terms = [term for word in words if (term := term_of(word)) in counts]
         self.pairs = [f" {left} {right} " for left, right in pairwise(every)]

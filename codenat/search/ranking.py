@@ -10,25 +10,25 @@ from itertools import chain, pairwise
 from math import log, sqrt
 from typing import NamedTuple
 
-from codenat.search.index import IndexedSnippet, SnippetIndex, Weights
+from codenat.search.cache_model import BackgroundModel, SnippetModel
+from codenat.search.index import FieldWeights, IndexedSnippet, SnippetIndex
 from codenat.search.query import Query
-from codenat.search.snippet_model import Background, SnippetModel
-from codenat.search.terms import telling_terms, terms
+from codenat.search.terms import content_terms, terms
 from codenat.search.vectors import shipped_vectors
 
-FIELDS = Weights(name=2, doc=1, body=0.5)
-DOC, CODE = Weights(0, 1, 0), FIELDS._replace(doc=0)
+FIELDS = FieldWeights(name=2, doc=1, body=0.5)
+DOC, CODE = FieldWeights(0, 1, 0), FIELDS._replace(doc=0)
 _COMPOUND = 0.75  # What a match of a compound counts for.
 _MOST_KEY_TERMS, _MOST_BODY_TERMS = 40, 200
 CANDIDATES = 150
 
 
-class Fit(NamedTuple):
+class ScoredSnippet(NamedTuple):
     entry: IndexedSnippet
     score: float
     gain: float  # Of the words, under the cache model of the code.
 
-    def plus(self, points: float) -> "Fit":
+    def plus(self, points: float) -> "ScoredSnippet":
         return self._replace(score=self.score + points)
 
 
@@ -38,11 +38,11 @@ def best(scores: Mapping[int, float], count: int) -> set[int]:
     return {number for number, score in scores.items() if score >= least}
 
 
-def in_order(fits: Iterable[Fit]) -> list[Fit]:
+def in_order(fits: Iterable[ScoredSnippet]) -> list[ScoredSnippet]:
     return sorted(fits, key=lambda fit: (-fit.score, fit.entry))
 
 
-def matches(index: SnippetIndex, query: Query) -> dict[int, float]:
+def keyword_scores(index: SnippetIndex, query: Query) -> dict[int, float]:
     """Return the BM25 of each snippet that has a word of the query."""
     scores = index.bm25(query.terms, FIELDS)
     for number, score in index.bm25(query.compounds, FIELDS).items():
@@ -52,8 +52,8 @@ def matches(index: SnippetIndex, query: Query) -> dict[int, float]:
 
 def rank_code(
     index: SnippetIndex, query: Query, bm25: Mapping[int, float], numbers: Collection[int]
-) -> dict[int, Fit]:
-    background, entries, fits = Background(index), index.entries(numbers), {}
+) -> dict[int, ScoredSnippet]:
+    background, entries, fits = BackgroundModel(index), index.entries(numbers), {}
     background.fetch(" ".join(each.name_terms for each in entries.values()).split())
     cosines, neighbours = query.cosines, index.neighbours(numbers)
     for number, entry in entries.items():
@@ -70,13 +70,15 @@ def rank_code(
         nearest = max(cosines[each] for each in (number, *neighbours[number]))
         in_meaning = 4 * (cosines[number] + nearest)
         in_meaning += 5 * shipped_vectors().coverage(query.vectors, [*chain(*entry.words)])
-        fits[number] = Fit(entry, in_spelling / sqrt(len(query.terms) or 1) + in_meaning, gain)
+        fits[number] = ScoredSnippet(
+            entry, in_spelling / sqrt(len(query.terms) or 1) + in_meaning, gain
+        )
     return fits
 
 
 def key_terms(index: SnippetIndex, code: IndexedSnippet) -> list[str]:
     """Return the terms of its name, and those that most set its body apart."""
-    background = Background(index)
+    background = BackgroundModel(index)
     background.fetch(body := index.counts(set(code.body_terms.split())))
     model = SnippetModel(code, background)
     ranked = sorted(body, key=lambda term: (-model.gain([term]), term))
@@ -94,10 +96,10 @@ def without_code(entry: IndexedSnippet) -> IndexedSnippet:
 
 
 def rank_descriptions(
-    background: Background, code: IndexedSnippet, entries: Mapping[int, IndexedSnippet]
-) -> dict[int, Fit]:
+    background: BackgroundModel, code: IndexedSnippet, entries: Mapping[int, IndexedSnippet]
+) -> dict[int, ScoredSnippet]:
     """Each side predicts the other. Beside that, BM25 adds nothing."""
-    summaries = {number: telling_terms(each.summary) for number, each in entries.items()}
+    summaries = {number: content_terms(each.summary) for number, each in entries.items()}
     name, body = code.name_terms.split(), sorted(set(code.body_terms.split()[:_MOST_BODY_TERMS]))
     background.fetch(chain(name, body, *summaries.values()))
     model, text, fits = SnippetModel(code, background), f" {code.body_terms} ", {}
@@ -109,5 +111,5 @@ def rank_descriptions(
             + 0.46 * reverse.gain(name) / sqrt(len(name) or 1)
             + 0.65 * reverse.gain(body) / sqrt(len(body) or 1)
         )
-        fits[number] = Fit(entry, score, gain)
+        fits[number] = ScoredSnippet(entry, score, gain)
     return fits

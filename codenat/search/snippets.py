@@ -13,7 +13,7 @@ from codenat.sources.languages import Language
 from codenat.syntax.definitions import matches_in
 from codenat.syntax.grammar import parse
 
-Kind = Literal["function", "method", "class"]
+SnippetKind = Literal["function", "method", "class"]
 Span = tuple[int, int]  # In bytes.
 _DEFINITIONS = ("function", "class", "prototype", "extension")
 _SMALL_FUNCTION = 1000  # Bytes. Its inner functions are part of its body.
@@ -24,7 +24,7 @@ _DECORATION = re.compile(r"^[*&(\s]+|(?<=\w)[<\[].*|\)$", re.DOTALL)  # As in `*
 class Snippet(NamedTuple):
     name: str
     owner: str  # The class that it belongs to, or "".
-    kind: Kind
+    kind: SnippetKind
     line: int  # Of its name.
     first_line: int  # Of its leading comment, if it has one.
     last_line: int
@@ -158,7 +158,9 @@ def snippets_in(source: bytes, root: Node, language: Language) -> list[Snippet]:
         doc = documentation(source[slice(*each.doc)].decode(errors="replace")) if each.doc else ""
         if each.capture == "extension" or (each.capture == "prototype" and not doc):
             continue
-        kind: Kind = "class" if each.capture == "class" else "method" if each.owner else "function"
+        kind: SnippetKind = (
+            "class" if each.capture == "class" else "method" if each.owner else "function"
+        )
         lines = margins.line(each.name_node.start_byte), first, margins.line(each.node.end_byte - 1)
         body = _without(source, each.node, holes := _holes(each))
         found.append(Snippet(each.name, each.owner, kind, *lines, doc, body, each.node, holes))

@@ -6,9 +6,8 @@ from textwrap import dedent
 from typing import NamedTuple
 
 from codenat.errors import Error
-from codenat.search.files import read_snippets
+from codenat.search.files import IndexedProject, read_snippets
 from codenat.search.index import IndexedSnippet
-from codenat.search.indexed_project import IndexedProject
 from codenat.search.snippets import Snippet, snippets_in
 from codenat.search.terms import terms
 from codenat.sources.places import Places
@@ -26,7 +25,7 @@ class Subject(NamedTuple):
     heading: str = ""  # That of its class, which names the bases.
 
 
-def at(indexed: IndexedProject, path: str, line: int) -> Subject:
+def subject_at(indexed: IndexedProject, path: str, line: int) -> Subject:
     """Return the innermost definition around a line."""
     if not (language := indexed.snapshot.languages.get(path)):
         raise Error(f"{path} is not a source file that codenat reads: check the path")
@@ -44,7 +43,7 @@ def at(indexed: IndexedProject, path: str, line: int) -> Subject:
     return Subject(IndexedSnippet.of(path, own), own, language.family, own.body, heading)
 
 
-def given(indexed: IndexedProject, code: str) -> Subject:
+def subject_of_text(indexed: IndexedProject, code: str) -> Subject:
     """Read code as a definition in one of the project's languages, or else as mere words."""
     code = dedent(with_line_feeds(code.removeprefix("\ufeff")))
     spoken = Counter(indexed.snapshot.languages.values())

@@ -53,11 +53,11 @@ def stems(text: str) -> list[str]:
     return list(map(_stem, words_in(text)))
 
 
-def telling_words(text: str) -> list[str]:
+def content_words(text: str) -> list[str]:
     """Return the words of a query, less those such as `how` and `python`, unless that is all."""
     words = [word.lower() for word in words_in(text)]
     return [word for word in words if word not in _tables()[0]] or words
 
 
-def telling_terms(text: str) -> list[str]:
-    return list(map(term_of, telling_words(text)))
+def content_terms(text: str) -> list[str]:
+    return list(map(term_of, content_words(text)))

@@ -11,15 +11,15 @@ from codenat.executors.progress import Progress
 from codenat.lm.models.bimodal import Bimodal, TermTable
 from codenat.lm.models.neural.bimodal import Plan, epochs
 from codenat.lm.recipe import Recipe
-from codenat.search.pairs import Pair, PairedFile, Trial
-from codenat.search.reranking import RERANKED
+from codenat.search.bimodal import RERANKED
+from codenat.search.pairs import PairedFile, RankingTrial, SummaryPair
 from codenat.wording import counted
 
 _FEWEST_PAIRS, _HELD_SHARE, _MOST_HELD = 20, 0.15, 200
 _WEIGHTS = np.array([0, *np.geomspace(0.25, 32, 8)])
 
 
-def split(
+def hold_out(
     files: Sequence[PairedFile], wanted: float, seed: int
 ) -> tuple[list[PairedFile], list[PairedFile]]:
     """Hold out whole files with about so many pairs. Return the other files, and those."""
@@ -34,7 +34,7 @@ def split(
     return kept, held
 
 
-def pairs_of(files: Sequence[PairedFile]) -> list[Pair]:
+def pairs_of(files: Sequence[PairedFile]) -> list[SummaryPair]:
     return [pair for file in files for pair in file.pairs]
 
 
@@ -49,7 +49,7 @@ def _weight(
     model: Bimodal, held: Sequence[PairedFile], is_search: bool, progress: Progress
 ) -> Floats:
     """Return the held-out MRR for each of `_WEIGHTS`. The default ranking picks the candidates."""
-    trial, pairs = Trial(held), pairs_of(held)[:_MOST_HELD]
+    trial, pairs = RankingTrial(held), pairs_of(held)[:_MOST_HELD]
     rank, queries = (
         trial.search if is_search else trial.describe,
         model.queries([p.words for p in pairs]),
@@ -71,7 +71,7 @@ def train_bimodal(
 ) -> tuple[Bimodal, list[str]]:
     """Return the model, and what there is to say of it."""
     total = len(pairs_of(files))
-    kept, held = split(files, min(total * _HELD_SHARE, _MOST_HELD), recipe.seed)
+    kept, held = hold_out(files, min(total * _HELD_SHARE, _MOST_HELD), recipe.seed)
     if total < _FEWEST_PAIRS or not held or not pairs_of(kept):
         raise Error(
             f"the corpus has {counted(total, 'documented snippet')}: a bimodal model needs "

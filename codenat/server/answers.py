@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from codenat.completion.code import Mark, mark_of
 from codenat.completion.completer import Completer
+from codenat.completion.lexical import Category, category_of
 from codenat.executors.progress import silent
 from codenat.ngram.batch import Batch
 from codenat.ngram.cache_model import by_document, surprisal
@@ -41,7 +41,7 @@ def completions(cursor: Cursor, params: types.CompletionParams) -> types.Complet
     items, kinds = [], types.CompletionItemKind
     for rank, completion in enumerate(completer.complete(draft, offset, _MOST_COMPLETIONS)):
         token, typed = completion.text, text[completion.start : offset]
-        is_keyword = mark_of(token, draft.language) == Mark.KEYWORD
+        is_keyword = category_of(token, draft.language) == Category.KEYWORD
         items.append(
             types.CompletionItem(
                 token,

@@ -16,7 +16,7 @@ from codenat.syntax.stream import Kind, Stream, token_id
 from codenat.syntax.words import bare, case_of
 
 
-class Mark(IntEnum):
+class Category(IntEnum):
     """What a spelling alone says of a token. Words come first, and of those names."""
 
     NAME = 0
@@ -41,17 +41,17 @@ class Mark(IntEnum):
 
 
 _SYMBOLS = {
-    **dict.fromkeys(["{", "${", "#{"], Mark.CURLY),
-    **dict.fromkeys(CLOSERS, Mark.CLOSER),
-    **dict.fromkeys(accessors(), Mark.DOT),
-    **dict.fromkeys(["=", ":="], Mark.ASSIGN),
-    **dict.fromkeys(["*", "&"], Mark.POINTER),
-    "(": Mark.ROUND,
-    "[": Mark.SQUARE,
-    ":": Mark.COLON,
-    "<": Mark.LESS,
-    ">": Mark.GREATER,
-    "": Mark.LAYOUT,  # The end of the file.
+    **dict.fromkeys(["{", "${", "#{"], Category.CURLY),
+    **dict.fromkeys(CLOSERS, Category.CLOSER),
+    **dict.fromkeys(accessors(), Category.DOT),
+    **dict.fromkeys(["=", ":="], Category.ASSIGN),
+    **dict.fromkeys(["*", "&"], Category.POINTER),
+    "(": Category.ROUND,
+    "[": Category.SQUARE,
+    ":": Category.COLON,
+    "<": Category.LESS,
+    ">": Category.GREATER,
+    "": Category.LAYOUT,  # The end of the file.
 }
 _WORD = re.compile(r"[$@#]*[^\W\d][\w$]*[?!]?|\$[\w$]*")
 _LAYOUT = re.compile(r"<\w+ \w+>")
@@ -64,29 +64,29 @@ def keywords(language: Language) -> frozenset[str]:
 
 
 @cache
-def _marker(language: Language) -> Callable[[str], Mark]:
-    return lru_cache(1 << 16)(partial(_mark, language))
+def _marker(language: Language) -> Callable[[str], Category]:
+    return lru_cache(1 << 16)(partial(_category, language))
 
 
-def mark_of(spelling: str, language: Language) -> Mark:
+def category_of(spelling: str, language: Language) -> Category:
     return _marker(language)(spelling)
 
 
-def _mark(language: Language, spelling: str) -> Mark:
+def _category(language: Language, spelling: str) -> Category:
     if spelling in _SYMBOLS:
         return _SYMBOLS[spelling]
     if spelling in keywords(language):
-        return Mark.DIRECTIVE if spelling[0] == "#" else Mark.KEYWORD
+        return Category.DIRECTIVE if spelling[0] == "#" else Category.KEYWORD
     if _WORD.fullmatch(spelling):
-        return (Mark.NAME, Mark.CAPITALISED, Mark.CONSTANT)[case_of(bare(spelling))]
+        return (Category.NAME, Category.CAPITALISED, Category.CONSTANT)[case_of(bare(spelling))]
     if _NUMBER.match(spelling):
-        return Mark.NUMBER
+        return Category.NUMBER
     if _LAYOUT.fullmatch(spelling):
-        return Mark.LAYOUT
-    return Mark.STRING if re.search(r"[\w\"'`]", spelling) else Mark.OTHER
+        return Category.LAYOUT
+    return Category.STRING if re.search(r"[\w\"'`]", spelling) else Category.OTHER
 
 
-def marks_of(spellings: Iterable[str], language: Language) -> Ints:
+def categories_of(spellings: Iterable[str], language: Language) -> Ints:
     return np.frombuffer(bytes(map(_marker(language), spellings)), np.uint8)
 
 
@@ -99,42 +99,42 @@ def _ids_of(*spellings: str) -> Hashes:
     return ids_of(spellings)
 
 
-def opens(mark: Ints) -> Bools:
-    return (mark >= Mark.ROUND) & (mark <= Mark.CURLY)
+def opens(category: Ints) -> Bools:
+    return (category >= Category.ROUND) & (category <= Category.CURLY)
 
 
-def depths(mark: Ints) -> Ints:
+def depths(category: Ints) -> Ints:
     """Return how many more brackets have opened than closed, after each token."""
-    return np.cumsum(opens(mark) * 1 - (mark == Mark.CLOSER))
+    return np.cumsum(opens(category) * 1 - (category == Category.CLOSER))
 
 
-def shapes(ids: Hashes, mark: Ints) -> Hashes:
+def shapes(ids: Hashes, category: Ints) -> Hashes:
     """Keywords and symbols stand for themselves, and names and literals for their marks."""
-    is_open = (mark <= Mark.STRING) & (mark != Mark.KEYWORD)
-    return np.where(is_open, mark.astype(np.uint64) + np.uint64(1), ids)
+    is_open = (category <= Category.STRING) & (category != Category.KEYWORD)
+    return np.where(is_open, category.astype(np.uint64) + np.uint64(1), ids)
 
 
-class TypedCode(NamedTuple):
+class LexicalCode(NamedTuple):
     ids: Hashes
-    mark: Ints
+    category: Ints
     margin: Ints  # The column of a line's first token, and -1 for any other.
 
     @classmethod
     def of(cls, stream: Stream, language: Language) -> Self:
         column = stream.start - stream.line_start[stream.line - 1]
         margin = np.where(run_starts(stream.line) & (stream.kind != Kind.LAYOUT), column, -1)
-        return cls(stream.ids, marks_of(stream.words, language)[stream.word], margin)
+        return cls(stream.ids, categories_of(stream.words, language)[stream.word], margin)
 
     def among(self, spellings: Iterable[str]) -> Bools:
         marks: Bools = (self.ids == _ids_of(*spellings)[:, None]).any(axis=0)
         return marks
 
-    def at(self, tokens: slice | Ints) -> "TypedCode":
-        return TypedCode(self.ids[tokens], self.mark[tokens], self.margin[tokens])
+    def at(self, tokens: slice | Ints) -> "LexicalCode":
+        return LexicalCode(self.ids[tokens], self.category[tokens], self.margin[tokens])
 
-    def plus(self, key: int, mark: int, margin: int) -> "TypedCode":
-        return TypedCode(
+    def plus(self, key: int, category: int, margin: int) -> "LexicalCode":
+        return LexicalCode(
             np.append(self.ids, np.uint64(key)),
-            np.append(self.mark, np.uint8(mark)),
+            np.append(self.category, np.uint8(category)),
             np.append(self.margin, margin),
         )

@@ -1,14 +1,17 @@
 """A snippet's parse tree as the bimodal model reads it. Saved models depend on these rules."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 import numpy as np
 from tree_sitter import Node
 
-from codenat.arrays import Hashes
-from codenat.lm.models.bimodal import ANCESTORS, TOKENS, WORD, Derivation
+from codenat.arrays import Floats, Hashes
+from codenat.lm.models.bimodal import ANCESTORS, TOKENS, WORD, Bimodal, Derivation
+from codenat.search.files import IndexedProject, read_snippets
+from codenat.search.ranking import ScoredSnippet, in_order
 from codenat.search.snippets import Snippet
-from codenat.search.terms import stems
+from codenat.search.terms import content_words, stems
 from codenat.syntax.stream import token_id
 
 _MOST_PRODUCTIONS, _MOST_CHILDREN, _MOST_WORDS, _LAST_PLACE = 200, 8, 6, 3
@@ -16,6 +19,10 @@ _MOST_PRODUCTIONS, _MOST_CHILDREN, _MOST_WORDS, _LAST_PLACE = 200, 8, 6, 3
 
 def word_ids(text: str) -> Hashes:
     return np.array(list(map(token_id, stems(text))), np.uint64)
+
+
+def query_ids(text: str) -> Hashes:
+    return word_ids(" ".join(content_words(text)))
 
 
 def _children(node: Node, snippet: Snippet) -> list[Node]:
@@ -55,3 +62,38 @@ def derive(snippet: Snippet) -> Derivation:
                 waiting.append((child, [nearest, *ancestors[:-1]]))
     table = np.array(rows, np.uint64).reshape(-1, 2 + TOKENS + ANCESTORS)
     return Derivation(table[:, 0], table[:, 1], table[:, 2:])
+
+
+RERANKED = 25
+
+
+def _reordered(fits: Sequence[ScoredSnippet], points: Floats) -> list[ScoredSnippet]:
+    """No score falls, so the candidates further down stay behind."""
+    raised = map(ScoredSnippet.plus, fits, (points - points.min()).tolist())
+    return in_order([*raised, *fits[len(points) :]])
+
+
+def rerank_code(
+    model: Bimodal, indexed: IndexedProject, query: str, fits: Sequence[ScoredSnippet]
+) -> list[ScoredSnippet]:
+    """Code in a language that the model has not seen gains nothing, and loses nothing."""
+    vector, entries = model.queries([query_ids(query)]), [each.entry for each in fits[:RERANKED]]
+    spoken = indexed.snapshot.languages
+    paths = {each.path for each in entries if spoken[each.path].family in model.families}
+    snippets = {
+        (file.path, each.line, each.name): each
+        for file in read_snippets(indexed.snapshot, paths)
+        for each in file.snippets
+    }
+    found = [snippets.get((each.path, each.line, each.name)) for each in entries]
+    gains = np.array([model.gains(derive(each), vector)[0] if each else np.nan for each in found])
+    if np.isnan(gains).all():
+        return list(fits)
+    return _reordered(fits, model.for_search * np.nan_to_num(gains, nan=np.nanmean(gains)))
+
+
+def rerank_descriptions(
+    model: Bimodal, code: Snippet, fits: Sequence[ScoredSnippet]
+) -> list[ScoredSnippet]:
+    vectors = model.queries([query_ids(each.entry.summary) for each in fits[:RERANKED]])
+    return _reordered(fits, model.for_describe * model.gains(derive(code), vectors))

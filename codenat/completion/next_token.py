@@ -6,9 +6,9 @@ from itertools import takewhile
 import numpy as np
 
 from codenat.arrays import Hashes, distinct, find
-from codenat.completion.code import Mark, ids_of, mark_of
 from codenat.completion.context import CompletionContext
 from codenat.completion.cursor import Cursor, is_whole_string
+from codenat.completion.lexical import Category, category_of, ids_of
 from codenat.completion.ranking import predict
 from codenat.completion.results import Completion
 from codenat.semantics.standard_library import standard_globals
@@ -18,7 +18,7 @@ _TIER_ODDS = 0.05
 """Against a better kind of match, how often another case or an abbreviation is meant."""
 
 
-def matches(context: CompletionContext, typed: str) -> Iterator[Hashes]:
+def match_tiers(context: CompletionContext, typed: str) -> Iterator[Hashes]:
     """Yield the ids of each tier of matches, ascending. The typed token is not its own match."""
     present = distinct(np.concatenate((context.before.ids, context.after.ids)))
     keys = np.fromiter(context.words, np.uint64)
@@ -30,15 +30,15 @@ def matches(context: CompletionContext, typed: str) -> Iterator[Hashes]:
 def complete_token(context: CompletionContext, cursor: Cursor, k: int) -> list[Completion]:
     """Offer names and keywords or, once a quote is typed, strings."""
     typed, found, weight = cursor.typed, list[tuple[str, float]](), 1.0
-    in_string = bool(typed) and mark_of(typed, context.language) == Mark.STRING
+    in_string = bool(typed) and category_of(typed, context.language) == Category.STRING
 
     def is_wanted(spelling: str) -> bool:
         if in_string:
             return is_whole_string(spelling)
-        mark = mark_of(spelling, context.language)
-        return mark <= Mark.KEYWORD or (mark == Mark.DIRECTIVE and bool(typed))
+        category = category_of(spelling, context.language)
+        return category <= Category.KEYWORD or (category == Category.DIRECTIVE and bool(typed))
 
-    for allowed in matches(context, typed) if typed else [None]:
+    for allowed in match_tiers(context, typed) if typed else [None]:
         if allowed is None or len(allowed):
             ranked = predict(context, allowed, len(typed), k)
             if wanted := [(each, p * weight) for each, p in ranked if is_wanted(each)]:
@@ -62,7 +62,7 @@ def _defined_first(
         name, language = completion[0], context.language
         is_known = name in standard_globals(language.family).names()
         is_known |= token_id(name) in context.position.read
-        if is_known or mark_of(name, language) >= Mark.KEYWORD:
+        if is_known or category_of(name, language) >= Category.KEYWORD:
             return False
         return bool(context.any_offer and context.any_offer.excludes(name))
 

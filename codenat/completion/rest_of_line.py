@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.completion.code import Mark, depths, mark_of
 from codenat.completion.context import CompletionContext
 from codenat.completion.cursor import Cursor, is_whole_string
+from codenat.completion.lexical import Category, category_of, depths
+from codenat.completion.next_token import match_tiers
 from codenat.completion.ranking import predict
 from codenat.completion.results import Completion
 from codenat.completion.spacing import Spacing, gaps_of
-from codenat.completion.tokens import matches
 from codenat.syntax.brackets import CLOSER_OF
 from codenat.syntax.stream import LONG_NUMBER, token_id
 
@@ -67,8 +67,8 @@ def _open_on_line(context: CompletionContext) -> tuple[str, ...]:
     while bracket >= first:
         closers.insert(0, CLOSER_OF[context.spelling(int(context.before.ids[bracket]))])
         bracket = int(context.outline.bracket[bracket])
-    mark = context.after.mark[: np.append(context.after.margin >= 0, True).argmax()]
-    return () if depths(mark).min(initial=0) < 0 else tuple(closers)
+    category = context.after.category[: np.append(context.after.margin >= 0, True).argmax()]
+    return () if depths(category).min(initial=0) < 0 else tuple(closers)
 
 
 def _step(
@@ -77,7 +77,7 @@ def _step(
     """Return the chance that the completion ends here, and the hypotheses one token longer."""
     context, end = hypothesis.context, 0.0
     if not hypothesis.text and cursor.typed:
-        ranked = predict(context, next(matches(context, cursor.typed)), len(cursor.typed))
+        ranked = predict(context, next(match_tiers(context, cursor.typed)), len(cursor.typed))
     else:
         ranked = predict(context)
     following = [context.spelling(key) for key in context.next_on_line.tolist()]
@@ -85,33 +85,33 @@ def _step(
     goes_on = 1 - spacing.line_end(context.before) if is_free else 1.0
     extensions: list[_Hypothesis] = []
     for spelling, probability in ranked:
-        mark = mark_of(spelling, context.language)
+        category = category_of(spelling, context.language)
         if (spelling in following and not hypothesis.closers) or (
-            mark == Mark.LAYOUT and not following
+            category == Category.LAYOUT and not following
         ):
             end += probability
         elif (chance := hypothesis.probability * goes_on * probability) >= SURE:
             extensions += _extended(
-                hypothesis._replace(probability=chance), spelling, mark, cursor, spacing
+                hypothesis._replace(probability=chance), spelling, category, cursor, spacing
             )
     return 1 - goes_on + goes_on * end, extensions
 
 
 def _extended(
-    hypothesis: _Hypothesis, spelling: str, mark: Mark, cursor: Cursor, spacing: Spacing
+    hypothesis: _Hypothesis, spelling: str, category: Category, cursor: Cursor, spacing: Spacing
 ) -> Iterator[_Hypothesis]:
     """Yield nothing for a token that cannot be written, or that closes the wrong bracket."""
     context, closers = hypothesis.context, hypothesis.closers
-    is_unwritable = mark == Mark.STRING and not is_whole_string(spelling)
-    if is_unwritable or mark == Mark.LAYOUT or spelling == LONG_NUMBER:
+    is_unwritable = category == Category.STRING and not is_whole_string(spelling)
+    if is_unwritable or category == Category.LAYOUT or spelling == LONG_NUMBER:
         return
-    if mark == Mark.CLOSER:
+    if category == Category.CLOSER:
         if closers[-1:] != (spelling,):
             return
         closers = closers[:-1]
     elif spelling in CLOSER_OF:
         closers = (*closers, CLOSER_OF[spelling])
-    code = context.before.plus(key := token_id(spelling), mark, context.margin)
+    code = context.before.plus(key := token_id(spelling), category, context.margin)
     touches = not cursor.typed and cursor.spans[1, -1:].tolist() == [cursor.start]
     text = hypothesis.text + (spacing.gap(code) if hypothesis.text or touches else "") + spelling
     words, source = {**context.words, key: spelling}, cursor.source._replace(written=text)

@@ -4,8 +4,8 @@ import numpy as np
 
 from codenat.arrays import Array, find
 from codenat.completion.candidates import CandidateTokens
-from codenat.completion.code import Mark
 from codenat.completion.context import CompletionContext
+from codenat.completion.lexical import Category
 from codenat.ngram.facts import Fact
 from codenat.semantics.answers import Basis
 from codenat.semantics.standard_library import standard_globals
@@ -20,7 +20,7 @@ def _share(words: Words, text: str) -> Array:
 
 
 def resolved(context: CompletionContext, found: CandidateTokens, words: Words) -> dict[str, Array]:
-    offer, spellings, is_name = context.offer, found.spellings, found.mark < Mark.KEYWORD
+    offer, spellings, is_name = context.offer, found.spellings, found.category < Category.KEYWORD
     members, own = (offer.members, offer.own_members) if offer else ((), ())
     builtins = standard_globals(context.language.family).names()
     is_member = np.array([each in members for each in spellings], bool)

@@ -11,7 +11,7 @@ NAME, PART_OF_NAME, SUMMARY, DOC, BODY, FILE, REPOSITORY = 0.26, 0.26, 0.12, 0.0
 """The weight of each estimate. That of an empty field is lost: it has nothing to say."""
 
 
-class Background:
+class BackgroundModel:
     """The repository's and the files' counts, each fetched once."""
 
     def __init__(self, index: SnippetIndex) -> None:
@@ -50,7 +50,7 @@ def _is_part(term: str, of: str) -> bool:
 
 
 class SnippetModel:
-    def __init__(self, entry: IndexedSnippet, background: Background) -> None:
+    def __init__(self, entry: IndexedSnippet, background: BackgroundModel) -> None:
         self._path, self._background, self._name = entry.path, background, entry.name_terms.split()
         fields = self._name, terms(entry.summary), entry.doc_terms.split(), entry.body_terms.split()
         self._caches = [
