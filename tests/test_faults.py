@@ -82,11 +82,13 @@ def test_a_full_or_unwritable_cache_costs_only_time(busy, monkeypatch, rng):
 
 @pytest.mark.parametrize("command", ["scan repo --format html", "lm train train.txt --text"])
 def test_a_full_disk_is_named_and_the_old_file_stays(folder, shop, command):
-    write(folder, {"out/old": "kept"})
+    (folder / "out").mkdir()
+    run(folder, *command.split(), "-o", "out/old")
+    kept = (folder / "out/old").read_bytes()
     done = run(folder, *command.split(), "-o", "out/old", preexec_fn=files_of_at_most(1000))
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "cannot write out/old" in done.stderr
-    assert [path.read_text() for path in (folder / "out").iterdir()] == ["kept"]
+    assert [path.read_bytes() for path in (folder / "out").iterdir()] == [kept]
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")

@@ -157,7 +157,7 @@ def test_search_and_lm_name_the_files_that_they_leave_out(shop):
     assert shop.json("describe", "basket0.py:10")["warnings"][:2] == expected
     assert lm.Corpus.read(shop.path).warnings == expected
     for command in (["train", "."], ["text", "."]):
-        done = shop.run("lm", *command, "-o", "../out")
+        done = shop.run("lm", *command, "-o", f"../{command[0]}.out")
         assert done.returncode == 0 and all(each in done.stderr for each in expected)
     assert expected[0] in shop.run("search", "total", "deep.py").stderr
     assert expected[0] in shop.run("scan", "--format", "sarif").stderr

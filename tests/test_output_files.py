@@ -8,8 +8,10 @@ import pytest
 from support import BASKET, SLIP, WITH_SLIP, write
 
 import codenat
-from codenat.cli.outputs import require_harmless
+from codenat.cli.outputs import PLOT, REPORT, require_harmless, require_replaceable
 from codenat.fixes.allow_list import allow
+from codenat.reports.formats import FORMATS
+from codenat.reports.svg import picture
 from codenat.storage.files import write_file
 
 SOURCES = {
@@ -42,6 +44,98 @@ def test_no_command_writes_over_source_code(shop, command):
     done = shop.run(*command.split(), "-o", "basket0.py")
     assert (done.returncode, shop.git("status", "--short")) == (2, "")
     assert "basket0.py holds source code" in done.stderr
+
+
+WRITTEN_BY_HAND = {
+    "README.md": "# Shop\n\nRun `codenat scan`, which prints:\n\n### codenat: no findings\n",
+    "package.json": '{"schema": 1, "name": "shop", "runs": []}\n',
+    "requirements.txt": "prices\nowner\n",
+    "logo.svg": '<svg xmlns="http://www.w3.org/2000/svg"><title>Shop</title></svg>\n',
+    "photo.png": b"\x89PNG\r\n\x1a\n\0\0",
+    "codenat-baseline.json": '{"schema": 1, "findings": [\n]}\n',
+}
+
+
+@pytest.mark.parametrize("name", WRITTEN_BY_HAND)
+def test_no_file_of_the_users_passes_for_a_report(tmp_path, name):
+    write(tmp_path, WRITTEN_BY_HAND)
+    with pytest.raises(codenat.Error, match="is not a report of codenat's, and would be lost"):
+        require_replaceable(tmp_path / name, REPORT)
+
+
+def test_no_command_writes_over_the_users_other_files(shop):
+    shop.commit("Add", WRITTEN_BY_HAND)
+    shop.write({"notes.txt": "Not committed yet.\n"})
+    for command in (
+        "scan -o README.md",
+        "scan -o notes.txt",
+        "check --format json -o package.json",
+        "review --format markdown -o README.md",
+        "backtest -o README.md",
+        "backtest --plot logo.svg",
+        "rerank ruff.sarif -o package.json",
+        "lm train . -o photo.png",
+        "lm mix a b --dev . -o README.md",
+        "lm eval a . -o README.md",
+        "lm export a -o README.md",
+        "lm import a -o README.md",
+        "lm text . -o requirements.txt",
+    ):
+        done = shop.run(*command.split())
+        assert done.returncode == 2 and "would be lost" in done.stderr, command
+    assert shop.git("status", "--short") == "?? notes.txt"
+    assert (shop.path / "notes.txt").read_text() == "Not committed yet.\n"
+
+
+def test_no_report_replaces_the_baseline_or_linked_settings(shop):
+    shop.commit("Add postage", {"basket0.py": WITH_SLIP})
+    command = ("scan", "--format", "json", "-o")
+    assert shop.run(*command, "codenat.json").returncode == 0
+    (shop.path / "codenat.toml").symlink_to("shared.toml")
+    shop.write({"shared.toml": 'baseline = "codenat.json"\n'})
+    before = (shop.path / "codenat.json").read_text()
+    assert "is the baseline that the settings name" in shop.run(*command, "codenat.json").stderr
+    assert "would be lost" in shop.run(*command, "codenat.toml").stderr
+    assert (shop.path / "codenat.json").read_text() == before
+    assert shop.run("baseline", "-o", "codenat.json").returncode == 0
+
+
+@pytest.mark.parametrize("form", ["text", *FORMATS])
+def test_a_report_in_any_format_can_be_written_again(shop, form):
+    command = ("check", "--exit-zero", "--format", form, "-o", "report")
+    assert shop.run(*command).returncode == 0
+    shop.stage({"basket0.py": WITH_SLIP})
+    assert shop.run(*command).returncode == 0
+    shop.git("add", "report")
+    assert shop.run(*command).returncode == 0
+
+
+def test_every_other_output_can_be_written_again(shop):
+    shop.stage({"basket0.py": WITH_SLIP})
+    shop.run("check", "--format", "sarif", "-o", "own.sarif")
+    for command in (
+        "review -o a",
+        "review --format markdown -o b",
+        "backtest -o c",
+        "backtest --format json -o d",
+        "rerank own.sarif --format text -o e",
+        "lm train . -o model",
+        "lm export model -o model.arpa.gz",
+        "lm eval model . -o f",
+        "lm eval model . -o g.csv",
+        "lm eval model . --tokens -o h",
+        "lm eval model . --format json -o i",
+        "lm text . -o tokens.txt",
+    ):
+        assert [shop.run(*command.split()).returncode for _ in range(2)] == [0, 0], command
+    shop.write({f"basket{n}.py": BASKET.format(n=n + 20) for n in range(12)})
+    assert shop.run("lm", "text", ".", "-o", "tokens.txt").returncode == 0
+    assert "is not a report" in shop.run("scan", "-o", "model").stderr
+
+
+def test_a_plot_can_be_drawn_again(tmp_path):
+    write(tmp_path, {"curves.svg": picture("30 bugs", 720, 440, [])})
+    require_replaceable(tmp_path / "curves.svg", PLOT)
 
 
 def test_an_earlier_report_is_replaced_but_no_input(shop):

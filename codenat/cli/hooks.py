@@ -75,7 +75,7 @@ def check(
         raise click.UsageError("--worktree compares with HEAD: give neither --base nor --commit.")
     if max_z is not None and math.isnan(max_z):
         raise click.UsageError("--max-z must be a number.")
-    options.advise(form, output)
+    options.check_output(form, output)
     known = options.known(baseline, no_baseline)
     try:
         from codenat.hook import framework

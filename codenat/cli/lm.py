@@ -9,7 +9,15 @@ import click
 
 from codenat.cli import lm_networks, lm_options, options
 from codenat.cli.console import progress_bar, warn, write
-from codenat.cli.outputs import require_harmless, tell
+from codenat.cli.outputs import (
+    ARPA,
+    MODEL,
+    REPORT,
+    require_earlier_corpus,
+    require_harmless,
+    require_replaceable,
+    tell,
+)
 from codenat.executors.cores import torchrun_rank
 from codenat.executors.progress import Progress
 from codenat.judge.evaluation import evaluated, is_pretrained
@@ -137,6 +145,7 @@ def train(
 
     recipe = Recipe.of(given)
     lm_options.spare(output, *corpora, *dev)
+    require_replaceable(output, MODEL)
     for_lexing, for_counting = (
         None if text else cluster,
         cluster if recipe.model == "cache" else None,
@@ -212,6 +221,7 @@ def evaluate(
     if any_vocabulary and not compare:
         raise click.UsageError("--any-vocabulary goes with --compare.")
     lm_options.spare(output, file, *compare, *corpora)
+    require_replaceable(output, REPORT)
     paths = list(dict.fromkeys((file, *compare)))
     pretrained, dynamic = list(filter(is_pretrained, paths)), dynamic or dynamic_rate is not None
     if pretrained and (mrr or (dynamic and file in pretrained)):
@@ -258,6 +268,7 @@ def mix(
     """
 
     lm_options.spare(output, *files, *dev)
+    require_replaceable(output, MODEL)
     models = list(map(load, files))
     with progress_bar() as progress:
         held = lm_options.part(_read(dev, text, language, progress), split, split_seed)
@@ -277,6 +288,7 @@ def export(file: Path, output: Path) -> None:
     """
 
     lm_options.spare(output, file)
+    require_replaceable(output, ARPA)
     load(file).save_arpa(output)
 
 
@@ -291,6 +303,7 @@ def import_(file: Path, form: str, output: Path) -> None:
     """
 
     lm_options.spare(output, file)
+    require_replaceable(output, MODEL)
     _keep(load_arpa(file), output, form)
 
 
@@ -315,9 +328,12 @@ def as_text(
 
     lm_options.spare(output, *corpora)
     with progress_bar() as progress:
-        corpus = lm_options.part(_read(corpora, text, language, progress), split, split_seed)
-    words = {word: escape(word) for word in corpus._words.values()}
-    write_text(output, "".join(" ".join(map(words.__getitem__, each)) + "\n" for each in corpus))
+        corpus = _read(corpora, text, language, progress)
+        part = lm_options.part(corpus, split, split_seed)
+    escaped = {word: escape(word) for word in corpus._words.values()}
+    require_earlier_corpus(output, ([escaped[word] for word in document] for document in corpus))
+    lines = (" ".join(map(escaped.__getitem__, document)) + "\n" for document in part)
+    write_text(output, "".join(lines))
 
 
 lm.add_command(lm_networks.neighbours)

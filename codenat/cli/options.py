@@ -34,8 +34,17 @@ def is_page(form: str) -> bool:
     return form in FORMATS and FORMATS[form].is_page
 
 
-def advise(form: str, output: Path | None) -> None:
-    """Catch the two ways in which a format and a file fail to go together."""
+def require_place_for_report(output: Path | None) -> None:
+    """Raise if a report would replace a file that holds anything but an earlier report."""
+    if output:
+        from codenat.cli.outputs import REPORT, require_replaceable
+
+        require_replaceable(output, REPORT)
+
+
+def check_output(form: str, output: Path | None) -> None:
+    """Check where a report is to go: that nothing is lost there, and that its format suits it."""
+    require_place_for_report(output)
     if is_page(form) and not output and sys.stdout.isatty():
         raise click.UsageError("A page is for a browser: add -o report.html.")
     meant = output.suffix[1:].lower() if output else ""
@@ -77,7 +86,11 @@ def plot(text: str) -> Callable[[_Command], _Command]:
     def svg(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
         if path and path.suffix.lower() != ".svg":
             raise click.UsageError(f"--plot writes SVG: name a file such as {path.stem}.svg.")
-        return _writable(context, option, path)
+        if _writable(context, option, path):
+            from codenat.cli.outputs import PLOT, require_replaceable
+
+            require_replaceable(path, PLOT)
+        return path
 
     return click.option("--plot", type=PATH, metavar="FILE", callback=svg, help=text)
 

@@ -54,7 +54,7 @@ def review(
     from codenat.sources.location import Location
     from codenat.sources.omissions import omission_warnings
 
-    options.advise(form, output)
+    options.check_output(form, output)
     location = Location.holding(files) if files else Location.whole(Path())
     with progress_bar() as progress:
         project = Project(

@@ -82,7 +82,7 @@ def scan(
         raise click.UsageError("Give either --top or --all.")
     if fail_on and not exit_code:
         raise click.UsageError("--fail-on says when to exit with 1: add --exit-code.")
-    options.advise(form, output)
+    options.check_output(form, output)
     flags = {"--top": top is not None, "--all": every, "--sort": options.is_given("sort")}
     ranking = [flag for flag in flags if flags[flag]]
     if findings_only and (ranking or options.is_page(form)):
@@ -213,7 +213,7 @@ def backtest(
     from codenat.reports.curves import curves_svg, excuse_of, show_backtest
     from codenat.sources.location import Location
 
-    options.advise(form, output)
+    options.check_output(form, output)
     if reason := shortfall(Location.of([path]), rev, days, snapshots):
         if form == "text":
             write(f"{reason}\n", output)
@@ -260,6 +260,7 @@ def rerank(
     from codenat.project import Project
     from codenat.reports.listings import alerts_text
 
+    options.require_place_for_report(output)
     with progress_bar() as progress:
         log, alerts = Project(progress=progress)._rerank(sarif, rev, not no_history)
     as_text = form == "text" or not (form or output)

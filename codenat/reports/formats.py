@@ -19,6 +19,7 @@ class Format(NamedTuple):
     """One value of `--format`: what writes it, and what the commands must know about it."""
 
     function: str  # As `module.name`, in this package.
+    opening: str  # A pattern for how it begins, by which `-o` knows a file that it may replace.
     has_lines: bool = False  # It lists ranked lines too, and not only findings.
     is_page: bool = (
         False  # It is for a browser, and its function takes a title, `sort` and `whole`.
@@ -27,13 +28,27 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "json": Format("data.to_json", has_lines=True),
-    "html": Format("pages.report_page", has_lines=True, is_page=True, is_verbatim=True),
-    "sarif": Format("annotations.to_sarif"),
-    "github": Format("annotations.to_github", is_verbatim=True),
-    "gitlab": Format("annotations.to_gitlab"),
-    "rdjson": Format("annotations.to_rdjson"),
-    "markdown": Format("markdown.to_markdown"),
+    "json": Format(
+        "data.to_json", r'\{\s*"schema": ?\d+,\s*"summary": ?\{\s*"files":', has_lines=True
+    ),
+    "html": Format(
+        "pages.report_page",
+        r'(?s)<!doctype html>.*<meta name="generator" content="codenat',
+        has_lines=True,
+        is_page=True,
+        is_verbatim=True,
+    ),
+    # Any tool's log counts, as `rerank` writes those too.
+    "sarif": Format(
+        "annotations.to_sarif",
+        r'(?s)\s*\{.*("\$schema"\s*:\s*"[^"]*sarif|"runs"\s*:\s*\[.*"(driver|ruleId)"\s*:)',
+    ),
+    "github": Format("annotations.to_github", r"::\w+ file=.*,title=codenat", is_verbatim=True),
+    "gitlab": Format(
+        "annotations.to_gitlab", r'\[\]\s*\Z|\[\s*\{\s*"description":.*\s*"check_name": ?"codenat/'
+    ),
+    "rdjson": Format("annotations.to_rdjson", r'\{\s*"source": ?\{\s*"name": ?"codenat"'),
+    "markdown": Format("markdown.to_markdown", r"### codenat: "),
 }
 
 
