@@ -13,7 +13,7 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Hashes = NDArray[np.uint64]
 
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, as in Fibonacci hashing.
 _KEYS_A_LOOKUP = 3  # A binary search costs as much as hashing this many keys.
 _WORTH_SORTING = 1000  # Searches in ascending order stay in the processor's cache.
 _KEYS_AT_ONCE = 1 << 20
@@ -30,7 +30,7 @@ def find(haystack: Array, needles: Array) -> Ints:
 
 
 def _search(haystack: Array, needles: Array) -> Ints:
-    """Like `np.searchsorted`, for needles in no order."""
+    """Do what `np.searchsorted` does, but faster for many needles in no order."""
     if needles.ndim != 1 or min(len(haystack), len(needles)) <= _WORTH_SORTING:
         return haystack.searchsorted(needles)
     order, at = needles.argsort(), np.empty(len(needles), np.intp)
@@ -39,33 +39,39 @@ def _search(haystack: Array, needles: Array) -> Ints:
 
 
 class KeyIndex:
-    """Like `find`, for 64-bit keys. Once enough has been looked up, it builds a hash table.
+    """An index that does what `find` does, for sorted 64-bit keys that are searched often.
 
-    That is several times as fast as a binary search, and does not slow down as the keys grow.
+    Once enough has been looked up, it builds a hash table. That is several times as fast as a
+    binary search, and does not slow down as the keys grow.
     """
 
     def __init__(self, haystack: Array) -> None:
-        self._haystack, self._asked = haystack, 0
-        self._hashed: _Hashed | None = None
+        self._haystack, self._lookups = haystack, 0
+        self._hash_table: _HashTable | None = None
 
     def __len__(self) -> int:
         return len(self._haystack)
 
     def find(self, needles: Array) -> Ints:
-        if self._hashed is None:
-            self._asked += needles.size
-            if not 0 < len(self._haystack) < _KEYS_A_LOOKUP * self._asked:
+        """Return each needle's index among the keys, or -1 where it is absent."""
+        if self._hash_table is None:
+            self._lookups += needles.size
+            if not 0 < len(self._haystack) < _KEYS_A_LOOKUP * self._lookups:
                 return find(self._haystack, needles)
             with _hashing:
-                self._hashed = self._hashed or _Hashed(self._haystack, **self.hash_table())
-        return self._hashed.find(needles.ravel()).reshape(needles.shape)
+                self._hash_table = self._hash_table or _HashTable(
+                    self._haystack, **self.hash_table()
+                )
+        return self._hash_table.find(needles.ravel()).reshape(needles.shape)
 
     def hash_table(self) -> dict[str, Array]:
-        """A slot holds one key's number, or its complement if it had to turn other keys away."""
-        keys, table = (
-            self._haystack,
-            np.zeros(2 * len(self) + min(2 * len(self), _KEYS_AT_ONCE), np.int32),
-        )
+        """Build the arrays of the hash table.
+
+        A slot of `table` holds one key's index, or its complement if other keys hash to that slot
+        too. Those others are the sorted `displaced`, and their indices are `numbers`.
+        """
+        keys = self._haystack
+        table = np.zeros(2 * len(self) + min(2 * len(self), _KEYS_AT_ONCE), np.int32)
         turned_away = []
         for first in range(0, len(keys), _KEYS_AT_ONCE):
             slot = _slots(keys[first : first + _KEYS_AT_ONCE], len(table))
@@ -73,18 +79,21 @@ class KeyIndex:
         for first in range(0, len(keys), _KEYS_AT_ONCE):
             slot = _slots(keys[first : first + _KEYS_AT_ONCE], len(table))
             holder = np.maximum(held := table[slot], ~held)
-            own = np.flatnonzero(holder != np.arange(first, first + len(slot), dtype=np.int32))
-            table[slot[own]] = ~holder[own]
-            turned_away.append(own + first)
+            displaced = np.flatnonzero(
+                holder != np.arange(first, first + len(slot), dtype=np.int32)
+            )
+            table[slot[displaced]] = ~holder[displaced]
+            turned_away.append(displaced + first)
         numbers = np.concatenate([*turned_away, [-1]], dtype=np.int32)
         return {"table": table, "numbers": numbers, "displaced": keys[numbers[:-1]]}
 
     def adopt(self, hash_table: Mapping[str, Array]) -> None:
-        """Use one that another process has built."""
-        self._hashed = _Hashed(self._haystack, **hash_table)
+        """Use a `hash_table` that another process has built."""
+        self._hash_table = _HashTable(self._haystack, **hash_table)
 
 
 def _slots(keys: Array, size: int) -> Ints:
+    """Hash each key to a slot of a table of that size."""
     slots = keys.view(np.uint64) * _GOLDEN
     slots >>= _HALF
     slots *= np.uint64(size)
@@ -92,17 +101,19 @@ def _slots(keys: Array, size: int) -> Ints:
     return slots.view(np.int64)
 
 
-class _Hashed:
+class _HashTable:
+    """Looks keys up in the arrays of `KeyIndex.hash_table`."""
+
     def __init__(self, haystack: Array, table: Ints, numbers: Ints, displaced: Array) -> None:
         self._haystack, self._table = haystack, table
         self._numbers, self._displaced = numbers, displaced
 
     def find(self, needles: Array) -> Ints:
         held = self._table.take(_slots(needles, len(self._table)))
-        number: Ints = (held ^ (held >> 31)).astype(np.intp)
+        number: Ints = (held ^ (held >> 31)).astype(np.intp)  # Undoes a complement.
         missed = self._haystack.take(number) != needles
         again = np.flatnonzero(missed & (held < 0))
-        number |= -missed.view(np.int8)
+        number |= -missed.view(np.int8)  # Makes it -1 where the key differs.
         number[again] = self._numbers[find(self._displaced, needles[again])]
         return number
 
@@ -115,11 +126,14 @@ def run_starts(values: Array) -> Bools:
 
 
 def gaps(starts: Ints, end: int) -> Ints:
-    """Return the way from each start to the next. It is `np.diff`, at a fifth of its fixed cost."""
-    found = np.empty_like(starts)
-    found[:-1], found[-1:] = starts[1:], end
-    found -= starts
-    return found
+    """Return the distance from each start to the next, and from the last to `end`.
+
+    It is `np.diff`, at a fifth of its fixed cost.
+    """
+    distances = np.empty_like(starts)
+    distances[:-1], distances[-1:] = starts[1:], end
+    distances -= starts
+    return distances
 
 
 def ordinals(groups: Array) -> Ints:
@@ -130,7 +144,10 @@ def ordinals(groups: Array) -> Ints:
 
 
 def highest(groups: Ints, values: Array, most: int) -> Ints:
-    """Return the indices of each group's highest values, by group. Equal ones keep their order."""
+    """Return the indices of the `most` highest values of each group.
+
+    They are ordered by group, and then from the highest down. Equal values keep their order.
+    """
     order = np.lexsort((-values, groups))
     return order[ordinals(groups[order]) < most]
 
@@ -152,13 +169,16 @@ def firsts_of(keys: Array) -> Ints:
 
 
 def distinct(values: Array) -> Array:
-    """Like `np.unique`, which hashes where sorting is faster."""
+    """Return the distinct values in order. `np.unique` hashes, where sorting is faster."""
     ordered = np.sort(values)
     return ordered[run_starts(ordered)]
 
 
 def ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
-    """Concatenate `range(start, stop)` for each pair. Return the pair's index, and the values."""
+    """Concatenate `range(start, stop)` for each pair, and return each value's pair and itself.
+
+    The starts [2, 7] and the stops [4, 8] give [0, 0, 1] and [2, 3, 7].
+    """
     lengths = np.maximum(stops.astype(np.int64) - starts, 0)
     owner = np.repeat(np.arange(len(lengths)), lengths)
     return owner, np.arange(len(owner)) + (starts - np.cumsum(lengths) + lengths)[owner]
@@ -170,4 +190,5 @@ def under_prefix(prefix: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
 
 
 def sigmoid(logit: Floats) -> Floats:
+    """Turn log-odds into probabilities, without overflow."""
     return np.exp(-np.logaddexp(0, -logit))

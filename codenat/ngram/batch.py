@@ -1,4 +1,4 @@
-"""Some documents that are scored together, each with its own n-grams and those of the rest."""
+"""Score documents together, each against its own n-grams and those of all other documents."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -7,7 +7,7 @@ import numpy as np
 
 from codenat.arrays import Hashes, Ints, KeyIndex, gaps
 from codenat.ngram.grams import TOKEN_MASK, Text, levels
-from codenat.ngram.table import Counts, LevelReader, Tally, continuations, descend, walk
+from codenat.ngram.table import Counts, LevelReader, Tally, add_counts, continuations, descend
 
 BATCH_TOKENS = 40_000  # Small enough for the processor's cache.
 
@@ -23,6 +23,12 @@ def batches(lengths: Sequence[int]) -> Iterator[slice]:
 
 
 class Batch:
+    """Some documents, with their n-grams looked up in the counts.
+
+    `levels` numbers the grams of each document apart from those of the others. So every gram has a
+    count `in_file`, and a tally in the `rest` of the documents.
+    """
+
     def __init__(self, counts: Counts, documents: Sequence[Hashes], counted: bool = True) -> None:
         """`counted` says that the counts include these documents, so each must be left out."""
         self.counts = counts
@@ -34,12 +40,12 @@ class Batch:
 
     @cached_property
     def in_file(self) -> list[Ints]:
-        """By length from 0, then by gram: its count in its document, as a `Table` has it."""
-        own: list[Ints] = [np.diff(self.text.starts) - 1]
+        """By length from 0, then by gram: its count in its own document, as a `Table` has it."""
+        counts: list[Ints] = [np.diff(self.text.starts) - 1]
         for level in self.levels:
-            own.append(gaps(np.flatnonzero(level.is_first), len(level.positions)))
-        own[1][self.levels[0].gram_at[self.text.starts[:-1]]] = 1
-        return own
+            counts.append(gaps(np.flatnonzero(level.is_first), len(level.positions)))
+        counts[1][self.levels[0].gram_at[self.text.starts[:-1]]] = 1
+        return counts
 
     @cached_property
     def rest(self) -> list[Tally]:
@@ -52,8 +58,8 @@ class Batch:
             rest.append(reader.advance(level))
             self._numbers.append(reader.grams)
         if self.counted:
-            for tally, own in zip(rest, self.in_file, strict=True):
-                tally.frequency[:] -= own
+            for tally, in_file in zip(rest, self.in_file, strict=True):
+                tally.frequency[:] -= in_file
             for level, shorter, tally in zip(self.levels, rest, rest[1:], strict=False):
                 only_here = tally.frequency == 0
                 size = len(shorter.frequency)
@@ -74,19 +80,23 @@ class Batch:
 
         These are indices into `ids`. Return (n, m) counts in the other documents, and in its own.
         """
-        prefix, own = self.context(positions, left), np.zeros(tokens.shape, np.int32)
+        prefix, in_file = self.context(positions, left), np.zeros(tokens.shape, np.int32)
         keys = self._grams[left:]
-        walk(own, keys, self.in_file[left + 1 :], prefix, self.text.numbers.find(ids)[tokens])
-        return self._in_tables(prefix, left, ids, tokens) - own * self.counted, own
+        add_counts(
+            in_file, keys, self.in_file[left + 1 :], prefix, self.text.numbers.find(ids)[tokens]
+        )
+        return self._in_tables(prefix, left, ids, tokens) - in_file * self.counted, in_file
 
     def _in_tables(self, prefix: Ints, left: int, ids: Hashes, tokens: Ints) -> Ints:
-        """Like `spanning`, from the numbers of the contexts, and with no document left out."""
-        assert self.rest
+        """Count as `spanning` does, from the numbers of the contexts, and leave no document out."""
+        assert self.rest  # Working it out fills `_numbers`.
         total = np.zeros(tokens.shape, np.int32)
         for table, numbers in zip(self.counts.tables, self._numbers[left], strict=True):
             counts = [tally.frequency for tally in table.tallies[left + 1 :]]
             start = np.where(prefix < 0, -1, numbers[prefix])
-            walk(total, table.grams[left + 1 :], counts, start, table.numbers.find(ids)[tokens])
+            add_counts(
+                total, table.grams[left + 1 :], counts, start, table.numbers.find(ids)[tokens]
+            )
         return total
 
     def followers(self, length: int, grams: Ints) -> Iterator[tuple[Ints, Hashes, Ints]]:
@@ -94,7 +104,7 @@ class Batch:
 
         The scored documents are not left out, and the tables' counts may cancel.
         """
-        assert self.rest
+        assert self.rest  # Working it out fills `_numbers`.
         for table, numbers in zip(self.counts.tables, self._numbers[length], strict=True):
             keys = table.keys[length + 1]
             owner, gram = continuations(keys, numbers[grams])
@@ -102,7 +112,7 @@ class Batch:
             yield owner, table.vocabulary[keys[gram] & TOKEN_MASK], count
 
     def ending_in(self, positions: Ints, left: int, ids: Hashes) -> tuple[Ints, Ints]:
-        """Take the `left` tokens before each position, and then its one of `ids`.
+        """Look up the gram made of the `left` tokens before each position and its one of `ids`.
 
         Return that gram's number in the document, or -1, and its count in the other documents.
         """
@@ -112,7 +122,7 @@ class Batch:
         return gram, total - np.append(self.in_file[left + 1], 0)[gram] * self.counted
 
     def occurrences(self, length: int, gram: Ints, stop: Ints, window: int) -> Ints:
-        """Count how often numbered grams start before `stop`: at all, and within the window."""
+        """Return (2, grams) counts of their starts before `stop`: in all, and within the window."""
         places, first = self._places[length - 1], gram * np.int64(len(self.text))
         order = (first + stop).argsort()  # Ascending searches stay in the processor's cache.
         first, stop = first[order], stop[order]

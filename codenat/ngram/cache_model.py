@@ -1,4 +1,4 @@
-"""The cache-augmented n-gram model, read in either direction."""
+"""The cache model: an n-gram model that mixes the repository's counts with the file's own."""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -45,42 +45,52 @@ def by_document(batch: Batch, values: Floats) -> list[Floats]:
 
 
 def shipped_weights(expert_counts: ExpertCounts) -> Floats:
+    """Return the experts' (EXPERTS, positions) weights from the shipped forward mixer."""
     return expert_weights(shipped_mixer(False), expert_counts)
 
 
 class CachePredictions:
-    """Reads forwards. `weigh` gives the experts' weights."""
+    """What the model expects at each position of a batch, reading forwards.
+
+    `weigh` gives the experts' weights.
+    """
 
     def __init__(
         self, batch: Batch, weigh: Callable[[ExpertCounts], Floats] = shipped_weights
     ) -> None:
         self._batch = batch
-        self._expert_counts = expert_counts = count_for_experts(batch, False)
-        self._per_hit = expert_counts.per_hit(weigh(expert_counts))
+        self._expert_counts = count_for_experts(batch, backward=False)
+        self._per_hit = self._expert_counts.per_hit(weigh(self._expert_counts))
 
     def distribution(self, share: Floats, positions: Ints, tokens: Hashes) -> Floats:
-        batch, text, unit = self._batch, self._batch.text, self._per_hit[:, positions]
+        """Return (positions, tokens) probabilities. The ids in `tokens` must ascend.
+
+        A token that stands in no other file, and not earlier in this one, gets its position's
+        `share`.
+        """
+        batch, text, per_hit = self._batch, self._batch.text, self._per_hit[:, positions]
         # The last column, which -1 finds, takes the tokens that were not asked for.
         frequency = np.append(batch.counts.of(tokens[None])[0], 0)
-        table = np.outer(unit[REST], frequency.astype(np.float32))
+        table = np.outer(per_hit[REST], frequency.astype(np.float32))
         is_known = np.tile(frequency > 0, (len(positions), 1))
         column_of = find(tokens, text.vocabulary)
         for n in range(ORDER):  # `n` tokens of context.
             rows = np.flatnonzero(positions - n >= text.starts[text.document[positions]])
             start = positions[rows] - n
             context = batch.context(positions[rows], n)
+            # First what follows the context in all files, and then in this one.
             for owner, ids, count in batch.followers(n, context) if n else ():
-                table[rows[owner], find(tokens, ids)] += unit[REST + n, rows][owner] * count
+                table[rows[owner], find(tokens, ids)] += per_hit[REST + n, rows][owner] * count
             owner, gram = continuations(batch.levels[n].keys, context)
             row, start = rows[owner], start[owner]
             column = column_of[batch.levels[n].keys[gram] & TOKEN_MASK]
             earlier, recent = batch.occurrences(n + 1, gram, start, WINDOW)
             left_out = batch.in_file[n + 1][gram] * batch.counted
-            added = unit[FILE + n, row] * earlier - unit[REST + n, row] * left_out
+            added = per_hit[FILE + n, row] * earlier - per_hit[REST + n, row] * left_out
             if n < WINDOW_ORDER:
-                added += unit[RECENT + n, row] * recent
+                added += per_hit[RECENT + n, row] * recent
             table[row, column] += added
             if not n:
                 is_known[row, column] = frequency[column] - left_out + earlier > 0
-        table += unit[UNIFORM][:, None]
+        table += per_hit[UNIFORM][:, None]
         return np.where(is_known, table, share[:, None])[:, :-1]

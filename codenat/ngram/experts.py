@@ -1,8 +1,8 @@
 """The cache model's experts, and the features by which the mixer weighs them.
 
-An expert is the relative frequency of the token after a context of 0 to 5 tokens, in one scope:
-the other files, this file so far, or its last `WINDOW` tokens. The last expert is uniform.
-`evidence.py` counts for every position of a text at once, and `position.py` for a single one.
+An expert is the relative frequency of the token after a context of 0 to 5 tokens, in one scope: the
+other files, this file so far, or its last `WINDOW` tokens. The last expert is uniform. This module
+counts for every position of a text at once, and `position.py` for a single one.
 """
 
 from typing import NamedTuple
@@ -21,7 +21,7 @@ UNSEEN = 1024
 
 
 def _by_length(name: str, lengths: int = ORDER) -> tuple[str, ...]:
-    return tuple(f"{name}.{n}" for n in range(lengths))
+    return tuple(f"{name}.{length}" for length in range(lengths))
 
 
 EXPERT_NAMES = (
@@ -54,17 +54,20 @@ class ContextCounts(NamedTuple):
     recent: Array | int  # How often it occurs in the window.
     distance: Array | int  # How many tokens ago it last occurred, or 0.
 
-    def store(self, context: Floats, n: int) -> None:
-        """Fill the rows of `ExpertCounts.context` for a context of `n` tokens."""
-        context[REST + n], context[REST_KINDS + n] = self.rest, self.rest_kinds
-        context[FILE + n], context[FILE_KINDS + n] = self.file, self.file_kinds
-        context[DISTANCE + n] = self.distance
-        if n < WINDOW_ORDER:
-            context[RECENT + n] = self.recent
+    def store(self, context: Floats, length: int) -> None:
+        """Fill the rows of `ExpertCounts.context` for a context of that length."""
+        context[REST + length], context[REST_KINDS + length] = self.rest, self.rest_kinds
+        context[FILE + length], context[FILE_KINDS + length] = self.file, self.file_kinds
+        context[DISTANCE + length] = self.distance
+        if length < WINDOW_ORDER:
+            context[RECENT + length] = self.recent
 
 
 def store_uniform(context: Floats, novel: Array | int) -> None:
-    """Fill the last row to be counted. `novel` tokens were read that no other file has."""
+    """Fill the uniform expert's row, after the others.
+
+    `novel` is how many distinct tokens were read that no other file has.
+    """
     context[UNIFORM] = context[REST_KINDS] + novel + UNSEEN
 
 
@@ -76,13 +79,16 @@ def blank_hits(tokens: int) -> Floats:
 
 
 def has_occurred(hits: Floats) -> Bools:
-    """Whether each token is in another file, or in this one so far."""
-    found: Bools = hits[REST] + hits[FILE] > 0
-    return found
+    """Mark the tokens that stand in another file, or earlier in this one."""
+    occurred: Bools = hits[REST] + hits[FILE] > 0
+    return occurred
 
 
 class ExpertCounts(NamedTuple):
-    """Columns are the positions of a text. Nothing but `hits` depends on the token there."""
+    """What the experts have counted. Columns are the positions of a text.
+
+    Nothing but `hits` depends on the token at a position.
+    """
 
     hits: Floats  # (EXPERTS, positions): the context's count when followed by the token.
     context: Floats  # (FEATURES, positions): its count for each expert, then further facts.
@@ -90,15 +96,17 @@ class ExpertCounts(NamedTuple):
 
     @property
     def totals(self) -> Floats:
+        """(EXPERTS, positions): the context's count, which `hits` is divided by."""
         return self.context[:EXPERTS]
 
     def at(self, positions: Ints | slice) -> "ExpertCounts":
+        """Return the counts at some of the positions."""
         return ExpertCounts(
             self.hits[:, positions], self.context[:, positions], self.previous[positions]
         )
 
     def per_hit(self, weights: Floats) -> Floats:
-        """Return the probability that one hit adds, for experts of these weights."""
+        """Return (EXPERTS, positions): the probability that one hit adds, under these weights."""
         unit: Floats = weights / np.maximum(self.totals, 1)
         return unit
 
@@ -112,7 +120,7 @@ def _mirror(level: Level, length: int) -> Level:
 
 
 def count_for_experts(batch: Batch, backward: bool) -> ExpertCounts:
-    """Read every document of the batch in one direction."""
+    """Count for the experts at every position of the batch, reading in one direction."""
     flip = slice(None, None, -1 if backward else 1)
     size = len(batch.text)
     hits = blank_hits(size)
@@ -120,36 +128,39 @@ def count_for_experts(batch: Batch, backward: bool) -> ExpertCounts:
     document = batch.text.document[flip]
     positions = np.arange(size, dtype=np.int32)
     shorter = Level(document, document, document, positions, run_starts(document))
-    shorter_runs = _Runs(shorter, windowed=True)
+    of_context = _Occurrences(shorter, windowed=True)
 
     for n, level in enumerate(batch.levels):  # `n` tokens of context.
         level = _mirror(level, n + 1) if backward else level
-        runs = _Runs(level, windowed=n < WINDOW_ORDER)
+        of_gram = _Occurrences(level, windowed=n < WINDOW_ORDER)
         before, after = batch.rest[n : n + 2]
         # The gram that starts at a position ends in the token `n` places on.
         ends, starts = slice(n, None), slice(max(size - n, 0))
         gram, known = level.gram_at[starts], shorter.gram_at[starts]
         hits[REST + n, ends] = np.append(after.frequency, 0)[gram]
-        hits[FILE + n, ends] = runs.earlier[starts]
+        hits[FILE + n, ends] = of_gram.earlier[starts]
         if n < WINDOW_ORDER:
-            hits[RECENT + n, ends] = runs.recent[starts]
-        kinds, is_new = before.precursors if backward else before.followers, runs.earlier == 0
+            hits[RECENT + n, ends] = of_gram.recent[starts]
+        kinds, is_new = before.precursors if backward else before.followers, of_gram.earlier == 0
         ContextCounts(
             rest=np.append(before.frequency, 0)[known],
             rest_kinds=np.append(kinds, 0)[known],
-            file=shorter_runs.earlier[starts],
-            file_kinds=shorter_runs.sum_earlier(is_new)[starts],
-            recent=shorter_runs.recent[starts] if n < WINDOW_ORDER else 0,
-            distance=shorter_runs.distance()[starts],
+            file=of_context.earlier[starts],
+            file_kinds=of_context.sum_earlier(is_new)[starts],
+            recent=of_context.recent[starts] if n < WINDOW_ORDER else 0,
+            distance=of_context.distance()[starts],
         ).store(context[:, ends], n)
         if n == 0:
-            store_uniform(context, shorter_runs.sum_earlier(is_new & (hits[REST] == 0)))
-        shorter, shorter_runs = level, runs
+            store_uniform(context, of_context.sum_earlier(is_new & (hits[REST] == 0)))
+        shorter, of_context = level, of_gram
     return ExpertCounts(hits, context, np.roll(batch.text.ids[flip], 1)).at(flip)
 
 
-class _Runs:
-    """For each position, facts about the earlier occurrences of the gram that starts there."""
+class _Occurrences:
+    """For each position, the earlier occurrences in its document of the gram that starts there.
+
+    `earlier` counts them all and, if `windowed`, `recent` counts those within `WINDOW` tokens.
+    """
 
     def __init__(self, level: Level, windowed: bool) -> None:
         self._level = level
@@ -162,11 +173,13 @@ class _Runs:
             self.recent = self._by_position(index - np.searchsorted(places, places - WINDOW))
 
     def sum_earlier(self, values: Bools) -> Ints:
+        """Given a mark for each position, count the earlier occurrences that are marked."""
         ordered = values[self._positions]
         sums = np.cumsum(ordered, dtype=np.int32) - ordered
         return self._by_position(sums - sums[self._first])
 
     def distance(self) -> Ints:
+        """Return how many tokens back the last occurrence starts, or 0 if there is none."""
         return self._by_position(np.diff(self._positions, prepend=0) * ~self._level.is_first)
 
     def _by_position(self, values: Ints) -> Ints:
@@ -176,7 +189,7 @@ class _Runs:
 
 
 def hits_for(batch: Batch, positions: Ints, candidates: Hashes) -> Floats:
-    """Return the forward `ExpertCounts.hits`, had each position its candidate for a token."""
+    """Return the forward `ExpertCounts.hits` that each position would have with its candidate."""
     text = batch.text
     read = positions - text.starts[text.document[positions]]
     hits = blank_hits(len(positions))
@@ -186,10 +199,10 @@ def hits_for(batch: Batch, positions: Ints, candidates: Hashes) -> Floats:
         at, ids = positions[rows], candidates[rows]
         gram, rest = batch.ending_in(at, n, ids)
         hits[REST + n, rows] = rest
-        own = np.flatnonzero(gram >= 0)
-        earlier, recent = batch.occurrences(n + 1, gram[own], at[own] - n, WINDOW)
-        hits[FILE + n, rows[own]] = earlier
+        in_file = np.flatnonzero(gram >= 0)
+        earlier, recent = batch.occurrences(n + 1, gram[in_file], at[in_file] - n, WINDOW)
+        hits[FILE + n, rows[in_file]] = earlier
         if n < WINDOW_ORDER:
-            hits[RECENT + n, rows[own]] = recent
+            hits[RECENT + n, rows[in_file]] = recent
         rows = rows[(gram >= 0) | (rest > 0)]  # No longer gram ends in one that occurs nowhere.
     return hits

@@ -1,4 +1,8 @@
-"""Facts about names that n-grams cannot hold, hashed so that they are counted like tokens."""
+"""Facts about names that n-grams cannot hold, hashed so that they are counted like tokens.
+
+A repository's own facts are counted in its `RepositoryStats`. A `Prior` has those of other people's
+code.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,9 +21,10 @@ from codenat.syntax.tables import ScopeKind
 
 
 class Fact(IntEnum):
-    """Names are `Words.bare`, except where a name passed meets a name declared: those are `plain`.
+    """A kind of statement about names. The comment on each lists what it is hashed from.
 
-    The numbers are part of the shipped priors.
+    Names are `Words.bare`, except where a name passed meets a name declared: those are `plain`. The
+    numbers are part of the shipped priors.
     """
 
     DEFINED = 1  # name: as a function, a class, a field, or a variable outside any function
@@ -46,11 +51,12 @@ class Fact(IntEnum):
     AWAITED = 22  # callee
 
     def of(self, *parts: Array | int) -> Hashes:
+        """Return the facts of this kind about some names and numbers, element by element."""
         return combine(self.value, *parts)
 
 
 def name_facts(code: AnalysedBatch) -> Array:
-    """For each token, the `Fact` about its name alone that it states, or 0."""
+    """Return, by token, the `Fact` that it states about its name alone, or 0."""
     by_role = np.zeros(len(Role), np.uint8)
     by_role[[Role.FUNCTION, Role.METHOD, Role.CLASS, Role.FIELD, Role.GLOBAL]] = Fact.DEFINED
     by_role[[Role.MEMBER, Role.IMPORT, Role.KEY]] = Fact.MEMBER, Fact.IMPORTED, Fact.KEY
@@ -76,7 +82,7 @@ def facts_of(code: AnalysedBatch) -> Iterator[tuple[Ints, Hashes]]:
     tokens = np.flatnonzero(calls.is_callee)
     yield tokens, Fact.CALLED_WITH.of(bare[tokens], calls.arity[tokens])
     callee, index, head = (
-        each[~calls.is_keyword] for each in (calls.callee, calls.index, calls.head)
+        column[~calls.is_keyword] for column in (calls.callee, calls.index, calls.head)
     )
     yield callee, Fact.PASSED.of(bare[callee], index, plain[head])
     yield callee, Fact.PASSED_KIND.of(bare[callee], index, code.kind[head])
@@ -113,25 +119,31 @@ def _habits(code: AnalysedBatch, bare: Hashes) -> Iterator[tuple[Ints, Hashes]]:
 
 
 def all_facts(code: AnalysedBatch) -> Hashes:
+    """Return every fact that the code states, as often as it does."""
     return np.concatenate([facts for _, facts in facts_of(code)])
 
 
 @dataclass(frozen=True)
 class Prior:
+    """How common each fact is in other people's code. Facts are hashed, so no code is shipped."""
+
     keys: Array  # The facts' low 32 bits, ascending.
     counts: Ints
 
     def count(self, facts: Hashes) -> Ints:
+        """Return each fact's count, which is 0 for one that the prior lacks."""
         at = find(self.keys, facts.astype(np.uint32))
         return np.where(at >= 0, self.counts[at], 0)
 
 
 def prior_file(family: str) -> Path:
+    """Return the path of a language family's prior, whether or not it exists."""
     return FOLDER / family / "prior.safetensors"
 
 
 @cache
 def shipped_prior(family: str) -> Prior:
+    """Load a language family's prior, once."""
     if not prior_file(family).exists():  # A language works before anyone has built its prior.
         return Prior(np.zeros(1, np.uint32), np.zeros(1, np.uint8))
     return Prior(**load_file(prior_file(family)))

@@ -21,11 +21,13 @@ TOKEN_MASK = (1 << TOKEN_BITS) - 1
 class Text:
     """Documents laid end to end, each between two boundary tokens.
 
-    `words` spells the tokens, for a model that reads inside those that it does not know.
+    By position, `ids` holds the token's id, `token` its number and `document` its document.
+    `starts` has each document's first position, and then the text's length. `vocabulary` has the
+    distinct ids in order, and `numbers` finds an id in it.
     """
 
     def __init__(self, documents: Sequence[Hashes]) -> None:
-        lengths = np.array([len(each) + 2 for each in documents], np.int64)
+        lengths = np.array([len(document) + 2 for document in documents], np.int64)
         self.starts = np.append(0, np.cumsum(lengths))
         self.document = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
         inner = np.ones(len(self.document), bool)
@@ -41,24 +43,25 @@ class Text:
 
 
 class Level(NamedTuple):
-    """The n-grams of one length."""
+    """The n-grams of one length in a text."""
 
-    keys: Ints  # One a gram, ascending.
-    suffix: Ints  # One a gram: the number of its last n-1 tokens.
-    gram_at: Ints  # One a position: the gram that starts there, or -1.
+    keys: Ints  # By gram, ascending.
+    suffix: Ints  # By gram: the number of its last n-1 tokens.
+    gram_at: Ints  # By position: the gram that starts there, or -1.
     positions: Ints  # The starts of all occurrences, by gram and then by position.
     is_first: Bools  # For each of `positions`, whether it opens a gram's run.
 
     @property
     def prefix(self) -> Ints:
+        """By gram: the number of its first n-1 tokens."""
         return self.keys >> TOKEN_BITS
 
 
 def levels(text: Text, order: int, apart: bool = False) -> Iterator[Level]:
-    """Yield the levels from unigrams up. No gram spans two documents.
+    """Yield the levels of a text, from unigrams up to `order`. No gram spans two documents.
 
-    The unigrams' prefix is 0. With `apart` it is the document, which then shares no gram
-    with another.
+    The unigrams' prefix is 0. With `apart` it is the document, which then shares no gram with
+    another.
     """
     size = len(text)
     shorter = text.document if apart else np.zeros(size, np.int32)
@@ -77,11 +80,14 @@ def levels(text: Text, order: int, apart: bool = False) -> Iterator[Level]:
 
 
 def sorted_keys(
-    prefix: Ints, token: Ints, positions: Ints, tokens: int, size: int
+    prefix: Ints, token: Ints, positions: Ints, vocabulary_size: int, text_size: int
 ) -> tuple[Ints, Ints]:
-    """Sort by prefix, token and position. Equal keys must come in order of position."""
+    """Return the keys of some occurrences of grams in order, and their positions in that order.
+
+    Occurrences with equal keys must be given in order of position, and stay so.
+    """
     wide = prefix.astype(np.int64)
-    token_bits, position_bits = tokens.bit_length(), size.bit_length()
+    token_bits, position_bits = vocabulary_size.bit_length(), text_size.bit_length()
     if int(prefix.max(initial=0)).bit_length() + token_bits + position_bits > 63:
         keys = wide << TOKEN_BITS | token
         order = np.argsort(keys, kind="stable")

@@ -22,45 +22,54 @@ class Lines:
 
     @cached_property
     def code(self) -> Ints:
+        """The tokens that are not layout."""
         return np.flatnonzero(self.stream.kind != Kind.LAYOUT).astype(np.int32)
 
     @cached_property
     def _first(self) -> Ints:
+        """By line: where its first token stands in `code`."""
         return np.flatnonzero(run_starts(self.stream.line[self.code]))
 
     def per_line(self, values: Array, combine: np.ufunc = np.add) -> Array:
-        """Reduce a value a token to a value a line."""
+        """Reduce the values of the stream's tokens to one for each line: by default, their sum."""
         combined: Array = combine.reduceat(values[self.code], self._first)
         return combined
 
     @cached_property
     def numbers(self) -> Ints:
+        """By line: its number in the file, from 1."""
         return self.stream.line[self.code[self._first]]
 
     @cached_property
     def tokens(self) -> Ints:
+        """By line: how many tokens it has."""
         return gaps(self._first, len(self.code))
 
     @cached_property
     def types(self) -> Ints:
-        """Indices into the stream's `line_types`."""
+        """By line: its syntactic type, as an index into the stream's `line_types`."""
         return self.stream.line_type[self.numbers - 1]
 
     def of_type(self, name: str) -> Bools:
-        return np.array([each == name for each in self.stream.line_types])[self.types]
+        """Mark the lines of one syntactic type."""
+        return np.array([line_type == name for line_type in self.stream.line_types])[self.types]
 
 
 @dataclass(frozen=True, eq=False)
 class Scored(Lines):
+    """A file's lines, with the surprisal of its tokens."""
+
     directed_bits: Floats  # (2, tokens): read forwards, and read backwards.
 
     @property
     def bits(self) -> Floats:
+        """By token: the mean of its bits in the two directions."""
         mean: Floats = (self.directed_bits[0] + self.directed_bits[1]) / 2
         return mean
 
     @cached_property
     def entropy(self) -> Floats:
+        """By line: the mean bits of its tokens."""
         return self.per_line(self.bits.astype(np.float64)) / self.tokens
 
 
@@ -73,7 +82,7 @@ class EntropyNorms:
 
     @classmethod
     def of(cls, files: Sequence[Scored]) -> Self:
-        """A type with few lines leans on the figures of all lines."""
+        """Measure the lines of some files. A type with few leans on the figures of all lines."""
         if not files:
             return cls({}, (0.0, 1.0))
         names: dict[str, int] = {}
@@ -96,6 +105,7 @@ class EntropyNorms:
         return cls(by_type, (float(mean), max(float(variance**0.5), _SMALLEST_SPREAD)))
 
     def z(self, file: Scored) -> Floats:
+        """Return, by line, how many standard deviations its entropy lies above its type's mean."""
         table = np.array([self.by_type.get(name, self.overall) for name in file.stream.line_types])
         mean, spread = table[file.types].T
         z: Floats = (file.entropy - mean) / spread

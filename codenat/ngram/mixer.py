@@ -1,4 +1,7 @@
-"""Interpolation weights that depend on the context (compare Neubig and Dyer, 2016)."""
+"""The mixer: a network that weighs the experts by their context (see Neubig and Dyer, 2016).
+
+training/mixer.py fits the shipped weights.
+"""
 
 from functools import cache
 from pathlib import Path
@@ -15,19 +18,23 @@ _LARGEST_LOGIT = 12  # So that no expert's weight, the uniform one's above all, 
 
 
 def weights_file(backward: bool) -> Path:
+    """Return the path of the shipped weights for one direction of reading."""
     return Path(__file__).with_name(f"mixer-{'backward' if backward else 'forward'}.safetensors")
 
 
 @cache
 def shipped_mixer(backward: bool) -> Network:
+    """Load the mixer for one direction of reading, once."""
     return Network.load(weights_file(backward), FEATURE_NAMES)
 
 
 def bucket_of(tokens: Hashes) -> Ints:
+    """Hash token ids to the rows of a mixer's embedding."""
     return (tokens & np.uint64(TOKEN_BUCKETS - 1)).astype(np.intp)
 
 
 def features_of(expert_counts: ExpertCounts) -> Floats:
+    """Return the mixer's (FEATURES, positions) inputs: the counts, on a logarithmic scale."""
     features = np.add(expert_counts.context, 1, order="C")
     np.log2(features, out=features)
     features *= 0.125
@@ -35,7 +42,10 @@ def features_of(expert_counts: ExpertCounts) -> Floats:
 
 
 def softmax(logits: Floats, active: Bools) -> Floats:
-    """An expert that has never seen the context has no opinion, and gets no weight."""
+    """Turn (experts, positions) logits into weights that sum to one, in place.
+
+    An expert that is not `active` has never seen the context, and gets no weight.
+    """
     logits -= logits[-1].copy()
     weights = np.exp(np.clip(logits, -2 * _LARGEST_LOGIT, _LARGEST_LOGIT, out=logits), out=logits)
     weights *= active

@@ -18,24 +18,26 @@ Gradient = Callable[[Floats, Ints], Floats]
 """Takes the outputs for some examples and their indices. Returns the loss's gradient there."""
 
 
-def _require(stored: Collection[str], given: Collection[str], owner: str) -> None:
+def _require_features(stored: Collection[str], given: Collection[str], owner: str) -> None:
+    """Raise unless a network is given the very features that it was trained on."""
     if set(stored) == set(given):
         return
     differences = {
         "missing": [name for name in stored if name not in given],
         "extra": [name for name in given if name not in stored],
     }
-    told = [f"{kind}: {', '.join(names)}" for kind, names in differences.items() if names]
+    complaints = [f"{kind}: {', '.join(names)}" for kind, names in differences.items() if names]
     raise Error(
-        f"{owner} was trained on other features than it is given ({'; '.join(told)}):"
+        f"{owner} was trained on other features than it is given ({'; '.join(complaints)}):"
         " train it again"
     )
 
 
 class Network:
-    """Inputs and outputs are (units, examples). A symbol's embedding joins the first layer.
+    """A perceptron with rectified hidden layers. Inputs and outputs are (units, examples).
 
-    `features` names the inputs in order, or is empty if they have no names.
+    An example also has symbols, whose embeddings are added to the first layer. `features` names the
+    inputs in order, or is empty if they have no names.
     """
 
     def __init__(self, weights: dict[str, Floats], features: Sequence[str] = ()) -> None:
@@ -58,6 +60,7 @@ class Network:
         rng: "np.random.Generator",
         features: Sequence[str] = (),
     ) -> Self:
+        """Return an untrained network. `units` are the sizes of its layers, the inputs first."""
         weights: dict[str, Floats] = {"embedding": np.zeros((units[1], symbols))}
         for layer, (inputs, outputs) in enumerate(pairwise(units)):
             weights[f"matrix{layer}"] = rng.normal(0, inputs**-0.5, (outputs, inputs))
@@ -66,27 +69,31 @@ class Network:
 
     @classmethod
     def load(cls, path: Path, features: Sequence[str] | None = None) -> Self:
-        """`features` must be the stored ones. The network then takes them in the order given."""
+        """Read a network from a file.
+
+        `features` must be the stored ones. The network then takes them in the order given.
+        """
         with safe_open(path, "numpy") as file:
             stored = json.loads((file.metadata() or {}).get("features", "[]"))
         weights = load_file(path)
         if features is None or list(features) == stored:
             return cls(weights, stored)
-        _require(stored, features, str(path))
+        _require_features(stored, features, str(path))
         weights["matrix0"] = weights["matrix0"].take(list(map(stored.index, features)), axis=1)
         return cls(weights, features)
 
     def save(self, path: Path) -> None:
+        """Write the weights at half precision, with the names of the features."""
         arrays = {name: array.astype(np.float16, "C") for name, array in self.weights.items()}
         save_file(arrays, path, {"features": json.dumps(self.features)})
 
     def inputs(self, columns: Mapping[str, Array]) -> Floats:
         """Stack each feature's values into (features, examples)."""
-        _require(self.features, columns, "the network")
+        _require_features(self.features, columns, "the network")
         return np.array([columns[name] for name in self.features], np.float32)
 
     def __call__(self, features: Floats, symbols: Ints) -> Floats:
-        """An example has one symbol, or a column of them."""
+        """Return the outputs. An example has one symbol, or a column of them."""
         if symbols.ndim == 1:
             embedded = self.weights["embedding"].take(symbols, axis=1)
         else:
@@ -95,10 +102,11 @@ class Network:
 
     @cached_property
     def _by_symbol(self) -> Floats:
-        """A large embedding is read much faster by rows."""
+        """The embedding as (symbols, units). A large one is read much faster by rows."""
         return self.weights["embedding"].T.copy()
 
     def _activations(self, features: Floats, embedded: Floats) -> list[Floats]:
+        """Return the inputs, and then the (units, examples) values of each layer."""
         activations = [features]
         for layer in range(self._layers):
             units = self.weights[f"matrix{layer}"] @ activations[-1]
@@ -122,25 +130,25 @@ class Network:
         embedding_decay: float | None = None,
         groups: Ints | None = None,
     ) -> None:
-        """AdamW with a rate that falls to zero.
+        """Train in place by AdamW, with a rate that falls to zero.
 
-        `examples` has one in each row, and `symbols` one symbol or a row of them for each.
-        `draws` is (steps, batch): the rows of each step. If rows share a loss, such as the
-        candidates of one softmax, `groups` holds the first row of each group and then the number
-        of rows, and whole groups are drawn.
+        `examples` has one in each row, and `symbols` one symbol or a row of them for each. `draws`
+        is (steps, batch): the rows of each step. If rows share a loss, such as the candidates of
+        one softmax, `groups` holds the first row of each group and then the number of rows, and
+        whole groups are drawn.
         """
         steps, batch = draws.shape
         vars(self).pop("_by_symbol", None)
         moments = {
-            name: np.zeros((2, *each.shape), np.float32) for name, each in self.weights.items()
+            name: np.zeros((2, *weight.shape), np.float32) for name, weight in self.weights.items()
         }
         decays = dict.fromkeys(self.weights, decay)
         if embedding_decay is not None:
             decays["embedding"] = embedding_decay
         for step, drawn in enumerate(draws, 1):
             chosen = drawn if groups is None else ranges(groups[drawn], groups[drawn + 1])[1]
-            own = np.atleast_2d(symbols[chosen].T)
-            embedded = self.weights["embedding"].take(own, axis=1).sum(axis=1)
+            chosen_symbols = np.atleast_2d(symbols[chosen].T)
+            embedded = self.weights["embedding"].take(chosen_symbols, axis=1).sum(axis=1)
             activations = self._activations(examples[chosen].astype(np.float32).T, embedded)
             error: Floats = (gradient(activations.pop(), chosen) / batch).astype(np.float32)
             slopes: dict[str, Floats] = {"embedding": np.zeros_like(self.weights["embedding"])}
@@ -150,7 +158,7 @@ class Network:
                 if layer:
                     error = self.weights[f"matrix{layer}"].T @ error * (activations[layer] > 0)
             units = np.arange(len(error))[:, None] * slopes["embedding"].shape[1]
-            for row in own:
+            for row in chosen_symbols:
                 np.add.at(slopes["embedding"].ravel(), (units + row).ravel(), error.ravel())
             pace = rate * (1 - (step - 1) / steps)
             correction = (1 - 0.999**step) ** 0.5 / (1 - 0.9**step)

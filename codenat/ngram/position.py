@@ -20,30 +20,36 @@ from codenat.ngram.table import ORDER, Counts, Table
 
 
 def positions_after(ids: Hashes, context: Hashes) -> list[Ints]:
-    """For each number of its last tokens, from 0, list the positions that follow the context."""
-    found: list[Ints] = [np.arange(len(ids))]
-    for n in range(1, ORDER):
-        at = found[-1][found[-1].searchsorted(n) :]
-        found.append(at[ids[at - n] == context[-n]] if n <= len(context) else at[:0])
-    return found
+    """List, by length from 0, the positions in `ids` that follow so many of the context's last
+    tokens.
+    """
+    after: list[Ints] = [np.arange(len(ids))]
+    for length in range(1, ORDER):
+        at = after[-1][after[-1].searchsorted(length) :]
+        after.append(at[ids[at - length] == context[-length]] if length <= len(context) else at[:0])
+    return after
 
 
 def _suffixes(table: Table, context: Hashes) -> list[int]:
     """Return the numbers of the grams that the context ends in, from the empty one up."""
-    tokens, found = find(table.vocabulary, context).tolist(), [0]
-    for n in range(1, len(tokens) + 1):
-        gram = tokens[-n]  # A unigram's number is its token's.
-        for keys, token in zip(table.keys[2:], tokens[len(tokens) - n + 1 :], strict=False):
+    tokens, grams = find(table.vocabulary, context).tolist(), [0]
+    for length in range(1, len(tokens) + 1):
+        gram = tokens[-length]  # A unigram's number is its token's.
+        for keys, token in zip(table.keys[2:], tokens[len(tokens) - length + 1 :], strict=False):
             at = int(keys.searchsorted(key := gram << TOKEN_BITS | token))
             gram = at if at < len(keys) and keys[at] == key else -1
         if gram < 0:
             break
-        found.append(gram)
-    return found
+        grams.append(gram)
+    return grams
 
 
 class Position:
-    """The one after `before`, in a file that the counts do not include."""
+    """The cache model at the position after `before`, in a file that the counts do not include.
+
+    `ids` are the tokens so far, with the opening boundary, and `read` the distinct ones.
+    `continuations` lists, by length of context, the earlier positions that had this one's context.
+    """
 
     def __init__(self, counts: Counts, before: Hashes) -> None:
         self._counts = counts
@@ -84,12 +90,12 @@ class Position:
 
     def likeliest(self, most: int) -> list[Hashes]:
         """Return the commonest tokens after each length of context, in the other files."""
-        found = []
+        commonest = []
         for table, followers in zip(self._counts.tables, self._followers, strict=True):
             for tokens, count in followers:
                 best = np.argpartition(-count, most)[:most] if len(count) > most else slice(None)
-                found.append(table.vocabulary[tokens[best][count[best] > 0]])
-        return found
+                commonest.append(table.vocabulary[tokens[best][count[best] > 0]])
+        return commonest
 
     def hits(self, tokens: Hashes, column: Ints) -> Floats:
         """Return (EXPERTS, tokens) counts. `column` finds each of `ids` in `tokens`, or is -1."""

@@ -19,6 +19,11 @@ _FACTS = "facts."
 
 @dataclass(frozen=True, eq=False)
 class RepositoryStats:
+    """The counts of a language family's n-grams and facts, and the spellings of its tokens.
+
+    Each change adds a layer: a table of n-grams, a table of facts, and their spellings.
+    """
+
     language: Language  # The first of the family.
     counts: Counts = field(default_factory=Counts)
     facts: Counts = field(default_factory=lambda: Counts(order=1))
@@ -27,24 +32,29 @@ class RepositoryStats:
     base: str = ""  # Names the files that the first table counts.
 
     def changed(self, added: Sequence[Stream], removed: Sequence[Stream] = ()) -> "RepositoryStats":
+        """Return the statistics with some files added, and some that they include removed."""
         if not added and not removed:
             return self
-        counts = self.counts.changed([each.ids for each in added], [each.ids for each in removed])
+        counts = self.counts.changed(
+            [stream.ids for stream in added], [stream.ids for stream in removed]
+        )
         facts = self.facts.changed(self._facts(added), self._facts(removed))
-        spellings = Spellings.of(set().union(*(each.words for each in (*added, *removed))))
+        spellings = Spellings.of(set().union(*(stream.words for stream in (*added, *removed))))
         return RepositoryStats(self.language, counts, facts, (*self.spellings, spellings))
 
     def _facts(self, streams: Sequence[Stream]) -> list[Hashes]:
-        parts = batches([len(each) for each in streams])
+        parts = batches([len(stream) for stream in streams])
         return [all_facts(AnalysedBatch(streams[part], self.language)) for part in parts]
 
     def frequency(self, ids: Hashes) -> Ints:
-        found: Ints = self.counts.of(ids[None])[0]
-        return found
+        """Return how often each token occurs."""
+        frequency: Ints = self.counts.of(ids[None])[0]
+        return frequency
 
     def count(self, facts: Hashes) -> Ints:
-        found: Ints = self.facts.of(facts.reshape(1, -1)).reshape(facts.shape)
-        return found
+        """Return how often each fact is stated, in an array of the same shape."""
+        count: Ints = self.facts.of(facts.reshape(1, -1)).reshape(facts.shape)
+        return count
 
     def words(self, ids: Hashes | None = None) -> dict[int, str]:
         """Return, by id, the spelling of those tokens that the snapshot has: by default, of all."""
@@ -55,27 +65,30 @@ class RepositoryStats:
 
     def near(self, bucket: int, signatures: Hashes, edits: Ints) -> list[str]:
         """Return in order the spellings that `Spellings.near` does not rule out."""
-        found = self._words(each.near(bucket, signatures, edits) for each in self.spellings)
-        return sorted(found.values())
+        words = self._words(layer.near(bucket, signatures, edits) for layer in self.spellings)
+        return sorted(words.values())
 
     def _words(self, numbers: Iterable[Ints]) -> dict[int, str]:
-        found: dict[int, str] = {}
-        for table, spellings, own in zip(self.counts.tables, self.spellings, numbers, strict=True):
-            present = own[own > 0]
+        """Return spellings by id, given the tokens' numbers in each table."""
+        words: dict[int, str] = {}
+        for table, spellings, in_table in zip(
+            self.counts.tables, self.spellings, numbers, strict=True
+        ):
+            present = in_table[in_table > 0]
             if len(self.spellings) > 1:  # Another table may have taken a word away.
                 present = present[self.frequency(table.vocabulary[present]) > 0]
-            found.update(
+            words.update(
                 zip(table.vocabulary[present].tolist(), spellings.at(present), strict=True)
             )
-        return found
+        return words
 
-    def last_arrays(self) -> dict[str, Array]:
-        """Return what the last change added."""
-        facts = {_FACTS + name: each for name, each in self.facts.tables[-1].to_arrays().items()}
+    def last_layer(self) -> dict[str, Array]:
+        """Return what the last change added, as named arrays."""
+        facts = {_FACTS + name: array for name, array in self.facts.tables[-1].to_arrays().items()}
         return self.counts.tables[-1].to_arrays() | facts | self.spellings[-1].to_arrays()
 
-    def plus(self, arrays: Mapping[str, Array]) -> "RepositoryStats":
-        """Repeat a change, from the `last_arrays` that it left."""
+    def with_layer(self, arrays: Mapping[str, Array]) -> "RepositoryStats":
+        """Repeat a change, from the `last_layer` that it left."""
         return RepositoryStats(
             self.language,
             Counts([*self.counts.tables, Table.from_arrays(arrays)]),

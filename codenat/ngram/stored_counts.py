@@ -31,12 +31,12 @@ class _Layers(NamedTuple):
 
     def plus(self, record: Record) -> "_Layers":
         facts = record.facts
-        return _Layers(self.stats.plus(record.arrays), facts["copies"], facts["lengths"])
+        return _Layers(self.stats.with_layer(record.arrays), facts["copies"], facts["lengths"])
 
     def record(self) -> Record:
         """Hold the last layer."""
         lengths = {key: self.lengths[key] for key in self.copies}
-        return Record({"copies": self.copies, "lengths": lengths}, self.stats.last_arrays())
+        return Record({"copies": self.copies, "lengths": lengths}, self.stats.last_layer())
 
 
 def load_stats(corpus: Streams, family: str, series: str) -> RepositoryStats:

@@ -30,28 +30,31 @@ def descend(keys: KeyIndex, prefix: Ints, token: Ints) -> Ints:
 
 
 def continuations(keys: Ints, prefix: Ints) -> tuple[Ints, Ints]:
-    """List the grams of a level that have each prefix: the prefix's index, and the gram."""
+    """List the grams of a level that have each prefix. Return the prefix's index, and the gram."""
     wide = prefix.astype(np.int64)
-    return ranges(*(keys.searchsorted(each << TOKEN_BITS) for each in (wide, wide + 1)))
+    return ranges(*(keys.searchsorted(edge << TOKEN_BITS) for edge in (wide, wide + 1)))
 
 
-def walk(
+def add_counts(
     sums: Ints, keys: Sequence[KeyIndex], counts: Sequence[Ints], prefix: Ints, tokens: Ints
 ) -> None:
-    """From each prefix, follow its column of `tokens` down the levels, and add the counts met."""
+    """Add to (n, m) `sums` the counts of m prefixes, each followed by 1 to n of its `tokens`.
+
+    `tokens` is (n, m) too. `keys` and `counts` go by level, from the one that follows the prefixes.
+    """
     alive = np.flatnonzero((prefix >= 0) & (tokens[0] >= 0))
     gram: Ints = prefix[alive]
     for row, token in enumerate(tokens):
         # An absent token is -1, which makes the whole key -1.
         gram = keys[row].find(gram.astype(np.int64) << TOKEN_BITS | token[alive])
-        found = np.flatnonzero(gram >= 0)
-        alive, gram = alive[found], gram[found]
+        present = np.flatnonzero(gram >= 0)
+        alive, gram = alive[present], gram[present]
         sums[row][alive] += counts[row][gram]
 
 
 @dataclass(frozen=True)
 class Table:
-    """A trie. Lists go by the grams' length, from the empty gram up.
+    """A trie of n-grams with their tallies. Lists go by the grams' length, from the empty gram up.
 
     Each column of a tally ends in an extra 0, which is what the number -1 finds.
     """
@@ -62,15 +65,16 @@ class Table:
 
     @cached_property
     def numbers(self) -> KeyIndex:
-        """Finds a token's number."""
+        """The index that finds a token's number from its id."""
         return KeyIndex(self.vocabulary)
 
     @cached_property
     def grams(self) -> list[KeyIndex]:
-        """By length: finds a key's number."""
+        """By length: the index that finds a gram's number from its key."""
         return list(map(KeyIndex, self.keys))
 
     def to_arrays(self) -> dict[str, Array]:
+        """Return the table as named arrays, for storage."""
         arrays: dict[str, Array] = {"vocabulary": self.vocabulary}
         for length, (keys, tally) in enumerate(zip(self.keys, self.tallies, strict=True)):
             columns = {"keys": keys, **tally._asdict()}
@@ -79,19 +83,25 @@ class Table:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
+        """Rebuild a table from `to_arrays`. Arrays of other names are ignored."""
         lengths = range(sum(name.startswith("keys") for name in arrays))
         tallies = [Tally(*(arrays[f"{name}{n}"] for name in Tally._fields)) for n in lengths]
         return cls(arrays["vocabulary"], [arrays[f"keys{n}"] for n in lengths], tallies)
 
 
 class Counts:
-    """Learning and forgetting documents each add a table, and leave the others as they are."""
+    """The n-gram counts of some documents, as a sum of tables.
+
+    Each change adds a table, and leaves the others as they are. What it removes has negative counts
+    there.
+    """
 
     def __init__(self, tables: Sequence[Table] = (), order: int = ORDER) -> None:
         self.tables = tuple(tables)
         self.order = order
 
     def changed(self, added: Sequence[Hashes], removed: Sequence[Hashes] = ()) -> "Counts":
+        """Return the counts with some documents added, and some that they include removed."""
         if not added and not removed:
             return self
         text = Text([*added, *removed])
@@ -106,6 +116,7 @@ class Counts:
             if length == 1:
                 count[0] //= 2  # Either way of reading meets one of a document's two boundaries.
             before = reader.advance(level).frequency
+            # 1 for a gram that is new, and -1 for one that is gone.
             appeared = (before + count[:-1] > 0).astype(np.int8) - (before > 0)
             followers, precursors = (
                 np.bincount(context, appeared, len(shorter)).astype(np.int32)
@@ -122,7 +133,10 @@ class Counts:
         return self.tally(0, [np.zeros(1, np.int64)] * len(self.tables), 1)
 
     def tally(self, length: int, grams: Sequence[Ints], size: int) -> Tally:
-        """Sum over the tables, given the grams' numbers in each. The longest have only a count."""
+        """Return the tally of `size` grams of one length, given their numbers in each table.
+
+        The longest grams have only a count.
+        """
         sums = Tally(*np.zeros((3, size), np.int32))
         columns = 1 if length == self.order else 3
         for table, gram in zip(self.tables, grams, strict=True):
@@ -138,12 +152,15 @@ class Counts:
             columns = [tally.frequency for tally in table.tallies[1:]]
             counts[0] += columns[0][tokens[0]]  # A unigram's number is its token's.
             if len(grams) > 1:
-                walk(counts[1:], table.grams[2:], columns[1:], tokens[0], tokens[1:])
+                add_counts(counts[1:], table.grams[2:], columns[1:], tokens[0], tokens[1:])
         return counts
 
 
 class LevelReader:
-    """Looks up a text's levels in the counts, one after the other."""
+    """Looks up the levels of a text in the counts, from the shortest up.
+
+    `grams` holds, for each table, the numbers there of the last level's grams.
+    """
 
     def __init__(self, counts: Counts, vocabulary: Hashes, documents: int = 1) -> None:
         self._counts = counts
@@ -152,6 +169,7 @@ class LevelReader:
         self.grams: list[Ints] = [np.zeros(documents, np.int64) for _ in counts.tables]
 
     def advance(self, level: Level) -> Tally:
+        """Go on to the text's next level, and return the tally of its grams."""
         self._length += 1
         prefix, token = level.prefix, level.keys & TOKEN_MASK
         self.grams = [
