@@ -17,7 +17,7 @@ _RESAMPLES = 1000
 
 @dataclass(frozen=True)
 class Interval:
-    """With its 95% bootstrap interval over bugs."""
+    """A figure, with its 95% bootstrap interval over bugs."""
 
     value: float
     low: float
@@ -26,7 +26,11 @@ class Interval:
 
 @dataclass(frozen=True)
 class Credit:
-    """Partial credit counts the share of a bug's lines found. Full credit needs only one."""
+    """How well one ranking found the bugs.
+
+    AUCEC is the area under its cost-effectiveness curve, in the first 5% or 20% of lines. Partial
+    credit counts the share of a bug's lines found. Full credit needs only one.
+    """
 
     name: str
     aucec_5_partial: Interval
@@ -48,37 +52,46 @@ class Costs:
 def costs(
     score: Array, tokens: Ints, bugs: Sequence[Ints], rng: np.random.Generator
 ) -> list[Costs]:
-    """`bugs` holds the indices of each bug's lines."""
+    """Return what it costs to reach each bug, for a reader who takes the highest scores first.
+
+    `score` and `tokens` go by line, and `bugs` holds the indices of each bug's lines. Lines of
+    equal score are read in many random orders.
+    """
     falling = -score.astype(np.float64)
     order = np.argsort(falling, kind="stable")
     ordered, spent = falling[order], np.append(0, np.cumsum(tokens[order])) / tokens.sum()
-    found = []
+    by_bug = []
     for bug in bugs:
         first, last = (
             np.searchsorted(ordered, falling[bug], side)[:, None] for side in ("left", "right")
         )
         draw = rng.random((len(bug), _TIE_DRAWS))
         by_line = (first + np.floor(draw * (last - first)) + 0.5) / len(score)
-        own = tokens[bug, None] / tokens.sum()
-        found.append(Costs(by_line, spent[first] + own + draw * (spent[last] - spent[first] - own)))
-    return found
+        line_share = tokens[bug, None] / tokens.sum()
+        by_bug.append(
+            Costs(
+                by_line,
+                spent[first] + line_share + draw * (spent[last] - spent[first] - line_share),
+            )
+        )
+    return by_bug
 
 
 def estimate(values: Floats) -> Interval:
-    """The same seed resamples the same bugs for every scorer."""
+    """Return the mean over bugs, with its interval. Every scorer gets the same resamples."""
     rng = np.random.default_rng(0)
     means = [values[rng.integers(len(values), size=len(values))].mean() for _ in range(_RESAMPLES)]
     low, high = np.percentile(means, [2.5, 97.5])
-    return Interval(*(round(float(each), 6) for each in (values.mean(), low, high)))
+    return Interval(*(round(float(figure), 6) for figure in (values.mean(), low, high)))
 
 
 def areas_by_bug(reached: Sequence[Floats], budget: float) -> Floats:
-    """A bug found at cost c adds budget - c to the area."""
+    """Return what each bug adds to the area: `budget - c`, for a line that is found at cost c."""
     return np.array([np.maximum(budget - cost, 0).mean() for cost in reached])
 
 
 def judge(name: str, bugs: Sequence[Costs]) -> Credit:
-    """Every bug weighs the same."""
+    """Sum up one ranking from the costs of its bugs. Every bug weighs the same."""
     areas = [
         estimate(areas_by_bug(reached, budget))
         for budget in BUDGETS

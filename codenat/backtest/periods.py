@@ -15,6 +15,8 @@ from codenat.sources.git import Repository
 
 @dataclass(frozen=True)
 class Period:
+    """A stretch of the main line, from the commit `snapshot`, which was made at `time`."""
+
     snapshot: str
     time: int
     end: str  # The next snapshot. So one period's labels are known when the next begins.
@@ -22,6 +24,8 @@ class Period:
 
 @dataclass(frozen=True)
 class Traced:
+    """The lines that a fix changed in one file, traced back to a snapshot."""
+
     fix: Fix
     path: str  # In the snapshot.
     lines: dict[int, int]  # From the line's number before the fix, to its number in the snapshot.
@@ -42,10 +46,12 @@ def most_fixes(repository: Repository, chosen: Sequence[Period], titles: FixTitl
     if not chosen:
         return 0
     messages = read_messages(repository, chosen[-1].end, f"^{chosen[0].snapshot}")
-    return sum(len(each.parents) == 1 and titles.is_fix(each.title) for each in messages)
+    return sum(len(message.parents) == 1 and titles.is_fix(message.title) for message in messages)
 
 
 class Labeller:
+    """Finds the lines of a snapshot that later fixes changed."""
+
     def __init__(
         self, repository: Repository, titles: FixTitles, ignored: set[str], progress: Progress
     ) -> None:
@@ -56,14 +62,15 @@ class Labeller:
         self._progress = progress
 
     def trace(self, period: Period, paths: Container[str]) -> list[Traced]:
+        """Trace each fix of a period back to those `paths` of the period's snapshot."""
         messages = read_messages(self._repository, period.end, f"^{period.snapshot}")
         reverted = {undone for message in messages for undone in message.reverts}
         discounted = self._ignored | reverted
         fixes, unread = find_fixes(self._repository, messages, self._titles, discounted)
         self.tracer.gaps |= unread
         traced = []
-        found = in_threads(lambda fix: self.tracer.onto(period.snapshot, fix), fixes)
-        for done, (fix, places) in enumerate(zip(fixes, found, strict=True), 1):
+        places_by_fix = in_threads(lambda fix: self.tracer.onto(period.snapshot, fix), fixes)
+        for done, (fix, places) in enumerate(zip(fixes, places_by_fix, strict=True), 1):
             for path in sorted({path for path, _ in places.values() if path in paths}):
                 lines = {line: there for line, (file, there) in places.items() if file == path}
                 traced.append(Traced(fix, path, lines))

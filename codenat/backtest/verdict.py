@@ -31,7 +31,7 @@ _TAIL = 0.025
 
 @dataclass(frozen=True)
 class Verdict:
-    """Of risk, on the area in the first 5% of lines with partial credit."""
+    """How risk compares with the baselines, by the area in 5% of lines with partial credit."""
 
     baseline: str  # The other scorer with the largest area.
     difference: Interval  # Risk's area less the best baseline's.
@@ -57,26 +57,30 @@ def lead_of(risk: Floats, baselines: Floats) -> Interval:
     means = [padded[:, rng.integers(size, size=size)].mean(axis=1) for _ in range(_RESAMPLES)]
     low, high = np.quantile(means, [_TAIL, 1 - _TAIL / len(baselines)], axis=0).min(axis=1)
     value = differences.mean(axis=1).min()
-    return Interval(*(round(float(each), 6) for each in (value, low, high)))
+    return Interval(*(round(float(figure), 6) for figure in (value, low, high)))
 
 
 def verdict_of(areas: Mapping[str, Floats]) -> Verdict:
-    """`areas` holds, by scorer, what each bug adds to its area. All list the bugs in one order."""
-    baselines = {name: each for name, each in areas.items() if name != "risk"}
+    """Compare risk with the best of the other scorers.
+
+    `areas` holds, by scorer, what each bug adds to its area. All list the bugs in one order.
+    """
+    baselines = {name: area for name, area in areas.items() if name != "risk"}
     best = max(baselines, key=lambda name: baselines[name].mean())
     lead = lead_of(areas["risk"], np.array(list(baselines.values())))
     outcome: Outcome = "better" if lead.low > 0 else "worse" if lead.high < 0 else "unclear"
-    own, other = (areas[name].mean() / CHANCE[0] for name in ("risk", best))
-    value, low, high = (_signed(each / CHANCE[0]) for each in (lead.value, lead.low, lead.high))
+    risk_lift, best_lift = (areas[name].mean() / CHANCE[0] for name in ("risk", best))
+    value, low, high = (_signed(area / CHANCE[0]) for area in (lead.value, lead.low, lead.high))
     message = (
         f"{_HEADLINES[outcome]}, `{best}` ({RANKS_BY[best]}). "
-        f"In the first {BUDGETS[0]:.0%} of lines, risk does {own:.1f} times as well as chance, "
-        f"and that baseline {other:.1f} times. "
+        f"In the first {BUDGETS[0]:.0%} of lines, "
+        f"risk does {risk_lift:.1f} times as well as chance, "
+        f"and that baseline {best_lift:.1f} times. "
         f"The difference is {value}, with a 95% interval from {low} to {high}."
     )
     return Verdict(best, lead, outcome, message)
 
 
 def _signed(lift: float) -> str:
-    """The verdict turns on the sign, so a figure near zero is not rounded to it."""
+    """Write a lift with its sign. The verdict turns on that, so it is never rounded to zero."""
     return f"{lift:+.1f}" if abs(lift) >= 0.05 else f"{lift:+.1g}"

@@ -25,13 +25,13 @@ def _remote(version: str, folders: Mapping[str, str]) -> Callable[..., tuple[str
 
     It returns a complaint, or else the result.
     """
-    own = __version__
+    release = __version__
 
     def run(name: str = "", job: bytes = b"", task: bytes = b"") -> tuple[str, bytes]:
         try:
             import codenat
         except ImportError:
-            return f"has no codenat: install version {own} there", b""
+            return f"has no codenat: install version {release} there", b""
         try:
             from codenat.executors.cores import tuned_for_task
             from codenat.executors.executor import perform
@@ -40,10 +40,12 @@ def _remote(version: str, folders: Mapping[str, str]) -> Callable[..., tuple[str
             is_same = program_version() == version
         except ImportError:
             is_same = False
-        if (theirs := getattr(codenat, "__version__", "of no version")) != own or not is_same:
-            other = f"codenat {theirs}, not {own}"
-            if theirs == own:
-                other = f"another build of codenat {own}, or other versions of its libraries"
+        if (
+            installed := getattr(codenat, "__version__", "of no version")
+        ) != release or not is_same:
+            other = f"codenat {installed}, not {release}"
+            if installed == release:
+                other = f"another build of codenat {release}, or other versions of its libraries"
             return f"has {other}: install the same packages on every worker", b""
         for path, title in folders.items():
             if not os.path.exists(path):
@@ -58,17 +60,18 @@ def _remote(version: str, folders: Mapping[str, str]) -> Callable[..., tuple[str
 
 
 class Cluster(Executor):
-    """It is connected while it first runs. After that, it works in place."""
+    """Runs tasks on a dask cluster for one `running` block, and after that in place."""
 
     def __init__(self, address: str, roots: Sequence[Path]) -> None:
         super().__init__()
         self._address = address
         self._client: Any = None
-        self._threads, self._counted, self._is_connected = 0, 0.0, False
+        self._threads, self._counted_at, self._is_connected = 0, 0.0, False
         self._cache, self._probe = Cache(), os.urandom(16).hex()
         self._roots = roots
 
     def _start(self) -> None:
+        """Connect, and check that each worker has this codenat and sees the shared folders."""
         if self._client:
             return
         try:
@@ -80,7 +83,7 @@ class Cluster(Executor):
                 f"cannot write to the cache {self._cache.root}: "
                 "set CODENAT_CACHE_DIR to a shared folder"
             )
-        folders = {str(each): f"the repository {each}" for each in self._roots}
+        folders = {str(root): f"the repository {root}" for root in self._roots}
         folders[self._cache.path(self._probe)] = f"the cache {self._cache.root} (CODENAT_CACHE_DIR)"
         self._run = _remote(program_version(), folders)
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
@@ -95,7 +98,7 @@ class Cluster(Executor):
                 "give the address that `dask scheduler` prints, such as tcp://host:8786"
             ) from None
         self._is_connected = True
-        self._wait(lambda: self._count() > 0, CONNECT_SECONDS)
+        self._wait(lambda: self._thread_count() > 0, CONNECT_SECONDS)
         for worker, answer in self._client.run(self._run, on_error="return").items():
             if isinstance(answer, Exception):
                 raise Error(
@@ -104,26 +107,26 @@ class Cluster(Executor):
             if answer[0]:
                 raise Error(f"the worker at {worker} {answer[0]}")
 
-    def _count(self) -> int:
+    def _thread_count(self) -> int:
         """Return how many threads the workers have. They may come and go."""
-        if time.monotonic() - self._counted > _POLL_SECONDS or not self._threads:
+        if time.monotonic() - self._counted_at > _POLL_SECONDS or not self._threads:
             try:
                 self._threads = sum(self._client.nthreads().values())
             except Exception:
                 raise self._lost() from None
-            self._counted = time.monotonic()
+            self._counted_at = time.monotonic()
         return self._threads
 
     def _lost(self) -> Error:
         return Error(f"the scheduler at {self._address} is gone: start it, and run this again")
 
     def _wait(self, is_done: Callable[[], bool], patience: float) -> None:
-        """A task would wait for ever in a cluster that has no worker."""
-        staffed = time.monotonic()
+        """Wait until `is_done`, but raise if the cluster has no worker for `patience` seconds."""
+        had_worker_at = time.monotonic()
         while not is_done():
-            if self._count():
-                staffed = time.monotonic()
-            elif time.monotonic() - staffed > patience:
+            if self._thread_count():
+                had_worker_at = time.monotonic()
+            elif time.monotonic() - had_worker_at > patience:
                 raise Error(
                     f"the cluster has had no worker for {patience} s: "
                     f"start some with `dask worker {self._address}`"
@@ -132,7 +135,7 @@ class Cluster(Executor):
                 time.sleep(_POLL_SECONDS / 10)
 
     def workers(self, wanted: int) -> int:
-        return max(self._count(), 2) if self._is_connected and wanted else 0
+        return max(self._thread_count(), 2) if self._is_connected and wanted else 0
 
     def _sender(self, job: bytes, count: int) -> Callable[[object], Callable[[], object]]:
         # A task's result, unlike scattered data, is made again if its worker dies.
@@ -145,6 +148,7 @@ class Cluster(Executor):
         return submit
 
     def _result(self, future: Any) -> object:
+        """Wait for a task's result, which is None if it killed its worker."""
         from distributed import KilledWorker
 
         answers = []

@@ -1,4 +1,4 @@
-"""Spread array work over the machine's cores."""
+"""Use the machine well: count its cores, tune its memory allocator, and run threads."""
 
 import gc
 import os
@@ -18,19 +18,23 @@ SINGLE_THREADED = {"OPENBLAS_NUM_THREADS": "1"}
 
 
 def cores() -> int:
+    """Return how many cores this process may use, up to `MOST_CORES`."""
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(usable or 1, MOST_CORES)
 
 
 def tune_memory() -> None:
-    """For a process of our own. A run makes millions of small objects, and few cycles."""
+    """Trade memory for speed, in a process that is codenat's alone.
+
+    A run makes millions of small objects and few cycles, so the cycle collector is turned off.
+    """
     gc.disable()
     # Once it has freed a block this large, glibc keeps such blocks instead of mapping each anew.
     bytes(_LARGE_BLOCK)
 
 
 def _call_allocator(name: str, *arguments: int) -> None:
-    """Other C libraries than glibc have no such functions."""
+    """Call a function of glibc's allocator. With another C library, do nothing."""
     if sys.platform == "linux":
         import ctypes
 
@@ -45,7 +49,7 @@ def release_memory() -> None:
 
 @contextmanager
 def tuned_for_task() -> Iterator[None]:
-    """Like `tune_memory`, for one task in a dask worker.
+    """Do as `tune_memory` does, for one task in a dask worker.
 
     There the cycle collector runs, and every freed block is given back at once. Both are slow.
     """
@@ -68,7 +72,7 @@ def torchrun_rank() -> tuple[int, int]:
 
 
 def in_threads(work: Callable[[_Task], _Result], tasks: Sequence[_Task]) -> Iterator[_Result]:
-    """Like `map`. Numpy releases the interpreter's lock, so threads are enough."""
+    """Do what `map` does, on all cores. Threads are enough, as numpy releases the GIL."""
     if len(tasks) < 2:
         yield from map(work, tasks)
         return

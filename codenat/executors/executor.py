@@ -5,25 +5,40 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 _Shared = TypeVar("_Shared")
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
 Work = Callable[[_Shared, _Task], _Result]
-"""A module's function. It never returns None, and may be run twice on one task."""
+"""A top-level function, so that it pickles. It never returns None, and may do a task twice."""
 
 _TASKS_A_WORKER = 4  # Sent ahead, so that one slow task leaves no worker idle.
-_jobs: dict[int, tuple[str, Any, Any]] = {}  # By thread: the last one's name, work and shared part.
+
+
+class _Job(NamedTuple):
+    """What the tasks of one `map` have in common, as a worker holds it."""
+
+    name: str
+    work: Work[Any, Any, object]
+    shared: object
+
+
+_jobs: dict[int, _Job] = {}  # By thread: its last one.
 
 
 class Executor:
+    """Runs tasks in this process. A subclass that has workers overrides the private methods."""
+
     def __init__(self) -> None:
         self._is_running = False
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Workers last as long as the outermost such block or, outside one, a single `map`."""
+        """Keep the workers for a whole block. Outside one, they last for a single `map`.
+
+        Of nested blocks, the outermost counts.
+        """
         if self._is_running:
             yield
             return
@@ -36,7 +51,10 @@ class Executor:
             self._stop()
 
     def workers(self, wanted: int) -> int:
-        """Return how many would share work that is worth starting so many for: 0, or 2 and more."""
+        """Return how many workers would share work that is worth `wanted` of them.
+
+        That is 0, for work that is done in place, or else at least 2.
+        """
         return 0
 
     def map(
@@ -46,7 +64,10 @@ class Executor:
         tasks: Iterable[_Task],
         wanted: int,
     ) -> Iterator[_Result]:
-        """Yield the results in order. What a worker fails at is done here."""
+        """Yield `work(shared, task)` for each task in order, from up to `wanted` workers.
+
+        A task that a worker fails at is done here.
+        """
         for task, result in self.attempts(work, shared, tasks, wanted):
             yield work(shared, task) if result is None else result
 
@@ -57,7 +78,7 @@ class Executor:
         tasks: Iterable[_Task],
         wanted: int,
     ) -> Iterator[tuple[_Task, _Result | None]]:
-        """Yield each task with its result, which is None if it cost a worker its life.
+        """Yield each task with its result, which is None if its worker died.
 
         Each worker unpickles `shared` once, and may keep what it works out in it.
         """
@@ -89,16 +110,16 @@ class Executor:
 
 
 def perform(name: str, job: bytes, task: object) -> object:
-    """A worker's side. Each of its threads keeps the last job, by name."""
-    own = _jobs.get(thread := threading.get_ident())
-    if not own or own[0] != name:
+    """Do one task, in a worker. Each thread unpickles a job once, and then knows it by name."""
+    thread = threading.get_ident()
+    current = _jobs.get(thread)
+    if not current or current.name != name:
         _jobs.pop(thread, None)
-        del own
-        work, shared = pickle.loads(job)
-        _jobs[thread] = own = name, work, shared
-    return own[1](own[2], task)
+        del current  # The old job's memory is freed before the new one is read.
+        _jobs[thread] = current = _Job(name, *pickle.loads(job))
+    return current.work(current.shared, task)
 
 
 def forget_jobs() -> None:
-    """Free a worker that outlives the run."""
+    """Free the memory of a worker that outlives the run."""
     _jobs.clear()

@@ -22,26 +22,27 @@ if TYPE_CHECKING:
 
 
 def send(pipe: IO[bytes], message: bytes) -> None:
+    """Write one message to a pipe, after its length."""
     pipe.write(len(message).to_bytes(8, "little"))
     pipe.write(message)
     pipe.flush()
 
 
 def receive(pipe: IO[bytes]) -> bytes | None:
-    """Return None if the other end is gone."""
+    """Read one message from a pipe. Return None if the other end is gone."""
     size = int.from_bytes(header := pipe.read(8), "little")
     return message if len(header) == 8 and len(message := pipe.read(size)) == size else None
 
 
 class Processes(Executor):
-    """A thread here feeds each worker."""
+    """Runs tasks in child processes. Each is fed by a thread of this process."""
 
     def __init__(self) -> None:
         super().__init__()
         self._pool: ThreadPoolExecutor | None = None
         self._count = 0
         self._started: list[Popen[bytes]] = []
-        self._own = threading.local()
+        self._by_thread = threading.local()
 
     def workers(self, wanted: int) -> int:
         count = min(cores(), wanted)
@@ -57,21 +58,26 @@ class Processes(Executor):
         return lambda task: pool.submit(self._delegate, name, job, task).result
 
     def _delegate(self, name: str, job: bytes, task: object) -> object:
-        own = self._own
-        if not getattr(own, "worker", None) or own.worker.poll() is not None:
-            own.worker, own.name = self._spawn(), None
-        if not (worker := own.worker):
+        """Have this thread's worker do a task. Return None if it dies.
+
+        If no worker can be started, the task is done here.
+        """
+        thread = self._by_thread
+        if not getattr(thread, "worker", None) or thread.worker.poll() is not None:
+            thread.worker, thread.name = self._spawn(), None
+        if not (worker := thread.worker):
             work, shared = pickle.loads(job)
             return work(shared, task)
         with suppress(OSError):
-            send(worker.stdin, pickle.dumps((name, b"" if own.name == name else job, task)))
-            own.name = name
+            send(worker.stdin, pickle.dumps((name, b"" if thread.name == name else job, task)))
+            thread.name = name
             if (reply := receive(worker.stdout)) is not None:
                 return pickle.loads(reply)
         worker.wait()
         return None
 
     def _spawn(self) -> "Popen[bytes] | None":
+        """Start a worker and wait until it is ready. Return None if that fails."""
         # -P keeps the current folder, which holds the code being scanned, off the module path.
         command = [sys.executable, "-P", "-m", "codenat.executors.worker"]
         environment = os.environ | SINGLE_THREADED | {"OMP_NUM_THREADS": "1"}
@@ -97,7 +103,10 @@ class Processes(Executor):
 
 
 def executor_for(cluster: str | None, *roots: Path) -> Executor:
-    """`roots` are the folders that a cluster's workers read, besides the cache."""
+    """Return the cluster at an address or, without one, this machine's processes.
+
+    `roots` are the folders that a cluster's workers read, besides the cache.
+    """
     if cluster is None:
         return Processes()
     from codenat.executors.cluster import Cluster

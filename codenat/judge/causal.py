@@ -24,13 +24,14 @@ _WINDOW, _OVERLAP = 1024, 256  # Sub-words, in reading a whole file.
 
 
 def _device() -> str:
+    """Return the fastest device that is present."""
     if torch.cuda.is_available():
         return "cuda"
     return "mps" if torch.backends.mps.is_available() else "cpu"
 
 
 def _precision(device: str) -> torch.dtype:
-    """Where the hardware has bfloat16, that halves the memory and the time, or better."""
+    """Choose bfloat16 where the hardware has it, which at least halves memory and time."""
     if device == "cuda":
         is_native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
@@ -39,14 +40,16 @@ def _precision(device: str) -> torch.dtype:
     return torch.bfloat16 if is_native else torch.float32
 
 
-def _shared(one: Sequence[int], other: Sequence[int]) -> int:
+def _common_prefix(one: Sequence[int], other: Sequence[int]) -> int:
     """Return the length of the common prefix."""
     return sum(takewhile(bool, map(int.__eq__, one, other)))
 
 
 class CausalModel:
+    """A pretrained model with its tokenizer, which gives texts their probabilities."""
+
     def __init__(self, name: str, may_download: bool) -> None:
-        """A model that is on this machine is used as it is, and the hub is not asked."""
+        """Load the model. One that is on this machine is used as it is, without the hub."""
         transformers_logging.set_verbosity_error()
         transformers_logging.disable_progress_bar()
         try:
@@ -96,16 +99,17 @@ class CausalModel:
 
     @torch.inference_mode()
     def _looks_ahead(self) -> bool:
-        """A masked model loads as a causal one too, and would see what it is to predict."""
+        """Whether it sees what it is to predict, as a masked model does that loads as causal."""
         one, other = self._model(torch.tensor([[1, 2], [1, 3]], device=self._device)).logits[:, 0]
         return not torch.allclose(one, other, rtol=0.02, atol=0.02)
 
     @property
     def vocabulary(self) -> int:
+        """How many sub-words the model has."""
         return len(self._tokenizer)
 
     def _encoded(self, text: str, **options: bool) -> Any:
-        """Source text that spells a special token is only text."""
+        """Tokenize a text. Source text that spells a special token is only text."""
         return self._tokenizer(
             text, add_special_tokens=False, split_special_tokens=True, verbose=False, **options
         )
@@ -133,8 +137,8 @@ class CausalModel:
             **{self._past: past if kept else None},
         )
         table = output.logits[0, first - len(ids) :].float().log_softmax(-1)
-        found = table.gather(1, tensor[first:, None])[:, 0]
-        return found.cpu().numpy().astype(float), getattr(output, self._past, None)
+        log_probability = table.gather(1, tensor[first:, None])[:, 0]
+        return log_probability.cpu().numpy().astype(float), getattr(output, self._past, None)
 
     def ratios(self, question: Question) -> list[float]:
         """Return the log-probability of the text with each edit, less that without it."""
@@ -145,18 +149,23 @@ class CausalModel:
             return opening + self._ids(question.before + question.edited(edit))[skipped:]
 
         original, edited = ids_of(Rewrite(0, 0, "")), list(map(ids_of, question.edits))
-        firsts = [min(_shared(original, n), len(original) - 1, len(n) - 1) for n in edited]
-        # Both texts are read up to the same character.
-        unread = [
-            max(_shared(original[:first:-1], each[:first:-1]) - FOLLOWING, 0)
-            for first, each in zip(firsts, edited, strict=True)
+        # By edit: the first sub-word that it changes.
+        firsts = [
+            min(_common_prefix(original, ids), len(original) - 1, len(ids) - 1) for ids in edited
         ]
-        own, past = self._read(original[: len(original) - min(unread)], lowest := min(firsts))
+        # By edit: the sub-words left off the end. Both texts are read up to the same character.
+        unread = [
+            max(_common_prefix(original[:first:-1], ids[:first:-1]) - FOLLOWING, 0)
+            for first, ids in zip(firsts, edited, strict=True)
+        ]
+        of_original, past = self._read(
+            original[: len(original) - min(unread)], lowest := min(firsts)
+        )
         ratios = [0.0] * len(edited)
         for n in sorted(range(len(edited)), key=firsts.__getitem__, reverse=True):
-            theirs, past = self._read(edited[n][: len(edited[n]) - unread[n]], firsts[n], past)
-            ours = own[firsts[n] - lowest : len(original) - unread[n] - lowest]
-            ratios[n] = float(theirs.sum() - ours.sum())
+            with_edit, past = self._read(edited[n][: len(edited[n]) - unread[n]], firsts[n], past)
+            without_edit = of_original[firsts[n] - lowest : len(original) - unread[n] - lowest]
+            ratios[n] = float(with_edit.sum() - without_edit.sum())
         return ratios
 
     def bits(self, text: str) -> float:
@@ -177,5 +186,7 @@ class CausalModel:
             start = max(first - overlap, 0)
             parts.append(self._read(ids[start : first + step], first - start)[0])
         spans = [*encoded.offset_mapping, (len(text), len(text) + 1)]
-        for (start, end), each in zip(spans, np.concatenate(parts).tolist(), strict=True):
-            yield start, end, each
+        for (start, end), log_probability in zip(
+            spans, np.concatenate(parts).tolist(), strict=True
+        ):
+            yield start, end, log_probability

@@ -11,13 +11,18 @@ OFF = "off"
 
 
 class Terms(NamedTuple):
+    """A judge, and the terms on which a run may ask it."""
+
     judge: Judge
     is_required: bool  # Otherwise its failure is a warning.
     seconds: float | None = None  # With 0, only stored answers are used.
 
 
 class Judges:
-    """The caller's choice comes before that of the settings, and only it may start a download."""
+    """Chooses the judge of each run, and keeps it for the next.
+
+    The caller's choice comes before that of the settings, and only it may start a download.
+    """
 
     def __init__(self, asked: str | None, root: Path) -> None:
         self._asked, self._root = asked and _located(asked, Path.cwd()), root
@@ -25,6 +30,7 @@ class Judges:
         self.is_required = bool(asked)
 
     def terms(self, settings: Settings) -> Terms | None:
+        """Return the judge to ask under these settings, or None if there is none."""
         name = self._asked or _located(settings.judge, self._root)
         if name in ("", OFF):
             return None

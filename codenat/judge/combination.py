@@ -12,14 +12,20 @@ MOST_GAIN = WEIGHT * (MOST_RATIO - NEUTRAL)
 
 
 def weight_of(bits: float) -> float:
-    """A model that is better than any measured one gets no more weight, and so errs on quiet."""
+    """Return the weight of a judge that needs so many bits for each character of the sample.
+
+    A model that is better than any measured one gets no more weight, and so errs on the quiet side.
+    """
     return float(WEIGHT * (FITTED_BITS / max(bits, FITTED_BITS)) ** DECAY)
 
 
 def gain(ratio: float, bits: float) -> float:
+    """Return what a judge adds to a suspicion, given its ratio for the edit and its bits."""
     return weight_of(bits) * (min(max(ratio, -MOST_RATIO), MOST_RATIO) - NEUTRAL)
 
 
+# Ordinary code in four languages. How well a judge predicts it decides its weight.
+# After any change to it, the coefficients above must be fitted again.
 SAMPLE = """\
 def merge_ranges(ranges, gap=0):
     merged = []

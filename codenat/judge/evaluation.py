@@ -50,6 +50,7 @@ def _loaded(name: str) -> "CausalModel":
 
 
 def evaluated(name: str, corpus: Corpus, progress: Progress) -> ComparedModel:
+    """Score a corpus with the pretrained model of that name, which may be downloaded."""
     corpus._require("test")
     progress("Loading the model", 0, 1)
     model, parts = _loaded(name), list[Floats]()

@@ -14,6 +14,7 @@ HUB_SETTINGS = {
 
 
 def require_extra() -> None:
+    """Raise unless the packages that a pretrained model needs are installed."""
     if not all(map(find_spec, ("torch", "transformers"))):
         raise Error(
             "a pretrained model needs torch and transformers: "
@@ -37,7 +38,9 @@ def folder_of(name: str) -> Path | None:
 def identity_of(name: str) -> str | None:
     """Return a name for the model's present files, or None if it has no weights here."""
     folder = folder_of(name)
-    files = sorted(each for each in folder.iterdir() if each.is_file()) if folder else []
-    if not any(each.suffix == ".safetensors" for each in files):
+    files = sorted(file for file in folder.iterdir() if file.is_file()) if folder else []
+    if not any(file.suffix == ".safetensors" for file in files):
         return None
-    return digest(*(f"{n.resolve()} {n.stat().st_size} {n.stat().st_mtime_ns}" for n in files))
+    return digest(
+        *(f"{file.resolve()} {file.stat().st_size} {file.stat().st_mtime_ns}" for file in files)
+    )

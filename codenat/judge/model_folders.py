@@ -32,6 +32,7 @@ def require_plain_data(folder: Path, depth: int = 0) -> None:
 
 
 def _loaded(file: Path) -> Any:
+    """Return what a JSON file holds, or an empty table if there is no such file."""
     return json.loads(file.read_bytes()) if file.is_file() else {}
 
 
@@ -66,5 +67,6 @@ def _faults(folder: Path) -> Iterator[str]:
 
 
 def _other_weights(file: Path, names: Iterable[str | None]) -> Iterator[str]:
+    """Yield a fault for each file of weights that is named, and is not safetensors."""
     others = (name for name in names if name and not name.endswith(".safetensors"))
     return (f"{file.name} names the weights {name}" for name in others)

@@ -7,13 +7,15 @@ _BEFORE, _AFTER = 1200, 200  # Characters: about as many as the sub-words that a
 
 
 class Rewrite(NamedTuple):
+    """An edit that puts `text` in place of the characters from `start` to `end`."""
+
     start: int
     end: int
     text: str
 
 
 class Question(NamedTuple):
-    """The model reads `related`, then the end of `before`, then `text`."""
+    """A text and some edits of it. The model reads `related`, the end of `before`, and `text`."""
 
     related: str  # Lines from elsewhere.
     before: str
@@ -22,20 +24,24 @@ class Question(NamedTuple):
 
     @classmethod
     def about(cls, source: str, start: int, edits: Sequence[Rewrite], related: str) -> "Question":
-        """The edits are of the source, and lie after `start`."""
-        text = source[start : max(each.end for each in edits) + _AFTER]
-        moved = [Rewrite(each.start - start, each.end - start, each.text) for each in edits]
+        """Cut a question out of a file's source. The edits are of that, and lie after `start`."""
+        text = source[start : max(edit.end for edit in edits) + _AFTER]
+        moved = [Rewrite(edit.start - start, edit.end - start, edit.text) for edit in edits]
         return cls(related, source[max(start - _BEFORE, 0) : start], text, moved)
 
     @classmethod
     def from_json(cls, fields: Sequence[Any]) -> "Question":
+        """Rebuild a question from the lists that JSON has made of it."""
         related, before, text, edits = fields
-        return cls(related, before, text, [Rewrite(*each) for each in edits])
+        return cls(related, before, text, [Rewrite(*edit) for edit in edits])
 
     def edited(self, edit: Rewrite) -> str:
+        """Return `text` with one edit made."""
         return self.text[: edit.start] + edit.text + self.text[edit.end :]
 
 
 class Answer(NamedTuple):
+    """What a judge says to a question."""
+
     ratios: list[float]  # For each edit: how much likelier it makes the text, in nats.
     bits: float  # The judge's, for each character of the sample.

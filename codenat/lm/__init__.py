@@ -1,4 +1,18 @@
-"""Train, compare, save and reuse language models. See docs/models.md."""
+"""Train, compare, save and reuse language models of your own. docs/models.md is the manual.
+
+In go documents: source files, or lines of tokens. Out comes a `Model`, which gives tokens their
+probabilities and can be saved. A scan needs nothing here, unless it is given such a model.
+
+    train, dev, test = lm.Corpus.read("src").split()
+    model = lm.train(train, "ngram", order=3)
+    model.evaluate(test).perplexity
+
+`corpus` holds the documents, which `sources` has lexed or `plain_text` has read. `training` checks
+the options as a `recipe`, and hands a `job` to `count_training` or `network_training`. They return
+one of the `models`, which `language_model` wraps as the public `Model`. `evaluation` scores the
+test documents with it, and `comparison` sets several models side by side. `arpa` exchanges n-gram
+models with other toolkits, and `insight` looks inside a network.
+"""
 
 from codenat.lm.corpus import Corpus
 from codenat.lm.evaluation import Evaluation

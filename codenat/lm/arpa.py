@@ -18,19 +18,21 @@ from codenat.syntax.stream import token_id
 
 _NEVER = -99
 """The format's logarithm of zero."""
-_RESERVED = [each.encode() for each in (START, END, UNKNOWN_WORD)]
+_RESERVED = [word.encode() for word in (START, END, UNKNOWN_WORD)]
 _FIELD = re.compile(rb"[^ \t\r]+")
 """As in KenLM, any other white space is part of a word."""
 
 
 def _logarithms(values: Floats) -> list[str]:
+    """Write probabilities as the format does: as logarithms to base 10."""
     logarithms = np.log10(
         values, where=values > 0, out=np.full(len(values), float(_NEVER)), dtype=float
     )
-    return [f"{each:.7g}" for each in logarithms.tolist()]
+    return [f"{logarithm:.7g}" for logarithm in logarithms.tolist()]
 
 
 def to_arpa(model: Backoff) -> str:
+    """Return the text of the model's ARPA file."""
     words = [END, *map(escape, model.vocabulary.words.values()), UNKNOWN_WORD]
     head, sections = ["\\data\\"], []
     grams: list[str] = []
@@ -50,12 +52,15 @@ def to_arpa(model: Backoff) -> str:
 
 
 class _Section(NamedTuple):
+    """The grams of one length, as the file lists them."""
+
     words: list[bytes]  # Of all grams, end to end.
     probability: Floats
     backoff: Floats
 
 
 def _sections(path: Path) -> Iterator[_Section]:
+    """Parse an ARPA file, from its unigrams up. Raise where it is malformed."""
     lines = read_text(path).encode(errors="surrogateescape").split(b"\n")
     rows = (
         (number, fields)
@@ -98,6 +103,7 @@ def _sections(path: Path) -> Iterator[_Section]:
 
 
 def from_arpa(path: Path) -> Backoff:
+    """Read an ARPA file as a backoff model."""
     sections = list(_sections(path))
     spellings = {
         word: unescape(word)
@@ -106,7 +112,7 @@ def from_arpa(path: Path) -> Backoff:
     }
     if END.encode() not in sections[0].words or not spellings:
         raise Error(f"{path} has no {END}, or no word: give a model of whole sentences")
-    ids = np.array([token_id(each) for each in spellings.values()], np.uint64)
+    ids = np.array([token_id(spelling) for spelling in spellings.values()], np.uint64)
     vocabulary = Vocabulary.of(ids, dict(zip(ids.tolist(), spellings.values(), strict=True)))
     size = len(vocabulary)
     numbers = dict(zip(spellings, vocabulary.number(ids).tolist(), strict=True))
@@ -115,7 +121,7 @@ def from_arpa(path: Path) -> Backoff:
     orders: list[Order] = []
     for length, section in enumerate(sections, 1):
         try:
-            tokens = np.array([numbers[each] for each in section.words], np.int64).reshape(
+            tokens = np.array([numbers[word] for word in section.words], np.int64).reshape(
                 -1, length
             )
         except KeyError as error:
@@ -133,11 +139,12 @@ def from_arpa(path: Path) -> Backoff:
         )
 
     model = Backoff(vocabulary, orders, 1)
-    most = orders[0].probability[-1] * np.prod([each.backoff.max(initial=1) for each in orders])
+    most = orders[0].probability[-1] * np.prod([order.backoff.max(initial=1) for order in orders])
     return Backoff(vocabulary, orders, size if model.predicts_unknown or most > 1 / size else 1)
 
 
 def _unigrams(section: _Section, token: Ints, size: int) -> Order:
+    """Put the unigrams in the order of a vocabulary of that size, and join the two boundaries."""
     probability, backoff = np.zeros(size + 1, np.float32), np.ones(size + 1, np.float32)
     probability[token[token >= 0]] = section.probability[token >= 0]
     backoff[np.maximum(token[token != 0], 0)] = section.backoff[token != 0]
@@ -145,6 +152,7 @@ def _unigrams(section: _Section, token: Ints, size: int) -> Order:
 
 
 def _longer(path: Path, section: _Section, tokens: Ints, orders: list[Order]) -> Order:
+    """Key the (grams, length) `tokens` of a section by their contexts in the shorter `orders`."""
     # No text has a start after its first token, or an end before its last.
     rows = np.flatnonzero((tokens[:, 1:] >= 0).all(axis=1) & (tokens[:, :-1] != 0).all(axis=1))
     first, *middle, last = tokens[rows].T

@@ -16,6 +16,8 @@ from codenat.wording import counted
 
 
 class ComparedModel(NamedTuple):
+    """One model's results on the corpus of a comparison."""
+
     file: str
     description: str
     evaluation: Evaluation
@@ -23,12 +25,15 @@ class ComparedModel(NamedTuple):
 
     @property
     def bits(self) -> list[float]:
+        """The surprisal of each token, rounded for output."""
         bits: list[float] = (0 - self.scores.log_probability / np.log(2)).round(4).tolist()
         return bits
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """The results of several models on one corpus."""
+
     corpus: Corpus
     entries: list[ComparedModel]
     warnings: list[str]
@@ -36,16 +41,20 @@ class Comparison:
     def tokens(self) -> Iterator[tuple[str, str]]:
         """Yield each scored token's document, and its spelling as `lm text` writes it."""
         for name, document in zip(self.corpus.names, self.corpus, strict=True):
-            yield from ((name, each) for each in (*map(escape, document), END))
+            yield from ((name, spelling) for spelling in (*map(escape, document), END))
 
 
 def compared(
     models: Mapping[str, Model], corpus: Corpus, mrr: bool, any_vocabulary: bool, progress: Progress
 ) -> Comparison:
+    """Evaluate each model, given by its file's name, and warn of what makes that unfair.
+
+    Models with different vocabularies are refused, unless `any_vocabulary` allows them.
+    """
     if not models:
         return Comparison(corpus, [], [])
     (first, reference), *others = (
-        (name, each._saved.model.vocabulary) for name, each in models.items()
+        (name, model._saved.model.vocabulary) for name, model in models.items()
     )
     warnings = []
     if other := next((name for name, vocabulary in others if vocabulary != reference), None):

@@ -23,6 +23,7 @@ from codenat.syntax.stream import token_id
 
 StrPath = str | os.PathLike[str]
 _Word = TypeVar("_Word", bound=Hashable)
+_Tokens = TypeVar("_Tokens", Hashes, SpelledText)
 _PARTS = 10
 _WORD = re.compile(r"[^ \t\r\n]+")
 """As in a text file, any other white space is part of a token."""
@@ -54,6 +55,8 @@ class Source(NamedTuple):
 
 
 class Split(NamedTuple):
+    """A corpus cut into parts for training, for fitting weights, and for testing."""
+
     train: "Corpus"
     dev: "Corpus"
     test: "Corpus"
@@ -74,11 +77,11 @@ class Corpus:
     def of(cls, documents: Iterable[Iterable[str] | str]) -> Self:
         """Take each document as its tokens, or as a string of them separated by spaces or tabs."""
         ids = _Ids[str](_checked)
-        found = [
-            ids.of(_WORD.findall(each) if isinstance(each, str) else each)
-            for each in _listed(documents)
+        hashed = [
+            ids.of(_WORD.findall(document) if isinstance(document, str) else document)
+            for document in _listed(documents)
         ]
-        return cls([str(n + 1) for n in range(len(found))], found, ids.words, [])
+        return cls([str(n + 1) for n in range(len(hashed))], hashed, ids.words, [])
 
     @classmethod
     def read(
@@ -124,7 +127,7 @@ class Corpus:
         return len(self._documents)
 
     def __iter__(self) -> Iterator[list[str]]:
-        return ([self._words[key] for key in each.tolist()] for each in self._documents)
+        return ([self._words[key] for key in ids.tolist()] for ids in self._documents)
 
     def split(self, seed: int = 0) -> Split:
         """Cut about 8:1:1 by a hash of each document's tokens, so duplicates stay together."""
@@ -132,7 +135,7 @@ class Corpus:
         return Split(self._where(part > 1), self._where(part == 1), self._where(part == 0))
 
     def _sources(self) -> Iterator[Source]:
-        """A document that is no source file is its tokens, separated by spaces."""
+        """Yield each document's text. That of one which is no file is its tokens, with spaces."""
         for name, words in zip(self.names, self, strict=True):
             if name in self._files:
                 yield Source(*self._files[name]())
@@ -142,18 +145,21 @@ class Corpus:
                 yield Source(" ".join(words), end - lengths, end)
 
     def _where(self, marks: Bools) -> Self:
+        """Return the corpus of the marked documents."""
         rows = np.flatnonzero(marks).tolist()
         return replace(
             self, names=[self.names[n] for n in rows], _documents=[self._documents[n] for n in rows]
         )
 
     def _require(self, name: str) -> Self:
+        """Return the corpus, or raise if it has no token. `name` says what it is for."""
         if not any(map(len, self._documents)):
             raise Error(f"the {name} corpus is empty: give more documents")
         return self
 
 
 def _listed(documents: Iterable[Iterable[str] | str]) -> Iterable[Iterable[str] | str]:
+    """Return the documents, or raise if they are one string or path in place of a list."""
     if isinstance(documents, str | os.PathLike):
         raise Error(
             "a corpus is a list of documents, not one string: "
@@ -198,14 +204,18 @@ def corpus_of(given: Documents, progress: Progress | None = None) -> Corpus:
 
 
 def ids_of(documents: Corpus | Iterable[Iterable[str] | str]) -> list[Hashes]:
-    """Like `Corpus.of` where no spelling is needed, which halves the cost of a string."""
+    """Return the documents' token ids without their spellings, at half the cost of `Corpus.of`."""
     if isinstance(documents, Corpus):
         return documents._documents
     ids = _Ids[str](_checked)
-    return [_hashed(each) if isinstance(each, str) else ids.of(each) for each in _listed(documents)]
+    return [
+        _hashed(document) if isinstance(document, str) else ids.of(document)
+        for document in _listed(documents)
+    ]
 
 
 def _hashed(document: str) -> Hashes:
+    """Return the ids of a string's tokens."""
     if "\f" in document or "\v" in document:  # `bytes.split` would cut at these too.
         return np.fromiter(map(token_id, _WORD.findall(document)), np.uint64)
     words = document.encode(errors="surrogatepass").split()
@@ -221,12 +231,12 @@ def _checked(spelling: str) -> str:
 def texts(documents: Sequence[Hashes], words: Mapping[int, str] | None = None) -> list[SpelledText]:
     """Cut documents into texts that are read one at a time, so that memory stays bounded."""
     return [
-        SpelledText(documents[part], words) for part in batches([len(each) for each in documents])
+        SpelledText(documents[part], words) for part in batches([len(ids) for ids in documents])
     ]
 
 
-def sample(documents: Sequence[Hashes], seed: int, tokens: int) -> list[Hashes]:
-    """Draw whole documents until they hold that many tokens."""
+def sample(documents: Sequence[_Tokens], seed: int, tokens: int) -> list[_Tokens]:
+    """Draw whole documents, or whole texts, until they hold that many tokens."""
     order = np.random.default_rng(seed).permutation(len(documents))
     lengths = np.array([len(documents[n]) for n in order])
     return [documents[n] for n in order[np.cumsum(lengths) - lengths < tokens]]
@@ -235,18 +245,21 @@ def sample(documents: Sequence[Hashes], seed: int, tokens: int) -> list[Hashes]:
 def held_out(
     documents: Sequence[Hashes], seed: int, most: int
 ) -> tuple[list[Hashes], list[Hashes]]:
-    """Set aside about a tenth of the tokens, and `most` at most, with duplicates on one side."""
+    """Split documents into those to train on and those to set aside.
+
+    About a tenth of the tokens are set aside, and `most` at most. Duplicates stay on one side.
+    """
     keys = combine(seed % 2**63, 1, digests(documents))
     _, group = np.unique(keys, return_inverse=True)
-    sizes = np.bincount(group, [len(each) + 1 for each in documents])
+    sizes = np.bincount(group, [len(ids) + 1 for ids in documents])
     wanted = min(sizes.sum() / _PARTS, most)
     fits = sizes <= 3 * wanted
     is_dev = (fits & (np.cumsum(sizes * fits) - sizes < wanted))[group]
     if not is_dev.any():  # A few long documents give their ends.
-        cuts = [len(each) - max(int(wanted * len(each) / sizes.sum()), 1) for each in documents]
+        cuts = [len(ids) - max(int(wanted * len(ids) / sizes.sum()), 1) for ids in documents]
         pairs = list(zip(documents, cuts, strict=True))
-        return [each[:cut] for each, cut in pairs], [each[cut:] for each, cut in pairs]
+        return [ids[:cut] for ids, cut in pairs], [ids[cut:] for ids, cut in pairs]
     return (
-        [each for each, dev in zip(documents, is_dev, strict=True) if not dev],
-        [each for each, dev in zip(documents, is_dev, strict=True) if dev],
+        [ids for ids, dev in zip(documents, is_dev, strict=True) if not dev],
+        [ids for ids, dev in zip(documents, is_dev, strict=True) if dev],
     )

@@ -29,6 +29,7 @@ _MIXER_EPOCHS = 5
 
 
 def _estimate(job: TrainingJob, weights: Floats | None) -> Backoff:
+    """Count the job's n-grams and smooth them. `weights` are those of Jelinek-Mercer."""
     recipe, vocabulary = job.recipe, job.vocabulary
     counts = count_grams(Text(job.documents), vocabulary, recipe.order)
     floor = np.append(np.ones(len(vocabulary)), recipe.unknown)
@@ -57,7 +58,10 @@ def _estimate(job: TrainingJob, weights: Floats | None) -> Backoff:
 
 
 def train_ngram(job: TrainingJob) -> TokenModel:
-    """Weights are fitted on dev data. If that was split off, the counts then take it back in."""
+    """Train a smoothed n-gram model, with a cache if the recipe asks for one.
+
+    Weights are fitted on dev data. If that was split off, the counts then take it back in.
+    """
     recipe = job.recipe
     weights = np.full((recipe.order, jelinek_mercer.BUCKETS), recipe.weight or 0.5)
     gate = np.array([1 - (recipe.cache_weight or 0), recipe.cache_weight or 0], np.float32)
@@ -86,7 +90,10 @@ def train_ngram(job: TrainingJob) -> TokenModel:
 
 
 def train_cache(job: TrainingJob) -> TokenModel:
-    """Without dev data, each training document is dev data for the counts of all the others."""
+    """Train the model that a scan uses: count the documents, and fit the shipped mixer further.
+
+    Without dev data, each training document is dev data for the counts of all the others.
+    """
     job.progress("Counting", 0, 1)
     text = Text(job.documents)
     numbered = Numbered(text.vocabulary, text.token, text.starts)
@@ -96,12 +103,12 @@ def train_cache(job: TrainingJob) -> TokenModel:
     if job.dev or len(job.documents) > 1:
         documents = sample(job.dev or job.documents, job.recipe.seed, _MIXER_TOKENS)
         parts = []
-        for part in batches([len(each) for each in documents]):
+        for part in batches([len(ids) for ids in documents]):
             job.progress("Fitting the mixer", part.start, len(documents))
             batch = Batch(counts, documents[part], counted=not job.dev)
             parts.append(count_for_experts(batch, False).at(SpelledText(documents[part]).predicted))
         expert_counts = ExpertCounts(
-            *(np.concatenate(each, axis=-1) for each in zip(*parts, strict=True))
+            *(np.concatenate(column, axis=-1) for column in zip(*parts, strict=True))
         )
         steps = len(expert_counts.previous) * _MIXER_EPOCHS // BATCH
         mixer = fit_mixer(expert_counts, steps, job.recipe.seed, start=mixer)

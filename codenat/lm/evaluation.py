@@ -18,7 +18,10 @@ _CELLS = 1_000_000  # Of one table of positions by tokens.
 
 @dataclass(frozen=True)
 class Evaluation:
-    """Where a token is `impossible`, the three figures of likelihood are infinite."""
+    """The figures of one model on one corpus.
+
+    Where a token is `impossible`, the three figures of likelihood are infinite.
+    """
 
     tokens: int
     unknown: int
@@ -38,7 +41,7 @@ class Evaluation:
 
 
 class Scores(NamedTuple):
-    """One element a token, each document's end marker included."""
+    """What a model gave each token of a corpus, each document's end marker included."""
 
     probability: Floats
     log_probability: Floats  # Natural. It holds a probability that is too small for a float.
@@ -48,24 +51,31 @@ class Scores(NamedTuple):
 
 
 def _ranks(predictions: Predictions, text: SpelledText, tokens: Hashes) -> Ints:
-    """A token that the model cannot offer is a miss. Equally likely ones go in a fixed order."""
+    """Return the rank of each of the text's tokens among `tokens`, or 0 beyond `TOP`.
+
+    A token that the model cannot offer is a miss. Equally likely ones go in a fixed order.
+    """
     positions, step, ranks = text.predicted, _CELLS // len(tokens) + 1, []
     for first in range(0, len(positions), step):
         part = positions[first : first + step]
         table = predictions.distribution(np.zeros(len(part), np.float32), part, tokens)
         column = tokens.searchsorted(text.ids[part])
-        own = table[np.arange(len(part)), column]
-        rank = np.count_nonzero(table > own[:, None], axis=1) + 1
-        close = np.flatnonzero((rank <= TOP) & (own > 0))
-        ties = (table[close] == own[close, None]) & (np.arange(len(tokens)) < column[close, None])
+        actual = table[np.arange(len(part)), column]
+        rank = np.count_nonzero(table > actual[:, None], axis=1) + 1
+        close = np.flatnonzero((rank <= TOP) & (actual > 0))
+        ties = (table[close] == actual[close, None]) & (
+            np.arange(len(tokens)) < column[close, None]
+        )
         rank[close] += np.count_nonzero(ties, axis=1)
-        ranks.append(rank * ((rank <= TOP) & (own > 0)))
+        ranks.append(rank * ((rank <= TOP) & (actual > 0)))
     return np.concatenate(ranks)
 
 
 def score(
     model: TokenModel, tasks: Sequence[SpelledText], ranked: bool, progress: Progress
 ) -> Scores:
+    """Score the texts in threads. Only with `ranked` are the ranks found, which is slow."""
+
     def work(text: SpelledText) -> Scores:
         predictions, at = model.read(text), text.predicted
         rank = at[:0]
@@ -87,6 +97,7 @@ def score(
 
 
 def summary(scores: Scores, vocabulary: int, is_seen: Bools) -> Evaluation:
+    """Sum the scores up. `is_seen` marks the documents that the model was trained on."""
     log, rank, tokens = scores.log_probability, scores.rank, len(scores.log_probability)
     impossible, likelihood = int(np.count_nonzero(np.isneginf(log))), float(log.sum())
     ranked = {}

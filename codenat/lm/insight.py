@@ -24,6 +24,8 @@ _DIGITS = 4
 
 @dataclass(frozen=True)
 class Neighbour:
+    """A token near another in a network's embedding."""
+
     token: str
     similarity: float  # The cosine.
     x: float  # Along the two principal components of the listed tokens.
@@ -32,13 +34,15 @@ class Neighbour:
 
 @dataclass(frozen=True)
 class Neighbourhood:
+    """A token, and the tokens whose vectors are most like its own."""
+
     token: Neighbour
     neighbours: list[Neighbour]
 
 
 @dataclass(frozen=True)
-class Moment:
-    """Each list has one value for each of the shown units."""
+class TokenActivity:
+    """An LSTM's state after one token. Each list has a value for each of the shown units."""
 
     token: str
     line: int
@@ -50,22 +54,25 @@ class Moment:
 
 @dataclass(frozen=True)
 class Activity:
+    """What some units of one LSTM layer do as it reads a stretch of a file."""
+
     path: str
     layer: int
     units: list[int]
-    tokens: list[Moment]
+    tokens: list[TokenActivity]
 
 
 def _net(model: Model, body: str = "") -> "Net":
-    """Of a mixture or folds, take the first."""
-    for each in networks(model._saved.model):
-        if body in ("", each.net.shape.body):
-            return each.net
+    """Return the model's first network, or its first with that body. Raise if it has none."""
+    for network in networks(model._saved.model):
+        if body in ("", network.net.shape.body):
+            return network.net
     wanted = f"no {body.upper()}: train one with --model {body}" if body else "no embeddings"
     raise Error(f"this model ({model.description}) has {wanted}" + ": give a network" * (not body))
 
 
 def neighbours(model: Model, token: str, count: int) -> Neighbourhood:
+    """Find the `count` tokens whose vectors are nearest to a token's."""
     net, corpus = _net(model), Corpus.of([[token]])
     from codenat.lm.models.neural.insight import directions
 
@@ -77,14 +84,14 @@ def neighbours(model: Model, token: str, count: int) -> Neighbourhood:
         close = ", ".join(word for word, *_ in process.extract(token, words, scorer=fuzz.ratio))
         raise Error(f"{token!r} is not in the model's vocabulary: try one of {close}")
     known = directions(net, lexicon.predicted[1:-1])
-    [own] = directions(net, lexicon.rows(ids, corpus._words))
+    [direction] = directions(net, lexicon.rows(ids, corpus._words))
     # A token that training never met has the unknown token's vector.
     others = np.flatnonzero((lexicon.counts[1:-1] > 0) & (lexicon.vocabulary.ids[1:] != ids[0]))
-    nearest = others[np.argsort(-known[others] @ own, kind="stable")[:count]]
-    vectors = np.vstack((own, known[nearest]))
+    nearest = others[np.argsort(-known[others] @ direction, kind="stable")[:count]]
+    vectors = np.vstack((direction, known[nearest]))
     left, spread, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
     plane = np.pad(left * spread, ((0, 0), (0, 1)))[:, :2]
-    figures = np.column_stack((vectors @ own, plane)).astype(float).round(_DIGITS).tolist()
+    figures = np.column_stack((vectors @ direction, plane)).astype(float).round(_DIGITS).tolist()
     names = [token, *(words[n] for n in nearest)]
     first, *rest = (Neighbour(name, *row) for name, row in zip(names, figures, strict=True))
     return Neighbourhood(first, rest)
@@ -104,7 +111,7 @@ def _document(path: Path, text: bool, line: int) -> list[tuple[str, int]]:
 def activity(
     model: Model, path: Path, text: bool, line: int, count: int, layer: int, units: Sequence[int]
 ) -> Activity:
-    """Read the file from its start, and keep `count` tokens from `line` on."""
+    """Trace an LSTM over `count` tokens from `line` on. It reads the file from its start."""
     net, document = _net(model, "lstm"), _document(path, text, line)
     from codenat.lm.models.neural.insight import slowest, trace
 
@@ -123,5 +130,5 @@ def activity(
     ]
     chosen = list(units) or slowest(values[0])[:SHOWN_UNITS].tolist()
     rows = values[:, :, chosen].astype(float).round(_DIGITS).transpose(1, 0, 2).tolist()
-    moments = [Moment(*document[n], *row) for n, row in zip(shown, rows, strict=True)]
-    return Activity(path.as_posix(), layer, chosen, moments)
+    by_token = [TokenActivity(*document[n], *row) for n, row in zip(shown, rows, strict=True)]
+    return Activity(path.as_posix(), layer, chosen, by_token)

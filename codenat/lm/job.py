@@ -16,7 +16,10 @@ from codenat.lm.recipe import Recipe
 
 @dataclass(frozen=True)
 class TrainingJob:
-    """In a closed vocabulary, the documents have the unknown token in place of the others."""
+    """The options, the data and the callbacks of one training run.
+
+    In a closed vocabulary, the documents have the unknown token in place of the others.
+    """
 
     recipe: Recipe
     documents: list[Hashes]
@@ -31,19 +34,21 @@ class TrainingJob:
 
     @property
     def is_closed(self) -> bool:
+        """Whether the vocabulary leaves out some of the training tokens."""
         return self.shares > 1
 
     def closed(self, size: int | None) -> Self:
-        """Keep the commonest tokens."""
+        """Return the job with only the `size` commonest tokens in its vocabulary."""
         if size is None or size + 1 >= len(self.vocabulary):
             return self
         ids, count = np.unique(np.concatenate(self.documents), return_counts=True)
         kept = Vocabulary.of(ids[np.argsort(-count, kind="stable")[:size]], self.vocabulary.words)
-        documents, dev = (list(map(kept.masked, each)) for each in (self.documents, self.dev))
+        documents, dev = (list(map(kept.masked, part)) for part in (self.documents, self.dev))
         return replace(
             self, documents=documents, dev=dev, vocabulary=kept, shares=len(self.vocabulary)
         )
 
     def with_documents(self, documents: list[Hashes]) -> Self:
+        """Return the job for other training documents, with their vocabulary."""
         vocabulary = Vocabulary.of(distinct(np.concatenate(documents)), self.vocabulary.words)
         return replace(self, documents=documents, vocabulary=vocabulary)

@@ -19,7 +19,10 @@ from codenat.ngram.grams import BOUNDARY
 
 
 class Model:
-    """Comes from `train`, `mix`, `load` or `load_arpa`. None stands for the end of a document."""
+    """A trained language model, from `train`, `mix`, `load` or `load_arpa`.
+
+    As a token, None stands for the end of a document.
+    """
 
     def __init__(self, saved: files.Saved, notes: Sequence[str] = ()) -> None:
         self._saved = saved
@@ -28,17 +31,19 @@ class Model:
 
     @property
     def description(self) -> str:
+        """The kind of model in a few words, such as "kneser-ney 3-gram"."""
         return self._saved.origin.description
 
     @property
     def vocabulary(self) -> frozenset[str]:
+        """The tokens that the model knows from training."""
         return frozenset(self._saved.model.vocabulary.words.values())
 
     def probability(self, token: str | None, context: Iterable[str] | str = ()) -> float:
         """Return the probability of a token in a document that begins with `context`."""
         corpus = Corpus.of([context, [] if token is None else [token]])
-        before, own = corpus._documents
-        text = SpelledText([np.append(before, own)], corpus._words)
+        before, asked = corpus._documents
+        text = SpelledText([np.append(before, asked)], corpus._words)
         return float(probabilities(self._saved.model, text)[len(before) + 1])
 
     def predict(
@@ -71,12 +76,13 @@ class Model:
             documents, words = (corpus := corpus_of(corpus))._documents, corpus._words
         if not documents:
             return []
-        found = score(model, texts(documents, words), False, silent).probability
-        return np.split(found, np.cumsum([len(each) + 1 for each in documents[:-1]], dtype=int))
+        probability = score(model, texts(documents, words), False, silent).probability
+        return np.split(probability, np.cumsum([len(ids) + 1 for ids in documents[:-1]], dtype=int))
 
     def evaluate(
         self, corpus: Documents, *, mrr: bool = False, progress: Progress | None = None
     ) -> Evaluation:
+        """Measure how well the model predicts a corpus. `mrr` adds the figures of rank."""
         return self._evaluate(corpus_of(corpus, progress), mrr, progress or silent)[0]
 
     def _evaluate(self, corpus: Corpus, mrr: bool, progress: Progress) -> tuple[Evaluation, Scores]:
@@ -92,10 +98,11 @@ class Model:
         return Model(files.Saved(dynamic(model, rate), origin))
 
     def save(self, path: StrPath) -> None:
+        """Write the model to one file, which `load` reads."""
         files.save(self._saved, Path(path))
 
     def save_arpa(self, path: StrPath) -> None:
-        """A name that ends in .gz is compressed."""
+        """Write an n-gram model in the ARPA format. A name that ends in .gz is compressed."""
         from codenat.lm.arpa import to_arpa
         from codenat.lm.plain_text import write_text
 
@@ -108,10 +115,12 @@ class Model:
 
 
 def load(path: StrPath) -> Model:
+    """Read a model that `Model.save` or `codenat lm train` wrote."""
     return Model(files.load(Path(path)))
 
 
 def load_arpa(path: StrPath) -> Model:
+    """Read an n-gram model from an ARPA file, which may be compressed with gzip."""
     from codenat.lm.arpa import from_arpa
     from codenat.lm.models.origin import Origin
 

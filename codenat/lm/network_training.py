@@ -21,7 +21,10 @@ _DEV_TOKENS = 30_000  # Each costs an exact normaliser, after every epoch.
 
 
 def train_network(job: TrainingJob) -> Neural:
-    """Tokens outside a closed vocabulary stay in the documents, where sub-words can spell them."""
+    """Train a network, or resume its training from the job's checkpoint.
+
+    Tokens outside a closed vocabulary stay in the documents, where sub-words can spell them.
+    """
     recipe, closed = job.recipe, job.closed(job.recipe.vocabulary)
     documents, dev = job.documents, sample(job.dev, recipe.seed, _DEV_TOKENS)
     if not dev:
@@ -45,10 +48,11 @@ def train_network(job: TrainingJob) -> Neural:
     schedule = Schedule(
         recipe.epochs, recipe.patience, recipe.learning_rate, recipe.auto_size or 0, recipe.seed
     )
-    with hardware(recipe.device) as found:
-        trainer, checkpoint = Trainer(shape, lexicon, feed, schedule, found), None
+    with hardware(recipe.device) as machine:
+        trainer, checkpoint = Trainer(shape, lexicon, feed, schedule, machine), None
         if job.checkpoint:
-            data = (digests(each).tobytes().hex() for each in (documents, dev))
+            data = (digests(part).tobytes().hex() for part in (documents, dev))
+            # The names of these classes and their fields are part of every stored checkpoint.
             options = repr((shape, schedule, feed.batch, feed.steps, lexicon.size))
             # Naming the default too would disown the checkpoints that users already have.
             options += str(recipe.unroll) * (recipe.unroll != Recipe.unroll)
@@ -58,8 +62,8 @@ def train_network(job: TrainingJob) -> Neural:
         net = trainer.run(texts(dev, job.words), shares, checkpoint, job.progress)
     nats = trainer.training_state.dev
     job.note(
-        f"kept epoch {np.argmin(nats) + 1} of {len(nats)}, trained on the {found.device.type}; "
-        f"dev perplexity by epoch: {', '.join(f'{math.exp(each):.1f}' for each in nats)}"
+        f"kept epoch {np.argmin(nats) + 1} of {len(nats)}, trained on the {machine.device.type}; "
+        f"dev perplexity by epoch: {', '.join(f'{math.exp(loss):.1f}' for loss in nats)}"
     )
     if recipe.auto_size:
         net = pruned(net)

@@ -18,6 +18,7 @@ _FEEDS = re.compile(f"{_ESCAPE}{_ESCAPE}|{_ESCAPE}?[\v\f]")
 
 
 def escape(spelling: str) -> str:
+    """Write a token so that it has no white space, and is none of the reserved names."""
     return _UNSAFE.sub(
         lambda match: _ESCAPE + (_ESCAPE if match[0] == _ESCAPE else f"{ord(match[0]):02X}"),
         spelling,
@@ -25,6 +26,7 @@ def escape(spelling: str) -> str:
 
 
 def unescape(word: bytes) -> str:
+    """Return the token that `escape` wrote."""
     spelling = word.decode(errors="surrogateescape")
     if _ESCAPE not in spelling:
         return spelling
@@ -34,7 +36,7 @@ def unescape(word: bytes) -> str:
 
 
 def read_text(path: Path) -> str:
-    """Bytes that are not UTF-8 are kept, as surrogates."""
+    """Read a text file, compressed or not. Bytes that are not UTF-8 are kept, as surrogates."""
     data = read_file(path)
     if data.startswith(b"\x1f\x8b"):
         try:
@@ -53,10 +55,13 @@ def read_lines(path: Path) -> list[bytes]:
     For that, form feeds and vertical tabs are escaped.
     """
     if "\v" in (text := read_text(path)) or "\f" in text:
-        text = _FEEDS.sub(lambda each: each[0] if each[0][-1] == _ESCAPE else escape(each[0]), text)
+        text = _FEEDS.sub(
+            lambda match: match[0] if match[0][-1] == _ESCAPE else escape(match[0]), text
+        )
     return text.encode(errors="surrogateescape").split(b"\n")
 
 
 def write_text(path: Path, text: str) -> None:
+    """Write a text file, with gzip if its name ends in .gz."""
     data = text.encode(errors="surrogateescape")
     write_file(path, gzip.compress(data, 6, mtime=0) if path.suffix.lower() == ".gz" else data)

@@ -17,6 +17,8 @@ _BIMODAL_DEFAULTS = {"vocabulary": 2000, "embedding": 64, "noise": 20, "epochs":
 
 @dataclass(frozen=True)
 class Recipe:
+    """The options of one training run. `RULES` says what each means."""
+
     model: ModelKind = "ngram"
     vocabulary: int | None = None
     seed: int = 0
@@ -49,7 +51,7 @@ class Recipe:
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Self:
-        """Refuse an option that is out of range, or that the chosen model would ignore."""
+        """Fill in the defaults. Refuse an option that is out of range, or would be ignored."""
         given = {name: value for name, value in options.items() if value is not None}
         if unknown := given.keys() - {field.name for field in fields(cls)}:
             raise Error(f"unknown option {min(unknown)!r}: choose from {', '.join(RULES)}")
@@ -73,15 +75,18 @@ class Recipe:
 
     @property
     def is_neural(self) -> bool:
+        """Whether the model is a network that reads tokens."""
         return self.model not in ("ngram", "cache", "bimodal")
 
     @property
     def needs_dev(self) -> bool:
+        """Whether training fits anything on held-out data."""
         fits_weights = self.smoothing == "jelinek-mercer" and not self.weight
         return self.model != "ngram" or fits_weights or (self.cache and not self.cache_weight)
 
     @property
     def description(self) -> str:
+        """The kind of model in a few words."""
         name = self.model if self.model != "ngram" else f"{self.smoothing} {self.order}-gram"
         if self.is_neural:
             name += f" ({self.output_layer}{', sub-words' * bool(self.subwords)})"
@@ -89,27 +94,35 @@ class Recipe:
 
 
 def flag_of(name: str) -> str:
+    """Return the command line's flag for an option."""
     return "--" + {"k": "add-k", "unknown": "no-unknown"}.get(name, name).replace("_", "-")
 
 
 class Values(NamedTuple):
+    """The values that an option may take, and how an error words them."""
+
     type: type
     wording: str
     test: Callable[[Any], bool]
     choices: tuple[str, ...] = ()
 
     def admit(self, value: object) -> bool:
+        """Whether a value has the right type, and lies in range."""
         kind = int | float if self.type is float else self.type
         is_meant = not (self.type is int and isinstance(value, bool))
         return isinstance(value, kind) and is_meant and self.test(value)
 
 
 class Scope(NamedTuple):
+    """The recipes that an option applies to, and how an error words them."""
+
     wording: str
     holds: Callable[[Recipe], bool]
 
 
 class OptionRule(NamedTuple):
+    """What an option may be, where it applies, and its line of help."""
+
     values: Values
     scope: Scope
     help: str
@@ -126,7 +139,7 @@ def _whole(least: int, most: int) -> Values:
 
 def _smoothed(name: Smoothing) -> Scope:
     return Scope(
-        f"--smoothing {name}", lambda each: each.model == "ngram" and each.smoothing == name
+        f"--smoothing {name}", lambda recipe: recipe.model == "ngram" and recipe.smoothing == name
     )
 
 
@@ -134,22 +147,27 @@ _SWITCH = Values(bool, "True or False", lambda _: True)
 _SHARE = Values(float, "a number between 0 and 1", lambda x: 1e-6 <= x <= 1 - 1e-6)
 _POSITIVE = Values(float, "a number above 0", lambda x: 1e-12 <= x <= 1e12)
 _ANY = Scope("any model", lambda _: True)
-_NGRAM = Scope("--model ngram", lambda each: each.model == "ngram")
-_CACHED = Scope("--model ngram with --cache", lambda each: each.model == "ngram" and each.cache)
+_NGRAM = Scope("--model ngram", lambda recipe: recipe.model == "ngram")
+_CACHED = Scope(
+    "--model ngram with --cache", lambda recipe: recipe.model == "ngram" and recipe.cache
+)
 _OPEN = Scope(
-    "--model ngram without --vocabulary", lambda each: each.model == "ngram" and not each.vocabulary
+    "--model ngram without --vocabulary",
+    lambda recipe: recipe.model == "ngram" and not recipe.vocabulary,
 )
 _ORDERED = Scope(
-    "--model ngram or feedforward", lambda each: each.model in ("ngram", "feedforward")
+    "--model ngram or feedforward", lambda recipe: recipe.model in ("ngram", "feedforward")
 )
-_NEURAL = Scope("--model feedforward, rnn, gru or lstm", lambda each: each.is_neural)
-_TOKENS = Scope("a model of tokens", lambda each: each.model != "bimodal")
-_BIMODAL = Scope("--model bimodal", lambda each: each.model == "bimodal")
+_NEURAL = Scope("--model feedforward, rnn, gru or lstm", lambda recipe: recipe.is_neural)
+_TOKENS = Scope("a model of tokens", lambda recipe: recipe.model != "bimodal")
+_BIMODAL = Scope("--model bimodal", lambda recipe: recipe.model == "bimodal")
 _EMBEDDED = Scope(
-    "a network or --model bimodal", lambda each: each.is_neural or each.model == "bimodal"
+    "a network or --model bimodal", lambda recipe: recipe.is_neural or recipe.model == "bimodal"
 )
-_NCE = Scope("a model with NCE", lambda each: _EMBEDDED.holds(each) and each.output_layer == "nce")
-_FEEDFORWARD = Scope("--model feedforward", lambda each: each.model == "feedforward")
+_NCE = Scope(
+    "a model with NCE", lambda recipe: _EMBEDDED.holds(recipe) and recipe.output_layer == "nce"
+)
+_FEEDFORWARD = Scope("--model feedforward", lambda recipe: recipe.model == "feedforward")
 _RATE = Values(float, "a number from 0 to 0.9", lambda x: 0 <= x <= 0.9)
 
 RULES = {

@@ -5,6 +5,7 @@ from copy import copy
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from codenat.arrays import Hashes, Ints
 from codenat.errors import Error
@@ -18,18 +19,28 @@ from codenat.storage.cache import Cache
 from codenat.syntax.jobs import lex_all
 from codenat.syntax.loader import Streams
 
+_PROJECTS_AT_ONCE = 50
+_Reader = Callable[[], tuple[str, Ints, Ints]]
+
+
+class CorpusFields(NamedTuple):
+    """The fields of a `Corpus`, in their order."""
+
+    names: list[str]
+    documents: list[Hashes]
+    words: dict[int, str]
+    families: list[str]
+    warnings: list[str]
+    files: dict[str, _Reader]  # By name: reads the text again, with its tokens' starts and ends.
+
 
 def sources_in(path: Path, language: str | None) -> tuple[Location, Snapshot, list[str]]:
     """Return the project around a path, and those of its files that are asked for."""
     family, location = language and language_named(language).family, Location.of([path])
     snapshot, _ = location.snapshot(location.parts, None)
     names = paths_within(location.parts, snapshot.languages)
-    wanted = [each for each in names if not family or snapshot.languages[each].family == family]
+    wanted = [name for name in names if not family or snapshot.languages[name].family == family]
     return location, snapshot, wanted
-
-
-_PROJECTS_AT_ONCE = 50
-_Reader = Callable[[], tuple[str, Ints, Ints]]
 
 
 def _text_and_spans(snapshot: Snapshot, name: str) -> tuple[str, Ints, Ints]:
@@ -41,20 +52,24 @@ def _text_and_spans(snapshot: Snapshot, name: str) -> tuple[str, Ints, Ints]:
 def _lexed(
     paths: Sequence[Path], language: str | None, progress: Progress, executor: Executor
 ) -> Iterator[tuple[Path, Location, Streams, list[str]]]:
-    """Many projects are lexed at once, since one is often too small to keep the workers busy."""
+    """Lex into the cache, and yield each path with its project and the files that are wanted.
+
+    Many projects are lexed at once, since one is often too small to keep the workers busy.
+    """
     cache = Cache()
     with executor.running():
         for first in range(0, len(paths), _PROJECTS_AT_ONCE):
             group, missing = [], []
             for path in paths[first : first + _PROJECTS_AT_ONCE]:
                 location, snapshot, wanted = sources_in(path, language)
-                group.append(
-                    (path, location, corpus := Streams(snapshot, cache, progress, executor), wanted)
+                streams = Streams(snapshot, cache, progress, executor)
+                group.append((path, location, streams, wanted))
+                keys = {key: name for name in wanted if isinstance(key := streams.key(name), str)}
+                missing.append(
+                    (streams, [name for key, name in keys.items() if not cache.has(key)])
                 )
-                keys = {key: n for n in wanted if isinstance(key := corpus.key(n), str)}
-                missing.append((corpus, [n for key, n in keys.items() if not cache.has(key)]))
-            total = sum(len(each) for _, each in missing)
-            jobs = chain.from_iterable(corpus.jobs(each) for corpus, each in missing)
+            total = sum(len(names) for _, names in missing)
+            jobs = chain.from_iterable(streams.jobs(names) for streams, names in missing)
             for done, _ in enumerate(lex_all(jobs, cache, executor), 1):
                 progress("Lexing", done, total)
             yield from group
@@ -63,30 +78,35 @@ def _lexed(
 
 def read_sources(
     paths: Sequence[Path], language: str | None, progress: Progress, executor: Executor
-) -> tuple[list[str], list[Hashes], dict[int, str], list[str], list[str], dict[str, _Reader]]:
-    """Return the fields of a corpus, in their order."""
+) -> CorpusFields:
+    """Lex the source files in `paths`. A file that several of them hold is read once."""
     readers: dict[str, _Reader] = {}
-    found: dict[Path, tuple[str, Hashes]] = {}
+    by_path: dict[Path, tuple[str, Hashes]] = {}
     words: dict[int, str] = {}
     families, warnings = set(), list[str]()
-    for path, location, corpus, wanted in _lexed(paths, language, progress, executor):
-        streams, skipped = corpus.load(wanted)
+    for path, location, streams, wanted in _lexed(paths, language, progress, executor):
+        loaded, skipped = streams.load(wanted)
         # A copy of a tree holds no contents.
-        snapshot = corpus.snapshot.of_tree(copy(corpus.snapshot.tree), corpus.snapshot.languages)
+        snapshot = streams.snapshot.of_tree(copy(streams.snapshot.tree), streams.snapshot.languages)
         omitted = omission_warnings(skipped)
         warnings += snapshot.settings_warnings()
-        warnings += omitted + encoding_warnings([name for name in streams if streams[name].misread])
-        streams = {name: stream for name, stream in streams.items() if len(stream)}
-        if not streams:
+        warnings += omitted + encoding_warnings([name for name in loaded if loaded[name].misread])
+        loaded = {name: stream for name, stream in loaded.items() if len(stream)}
+        if not loaded:
             remedy = "give another --language" if language else "add --text if it is plain text"
             remedy = "; ".join(omitted) or remedy
             raise Error(f"no {language or 'source'} files to read in {path}: {remedy}")
-        for name, stream in streams.items():
+        for name, stream in loaded.items():
             shown = path / Path(name).relative_to(location.parts[0])
-            found[location.root / name] = shown.as_posix(), stream.ids
+            by_path[location.root / name] = shown.as_posix(), stream.ids
             readers[shown.as_posix()] = partial(_text_and_spans, snapshot, name)
             words.update(zip(stream.word_ids.tolist(), stream.words, strict=True))
             families.add(snapshot.languages[name].family)
-    names = [name for name, _ in found.values()]
-    warnings = list(dict.fromkeys(warnings))
-    return names, [ids for _, ids in found.values()], words, sorted(families), warnings, readers
+    return CorpusFields(
+        names=[name for name, _ in by_path.values()],
+        documents=[ids for _, ids in by_path.values()],
+        words=words,
+        families=sorted(families),
+        warnings=list(dict.fromkeys(warnings)),
+        files=readers,
+    )

@@ -1,6 +1,6 @@
 """Train a model, or mix some."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
@@ -12,7 +12,7 @@ from codenat.arrays import Hashes, combine, distinct
 from codenat.errors import Error
 from codenat.executors.processes import executor_for
 from codenat.executors.progress import Progress, silent
-from codenat.lm.corpus import Corpus, Documents, StrPath, corpus_of, texts
+from codenat.lm.corpus import Corpus, Documents, StrPath, corpus_of, sample, texts
 from codenat.lm.count_training import train_cache, train_ngram
 from codenat.lm.job import TrainingJob
 from codenat.lm.language_model import Model
@@ -29,7 +29,10 @@ _MOST_DEV_TOKENS = 1_000_000
 
 
 def _unseen(dev: Corpus, origin: Origin, notes: list[str]) -> list[Hashes]:
-    """Weights fitted on training data would trust whatever has memorised it."""
+    """Return the dev documents that were not trained on.
+
+    Weights fitted on training data would trust whatever has memorised it.
+    """
     is_seen = origin.has_seen(dev._require("dev")._documents)
     if is_seen.all():
         raise Error("all of the dev data was trained on: give --dev data that was held out")
@@ -48,10 +51,11 @@ def train(
     cluster: str | None = None,
     **options: Any,
 ) -> Model:
-    """The options are those of `codenat lm train`: see docs/models.md and docs/neural.md.
+    """Train a model of tokens on a corpus.
 
-    A network's training keeps its state in the `checkpoint` file, and resumes from it.
-    The workers of a dask `cluster` count the n-grams of a cache model.
+    The options are those of `codenat lm train`: see docs/models.md and docs/neural.md. A network's
+    training keeps its state in the `checkpoint` file, and resumes from it. The workers of a dask
+    `cluster` count the n-grams of a cache model.
     """
     recipe = Recipe.of({"model": model, **options})
     if recipe.model == "bimodal":
@@ -71,22 +75,24 @@ def train(
     origin = Origin.of(recipe.description, corpus._families, documents)
     if len(corpus._families) > 1:
         notes.append(f"one model for {', '.join(corpus._families)}: --language would choose one")
-    vocabulary, held = Vocabulary.of(distinct(np.concatenate(documents)), words), []
+    vocabulary, held_out = Vocabulary.of(distinct(np.concatenate(documents)), words), []
     if dev is not None:
-        held, words = _unseen(dev := corpus_of(dev, progress), origin, notes), words | dev._words
-    kept = None if checkpoint is None else Path(checkpoint)
+        held_out, words = (
+            _unseen(dev := corpus_of(dev, progress), origin, notes),
+            words | dev._words,
+        )
     with (executor := executor_for(cluster)).running():
         job = TrainingJob(
-            recipe,
-            documents,
-            held,
-            vocabulary,
-            1,
-            notes.append,
-            progress or silent,
-            words,
-            kept,
-            executor,
+            recipe=recipe,
+            documents=documents,
+            dev=held_out,
+            vocabulary=vocabulary,
+            shares=1,
+            note=notes.append,
+            progress=progress or silent,
+            words=words,
+            checkpoint=None if checkpoint is None else Path(checkpoint),
+            executor=executor,
         )
         saved = _folded(job, origin) if recipe.folds else Saved(_trained(job), origin)
     return Model(saved, list(dict.fromkeys(notes)))
@@ -107,12 +113,17 @@ def checkpoints(path: Path, recipe: Recipe) -> list[Path]:
 
 
 def _folded(job: TrainingJob, origin: Origin) -> Saved:
-    """Duplicates share a fold. Only what every part has seen counts as seen."""
+    """Train one model for each fold, on all the other folds.
+
+    Duplicates share a fold. Only what every part has seen counts as seen.
+    """
     count = job.recipe.folds or 0
     keys = combine(job.recipe.seed, 2, digests(job.documents))
     fold = np.unique(keys, return_inverse=True)[1] % count
-    kept = [[job.documents[n] for n in np.flatnonzero(fold != each)] for each in range(count)]
-    if fold.max() < count - 1 or not all(any(map(len, each)) for each in kept):
+    kept = [
+        [job.documents[n] for n in np.flatnonzero(fold != left_out)] for left_out in range(count)
+    ]
+    if fold.max() < count - 1 or not all(any(map(len, documents)) for documents in kept):
         raise Error(f"the corpus has too few distinct documents for {count} folds: give more")
     parts = []
     for number, documents in enumerate(kept):
@@ -125,8 +136,10 @@ def _folded(job: TrainingJob, origin: Origin) -> Saved:
             job.progress(f"{label.capitalize()}: {stage.lower()}", done, total)
 
         file = job.checkpoint and checkpoints(job.checkpoint, job.recipe)[number]
-        own = replace(job.with_documents(documents), note=note, progress=staged, checkpoint=file)
-        parts.append(_trained(own))
+        fold_job = replace(
+            job.with_documents(documents), note=note, progress=staged, checkpoint=file
+        )
+        parts.append(_trained(fold_job))
     marks = [Origin.of("", [], documents).marks for documents in kept]
     return Saved(Folds(tuple(parts), marks), replace(origin, marks=reduce(np.intersect1d, marks)))
 
@@ -140,18 +153,20 @@ def mix(
     if len(models) < 2:
         raise Error("a mixture needs at least two models: name another")
     seed = Recipe.of({"seed": seed}).seed
-    description = "mixture of " + " and ".join(each.description for each in models)
-    origin, notes = Origin.union(description, [each._saved.origin for each in models]), list[str]()
-    parts = tuple(each._saved.model for each in models)
+    description = "mixture of " + " and ".join(model.description for model in models)
+    origin, notes = (
+        Origin.union(description, [model._saved.origin for model in models]),
+        list[str](),
+    )
+    parts = tuple(model._saved.model for model in models)
     dev = corpus_of(dev, progress)
-    draft, tasks = Mixture(parts, np.zeros(0)), texts(_unseen(dev, origin, notes), dev._words)
-    order = np.random.default_rng(seed).permutation(len(tasks))
-    sizes = np.array([len(tasks[n]) for n in order])
-    chosen = order[np.cumsum(sizes) - sizes < _MOST_DEV_TOKENS]
+    ungated = Mixture(parts, np.zeros(0))
+    chosen = sample(texts(_unseen(dev, origin, notes), dev._words), seed, _MOST_DEV_TOKENS)
 
-    def read(done: int, number: int) -> ComponentPredictions:
-        (progress or silent)("Reading dev data", done, len(chosen))
-        return draft.read_parts(tasks[number])
+    def predictions() -> Iterator[ComponentPredictions]:
+        for done, text in enumerate(chosen):
+            (progress or silent)("Reading dev data", done, len(chosen))
+            yield ungated.read_parts(text)
 
-    gate = fit_gate(map(read, range(len(chosen)), chosen), seed)
+    gate = fit_gate(predictions(), seed)
     return Model(Saved(Mixture(parts, gate), origin), notes)

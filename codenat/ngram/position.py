@@ -20,9 +20,7 @@ from codenat.ngram.table import ORDER, Counts, Table
 
 
 def positions_after(ids: Hashes, context: Hashes) -> list[Ints]:
-    """List, by length from 0, the positions in `ids` that follow so many of the context's last
-    tokens.
-    """
+    """List, by length from 0, the positions in `ids` that follow the context's last tokens."""
     after: list[Ints] = [np.arange(len(ids))]
     for length in range(1, ORDER):
         at = after[-1][after[-1].searchsorted(length) :]

@@ -23,7 +23,7 @@ def name_of(stream: Stream, scope: int) -> tuple[str, str | None]:
     table, scopes = stream.definitions, stream.scopes
     row, around = scopes.definition[scope], scopes.parent[scope]
     spelled = range(table.owner_first[row], table.owner_stop[row])
-    owner = next((n for n in map(stream.spelling, spelled) if n.isidentifier()), None)
+    owner = next((word for word in map(stream.spelling, spelled) if word.isidentifier()), None)
     if scopes.kind[around] == ScopeKind.CLASS and scopes.definition[around] >= 0:
         owner = stream.name(table.name[scopes.definition[around]])
     return stream.name(table.name[row]), owner

@@ -1,6 +1,6 @@
 """What a SARIF 2.1.0 result leaves to its run: the rule, the level and the message's text.
 
-The numbers in brackets are sections of the norms. A malformed log raises ValueError.
+The numbers in brackets are sections of the standard. A malformed log raises ValueError.
 """
 
 import re
@@ -28,7 +28,7 @@ def get(value: Any, *steps: str | int, kind: type = str) -> Any:
 
 
 def _index(value: Any, *steps: str, default: int = -1) -> int:
-    """An unknown index is -1 (3.7.4)."""
+    """Return the index that the keys lead to. An unknown index is -1 (3.7.4)."""
     index: int | None = get(value, *steps, kind=int)
     return default if index is None else index
 
@@ -38,7 +38,7 @@ def _guid(value: Any) -> str:
 
 
 def _with_parents(rule_id: str) -> list[str]:
-    """`a/b` is a case of the rule `a` (3.27.5). The most specific id comes first."""
+    """Return a rule's id, and then its parents': `a/b` is a case of the rule `a` (3.27.5)."""
     parts = rule_id.split("/")
     return ["/".join(parts[:count]) for count in range(len(parts), 0, -1)]
 
@@ -48,7 +48,7 @@ def _formatted(text: str, arguments: list[Any]) -> str:
     if "\\](" in text:
         text = re.sub(r"\\([\\\[\]])", r"\1", text)
     # Many linters write braces as they are. A lone one shows that `}}` is then two of them.
-    if not arguments and any(each[0] not in ("{{", "}}") for each in _BRACES.finditer(text)):
+    if not arguments and any(brace[0] not in ("{{", "}}") for brace in _BRACES.finditer(text)):
         return text
 
     def replaced(match: re.Match[str]) -> str:
@@ -70,6 +70,8 @@ class _Component:
 
 
 class SarifRule(NamedTuple):
+    """A rule's id, with its description and the tool's component that holds it, if known."""
+
     id: str
     descriptor: Json | None
     component: Json | None
@@ -81,21 +83,22 @@ class SarifRules:
     def __init__(self, run: Any) -> None:
         extensions = get(run, "tool", "extensions", kind=list) or []
         driver = get(run, "tool", "driver", kind=dict)
-        self._components = [_Component(each) for each in (driver, *extensions)]
+        self._components = [_Component(component) for component in (driver, *extensions)]
         self._overrides: list[dict[str, list[tuple[SarifRule, str]]]] = []  # By invocation and id.
         for invocation in get(run, "invocations", kind=list) or []:
             self._overrides.append({})
-            for each in get(invocation, "ruleConfigurationOverrides", kind=list) or []:
-                if level := get(each, "configuration", "level"):
-                    rule = self._resolve(get(each, "descriptor", kind=dict))
+            for override in get(invocation, "ruleConfigurationOverrides", kind=list) or []:
+                if level := get(override, "configuration", "level"):
+                    rule = self._resolve(get(override, "descriptor", kind=dict))
                     self._overrides[-1].setdefault(rule.id, []).append((rule, level))
 
     def of(self, result: Json) -> SarifRule:
+        """Return the rule that a result reports."""
         reference = get(result, "rule", kind=dict)
         return self._resolve(reference, get(result, "ruleId"), _index(result, "ruleIndex"))
 
     def level(self, result: Json, rule: SarifRule) -> str:
-        """The result's own, or else its invocation's for the rule, or the rule's (3.27.10)."""
+        """Return the result's level, or else its invocation's or its rule's (3.27.10)."""
         level: str | None = get(result, "level")
         if not level and get(result, "kind") not in (None, "fail"):
             return "none"
@@ -106,7 +109,7 @@ class SarifRules:
         return level
 
     def message(self, result: Json, rule: SarifRule) -> str:
-        """Look the text up as 3.11.7 does. An id that is not defined stands for itself."""
+        """Return the result's text, as 3.11.7 finds it. An undefined id stands for itself."""
         text, key = get(result, "message", "text"), get(result, "message", "id")
         if not text and key:
             text = (
@@ -119,27 +122,33 @@ class SarifRules:
     def _resolve(
         self, reference: Json | None, rule_id: str | None = None, index: int = -1
     ) -> SarifRule:
-        """Go by the index or guid (3.52.3). Many linters give neither, so then go by the id."""
+        """Find a rule by its index or guid (3.52.3) or, as many linters give neither, by its id."""
         component = self._component(get(reference, "toolComponent", kind=dict))
         rule_id, index = rule_id or get(reference, "id"), _index(reference, "index", default=index)
         ids = _with_parents(rule_id) if rule_id else []
-        found = get(component.rules, index, kind=dict) or component.by_guid.get(_guid(reference))
-        if not found or (ids and get(found, "id") not in ids):
-            for each in (component, *self._components):
-                if named := next((each.by_id[key] for key in ids if key in each.by_id), None):
-                    component, found = each, named
+        descriptor = get(component.rules, index, kind=dict) or component.by_guid.get(
+            _guid(reference)
+        )
+        if not descriptor or (ids and get(descriptor, "id") not in ids):
+            for holder in (component, *self._components):
+                if named := next((holder.by_id[key] for key in ids if key in holder.by_id), None):
+                    component, descriptor = holder, named
                     break
-        return SarifRule(rule_id or get(found, "id") or "", found, component.json)
+        return SarifRule(rule_id or get(descriptor, "id") or "", descriptor, component.json)
 
     def _component(self, reference: Json | None) -> _Component:
-        """An index counts the extensions alone, and the default is the driver (3.54.2)."""
+        """Find an extension by its index or guid. The default is the driver (3.54.2)."""
         driver, *extensions = self._components
         if 0 <= (index := _index(reference, "index")) < len(extensions):
             return extensions[index]
         guid = _guid(reference)
-        return next((each for each in extensions if guid and _guid(each.json) == guid), driver)
+        return next(
+            (extension for extension in extensions if guid and _guid(extension.json) == guid),
+            driver,
+        )
 
     def _override(self, result: Json, rule: SarifRule) -> str | None:
+        """Return the level that the result's invocation sets for its rule, if any."""
         only = 0 if len(self._overrides) == 1 else -1  # A sole invocation is implied (3.48.6).
         index = _index(result, "provenance", "invocationIndex", default=only)
         if 0 <= index < len(self._overrides):

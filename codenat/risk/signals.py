@@ -1,4 +1,4 @@
-"""What `risk` knows of a line."""
+"""The signals of a line that its risk is worked out from: entropy, repairs, shape and history."""
 
 import numpy as np
 
@@ -29,12 +29,17 @@ _FORGOTTEN_DAYS = 4 * FIX_DAYS
 
 
 def is_use(stream: Stream) -> Bools:
+    """Mark the names that are used, as opposed to defined or assigned."""
     marks: Bools = (stream.kind == Kind.NAME) & (stream.role < Role.ASSIGNED)
     return marks
 
 
 def entropy_signals(file: Scored) -> Signals:
-    """A new name is surprising where it is defined, and that says nothing against it."""
+    """Measure how surprising each line is.
+
+    Uses and definitions are kept apart, since a new name is surprising where it is defined, and
+    that says nothing against it.
+    """
     bits, uses = file.bits, is_use(file.stream)
     return {
         "mean": file.entropy,
@@ -47,7 +52,10 @@ def entropy_signals(file: Scored) -> Signals:
 
 
 def repair_signals(suspects: Suspects) -> Signals:
-    """Among the many lines with no likely edit, the order of their suspicions is noise."""
+    """Measure how likely each line is to need one of the edits that were proposed for it.
+
+    Faint suspicions are flattened: among the many lines with no likely edit, their order is noise.
+    """
     return {
         "suspicion": np.logaddexp(0, suspects.suspicion - _FAINT_SUSPICION),
         "all_edits": np.logaddexp(0, suspects.weaker.together - _FAINTEST),
@@ -58,6 +66,7 @@ def repair_signals(suspects: Suspects) -> Signals:
 
 
 def shape_signals(file: Lines, family: str) -> Signals:
+    """Measure what each line is made of, such as its tokens, calls and operators."""
     stream, role, kind = file.stream, file.stream.role, file.stream.kind
     lines = len(file.numbers)
     counted = {
@@ -69,9 +78,8 @@ def shape_signals(file: Lines, family: str) -> Signals:
         "types": role == Role.TYPE,
         "string_length": (stream.end - stream.start) * (kind == Kind.STRING),
     }
-    return {
-        name: np.log1p(file.per_line(each.astype(np.int32))) for name, each in counted.items()
-    } | {
+    totals = {name: file.per_line(values.astype(np.int32)) for name, values in counted.items()}
+    return {name: np.log1p(total) for name, total in totals.items()} | {
         "tokens": np.log(file.tokens),
         "declares": file.per_line((role >= Role.FUNCTION) & (role <= Role.CLASS), np.logical_or),
         "wordless": file.per_line(kind > Kind.STRING, np.logical_and),
@@ -79,21 +87,22 @@ def shape_signals(file: Lines, family: str) -> Signals:
     }
 
 
-def history_signals(file: Lines, past: Past, own: FilePast) -> Signals:
+def history_signals(file: Lines, past: Past, file_past: FilePast) -> Signals:
+    """Measure how lately each line changed, and how many commits and fixes came near it."""
     days = past.days_ago
     numbers = file.numbers - 1
     signals = np.zeros((len(HISTORY), len(numbers)))
     recency, churn_nearby, fixes_nearby = signals
 
-    line, commit = own.touches()
-    age = np.zeros(len(own.lines))
+    line, writer = file_past.touches()
+    age = np.zeros(len(file_past.lines))
     latest = np.roll(run_starts(line), -1)
-    age[line[latest]] = days[commit[latest]]
-    for each in own.commits:
-        if days[each] < _FORGOTTEN_DAYS:
-            churn = np.exp(-days[each] / CHURN_DAYS)
-            fix = np.exp(-days[each] / FIX_DAYS) * past.is_fix[each]
-            if len(written := line[commit == each]):
+    age[line[latest]] = days[writer[latest]]
+    for commit in file_past.commits:
+        if days[commit] < _FORGOTTEN_DAYS:
+            churn = np.exp(-days[commit] / CHURN_DAYS)
+            fix = np.exp(-days[commit] / FIX_DAYS) * past.is_fix[commit]
+            if len(written := line[writer == commit]):
                 after = np.searchsorted(written, numbers)
                 neighbours = written.take([after - 1, after], mode="clip")
                 closeness = np.exp(-np.abs(neighbours - numbers).min(axis=0) / NEARBY_LINES)

@@ -30,6 +30,8 @@ class Order(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Backoff:
+    """A `TokenModel` of stored grams, from the unigrams up."""
+
     vocabulary: Vocabulary
     orders: list[Order]
     shares: int
@@ -55,6 +57,7 @@ class Backoff:
 
     @cached_property
     def indexes(self) -> list[KeyIndex]:
+        """By order: the index that finds a gram from its key."""
         return [KeyIndex(order.keys) for order in self.orders]
 
     @cached_property
@@ -73,10 +76,12 @@ class _Context(NamedTuple):
 
 
 class BackoffPredictions:
+    """A backoff model's `Predictions`, refined by one token of context at a time."""
+
     def __init__(self, model: Backoff, text: SpelledText) -> None:
         self._model = model
         self._token = token = model.vocabulary.number(text.vocabulary)[text.token]
-        self._own = model.orders[0].probability[token]
+        self._actual = model.orders[0].probability[token]
         self._contexts: list[_Context] = []
         goes_on = np.ones(len(text), bool)
         goes_on[text.starts[1:] - 1] = False
@@ -84,7 +89,7 @@ class BackoffPredictions:
         gram = token[ends]
         for n, shorter in enumerate(model.orders[:-1], 1):
             self._contexts.append(_Context(ends + 1, gram, shorter.backoff[gram]))
-            ends, gram = self._refine(self._own, n, token)
+            ends, gram = self._refine(self._actual, n, token)
             kept = goes_on[ends]
             ends, gram = ends[kept], gram[kept]
 
@@ -92,13 +97,14 @@ class BackoffPredictions:
         """Bring in the nth token of context. Return where a stored gram ends, and the gram."""
         at, context, backoff = self._contexts[n - 1]
         gram = self._model.indexes[n].find(context << TOKEN_BITS | token[at])
-        found = np.flatnonzero(gram >= 0)
-        ends, gram = at[found], gram[found]
+        stored = np.flatnonzero(gram >= 0)
+        ends, gram = at[stored], gram[stored]
         probability[at] *= backoff
         probability[ends] = self._model.orders[n].probability[gram]
         return ends, gram
 
     def _of(self, token: Ints) -> Floats:
+        """Return the probability of one token at each position, given by its number."""
         probability = self._model.orders[0].probability[token]
         for n in range(1, len(self._model.orders)):
             self._refine(probability, n, token)
@@ -128,8 +134,8 @@ class BackoffPredictions:
     def probability(self, share: Floats, tokens: Hashes | None = None) -> Floats:
         vocabulary = self._model.vocabulary
         token = self._token if tokens is None else vocabulary.number(tokens)
-        found = self._own if tokens is None else self._of(token)
-        return np.where(token < len(vocabulary), found, share)
+        probability = self._actual if tokens is None else self._of(token)
+        return np.where(token < len(vocabulary), probability, share)
 
     @cached_property
     def _index(self) -> Ints:

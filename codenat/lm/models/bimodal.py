@@ -24,7 +24,10 @@ class Derivation(NamedTuple):
 
 
 class TermTable(NamedTuple):
-    """What has a vector. Each parent has one more production, for all its rare ones."""
+    """The productions and the features of context that have a vector.
+
+    Each parent has one more production, which stands for all its rare ones.
+    """
 
     productions: Hashes  # Ascending keys.
     row: Ints  # Of each key. Rows go by parent, and a parent's first row is its rare one.
@@ -33,48 +36,58 @@ class TermTable(NamedTuple):
 
     @property
     def words(self) -> Ints:
+        """The rows of the sub-words, without the one for rare words."""
         return np.flatnonzero(self.parents == WORD)[1:]
 
     def rows(self, parent: Hashes, children: Hashes) -> Ints:
-        """Return -1 for a parent that is unknown."""
+        """Return each production's row, or -1 where its parent is unknown."""
         at = find(self.productions, combine(parent, children))
         return np.where(at >= 0, self.row[at], find(self.parents, parent))
 
     def word_rows(self, words: Hashes) -> Ints:
+        """Return the rows of those words that have a vector."""
         at = find(self.productions, combine(WORD, words))
         return self.row[at[at >= 0]]
 
     def feature_rows(self, context: Hashes) -> Ints:
+        """Return each feature's row. All unknown ones get the last."""
         return find(self.features, context) % (len(self.features) + 1)
 
     @classmethod
     def of(cls, derivations: Sequence[Derivation], texts: Sequence[Hashes], words: int) -> Self:
-        """Keep what two pairs have, and of words only the commonest."""
+        """Keep what at least two pairs of code and text have, and only the commonest `words`."""
         parents, keys = [], []
         for (parent, children, _), text in zip(derivations, texts, strict=True):
             parent = np.append(parent, np.full(len(text), WORD, np.uint64))
-            own, first = np.unique(combine(parent, np.append(children, text)), return_index=True)
+            pair_keys, first = np.unique(
+                combine(parent, np.append(children, text)), return_index=True
+            )
             parents.append(parent[first])
-            keys.append(own)
+            keys.append(pair_keys)
         key, first, count = np.unique(np.concatenate(keys), return_index=True, return_counts=True)
         parent, is_kept = np.concatenate(parents)[first], count > 1
         by_count = np.argsort(-count, kind="stable")
         is_kept[by_count[parent[by_count] == WORD][words:]] = False
-        every = np.append(rare := np.unique(parent), parent[is_kept])
-        row = np.argsort(order := np.argsort(every, kind="stable"))
-        seen = np.concatenate([np.unique(each.context) for each in derivations])
+        by_row = np.append(rare := np.unique(parent), parent[is_kept])
+        row = np.argsort(order := np.argsort(by_row, kind="stable"))
+        seen = np.concatenate([np.unique(derivation.context) for derivation in derivations])
         features, count = np.unique(seen, return_counts=True)
-        return cls(key[is_kept], row[len(rare) :], every[order], features[count > 1])
+        return cls(key[is_kept], row[len(rare) :], by_row[order], features[count > 1])
 
 
 def joined(context: _Vectors, words: _Vectors, is_additive: bool) -> _Vectors:
-    """Words' vectors are kept as offsets from 1 in the product, so that no words change nothing."""
+    """Combine the vectors of a context and of some words, by their sum or their product.
+
+    Words' vectors are kept as offsets from 1 in the product, so that no words change nothing.
+    """
     both: _Vectors = context + (words if is_additive else context * words)
     return both
 
 
 @dataclass(frozen=True, eq=False)
 class Bimodal:
+    """A trained model of parse trees given words."""
+
     lexicon: TermTable
     weights: dict[str, Floats]
     """`outputs` and `bias` by row; `features`; a diagonal matrix for each of the context's
@@ -86,12 +99,15 @@ class Bimodal:
 
     @property
     def description(self) -> str:
+        """The kind of model in a few words."""
         return f"bimodal ({'additive' if self.is_additive else 'multiplicative'})"
 
     def queries(self, texts: Sequence[Hashes]) -> Floats:
         """Return the mean vector of each text's known words."""
         rows = map(self.lexicon.word_rows, texts)
-        means = [self.weights["outputs"][each].sum(0) / max(len(each), 1) for each in rows]
+        means = [
+            self.weights["outputs"][text_rows].sum(0) / max(len(text_rows), 1) for text_rows in rows
+        ]
         return np.array(means, np.float32) * self.weights["scale"]
 
     def bits(self, derivation: Derivation, queries: Floats) -> Floats:
@@ -110,9 +126,9 @@ class Bimodal:
             scores = both.reshape(-1, both.shape[2]) @ weights["outputs"][first:last].T
             scores += weights["bias"][first:last]
             scores -= scores.max(1, keepdims=True)
-            own = scores[np.arange(len(scores)), np.tile(rows[start:stop] - first, len(queries))]
+            actual = scores[np.arange(len(scores)), np.tile(rows[start:stop] - first, len(queries))]
             normaliser = np.log(np.exp(scores, out=scores).sum(1))
-            nats += (normaliser - own).reshape(len(queries), -1).sum(1)
+            nats += (normaliser - actual).reshape(len(queries), -1).sum(1)
         bits: Floats = nats / np.log(2) / max(len(rows), 1)
         return bits
 
@@ -123,12 +139,14 @@ class Bimodal:
         return gains
 
     def layout(self) -> Layout:
+        """Return what is stored of the model, besides its families."""
         facts = {"additive": self.is_additive, "search": self.for_search}
-        lexicon = {f"lexicon/{name}": each for name, each in self.lexicon._asdict().items()}
+        lexicon = {f"lexicon/{name}": array for name, array in self.lexicon._asdict().items()}
         return Layout(facts | {"describe": self.for_describe}, self.weights | lexicon)
 
     @classmethod
     def from_layout(cls, layout: Layout, families: list[str]) -> Self:
+        """Rebuild a model from its `layout`."""
         facts, arrays, _ = layout
         lexicon = TermTable(*(arrays.pop(f"lexicon/{name}") for name in TermTable._fields))
         return cls(lexicon, arrays, facts["additive"], families, facts["search"], facts["describe"])

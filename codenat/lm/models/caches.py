@@ -1,4 +1,4 @@
-"""The cache model as `lm train` makes it."""
+"""The two models with a cache of the document so far: that of a scan, and the classic one."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -51,7 +51,7 @@ class CacheModelPredictions(CachePredictions):
 
 @dataclass(frozen=True, eq=False)
 class CacheModel:
-    """The model of `scan` with counts and a mixer of its own."""
+    """The model of `scan` as a `TokenModel`, with counts and a mixer of its own."""
 
     vocabulary: Vocabulary
     counts: Counts  # Of one table.
@@ -75,6 +75,12 @@ class CacheModel:
 
 @dataclass(frozen=True, eq=False)
 class FileCache:
+    """The classic cache (Kuhn and De Mori, 1990; Tu, Su and Devanbu, 2014): the document so far.
+
+    Its orders are interpolated as Witten and Bell do, down to the plain frequency of a token. It
+    gives an unknown token nothing, so it is always mixed with another model.
+    """
+
     order: int
     shares = 0
 
@@ -94,10 +100,15 @@ class FileCache:
 
 
 class FileCachePredictions(CacheModelPredictions):
-    """The counts of a document so far include its opening boundary, which is no token here."""
+    """The cache model's `Predictions`, with no counts but the document's own.
+
+    Those include its opening boundary, which is no token here.
+    """
 
     def __init__(self, text: SpelledText, order: int) -> None:
-        super().__init__(Batch(Counts(), text.documents(), counted=False), partial(_weights, order))
+        super().__init__(
+            Batch(Counts(), text.documents(), counted=False), partial(_witten_bell, order)
+        )
         self._ids = text.ids
         self.known = self.known - 1
 
@@ -111,14 +122,14 @@ class FileCachePredictions(CacheModelPredictions):
         )
 
 
-def _weights(order: int, expert_counts: ExpertCounts) -> Floats:
+def _witten_bell(order: int, expert_counts: ExpertCounts) -> Floats:
+    """Return (EXPERTS, positions) weights, of which only the file's first `order` have any."""
     weights = np.zeros((EXPERTS, len(expert_counts.previous)), np.float32)
     left = np.ones(len(expert_counts.previous), np.float32)
     for n in range(order - 1, 0, -1):
         total, kinds = expert_counts.context[[FILE + n, FILE_KINDS + n]]
         weights[FILE + n] = left * total / np.maximum(total + kinds, 1)
         left -= weights[FILE + n]
-    weights[FILE] = (
-        left * expert_counts.totals[FILE] / np.maximum(expert_counts.totals[FILE] - 1, 1)
-    )
+    read = expert_counts.totals[FILE]  # One of these is the opening boundary.
+    weights[FILE] = left * read / np.maximum(read - 1, 1)
     return weights

@@ -1,4 +1,4 @@
-"""Holds a model that has a cache to a closed vocabulary: it reads any other token as unknown."""
+"""Hold a model that has a cache to a closed vocabulary."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +13,8 @@ from codenat.lm.models.vocabulary import UNKNOWN, Vocabulary
 
 @dataclass(frozen=True, eq=False)
 class Closed:
+    """A `TokenModel` that shows `inner` the unknown token in place of any that it lacks."""
+
     inner: TokenModel
     shares: int
 
@@ -32,9 +34,11 @@ class Closed:
 
 
 class ClosedPredictions:
+    """The inner model's `Predictions`, with the unknown token's probability moved to `rest`."""
+
     def __init__(self, inner: TokenModel, text: SpelledText) -> None:
         self._vocabulary, self._ids = inner.vocabulary, text.ids
-        masked = [self._vocabulary.masked(each) for each in text.documents()]
+        masked = [self._vocabulary.masked(ids) for ids in text.documents()]
         self._inner = inner.read(SpelledText(masked))
 
     @property

@@ -30,16 +30,19 @@ _KINDS = {
 }
 """Each kind's name in the files, and its class in this package."""
 _HEADER, _CHECKSUM, _BIMODAL = "codenat", "checksum", "bimodal"
-_PROBE = 1000
+_PROBE = 1000  # The first bytes of a file, which tell what it is.
 
 
 class Saved(NamedTuple):
+    """A model of tokens, with what its file says of its origin."""
+
     model: TokenModel
     origin: Origin
     checksum: str = ""  # Of the file that it was read from.
 
 
 def checksum_of(arrays: dict[str, Array]) -> bytes:
+    """Hash the names, types, shapes and contents of some arrays."""
     checksum = xxhash.xxh3_128()
     for name, array in sorted(arrays.items()):
         checksum.update(f"{name} {array.dtype} {array.shape}".encode())
@@ -48,10 +51,14 @@ def checksum_of(arrays: dict[str, Array]) -> bytes:
 
 
 def _flatten(model: TokenModel, prefix: str, arrays: dict[str, Array]) -> dict[str, Any]:
-    facts, own, parts = model.layout()
+    """Add the arrays of a model and its parts to `arrays`, and return its tree for the header."""
+    facts, model_arrays, parts = model.layout()
     if not parts:
-        own = own | {"ids": model.vocabulary.ids, "spellings": model.vocabulary.spellings}
-    arrays |= {prefix + name: np.ascontiguousarray(array) for name, array in own.items()}
+        model_arrays = model_arrays | {
+            "ids": model.vocabulary.ids,
+            "spellings": model.vocabulary.spellings,
+        }
+    arrays |= {prefix + name: np.ascontiguousarray(array) for name, array in model_arrays.items()}
     name = f"{type(model).__module__}.{type(model).__name__}".removeprefix(f"{__package__}.")
     return {
         "kind": next(kind for kind in _KINDS if _KINDS[kind] == name),
@@ -61,22 +68,33 @@ def _flatten(model: TokenModel, prefix: str, arrays: dict[str, Array]) -> dict[s
 
 
 def _rebuild(tree: dict[str, Any], arrays: dict[str, Array]) -> TokenModel:
+    """Undo `_flatten`. A kind's module is imported only now, since a network needs torch."""
     parts = tuple(
         _rebuild(part, under_prefix(f"{n}/", arrays)) for n, part in enumerate(tree["parts"])
     )
-    own = {name: array for name, array in arrays.items() if "/" not in name}
-    vocabulary = parts[0].vocabulary if parts else Vocabulary(own.pop("ids"), own.pop("spellings"))
+    model_arrays = {name: array for name, array in arrays.items() if "/" not in name}
+    vocabulary = (
+        parts[0].vocabulary
+        if parts
+        else Vocabulary(model_arrays.pop("ids"), model_arrays.pop("spellings"))
+    )
     module, _, name = _KINDS[tree["kind"]].rpartition(".")
     kind: type[TokenModel] = getattr(import_module(f"{__package__}.{module}"), name)
-    return kind.from_layout(Layout(tree["facts"], own, parts), vocabulary)
+    return kind.from_layout(Layout(tree["facts"], model_arrays, parts), vocabulary)
 
 
 def save(saved: Saved | Bimodal, path: Path) -> None:
+    """Write a model's file: its arrays, a header in JSON, and a checksum of both."""
     arrays: dict[str, Array] = {}
     if isinstance(saved, Bimodal):
-        origin, (facts, own, _) = Origin.of(saved.description, saved.families, []), saved.layout()
+        origin, (facts, model_arrays, _) = (
+            Origin.of(saved.description, saved.families, []),
+            saved.layout(),
+        )
         tree = {"kind": _BIMODAL, "facts": facts, "parts": []}
-        arrays |= {f"model/{name}": np.ascontiguousarray(each) for name, each in own.items()}
+        arrays |= {
+            f"model/{name}": np.ascontiguousarray(array) for name, array in model_arrays.items()
+        }
     else:
         origin, tree = saved.origin, _flatten(saved.model, "model/", arrays)
     header = {
@@ -91,6 +109,7 @@ def save(saved: Saved | Bimodal, path: Path) -> None:
 
 
 def of_tokens(saved: Saved | Bimodal, path: Path) -> Saved:
+    """Return the model that was read from `path`, or raise if it is a bimodal one."""
     if isinstance(saved, Bimodal):
         raise Error(
             f"{path} is a bimodal model: use it with `codenat search` or `codenat describe`"
@@ -99,16 +118,19 @@ def of_tokens(saved: Saved | Bimodal, path: Path) -> Saved:
 
 
 def of_trees(saved: Saved | Bimodal, path: Path) -> Bimodal:
+    """Return the model that was read from `path`, or raise unless it is a bimodal one."""
     if isinstance(saved, Saved):
         raise Error(f"{path} is a model of tokens: train one for search with --model bimodal")
     return saved
 
 
 def load(path: Path) -> Saved:
+    """Read a model of tokens."""
     return of_tokens(load_any(path), path)
 
 
 def load_any(path: Path) -> Saved | Bimodal:
+    """Read a model of either sort. Raise if the file is no model, is damaged or is too new."""
     if path.is_dir():
         raise Error(f"{path} is a folder, where a model's file is expected: check the arguments")
     data = read_file(path)
@@ -145,4 +167,5 @@ def load_any(path: Path) -> Saved | Bimodal:
 
 
 def _is_readable(tree: dict[str, Any]) -> bool:
+    """Whether this codenat knows every kind of model in the tree."""
     return tree["kind"] in _KINDS and all(map(_is_readable, tree["parts"]))

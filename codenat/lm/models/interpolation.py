@@ -23,26 +23,30 @@ from codenat.syntax.stream import Stream
 
 
 class Interpolation:
-    """The weights are fitted on the `sample` documents that the saved model has not seen.
+    """A mixture of the repository's cache model and a saved one. `tokens` are those of both.
 
-    The repository's counts leave each document out, so those are held out from both.
+    The weights are fitted on the `sample` documents that the saved model has not seen. The
+    repository's counts leave each document out, so those are held out from both.
     """
 
     def __init__(self, saved: Saved, counts: Counts, sample: Sequence[Stream]) -> None:
         self.saved = saved
-        own = distinct(np.concatenate([table.vocabulary for table in counts.tables]))
-        own, theirs = own[counts.of(own[None])[0] > 0], saved.model.vocabulary.ids
-        self.tokens = distinct(np.append(own, theirs))
-        sizes = [(len(own), UNSEEN), (len(theirs), saved.model.shares)]
-        self._shares = shares_for(len(self.tokens), sizes)
-        is_seen = saved.origin.has_seen([each.ids for each in sample])
-        unseen = [each for each, seen in zip(sample, is_seen, strict=True) if not seen]
-        self._held_out = (
-            [self._read_parts(Batch(counts, [each.ids for each in unseen]), unseen)]
-            if unseen
-            else []
+        counted_ids = distinct(np.concatenate([table.vocabulary for table in counts.tables]))
+        counted_ids, saved_ids = (
+            counted_ids[counts.of(counted_ids[None])[0] > 0],
+            saved.model.vocabulary.ids,
         )
-        self._gate: Gate = fit_gate(self._held_out) if unseen else np.full(2, 0.5, np.float32)
+        self.tokens = distinct(np.append(counted_ids, saved_ids))
+        sizes = [(len(counted_ids), UNSEEN), (len(saved_ids), saved.model.shares)]
+        self._shares = shares_for(len(self.tokens), sizes)
+        is_seen = saved.origin.has_seen([stream.ids for stream in sample])
+        unseen = [stream for stream, seen in zip(sample, is_seen, strict=True) if not seen]
+        self._held_out: list[ComponentPredictions] = []
+        self._gate: Gate = np.full(2, 0.5, np.float32)
+        if unseen:
+            batch = Batch(counts, [stream.ids for stream in unseen])
+            self._held_out = [self._read_parts(batch, unseen)]
+            self._gate = fit_gate(self._held_out)
 
     @property
     def weight(self) -> float:
@@ -51,15 +55,17 @@ class Interpolation:
 
     def _read_parts(self, batch: Batch, streams: Sequence[Stream]) -> ComponentPredictions:
         words: dict[int, str] = {}
-        for each in streams:
-            words.update(zip(each.word_ids.tolist(), each.words, strict=True))
+        for stream in streams:
+            words.update(zip(stream.word_ids.tolist(), stream.words, strict=True))
         text = SpelledText([stream.ids for stream in streams], words)
         parts = [CacheModelPredictions(batch), self.saved.model.read(text)]
         return ComponentPredictions(text, parts, self.tokens, self._shares)
 
     def read(self, batch: Batch, streams: Sequence[Stream]) -> MixturePredictions:
+        """Predict every position of a batch, whose documents are the `streams`."""
         return MixturePredictions(self._read_parts(batch, streams), self._gate, self._shares)
 
     def probabilities(self, batch: Batch, streams: Sequence[Stream]) -> Floats:
+        """Return the probability of each token of the batch, which is never quite 0."""
         predictions = self.read(batch, streams)
         return np.maximum(predictions.probability(predictions.rest / self._shares), 1e-30)

@@ -15,14 +15,15 @@ _FEWEST_RUNS = 4
 
 
 def digests(documents: Sequence[Hashes]) -> Hashes:
-    """Documents with the same tokens have the same digest."""
-    data = (each.astype("<u8", copy=False).tobytes() for each in documents)
+    """Return a hash of each document's tokens."""
+    data = (ids.astype("<u8", copy=False).tobytes() for ids in documents)
     return np.fromiter(map(xxhash.xxh3_64_intdigest, data), np.uint64, len(documents))
 
 
 def _sampled_runs(documents: Sequence[Hashes]) -> tuple[Ints, Hashes]:
+    """Return a sample of the long runs of tokens: each one's document, and its hash."""
     runs = np.concatenate([np.zeros(0, np.uint64), *documents])
-    owner = np.repeat(np.arange(len(documents)), [len(each) for each in documents])
+    owner = np.repeat(np.arange(len(documents)), [len(ids) for ids in documents])
     for step in range(_DOUBLINGS):
         runs = combine(runs, np.roll(runs, -(1 << step))) if len(runs) else runs
     at = np.flatnonzero(runs % np.uint64(_SAMPLED) == 0)
@@ -41,19 +42,23 @@ def familiarity(marks: Hashes, documents: Sequence[Hashes], fewest_runs: int = 1
 
 @dataclass(frozen=True, eq=False)
 class Origin:
+    """What kind of model a file holds, and what it was trained on."""
+
     description: str
     families: list[str]  # Empty where the tokens did not come through the lexers.
     marks: Hashes  # Ascending: the documents' digests, and a sample of their long runs of tokens.
 
     @classmethod
     def of(cls, description: str, families: Sequence[str], documents: Sequence[Hashes]) -> Self:
+        """Return the origin of a model that is trained on these documents."""
         marks = np.append(digests(documents), _sampled_runs(documents)[1])
         return cls(description, sorted(families), distinct(marks))
 
     @classmethod
     def union(cls, description: str, members: Sequence[Self]) -> Self:
-        families = [set(each.families) for each in members]
-        marks = distinct(np.concatenate([each.marks for each in members]))
+        """Return the origin of a mixture, which has seen whatever any member has."""
+        families = [set(member.families) for member in members]
+        marks = distinct(np.concatenate([member.marks for member in members]))
         return cls(description, sorted(set().union(*families)) if all(families) else [], marks)
 
     def has_seen(self, documents: Sequence[Hashes]) -> Bools:

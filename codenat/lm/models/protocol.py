@@ -56,7 +56,10 @@ class Predictions(Protocol):
         """(features, positions): how sure the model can be, for a mixture to weigh it by."""
 
     def probability(self, share: Floats, tokens: Hashes | None = None) -> Floats:
-        """Of one token at each position: by default the text's own. An unknown one gets `share`."""
+        """Return the probability of one token at each position: by default the text's own.
+
+        An unknown one gets that position's `share`.
+        """
 
     def distribution(self, share: Floats, positions: Ints, tokens: Hashes) -> Floats:
         """Return (positions, tokens) probabilities. `tokens` ascend. `share` goes by row."""
@@ -71,19 +74,28 @@ class Layout(NamedTuple):
 
 
 class TokenModel(Protocol):
+    """A language model over token ids."""
+
     @property
-    def vocabulary(self) -> Vocabulary: ...
+    def vocabulary(self) -> Vocabulary:
+        """The tokens that it knows from training."""
 
     @property
     def shares(self) -> int:
-        """Large enough that one share never exceeds 1/V, for V distinct training tokens."""
+        """Into how many parts the probability of all unknown tokens is cut.
 
-    def read(self, text: SpelledText) -> Predictions: ...
+        There are enough that one share never exceeds 1/V, for V distinct training tokens.
+        """
 
-    def layout(self) -> Layout: ...
+    def read(self, text: SpelledText) -> Predictions:
+        """Predict every position of a text."""
+
+    def layout(self) -> Layout:
+        """Return what is stored of the model, besides its vocabulary."""
 
     @classmethod
-    def from_layout(cls, layout: Layout, vocabulary: Vocabulary) -> "TokenModel": ...
+    def from_layout(cls, layout: Layout, vocabulary: Vocabulary) -> "TokenModel":
+        """Rebuild a model from its `layout`."""
 
 
 def probabilities(model: TokenModel, text: SpelledText) -> Floats:

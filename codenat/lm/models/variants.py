@@ -14,6 +14,7 @@ DYNAMIC_RATE = 0.3
 
 
 def is_network(model: TokenModel) -> TypeGuard["Neural"]:
+    """Whether a model is a `Neural`, found out without importing torch."""
     return hasattr(model, "net")
 
 
@@ -27,6 +28,7 @@ def networks(model: TokenModel) -> Iterator["Neural"]:
 
 
 def _learning(model: TokenModel, rate: float) -> TokenModel:
+    """Return the model with a dynamic rate in each network, or itself if it has none."""
     if is_network(model):
         return replace(model, dynamic=rate)
     layout = model.layout()
@@ -37,6 +39,7 @@ def _learning(model: TokenModel, rate: float) -> TokenModel:
 
 
 def dynamic(model: TokenModel, rate: float) -> TokenModel:
+    """Return a model whose networks go on learning from each document as they read it."""
     if not 0 < rate <= 100:
         raise Error(f"the rate of dynamic evaluation is {rate}: give one above 0, and up to 100")
     if (changed := _learning(model, rate)) is model:
@@ -45,6 +48,7 @@ def dynamic(model: TokenModel, rate: float) -> TokenModel:
 
 
 def self_normalised(model: TokenModel) -> TokenModel:
+    """Return a network trained by NCE that takes its normaliser for 1, which is faster."""
     if not is_network(model) or model.net.shape.output != "nce":
         raise Error("only a network trained by NCE can skip its normaliser: give one")
     return replace(model, normalised=False)

@@ -17,7 +17,10 @@ UNKNOWN = np.uint64(2**64 - 1)
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
-    """The boundary is a token too: a model predicts where a document ends."""
+    """A set of tokens with their spellings.
+
+    The boundary is a token too: a model predicts where a document ends.
+    """
 
     ids: Hashes  # Ascending, so the boundary is first.
     spellings: Array  # A JSON list in ASCII, read only if a spelling is asked for.
@@ -26,16 +29,17 @@ class Vocabulary:
     def of(cls, ids: Hashes, words: Mapping[int, str]) -> Self:
         """Keep those of the ids that have a spelling."""
         ids = np.union1d(ids, [BOUNDARY])
-        kept = [each for each in ids.tolist() if each in words]
-        text = json.dumps([words[each] for each in kept], separators=(",", ":"))
+        kept = [key for key in ids.tolist() if key in words]
+        text = json.dumps([words[key] for key in kept], separators=(",", ":"))
         return cls(np.array([BOUNDARY, *kept], np.uint64), np.frombuffer(text.encode(), np.uint8))
 
     @classmethod
     def union(cls, members: Iterable[Self]) -> Self:
+        """Return the vocabulary of the tokens that any member has."""
         first, *others = members
-        if all(each == first for each in others):
+        if all(member == first for member in others):
             return first
-        words = {key: word for each in (first, *others) for key, word in each.words.items()}
+        words = {key: word for member in (first, *others) for key, word in member.words.items()}
         return cls.of(np.fromiter(words, np.uint64, len(words)), words)
 
     @cached_property
@@ -51,11 +55,13 @@ class Vocabulary:
 
     def number(self, ids: Hashes) -> Ints:
         """Return each token's index. That of any other token is one past the last."""
-        found = find(self.ids, ids)
-        return np.where(found < 0, len(self), found)
+        index = find(self.ids, ids)
+        return np.where(index < 0, len(self), index)
 
     def holds(self, ids: Hashes) -> Bools:
+        """Mark the tokens that are in the vocabulary."""
         return find(self.ids, ids) >= 0
 
     def masked(self, ids: Hashes) -> Hashes:
+        """Return the tokens, with `UNKNOWN` in place of each that is not in the vocabulary."""
         return np.where(self.holds(ids), ids, UNKNOWN)

@@ -22,6 +22,8 @@ _DECAY = 0.1
 
 
 class Plan(NamedTuple):
+    """The options of a bimodal model's training."""
+
     is_additive: bool
     width: int
     noise: int
@@ -41,12 +43,13 @@ class ProductionTable:
         self._below = np.cumsum(self.probability)  # Parent n has the span from n to n + 1.
 
     def sample(self, rows: Ints, count: int, rng: np.random.Generator) -> Ints:
-        """Draw productions of the same parents."""
+        """Draw, for each row, `count` productions that have the same parent."""
         points = self._group[rows, None] + rng.uniform(1e-9, 1 - 1e-9, (len(rows), count))
         return self._below.searchsorted(points)
 
 
 def _initial(lexicon: TermTable, grammar: ProductionTable, plan: Plan) -> dict[str, Tensor]:
+    """Return untrained weights, whose biases are those of the grammar alone."""
     weights = {
         "outputs": torch.randn(len(lexicon.parents), plan.width) * 0.1,
         "bias": torch.tensor(np.log(grammar.probability), dtype=torch.float32),
@@ -55,13 +58,16 @@ def _initial(lexicon: TermTable, grammar: ProductionTable, plan: Plan) -> dict[s
         "places": torch.full((TOKENS + ANCESTORS, plan.width), 0.3),
         "scale": torch.full((plan.width,), 6.0),
     }
-    return {name: each.requires_grad_() for name, each in weights.items()}
+    return {name: weight.requires_grad_() for name, weight in weights.items()}
 
 
 def _scores(
     weights: dict[str, Tensor], features: Ints, texts: Ints, drawn: Ints, plan: Plan
 ) -> Tensor:
-    """Each array has a row a production. The texts are padded with -1."""
+    """Return (productions, drawn) scores. Each array has a row for each production.
+
+    The texts are padded with -1.
+    """
     context, words, rows = map(torch.from_numpy, (features, texts, drawn))
     is_read = (words >= 0) & (torch.rand(len(words), 1) > _NO_WORDS)
     share = is_read / is_read.sum(1, keepdim=True).clamp(min=1)
@@ -84,12 +90,14 @@ def epochs(
     plan: Plan,
     progress: Progress,
 ) -> Iterator[dict[str, Floats]]:
-    """Yield the weights after each epoch."""
-    rows = np.concatenate([lexicon.rows(each.parent, each.children) for each in derivations])
-    context = np.concatenate(
-        [lexicon.feature_rows(e.context).astype(np.int32) for e in derivations]
+    """Train on pairs of derivations and texts, and yield the weights after each epoch."""
+    rows = np.concatenate(
+        [lexicon.rows(derivation.parent, derivation.children) for derivation in derivations]
     )
-    pair = np.repeat(np.arange(len(texts)), [len(each.parent) for each in derivations])
+    context = np.concatenate(
+        [lexicon.feature_rows(derivation.context).astype(np.int32) for derivation in derivations]
+    )
+    pair = np.repeat(np.arange(len(texts)), [len(derivation.parent) for derivation in derivations])
     words = np.full((len(texts), _MOST_WORDS), -1)
     for padded, text in zip(words, texts, strict=True):
         known = lexicon.word_rows(text)[:_MOST_WORDS]
@@ -122,4 +130,4 @@ def epochs(
                 optimiser.step()
                 schedule.step()
                 progress("Training", epoch * steps + step + 1, plan.epochs * steps)
-            yield {name: each.detach().numpy().copy() for name, each in weights.items()}
+            yield {name: weight.detach().numpy().copy() for name, weight in weights.items()}

@@ -11,7 +11,10 @@ from torch import Tensor, nn
 
 
 class FeedForward(nn.Module):
-    """Bengio et al. (2003) or, `rectified`, Vaswani et al. (2013). The state is the window."""
+    """The network of Bengio et al. (2003) or, `rectified`, of Vaswani et al. (2013).
+
+    Its state is the window of vectors read last.
+    """
 
     def __init__(self, width: int, hidden: list[int], order: int, rectified: bool) -> None:
         super().__init__()
@@ -22,6 +25,7 @@ class FeedForward(nn.Module):
         )
 
     def start(self, rows: int) -> Tensor:
+        """Return the state at the start of so many documents."""
         return torch.zeros(self._window - 1, rows, self._width)
 
     def forward(self, vectors: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
@@ -33,7 +37,7 @@ class FeedForward(nn.Module):
 
 
 class Recurrent(nn.Module):
-    """Mikolov et al.'s (2010) network, with tanh for the sigmoid that it rescales; GRU; LSTM.
+    """A GRU, an LSTM, or Mikolov et al.'s (2010) network with tanh for its rescaled sigmoid.
 
     Dropout touches no recurrent connection (Zaremba et al., 2014).
     """
@@ -48,6 +52,7 @@ class Recurrent(nn.Module):
                 weight.data.chunk(4)[1].add_(1)  # A new cell remembers (Gers et al., 2000).
 
     def start(self, rows: int) -> Tensor:
+        """Return the state at the start of so many documents."""
         return torch.zeros(len(self._hidden) * (1 + self._is_lstm), rows, self._hidden[0])
 
     def forward(self, vectors: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:

@@ -20,6 +20,8 @@ from codenat.storage.files import write_file
 
 @dataclass
 class TrainingState:
+    """How far a run has come."""
+
     step: int = 0  # How many are done.
     first_loss: float = math.inf
     dev: list[float] = field(default_factory=list)  # Nats a token, after each epoch.
@@ -31,6 +33,8 @@ def _checksum(facts: dict[str, str], arrays: dict[str, Array]) -> str:
 
 @dataclass(frozen=True)
 class Checkpoint:
+    """The file from which one run can be resumed."""
+
     path: Path
     run: str  # A digest of the data and the options.
 
@@ -41,10 +45,11 @@ class Checkpoint:
         optimiser: torch.optim.Optimizer,
         best: dict[str, Array],
     ) -> None:
+        """Write the run's state, its weights, its optimiser's moments and its best weights."""
         arrays = {f"net/{name}": array for name, array in net.arrays().items()}
         arrays |= {f"best/{name}": array for name, array in best.items()}
         for number, moments in optimiser.state_dict()["state"].items():
-            arrays |= {f"{number}/{name}": each.cpu().numpy() for name, each in moments.items()}
+            arrays |= {f"{number}/{name}": moment.cpu().numpy() for name, moment in moments.items()}
         facts = {"run": self.run, "standing": json.dumps(asdict(training_state))}
         facts["checksum"] = _checksum(facts, arrays)
         write_file(self.path, tensors.save(arrays, facts))
@@ -52,7 +57,7 @@ class Checkpoint:
     def restore(
         self, net: Net, optimiser: torch.optim.Optimizer
     ) -> tuple[TrainingState, dict[str, Array]]:
-        """Return where the run stood, and its best weights so far."""
+        """Load the network and the optimiser. Return where the run stood, and its best weights."""
         if not self.path.exists():
             return TrainingState(), {}
         try:
@@ -70,7 +75,7 @@ class Checkpoint:
             )
         net.load(under_prefix("net/", arrays))
         state = {
-            number: {name: torch.tensor(each) for name, each in moments.items()}
+            number: {name: torch.tensor(moment) for name, moment in moments.items()}
             for number, _ in enumerate(net.parameters())
             if (moments := under_prefix(f"{number}/", arrays))
         }

@@ -11,6 +11,8 @@ _HAVE_BAGS = ("cpu", "cuda")  # On MPS, older releases of torch lack `embedding_
 
 
 class Embedding(nn.Module):
+    """A table of vectors. A token's vector is the scaled sum of its rows in the lexicon."""
+
     predicted: Tensor
 
     def __init__(self, lexicon: Lexicon, width: int) -> None:
@@ -21,7 +23,7 @@ class Embedding(nn.Module):
         self._all: Tensor | None = None
 
     def forward(self, rows: Tensor) -> Tensor:
-        """Take (n, rows a token), as the lexicon gives them."""
+        """Return (n, width) vectors for (n, rows a token) rows, as the lexicon gives them."""
         if rows.shape[1] == 1:
             return self.table.index_select(0, rows[:, 0])
         padding = len(self.table) - 1
@@ -32,9 +34,11 @@ class Embedding(nn.Module):
         return total * (rows != padding).sum(1, keepdim=True).rsqrt()
 
     def of(self, tokens: Tensor) -> Tensor:
+        """Return the vectors of some predicted tokens, given their numbers."""
         return self.forward(self.predicted[tokens])
 
     def of_all(self) -> Tensor:
+        """Return the vectors of all predicted tokens."""
         return self.forward(self.predicted) if self._all is None else self._all
 
     def freeze(self) -> None:

@@ -16,34 +16,42 @@ share of them is read and predicted as unknown, which teaches the network when t
 _FEWEST_STEPS = 100  # In an epoch: a small corpus gets smaller batches.
 
 
-def _private(text: SpelledText, closed: bool) -> Bools:
+def _local_tokens(text: SpelledText, closed: bool) -> Bools:
     """Mark the distinct tokens that stand in one document or, if there is no other, only once."""
     size = len(text.vocabulary)
     owner = text.document if len(text.starts) > 2 else np.arange(len(text))
     spread = np.bincount(distinct(owner.astype(np.int64) * size + text.token) % size)
-    private: Bools = (spread == 1) & (not closed)
-    return private
+    is_local: Bools = (spread == 1) & (not closed)
+    return is_local
 
 
 def expected_counts(documents: Sequence[Hashes], vocabulary: Vocabulary, closed: bool) -> Floats:
     """Return how often an epoch predicts each token, the unknown one last."""
     text = SpelledText(documents)
     count = np.bincount(text.token[text.predicted])
-    hidden = count * HIDDEN_SHARE * _private(text, closed)
+    hidden = count * HIDDEN_SHARE * _local_tokens(text, closed)
     counts = np.bincount(vocabulary.number(text.vocabulary), count - hidden, len(vocabulary) + 1)
     counts[-1] += hidden.sum()
     return counts.astype(np.float32)
 
 
 class TrainingStep(NamedTuple):
-    """A document's last piece is padded, so that the next one begins with a fresh state."""
+    """The next piece of each document of a batch.
+
+    A document's last piece is padded, so that the next one begins with a fresh state.
+    """
 
     rows: Ints  # (steps, documents, rows a token)
     targets: Ints  # (steps, documents), and -1 for padding.
-    goes_on: Bools  # (documents,)
+    goes_on: Bools  # (documents,): whether the piece follows the one before.
 
 
 class Feed:
+    """Cuts documents into pieces of `unroll` tokens, and deals them out to `batch` rows.
+
+    An epoch has `steps` steps. A small corpus gets fewer rows than were asked for.
+    """
+
     def __init__(
         self,
         documents: Sequence[Hashes],
@@ -54,7 +62,7 @@ class Feed:
         batch: int,
     ) -> None:
         self._text = text = SpelledText(documents)
-        self._unknown, self._private = lexicon.unknown, _private(text, closed)
+        self._unknown, self._is_local = lexicon.unknown, _local_tokens(text, closed)
         self._rows = lexicon.rows(text.vocabulary, words)
         self._numbers = lexicon.vocabulary.number(text.vocabulary)
         lengths = np.diff(text.starts) - 1
@@ -64,8 +72,9 @@ class Feed:
         self.steps = -(-int(self._pieces.sum()) // self.batch)
 
     def epoch(self, rng: np.random.Generator) -> Iterator[TrainingStep]:
+        """Yield the steps of one pass over the documents, in a random order."""
         text, order = self._text, rng.permutation(len(self._pieces))
-        hidden = self._private & (rng.random(len(self._private)) < HIDDEN_SHARE)
+        hidden = self._is_local & (rng.random(len(self._is_local)) < HIDDEN_SHARE)
         rows, numbers = self._rows.copy(), np.where(hidden, self._unknown, self._numbers)
         rows[hidden, 0] = self._unknown
         owner, piece = ranges(0 * order, self._pieces[order])
@@ -75,5 +84,7 @@ class Feed:
         columns[:, : len(first)] = first, last, piece
         for starts, ends, pieces in columns.reshape(3, self.batch, self.steps).transpose(2, 0, 1):
             at = starts + np.arange(self._unroll)[:, None]
-            read, predicted = (text.token[np.minimum(each, ends)] for each in (at, at + 1))
+            read, predicted = (
+                text.token[np.minimum(positions, ends)] for positions in (at, at + 1)
+            )
             yield TrainingStep(rows[read], np.where(at < ends, numbers[predicted], -1), pieces > 0)

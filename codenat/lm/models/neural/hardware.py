@@ -14,6 +14,8 @@ from codenat.executors.cores import cores, torchrun_rank
 
 @dataclass(frozen=True)
 class Hardware:
+    """This process's device, and its place among the processes that train together."""
+
     device: torch.device
     half: torch.dtype | None  # The type for mixed precision.
     rank: int
@@ -29,9 +31,10 @@ class Hardware:
 
 
 def _device(name: str) -> tuple[torch.device, torch.dtype | None]:
+    """Return the device of that name, and the type for mixed precision on it, if any."""
     present = {"cuda": torch.cuda.is_available(), "mps": torch.mps.is_available(), "cpu": True}
     if name == "auto":
-        name = next(each for each in present if present[each])
+        name = next(kind for kind in present if present[kind])
     if not present[name]:
         raise Error(f"PyTorch finds no {name} device: install a build for it, or use --device cpu")
     if name != "cuda":
@@ -43,7 +46,10 @@ def _device(name: str) -> tuple[torch.device, torch.dtype | None]:
 
 
 def _backend(device: torch.device) -> str:
-    """NCCL is the faster, but it refuses two processes on one GPU, and Windows lacks it."""
+    """Choose how the processes talk to each other.
+
+    NCCL is the faster, but it refuses two processes on one GPU, and Windows lacks it.
+    """
     has_own_gpu = int(os.environ.get("LOCAL_WORLD_SIZE", 1)) <= torch.cuda.device_count()
     is_fit = device.type == "cuda" and has_own_gpu and distributed.is_nccl_available()
     return "nccl" if is_fit else "gloo"

@@ -31,20 +31,24 @@ def trace(net: Net, text: SpelledText, layer: int) -> Trace:
     rows = net.lexicon.rows(text.vocabulary, text.words)[text.token[:-1], None]
     signal, weights = net.vectors(torch.tensor(rows))[:, 0], net.body.state_dict()
     for number in range(layer + 1):
-        own = {
+        layer_weights = {
             name: weights[f"cells.{name}_l{number}"]
             for name in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
         }
         hidden = cell = torch.zeros(net.shape.hidden[number])
         steps = []
-        for driven in signal @ own["weight_ih"].T + own["bias_ih"] + own["bias_hh"]:
-            let_in, forget, news, let_out = (driven + own["weight_hh"] @ hidden).chunk(4)
+        for driven in (
+            signal @ layer_weights["weight_ih"].T
+            + layer_weights["bias_ih"]
+            + layer_weights["bias_hh"]
+        ):
+            let_in, forget, news, let_out = (driven + layer_weights["weight_hh"] @ hidden).chunk(4)
             gates = let_in.sigmoid(), forget.sigmoid(), let_out.sigmoid()
             cell = gates[1] * cell + gates[0] * news.tanh()
             hidden = gates[2] * cell.tanh()
             steps.append(torch.stack((hidden, cell, *gates)))
-        signal, *found = torch.stack(steps, 1)
-    return Trace(*(each[1:].numpy() for each in found))
+        signal, *values = torch.stack(steps, 1)
+    return Trace(*(series[1:].numpy() for series in values))
 
 
 def slowest(cell: Floats) -> Ints:

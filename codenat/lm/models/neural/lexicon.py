@@ -19,7 +19,7 @@ _ALPHABET = bytes(range(32, 127)).decode()
 
 
 def _in_ascii(spelling: str) -> str:
-    """With so few characters, the units can spell any script."""
+    """Escape a token into ASCII. With so few characters, the units can spell any script."""
     return spelling[:_LONGEST].encode("unicode_escape").decode()
 
 
@@ -31,7 +31,7 @@ class Subwords:
 
     @classmethod
     def learn(cls, spellings: Iterable[str], size: int) -> Self:
-        """Each distinct token counts once, since it is the rare ones that need spelling."""
+        """Learn about `size` units. Each distinct token counts once, as the rare need spelling."""
         SentencePieceTrainer.train(
             sentence_iterator=iter([_ALPHABET, *map(_in_ascii, spellings)]),
             model_writer=(model := io.BytesIO()),
@@ -63,10 +63,10 @@ class Subwords:
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    """A network predicts the vocabulary, and after it the unknown token.
+    """The tokens that a network predicts: the vocabulary, and after it the unknown token.
 
-    A token's vector is the sum of its own row and those of its sub-word units. The table holds
-    the vocabulary's rows, the unknown token's, the units', and last a row of zeros for padding.
+    A token's vector is the sum of its own row and those of its sub-word units. The table holds the
+    vocabulary's rows, the unknown token's, the units', and last a row of zeros for padding.
     """
 
     vocabulary: Vocabulary
@@ -75,17 +75,19 @@ class Lexicon:
 
     @property
     def unknown(self) -> int:
+        """The unknown token's number, and its row."""
         return len(self.vocabulary)
 
     @property
     def size(self) -> int:
+        """How many rows the table has."""
         return len(self.counts) + len(self.subwords or ()) + 1
 
     @cached_property
     def predicted(self) -> Ints:
-        """(predicted tokens, rows)."""
-        own = np.where(self.counts > 0, np.arange(len(self.counts)), self.unknown)
-        return self._spelled(own, ["", *self.vocabulary.words.values(), ""])
+        """(predicted tokens, rows a token). One that training never meets reads as unknown."""
+        token_rows = np.where(self.counts > 0, np.arange(len(self.counts)), self.unknown)
+        return self._spelled(token_rows, ["", *self.vocabulary.words.values(), ""])
 
     def rows(self, ids: Hashes, words: Mapping[int, str]) -> Ints:
         """Return (tokens, rows). An unknown token is still spelled, if `words` has it."""
@@ -94,8 +96,11 @@ class Lexicon:
         rows[new] = self._spelled(number[new], [words.get(key, "") for key in ids[new].tolist()])
         return rows
 
-    def _spelled(self, own: Ints, spellings: list[str]) -> Ints:
+    def _spelled(self, token_rows: Ints, spellings: list[str]) -> Ints:
+        """Return each token's row, followed by the rows of its sub-word units."""
         if not self.subwords:
-            return own[:, None]
+            return token_rows[:, None]
         units = self.subwords.units(spellings)
-        return np.column_stack((own, np.where(units < 0, self.size - 1, units + len(self.counts))))
+        return np.column_stack(
+            (token_rows, np.where(units < 0, self.size - 1, units + len(self.counts)))
+        )

@@ -25,8 +25,11 @@ _LEAST_LOG = -80.0  # Keeps a probability from rounding to zero.
 
 @dataclass(frozen=True, eq=False)
 class Neural:
-    """With a `dynamic` rate it goes on learning from each document as it reads, and then forgets
-    it (Mikolov et al., 2010). Unless `normalised`, it takes the normaliser for 1."""
+    """A network as a `TokenModel`.
+
+    With a `dynamic` rate it goes on learning from each document as it reads, and then forgets it
+    (Mikolov et al., 2010). Unless `normalised`, it takes the normaliser for 1.
+    """
 
     net: Net
     shares: int
@@ -61,8 +64,8 @@ class Neural:
         return cls(net, facts["shares"], facts["dynamic"])
 
 
-class _Stretch(NamedTuple):
-    """Some positions, their contexts, and the network as it is when it predicts them."""
+class _Contexts(NamedTuple):
+    """The contexts of a span of positions, and the network as it is when it predicts them."""
 
     at: slice
     context: Tensor
@@ -88,6 +91,8 @@ class _Stretch(NamedTuple):
 
 
 class NeuralPredictions:
+    """A network's `Predictions`. A dynamic one learns anew for each question that is asked."""
+
     def __init__(
         self, net: Net, text: SpelledText, dynamic: float = 0, normalised: bool = True
     ) -> None:
@@ -96,9 +101,9 @@ class NeuralPredictions:
         self._token = net.lexicon.vocabulary.number(text.vocabulary)[text.token]
         self._rows = torch.tensor(net.lexicon.rows(text.vocabulary, text.words)[text.token, None])
         self._fixed = None if dynamic else [self._read()]
-        self._cursor: tuple[_Stretch, Iterator[_Stretch]] | None = None
+        self._cursor: tuple[_Contexts, Iterator[_Contexts]] | None = None
         self.known: Ints = np.full(len(text), net.lexicon.unknown)
-        self._own, self._log_rest, *self._found = self._measure(
+        self._actual, self._log_rest, *self._normaliser_and_peak = self._measure(
             [self._token, self.known], self._needs_normaliser
         )
 
@@ -108,17 +113,18 @@ class NeuralPredictions:
             yield [slice(n, min(n + steps, stop - 1)) for n in range(first, stop - 1, steps)]
 
     @torch.no_grad()
-    def _read(self) -> _Stretch:
+    def _read(self) -> _Contexts:
+        """Work out the context of every position, with the network as it was trained."""
         context = torch.zeros(len(self._text), self._net.shape.width)
         for spans in self._spans(_READ_STEPS):
             state = self._net.body.start(1)
             for span in spans:
-                found, state = self._net(self._rows[span], state)
-                context[span.start + 1 : span.stop + 1] = found[:, 0]
-        return _Stretch(slice(0, len(context)), context, self._net)
+                output, state = self._net(self._rows[span], state)
+                context[span.start + 1 : span.stop + 1] = output[:, 0]
+        return _Contexts(slice(0, len(context)), context, self._net)
 
-    def _learn(self) -> Iterator[_Stretch]:
-        """Each stretch is predicted before it is learned from. Use it before taking the next."""
+    def _learn(self) -> Iterator[_Contexts]:
+        """Yield each span's contexts, and then learn from it. Use them before taking the next."""
         trained = self._net.arrays()
         net = Net.of(self._net.shape, self._net.lexicon, trained)
         for spans in self._spans(DYNAMIC_STEPS):
@@ -127,7 +133,7 @@ class NeuralPredictions:
                 with torch.enable_grad():
                     context, state = net(self._rows[span], state.detach())
                     at, context = slice(span.start + 1, span.stop + 1), context[:, 0]
-                yield _Stretch(at, context.detach(), net)
+                yield _Contexts(at, context.detach(), net)
                 with torch.enable_grad():
                     tokens = torch.tensor(self._token[at])
                     loss = net.output.exact_loss(net.embedding, context, tokens) / DYNAMIC_STEPS
@@ -139,29 +145,33 @@ class NeuralPredictions:
                 for weight, gradient in zip(weights, gradients, strict=True):
                     weight.data.sub_(gradient, alpha=step)
 
-    def _stretches(self) -> Iterator[_Stretch]:
+    def _all_contexts(self) -> Iterator[_Contexts]:
         return iter(self._fixed or self._learn())
 
     @torch.no_grad()
     def _measure(self, choices: list[Ints], with_normaliser: bool) -> Floats:
         """Return a row of scores for each choice and, if asked, normaliser and peak."""
-        found = torch.zeros(len(choices) + 2 * with_normaliser, len(self._text))
-        for each in self._stretches():
-            rows = [each.score(tokens) for tokens in choices]
-            found[:, each.at] = torch.vstack(
-                [*rows, each.normaliser_and_peak()] if with_normaliser else rows
+        scores = torch.zeros(len(choices) + 2 * with_normaliser, len(self._text))
+        for contexts in self._all_contexts():
+            rows = [contexts.score(tokens) for tokens in choices]
+            scores[:, contexts.at] = torch.vstack(
+                [*rows, contexts.normaliser_and_peak()] if with_normaliser else rows
             )
-        return found.numpy()
+        return scores.numpy()
 
     @property
     def log_normaliser(self) -> Floats | None:
         """What NCE trains towards zero. None for the other output layers."""
-        return self._found[0] if self._found and self._net.shape.output == "nce" else None
+        return (
+            self._normaliser_and_peak[0]
+            if self._normaliser_and_peak and self._net.shape.output == "nce"
+            else None
+        )
 
     def _probability(self, score: Floats) -> Floats:
-        logarithm = score - self._found[0] if self._needs_normaliser else score
-        found: Floats = np.exp(logarithm.clip(_LEAST_LOG, 0))
-        return found
+        logarithm = score - self._normaliser_and_peak[0] if self._needs_normaliser else score
+        probability: Floats = np.exp(logarithm.clip(_LEAST_LOG, 0))
+        return probability
 
     @cached_property
     def rest(self) -> Floats:
@@ -169,14 +179,14 @@ class NeuralPredictions:
 
     @cached_property
     def features(self) -> Floats:
-        normaliser, peak = self._found or self._measure([], with_normaliser=True)
+        normaliser, peak = self._normaliser_and_peak or self._measure([], with_normaliser=True)
         best = np.exp(peak - normaliser).clip(max=1)
         return np.array([best, np.log(1.001 - best) / 4, np.log(self.rest + 1e-6) / 4], np.float32)
 
     def probability(self, share: Floats, tokens: Hashes | None = None) -> Floats:
         lexicon = self._net.lexicon
         token = self._token if tokens is None else lexicon.vocabulary.number(tokens)
-        score = self._own if tokens is None else self._measure([token], with_normaliser=False)[0]
+        score = self._actual if tokens is None else self._measure([token], with_normaliser=False)[0]
         return np.where(token < lexicon.unknown, self._probability(score), share)
 
     @torch.no_grad()
@@ -185,17 +195,20 @@ class NeuralPredictions:
         table = np.zeros((len(positions), len(lexicon.counts)), np.float32)
         rows = np.argsort(positions, kind="stable")
         while len(rows):
-            stretch = self._seek(int(positions[rows[0]]))
-            within, rows = np.split(rows, [positions[rows].searchsorted(stretch.at.stop)])
-            scores = stretch.scores(positions[within] - stretch.at.start)
+            contexts = self._seek(int(positions[rows[0]]))
+            within, rows = np.split(rows, [positions[rows].searchsorted(contexts.at.stop)])
+            scores = contexts.scores(positions[within] - contexts.at.start)
             table[within] = scores.log_softmax(1).clamp_(min=_LEAST_LOG).exp_().numpy()
         table[:, lexicon.unknown] = share
         return table.take(lexicon.vocabulary.number(tokens), axis=1)
 
-    def _seek(self, position: int) -> _Stretch:
-        """Dynamic evaluation runs only forwards, so it is resumed where it was left."""
+    def _seek(self, position: int) -> _Contexts:
+        """Return the contexts that hold a position.
+
+        Dynamic evaluation runs only forwards, so it is resumed where it was left.
+        """
         if not self._cursor or position < self._cursor[0].at.start:
-            later = self._stretches()
+            later = self._all_contexts()
             self._cursor = next(later), later
         while self._cursor[0].at.stop <= position:
             self._cursor = next(self._cursor[1]), self._cursor[1]

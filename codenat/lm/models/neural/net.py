@@ -1,4 +1,4 @@
-"""A whole network: embedding, body and output layer."""
+"""A whole network: embedding, body and output layer; and the pruning of its units."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -25,6 +25,8 @@ _INPUT_GAIN = 4.0  # The same vectors serve the output layer, which wants them s
 
 @dataclass(frozen=True)
 class Shape:
+    """The architecture of a network, as its model file states it."""
+
     body: str
     output: str
     width: int
@@ -36,6 +38,8 @@ class Shape:
 
 
 class Net(nn.Module):
+    """A network that turns the tokens read into contexts, which its `output` scores tokens by."""
+
     def __init__(self, shape: Shape, lexicon: Lexicon) -> None:
         super().__init__()
         self.shape, self.lexicon = shape, lexicon
@@ -55,6 +59,7 @@ class Net(nn.Module):
         )
 
     def vectors(self, rows: Tensor) -> Tensor:
+        """Return the body's (steps, documents, width) inputs."""
         vectors = self.embedding.forward(rows.flatten(0, 1)) * _INPUT_GAIN
         return vectors.view(*rows.shape[:2], -1)
 
@@ -70,10 +75,12 @@ class Net(nn.Module):
         return signal * ((torch.rand_like(signal) >= rate) / (1 - rate))
 
     def arrays(self) -> dict[str, Array]:
-        return {name: each.cpu().numpy().copy() for name, each in self.state_dict().items()}
+        """Return a copy of the weights, by name."""
+        return {name: weight.cpu().numpy().copy() for name, weight in self.state_dict().items()}
 
     def load(self, arrays: dict[str, Array]) -> Self:
-        self.load_state_dict({name: torch.tensor(each) for name, each in arrays.items()})
+        """Take on the weights that `arrays` gave."""
+        self.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
         return self
 
     @classmethod
@@ -85,7 +92,11 @@ class Net(nn.Module):
 
 @torch.no_grad()
 def shrink(net: Net, amount: float) -> None:
-    """The proximal step of the l2,1 norm."""
+    """Shorten each unit's incoming weights, its bias included: the proximal step of the l2,1 norm.
+
+    This drives whole units to zero, and so lets a feed-forward network choose how many it needs
+    (Murray and Chiang, 2015).
+    """
     for layer in net.body.modules():
         if isinstance(layer, torch.nn.Linear):
             length = torch.column_stack((layer.weight, layer.bias)).norm(dim=1)
@@ -95,6 +106,7 @@ def shrink(net: Net, amount: float) -> None:
 
 
 def pruned(net: Net) -> Net:
+    """Return the network without the units that `shrink` has zeroed. No prediction changes."""
     arrays, hidden = net.arrays(), []
     names = [f"body.layers.{n}" for n in range(len(net.shape.hidden))]
     for name, following in zip(names, [*names[1:], "projection"], strict=True):

@@ -18,33 +18,39 @@ _NOISE_POWER = 0.75  # Below 1, so that rare tokens are pushed down often enough
 
 
 class Output(nn.Module):
+    """An output layer. Unless it `is_normalised`, its scores still need a softmax."""
+
     is_normalised = True
 
     def score(self, embedding: Embedding, context: Tensor, tokens: Tensor) -> Tensor:
-        """Of one token a context."""
+        """Return the score of one token for each context."""
         raise NotImplementedError
 
     def scores(self, embedding: Embedding, context: Tensor) -> Tensor:
-        """Return (n, predicted tokens)."""
+        """Return the (n, predicted tokens) scores of all tokens."""
         raise NotImplementedError
 
     def loss(self, embedding: Embedding, context: Tensor, tokens: Tensor) -> Tensor:
-        """What training minimises, summed over the contexts."""
+        """Return what training minimises, summed over the contexts."""
         return self.exact_loss(embedding, context, tokens)
 
     def exact_loss(self, embedding: Embedding, context: Tensor, tokens: Tensor) -> Tensor:
+        """Return the negative log-likelihood of the tokens."""
         if self.is_normalised:
             return -self.score(embedding, context, tokens).sum()
         return functional.cross_entropy(self.scores(embedding, context), tokens, reduction="sum")
 
 
 def _log_shares(counts: Floats) -> Tensor:
-    """Biases start here, so that an untrained network is a normalised unigram model."""
+    """Return the logarithms of the relative frequencies.
+
+    Biases start here, so that an untrained network is a normalised unigram model.
+    """
     return torch.tensor(np.log(counts / counts.sum()), dtype=torch.float32)
 
 
 class Softmax(Output):
-    """The output vectors are the input's (Press and Wolf, 2017)."""
+    """A full softmax, whose output vectors are those of the input (Press and Wolf, 2017)."""
 
     is_normalised = False
 
@@ -60,9 +66,10 @@ class Softmax(Output):
 
 
 class NoiseContrastive(Softmax):
-    """Tell the true token from `samples` noise tokens, which the whole batch shares.
+    """A softmax that is trained to tell the true token from `samples` noise tokens.
 
-    With p = exp(score), and so a normaliser of 1, a token is true with posterior p / (p + k q).
+    The whole batch shares the noise. With p = exp(score), and so a normaliser of 1, a token is true
+    with posterior p / (p + k q).
     """
 
     noise: Tensor
@@ -83,8 +90,11 @@ class NoiseContrastive(Softmax):
 
 
 class Classes(Output):
-    """P(class) P(token | class). Tokens are binned by the square root of their frequency, so
-    the commonest have small classes (Mikolov et al., 2011)."""
+    """A softmax in two steps: P(class) P(token | class).
+
+    Tokens are binned by the square root of their frequency, so the commonest have small classes
+    (Mikolov et al., 2011).
+    """
 
     order: Tensor  # The tokens, class by class.
     class_of: Tensor
@@ -109,8 +119,11 @@ class Classes(Output):
         return functional.linear(context, self.class_weight, self.class_bias).float().log_softmax(1)
 
     def score(self, embedding: Embedding, context: Tensor, tokens: Tensor) -> Tensor:
-        own = self.class_of[tokens]
-        rows, sizes = own.argsort(stable=True), own.bincount(minlength=len(self._sizes)).tolist()
+        classes = self.class_of[tokens]
+        rows, sizes = (
+            classes.argsort(stable=True),
+            classes.bincount(minlength=len(self._sizes)).tolist(),
+        )
         groups = zip(
             context.index_select(0, rows).split_with_sizes(sizes),
             self.place[tokens[rows]].split_with_sizes(sizes),
@@ -123,16 +136,18 @@ class Classes(Output):
             for part, place, *layer in groups
             if len(part)
         ]
-        between = self._of_classes(context).gather(1, own[:, None])[:, 0]
+        between = self._of_classes(context).gather(1, classes[:, None])[:, 0]
         return between - torch.cat(within).index_select(0, rows.argsort())
 
     def scores(self, embedding: Embedding, context: Tensor) -> Tensor:
         logits = functional.linear(context, embedding.of_all(), self.bias[self.order.argsort()])
-        own = self.class_of.expand_as(logits)
+        classes = self.class_of.expand_as(logits)
         blank = logits.new_zeros(len(logits), len(self._sizes))
-        logits -= blank.scatter_reduce(1, own, logits, "amax", include_self=False).gather(1, own)
-        totals = blank.scatter_add(1, own, logits.exp())
-        return logits + (self._of_classes(context) - totals.log()).gather(1, own)
+        logits -= blank.scatter_reduce(1, classes, logits, "amax", include_self=False).gather(
+            1, classes
+        )
+        totals = blank.scatter_add(1, classes, logits.exp())
+        return logits + (self._of_classes(context) - totals.log()).gather(1, classes)
 
 
 class HierarchicalSoftmax(Output):
@@ -147,9 +162,8 @@ class HierarchicalSoftmax(Output):
         super().__init__()
         nodes = len(counts) - 1
         heap = sorted(zip(counts.tolist(), range(len(counts)), strict=True))
-        into = np.full(
-            2 * nodes + 2, 2 * nodes
-        )  # By token, then node: the branch that leads to it.
+        # By token, then by node: the branch that leads to it.
+        into = np.full(2 * nodes + 2, 2 * nodes)
         odds = []
         for node in range(nodes):
             (left, one), (right, other) = heapq.heappop(heap), heapq.heappop(heap)

@@ -22,7 +22,7 @@ from codenat.lm.models.neural.model import Neural
 from codenat.lm.models.neural.net import Net, Shape, shrink
 from codenat.lm.models.protocol import SpelledText, probabilities
 
-_LEG = 100
+_BLOCK_STEPS = 100
 """After this many steps every state starts afresh, so that a checkpoint need hold none."""
 _CHECKPOINT_SECONDS = 30
 _WARM_UP_SHARE = 0.02
@@ -32,6 +32,8 @@ _WEIGHT_DECAY = 0.1
 
 @dataclass(frozen=True)
 class Schedule:
+    """How long and how fast a network is trained."""
+
     epochs: int
     patience: int
     learning_rate: float
@@ -40,7 +42,7 @@ class Schedule:
 
 
 class Trainer:
-    """AdamW. The rate warms up, stays level, and falls to zero over the last epochs."""
+    """Trains by AdamW. The rate warms up, stays level, and falls to zero over the last epochs."""
 
     def __init__(
         self, shape: Shape, lexicon: Lexicon, feed: Feed, schedule: Schedule, hardware: Hardware
@@ -57,6 +59,7 @@ class Trainer:
         self.training_state, self._best = TrainingState(), dict[str, Array]()
 
     def restore(self, checkpoint: Checkpoint) -> None:
+        """Go on from the checkpoint, if its file exists."""
         self.training_state, self._best = checkpoint.restore(self._net, self._optimiser)
 
     def run(
@@ -66,7 +69,7 @@ class Trainer:
         checkpoint: Checkpoint | None,
         progress: Progress,
     ) -> Net:
-        """Return the network of the epoch that did best on `dev`."""
+        """Train until done, and return the network of the epoch that did best on `dev`."""
         training_state, feed, epochs = self.training_state, self._feed, self._schedule.epochs
         saved_at = time.monotonic()
         while not self._is_done():
@@ -77,15 +80,15 @@ class Trainer:
             steps = islice(
                 feed.epoch(np.random.default_rng([self._schedule.seed, epoch])), done, None
             )
-            while leg := list(islice(steps, _LEG)):
-                state, losses = self._start_leg(), []
-                for step in leg:
+            while block := list(islice(steps, _BLOCK_STEPS)):
+                state, losses = self._start_block(), []
+                for step in block:
                     progress(stage, training_state.step % feed.steps, feed.steps)
                     loss, state = self._learn(step, state)
                     losses.append(loss)
-                self._watch(torch.stack(losses))
+                self._check_losses(torch.stack(losses))
                 if ends_epoch := training_state.step % feed.steps == 0:
-                    self._judge(dev, shares)
+                    self._evaluate(dev, shares)
                 is_due = ends_epoch or time.monotonic() > saved_at + _CHECKPOINT_SECONDS
                 if checkpoint and is_due and not self._hardware.rank:
                     checkpoint.save(training_state, self._net, self._optimiser, self._best)
@@ -98,24 +101,28 @@ class Trainer:
             len(dev) == schedule.epochs or len(dev) - 1 - int(np.argmin(dev)) >= schedule.patience
         )
 
-    def _start_leg(self) -> Tensor:
+    def _start_block(self) -> Tensor:
+        """Seed the random numbers by the step, and return a fresh state for this process's rows."""
         hardware = self._hardware
         seeds = np.random.SeedSequence(
             [self._schedule.seed, self.training_state.step, hardware.rank]
         )
         torch.manual_seed(int(seeds.generate_state(1)[0]))
-        own = range(hardware.rank, self._feed.batch, hardware.processes)
-        return self._net.body.start(len(own)).to(hardware.device)
+        rows = range(hardware.rank, self._feed.batch, hardware.processes)
+        return self._net.body.start(len(rows)).to(hardware.device)
 
     def _learn(self, step: TrainingStep, state: Tensor) -> tuple[Tensor, Tensor]:
-        """Each process takes some of the batch's documents, and the gradients are summed."""
+        """Take one step, and return its loss and the next state.
+
+        Each process takes some of the batch's documents, and the gradients are summed.
+        """
         net, hardware, schedule = self._net, self._hardware, self._schedule
-        own = slice(hardware.rank, None, hardware.processes)
-        targets = step.targets[:, own].ravel()
+        columns = slice(hardware.rank, None, hardware.processes)
+        targets = step.targets[:, columns].ravel()
         real = np.flatnonzero(targets >= 0)
         rows, tokens, at, goes_on = (
-            torch.tensor(each, device=hardware.device)
-            for each in (step.rows[:, own], targets[real], real, step.goes_on[own, None])
+            torch.tensor(array, device=hardware.device)
+            for array in (step.rows[:, columns], targets[real], real, step.goes_on[columns, None])
         )
         self._optimiser.zero_grad(set_to_none=not hardware.processes > 1)
         loss = torch.zeros((), device=hardware.device)
@@ -129,8 +136,8 @@ class Trainer:
             self._scaler.scale(loss)  # A scaler cannot unscale before it has scaled once.
         if hardware.processes > 1:
             for weight in net.parameters():
-                own_part = torch.zeros_like(weight) if weight.grad is None else weight.grad
-                weight.grad = hardware.total(own_part)
+                gradient = torch.zeros_like(weight) if weight.grad is None else weight.grad
+                weight.grad = hardware.total(gradient)
 
         self.training_state.step += 1
         share = self.training_state.step / (self._feed.steps * schedule.epochs + 1)
@@ -145,8 +152,8 @@ class Trainer:
             shrink(net, rate * schedule.auto_size)
         return loss.detach(), state.detach()
 
-    def _watch(self, losses: Tensor) -> None:
-        """A run has diverged when it does far worse than it did before it had learned anything."""
+    def _check_losses(self, losses: Tensor) -> None:
+        """Raise if the run has diverged: it does far worse than before it had learned."""
         losses = self._hardware.total(losses)
         if math.isinf(self.training_state.first_loss):
             self.training_state.first_loss = float(losses[0])
@@ -160,11 +167,14 @@ class Trainer:
             f"give a --learning-rate below {rate:g}"
         )
 
-    def _judge(self, dev: Sequence[SpelledText], shares: int) -> None:
+    def _evaluate(self, dev: Sequence[SpelledText], shares: int) -> None:
+        """Record the epoch's loss on the dev data, and keep its weights if they are the best."""
         hardware, arrays = self._hardware, self._net.arrays()
         model = Neural(Net.of(self._net.shape, self._net.lexicon, arrays), shares)
-        own = dev[hardware.rank :: hardware.processes]
-        nats = -sum(np.log(probabilities(model, t)[t.predicted].clip(1e-38)).sum() for t in own)
+        texts = dev[hardware.rank :: hardware.processes]
+        nats = -sum(
+            np.log(probabilities(model, text)[text.predicted].clip(1e-38)).sum() for text in texts
+        )
         total = hardware.total(torch.tensor(float(nats), device=hardware.device))
         if not total.isfinite():
             raise self._diverged()

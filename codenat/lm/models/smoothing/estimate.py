@@ -28,9 +28,11 @@ class Grams:
 
     @cached_property
     def context(self) -> Ints:
+        """By gram: the number of its context."""
         return self.keys >> TOKEN_BITS
 
     def by_context(self, values: Array) -> Floats:
+        """Sum the values of the grams that have each context."""
         return np.bincount(self.context, values, self.contexts).astype(np.float64, copy=False)
 
 
@@ -42,19 +44,24 @@ class Estimate(NamedTuple):
 
 
 def count_grams(text: Text, vocabulary: Vocabulary, order: int) -> list[Grams]:
-    """The text must have all of the vocabulary, and besides that only the unknown token."""
+    """Count a text's grams of each length, up to `order`.
+
+    The text must have all of the vocabulary, and besides that only the unknown token.
+    """
     size = len(vocabulary) + 1
     count: Ints = np.bincount(text.token, minlength=size)
     count[0] //= 2  # The boundary is predicted at a document's end alone.
-    found = [Grams(1, np.arange(size), np.zeros(size, int), count, np.zeros(size, bool), 1)]
+    by_length = [Grams(1, np.arange(size), np.zeros(size, int), count, np.zeros(size, bool), 1)]
     opens = np.arange(size) == 0
     trie = levels(text, order)
     next(trie)
     for length, level in enumerate(trie, 2):
         count = gaps(np.flatnonzero(level.is_first), len(level.is_first))
         opens = opens[level.prefix]
-        found.append(Grams(length, level.keys, level.suffix, count, opens, len(found[-1].keys)))
-    return found
+        by_length.append(
+            Grams(length, level.keys, level.suffix, count, opens, len(by_length[-1].keys))
+        )
+    return by_length
 
 
 def assemble(

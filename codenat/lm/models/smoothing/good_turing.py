@@ -13,14 +13,14 @@ RELIABLE = 5
 
 
 def turing_mass(count: Ints, largest: int) -> Floats:
-    """For r from 0: the probability of all kinds seen r times together, (r + 1) N(r + 1) / N."""
+    """Return, for r from 0, the probability of all kinds seen r times: (r + 1) N(r + 1) / N."""
     kinds = np.bincount(np.minimum(count, largest + 2), minlength=largest + 3)[1:-1]
     mass: Floats = np.arange(1, largest + 2) * kinds / max(count.sum(), 1)
     return mass
 
 
 def katz_ratios(count: Ints) -> Floats | None:
-    """For counts from 1: the part that each keeps. The cut-off falls until all are sound."""
+    """Return the part that each count from 1 keeps. The cut-off falls until all are sound."""
     mass = turing_mass(count, RELIABLE)
     for cutoff in range(RELIABLE, 1, -1):
         if mass[:cutoff].all() and mass[cutoff] < mass[0]:
@@ -32,6 +32,7 @@ def katz_ratios(count: Ints) -> Floats | None:
 
 
 def good_turing(counts: Sequence[Grams], note: Callable[[str], None]) -> Iterator[Estimate]:
+    """Discount small counts by Katz's ratios or, where there are none, by a fixed amount."""
     for grams in counts:
         if (ratios := katz_ratios(grams.count)) is None:
             note(

@@ -17,7 +17,10 @@ _PRIOR_TOKENS = 2
 
 
 def buckets(grams: Grams) -> Ints:
-    """Contexts share a weight if they are about as frequent, with followers about as varied."""
+    """Return each context's bucket, whose members share a weight.
+
+    They are about as frequent, and their followers about as varied.
+    """
     total = np.maximum(grams.by_context(grams.count), 1)
     per_follower = total / np.maximum(grams.by_context(grams.count > 0), 1)
     row, column = np.minimum([np.log2(total), 2 * np.log2(per_follower)], _SIDE - 1).astype(int)
@@ -26,7 +29,7 @@ def buckets(grams: Grams) -> Ints:
 
 
 def jelinek_mercer(counts: Sequence[Grams], weights: Floats) -> Iterator[Estimate]:
-    """`weights` is (orders, BUCKETS): the share of an order's own estimate."""
+    """Give each order's own estimate a share of the probability: `weights`, (orders, BUCKETS)."""
     for grams, by_bucket in zip(counts, weights, strict=True):
         weight = by_bucket[buckets(grams)]
         yield Estimate(
@@ -55,15 +58,15 @@ def fit_weights(counts: Sequence[Grams], vocabulary: Vocabulary, dev: Text) -> F
         probability = np.full(len(dev), 1 / (len(vocabulary) + 1))
         parts = []
         for (at, bucket, estimate), weight in zip(seen, weights, strict=True):
-            own = weight[bucket] * estimate
-            probability[at] = own + (1 - weight[bucket]) * probability[at]
-            parts.append(own / probability[at])
+            from_order = weight[bucket] * estimate
+            probability[at] = from_order + (1 - weight[bucket]) * probability[at]
+            parts.append(from_order / probability[at])
         reached = np.ones(len(dev))  # The chance that no longer context gave the token.
         for (at, bucket, _), weight, part in zip(
             seen[::-1], weights[::-1], parts[::-1], strict=True
         ):
             gave, could = (
-                np.bincount(bucket, each, BUCKETS) for each in (reached[at] * part, reached[at])
+                np.bincount(bucket, mass, BUCKETS) for mass in (reached[at] * part, reached[at])
             )
             mean = (gave.sum() + 1) / (could.sum() + 2)
             weight[:] = (gave + _PRIOR_TOKENS * mean) / (could + _PRIOR_TOKENS)

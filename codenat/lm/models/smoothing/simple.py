@@ -9,12 +9,16 @@ from codenat.lm.models.smoothing.estimate import Estimate, Grams
 
 
 def maximum_likelihood(counts: Sequence[Grams]) -> Iterator[Estimate]:
+    """Take relative frequencies as they are, and keep nothing for unseen grams."""
     for grams in counts:
         yield Estimate(grams.count, np.zeros(grams.contexts))
 
 
 def add_k(counts: Sequence[Grams], k: float, floor: Floats) -> Iterator[Estimate]:
-    """Shorter contexts stay uniform, except at a document's start, where there is no longer one."""
+    """Add `k` to the count of every token that `floor` allows.
+
+    Shorter contexts stay uniform, except at a document's start, where there is no longer one.
+    """
     for grams in counts:
         is_used = grams.opens | (grams.length == len(counts))
         added = k * np.count_nonzero(floor)
@@ -22,6 +26,6 @@ def add_k(counts: Sequence[Grams], k: float, floor: Floats) -> Iterator[Estimate
 
 
 def witten_bell(counts: Sequence[Grams]) -> Iterator[Estimate]:
-    """A new token is as likely as new tokens have been so far (Witten and Bell, 1991)."""
+    """Make a new token as likely as new tokens have been so far (Witten and Bell, 1991)."""
     for grams in counts:
         yield Estimate(grams.count, grams.by_context(grams.count > 0))
