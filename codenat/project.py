@@ -31,7 +31,8 @@ if TYPE_CHECKING:
     from codenat.lm.models.files import Saved
     from codenat.pipeline.drafts import CheckedDraft
     from codenat.pipeline.explain import Explanation
-    from codenat.risk.rerank import Alert, Json
+    from codenat.risk.rerank import Alert
+    from codenat.risk.sarif import Json
     from codenat.search.finder import Finder
     from codenat.search.results import Description, Hit
     from codenat.sources.drafts import Draft

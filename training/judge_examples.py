@@ -13,7 +13,7 @@ from labels import clone_of, rows_in
 
 from codenat.detect.confidence import is_guess
 from codenat.detect.suspects import FLOOR
-from codenat.judge.asking import LOWEST, Questions, repairs_of
+from codenat.judge.asking import LOWEST, QuestionWriter, repairs_of
 from codenat.judge.questions import Question
 from codenat.pipeline.scorer import Options
 from codenat.pipeline.scoring import score_families
@@ -39,7 +39,7 @@ def lines_of(bug: dict, repos: Path) -> Iterator[dict]:
     for family in score_families(corpus, {path: None}, options, {}):
         if path not in family.files:
             continue
-        suspects, questions = family.suspects[path], Questions(family.model, family.stats)
+        suspects, questions = family.suspects[path], QuestionWriter(family.model, family.stats)
         numbers = family.files[path].numbers.tolist()
         for number, suspicion in zip(numbers, suspects.suspicion.tolist(), strict=True):
             line = {"line": number, "suspicion": round(suspicion, 4)}

@@ -22,45 +22,52 @@ _WORD = re.compile(r"\W?\w{2,}\W?")  # With its sigil or its quotes.
 
 
 def repairs_of(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Return those that a judge can speak on. What cannot be right needs no second opinion."""
-    return [each for each in candidates if is_guess(each) and each.edit is not None][:_MOST_EDITS]
+    """Return the first few candidates that a judge can speak on: guesses that have an edit.
+
+    Code that cannot be right needs no second opinion.
+    """
+    guesses = filter(is_guess, candidates)
+    return [guess for guess in guesses if guess.edit is not None][:_MOST_EDITS]
 
 
-class Questions:
-    """About the files of one family."""
+class QuestionWriter:
+    """Writes the questions about the files of one language family."""
 
     def __init__(self, model: SemanticModel, stats: RepositoryStats) -> None:
         self._model, self._stats = model, stats
         self._text = lru_cache(_FILES_KEPT)(model.files.text)
 
     def about(self, path: str, repairs: Sequence[Candidate]) -> Question | None:
-        """Return None if an edit is too long to be read in good time."""
+        """Ask about the repairs of one line. Return None if an edit is too long to read in time."""
         module, source = self._model.files.module(path), self._text(path)
         assert module
         stream = module.stream
         edits = [
             Rewrite(
-                int(stream.start[each.span[0]]),
-                int(stream.end[each.span[-1]]),
-                each.replacement(source) or "",
+                int(stream.start[repair.span[0]]),
+                int(stream.end[repair.span[-1]]),
+                repair.replacement(source) or "",
             )
-            for each in repairs
+            for repair in repairs
         ]
-        start = min(each.start for each in edits)
-        if max(each.end for each in edits) - start > _LONGEST_EDIT or not source:
+        start = min(edit.start for edit in edits)
+        if max(edit.end for edit in edits) - start > _LONGEST_EDIT or not source:
             return None
         line = stream.position(start)[0]
-        in_view = [(path, each) for each in range(line - _IN_VIEW, line + 1)]
-        places = dict.fromkeys(in_view)
-        places |= dict.fromkeys(n for each in repairs for n in self._places(module, each, source))
-        for word in dict.fromkeys(n for e in edits for n in (source[e.start : e.end], e.text)):
+        in_view = [(path, number) for number in range(line - _IN_VIEW, line + 1)]
+        places = dict.fromkeys(in_view)  # An ordered set of the lines that the model will see.
+        for repair in repairs:
+            places |= dict.fromkeys(self._places(module, repair, source))
+        words = [word for edit in edits for word in (source[edit.start : edit.end], edit.text)]
+        for word in dict.fromkeys(words):
             # Without a use in sight, a rare word looks wrong and a common one right.
             uses = stream.line[stream.spelled(word)].tolist() if _WORD.fullmatch(word) else []
-            unseen = (each for each in uses if (path, each) not in places)
-            if nearest := min(unseen, key=lambda each: abs(each - line), default=None):
+            unseen = (use for use in uses if (path, use) not in places)
+            if nearest := min(unseen, key=lambda use: abs(use - line), default=None):
                 places[path, nearest] = None
-        related = dict.fromkeys(self._line(*each) for each in list(places)[len(in_view) :])
-        return Question.about(source, start, edits, "".join(f"{n}\n" for n in related if n))
+        texts = dict.fromkeys(self._line(*place) for place in list(places)[len(in_view) :])
+        related = "".join(f"{text}\n" for text in texts if text)
+        return Question.about(source, start, edits, related)
 
     def _places(self, module: Module, repair: Candidate, source: str) -> Iterator[tuple[str, int]]:
         """Yield where both names are defined, and the line that the counts took as a pattern."""
@@ -71,13 +78,17 @@ class Questions:
                 answers.append(receiver.namespace.member(meant))
             elif not module.is_qualified(token):
                 answers.append(model.lookup_bare(module, module.stream.scope.item(token), meant))
-            yield from ((n.module.path, n.line) for n in answers if isinstance(n, Definition))
+            for answer in answers:
+                if isinstance(answer, Definition):
+                    yield answer.module.path, answer.line
         evidence = Evidence(model.files, self._stats, module.path, module.stream)
-        if place := next((n.place for n in repair.explain(evidence) if n.place), None):
+        if place := next(
+            (clause.place for clause in repair.explain(evidence) if clause.place), None
+        ):
             yield place.path, place.line
 
     def _line(self, path: str, number: int) -> str:
-        """A dependency's text is not at hand, so its lines are empty."""
+        """Return a line's text, cut short. That of a dependency is not at hand, and is empty."""
         module = self._model.files.module(path)
         if not module or path not in self._stats.lengths:
             return ""

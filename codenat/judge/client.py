@@ -21,7 +21,7 @@ from codenat.storage.version import folder_version
 
 
 class _OutOfTime(Exception):
-    pass
+    """The judge's process was stopped because its time was up."""
 
 
 def _answer_cache() -> Cache:
@@ -30,12 +30,16 @@ def _answer_cache() -> Cache:
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:
+    """Kill a process, and close its pipes."""
     with suppress(OSError), process:
         process.kill()
 
 
 class Judge:
-    """The model is loaded at the first question that the cache cannot answer, and then stays."""
+    """A pretrained model that answers questions, in a process of its own.
+
+    The model is loaded at the first question that the cache cannot answer, and then stays.
+    """
 
     def __init__(self, name: str, may_download: bool) -> None:
         self.name, self._may_download = name, may_download
@@ -45,6 +49,7 @@ class Judge:
         self._unstored: dict[str, dict[str, Any]] = {}  # If the cache cannot be written.
 
     def _is_here(self) -> bool:
+        """Whether the model is on this machine. Raise if it is not, and may not be downloaded."""
         if not (identity := identity_of(self.name)) and not self._may_download:
             raise Error(
                 f"the settings name the judge {self.name!r}, which is not on this machine: "
@@ -65,33 +70,39 @@ class Judge:
         return facts
 
     def known(self, questions: Sequence[Question]) -> list[Answer | None]:
-        """Return the answers that need no model."""
+        """Return the answers that are stored, and None for the others. No model is loaded."""
         require_extra()
         if not questions or not (identity := self._identity or identity_of(self.name)):
             return [None] * len(questions)
         cache = _answer_cache()
-        stored = (self._stored(cache, self._key(identity, each)) for each in questions)
+        stored = (self._stored(cache, self._key(identity, question)) for question in questions)
         return [Answer(**facts) if facts else None for facts in stored]
 
     def answers(
         self, questions: Sequence[Question], seconds: float | None, progress: Progress
     ) -> list[Answer | None]:
-        """Answer in order. None stands for a question for which the time ran out."""
-        found, cache = self.known(questions), _answer_cache()
-        if waiting := [n for n, each in enumerate(found) if each is None]:
+        """Answer the questions in order, within `seconds`. None stands where time ran out."""
+        answers, cache = self.known(questions), _answer_cache()
+        if waiting := [index for index, answer in enumerate(answers) if answer is None]:
             with self._lock, suppress(_OutOfTime), self._running(seconds, progress) as identity:
                 key = self._key(identity, SAMPLE)
                 bits = self._stored(cache, key) or self._store(cache, key, self._exchange(SAMPLE))
-                for done, n in enumerate(waiting):
+                for done, index in enumerate(waiting):
                     progress("Judging", done, len(waiting))
-                    key, facts = self._key(identity, questions[n]), self._exchange(questions[n])
-                    found[n] = Answer(**self._store(cache, key, facts | bits))
+                    key, facts = (
+                        self._key(identity, questions[index]),
+                        self._exchange(questions[index]),
+                    )
+                    answers[index] = Answer(**self._store(cache, key, facts | bits))
             cache.trim()
-        return found
+        return answers
 
     @contextmanager
     def _running(self, seconds: float | None, progress: Progress) -> Iterator[str]:
-        """Yield the model's identity. A process whose exchange is cut short is not asked again."""
+        """Have the process running, with a timer, and yield the model's identity.
+
+        A process whose exchange is cut short is not asked again.
+        """
         is_new, timer = not self._process, None
         stage = "Loading the judge" if not is_new or self._is_here() else "Downloading the judge"
         process = self._process = self._process or self._start()
@@ -134,7 +145,10 @@ class Judge:
         return process
 
     def _exchange(self, question: Question | str | None) -> dict[str, Any]:
-        """A question gets its ratios, and a text its bits. None waits for the model to load."""
+        """Send one request to the process, and return its reply.
+
+        A question gets its ratios, and a text its bits. None waits for the model to load.
+        """
         process, line = self._process, b""
         assert process and process.stdin and process.stdout
         with suppress(OSError):

@@ -14,41 +14,51 @@ _FEWEST_KEYS = 50_000  # A worker sooner hashes fewer by itself.
 
 
 class Counted(Protocol):
+    """Something that is sent to workers, and loads the same statistics in each."""
+
     corpus: Streams
 
     @property
-    def stats(self) -> RepositoryStats: ...
+    def stats(self) -> RepositoryStats:
+        """The statistics whose indexes are shared."""
 
 
 def _indexes(stats: RepositoryStats, name: str) -> dict[str, KeyIndex]:
-    """Return them by their names in the cache, which tell those of another base apart."""
+    """Return the large indexes of the base, by names in the cache that no other base has."""
     counts, facts = stats.counts.tables[0], stats.facts.tables[0]
-    every = enumerate([*reversed(counts.grams), counts.numbers, facts.numbers])
+    indexes = [*reversed(counts.grams), counts.numbers, facts.numbers]
     return {
-        digest(name, stats.base, str(n)): each for n, each in every if len(each) >= _FEWEST_KEYS
+        digest(name, stats.base, str(number)): index
+        for number, index in enumerate(indexes)
+        if len(index) >= _FEWEST_KEYS
     }
 
 
-def _store(shared: tuple[Counted, str], own: str) -> bool:
+def _store(shared: tuple[Counted, str], index_name: str) -> bool:
+    """Build one index's hash table, and return whether it could be written to the cache."""
     counted, name = shared
-    index = _indexes(counted.stats, name).get(own)
-    return bool(index and counted.corpus.cache.write(own, Record({}, index.hash_table())))
+    index = _indexes(counted.stats, name).get(index_name)
+    return bool(index and counted.corpus.cache.write(index_name, Record({}, index.hash_table())))
 
 
 @contextmanager
 def stored_hashes(counted: Counted, workers: int) -> Iterator[str]:
-    """Yield the name to `adopt_hashes` by. They are larger than they are slow to build again."""
+    """Have the workers build and store the hash tables, and yield the name to adopt them by.
+
+    They are removed afterwards, since they are large and do not take long to build.
+    """
     corpus, name = counted.corpus, os.urandom(16).hex()
     names = list(_indexes(counted.stats, name)) if corpus.executor.workers(workers) else []
     try:
         list(corpus.executor.map(_store, (counted, name), names, workers))
         yield name
     finally:
-        for each in names:
-            corpus.cache.remove(each)
+        for index_name in names:
+            corpus.cache.remove(index_name)
 
 
 def adopt_hashes(stats: RepositoryStats, cache: Cache, name: str) -> None:
-    for own, index in _indexes(stats, name).items():
-        if record := cache.read(own):
+    """Make the indexes of the statistics use the hash tables stored under that name, if any."""
+    for index_name, index in _indexes(stats, name).items():
+        if record := cache.read(index_name):
             index.adopt(record.arrays)

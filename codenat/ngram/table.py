@@ -85,8 +85,10 @@ class Table:
     def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
         """Rebuild a table from `to_arrays`. Arrays of other names are ignored."""
         lengths = range(sum(name.startswith("keys") for name in arrays))
-        tallies = [Tally(*(arrays[f"{name}{n}"] for name in Tally._fields)) for n in lengths]
-        return cls(arrays["vocabulary"], [arrays[f"keys{n}"] for n in lengths], tallies)
+        tallies = [
+            Tally(*(arrays[f"{name}{length}"] for name in Tally._fields)) for length in lengths
+        ]
+        return cls(arrays["vocabulary"], [arrays[f"keys{length}"] for length in lengths], tallies)
 
 
 class Counts:

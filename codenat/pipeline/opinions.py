@@ -11,7 +11,7 @@ from codenat.detect.protocol import Candidate
 from codenat.detect.selection import margin
 from codenat.detect.suspects import DESCRIBED, FLOOR
 from codenat.errors import Error
-from codenat.judge.asking import Questions, repairs_of
+from codenat.judge.asking import QuestionWriter, repairs_of
 from codenat.judge.choice import Terms
 from codenat.judge.combination import MOST_GAIN, gain
 from codenat.judge.questions import Answer, Question
@@ -63,7 +63,7 @@ def _holds(lines: Collection[int] | None, number: int) -> bool:
 
 def _lines(analysis: Analysis, new: Focus, also: Focus) -> Iterator[_Line]:
     for family in analysis.families.values():
-        questions = Questions(family.model, family.stats)
+        questions = QuestionWriter(family.model, family.stats)
         for path, suspects in family.suspects.items():
             policy = analysis.policies.of(path)
             for number, every in suspects.candidates.items():

@@ -6,11 +6,12 @@ from codenat.errors import Error
 from codenat.pipeline.analysis import Analysis
 from codenat.pipeline.scanner import Scanner
 from codenat.risk import rerank
+from codenat.risk.sarif import Json
 
 
 def reranked(
     sarif: Path, scanner: Scanner, rev: str | None, history: bool
-) -> tuple["rerank.Json", list[rerank.Alert]]:
+) -> tuple[Json, list[rerank.Alert]]:
     log, root = rerank.read_sarif(sarif), scanner.location.root
     runs = rerank.alerts_of(log, str(sarif))
     alerts = [alert for run in runs for alert in run]

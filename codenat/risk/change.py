@@ -41,15 +41,18 @@ def novelty_signals(files: Sequence[Lines], before: Counts) -> Iterator[Signals]
 
 
 def _repeated(file: Lines, text: str, is_new: Bools) -> Floats:
-    """Return how like each new line is to the likest other one, from 0 to 1."""
+    """Return how like each new line is to the most similar other new line, from 0 to 1."""
     from rapidfuzz.distance import Indel
     from rapidfuzz.process import cdist
 
-    lines, rows, found = text.split("\n"), np.flatnonzero(is_new), np.zeros(len(is_new))
+    lines, rows, closest = text.split("\n"), np.flatnonzero(is_new), np.zeros(len(is_new))
     for first in range(0, len(rows), _COMPARED):
         part = rows[first : first + _COMPARED]
-        own = ["".join(lines[n - 1].split())[:_LONGEST_LINE] for n in file.numbers[part].tolist()]
-        likeness = cdist(own, own, scorer=Indel.normalized_similarity)
+        unspaced = [
+            "".join(lines[number - 1].split())[:_LONGEST_LINE]
+            for number in file.numbers[part].tolist()
+        ]
+        likeness = cdist(unspaced, unspaced, scorer=Indel.normalized_similarity)
         np.fill_diagonal(likeness, 0)
-        found[part] = likeness.max(axis=1)
-    return found
+        closest[part] = likeness.max(axis=1)
+    return closest

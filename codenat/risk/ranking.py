@@ -20,7 +20,7 @@ from codenat.risk.signals import (
     shape_signals,
 )
 
-RISK_DIGITS = 8
+RISK_DIGITS = 8  # The decimals of a risk in a report.
 
 
 @dataclass(frozen=True, eq=False)

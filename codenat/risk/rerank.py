@@ -11,11 +11,10 @@ import numpy as np
 
 from codenat.errors import Error
 from codenat.risk.ranking import RISK_DIGITS, Ranked
-from codenat.risk.sarif import LEVELS, SarifRules, get
+from codenat.risk.sarif import LEVELS, Json, SarifRules, get
 from codenat.sources.places import Places
 
-Json = dict[str, Any]
-PROPERTY = "codenatRisk"
+PROPERTY = "codenatRisk"  # Added to each result whose risk is known.
 MAX_BYTES = 512 << 20
 
 
@@ -34,10 +33,12 @@ class Alert:
 
 
 def read_sarif(path: Path) -> Json:
+    """Read a SARIF 2.1.0 log. Refuse any JSON that could not be written back as it was."""
+
     def unique(pairs: list[tuple[str, Any]]) -> Json:
-        if len(found := dict(pairs)) < len(pairs):
+        if len(members := dict(pairs)) < len(pairs):
             raise ValueError("an object has the same key twice")
-        return found
+        return members
 
     def finite(text: str) -> float:
         if not np.isfinite(number := float(text)):
@@ -65,7 +66,7 @@ def read_sarif(path: Path) -> Json:
 
 
 def alerts_of(log: Json, name: str) -> list[list[Alert]]:
-    """Return each run's results."""
+    """Return each run's results. `name` is the log's, for the error if it is malformed."""
     runs = []
     for number, run in enumerate(log["runs"]):
         place = f"runs[{number}]"
@@ -81,9 +82,10 @@ def alerts_of(log: Json, name: str) -> list[list[Alert]]:
 
 
 def _alert(result: Any, run: Json, rules: SarifRules) -> Alert:
+    """Read one result, and resolve its first location against the run's base folders."""
     if not isinstance(result, dict):
         raise ValueError("expected an object")
-    get(result, "properties", kind=dict)
+    get(result, "properties", kind=dict)  # Only checks the type, for `reorder`.
     rule = rules.of(result)
     physical = get(result, "locations", 0, "physicalLocation", kind=dict)
     artifact = get(physical, "artifactLocation", kind=dict)
@@ -105,7 +107,10 @@ def _alert(result: Any, run: Json, rules: SarifRules) -> Alert:
 
 
 def candidate_paths(uri: str, root: Path) -> Iterator[str]:
-    """A report may come from another checkout, so the leading folders are dropped one by one."""
+    """Yield the paths in the project that a result's URI may mean, the likeliest first.
+
+    A report may come from another checkout, so the leading folders are dropped one by one.
+    """
     path = Path(uri.replace("\\", "/"))
     if "\0" not in uri and (local := path.resolve()).is_relative_to(root):
         yield local.relative_to(root).as_posix()
@@ -124,13 +129,12 @@ def reorder(
     }
     for run, alerts in zip(log["runs"], runs, strict=True):
         for alert in alerts:
-            own = risks.get(path := alert.path or "", {})
-            lines = places.lines_at(path, alert.line) if own and alert.line else ()
-            if known := [own[line] for line in lines if line in own]:
+            by_line = risks.get(path := alert.path or "", {})
+            lines = places.lines_at(path, alert.line) if by_line and alert.line else ()
+            if known := [by_line[line] for line in lines if line in by_line]:
                 alert.risk = round(max(known), RISK_DIGITS)
-                alert.result["properties"] = (alert.result.get("properties") or {}) | {
-                    PROPERTY: alert.risk
-                }
+                properties = alert.result.get("properties") or {}
+                alert.result["properties"] = properties | {PROPERTY: alert.risk}
         alerts.sort(
             key=lambda alert: (LEVELS.index(alert.level), alert.risk is None, -(alert.risk or 0))
         )
