@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from lm_support import documents, lines
-from processes import preload
 from support import Repo, baskets, write
+from support.models import documents, lines
+from support.processes import preload
 
 os.environ["OMP_NUM_THREADS"] = "1"  # The tests already run on every core.
 
