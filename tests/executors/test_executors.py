@@ -143,7 +143,7 @@ def test_workers_adopt_the_hash_tables_of_the_same_counts_only(shop, monkeypatch
     [table] = stats.counts.tables
     del vars(table)["grams"]
     shared_indexes.adopt_hashes(stats, cache, "run")
-    assert table.grams[3]._hashed
+    assert table.grams[3]._hash_table
     assert table.grams[3].find(np.append(table.keys[3], -1)).tolist() == [
         *range(len(table.keys[3])),
         -1,
