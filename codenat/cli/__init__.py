@@ -1,4 +1,14 @@
-"""The `codenat` command. Each subcommand imports only what it uses."""
+"""The `codenat` command: arguments go in, and output and an exit status come out.
+
+Take `codenat check --format sarif -o out.sarif`. `main` hands the arguments to the group in
+`commands`, which finds `check` in `hooks`. Its flags come from `options`, and `outputs` makes sure
+that nothing is lost in out.sarif. The command asks a `Project` for a report, has `reports.formats`
+render it, and gives the text to `console`, which writes it and works out the exit status. An error
+anywhere on the way ends in `main`, as one line and status 2.
+
+The other modules each hold a few related commands. A command's docstring is its `--help`. Every
+start loads all of them but `lm`, so each imports what it needs inside its function.
+"""
 
 import gc
 import io
@@ -13,7 +23,7 @@ HAS_FINDINGS, FAILURE, INTERRUPTED, CLOSED_PIPE = 1, 2, 130, 141
 
 
 def main() -> NoReturn:
-    """The one error boundary."""
+    """Run the command and exit. This is the one place where an exception becomes an exit status."""
     for name, value in SINGLE_THREADED.items():
         os.environ.setdefault(name, value)
     for stream in (sys.stdout, sys.stderr):
@@ -38,6 +48,7 @@ def main() -> NoReturn:
 
 
 def complain(error: Exception) -> None:
+    """Print an error as one line on standard error, after its traceback if CODENAT_DEBUG is set."""
     from codenat.cli.console import warn
 
     if os.environ.get("CODENAT_DEBUG"):
@@ -50,6 +61,7 @@ def complain(error: Exception) -> None:
 
 
 def _run() -> int:
+    """Run the command that the arguments name, and return its exit status."""
     import click
 
     from codenat.cli.commands import codenat

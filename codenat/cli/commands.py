@@ -18,7 +18,7 @@ from codenat.reports.data import to_json
 
 
 class _Commands(click.Group):
-    """Imports the `lm` commands only when they are wanted."""
+    """The group of all commands, which imports those of `lm` only when they are wanted."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted([*self.commands, "lm"])

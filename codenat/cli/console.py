@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from codenat.pipeline.results import Report
 
-_PATIENCE = 0.7  # Seconds before a progress bar appears.
+_SECONDS_BEFORE_BAR = 0.7
 
 
 def write(text: str, output: Path | None = None, form: str = "text") -> None:
@@ -36,12 +36,13 @@ def write(text: str, output: Path | None = None, form: str = "text") -> None:
 
 
 def warn(messages: Iterable[str]) -> None:
+    """Print each message as one line on standard error."""
     for message in messages:
         print(inert_text(f"codenat: {printable(message)}"), file=sys.stderr)
 
 
 def show(draw: Callable[["Console"], None], output: Path | None = None) -> None:
-    """Nothing that is printed is read as markup."""
+    """Print what `draw` puts on a console, or write it to a file. None of it is read as markup."""
     from rich.console import Console
 
     console = Console(
@@ -78,7 +79,7 @@ def progress_bar(wanted: bool = True) -> Iterator[Progress]:
     with ExitStack() as stack:
 
         def report(stage: str, done: int, total: int) -> None:
-            if not updaters and time.monotonic() - started > _PATIENCE:
+            if not updaters and time.monotonic() - started > _SECONDS_BEFORE_BAR:
                 updaters.append(_start_bar(stack))
             for update in updaters:
                 update(stage, done, total)
@@ -87,6 +88,7 @@ def progress_bar(wanted: bool = True) -> Iterator[Progress]:
 
 
 def _start_bar(stack: ExitStack) -> Progress:
+    """Show a bar until the stack is closed, and return the function that moves it."""
     from rich import progress
     from rich.console import Console
 
@@ -106,7 +108,7 @@ def _start_bar(stack: ExitStack) -> Progress:
     task = bar.add_task("", visible=False)
 
     def update(stage: str, done: int, total: int) -> None:
-        """The time left is that of the stage, at the speed that it has had."""
+        """Move the bar. The time left is that of the stage, at the speed that it has had."""
         [shown] = bar.tasks
         if stage != shown.description or done < shown.completed:
             bar.reset(task, description=stage, completed=done, total=total)

@@ -1,4 +1,4 @@
-"""The commands that complete code."""
+"""The commands for editors: one completion, and the language server."""
 
 import gc
 import os
@@ -16,6 +16,7 @@ from codenat.reports.escaping import printable
 
 
 def _place(context: click.Context, option: click.Parameter, text: str) -> tuple[Path, int, int]:
+    """Parse FILE:LINE:COLUMN."""
     file, *numbers = text.rstrip(":").rsplit(":", 2)
     if not file or len(numbers) < 2 or not all(map(str.isdecimal, numbers)):
         raise click.BadParameter(f"{text!r} is not a place such as src/app.py:12:9.")
@@ -43,26 +44,29 @@ def complete(
 
     if whole and top:
         raise click.UsageError("Give either --line or --top.")
-    (location, path), number, column = Location.around_file(place[0]), *place[1:]
+    file, number, column = place
+    location, path = Location.around_file(file)
     lines = decode(read_file(location.root / path)).split("\n")
     if not 1 <= number <= len(lines):
         raise Error(f"{path} has no line {number}: give one from 1 to {len(lines)}")
     if not 1 <= column <= (most := len(lines[number - 1]) + 1):
         raise Error(f"{path}:{number} has no column {column}: give one from 1 to {most}")
     before = "\n".join([*lines[: number - 1], lines[number - 1][: column - 1]])
-    asked = path, "\n".join([before, *lines[number:]]), len(before)
+    text, offset = "\n".join([before, *lines[number:]]), len(before)
     with progress_bar() as progress:
         project = Project(location, model, progress=progress)
         if whole:
-            found = list(filter(None, [project.complete_line(*asked)]))
+            line = project.complete_line(path, text, offset)
+            completions = [line] if line else []
         else:
-            found = project.complete(*asked, k=top or 10)
+            completions = project.complete(path, text, offset, k=top or 10)
     if form == "json":
-        write(to_json(Completions(found)))
-    elif not found:
+        write(to_json(Completions(completions)))
+    elif not completions:
         warn(["no line is likely enough" if whole else "nothing fits, or this is not code"])
     else:
-        write("".join(f"{each.probability:4.0%}  {printable(each.text)}\n" for each in found))
+        for completion in completions:
+            write(f"{completion.probability:4.0%}  {printable(completion.text)}\n")
 
 
 @click.command()

@@ -73,32 +73,33 @@ def fix(
         project = Project(
             location, model, progress=progress, dependencies=not no_dependencies, judge=judge
         )
-        known = options.known(baseline, no_baseline)
-        found = (
+        known = options.chosen_baseline(baseline, no_baseline)
+        outcome = (
             project.fix(
                 diff=diff, staged=staged, base=base, baseline=known, sensitivity=sensitivity
             )
             if diff or yes
             else project._fixer(location.parts, staged, base, sensitivity, known)
         )
-    warn(found.warnings)
-    if isinstance(found, Fixes):
-        warn(each.reason for each in found.refused)
+    warn(outcome.warnings)
+    if isinstance(outcome, Fixes):
+        warn(refusal.reason for refusal in outcome.refused)
         if form == "json":
-            write(to_json(found))
+            write(to_json(outcome))
         elif yes:
-            _tell(found)
+            _print_summary(outcome)
         else:
-            _print_patch(found)
-        has_edited, has_failed = yes and bool(found.fixed), bool(found.refused)
+            _print_patch(outcome)
+        has_edited, has_failed = yes and bool(outcome.fixed), bool(outcome.refused)
     else:
-        has_edited, has_failed = _ask_about_each(found)
+        has_edited, has_failed = _ask_about_each(outcome)
     if has_edited and staged:
         warn(["the edits are in the work tree alone: stage them with `git add` or `git add -p`"])
     return FAILURE if has_failed else 0
 
 
 def _print_patch(fixes: "Fixes") -> None:
+    """Print the repairs as a patch: byte for byte, unless it goes to a terminal."""
     if sys.stdout.isatty():
         write(printable(fixes.patch.replace("\r\n", "\n"), kept="\n\t"))
     else:
@@ -107,7 +108,8 @@ def _print_patch(fixes: "Fixes") -> None:
         warn([f"the patch leaves out {counted(len(fixes.left), 'finding')}: see `codenat fix`"])
 
 
-def _tell(fixes: "Fixes") -> None:
+def _print_summary(fixes: "Fixes") -> None:
+    """Print what was repaired, and why each other finding was left."""
     for finding in fixes.fixed:
         done = f"{finding.found} → {finding.suggestion}"
         if finding.suggestion is None:
@@ -122,24 +124,33 @@ def _tell(fixes: "Fixes") -> None:
     write(f"Fixed {counted(len(fixes.fixed), 'finding')}.{left}\n")
 
 
-def _answer(finding: "Finding", name: str | None, can_ignore: bool) -> str:
-    absent = "a" * (not finding.edits) + "i" * (not can_ignore) + "l" * (name is None)
-    offered = {key: text for key, text in _ANSWERS.items() if key not in absent}
-    keys = {each: key for key in offered for each in (key, offered[key].split()[0])}
-    keys = {each.replace("[", "").replace("]", ""): key for each, key in keys.items()}
+def _ask(finding: "Finding", name: str | None, can_ignore: bool) -> str:
+    """Ask what to do about a finding until the reply is valid, and return its key in `_ANSWERS`.
+
+    `name` is the one that could be allowed. An empty reply skips the finding.
+    """
+    is_possible = {"a": bool(finding.edits), "i": can_ignore, "l": name is not None}
+    offered = {key: text for key, text in _ANSWERS.items() if is_possible.get(key, True)}
+    keys = {}  # By what may be typed: the letter, or the whole word.
+    for letter, text in offered.items():
+        word = text.split()[0].replace("[", "").replace("]", "")
+        keys[letter] = keys[word] = letter
     while True:
         try:
-            said = input(f"{', '.join(offered.values())}? ").strip().lower()
+            reply = input(f"{', '.join(offered.values())}? ").strip().lower()
         except EOFError:
             write("\n")
             sys.stdout.flush()
             raise Error("the input ended with a question open: give --yes or --diff") from None
-        if key := keys.get(said or "s"):
+        if key := keys.get(reply or "s"):
             return key
 
 
 def _ask_about_each(fixer: "Fixer") -> tuple[bool, bool]:
-    """Each answer takes effect at once. Return whether a file was edited, and one was refused."""
+    """Show each finding, and do at once what the user answers.
+
+    Return whether any file was edited, and whether any edit was refused.
+    """
     from codenat.fixes.allow_list import allow, name_to_allow
     from codenat.reports.terminal import show_findings
 
@@ -151,7 +162,7 @@ def _ask_about_each(fixer: "Fixer") -> tuple[bool, bool]:
             fixed += 1
             continue
         show(partial(show_findings, report=replace(fixer.report, findings=[finding])))
-        if (answer := _answer(finding, name, fixer.can_ignore(finding))) == "q":
+        if (answer := _ask(finding, name, fixer.can_ignore(finding))) == "q":
             break
         try:
             if answer == "a":

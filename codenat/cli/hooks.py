@@ -76,7 +76,7 @@ def check(
     if max_z is not None and math.isnan(max_z):
         raise click.UsageError("--max-z must be a number.")
     options.check_output(form, output)
-    known = options.known(baseline, no_baseline)
+    known = options.chosen_baseline(baseline, no_baseline)
     try:
         from codenat.hook import framework
         from codenat.pipeline.baseline import Baseline

@@ -28,12 +28,12 @@ from codenat.lm.plain_text import escape, write_text
 from codenat.lm.recipe import RULES, Recipe
 from codenat.reports.data import to_json
 from codenat.reports.models import (
-    Stored,
+    SavedModelSummary,
     comparison_json,
     comparison_text,
     delimited,
     figure_rows,
-    stored_text,
+    saved_model_text,
     token_rows,
 )
 from codenat.storage.files import is_stream
@@ -41,16 +41,18 @@ from codenat.storage.files import is_stream
 _DELIMITERS = {".tsv": "\t", ".csv": ","}
 
 
-def _keep(model: Model, output: Path, form: str) -> None:
+def _save(model: Model, output: Path, form: str) -> None:
+    """Write a model to its file, and say so."""
     model.save(output)
     _announce(output, model.description, len(model._saved.model.vocabulary) - 1, model.notes, form)
 
 
 def _announce(output: Path, description: str, vocabulary: int, notes: list[str], form: str) -> None:
+    """Print a model's notes, and what was saved where."""
     size = 0 if is_stream(output) else output.stat().st_size
-    stored = Stored(str(output), description, vocabulary, size, notes)
+    summary = SavedModelSummary(str(output), description, vocabulary, size, notes)
     warn(notes)
-    tell(to_json(stored) if form == "json" else stored_text(stored), beside=output)
+    tell(to_json(summary) if form == "json" else saved_model_text(summary), beside=output)
 
 
 def _checkpoint(output: Path, recipe: Recipe) -> Path | None:
@@ -86,14 +88,17 @@ def _read(
     progress: Progress,
     cluster: str | None = None,
 ) -> Corpus:
+    """Read a corpus, and print its warnings. Under torchrun, only the first process prints them."""
     corpus = Corpus.read(paths, text=text, language=language, progress=progress, cluster=cluster)
-    warn(corpus.warnings * (not torchrun_rank()[0]))
+    if not torchrun_rank()[0]:
+        warn(corpus.warnings)
     return corpus
 
 
 def _train_bimodal(
     corpora: tuple[Path, ...], language: str | None, recipe: Recipe, output: Path, form: str
 ) -> None:
+    """Train and save the model with which `search` and `describe` rerank."""
     from codenat.lm.models.files import save
     from codenat.search.files import warnings_about
     from codenat.search.pairs import read_pairs
@@ -101,7 +106,7 @@ def _train_bimodal(
 
     with progress_bar() as progress:
         files = read_pairs(corpora, language, progress)
-        warn(warnings_about(each.trouble for each in files))
+        warn(warnings_about(file.trouble for file in files))
         model, notes = train_bimodal(files, recipe, progress)
     save(model, output)
     _announce(output, model.description, len(model.lexicon.words), notes, form)
@@ -142,14 +147,11 @@ def train(
 
     Example: codenat lm train src/ --model ngram --order 4 --split train -o src.model
     """
-
     recipe = Recipe.of(given)
-    lm_options.spare(output, *corpora, *dev)
+    lm_options.require_not_input(output, *corpora, *dev)
     require_replaceable(output, MODEL)
-    for_lexing, for_counting = (
-        None if text else cluster,
-        cluster if recipe.model == "cache" else None,
-    )
+    for_lexing = None if text else cluster
+    for_counting = cluster if recipe.model == "cache" else None
     if cluster is not None and (recipe.model == "bimodal" or for_lexing is for_counting is None):
         raise click.UsageError(
             "--cluster lexes source files into tokens, and counts for --model cache. "
@@ -167,16 +169,16 @@ def train(
     gc.enable()  # A long run does make cycles.
     with progress_bar(is_first) as progress:
         corpus = _read(corpora, text, language, progress, for_lexing)
-        held = _read(dev, text, language, progress, for_lexing) if dev else None
+        held_out = _read(dev, text, language, progress, for_lexing) if dev else None
         if split == "train" and recipe.needs_dev and not dev:
-            held = corpus.split(split_seed or 0).dev or None
+            held_out = corpus.split(split_seed or 0).dev or None
         part = lm_options.part(corpus, split, split_seed)
         given |= {"model": recipe.model, "checkpoint": checkpoint}
-        model = training.train(part, **given, dev=held, progress=progress, cluster=for_counting)
+        model = training.train(part, **given, dev=held_out, progress=progress, cluster=for_counting)
     if is_first:
-        _keep(model, output, form)
-        for each in training.checkpoints(checkpoint, recipe) if checkpoint else ():
-            each.unlink(missing_ok=True)
+        _save(model, output, form)
+        for file in training.checkpoints(checkpoint, recipe) if checkpoint else ():
+            file.unlink(missing_ok=True)
 
 
 @lm.command("eval")
@@ -217,13 +219,13 @@ def evaluate(
 
     Example: codenat lm eval src.model src/ --split test --mrr
     """
-
     if any_vocabulary and not compare:
         raise click.UsageError("--any-vocabulary goes with --compare.")
-    lm_options.spare(output, file, *compare, *corpora)
+    lm_options.require_not_input(output, file, *compare, *corpora)
     require_replaceable(output, REPORT)
     paths = list(dict.fromkeys((file, *compare)))
-    pretrained, dynamic = list(filter(is_pretrained, paths)), dynamic or dynamic_rate is not None
+    pretrained = list(filter(is_pretrained, paths))
+    dynamic = dynamic or dynamic_rate is not None
     if pretrained and (mrr or (dynamic and file in pretrained)):
         flag = "--mrr" if mrr else "--dynamic"
         raise click.UsageError(f"{pretrained[0]} reads sub-words: leave out {flag}.")
@@ -266,14 +268,13 @@ def mix(
 
     Example: codenat lm mix a.model b.model --dev src/ --split dev -o both.model
     """
-
-    lm_options.spare(output, *files, *dev)
+    lm_options.require_not_input(output, *files, *dev)
     require_replaceable(output, MODEL)
     models = list(map(load, files))
     with progress_bar() as progress:
-        held = lm_options.part(_read(dev, text, language, progress), split, split_seed)
-        model = training.mix(models, held, seed=seed, progress=progress)
-    _keep(model, output, form)
+        held_out = lm_options.part(_read(dev, text, language, progress), split, split_seed)
+        model = training.mix(models, held_out, seed=seed, progress=progress)
+    _save(model, output, form)
 
 
 @lm.command()
@@ -286,8 +287,7 @@ def export(file: Path, output: Path) -> None:
 
     Example: codenat lm export src.model -o src.arpa
     """
-
-    lm_options.spare(output, file)
+    lm_options.require_not_input(output, file)
     require_replaceable(output, ARPA)
     load(file).save_arpa(output)
 
@@ -301,10 +301,9 @@ def import_(file: Path, form: str, output: Path) -> None:
 
     Example: codenat lm import kenlm.arpa -o kenlm.model
     """
-
-    lm_options.spare(output, file)
+    lm_options.require_not_input(output, file)
     require_replaceable(output, MODEL)
-    _keep(load_arpa(file), output, form)
+    _save(load_arpa(file), output, form)
 
 
 @lm.command("text")
@@ -325,8 +324,7 @@ def as_text(
 
     Example: codenat lm text src/ --split train -o train.txt
     """
-
-    lm_options.spare(output, *corpora)
+    lm_options.require_not_input(output, *corpora)
     with progress_bar() as progress:
         corpus = _read(corpora, text, language, progress)
         part = lm_options.part(corpus, split, split_seed)

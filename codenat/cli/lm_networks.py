@@ -24,11 +24,11 @@ def neighbours(model: Path, token: str, top: int, plot: Path | None, form: str) 
 
     Example: codenat lm neighbours lstm.model ValueError --plot near.svg
     """
-    lm_options.spare(plot, model)
-    found = insight.neighbours(load(model), token, top)
+    lm_options.require_not_input(plot, model)
+    neighbourhood = insight.neighbours(load(model), token, top)
     if plot:
-        write(neighbours_svg(found), plot)
-    write(to_json(found) if form == "json" else neighbours_text(found))
+        write(neighbours_svg(neighbourhood), plot)
+    write(to_json(neighbourhood) if form == "json" else neighbours_text(neighbourhood))
 
 
 @click.command()
@@ -63,8 +63,8 @@ def inspect(
 
     Example: codenat lm inspect lstm.model src/app.py --line 40 --plot cells.svg
     """
-    lm_options.spare(plot, model, file)
-    found = insight.activity(load(model), file, text, line, count, layer, units)
+    lm_options.require_not_input(plot, model, file)
+    activity = insight.activity(load(model), file, text, line, count, layer, units)
     if plot:
-        write(activity_svg(found), plot)
-    write(to_json(found) if form == "json" else activity_text(found))
+        write(activity_svg(activity), plot)
+    write(to_json(activity) if form == "json" else activity_text(activity))

@@ -22,6 +22,7 @@ text = click.option(
 
 
 def corpus_options(command: _Command) -> _Command:
+    """Add the options that say how a corpus is read, and which part of it is used."""
     for option in (
         click.option("--split-seed", type=int, metavar="N", help="Seeds the split.  [default: 0]"),
         click.option("--split", type=click.Choice(_PARTS), help="Use this part of an 8:1:1 split."),
@@ -33,6 +34,7 @@ def corpus_options(command: _Command) -> _Command:
 
 
 def dev(*, required: bool) -> Callable[[_Command], _Command]:
+    """Return the option `--dev`, which names held-out corpora."""
     return click.option(
         "--dev",
         type=options.PATH,
@@ -44,6 +46,7 @@ def dev(*, required: bool) -> Callable[[_Command], _Command]:
 
 
 def recipe(command: _Command) -> _Command:
+    """Add an option for each field of a `Recipe`. One that is not given is None."""
     for name, (values, _, text) in reversed(RULES.items()):
         kind: dict[str, Any] = {"type": values.type, "metavar": "N" if values.type is int else "X"}
         if values.type is bool:
@@ -68,11 +71,9 @@ def part(corpus: Corpus, split: str | None, seed: int | None) -> Corpus:
     return chosen
 
 
-def spare(output: Path | None, *inputs: Path) -> None:
+def require_not_input(output: Path | None, *inputs: Path) -> None:
     """Refuse an output that is one of the command's inputs."""
-    if (
-        output
-        and output.exists()
-        and any(each.exists() and output.samefile(each) for each in inputs)
-    ):
+    if not output or not output.exists():
+        return
+    if any(path.exists() and output.samefile(path) for path in inputs):
         raise Error(f"{output} is also an input, and would be lost: write to another file")

@@ -26,6 +26,7 @@ def formats(*names: str) -> Callable[[_Command], _Command]:
 
 
 def is_given(parameter: str) -> bool:
+    """Whether the user gave a value for a parameter of the running command."""
     return click.get_current_context().get_parameter_source(parameter) != ParameterSource.DEFAULT
 
 
@@ -53,7 +54,7 @@ def check_output(form: str, output: Path | None) -> None:
 
 
 def _writable(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
-    """Fail before the work, not after it."""
+    """Refuse an output that cannot or must not be written, before the work and not after it."""
     if path and (path.is_dir() or not path.absolute().parent.is_dir()):
         raise click.BadParameter(f"{path} must be a file in a folder that exists.")
     if path:
@@ -73,16 +74,24 @@ def _unshared(context: click.Context, option: click.Parameter, path: Path | None
 
 
 def _input_file(name: str, text: str) -> Callable[[_Command], _Command]:
+    """Return an option that names a file to read, which no other option may name."""
     return click.option(name, type=PATH, metavar="FILE", callback=_unshared, help=text)
 
 
 def file_option(*names: str, text: str, required: bool = False) -> Callable[[_Command], _Command]:
+    """Return an option that names a file to write. `text` is its help.
+
+    It refuses source code and misleading links. Only the command knows what kind of file it writes,
+    so that must still call `outputs.require_replaceable`.
+    """
     return click.option(
         *names, required=required, type=PATH, metavar="FILE", callback=_writable, help=text
     )
 
 
 def plot(text: str) -> Callable[[_Command], _Command]:
+    """Return the option `--plot`, which names an SVG file to write. `text` is its help."""
+
     def svg(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
         if path and path.suffix.lower() != ".svg":
             raise click.UsageError(f"--plot writes SVG: name a file such as {path.stem}.svg.")
@@ -96,6 +105,7 @@ def plot(text: str) -> Callable[[_Command], _Command]:
 
 
 def number(name: str, default: int, most: int | None, text: str) -> Callable[[_Command], _Command]:
+    """Return an option that takes a whole number from 1 to `most`. `text` is its help."""
     kind = click.IntRange(1, most)
     return click.option(name, type=kind, default=default, show_default=True, metavar="N", help=text)
 
@@ -132,19 +142,21 @@ no_history = click.option("--no-history", is_flag=True, help="Rank by the code a
 
 
 def baseline(command: _Command) -> _Command:
+    """Add the options `--baseline` and `--no-baseline`."""
     text = "Hide the findings in this baseline or JSON report, in place of the setting's."
     command = click.option("--no-baseline", is_flag=True, help="Hide no known finding.")(command)
     return _input_file("--baseline", text)(command)
 
 
-def known(baseline: Path | None, no_baseline: bool) -> Path | bool | None:
+def chosen_baseline(baseline: Path | None, no_baseline: bool) -> Path | bool | None:
+    """Return those two options as `Project` takes them: a file, False for none, or else None."""
     if baseline and no_baseline:
         raise click.UsageError("Give either --baseline or --no-baseline.")
     return False if no_baseline else baseline
 
 
 def file_and_line(context: object, option: object, text: str) -> tuple[Path, int]:
-    """Tools print places with a column, or a trailing colon, and people paste them."""
+    """Parse FILE:LINE. A column or a colon may follow, as people paste what tools print."""
     parts = text.rstrip(":").rsplit(":", 2)
     if len(parts) == 3 and parts[1].isdecimal() and parts[2].isdecimal():
         parts.pop()

@@ -66,7 +66,7 @@ def review(
             commit=commit,
             worktree=worktree,
             top=DEFAULT_TOP if top is None and form in ("text", "markdown") else top,
-            baseline=options.known(baseline, no_baseline),
+            baseline=options.chosen_baseline(baseline, no_baseline),
             sensitivity=sensitivity,
         )
     warn([*result.warnings, *omission_warnings(result.skipped)])

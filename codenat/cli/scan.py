@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from codenat.pipeline.report import Sort
 
 DEFAULT_TOP, PAGE_TOP = 20, 1000
+_NO_CURVES = "there are no curves to plot"
 
 
 @click.command()
@@ -27,7 +28,7 @@ DEFAULT_TOP, PAGE_TOP = 20, 1000
     help=f"List N lines.  [default: {DEFAULT_TOP}, and {PAGE_TOP} in a page]",
 )
 @click.option(
-    "--all", "every", is_flag=True, help="List every line; a page gets every file's source."
+    "--all", "lists_all", is_flag=True, help="List every line; a page gets every file's source."
 )
 @click.option(
     "--sort",
@@ -52,7 +53,7 @@ def scan(
     paths: tuple[Path, ...],
     rev: str | None,
     top: int | None,
-    every: bool,
+    lists_all: bool,
     sort: "Sort",
     findings_only: bool,
     exit_code: bool,
@@ -78,12 +79,12 @@ def scan(
     from codenat.sources.location import Location
     from codenat.sources.omissions import omission_warnings
 
-    if every and top is not None:
+    if lists_all and top is not None:
         raise click.UsageError("Give either --top or --all.")
     if fail_on and not exit_code:
         raise click.UsageError("--fail-on says when to exit with 1: add --exit-code.")
     options.check_output(form, output)
-    flags = {"--top": top is not None, "--all": every, "--sort": options.is_given("sort")}
+    flags = {"--top": top is not None, "--all": lists_all, "--sort": options.is_given("sort")}
     ranking = [flag for flag in flags if flags[flag]]
     if findings_only and (ranking or options.is_page(form)):
         flag = ranking[0] if ranking else f"--format {form}"
@@ -94,7 +95,7 @@ def scan(
             for flag in ranking
         )
         findings_only = True
-    if top is None and not every:
+    if top is None and not lists_all:
         top = PAGE_TOP if options.is_page(form) else DEFAULT_TOP
     with progress_bar() as progress:
         project = Project(
@@ -109,24 +110,22 @@ def scan(
             top=top,
             sort=sort,
             history=not no_history,
-            baseline=options.known(baseline, no_baseline),
+            baseline=options.chosen_baseline(baseline, no_baseline),
             sensitivity=sensitivity,
             findings_only=findings_only,
             cluster=cluster,
         )
-        document = "" if form == "text" else render(report, form, project.root, sort, every)
+        document = "" if form == "text" else render(report, form, project.root, sort, lists_all)
     warn(report.warnings)
     if findings_only:
         warn(omission_warnings(report.skipped))
     if form == "text":
         from codenat.reports.terminal import show_findings, show_scan
 
-        show(
-            partial(show_findings, report=report)
-            if findings_only
-            else partial(show_scan, report=report, sort=sort),
-            output,
-        )
+        if findings_only:
+            show(partial(show_findings, report=report), output)
+        else:
+            show(partial(show_scan, report=report, sort=sort), output)
     else:
         write(document, output, form)
     return exit_status(report, fail_on) if exit_code else 0
@@ -210,14 +209,15 @@ def backtest(
     """
     from codenat.backtest.run import shortfall
     from codenat.project import Project
-    from codenat.reports.curves import curves_svg, excuse_of, show_backtest
+    from codenat.reports.curves import curves_svg, show_backtest, why_no_curves
     from codenat.sources.location import Location
 
     options.check_output(form, output)
     if reason := shortfall(Location.of([path]), rev, days, snapshots):
         if form == "text":
             write(f"{reason}\n", output)
-            warn(["there are no curves to plot"] * bool(plot))
+            if plot:
+                warn([_NO_CURVES])
             return
         warn([f"{reason} Going on, to list those that can be traced."])
     with progress_bar() as progress:
@@ -229,14 +229,15 @@ def backtest(
     elif form == "html":
         from codenat.reports.pages import backtest_page
 
-        warn([] if result.scorers or reason else [excuse_of(result)])
+        if not (result.scorers or reason):
+            warn([why_no_curves(result)])
         write(backtest_page(result, project.root.name), output, form)
     else:
         show(lambda console: show_backtest(console, result), output)
     if plot and result.scorers:
         write(curves_svg(result), plot)
     elif plot:
-        warn(["there are no curves to plot"])
+        warn([_NO_CURVES])
 
 
 @click.command()

@@ -23,6 +23,7 @@ _model = click.option(
 
 
 def _finder(location: "Location", model: Path | None, progress: Progress) -> "Finder":
+    """Return what searches a project, with the bimodal model in a file if one is named."""
     from codenat.search.finder import Finder
 
     if not model:
@@ -73,29 +74,29 @@ def search(
         if not Path(query).exists():
             raise click.UsageError(f"--like takes no query, and {query} is no path.")
         paths = Path(query), *paths
-    if paths and not any(each.exists() or each.suffix or len(each.parts) > 1 for each in paths):
+    if paths and not any(path.exists() or path.suffix or len(path.parts) > 1 for path in paths):
         raise Error(f"{paths[0]} does not exist: check the path, or put the whole query in quotes")
     if encoder is not None:
         gc.enable()  # A long run does make cycles.
     with progress_bar() as progress:
         if like is None:
-            finder = _finder(location := Location.of(paths or ["."]), model, progress)
-            found = finder.search(query or "", top, encoder, location.parts, language)
+            location = Location.of(paths or ["."])
+            finder = _finder(location, model, progress)
+            hits = finder.search(query or "", top, encoder, location.parts, language)
         else:
             file, line = options.file_and_line(None, None, like)
             location, path = Location.around_file(file)
-            parts = [location.part(each.absolute()) for each in paths] or [""]
-            found = (finder := _finder(location, None, progress)).like(
-                (path, line), top, parts, language
-            )
-    warn(found.warnings)
+            parts = [location.part(named.absolute()) for named in paths] or [""]
+            finder = _finder(location, None, progress)
+            hits = finder.like((path, line), top, parts, language)
+    warn(hits.warnings)
     if form == "json":
-        write(to_json(found))
+        write(to_json(hits))
     else:
-        from codenat.reports.hits import print_hits
+        from codenat.reports.hits import show_hits
 
-        texts = {hit.path: finder.indexed.text(hit.path) for hit in found.hits}
-        show(lambda console: print_hits(console, found, texts))
+        texts = {hit.path: finder.indexed.text(hit.path) for hit in hits.hits}
+        show(lambda console: show_hits(console, hits, texts))
 
 
 @click.command()
@@ -111,7 +112,7 @@ def describe(place: str, top: int, model: Path | None, form: str) -> None:
 
     Example: codenat describe src/app.py:12
     """
-    from codenat.reports.hits import print_descriptions
+    from codenat.reports.hits import show_descriptions
     from codenat.sources.location import Location
     from codenat.sources.text import MAX_BYTES, decode
 
@@ -123,9 +124,9 @@ def describe(place: str, top: int, model: Path | None, form: str) -> None:
         location, path = Location.around_file(file)
         code = path, line
     with progress_bar() as progress:
-        found = _finder(location, model, progress).describe(code, top)
-    warn(found.warnings)
+        descriptions = _finder(location, model, progress).describe(code, top)
+    warn(descriptions.warnings)
     if form == "json":
-        write(to_json(found))
+        write(to_json(descriptions))
     else:
-        show(lambda console: print_descriptions(console, found))
+        show(lambda console: show_descriptions(console, descriptions))

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 
 class _Manager(NamedTuple):
+    """A tool that writes git hooks from settings of its own."""
+
     name: str
     signature: str  # A pattern that the hooks that it writes match.
     files: tuple[str, ...]  # Where its settings may be. The first is the usual place.
@@ -95,7 +97,10 @@ def advice(hook: Path, root: Path, strict: bool) -> str:
 
 
 def _settings_file(manager: _Manager, hook_text: str, root: Path) -> str:
-    """The hook may name the file. Otherwise prefer one of the manager's own that exists."""
+    """Return the name of the file that holds a manager's settings.
+
+    The hook may name it. Otherwise it is one that exists, with package.json as the last choice.
+    """
     if named := re.search(r"""--config=["']?([^\s"')]+)""", hook_text):
         return named[1]
     present = [name for name in manager.files if (root / name).is_file()]

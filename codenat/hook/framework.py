@@ -23,13 +23,14 @@ _SHIPPED = {"codenat": "codenat check --advisory", "codenat-strict": "codenat ch
 """The entries of .pre-commit-hooks.yaml, by id."""
 
 
-class _Hook(NamedTuple):
+class _ConfiguredHook(NamedTuple):
     """An entry of the configuration that runs codenat."""
 
     filters: tuple[dict[str, Any], ...]  # The tables whose `files` and `exclude` apply to it.
     gets_names: bool
 
     def admits(self, path: str) -> bool:
+        """Whether the entry's filters let a path through."""
         return all(
             _matches(table.get("files"), path, True)
             and not _matches(table.get("exclude"), path, False)
@@ -38,14 +39,14 @@ class _Hook(NamedTuple):
 
 
 def _matches(pattern: object, path: str, otherwise: bool) -> bool:
-    """A pattern that is not given, or is no regular expression of Python's, filters nothing."""
+    """Whether a pattern matches a path, or `otherwise` if it is absent or not valid in Python."""
     try:
         return bool(re.search(pattern, path)) if isinstance(pattern, str) else otherwise
     except re.error:
         return otherwise
 
 
-def _hooks(root: Path, advisory: bool) -> list[_Hook]:
+def _configured_hooks(root: Path, advisory: bool) -> list[_ConfiguredHook]:
     """Return the entries that this call may come from: none, if the configuration is elsewhere."""
     import yaml  # type: ignore[import-untyped]
 
@@ -60,7 +61,7 @@ def _hooks(root: Path, advisory: bool) -> list[_Hook]:
             if "codenat check" in command and ("--advisory" in command) == advisory:
                 # In `sh -c 'codenat check'`, the names go to the shell.
                 gets_names = "codenat" in words and hook.get("pass_filenames", True)
-                hooks.append(_Hook((configuration, hook), gets_names))
+                hooks.append(_ConfiguredHook((configuration, hook), gets_names))
     except (yaml.YAMLError, AttributeError, LookupError, TypeError, ValueError):
         return []  # The framework refuses such a file, so it was started with another.
     return hooks
@@ -78,7 +79,7 @@ def request_from(location: Location, paths: Sequence[Path], advisory: bool) -> R
     request, unseen = _with_unseen(request, repository)
     if has_names and request.named and not unseen:
         return request
-    hooks = _hooks(repository.root, advisory)
+    hooks = _configured_hooks(repository.root, advisory)
     if not has_names and not (hooks and all(hook.gets_names for hook in hooks)):
         return request
     admitted = [path for path in unseen if not hooks or any(hook.admits(path) for hook in hooks)]

@@ -36,7 +36,7 @@ status=$?
 """
 
 
-def _path(repository: Repository) -> Path:
+def _hook_path(repository: Repository) -> Path:
     return repository.root / repository.text("rev-parse", "--git-path", "hooks") / "pre-commit"
 
 
@@ -48,25 +48,32 @@ def _is_shared(repository: Repository, path: Path) -> bool:
         return True
     common = repository.root / repository.text("rev-parse", "--git-common-dir")
     folder = path.parent.resolve()
-    return not any(folder.is_relative_to(each.resolve()) for each in (repository.root, common))
+    return not any(folder.is_relative_to(root.resolve()) for root in (repository.root, common))
 
 
 def _template_of(path: Path) -> str | None:
-    """Return which of our scripts a hook is. One that someone has added to since is theirs."""
+    """Return which of our scripts a hook is, or None. One that someone has added to is not ours."""
     if path.is_symlink() or not path.is_file():
         return None
     lines = path.read_text("utf-8", "replace").split("\n")
-    lines[2:3] = ["python="] if lines[2:] and lines[2].startswith("python=") else lines[2:3]
+    if len(lines) > 2 and lines[2].startswith("python="):
+        lines[2] = "python="  # The interpreter differs from one install to the next.
     templates = (_SHARED, *(_SCRIPT.replace("{ending}", end) for end in (_ADVISORY, _STRICT)))
     text = "\n".join(lines)
-    return next((each for each in templates if text == each.format(mark=_MARK, python="")), None)
+    for template in templates:
+        if text == template.format(mark=_MARK, python=""):
+            return template
+    return None
 
 
 def install(repository: Repository, strict: bool) -> str:
-    """Return what was done, in words."""
+    """Write the pre-commit hook, and return a message that says what was done.
+
+    Only a `strict` hook stops a commit. A hook that codenat did not write is never replaced.
+    """
     if repository.bare:
         raise Error(f"{repository.root} is bare, so nobody commits in it: use a clone")
-    path, mode = _path(repository), "strict" if strict else "advisory"
+    path, mode = _hook_path(repository), "strict" if strict else "advisory"
     former = _template_of(path)
     if (path.exists() or path.is_symlink()) and not former:
         shared = ", which other repositories may share," * _is_shared(repository, path)
@@ -74,23 +81,26 @@ def install(repository: Repository, strict: bool) -> str:
             f"{path}{shared} exists and was left as it is: {advice(path, repository.root, strict)}"
         )
     effect = "A failed check stops" if strict else "It never stops"
-    said = f"Installed the {mode} hook at {path}. {effect} a commit."
+    message = f"Installed the {mode} hook at {path}. {effect} a commit."
     template = _SCRIPT.replace("{ending}", _STRICT if strict else _ADVISORY)
     if _is_shared(repository, path):
         repository.run("config", "--local", _SWITCH, mode)
         template = _SHARED
-        said += " That folder is shared: the hook runs only in repositories where you install it"
-        said += ", no longer in all." if former and former != _SHARED else "."
+        message += " That folder is shared: the hook runs only in repositories where you install it"
+        message += ", no longer in all." if former and former != _SHARED else "."
     path.parent.mkdir(parents=True, exist_ok=True)
     script = template.format(mark=_MARK, python=shlex.quote(Path(sys.executable).as_posix()))
     replace_file(path, script.encode(errors="surrogateescape"))
     path.chmod(0o755)
-    return said
+    return message
 
 
 def uninstall(repository: Repository) -> str:
-    """Return what was done, in words."""
-    template = _template_of(path := _path(repository))
+    """Remove our hook, and return a message that says what was done.
+
+    One in a folder that other repositories share stays there, and is only turned off for this one.
+    """
+    template = _template_of(path := _hook_path(repository))
     if template == _SHARED and repository.optional("config", "--local", _SWITCH) is not None:
         repository.run("config", "--local", "--unset-all", _SWITCH)
         return f"Turned the hook off here. {path} stays, as other repositories may use it."

@@ -1,4 +1,4 @@
-"""Findings for CI systems: SARIF 2.1.0, GitHub workflow commands, GitLab code quality."""
+"""Findings for CI systems: SARIF 2.1.0, GitHub's annotations, GitLab's code quality, reviewdog."""
 
 import os
 import re
@@ -44,6 +44,7 @@ def _on_git_lines(report: Report) -> list[Finding]:
 
 
 def _on_first_line(span: _Span, document: Document) -> _Span:
+    """Return a finding or an edit with its place counted as if the file were one line."""
     start = document.offset(span.line, span.column)
     end = document.offset(span.end_line, span.end_column)
     return replace(span, line=1, column=start + 1, end_line=1, end_column=end + 1)
@@ -54,7 +55,7 @@ def _artifact(path: str) -> dict[str, str]:
 
 
 def _message(text: str) -> dict[str, str]:
-    """In SARIF, square brackets can make a link, and braces make a placeholder."""
+    """Return a SARIF message. There, square brackets can make a link, and braces a placeholder."""
     text = printable(text)
     if "](" in text:
         text = re.sub(r"[\\\[\]]", r"\\\g<0>", text)
@@ -71,6 +72,7 @@ def _region(span: Finding | Edit) -> dict[str, int]:
 
 
 def _result(finding: Finding) -> dict[str, object]:
+    """Return a finding as a SARIF result."""
     artifact, region = _artifact(finding.path), _region(finding)
     result: dict[str, object] = {
         "ruleId": finding.kind,
@@ -104,6 +106,7 @@ def _result(finding: Finding) -> dict[str, object]:
 
 
 def to_sarif(report: Report) -> str:
+    """Return the findings as a SARIF log, which has a rule for every kind."""
     rules = [
         {
             "id": kind,
@@ -123,42 +126,48 @@ def to_sarif(report: Report) -> str:
 
 
 def _escaped(text: str, also: str = "") -> str:
+    """Escape text for a workflow command of GitHub's, with the characters in `also` too."""
     for character in "%\r\n" + also:
         text = text.replace(character, f"%{ord(character):02X}")
     return printable(text)
 
 
 def to_github(report: Report) -> str:
+    """Return the findings as workflow commands, which GitHub shows as annotations."""
     rows = []
-    for each in _on_git_lines(report):
-        properties = {"file": each.path, "line": each.line, "endLine": each.end_line}
-        if each.line == each.end_line:  # GitHub takes columns within one line only.
-            properties |= {"col": each.column, "endColumn": each.end_column}
-        properties["title"] = f"codenat: {PAGES[each.kind].title}"
+    for finding in _on_git_lines(report):
+        properties = {"file": finding.path, "line": finding.line, "endLine": finding.end_line}
+        if finding.line == finding.end_line:  # GitHub takes columns within one line only.
+            properties |= {"col": finding.column, "endColumn": finding.end_column}
+        properties["title"] = f"codenat: {PAGES[finding.kind].title}"
         listed = ",".join(
             f"{key}={_escaped(str(value), ':,')}" for key, value in properties.items()
         )
-        level = "notice" if is_note(each) else "warning"
-        rows.append(f"::{level} {listed}::{_escaped(each.message)}\n")
+        level = "notice" if is_note(finding) else "warning"
+        rows.append(f"::{level} {listed}::{_escaped(finding.message)}\n")
     return "".join(rows)
 
 
 def to_gitlab(report: Report) -> str:
+    """Return the findings as a report for GitLab's code quality widget."""
     issues = [
         {
-            "description": printable(each.message),
-            "check_name": f"codenat/{each.kind}",
-            "fingerprint": each.fingerprint,
-            "severity": "minor" if each.confidence == "possible" else "major",
-            "location": {"path": each.path, "lines": {"begin": each.line, "end": each.end_line}},
+            "description": printable(finding.message),
+            "check_name": f"codenat/{finding.kind}",
+            "fingerprint": finding.fingerprint,
+            "severity": "minor" if finding.confidence == "possible" else "major",
+            "location": {
+                "path": finding.path,
+                "lines": {"begin": finding.line, "end": finding.end_line},
+            },
         }
-        for each in _on_git_lines(report)
+        for finding in _on_git_lines(report)
     ]
     return indented_json(issues)
 
 
 def _position(document: Document, line: int, column: int) -> dict[str, int]:
-    """Reviewdog counts a column in bytes."""
+    """Return a place as reviewdog takes it, with the column counted in bytes."""
     at = document.byte_offset(document.offset(line, column))
     return {"line": line, "column": at - document.content.rfind(b"\n", 0, at)}
 
@@ -181,6 +190,7 @@ def _suggested(finding: Finding) -> list[Edit]:
 
 
 def _diagnostic(finding: Finding, document: Document) -> dict[str, object]:
+    """Return a finding as a diagnostic of reviewdog's."""
     return {
         "message": prose(finding.message),  # It is posted as Markdown.
         "location": {"path": finding.path, "range": _range(finding, document)},
@@ -193,6 +203,9 @@ def _diagnostic(finding: Finding, document: Document) -> dict[str, object]:
 
 
 def to_rdjson(report: Report) -> str:
+    """Return the findings as reviewdog's diagnostics, which it posts as review comments."""
     documents = _documents_of(report)
-    diagnostics = [_diagnostic(each, documents[each.path]) for each in _on_git_lines(report)]
+    diagnostics = [
+        _diagnostic(finding, documents[finding.path]) for finding in _on_git_lines(report)
+    ]
     return indented_json({"source": {"name": "codenat"}, "diagnostics": diagnostics})

@@ -1,4 +1,4 @@
-"""A backtest in the terminal, and its curves as a picture."""
+"""A backtest in the terminal, its curves as a picture, and the captions that its page shares."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -57,17 +57,18 @@ _ROWS, _COLUMNS = 15, 61
 
 def ceiling_of(scorers: Sequence[Credit]) -> float:
     """Return the top of the chart's axis, a whole number of tenths."""
-    return max(math.ceil(max(each.curve[-1] for each in scorers) * 10), 1) / 10
+    return max(math.ceil(max(scorer.curve[-1] for scorer in scorers) * 10), 1) / 10
 
 
 def summary_of(result: Backtest) -> tuple[str, str]:
+    """Return how many snapshots and bugs were tested, and the words that say what a bug is."""
     snapshots, bugs = counted(len(result.snapshots), "snapshot"), counted(result.bugs, "bug")
     meaning = f": lines that small fixes changed in the next {result.days} days"
     return f"{snapshots}, {bugs}", meaning
 
 
-def excuse_of(result: Backtest) -> str:
-    """Say why there are no curves."""
+def why_no_curves(result: Backtest) -> str:
+    """Return the message for a backtest that has too few bugs to measure."""
     return too_few(result.days, bool(result.snapshots))
 
 
@@ -82,6 +83,7 @@ def areas_of(scorer: Credit) -> list[tuple[str, str]]:
 
 
 def show_backtest(console: Console, result: Backtest) -> None:
+    """Print a backtest: its snapshots and verdict, the curves, and the tables."""
     sizes, meaning = summary_of(result)
     say(console, (sizes, "bold"), meaning)
     say(console, SCOPE)
@@ -89,7 +91,7 @@ def show_backtest(console: Console, result: Backtest) -> None:
         sizes = f"{counted(trial.lines, 'line')}, {counted(trial.bugs, 'bug')}"
         say(console, f"  {trial.date}  ", (trial.commit[:10], "cyan"), f"  {sizes}")
     if not result.verdict:
-        say(console, excuse_of(result))
+        say(console, why_no_curves(result))
         return
 
     console.print()
@@ -97,15 +99,15 @@ def show_backtest(console: Console, result: Backtest) -> None:
     heading(console, "Bugs found by share of lines read", "partial credit")
     for drawn in _plot(result.scorers):
         say(console, drawn)
-    for each in result.scorers:
-        mark, colour, _ = LOOKS[each.name]
-        say(console, (f"  {mark} {each.name:12}", colour), (RANKS_BY[each.name], "dim"))
+    for scorer in result.scorers:
+        mark, colour, _ = LOOKS[scorer.name]
+        say(console, (f"  {mark} {scorer.name:12}", colour), (RANKS_BY[scorer.name], "dim"))
 
     heading(console, "Area under that curve (AUCEC)")
     say(console, (" " * 12 + "".join(f"{title:17}" for title in AREA_COLUMNS), "bold"))
-    for each in result.scorers:
-        row = f"{each.name:12}" + "".join(f"{' '.join(cell):17}" for cell in areas_of(each))
-        say(console, (row.rstrip(), "bold" if each.name == "risk" else ""))
+    for scorer in result.scorers:
+        row = f"{scorer.name:12}" + "".join(f"{' '.join(cell):17}" for cell in areas_of(scorer))
+        say(console, (row.rstrip(), "bold" if scorer.name == "risk" else ""))
     _show_terms(console, AREA_TERMS)
 
     if result.entropy:
@@ -123,17 +125,19 @@ def _show_terms(console: Console, terms: Mapping[str, str]) -> None:
 
 
 def _cell(estimate: Interval, scale: float, unit: str = "") -> tuple[str, str]:
-    value, low, high = (each * scale for each in astuple(estimate))
+    """Return the texts of an estimate and of its interval, both multiplied by `scale`."""
+    value, low, high = (figure * scale for figure in astuple(estimate))
     return f"{value:.1f}{unit}", f"({low:.1f}-{high:.1f})"
 
 
 def _plot(scorers: Sequence[Credit]) -> Iterator[Text]:
+    """Yield the rows of a chart of the curves, drawn in characters."""
     top = ceiling_of(scorers)
     grid = [[(" ", "")] * _COLUMNS for _ in range(_ROWS + 1)]
     for scorer in scorers:
         for column in range(_COLUMNS):
-            found = scorer.curve[round(column / (_COLUMNS - 1) * (len(scorer.curve) - 1))]
-            grid[round(found / top * _ROWS)][column] = LOOKS[scorer.name][:2]
+            recall = scorer.curve[round(column / (_COLUMNS - 1) * (len(scorer.curve) - 1))]
+            grid[round(recall / top * _ROWS)][column] = LOOKS[scorer.name][:2]
     for row in range(_ROWS, -1, -1):
         yield Text.assemble(f"{top * row / _ROWS:4.0%} |" if row % 5 == 0 else "     |", *grid[row])
     yield Text("     +" + "-" * _COLUMNS)
@@ -141,27 +145,30 @@ def _plot(scorers: Sequence[Credit]) -> Iterator[Text]:
 
 
 def curves_svg(result: Backtest) -> str:
+    """Return a picture of the share of bugs that each ranking finds, by the share of lines read."""
     top, widest = ceiling_of(result.scorers), float(CURVE_COSTS[-1])
 
     def x(cost: float) -> str:
         return f"{70 + 480 * cost / widest:.1f}"
 
-    def y(found: float) -> str:
-        return f"{380 - 330 * found / top:.1f}"
+    def y(recall: float) -> str:
+        return f"{380 - 330 * recall / top:.1f}"
 
     title = f"{counted(result.bugs, 'bug')}, partial credit"
     parts = [label(310, 22, title), label(310, 422, "share of lines read")]
     parts.append(f'<g transform="rotate(-90)">{label(-215, 18, "share of bugs found")}</g>')
-    for found in (tenth / 10 for tenth in range(round(top * 10) + 1)):
-        parts.append(line(f"{x(0)},{y(found)} {x(widest)},{y(found)}", "#dddddd"))
-        parts.append(label(62, y(found), f"{found:.0%}", "end"))
+    for recall in (tenth / 10 for tenth in range(round(top * 10) + 1)):
+        parts.append(line(f"{x(0)},{y(recall)} {x(widest)},{y(recall)}", "#dddddd"))
+        parts.append(label(62, y(recall), f"{recall:.0%}", "end"))
     parts += (label(x(share / 100), 396, f"{share}%") for share in range(0, 21, 5))
-    for row, scorer in enumerate(sorted(result.scorers, key=lambda each: -each.curve[-1])):
+    for row, scorer in enumerate(sorted(result.scorers, key=lambda scorer: -scorer.curve[-1])):
         _, colour, dashes = LOOKS[scorer.name]
         width, height = 4 if scorer.name == "risk" else 2, 60 + 24 * row
-        points = " ".join(f"{x(c)},{y(f)}" for c, f in zip(CURVE_COSTS, scorer.curve, strict=True))
+        points = " ".join(
+            f"{x(cost)},{y(recall)}" for cost, recall in zip(CURVE_COSTS, scorer.curve, strict=True)
+        )
         parts += (
-            line(each, colour, dashes, width) for each in (points, f"570,{height} 610,{height}")
+            line(path, colour, dashes, width) for path in (points, f"570,{height} 610,{height}")
         )
         parts.append(label(618, height, scorer.name, "start"))
     return picture(title, 720, 440, parts)

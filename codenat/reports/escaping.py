@@ -1,4 +1,4 @@
-"""Keep source text and file names from acting on whatever shows them."""
+"""Keep source text and file names from acting on a terminal, a page or a CI runner."""
 
 import re
 from functools import cache
@@ -16,6 +16,8 @@ def printable(text: str, kept: str = "") -> str:
     return _unsafe(kept).sub(lambda match: " " if match[0] in "\t\f\r\n" else "\ufffd", text)
 
 
+# GitHub's runner obeys a line whose first visible characters are `::`, and `##[` anywhere in a
+# line. Azure Pipelines has `##vso[`, and TeamCity `##teamcity[`.
 _BRACKETED = r"(##(?:vso|teamcity)?)\["
 _COLOUR = r"\x1b\[[\d;]*m"
 _INVISIBLE = r"[^\S\n]|[\xad\u200b-\u200d\u2060\ufeff]"
@@ -31,7 +33,7 @@ def inert_text(text: str) -> str:
 
 
 def _marked(margin: re.Match[str]) -> str:
-    """An indented line gets a bar in its margin, so that the carets below it still fit."""
+    """Return a margin with a mark. An indented line gets a bar, so that carets below still fit."""
     return f"|{margin[0][1:]}" if margin[0].startswith(" ") else f"{margin[0]}\\"
 
 

@@ -21,6 +21,7 @@ _RELATIONS = {
 
 
 def _marked(text: str, wanted: set[str], style: str = "") -> Text:
+    """Return a line with the words highlighted whose terms are wanted."""
     shown = Text(printable(text[:_LONGEST_LINE]), style)
     for word in WORD.finditer(shown.plain):
         if term_of(word[0]) in wanted:
@@ -33,7 +34,7 @@ def _place(at: Hit | Description, name: str) -> Text:
     return Text.assemble((place, "cyan"), " ", (printable(name), "bold"))
 
 
-def _telling_lines(hit: Hit, lines: list[str], wanted: set[str]) -> list[int]:
+def _lines_to_show(hit: Hit, lines: list[str], wanted: set[str]) -> list[int]:
     """Return the line of the name, and those that have the most of the query's words."""
     summary, matched = hit.summary or "", {}
     for number in hit._lines[1:]:
@@ -44,26 +45,30 @@ def _telling_lines(hit: Hit, lines: list[str], wanted: set[str]) -> list[int]:
     return [hit._lines[0], *sorted(best[:_MORE_LINES])]
 
 
-def print_hits(console: Console, found: Hits, texts: Mapping[str, str]) -> None:
-    for rank, hit in enumerate(found.hits):
+def show_hits(console: Console, result: Hits, texts: Mapping[str, str]) -> None:
+    """Print each hit's place, its summary and a few of its lines. `texts` are by path."""
+    for rank, hit in enumerate(result.hits):
         if rank:
             console.print()
         console.print(_place(hit, qualified(hit.owner, hit.name)), soft_wrap=True)
-        rows = [Text("  ") + _marked(hit.summary, found._terms, "italic")] if hit.summary else []
+        rows = [Text("  ") + _marked(hit.summary, result._terms, "italic")] if hit.summary else []
         lines = texts[hit.path].split("\n")
         shift = (hit.cell_line or hit.line) - hit._lines[0]
         width = len(str(hit._lines[-1] + shift))
-        for number in _telling_lines(hit, lines, found._terms):
-            source = _marked(lines[number - 1].strip(), found._terms)
+        for number in _lines_to_show(hit, lines, result._terms):
+            source = _marked(lines[number - 1].strip(), result._terms)
             rows.append(Text.assemble((f"  {number + shift:>{width}}  ", "dim"), source))
         for row in rows:
             console.print(row, no_wrap=True, overflow="ellipsis")
 
 
-def print_descriptions(console: Console, found: Descriptions) -> None:
-    for each in found.descriptions:
-        console.print(Text(printable(each.text)), soft_wrap=True)
-        source = Text("    from ") + _place(each, qualified(each.owner, each.name))
-        console.print(source + Text(f", {_RELATIONS[each.relation]}", "dim"), soft_wrap=True)
-    if found.words and not found.descriptions:
-        console.print(Text(f"Its own words: {printable(', '.join(found.words))}"), soft_wrap=True)
+def show_descriptions(console: Console, result: Descriptions) -> None:
+    """Print each description and where it is from, or else the code's own words."""
+    for description in result.descriptions:
+        console.print(Text(printable(description.text)), soft_wrap=True)
+        source = Text("    from ") + _place(
+            description, qualified(description.owner, description.name)
+        )
+        console.print(source + Text(f", {_RELATIONS[description.relation]}", "dim"), soft_wrap=True)
+    if result.words and not result.descriptions:
+        console.print(Text(f"Its own words: {printable(', '.join(result.words))}"), soft_wrap=True)

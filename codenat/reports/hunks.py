@@ -14,24 +14,22 @@ _ORDER = "an order to read in, not alarms"
 
 
 def with_excerpts(review: Review) -> Iterator[tuple[Hunk, list[tuple[Pointer, Excerpt]]]]:
-    places = [each.place for hunk in review.hunks for each in hunk.read_first]
+    """Yield each hunk with its lines to read first, each of them beside its source."""
+    places = [pointer.place for hunk in review.hunks for pointer in hunk.read_first]
     excerpts = iter(review._analysis.excerpts(places))
-    return ((hunk, [(n, next(excerpts)) for n in hunk.read_first]) for hunk in review.hunks)
-
-
-def _rest(review: Review) -> str:
-    more = review._hunks - len(review.hunks)
-    return f"{counted(more, 'more hunk')} with less risk: raise --top to list them." * bool(more)
+    for hunk in review.hunks:
+        yield hunk, [(pointer, next(excerpts)) for pointer in hunk.read_first]
 
 
 def show_review(console: Console, review: Review) -> None:
+    """Print a change's findings, and then its hunks by risk."""
     say(console, (summaries.change_of(review), "bold"))
     if review.findings:
         heading(console, "Findings")
         show_findings(console, review)
     if review.hunks:
         heading(console, "Hunks by risk", _ORDER)
-    findings = {each.place: each for each in review.findings}
+    findings = {finding.place: finding for finding in review.findings}
     for number, (hunk, pointers) in enumerate(with_excerpts(review), 1):
         console.print()
         name = f" in {name}" if (name := summaries.name_of(hunk)) else ""
@@ -46,15 +44,17 @@ def show_review(console: Console, review: Review) -> None:
         for pointer, excerpt in pointers:
             say(console, f"  line {pointer.cell_line or pointer.line}: {pointer.reason}")
             show_line(console, excerpt, findings.get(pointer.place), is_plain=True)
-    if rest := _rest(review):
+    if more := review._hunks - len(review.hunks):
         console.print()
-        say(console, rest)
+        say(console, f"{counted(more, 'more hunk')} with less risk: raise --top to list them.")
 
 
 def review_markdown(review: Review) -> str:
+    """Return a change's findings and its hunks by risk, as a comment for a pull request."""
     blocks = [f"### codenat: {summaries.change_of(review)}", *markdown.findings_markdown(review)]
     listed = list(with_excerpts(review))[: markdown.MOST_LISTED]
-    blocks += [f"The hunks by risk are {_ORDER}."] * bool(listed)
+    if listed:
+        blocks.append(f"The hunks by risk are {_ORDER}.")
     for number, (hunk, pointers) in enumerate(listed, 1):
         name = f" in {markdown.code(name)}" if (name := summaries.name_of(hunk)) else ""
         place = markdown.code(summaries.range_of(hunk))

@@ -1,4 +1,4 @@
-"""Findings for a pull request: reviewdog's diagnostics, and a summary in Markdown."""
+"""Findings as Markdown, for a pull request or the summary of a CI job."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,8 @@ _LONGEST_LINE, _LONGEST_MESSAGE = 300, 1000
 
 
 def _fence(text: str, least: int) -> str:
-    return "`" * max([least, *(len(each) + 1 for each in re.findall("`+", text))])
+    """Return a run of at least `least` backticks, longer than any in the text."""
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
 def code(text: str) -> str:
@@ -26,30 +27,36 @@ def code(text: str) -> str:
 
 
 def block(text: str) -> str:
+    """Return a line of source as a fenced block, cut if it is long."""
     fence = _fence(text, 3)
     return f"{fence}\n{printable(text.strip()[:_LONGEST_LINE])}\n{fence}"
 
 
 def prose(message: str) -> str:
-    """A message quotes code in backticks. If that code has some too, all of it is shown as code."""
+    """Return a message as Markdown, in which only what it quotes in backticks is markup.
+
+    If the quoted code has backticks too, or the words could make a link or a mention, all of it is
+    shown as code.
+    """
     parts = (message := message[:_LONGEST_MESSAGE]).split("`")
     words = "".join(parts[::2])
     if len(parts) % 2 == 0 or not all(parts[1:-1]) or re.search(r"@|#\d|://|www\.", words):
         return code(message)
     return "".join(
-        code(each) if n % 2 else re.sub(r"[\\*_\[\]<>&~|$!#]", r"\\\g<0>", printable(each))
-        for n, each in enumerate(parts)
+        code(part) if index % 2 else re.sub(r"[\\*_\[\]<>&~|$!#]", r"\\\g<0>", printable(part))
+        for index, part in enumerate(parts)
     )
 
 
 def findings_markdown(report: Report) -> Iterator[str]:
+    """Yield the paragraphs that list the first findings, with the notes last."""
     listed = notes_last(report.findings)[:MOST_LISTED]
-    excerpts = report._analysis.excerpts([each.place for each in listed], with_reasons=False)
-    for each, excerpt in zip(listed, excerpts, strict=True):
-        level = "##### Note:" if is_note(each) else "####"
-        yield f"{level} {code(str(each.place))} {each.kind}, {each.confidence}"
+    excerpts = report._analysis.excerpts([finding.place for finding in listed], with_reasons=False)
+    for finding, excerpt in zip(listed, excerpts, strict=True):
+        level = "##### Note:" if is_note(finding) else "####"
+        yield f"{level} {code(str(finding.place))} {finding.kind}, {finding.confidence}"
         yield block(excerpt.text)
-        yield prose(each.message)
+        yield prose(finding.message)
     if more := len(report.findings) - len(listed):
         yield f"The other formats list {counted(more, 'more finding')}."
     if listed:
@@ -57,5 +64,6 @@ def findings_markdown(report: Report) -> Iterator[str]:
 
 
 def to_markdown(report: Report) -> str:
+    """Return the findings under a heading that counts them."""
     title = f"### codenat: {tally_of(report.findings)} in {counted(report.summary.lines, 'line')}"
     return "\n\n".join([title, *findings_markdown(report)]) + "\n"

@@ -1,4 +1,4 @@
-"""What the `lm` commands print."""
+"""What the `lm` commands print: as text, as JSON, and as tables for other programs."""
 
 import csv
 import io
@@ -6,29 +6,27 @@ import json
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING
 
-from codenat.lm.comparison import Comparison
+from codenat.lm.comparison import ComparedModel, Comparison
+from codenat.lm.evaluation import Evaluation
 from codenat.reports.data import SCHEMA
 from codenat.reports.escaping import printable
 from codenat.wording import counted
 
-if TYPE_CHECKING:
-    from codenat.lm.comparison import ComparedModel, Comparison
-    from codenat.lm.evaluation import Evaluation
-
-_COLUMNS: dict[str, Callable[["Evaluation"], str]] = {
-    "vocabulary": lambda each: f"{each.vocabulary:,}",
-    "unknown": lambda each: f"{each.unknown_rate:.2%}",
-    "log-likelihood": lambda each: f"{each.log_likelihood:,.1f}",
-    "bits": lambda each: f"{each.bits_per_token:.4f}",
-    "perplexity": lambda each: f"{each.perplexity:,.3f}",
+_COLUMNS: dict[str, Callable[[Evaluation], str]] = {
+    "vocabulary": lambda figures: f"{figures.vocabulary:,}",
+    "unknown": lambda figures: f"{figures.unknown_rate:.2%}",
+    "log-likelihood": lambda figures: f"{figures.log_likelihood:,.1f}",
+    "bits": lambda figures: f"{figures.bits_per_token:.4f}",
+    "perplexity": lambda figures: f"{figures.perplexity:,.3f}",
 }
 _RANKS = {"top 1": "top_1", "top 5": "top_5", "top 10": "top_10", "MRR": "mrr"}
 
 
 @dataclass(frozen=True)
-class Stored:
+class SavedModelSummary:
+    """What a command says of the model that it wrote. The fields are those of the JSON."""
+
     file: str
     model: str
     vocabulary: int
@@ -36,28 +34,32 @@ class Stored:
     notes: list[str]
 
 
-def stored_text(stored: Stored) -> str:
-    size = counted(stored.vocabulary, "distinct token")
-    size += f", {stored.bytes / 1e6:.1f} MB" if stored.bytes else ""
-    return printable(f"Saved {stored.file}: {stored.model}, {size}") + "\n"
+def saved_model_text(summary: SavedModelSummary) -> str:
+    """Return the line that says which model was saved where."""
+    size = counted(summary.vocabulary, "distinct token")
+    size += f", {summary.bytes / 1e6:.1f} MB" if summary.bytes else ""
+    return printable(f"Saved {summary.file}: {summary.model}, {size}") + "\n"
 
 
 def table(rows: Sequence[Sequence[str]], labels: int) -> str:
-    """The first `labels` columns are aligned left, and the rest right."""
+    """Return rows as aligned text: the first `labels` columns to the left, the others right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = (
-        "  ".join(f"{cell:{'<' if n < labels else '>'}{widths[n]}}" for n, cell in enumerate(row))
-        for row in rows
-    )
-    return "".join(printable(line.rstrip()) + "\n" for line in lines)
+    lines = []
+    for row in rows:
+        cells = [
+            cell.ljust(widths[column]) if column < labels else cell.rjust(widths[column])
+            for column, cell in enumerate(row)
+        ]
+        lines.append(printable("  ".join(cells).rstrip()) + "\n")
+    return "".join(lines)
 
 
-def comparison_text(comparison: "Comparison") -> str:
+def comparison_text(comparison: Comparison) -> str:
     """Return each model's figures, aligned for a reader."""
     entries = comparison.entries
     first = entries[0].evaluation
     ranks = _RANKS if first.mrr is not None else {}
-    has_nce = any(each.evaluation.mean_abs_log_z is not None for each in entries)
+    has_nce = any(entry.evaluation.mean_abs_log_z is not None for entry in entries)
     rows = [["file", "model", *_COLUMNS, *ranks, *["mean |log Z|"] * has_nce]]
     for file, description, evaluation, _ in entries:
         figures = [show(evaluation) for show in _COLUMNS.values()]
@@ -75,43 +77,41 @@ def _finite(value: float) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def _entry_json(
-    comparison: "Comparison", entry: "ComparedModel", per_token: bool
-) -> dict[str, object]:
+def _entry_json(comparison: Comparison, entry: ComparedModel, per_token: bool) -> dict[str, object]:
+    """Return one model's figures as plain values. An infinite one becomes None."""
     figures = asdict(entry.evaluation)
-    found: dict[str, object] = {"file": entry.file, "model": entry.description}
-    found |= {name: _finite(value) for name, value in figures.items() if value is not None}
+    record: dict[str, object] = {"file": entry.file, "model": entry.description}
+    record |= {name: _finite(value) for name, value in figures.items() if value is not None}
     if per_token:
         scores = entry.scores
         columns = zip(comparison.tokens(), entry.bits, scores.is_unknown.tolist(), strict=True)
-        found["scores"] = rows = [
+        record["scores"] = rows = [
             {"document": name, "token": token, "bits": _finite(bits), "unknown": is_unknown}
             for (name, token), bits, is_unknown in columns
         ]
         for row, rank in zip(rows, scores.rank.tolist(), strict=False):
             row["rank"] = rank or None
-    return found
+    return record
 
 
-def comparison_json(comparison: "Comparison", per_token: bool) -> str:
-    first, *others = (_entry_json(comparison, each, per_token) for each in comparison.entries)
+def comparison_json(comparison: Comparison, per_token: bool) -> str:
+    """Return the first model's figures as JSON, with the others under `compared`."""
+    first, *others = (_entry_json(comparison, entry, per_token) for entry in comparison.entries)
     result = {"schema": SCHEMA, **first, "compared": others, "warnings": comparison.warnings}
     return json.dumps(result, allow_nan=False) + "\n"
 
 
-_Row = Sequence[object]
-
-
-def delimited(rows: Iterable[_Row], delimiter: str) -> str:
+def delimited(rows: Iterable[Sequence[object]], delimiter: str) -> str:
     """Return rows as lines, quoted as in RFC 4180. None is an empty cell."""
-    writer = csv.writer(text := io.StringIO(), delimiter=delimiter, lineterminator="\n")
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
     writer.writerows(
         [printable(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
     return text.getvalue()
 
 
-def token_rows(comparison: Comparison) -> Iterator[_Row]:
+def token_rows(comparison: Comparison) -> Iterator[Sequence[object]]:
     """Yield a header, and then each token with its bits and rank under each model."""
     header = ["document", "token"]
     columns: list[Sequence[object]] = list(zip(*comparison.tokens(), strict=True))
@@ -125,7 +125,7 @@ def token_rows(comparison: Comparison) -> Iterator[_Row]:
     yield from zip(*columns, strict=True)
 
 
-def figure_rows(comparison: Comparison) -> Iterator[_Row]:
+def figure_rows(comparison: Comparison) -> Iterator[Sequence[object]]:
     """Yield a header, and then each model's figures, named as in the JSON."""
     yield ["file", "model", *asdict(comparison.entries[0].evaluation)]
     for entry in comparison.entries:

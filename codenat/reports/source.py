@@ -16,6 +16,7 @@ _INDENT = "    "
 
 
 def style_for(bits: float) -> str:
+    """Return the terminal's style for a token with this many bits."""
     return _STYLES[bisect_right(SHADES, bits)]
 
 
@@ -42,8 +43,7 @@ def source_lines(
     carets = ""
     for start, end in marked:
         if 0 <= start - first < len(shown):
-            carets = carets.ljust(cell_len(text[first:start])) + "^" * max(
-                cell_len(text[start:end]), 1
-            )
+            carets = carets.ljust(cell_len(text[first:start]))
+            carets += "^" * max(cell_len(text[start:end]), 1)
     lines = [Text(prefix) + shown]
     return [*lines, Text(" " * len(prefix) + carets[:room], "red")] if carets else lines

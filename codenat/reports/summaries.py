@@ -1,4 +1,4 @@
-"""What several reports say about a scan."""
+"""The phrases that several formats use to describe a scan or a review."""
 
 from collections.abc import Sequence
 
@@ -12,6 +12,7 @@ _NAMED = 5
 
 
 def sizes_of(summary: Summary) -> str:
+    """Say how much was read, as in "2 files, 30 lines of code, 200 tokens"."""
     files, lines = counted(summary.files, "file"), counted(summary.lines, "line")
     return f"{files}, {lines} of code, {counted(summary.tokens, 'token')}"
 
@@ -20,11 +21,14 @@ def tally_of(findings: Sequence[Finding]) -> str:
     """Count the findings and the notes apart, as in "1 finding and 2 notes"."""
     notes = sum(map(is_note, findings))
     counts = {"finding": len(findings) - notes, "note": notes}
-    return " and ".join(counted(n, noun) for noun, n in counts.items() if n) or "no findings"
+    return (
+        " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+        or "no findings"
+    )
 
 
 def findings_heading(report: Report) -> tuple[str, str]:
-    """Return a title, and a note."""
+    """Return the title over the findings, and a remark on those that a baseline hides."""
     if not report._hidden:
         return "Findings" if report.findings else "No findings", ""
     note = f"the baseline hides {counted(report._hidden, 'finding')}"
@@ -32,27 +36,32 @@ def findings_heading(report: Report) -> tuple[str, str]:
 
 
 def change_of(review: Review) -> str:
+    """Say how large a change is, in lines, hunks and files."""
     if not review._hunks:
         return "no new or changed lines of code"
-    lines, files = review.summary.lines, sum(bool(each.lines) for each in review.files)
+    lines, files = review.summary.lines, sum(bool(file.lines) for file in review.files)
     where = f"{counted(review._hunks, 'hunk')} of {counted(files, 'file')}"
     return f"{counted(lines, 'new or changed line')} of code, in {where}"
 
 
-def name_of(found: Hunk | Function) -> str:
-    return qualified(found.owner, found.name)
+def name_of(part: Hunk | Function) -> str:
+    """Return the name of a function, or of the one around a hunk, with its owner."""
+    return qualified(part.owner, part.name)
 
 
 def range_of(hunk: Hunk) -> str:
+    """Return a hunk's place, as in "app.py:3-9". In a notebook, that is its first line alone."""
     return str(hunk.place) + f"-{hunk.end_line}" * (hunk.end_line > hunk.line and not hunk.cell)
 
 
 def share_of(hunk: Hunk, review: Review) -> str:
-    share = hunk.risk / (sum(each.risk for each in review.files) or 1)
+    """Say how long a hunk is, and what share of the change's risk it has."""
+    share = hunk.risk / (sum(file.risk for file in review.files) or 1)
     return f"{counted(hunk.lines, 'line')}, {share:.0%} of the change's risk"
 
 
 def history_of(summary: Summary) -> str:
+    """Say how much history was read, or why none was."""
     read = f"{counted(summary.commits, 'commit')}, {counted(summary.fixes, 'fix', 'fixes')}"
     if summary.history == "off":
         return "History: not read, so risk rests on the code alone"
@@ -64,13 +73,15 @@ def history_of(summary: Summary) -> str:
 
 
 def dependencies_of(summary: Summary) -> str:
+    """Name the first few dependencies that were read."""
     named, more = summary.dependencies[:_NAMED], len(summary.dependencies) - _NAMED
     return f"Dependencies read: {', '.join(named)}" + f" and {more:,} more" * (more > 0)
 
 
 def unread_of(summary: Summary) -> str:
-    total, more = sum(each.files for each in summary.unread), len(summary.unread) > _NAMED
-    named = ", ".join(f"{each.files:,} {each.language}" for each in summary.unread[:_NAMED])
+    """Count the files in languages that codenat does not read."""
+    total, more = sum(unread.files for unread in summary.unread), len(summary.unread) > _NAMED
+    named = ", ".join(f"{unread.files:,} {unread.language}" for unread in summary.unread[:_NAMED])
     return f"Not read: {counted(total, 'file')} in other languages ({named}{', …' * more})"
 
 

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from codenat.pipeline.explain import Explanation
 
 _FILES_SHOWN = 5
+_LEAST_SHOWN = 0.02  # The probability from which an expected token is listed after the first.
 _LEGEND = (
     "Risk is the chance of a fix within a year; "
     f"^ marks what is named, or {SURPRISING_BITS} bits or more."
@@ -45,17 +46,19 @@ _FEWEST_LINES = 50  # A short file has had no time to teach the model its own na
 
 def say(console: Console, *parts: str | tuple[str, str] | Text) -> None:
     """Print one line. It is never wrapped, so that a path stays whole and can be clicked."""
-    pieces = [(part, "") if isinstance(part, str) else part for part in parts]
-    safe = [each if isinstance(each, Text) else (printable(each[0]), each[1]) for each in pieces]
+    styled = [(part, "") if isinstance(part, str) else part for part in parts]
+    safe = [part if isinstance(part, Text) else (printable(part[0]), part[1]) for part in styled]
     console.print(Text.assemble(*safe), soft_wrap=True)
 
 
 def heading(console: Console, title: str, note: str = "") -> None:
+    """Print an empty line, and then a title with a dim note beside it."""
     console.print()
     say(console, (title, "bold"), (f"  {note}" if note else "", "dim"))
 
 
 def show_scan(console: Console, report: Report, sort: str) -> None:
+    """Print a scan: what was read, the findings, and the riskiest files, functions and lines."""
     summary = report.summary
     say(console, (sizes_of(summary), "bold"), f", {summary.bits_per_token:.2f} bits per token")
     say(console, history_of(summary))
@@ -73,7 +76,7 @@ def show_scan(console: Console, report: Report, sort: str) -> None:
         return
     heading(console, f"Top lines by {sort}", "an order to review in, not alarms")
     say(console, (_LEGEND, "dim"))
-    findings = {each.place: each for each in report.findings}
+    findings = {finding.place: finding for finding in report.findings}
     excerpts = report._analysis.excerpts([line.place for line in report.lines])
     for line, excerpt in zip(report.lines, excerpts, strict=True):
         figures = f"  risk {line.risk:.1%}  entropy {line.entropy:.1f}  z {line.z:+.1f}"
@@ -89,16 +92,18 @@ def show_scan(console: Console, report: Report, sort: str) -> None:
 def show_findings(console: Console, report: Report) -> None:
     """Print the findings, and then the notes under a heading of their own."""
     errors = [finding for finding in report.findings if not is_note(finding)]
-    _show_each(console, report, errors)
+    _show_with_evidence(console, report, errors)
     if notes := list(filter(is_note, report.findings)):
         if errors:
             console.print()
         say(console, (counted(len(notes), "note"), "bold"), (f"  {_NOTES}", "dim"))
-        _show_each(console, report, notes)
+        _show_with_evidence(console, report, notes)
 
 
-def _show_each(console: Console, report: Report, findings: Sequence[Finding]) -> None:
-    excerpts = report._analysis.excerpts([each.place for each in findings], with_reasons=False)
+def _show_with_evidence(console: Console, report: Report, findings: Sequence[Finding]) -> None:
+    excerpts = report._analysis.excerpts(
+        [finding.place for finding in findings], with_reasons=False
+    )
     for finding, excerpt in zip(findings, excerpts, strict=True):
         question, evidence = parts_of(finding)
         place = f"{finding.path}:{finding.line}:{finding.column}"
@@ -117,34 +122,38 @@ def _show_each(console: Console, report: Report, findings: Sequence[Finding]) ->
 def show_line(
     console: Console, excerpt: Excerpt, finding: Finding | None, is_plain: bool = False
 ) -> None:
-    """Carets mark the finding, or else what a reason names, or else the surprising tokens."""
+    """Print a line of source, with carets under the finding or else under what a reason names.
+
+    With neither, they mark the surprising tokens, unless the line `is_plain`.
+    """
     span = span_of(finding, excerpt) if finding else excerpt.named
-    marked = [span] if span else [] if is_plain else None
+    unnamed: list[tuple[int, int]] | None = [] if is_plain else None
+    marked = [span] if span else unnamed
     for row in source_lines(excerpt, console.width, marked):
         say(console, row)
 
 
 def _show_skipped(console: Console, report: Report) -> None:
-    if causes := Counter(each.reason for each in report.skipped if each.reason in BY_DESIGN):
-        say(
-            console,
-            "Left out: " + ", ".join(f"{n:,} {reason}" for reason, n in causes.most_common()),
-        )
-    troubled = [each for each in report.skipped if each.reason not in BY_DESIGN]
-    for each in troubled[:_FILES_SHOWN]:
-        say(console, f"Left out: {each.path} ({each.reason})")
+    """Count the files that were left out by design, and name the first of the others."""
+    if causes := Counter(file.reason for file in report.skipped if file.reason in BY_DESIGN):
+        counts = ", ".join(f"{count:,} {reason}" for reason, count in causes.most_common())
+        say(console, f"Left out: {counts}")
+    troubled = [file for file in report.skipped if file.reason not in BY_DESIGN]
+    for file in troubled[:_FILES_SHOWN]:
+        say(console, f"Left out: {file.path} ({file.reason})")
     if len(troubled) > _FILES_SHOWN:
         say(console, f"Left out: {len(troubled) - _FILES_SHOWN:,} more, which --format json lists")
 
 
 def _show_files(console: Console, files: Sequence[File]) -> None:
+    """Print the least natural files, and the riskiest."""
     if len(files := [file for file in files if file.lines]) < 2:
         return
     heading(console, "Least natural files", "bits per token")
-    telling = sorted(
+    representative = sorted(
         files, key=lambda file: (file.lines < _FEWEST_LINES, is_test(file.path), -file.entropy)
     )
-    for file in sorted(telling[:_FILES_SHOWN], key=lambda file: -file.entropy):
+    for file in sorted(representative[:_FILES_SHOWN], key=lambda file: -file.entropy):
         say(
             console,
             f"{file.entropy:7.2f}  ",
@@ -170,18 +179,19 @@ def _show_functions(console: Console, functions: Sequence[Function]) -> None:
         "Riskiest functions",
         "lines to be fixed in a year; ordered by that over √length",
     )
-    for each in functions[:_FILES_SHOWN]:
-        about = f"  {counted(each.lines, 'line')}"
+    for function in functions[:_FILES_SHOWN]:
+        about = f"  {counted(function.lines, 'line')}"
         say(
             console,
-            f"{each.risk:7.2f}  ",
-            (str(each.place), "cyan"),
-            f" {name_of(each)}",
+            f"{function.risk:7.2f}  ",
+            (str(function.place), "cyan"),
+            f" {name_of(function)}",
             (about, "dim"),
         )
 
 
 def show_explanation(console: Console, explanation: "Explanation") -> None:
+    """Print one line's figures, its reasons and finding, the judge's opinions, and its tokens."""
     figures = (
         f"  risk {explanation.risk:.1%}  entropy {explanation.entropy:.1f}  z {explanation.z:+.1f}"
     )
@@ -189,7 +199,9 @@ def show_explanation(console: Console, explanation: "Explanation") -> None:
     cell = in_cell(explanation.cell, explanation.cell_line)
     say(console, (f"{explanation.path}:{explanation.line}{cell}", "cyan"), figures, kind)
     show_line(console, explanation._excerpt, finding := explanation.finding)
-    others = [each for each in explanation.reasons if not (finding and each in finding.message)]
+    others = [
+        reason for reason in explanation.reasons if not (finding and reason in finding.message)
+    ]
     if others or not explanation.reasons:
         say(console, f"    {in_words(others)}")
 
@@ -199,23 +211,30 @@ def show_explanation(console: Console, explanation: "Explanation") -> None:
 
     if explanation.opinions:
         heading(console, "counts   judge  together  repair")
-    for each in explanation.opinions:
-        edit = " → ".join(" ".join(text.split()) for text in (each.found, each.suggestion))
-        say(console, f"{each.counts:+6.1f}  {each.judge:+6.1f}  {each.suspicion:+8.1f}  {edit}")
+    for opinion in explanation.opinions:
+        edit = " → ".join(" ".join(text.split()) for text in (opinion.found, opinion.suggestion))
+        say(
+            console,
+            f"{opinion.counts:+6.1f}  {opinion.judge:+6.1f}  {opinion.suspicion:+8.1f}  {edit}",
+        )
 
+    _show_tokens(console, explanation)
+
+
+def _show_tokens(console: Console, explanation: "Explanation") -> None:
+    """Print each token's bits, what was expected in its place, and where that is used."""
     width = min(max(5, *(len(token.text) for token in explanation.tokens)), 32)
     heading(console, f"{'token':{width}}   bits  forward  backward  expected, reading forwards")
     for token in explanation.tokens:
-        likely = [
-            each for n, each in enumerate(token.expected) if not n or each.probability >= 0.02
-        ]
+        runners_up = [guess for guess in token.expected[1:] if guess.probability >= _LEAST_SHOWN]
+        likely = [*token.expected[:1], *runners_up]
         say(
             console,
             (f"{token.text:{width}}  {token.bits:5.1f}", style_for(token.bits)),
             f"  {token.forward_bits:7.1f}  {token.backward_bits:8.1f}  ",
-            "   ".join(f"{each.text} {each.probability:.0%}" for each in likely),
+            "   ".join(f"{guess.text} {guess.probability:.0%}" for guess in likely),
         )
-        is_telling = likely and token.text != likely[0].text != likely[0].usage
-        if is_telling and (place := likely[0].place):
+        has_example = likely and token.text != likely[0].text != likely[0].usage
+        if has_example and (place := likely[0].place):
             usage = f"`{likely[0].usage}` appears {counted(likely[0].count, 'time')}"
             say(console, " " * (width + 28), (f"{usage}, e.g. {place}", "dim"))

@@ -19,7 +19,7 @@ from codenat.syntax.lexer import lex_file
 _MOST_COMPLETIONS = 20
 
 
-class Cursor(NamedTuple):
+class CursorRequest(NamedTuple):
     """A place in an open document that a request asks about."""
 
     completer: Completer
@@ -29,7 +29,9 @@ class Cursor(NamedTuple):
     offset: int  # In `text`.
 
 
-def completions(cursor: Cursor, params: types.CompletionParams) -> types.CompletionList | None:
+def completions(
+    cursor: CursorRequest, params: types.CompletionParams
+) -> types.CompletionList | None:
     """Return the likeliest tokens at the cursor, best first.
 
     A trigger is only the last character of an accessor, so a `>` that ends no `->` gets nothing.
@@ -55,7 +57,7 @@ def completions(cursor: Cursor, params: types.CompletionParams) -> types.Complet
     return types.CompletionList(True, items)
 
 
-def inline_completions(cursor: Cursor, _: object) -> types.InlineCompletionList:
+def inline_completions(cursor: CursorRequest, _: object) -> types.InlineCompletionList:
     """Return the rest of the line at the cursor, if one is likely enough."""
     items = []
     if line := cursor.completer.complete_line(cursor.draft, cursor.offset):
@@ -64,7 +66,7 @@ def inline_completions(cursor: Cursor, _: object) -> types.InlineCompletionList:
     return types.InlineCompletionList(items)
 
 
-def hover(cursor: Cursor, _: object) -> types.Hover | None:
+def hover(cursor: CursorRequest, _: object) -> types.Hover | None:
     """Return the bits of the token at the cursor, and the tokens that were expected there."""
     if not (surprise := cursor.completer.surprise(cursor.draft, cursor.offset)):
         return None
@@ -80,14 +82,17 @@ def hover(cursor: Cursor, _: object) -> types.Hover | None:
 
 
 def token_bits(document: OpenDocument, text: str, positions: Positions) -> list[dict[str, object]]:
-    """Score the text as a scan would. This waits until the project is learned."""
+    """Return each token's range and bits, as a scan would score the text.
+
+    This answers `codenat/surprisal`, and waits until the project is learned.
+    """
     draft, indexes = Draft(document.path, text), document.project._completer.indexes
     if (family := draft.language.family) not in indexes:
         indexes.learn([family], silent)
     stream = lex_file(draft.code, draft.language)
     batch = Batch(indexes[family].view(draft.path).counts, [stream.ids], counted=False)
     scored = Scored(stream, *by_document(batch, surprisal(batch)))
-    columns = (each[scored.code].tolist() for each in (stream.start, stream.end, scored.bits))
+    columns = (column[scored.code].tolist() for column in (stream.start, stream.end, scored.bits))
     return [
         {
             "range": _plain(positions.range(draft.outward(start), draft.outward(end))),
@@ -98,7 +103,7 @@ def token_bits(document: OpenDocument, text: str, positions: Positions) -> list[
 
 
 def _plain(place: types.Range) -> dict[str, dict[str, int]]:
-    """Python's encoder is much quicker on these than on lsprotocol's records."""
+    """Return a range as dictionaries, which are encoded much faster than lsprotocol's records."""
     return {
         "start": {"line": place.start.line, "character": place.start.character},
         "end": {"line": place.end.line, "character": place.end.character},

@@ -1,4 +1,4 @@
-"""The server's slow work, on one thread of its own: indexing projects and checking buffers."""
+"""The server's slow work, on threads of its own: indexing, checking, and asking the judge."""
 
 import threading
 import time
@@ -21,6 +21,8 @@ _ANSWER_SECONDS = 5.0
 
 
 class BackgroundWorker:
+    """A thread that keeps the projects' indexes up to date, and checks documents that are due."""
+
     def __init__(
         self,
         server: LanguageServer,
@@ -33,15 +35,16 @@ class BackgroundWorker:
         self._failures, self._check = failures, check
         self._due: dict[str, float] = {}  # By URI: from when on.
         self._settings: dict[str, list[Stamp]] = {}  # By URI: the files that it was checked under.
-        self._wake, self._judging = threading.Event(), Judging(failures, self.ask)
+        self._wake = threading.Event()
+        self._judge_worker = _JudgeWorker(failures, self.request_check)
         threading.Thread(target=self._work, daemon=True).start()
 
-    def ask(self, uri: str) -> None:
+    def request_check(self, uri: str) -> None:
         """Have a document checked, after its project's index is brought up to date."""
         self._due[uri] = 0
         self.wake()
 
-    def ask_at_pause(self, uri: str) -> None:
+    def request_check_at_pause(self, uri: str) -> None:
         """Have a document checked once the typing has stopped."""
         self._due[uri] = time.monotonic() + _PAUSE_SECONDS
 
@@ -56,32 +59,44 @@ class BackgroundWorker:
             self._round()
 
     def _round(self) -> None:
+        """Update the indexes, and check each document that is due or that a change may affect."""
         # These are taken first, so that each is among the documents.
         due = [uri for uri, start in self._due.copy().items() if start <= time.monotonic()]
         for uri in due:
             del self._due[uri]
         documents, before = self._documents.by_uri.copy(), self._settings
         self._settings = {
-            uri: settings_stamps(each.project.root, each.path) for uri, each in documents.items()
+            uri: settings_stamps(document.project.root, document.path)
+            for uri, document in documents.items()
         }
         due += [uri for uri, stamps in self._settings.items() if before.get(uri, stamps) != stamps]
-        for project in dict.fromkeys(each.project for each in documents.values()):
-            own = {uri: each for uri, each in documents.items() if each.project is project}
+        for project in dict.fromkeys(document.project for document in documents.values()):
+            of_project = {
+                uri: document for uri, document in documents.items() if document.project is project
+            }
             with self._failures.shown("index", project):
-                if self._refresh(project, own, is_asked=not own.keys().isdisjoint(due)):
-                    due += own
+                if self._refresh(
+                    project, of_project, is_asked=not of_project.keys().isdisjoint(due)
+                ):
+                    due += of_project
         for uri in dict.fromkeys(due):
             if (document := self._documents.by_uri.get(uri)) and document.is_checked:
                 with self._failures.shown("check", document):
                     text = document.text
                     if ask_judge := self._check(document):
-                        self._judging.submit(document, text, ask_judge)
+                        self._judge_worker.submit(document, text, ask_judge)
 
     def _refresh(
         self, project: Project, documents: dict[str, OpenDocument], is_asked: bool
     ) -> bool:
-        """Return whether a change that the editor did not announce may affect all documents."""
-        indexes, families = project._completer.indexes, {each.family for each in documents.values()}
+        """Update a project's index, if a check is asked for or its files have changed.
+
+        Return whether a change that the editor did not announce may affect all documents.
+        """
+        indexes, families = (
+            project._completer.indexes,
+            {document.family for document in documents.values()},
+        )
         if not is_asked:
             return indexes.is_stale() and indexes.learn(families, silent)
         is_known = all(family in indexes for family in families)
@@ -91,11 +106,9 @@ class BackgroundWorker:
 
     @contextmanager
     def _progress(self) -> Iterator[Progress]:
-        bar, token, window = (
-            self._server.work_done_progress,
-            str(uuid4()),
-            self._server.client_capabilities.window,
-        )
+        """Yield a function that shows progress in the editor, if the editor can do that."""
+        bar, token = self._server.work_done_progress, str(uuid4())
+        window = self._server.client_capabilities.window
         is_created = False
         if window and window.work_done_progress:
             with suppress(Exception):  # A client may refuse.
@@ -104,11 +117,11 @@ class BackgroundWorker:
         if not is_created:
             yield silent
             return
-        told = set[tuple[str, int]]()
+        reported = set[tuple[str, int]]()
 
         def report(stage: str, done: int, total: int) -> None:
-            if (step := (stage, 10 * done // max(total, 1))) not in told:
-                told.add(step)
+            if (step := (stage, 10 * done // max(total, 1))) not in reported:
+                reported.add(step)
                 bar.report(token, types.WorkDoneProgressReport(message=f"{stage} {done}/{total}"))
 
         bar.begin(token, types.WorkDoneProgressBegin("Learning the project"))
@@ -118,7 +131,9 @@ class BackgroundWorker:
             bar.end(token, types.WorkDoneProgressEnd())
 
 
-class Judging:
+class _JudgeWorker:
+    """A thread that asks the judge, so that nothing else waits for it."""
+
     def __init__(self, failures: Failures, recheck: Callable[[str], None]) -> None:
         """`recheck` takes the URI of a document whose answers have been stored."""
         self._failures, self._recheck = failures, recheck
@@ -127,7 +142,7 @@ class Judging:
         threading.Thread(target=self._work, daemon=True).start()
 
     def submit(self, document: OpenDocument, text: str, ask: Callable[[], object]) -> None:
-        """Questions about an earlier text of the document are dropped, if they still wait."""
+        """Queue the questions about a text, in place of any that wait about an earlier one."""
         self._waiting[document] = text, ask
         self._wake.set()
 

@@ -20,6 +20,8 @@ _CELL_SCHEME = "vscode-notebook-cell"
 
 @dataclass(eq=False)
 class OpenDocument:
+    """A buffer of the editor's, with its present text and its place in a project."""
+
     uri: str
     project: Project
     path: str  # In the project. A document that is no file gets one that is free.
@@ -29,11 +31,13 @@ class OpenDocument:
 
     @property
     def is_checked(self) -> bool:
-        """Other schemes show an old revision, a library's source or a piece of a file."""
+        """Whether it gets findings. Other schemes show an old revision, a library or a piece."""
         return self.uri.startswith(("file:", "untitled:"))
 
 
 class Documents:
+    """The open documents by URI. Those of one project share a `Project`."""
+
     def __init__(self, model: Path | None, judge: str | None) -> None:
         self.by_uri: dict[str, OpenDocument] = {}
         self._model, self._judge = model, judge
@@ -42,12 +46,14 @@ class Documents:
     def open(
         self, uri: str, language_id: str, text: str, folders: list[Path]
     ) -> OpenDocument | None:
-        """`folders` are the workspace's. A document in no known language is passed over."""
+        """Add a document and return it, or return None if it is in no known language.
+
+        `folders` are the workspace's.
+        """
         if name := to_fs_path(uri):
             file = Path(os.path.realpath(name))
-            if not language_of_draft(
-                file.name, text
-            ):  # A link may be better named than its target.
+            # A link may be better named than its target.
+            if not language_of_draft(file.name, text):
                 file = absolute(name)
             if not (language := language_of_draft(file.name, text)):
                 return None
@@ -71,7 +77,7 @@ class Documents:
             )
         if (key := Location(location.root, None, location.parts)) not in self._projects:
             self._projects[key] = Project(location, self._model, judge=self._judge)
-        routes = {Path(os.path.realpath(each)): each for each in reversed(folders)}
+        routes = {Path(os.path.realpath(folder)): folder for folder in reversed(folders)}
         self.by_uri[uri] = OpenDocument(
             uri, self._projects[key], path, language.family, text, routes
         )
@@ -79,23 +85,24 @@ class Documents:
 
     def uri_of(self, path: str, beside: OpenDocument) -> str:
         """Name a file of a document's project as the editor does, through the same links."""
-        for each in (beside, *self.by_uri.copy().values()):
-            if each.project is beside.project and each.path == path:
-                return each.uri
+        for document in (beside, *self.by_uri.copy().values()):
+            if document.project is beside.project and document.path == path:
+                return document.uri
         file = beside.project.root / path
-        if real := next((each for each in file.parents if each in beside.routes), None):
+        if real := next((folder for folder in file.parents if folder in beside.routes), None):
             file = beside.routes[real] / file.relative_to(real)
         return file.as_uri()
 
 
 def _whole(folder: Path) -> Location:
+    """Return the location of all of the project that a folder lies in."""
     location = Location.of([folder])
     return Location(location.root, location.repository, ("",))
 
 
 def _location_of(file: Path, folders: list[Path]) -> Location:
-    """Outside git, the project is the workspace folder that holds the file, or it alone."""
-    nearest = next(each for each in file.parents if each.is_dir())
+    """Return a file's project. Outside git, that is its workspace folder, or the file alone."""
+    nearest = next(folder for folder in file.parents if folder.is_dir())
     if (location := _whole(nearest)).repository:
         return location
     holders = filter(file.is_relative_to, map(absolute, folders))
@@ -110,6 +117,7 @@ def _notebook_of(uri: str) -> Path | None:
 
 
 def _free_name(folder: Path, name: str, language: Language) -> str:
+    """Return a file name like `name`, in the language, that nothing in the folder has."""
     path = re.sub(r"[^\w.-]", "_", name[-100:]) or "untitled"
     if language_of(path) is not language:
         path += language.suffixes[0]

@@ -12,6 +12,8 @@ from codenat.errors import Error
 
 
 class Failures:
+    """The failures that the user has been shown, and that have not been mended since."""
+
     def __init__(self, server: LanguageServer) -> None:
         self._server, self._lock = server, threading.Lock()
         # By subject and task. A document that is closed takes its failures with it.
@@ -28,7 +30,7 @@ class Failures:
             message = f"codenat: {error if is_expected else f'internal error: {error!r}'}"
             message = message.replace("](", "] (")  # VS Code would make a link of `[a](b)`.
         with self._lock:
-            is_new = not any(message in each.values() for each in self._lasting.values())
+            is_new = not any(message in by_task.values() for by_task in self._lasting.values())
             self._lasting.setdefault(subject, {})[task] = message
         if message and is_new:
             self._server.window_show_message(

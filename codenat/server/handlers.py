@@ -1,4 +1,4 @@
-"""What the server answers, and what it tells."""
+"""The server, and what it does with each message from the editor."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -17,7 +17,7 @@ from codenat.server.diagnostics import Diagnostics
 from codenat.server.documents import Documents
 from codenat.server.failures import Failures
 from codenat.server.positions import Positions
-from codenat.server.protocol import SURPRISAL, Protocol
+from codenat.server.protocol import SURPRISAL, StrictProtocol
 from codenat.server.quick_fixes import ALLOW, EDIT, QUICK_FIX, as_commands
 from codenat.sources.drafts import Draft
 from codenat.sources.languages import accessors
@@ -27,18 +27,25 @@ from codenat.sources.trees import DiskTree
 
 _THREADED = (types.TEXT_DOCUMENT_CODE_ACTION, SURPRISAL)
 """These read the whole buffer, so completion does not wait for them."""
-_Place = types.CompletionParams | types.InlineCompletionParams | types.HoverParams
+_CursorParams = types.CompletionParams | types.InlineCompletionParams | types.HoverParams
 
 
 class Handlers:
+    """The server's parts, with a handler for each method of the protocol that it supports."""
+
     def __init__(self, model: Path | None, judge: str | None) -> None:
         self._server = server = LanguageServer(
-            "codenat", __version__, types.TextDocumentSyncKind.Full, protocol_cls=Protocol
+            "codenat", __version__, types.TextDocumentSyncKind.Full, protocol_cls=StrictProtocol
         )
         self._documents, self._failures = Documents(model, judge), Failures(server)
         self._diagnostics = diagnostics = Diagnostics(server, self._documents)
         self._worker = BackgroundWorker(server, self._documents, self._failures, diagnostics.check)
-        triggers = sorted({each[-1] for each in accessors()})
+        self._register_features()
+        self._register_commands()
+
+    def _register_features(self) -> None:
+        server = self._server
+        triggers = sorted({accessor[-1] for accessor in accessors()})
         handler: Callable[[Any], object]
         for method, options, handler in (
             (types.INITIALIZE, None, self._initialize),
@@ -66,11 +73,12 @@ class Handlers:
             (SURPRISAL, None, self._surprisal),
         ):
             # Pygls sets attributes on a handler, which a bound method does not take.
-            feature = server.feature(method, options)(lambda params, own=handler: own(params))
+            feature = server.feature(method, options)(lambda params, call=handler: call(params))
             if method in _THREADED:
                 server.thread()(feature)
 
-        @server.command(ALLOW)
+    def _register_commands(self) -> None:
+        @self._server.command(ALLOW)
         def allow_name(uri: str, name: str) -> None:
             if not (document := self._documents.by_uri.get(uri)):
                 raise JsonRpcInvalidParams(f"{uri} is not open: send didOpen first")
@@ -79,19 +87,19 @@ class Handlers:
             self._worker.wake()
 
     def serve(self, incoming: BinaryIO, outgoing: BinaryIO) -> bool:
-        """Return whether the client shut the server down before it left."""
-        return cast(Protocol, self._server.protocol).serve(incoming, outgoing)
+        """Answer the client until it leaves. Return whether it shut the server down first."""
+        return cast(StrictProtocol, self._server.protocol).serve(incoming, outgoing)
 
     @property
-    def _takes_literals(self) -> bool:
+    def _takes_action_literals(self) -> bool:
         documents = self._server.client_capabilities.text_document
         actions = documents.code_action if documents else None
         return bool(actions and actions.code_action_literal_support)
 
     def _initialize(self, _: types.InitializeParams) -> None:
-        """A client that takes no code action literals gets commands, and no options for them."""
+        """Offer commands in place of code actions, and no options, if the client needs that."""
         server = self._server
-        if not self._takes_literals:
+        if not self._takes_action_literals:
             del server.protocol.fm.feature_options[types.TEXT_DOCUMENT_CODE_ACTION]
 
             @server.command(EDIT)
@@ -103,12 +111,12 @@ class Handlers:
 
     def _open(self, uri: str) -> None:
         workspace = self._server.workspace
-        roots = [workspace.root_uri, *(each.uri for each in workspace.folders.values())]
-        folders = [Path(path) for each in roots if each and (path := to_fs_path(each))]
+        roots = [workspace.root_uri, *(folder.uri for folder in workspace.folders.values())]
+        folders = [Path(path) for root in roots if root and (path := to_fs_path(root))]
         item = workspace.get_text_document(uri)
         with self._failures.shown("open", item):
             if self._documents.open(uri, item.language_id or "", item.source, folders):
-                self._worker.ask(uri)
+                self._worker.request_check(uri)
 
     def _changed(self, params: types.DidChangeTextDocumentParams) -> None:
         if not (document := self._documents.by_uri.get(uri := params.text_document.uri)):
@@ -118,12 +126,12 @@ class Handlers:
         self._diagnostics.follow_edit(uri)
         stored = read_texts(DiskTree(document.project.root, []), [document.path]).get(document.path)
         if stored == with_line_feeds(document.text):
-            self._worker.ask(uri)  # The editor has read the file again.
+            self._worker.request_check(uri)  # The editor has read the file again.
         elif not to_fs_path(uri):
-            self._worker.ask_at_pause(uri)  # It is never saved under this name.
+            self._worker.request_check_at_pause(uri)  # It is never saved under this name.
 
     def _saved(self, params: types.DidSaveTextDocumentParams) -> None:
-        self._worker.ask(params.text_document.uri)
+        self._worker.request_check(params.text_document.uri)
 
     def _closed(self, params: types.DidCloseTextDocumentParams) -> None:
         if self._documents.by_uri.pop(uri := params.text_document.uri, None):
@@ -138,7 +146,7 @@ class Handlers:
         if document := self._documents.by_uri.get(params.text_document.uri):
             with self._failures.shown("quick fix", document):
                 actions = self._diagnostics.code_actions(params)
-                if self._takes_literals:
+                if self._takes_action_literals:
                     return actions
                 workspace = self._server.client_capabilities.workspace
                 return as_commands(actions, bool(workspace and workspace.apply_edit))
@@ -152,18 +160,23 @@ class Handlers:
         return None
 
     def _at_cursor(
-        self, answer: Callable[[answers.Cursor, Any], object]
-    ) -> Callable[[_Place], object]:
-        """A document that is not open, or is past a limit, gets the empty answer."""
+        self, answer: Callable[[answers.CursorRequest, Any], object]
+    ) -> Callable[[_CursorParams], object]:
+        """Return a handler that finds a request's cursor, and passes it to `answer`.
 
-        def handler(params: _Place) -> object:
+        A document that is not open, or is past a limit, gets the empty answer.
+        """
+
+        def handler(params: _CursorParams) -> object:
             if document := self._documents.by_uri.get(params.text_document.uri):
                 with self._failures.shown("request", document):
                     draft = Draft(document.path, text := document.text)
                     positions = Positions.of(text, self._server)
                     completer = document.project._completer
                     offset = positions.offset(params.position)
-                    return answer(answers.Cursor(completer, draft, text, positions, offset), params)
+                    return answer(
+                        answers.CursorRequest(completer, draft, text, positions, offset), params
+                    )
             return None
 
         return handler

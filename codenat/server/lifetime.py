@@ -9,6 +9,7 @@ _POLL_SECONDS = 1.0
 
 
 def is_running(process: int) -> bool:
+    """Whether a process with this id exists, even if it is another user's."""
     try:
         if sys.platform == "win32":  # There, signal 0 is Ctrl-C.
             import _winapi
@@ -25,6 +26,8 @@ def is_running(process: int) -> bool:
 
 
 def exit_with(process: int) -> None:
+    """Start a thread that ends this process once the other has ended."""
+
     def watch() -> None:
         while is_running(process):
             time.sleep(_POLL_SECONDS)

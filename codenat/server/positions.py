@@ -15,17 +15,19 @@ _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32
 
 
 class Positions:
+    """A converter between the offsets in one text and the protocol's lines and characters."""
+
     def __init__(self, text: str, encoding: str) -> None:
         self._text, (self._codec, self._unit) = text, _CODECS[encoding]
-        self._starts = [0, *(each.end() for each in _LINE_END.finditer(text))]
+        self._starts = [0, *(match.end() for match in _LINE_END.finditer(text))]
 
     @classmethod
     def of(cls, text: str, server: LanguageServer) -> Self:
-        """Count in the units that the server has agreed on with its client."""
+        """Return one that counts in the units that the server has agreed on with its client."""
         return cls(text, PositionEncodingKind(server.workspace.position_encoding or "utf-16").value)
 
     def offset(self, position: Position) -> int:
-        """A position beyond a line's end stands for that end, as the protocol has it."""
+        """Return a position's offset. One beyond a line's end stands for that end."""
         if position.line >= len(self._starts):
             return len(self._text)
         start, end = [*self._starts[position.line : position.line + 2], len(self._text)][:2]
@@ -33,9 +35,11 @@ class Positions:
         return start + len(units[: position.character * self._unit].decode(self._codec, "ignore"))
 
     def position(self, offset: int) -> Position:
+        """Return the line and character of an offset."""
         line = bisect_right(self._starts, offset) - 1
         units = self._text[self._starts[line] : offset].encode(self._codec, "replace")
         return Position(line, len(units) // self._unit)
 
     def range(self, start: int, end: int) -> Range:
+        """Return the range between two offsets."""
         return Range(self.position(start), self.position(end))

@@ -43,6 +43,7 @@ def _bodies(stream: BinaryIO) -> Iterator[bytes | None]:
 
 
 def _parsed(body: bytes | None) -> dict[str, Any]:
+    """Return a message's content as a JSON object, or raise the error to answer it with."""
     if body is None:
         raise JsonRpcParseError("the headers need a Content-Length: the content's size in bytes")
     try:
@@ -54,7 +55,9 @@ def _parsed(body: bytes | None) -> dict[str, Any]:
     return data
 
 
-class Protocol(LanguageServerProtocol):
+class StrictProtocol(LanguageServerProtocol):
+    """Pygls's protocol with a loop that checks each message, and refuses a bad one."""
+
     def serve(self, incoming: BinaryIO, outgoing: BinaryIO) -> bool:
         """Handle messages until `exit` or their end. Return whether `shutdown` came first."""
         self.set_writer(StdoutWriter(outgoing))
@@ -68,6 +71,7 @@ class Protocol(LanguageServerProtocol):
         return self._shutdown
 
     def _refuse(self, data: dict[str, Any], error: JsonRpcException) -> None:
+        """Answer a bad request with an error, or log a bad notification."""
         if "id" not in data and isinstance(data.get("method"), str):
             # A notification takes no answer, and the protocol lets an unknown one be dropped.
             if not isinstance(error, JsonRpcMethodNotFound | JsonRpcServerNotInitialized):
@@ -81,6 +85,7 @@ class Protocol(LanguageServerProtocol):
             self._send_data({"jsonrpc": self.VERSION, "id": number, "error": answer})
 
     def _receive(self, data: dict[str, Any]) -> None:
+        """Check a message, and hand it to pygls."""
         if "method" not in data and data.keys() & {"result", "error"}:
             with suppress(Exception):  # An answer is never answered, however bad it is.
                 self.handle_message(self.structure_message(data))
@@ -100,6 +105,7 @@ class Protocol(LanguageServerProtocol):
         self.handle_message(message)
 
     def _require_timely(self, method: str) -> None:
+        """Raise if a method comes before `initialize` or after `shutdown`, or initializes twice."""
         if method == types.EXIT:
             return
         if self._shutdown:
@@ -110,14 +116,15 @@ class Protocol(LanguageServerProtocol):
             raise JsonRpcInvalidRequest("the server is initialized already")
 
     def _structured(self, method: str, data: dict[str, Any]) -> Any:
+        """Return a message as lsprotocol's record for its method, or raise if it does not fit."""
         like = types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL if method == SURPRISAL else method
         kind, answer, params, _ = types.METHOD_TO_TYPES[like]
         if ("id" in data) != bool(answer):
             raise JsonRpcInvalidRequest(f"{method} takes {'an' if answer else 'no'} id")
         try:
             if like != method:
-                own = self._converter.structure(data["params"], types.SemanticTokensParams)
-                return JsonRPCRequestMessage(data["id"], method, self.VERSION, own)
+                structured = self._converter.structure(data["params"], types.SemanticTokensParams)
+                return JsonRPCRequestMessage(data["id"], method, self.VERSION, structured)
             # Some clients send `{}` or `[]` to a method without params.
             return self._converter.structure(data if params else data | {"params": None}, kind)
         except Exception:  # Lsprotocol's converters raise many kinds.

@@ -19,22 +19,23 @@ QUICK_FIX = types.CodeActionKind.QuickFix
 ALLOW, EDIT = "codenat.allow", "codenat.edit"
 
 # An editor asks again whenever the cursor moves, and each answer parses the file several times.
-_ignoring = lru_cache(16)(ignore_edit)
+_cached_ignore_edit = lru_cache(16)(ignore_edit)
 
 
-def _repair(at: TrackedFinding, draft: Draft, text: str) -> list[TextEdit]:
+def _repair(tracked: TrackedFinding, draft: Draft, text: str) -> list[TextEdit]:
     """Return a finding's repair as edits of the editor's text, or none if a line of it changed."""
-    finding = at.finding
+    finding = tracked.finding
     if finding.suggestion is not None and len(finding.edits) == 1:
-        edits = [TextEdit(at.start, at.end, finding.edits[0].text)]
+        edits = [TextEdit(tracked.start, tracked.end, finding.edits[0].text)]
     else:
-        follower = LineTracker(at.judged, documents.Document(draft.content))
-        followed = list(filter(None, map(follower.edit, finding.edits)))
+        tracker = LineTracker(tracked.judged, documents.Document(draft.content))
+        followed = list(filter(None, map(tracker.edit, finding.edits)))
         edits = [TextEdit(draft.outward(a), draft.outward(b), new) for a, b, new in followed]
+    if len(edits) != len(finding.edits):
+        return []
     return [
         edit._replace(text=edit.text.replace("\n", documents.line_ending(text, edit.start)))
         for edit in edits
-        if len(edits) == len(finding.edits)
     ]
 
 
@@ -54,7 +55,7 @@ def quick_fixes(
     document: OpenDocument,
     text: str,
     positions: Positions,
-    at: TrackedFinding,
+    tracked: TrackedFinding,
     diagnostic: types.Diagnostic,
 ) -> Iterator[types.CodeAction]:
     """Yield the code actions for one finding of a document, whose text is now `text`."""
@@ -66,20 +67,19 @@ def quick_fixes(
             title, QUICK_FIX, [diagnostic], is_preferred=is_preferred, edit=changes
         )
 
-    finding, draft = at.finding, Draft(document.path, text)
-    if repair := _repair(at, draft, text):
+    finding, draft = tracked.finding, Draft(document.path, text)
+    if repair := _repair(tracked, draft, text):
         title = f"Import `{finding.found}`"
         if finding.suggestion is not None:
             title = f"Change to `{' '.join(finding.suggestion.split())}`"
         elif finding._diagnosis and (missing := finding._diagnosis.missing_import):
             title += f" from `{missing.module}`" * (missing.module != missing.name)
         yield editing(title, repair, is_preferred=True)
-    line = draft.text.count("\n", 0, draft.inward(at.start)) + 1
-    if (comment := _ignoring(document.path, text, line, finding.kind)) and comment.text:
+    line = draft.text.count("\n", 0, draft.inward(tracked.start)) + 1
+    if (comment := _cached_ignore_edit(document.path, text, line, finding.kind)) and comment.text:
         yield editing(f"Ignore this `{finding.kind}` finding with a comment", [comment])
-    if (name := name_to_allow(finding)) and document.uri.startswith(
-        "file:"
-    ):  # Or it has no project.
+    has_project = document.uri.startswith("file:")
+    if has_project and (name := name_to_allow(finding)):
         title = f"Allow `{name}` in this project"
         command = types.Command(title, command=ALLOW, arguments=[document.uri, name])
         yield types.CodeAction(title, QUICK_FIX, [diagnostic], command=command)

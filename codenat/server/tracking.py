@@ -10,6 +10,8 @@ from codenat.sources.drafts import Draft
 
 
 class TrackedFinding(NamedTuple):
+    """A finding with the text of its lines, by which it is found again after an edit."""
+
     finding: Finding
     lines: str  # The whole lines that it is about, as the editor has them.
     offset: int  # Where they start.
@@ -18,26 +20,29 @@ class TrackedFinding(NamedTuple):
 
     @property
     def start(self) -> int:
+        """The offset in the editor's text at which the finding starts."""
         return self.offset + self.span[0]
 
     @property
     def end(self) -> int:
+        """The offset in the editor's text at which the finding ends."""
         return self.offset + self.span[1]
 
 
 def tracked(findings: Iterable[Finding], draft: Draft, text: str) -> Iterator[TrackedFinding]:
-    starts = [0, *(each.end() for each in re.finditer("\n", draft.text)), len(draft.text) + 1]
-    for each in findings:
-        first, last = starts[each.line - 1], starts[each.end_line - 1]
+    """Yield findings of a draft with their lines in `text`, the buffer that it was made from."""
+    starts = [0, *(match.end() for match in re.finditer("\n", draft.text)), len(draft.text) + 1]
+    for finding in findings:
+        first, last = starts[finding.line - 1], starts[finding.end_line - 1]
         inward = (
             first,
-            first + each.column - 1,
-            last + each.end_column - 1,
-            starts[each.end_line] - 1,
+            first + finding.column - 1,
+            last + finding.end_column - 1,
+            starts[finding.end_line] - 1,
         )
         offset, start, end, stop = map(draft.outward, inward)
         yield TrackedFinding(
-            each, text[offset:stop], offset, (start - offset, end - offset), draft.text
+            finding, text[offset:stop], offset, (start - offset, end - offset), draft.text
         )
 
 
@@ -47,13 +52,13 @@ def relocated(findings: Iterable[TrackedFinding], text: str) -> Iterator[Tracked
     If lines that read alike have a finding each, those keep their order.
     """
     alike: dict[tuple[str, tuple[int, int]], list[TrackedFinding]] = defaultdict(list)
-    for finding in sorted(findings, key=lambda each: each.offset):
+    for finding in sorted(findings, key=lambda finding: finding.offset):
         alike[finding.lines, finding.span].append(finding)
-    for (lines, _), own in alike.items():
+    for (lines, _), group in alike.items():
         pattern = rf"(?<![^\r\n\ufeff]){re.escape(lines)}(?![^\r\n])"
-        offsets = [each.start() for each in re.finditer(pattern, text)]
-        for later, finding in zip(range(len(own) - 1, -1, -1), own, strict=True):
+        offsets = [match.start() for match in re.finditer(pattern, text)]
+        for later, finding in zip(range(len(group) - 1, -1, -1), group, strict=True):
             if choices := offsets[: max(len(offsets) - later, 1)]:
-                offset = min(choices, key=lambda each: abs(each - finding.offset))
+                offset = min(choices, key=lambda choice: abs(choice - finding.offset))
                 offsets = offsets[offsets.index(offset) + 1 :]
                 yield finding._replace(offset=offset)
