@@ -22,7 +22,7 @@ from packages import Package, download, packages, unpack
 from rapidfuzz.distance import Indel
 from slips import Slip
 
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
 from codenat.syntax.stream import Role
 
 MOST_RELEASES, MOST_ALIKE, LARGEST_FILE = 8, 2, 300_000

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.detect.registry import enabled_kinds
-from codenat.detect.selection import OLD_CODE_EDITS, OLD_CODE_MISSPELLINGS, WEAK_GUESSES
+from codenat.detect.thresholds import OLD_CODE_MISSPELLINGS, THRESHOLDS, WEAK_GUESSES, Proof
 from codenat.executors.progress import silent
 from codenat.judge import combination
 from codenat.judge.client import Judge
@@ -127,7 +127,9 @@ def print_kinds(lines: Lines, repairs: Repairs, scores: list[np.ndarray]) -> Non
     """Print pairs, without the judge and with it, of bugs found and other lines flagged."""
     is_default = np.isin(repairs.kind, list(enabled_kinds(None)))
     old = np.where(
-        repairs.is_misspelling & (repairs.kind == "name"), OLD_CODE_MISSPELLINGS, OLD_CODE_EDITS
+        repairs.is_misspelling & (repairs.kind == "name"),
+        OLD_CODE_MISSPELLINGS,
+        THRESHOLDS[Proof.GUESS].old_code,
     )
     groups = {"check": (is_default, WEAK_GUESSES), "scan": (is_default, old)}
     groups |= {f"{n} at {t}": (repairs.kind == n, t) for n in KINDS for t in (WEAK_GUESSES, -4.5)}

@@ -11,8 +11,7 @@ from pathlib import Path
 
 from labels import clone_of, rows_in
 
-from codenat.detect.confidence import is_guess
-from codenat.detect.suspects import FLOOR
+from codenat.detect.thresholds import FLOOR, is_guess
 from codenat.judge.asking import LOWEST, QuestionWriter, repairs_of
 from codenat.judge.questions import Question
 from codenat.pipeline.scorer import Options

@@ -8,7 +8,7 @@ from misnaming import stale, typo
 from slips import Injector, Option
 
 from codenat.arrays import ranges
-from codenat.detect import logic
+from codenat.detect.rules import logic
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import ScopeKind
 

@@ -15,11 +15,11 @@ from safetensors.numpy import load_file
 from slips import KINDS, Slip, apply, draw
 from token_slips import TokenInjector
 
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
+from codenat.detect.analyses.resolutions import Status
 from codenat.detect.protocol import Proposals
 from codenat.detect.registry import DETECTORS
 from codenat.detect.replacements.pairs import Replacements
-from codenat.detect.resolutions import Status
 from codenat.detect.suspects import unguarded
 from codenat.ngram.batch import Batch, batches
 from codenat.ngram.cache_model import surprisal

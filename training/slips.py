@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
 
 # Each kind's share of all slips: where nothing checks names, and where a compiler does.
 SHARES = {

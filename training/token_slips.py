@@ -8,10 +8,10 @@ import numpy as np
 from misnaming import stale, typo
 from slips import Injector, span
 
-from codenat.detect.clones import renames_at
+from codenat.detect.analyses.clones import renames_at
 from codenat.detect.detectors.negation import Negations
 from codenat.detect.detectors.swap import Swaps
-from codenat.detect.replacements.candidates import Slot
+from codenat.detect.replacements.alternatives import Slot
 from codenat.detect.replacements.pairs import Replacements
 from codenat.ngram.facts import Fact
 from codenat.syntax.stream import Kind, Role
@@ -38,7 +38,7 @@ class TokenInjector(Injector):
         writes = code.has_role(Role.FIELD) | (
             code.has_role(Role.VARIABLE) & (code.bindings.definitions[code.bindings.of] > 1)
         )
-        open_ = self.context.open & ~code.spelled(*code.semantics.receivers)
+        open_ = self.context.replaceable & ~code.spelled(*code.semantics.receivers)
         length = code.words.length[code.word]
 
         def misspelled(at: np.ndarray, spoil):

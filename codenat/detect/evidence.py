@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from codenat.detect.usages import Usages
+from codenat.detect.analyses.usages import Usages
 from codenat.semantics.modules import Module
 from codenat.sources.places import Place
 from codenat.syntax.layout import is_layout

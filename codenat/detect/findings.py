@@ -7,11 +7,11 @@ from itertools import islice
 
 import numpy as np
 
-from codenat.detect.confidence import confidence
+from codenat.detect.candidates import Candidate
 from codenat.detect.evidence import Clause, Evidence
-from codenat.detect.protocol import Candidate
 from codenat.detect.registry import UNNATURAL
 from codenat.detect.results import Edit, Finding
+from codenat.detect.thresholds import confidence
 from codenat.ngram.lines import Scored
 from codenat.sources.embedded import as_written
 from codenat.sources.places import Places
@@ -64,7 +64,7 @@ def _sentence(text: str) -> str:
 
 def finding_of(candidate: Candidate, evidence: Evidence, text: str, places: Places) -> Finding:
     """Write a candidate up, with the edits that repair it."""
-    from codenat.detect.repairs import repair_of  # It loads the parser.
+    from codenat.detect.repairs.editor import repair_of  # It loads the parser.
 
     path, stream, diagnosis = evidence.path, evidence.stream, candidate.diagnosis
     edits, suggestion, obstacle = repair_of(candidate, evidence.module, text)

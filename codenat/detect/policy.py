@@ -1,11 +1,13 @@
 """Which kinds are reported in a file, and how readily."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from codenat.detect.registry import enabled_kinds
+from codenat.detect.candidates import Candidate
+from codenat.detect.registry import PAGES, enabled_kinds
+from codenat.detect.thresholds import SENSITIVITY
 from codenat.sources.settings import Settings, matcher
-
-SENSITIVITY = {"low": 1.0, "normal": 0.0, "high": -1.0}
+from codenat.syntax.stream import Stream
 
 
 class Policy(NamedTuple):
@@ -30,3 +32,17 @@ class Policies:
                 kinds = kinds if own is None else set(own)
                 shift = SENSITIVITY.get(sensitivity, shift)
         return Policy(kinds, shift)
+
+
+def silenced_lines(stream: Stream, kind: str | None = None) -> set[int]:
+    """Return those that are silent for a kind, or for all. A word that is no kind means all."""
+    named = stream.ignored_kinds.items()
+    lines = (each for word, each in named if word == kind or word not in PAGES)
+    return set(stream.ignored.tolist()).union(*lines)
+
+
+def silenced(stream: Stream, line: int, candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Another kind that blames the same token goes too, or it would only take the first's place."""
+    kinds = {word for word, lines in stream.ignored_kinds.items() if line in lines}
+    tokens = {each.token for each in candidates if each.kind in kinds}
+    return [each for each in candidates if each.token in tokens]

@@ -34,6 +34,7 @@ RULES: tuple[Detector, ...] = (
 )
 """These look for code that cannot be right, or that breaks a habit."""
 DETECTORS = (*EDITS, *RULES)
+EDIT_KINDS = {detector.KIND for detector in EDITS}
 
 UNNATURAL = "unnatural"
 PAGES = {

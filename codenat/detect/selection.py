@@ -7,21 +7,19 @@ from dataclasses import replace
 from functools import partial
 from math import inf
 
-from codenat.detect.confidence import EDIT_KINDS, THRESHOLDS, is_guess, proof_of
+from codenat.detect.candidates import Candidate
 from codenat.detect.detectors import stale, undefined
 from codenat.detect.evidence import Clause, Evidence
 from codenat.detect.policy import Policy
-from codenat.detect.protocol import Candidate
+from codenat.detect.registry import EDIT_KINDS
+from codenat.detect.thresholds import (
+    WEAK_GUESSES,
+    WORTH_BORROWING,
+    is_guess,
+    threshold_of,
+)
 
-OLD_CODE, OLD_CODE_MISSPELLINGS, OLD_CODE_EDITS = 0.0, -2.0, 3.0
-"""The suspicion that makes a finding in code that has been run, where a token that is merely odd
-is seldom wrong. New code holds more slips, and has the thresholds of `confidence.py`."""
-WEAK_GUESSES = -2.5
-"""The threshold of any guess in new code at a high sensitivity, which then moves it further."""
-_NEW_CODE_BY_KIND = {"swap": -4.5, "literal": -4.5, "negation": -4.5}
-"""These are reported only on request."""
 _MOST_ALIKE = 2  # Lines of one file, or files of one run.
-_WORTH_BORROWING = -4.5  # A weaker edit is any word at all that could stand there.
 
 
 def _without_habits(chosen: list[Candidate]) -> list[Candidate]:
@@ -31,7 +29,7 @@ def _without_habits(chosen: list[Candidate]) -> list[Candidate]:
     return [n for n, key in zip(chosen, keys, strict=True) if not key or counts[key] <= _MOST_ALIKE]
 
 
-def idioms(files: Iterable[Mapping[int, list[Candidate]]]) -> set[str]:
+def widespread_patterns(files: Iterable[Mapping[int, list[Candidate]]]) -> set[str]:
     """Return the patterns of the guesses that many files have, given each file's candidates."""
     counts = Counter[str]()
     for candidates in files:
@@ -40,23 +38,11 @@ def idioms(files: Iterable[Mapping[int, list[Candidate]]]) -> set[str]:
     return {pattern for pattern, count in counts.items() if count > _MOST_ALIKE}
 
 
-def _threshold(policy: Policy, candidate: Candidate, is_new: bool) -> float:
-    """Return the suspicion that makes a candidate a finding, before the sensitivity moves it."""
-    if not is_new:
-        if not is_guess(candidate):
-            return OLD_CODE
-        is_misspelt_name = candidate.is_misspelling and candidate.kind == "name"
-        return OLD_CODE_MISSPELLINGS if is_misspelt_name else OLD_CODE_EDITS
-    if is_guess(candidate) and (candidate.is_misspelling or policy.shift < 0):
-        return _NEW_CODE_BY_KIND.get(candidate.kind, WEAK_GUESSES)
-    return _NEW_CODE_BY_KIND.get(candidate.kind, THRESHOLDS[proof_of(candidate)].possible)
-
-
 def margin(policy: Policy, candidate: Candidate, is_new: bool) -> float:
     """Return how far a candidate is above its threshold."""
     if candidate.kind not in policy.kinds:
         return -inf
-    return candidate.suspicion - (_threshold(policy, candidate, is_new) + policy.shift)
+    return candidate.suspicion - threshold_of(candidate, is_new, policy.shift)
 
 
 def _both(one: Candidate, other: Candidate, evidence: Evidence) -> Iterator[Clause]:
@@ -89,7 +75,7 @@ def _of_line(passing: list[Candidate], every: list[Candidate]) -> Candidate:
     is_own_finding = edit in passing and best.kind != stale.KIND  # Whose line is not new.
     # The resolver has weighed the names that exist there, so a weak guess adds only nonsense.
     is_settled = best.edit or best.kind in (stale.KIND, undefined.KIND)
-    if not edit or (not is_own_finding and (is_settled or edit.suspicion < _WORTH_BORROWING)):
+    if not edit or (not is_own_finding and (is_settled or edit.suspicion < WORTH_BORROWING)):
         return best
     return replace(
         edit,
@@ -102,7 +88,7 @@ def _of_line(passing: list[Candidate], every: list[Candidate]) -> Candidate:
     )
 
 
-def of_lines(
+def best_of_lines(
     candidates: Mapping[int, list[Candidate]], policy: Policy, new: Collection[int] | None
 ) -> Iterator[Candidate]:
     """Yield the best of each line of one file. `new` holds its new lines: all, if it is None."""
@@ -116,7 +102,7 @@ def selected(
     candidates: Mapping[int, list[Candidate]], policy: Policy, new: Collection[int] | None
 ) -> Iterable[Candidate]:
     """Return the findings of one file."""
-    chosen = list(of_lines(candidates, policy, new))
+    chosen = list(best_of_lines(candidates, policy, new))
     best: dict[object, Candidate] = {}
     for each in sorted(_without_habits(chosen), key=lambda each: -each.suspicion):
         best.setdefault(id(each) if each.rivals is None else each.rivals, each)

@@ -7,31 +7,27 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Bools, Floats, Ints, highest
+from codenat.detect.analyses.clones import find_clones
+from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.calibration import offsets
-from codenat.detect.clones import find_clones
-from codenat.detect.context import DetectorContext
+from codenat.detect.candidates import Candidate
 from codenat.detect.detectors import copy
 from codenat.detect.networks import log_odds
-from codenat.detect.protocol import Candidate, Detector, Proposals
+from codenat.detect.policy import silenced, silenced_lines
+from codenat.detect.protocol import Detector, Proposals
 from codenat.detect.registry import DETECTORS
-from codenat.detect.silencing import silenced, silenced_lines
+from codenat.detect.thresholds import DESCRIBED, FLOOR, TEST_LOG_ODDS
 from codenat.ngram.lines import Lines
 from codenat.sources.settings import Settings
 from codenat.sources.text import UNDECODED
 from codenat.syntax.stream import Stream
 from codenat.syntax.words import bare
 
-FLOOR = -12.0
-"""The suspicion of a line for which no edit is worth a thought."""
-DESCRIBED = -5.5
-"""Below this a proposal is of no use to a finding, so only its figure is kept."""
-TEST_LOG_ODDS = -1.5
-"""Tests use odd values on purpose, and a slip in one seldom lives to be committed."""
 _NEVER = -30.0
 _MOST_ON_A_LINE = 3  # For each detector.
 
 
-class Weaker(NamedTuple):
+class ProposalOdds(NamedTuple):
     """What the proposals that make no finding say of each line or position, in log-odds."""
 
     together: Floats  # Of all that no guard stops.
@@ -42,7 +38,7 @@ class Weaker(NamedTuple):
 @dataclass(frozen=True)
 class Suspects:
     suspicion: Floats  # One for each line that holds code.
-    weaker: Weaker
+    proposal_odds: ProposalOdds
     clone_length: (
         Ints  # In tokens: the stretch around it that has the shape of another in its file.
     )
@@ -84,7 +80,7 @@ def _described(
     settings: Settings,
     silent: Bools,
     by_token: Floats,
-    weaker: Weaker,
+    weaker: ProposalOdds,
     lowest: float,
 ) -> Iterator[tuple[int, Candidate]]:
     """Yield the likelier candidates with their positions, and note the scores of the rest."""
@@ -128,7 +124,7 @@ def detect(
     if settings.allow:
         silent |= np.array([_is_allowed(settings, n) for n in code.words.spellings])[code.word]
     by_token = np.full(code.size, FLOOR)
-    weaker = Weaker(*np.full((len(Weaker._fields), code.size), _NEVER))
+    weaker = ProposalOdds(*np.full((len(ProposalOdds._fields), code.size), _NEVER))
     found: list[dict[int, list[Candidate]]] = [{} for _ in code.streams]
     for detector in DETECTORS:
         for position, candidate in _described(
@@ -149,7 +145,7 @@ def detect(
     return [
         Suspects(
             file.per_line(by_token[start + 1 :], np.maximum),
-            Weaker(
+            ProposalOdds(
                 *(file.per_line(n[start + 1 :], by) for n, by in zip(weaker, combined, strict=True))
             ),
             file.per_line(clone_length[start + 1 :], np.maximum),

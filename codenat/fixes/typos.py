@@ -12,7 +12,7 @@ from functools import lru_cache
 import numpy as np
 from rapidfuzz.distance import OSA
 
-from codenat.detect.respelling import spelled_alike
+from codenat.detect.analyses.respelling import spelled_alike
 from codenat.ngram.facts import Fact, shipped_prior
 from codenat.ngram.stats import RepositoryStats
 from codenat.semantics.answers import Absent, Namespace, is_found

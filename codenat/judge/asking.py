@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from codenat.detect.confidence import is_guess
+from codenat.detect.candidates import Candidate
 from codenat.detect.evidence import Evidence
-from codenat.detect.protocol import Candidate
+from codenat.detect.thresholds import is_guess
 from codenat.judge.questions import Question, Rewrite
 from codenat.ngram.stats import RepositoryStats
 from codenat.semantics.model import SemanticModel

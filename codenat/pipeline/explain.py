@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from codenat.arrays import Array, Floats
-from codenat.detect.protocol import Candidate
+from codenat.detect.analyses.usages import Usages
+from codenat.detect.candidates import Candidate
 from codenat.detect.results import Finding
-from codenat.detect.usages import Usages
 from codenat.errors import Error
 from codenat.ngram.batch import Batch
 from codenat.ngram.cache_model import CachePredictions

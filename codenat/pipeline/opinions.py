@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.detect.confidence import is_guess
-from codenat.detect.protocol import Candidate
+from codenat.detect.candidates import Candidate
 from codenat.detect.selection import margin
-from codenat.detect.suspects import DESCRIBED, FLOOR
+from codenat.detect.thresholds import DESCRIBED, FLOOR, is_guess
 from codenat.errors import Error
 from codenat.judge.asking import QuestionWriter, repairs_of
 from codenat.judge.choice import Terms

@@ -6,15 +6,15 @@ from typing import Literal
 
 import numpy as np
 
-from codenat.detect.confidence import is_guess
+from codenat.detect.candidates import Candidate
 from codenat.detect.encoding import decode, encode
 from codenat.detect.evidence import Evidence
 from codenat.detect.findings import finding_of, fingerprinted, unnatural_finding
-from codenat.detect.protocol import Candidate
+from codenat.detect.policy import silenced_lines
 from codenat.detect.registry import UNNATURAL
 from codenat.detect.results import Finding
-from codenat.detect.selection import idioms, of_lines, selected
-from codenat.detect.silencing import silenced_lines
+from codenat.detect.selection import best_of_lines, selected, widespread_patterns
+from codenat.detect.thresholds import is_guess
 from codenat.pipeline.analysis import Analysis
 from codenat.pipeline.functions import functions_of
 from codenat.pipeline.ranked_lines import DIGITS, RankedLines, is_plain, ranked_lines
@@ -31,14 +31,14 @@ FEWEST_COMMITS = 30
 
 def _chosen(analysis: Analysis, new: Focus, line_by_line: bool) -> dict[str, list[Candidate]]:
     """Return the candidates that become findings, for each file that has any."""
-    choose, chosen = of_lines if line_by_line else selected, {}
+    choose, chosen = best_of_lines if line_by_line else selected, {}
     for path in analysis.files:
         candidates, policy = analysis.suspects(path).candidates, analysis.policies.of(path)
         if best := list(choose(candidates, policy, new.get(path, ()))):
             chosen[path] = best
     if line_by_line or not any(map(is_guess, chain.from_iterable(chosen.values()))):
         return chosen
-    usual = idioms(analysis.suspects(path).candidates for path in analysis.files)
+    usual = widespread_patterns(analysis.suspects(path).candidates for path in analysis.files)
     return {
         path: [each for each in best if not (is_guess(each) and each.pattern in usual)]
         for path, best in chosen.items()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from codenat.detect.suspects import DESCRIBED
+from codenat.detect.thresholds import DESCRIBED
 from codenat.errors import Error
 from codenat.executors.executor import Executor
 from codenat.executors.processes import Processes

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from codenat.arrays import Floats
-from codenat.detect.context import DetectorContext
-from codenat.detect.suspects import DESCRIBED, Suspects, detect
+from codenat.detect.analyses.context import DetectorContext
+from codenat.detect.suspects import Suspects, detect
+from codenat.detect.thresholds import DESCRIBED
 from codenat.errors import isolated
 from codenat.ngram.batch import Batch
 from codenat.ngram.cache_model import by_document, surprisal

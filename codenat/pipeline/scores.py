@@ -6,7 +6,7 @@ import numpy as np
 
 from codenat.arrays import Floats
 from codenat.detect.encoding import decode, encode
-from codenat.detect.suspects import Suspects, Weaker
+from codenat.detect.suspects import ProposalOdds, Suspects
 from codenat.storage.cache import Record
 
 
@@ -20,7 +20,7 @@ def record_of(paths: Sequence[str], bits: Sequence[Floats], suspects: Sequence[S
         return Record({"files": {}}, {})
     arrays = {
         "bits": np.hstack(bits),
-        "odds": np.hstack([[each.suspicion, *each.weaker] for each in suspects]),
+        "odds": np.hstack([[each.suspicion, *each.proposal_odds] for each in suspects]),
         "clones": np.concatenate([each.clone_length for each in suspects]),
     }
     return Record({"files": files}, arrays)
@@ -34,4 +34,4 @@ def suspects_in(record: Record, path: str) -> Suspects:
     _, _, first, stop, encoded = record.facts["files"][path]
     suspicion, *weaker = record.arrays["odds"][:, first:stop]
     clones = record.arrays["clones"][first:stop]
-    return Suspects(suspicion, Weaker(*weaker), clones, dict(decode(encoded)))
+    return Suspects(suspicion, ProposalOdds(*weaker), clones, dict(decode(encoded)))

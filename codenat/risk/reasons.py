@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from codenat.detect.protocol import Candidate
+from codenat.detect.candidates import Candidate
 from codenat.history.past import BEFORE, Past
 from codenat.risk.ranking import Ranked
 from codenat.risk.signals import CHANGE, ENTROPY, FIX_DAYS, NEARBY_LINES, REPAIR, SHAPE

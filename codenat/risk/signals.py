@@ -58,9 +58,9 @@ def repair_signals(suspects: Suspects) -> Signals:
     """
     return {
         "suspicion": np.logaddexp(0, suspects.suspicion - _FAINT_SUSPICION),
-        "all_edits": np.logaddexp(0, suspects.weaker.together - _FAINTEST),
-        "guarded_edit": np.logaddexp(0, suspects.weaker.guarded - _FAINTER),
-        "copy": np.logaddexp(0, suspects.weaker.copy - _FAINTER),
+        "all_edits": np.logaddexp(0, suspects.proposal_odds.together - _FAINTEST),
+        "guarded_edit": np.logaddexp(0, suspects.proposal_odds.guarded - _FAINTER),
+        "copy": np.logaddexp(0, suspects.proposal_odds.copy - _FAINTER),
         "clone_length": np.log1p(suspects.clone_length),
     }
 

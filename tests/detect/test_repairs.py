@@ -4,13 +4,13 @@ from rapidfuzz.distance import OSA
 from support import SAMPLES, WITH_SLIP
 
 import codenat
-from codenat.detect.context import confusions
+from codenat.detect.analyses.context import confusions
+from codenat.detect.analyses.respelling import opposites, renamed_alike
+from codenat.detect.candidates import Candidate
 from codenat.detect.policy import Policy
-from codenat.detect.protocol import Candidate
 from codenat.detect.replacements.pairs import _confused_pairs
-from codenat.detect.respelling import opposites, renamed_alike
 from codenat.detect.selection import selected
-from codenat.detect.suspects import FLOOR
+from codenat.detect.thresholds import FLOOR
 from codenat.ngram.facts import Fact
 from codenat.ngram.spellings import signatures_of
 from codenat.ngram.stats import RepositoryStats

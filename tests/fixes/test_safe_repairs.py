@@ -9,8 +9,8 @@ import pytest
 from support import ROOT
 from support.embedded import notebook
 
-from codenat.detect.respelling import is_akin
-from codenat.detect.shorthands import Shorthands
+from codenat.detect.analyses.respelling import is_akin
+from codenat.detect.repairs.tied_names import Shorthands
 from codenat.sources.code import Code
 from codenat.sources.documents import Document
 from codenat.sources.languages import language_of

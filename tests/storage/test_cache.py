@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from support import BASKET, WITH_SLIP, baskets, cached_files
 
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
 from codenat.executors import processes
 from codenat.ngram import batch
 from codenat.ngram import stored_counts as store

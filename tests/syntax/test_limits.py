@@ -6,11 +6,11 @@ from support import SLIP_LINE, WITH_SLIP, assert_covered, places
 
 import codenat
 from codenat import lm
-from codenat.detect.policy import SENSITIVITY, Policy
-from codenat.detect.protocol import Candidate
+from codenat.detect.candidates import Candidate
+from codenat.detect.policy import Policy
 from codenat.detect.registry import PAGES
 from codenat.detect.selection import margin
-from codenat.detect.suspects import DESCRIBED
+from codenat.detect.thresholds import DESCRIBED, SENSITIVITY
 from codenat.pipeline import scorer
 from codenat.sources.languages import language_of
 from codenat.syntax import grammar, limits

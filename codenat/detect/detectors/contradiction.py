@@ -6,11 +6,11 @@ from enum import IntEnum
 
 import numpy as np
 
-from codenat.detect import logic
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.evidence import Clause
 from codenat.detect.protocol import Page, Proposals
-from codenat.detect.rules import Violation, on_line, proposals_of, quoted
+from codenat.detect.rules import logic
+from codenat.detect.rules.violations import Violation, on_line, proposals_of, quoted
 from codenat.syntax.stream import Kind
 
 KIND, NETWORK, IS_DEFAULT = "contradiction", "contradiction", True
@@ -23,7 +23,7 @@ _MEASURES = "calls literals is_and in_condition"
 _REACH = 3  # Operands.
 
 
-class Rule(IntEnum):
+class ContradictionRule(IntEnum):
     TWO_VALUES = 0
     NULL_USED = 1
     EMPTY_RANGE = 2
@@ -59,7 +59,10 @@ class _Operands:
                 subject = quoted(context, range(tests.first[row], tests.stop[row]))
                 is_truth = tests.form[row] in (logic.TRUE, logic.FALSE)
                 hit = self._hit(
-                    Rule.NULL_USED, row, row + 1, f"{subject} is used only when it is null"
+                    ContradictionRule.NULL_USED,
+                    row,
+                    row + 1,
+                    f"{subject} is used only when it is null",
                 )
                 # A string, a list or an optional value may be false and still have members.
                 may_be_empty = is_truth and (
@@ -88,7 +91,7 @@ class _Operands:
         for row in rows[is_literal].tolist():
             literal = quoted(context, range(chains.first[row], chains.stop[row]))
             hit = self._hit(
-                Rule.BARE_LITERAL,
+                ContradictionRule.BARE_LITERAL,
                 row - 1,
                 row,
                 f"{literal} is compared with nothing, so it is always true",
@@ -128,7 +131,7 @@ class _Operands:
         ):
             values = f"{quoted(context, a)} and {quoted(context, b)}"
             claim = f"this {outcome}: {subject} cannot be both {values}"
-            yield self._hit(Rule.TWO_VALUES, one, other, claim)
+            yield self._hit(ContradictionRule.TWO_VALUES, one, other, claim)
         elif hashes[0] == hashes[1] and set(forms) in (
             {logic.EQUAL, logic.UNEQUAL},
             {logic.TRUE, logic.FALSE},
@@ -136,7 +139,10 @@ class _Operands:
             operators = {len(context.code.spelling(tests.stop[n])) for n in (one, other)}
             if len(operators) == 1 or logic.TRUE in forms:  # `==` and `!==` are no opposites.
                 yield self._hit(
-                    Rule.BOTH_WAYS, one, other, f"this {outcome}: it tests {subject} both ways"
+                    ContradictionRule.BOTH_WAYS,
+                    one,
+                    other,
+                    f"this {outcome}: it tests {subject} both ways",
                 )._replace(edit=None, evidence=[])
         elif forms == (logic.ORDERED, logic.ORDERED):
             signs = [context.code.spelling(tests.stop[n])[0] for n in (one, other)]
@@ -149,7 +155,10 @@ class _Operands:
                 and (below < above) == is_and
             ):
                 yield self._hit(
-                    Rule.EMPTY_RANGE, one, other, f"this {outcome}, whatever {subject} is"
+                    ContradictionRule.EMPTY_RANGE,
+                    one,
+                    other,
+                    f"this {outcome}, whatever {subject} is",
                 )
         elif (
             is_and
@@ -158,9 +167,9 @@ class _Operands:
             and self._is_fixed(other)
         ):
             claim = f"{subject} has one value here, so the other test is always the same"
-            yield self._hit(Rule.EQUAL_AND_ORDERED, one, other, claim)
+            yield self._hit(ContradictionRule.EQUAL_AND_ORDERED, one, other, claim)
 
-    def _hit(self, rule: Rule, one: int, other: int, claim: str) -> Violation:
+    def _hit(self, rule: ContradictionRule, one: int, other: int, claim: str) -> Violation:
         """The other operator is the likeliest repair."""
         code, chains, words = self._context.code, self._chains, self._context.code.keywords
         position, is_and = int(chains.first[other]) - 1, bool(chains.is_and[one])
@@ -193,7 +202,7 @@ class _Operands:
                 "not parsed": bool(code.unparsed[tokens].any()),
                 "never evaluated": bool(self._context.shared(logic.unevaluated)[position]),
             },
-            is_certain=rule != Rule.EQUAL_AND_ORDERED,
+            is_certain=rule != ContradictionRule.EQUAL_AND_ORDERED,
         )
 
 
@@ -222,7 +231,7 @@ def _results(context: DetectorContext) -> Iterator[Violation]:
         )
         edit = words.null[0] if is_pointer[n] else words.booleans[1]
         claim = f"{quoted(context, span)} is not of the declared type"
-        yield Violation(Rule.RESULT, span.start, span, claim, [clause], (edit,))
+        yield Violation(ContradictionRule.RESULT, span.start, span, claim, [clause], (edit,))
 
 
 def propose(context: DetectorContext) -> Proposals:

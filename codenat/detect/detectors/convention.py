@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from codenat.detect import logic
-from codenat.detect.call_habits import CallSites, Rule
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
+from codenat.detect.analyses.resolutions import Status
 from codenat.detect.evidence import Clause, at
 from codenat.detect.protocol import Page, Proposals
-from codenat.detect.resolutions import Status
-from codenat.detect.rules import Violation, proposals_of, source_of
+from codenat.detect.rules import logic
+from codenat.detect.rules.call_habits import CallSites, ConventionRule
+from codenat.detect.rules.violations import Violation, proposals_of, source_of
 from codenat.ngram.facts import Fact
 from codenat.semantics.modules import Definition
 from codenat.semantics.name_index import IndexKey
@@ -53,7 +53,7 @@ def _formats(context: DetectorContext) -> Iterator[Violation]:
         keys = code.word[first:stop][code.role[first:stop] == Role.KEY]
         is_formatted = code.spelled("format", "format_map", "replace")[position:stop].any()
         yield Violation(
-            Rule.FORMAT,
+            ConventionRule.FORMAT,
             position,
             range(position, position + 1),
             "this is no format string",
@@ -111,7 +111,7 @@ def _uncalled(context: DetectorContext) -> Iterator[Violation]:
         ):
             uses = int(context.stats.frequency(code.ids[[position]])[0])
             yield Violation(
-                Rule.PARENTHESES,
+                ConventionRule.PARENTHESES,
                 position,
                 range(position, position + 1),
                 f"`{name}` is not called",

@@ -3,11 +3,15 @@
 from collections.abc import Iterator
 
 from codenat.arrays import Bools
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.evidence import Clause, Evidence
 from codenat.detect.protocol import Page, Proposals
-from codenat.detect.replacements.candidates import Slot
-from codenat.detect.replacements.screened import Replacement, Screened, explain_replacement
+from codenat.detect.replacements.alternatives import Slot
+from codenat.detect.replacements.screened import (
+    Replacement,
+    ScreenedReplacements,
+    explain_replacement,
+)
 
 KIND, NETWORK, IS_DEFAULT = "copy", "replacement", True
 PAGE = Page(
@@ -34,7 +38,7 @@ def _explain(edit: Replacement, evidence: Evidence) -> Iterator[Clause]:
         yield Clause(f"here it became `{found}`")
 
 
-def _is_companion_type(found: Screened) -> Bools:
+def _is_companion_type(found: ScreenedReplacements) -> Bools:
     """Mark the edits from one type of a line to another that is named after it, or the reverse.
 
     Such types, as `Note` and `NoteRecord`, are made to stand side by side.
@@ -50,6 +54,6 @@ def _is_companion_type(found: Screened) -> Bools:
 
 
 def propose(context: DetectorContext) -> Proposals:
-    found = context.shared(Screened)
+    found = context.shared(ScreenedReplacements)
     guards = {"a type beside one that is named after it": _is_companion_type(found)}
     return found.proposals(KIND, found.is_copy, _explain, guards)

@@ -4,11 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.evidence import Clause, Evidence
 from codenat.detect.protocol import Page, Proposals
-from codenat.detect.replacements.candidates import Slot
-from codenat.detect.replacements.screened import Replacement, Screened, explain_replacement
+from codenat.detect.replacements.alternatives import Slot
+from codenat.detect.replacements.screened import (
+    Replacement,
+    ScreenedReplacements,
+    explain_replacement,
+)
 from codenat.syntax.stream import Kind
 from codenat.syntax.words import bare
 
@@ -29,7 +33,7 @@ def _explain(edit: Replacement, evidence: Evidence) -> Iterator[Clause]:
 
 
 def propose(context: DetectorContext) -> Proposals:
-    found, code = context.shared(Screened), context.code
+    found, code = context.shared(ScreenedReplacements), context.code
     at, features = found.position, found.features
     is_value = code.spelled(":", "=>")[at - 1] & (code.kind[at - 2] == Kind.STRING)
     is_listed = code.spelled(",")[at - 1] & code.spelled("[", "{")[code.bracket[at]]

@@ -1,9 +1,9 @@
 """Replace a small number or a truth value by its neighbour."""
 
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.protocol import Page, Proposals
-from codenat.detect.replacements.candidates import Slot
-from codenat.detect.replacements.screened import Screened, explain_replacement
+from codenat.detect.replacements.alternatives import Slot
+from codenat.detect.replacements.screened import ScreenedReplacements, explain_replacement
 
 KIND, NETWORK, IS_DEFAULT = "literal", "replacement", False
 PAGE = Page(
@@ -14,5 +14,5 @@ PAGE = Page(
 
 
 def propose(context: DetectorContext) -> Proposals:
-    found = context.shared(Screened)
+    found = context.shared(ScreenedReplacements)
     return found.proposals(KIND, found.slot == Slot.LITERAL, explain_replacement, {})

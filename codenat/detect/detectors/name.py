@@ -3,10 +3,10 @@
 import numpy as np
 
 from codenat.arrays import Bools
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.protocol import Page, Proposals
-from codenat.detect.replacements.candidates import Slot
-from codenat.detect.replacements.screened import Screened, explain_replacement
+from codenat.detect.replacements.alternatives import Slot
+from codenat.detect.replacements.screened import ScreenedReplacements, explain_replacement
 from codenat.syntax.stream import Role
 
 KIND, NETWORK, IS_DEFAULT = "name", "replacement", True
@@ -18,7 +18,7 @@ PAGE = Page(
 _DELIBERATE = -2.0
 
 
-def _looks_deliberate(found: Screened) -> Bools:
+def _looks_deliberate(found: ScreenedReplacements) -> Bools:
     """An underscore marks a variable as unused, and a wrapper is not meant to call itself."""
     code, words, at = found.context.code, found.pairs.words, found.position
     own, meant = code.word[at], found.pairs.word
@@ -30,7 +30,7 @@ def _looks_deliberate(found: Screened) -> Bools:
     return marks
 
 
-def _is_marked(found: Screened) -> Bools:
+def _is_marked(found: ScreenedReplacements) -> Bools:
     """`_size` and `size_` differ from `size` on purpose."""
     code, spellings = found.context.code, found.pairs.words.spellings
     pairs = zip(code.word[found.position].tolist(), found.pairs.word.tolist(), strict=True)
@@ -46,7 +46,7 @@ def _has_destructors(context: DetectorContext) -> Bools:
 
 
 def propose(context: DetectorContext) -> Proposals:
-    found = context.shared(Screened)
+    found = context.shared(ScreenedReplacements)
     features = found.features
     is_rare = (features["found_rest_0_0"] == 0) & (features["found_file_0_0"] == 0)
     guards = {

@@ -6,10 +6,11 @@ from functools import partial
 import numpy as np
 
 from codenat.arrays import Ints
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
+from codenat.detect.candidates import Candidate
 from codenat.detect.evidence import Clause, Evidence
-from codenat.detect.features import Features, scaled
-from codenat.detect.protocol import Candidate, Page, Proposals
+from codenat.detect.networks import Features, scaled
+from codenat.detect.protocol import Page, Proposals
 from codenat.ngram.facts import Fact
 from codenat.syntax.stream import Kind, Role, token_id
 
@@ -43,7 +44,7 @@ class Negations:
         negates = (code.role == Role.NEGATION) & code.spelled(code.keywords.negation)
         is_operand = (code.role == Role.USE) | code.spelled(*code.semantics.receivers)
         is_site = np.roll(opens, 1) & (is_operand | (negates & np.roll(is_operand, -1)))
-        self.position: Ints = np.flatnonzero(is_site & context.open & ~code.unparsed)
+        self.position: Ints = np.flatnonzero(is_site & context.replaceable & ~code.unparsed)
         self.present = negates[self.position]
         self.operand: Ints = self.position + self.present
         self.symbols = 2 * context.compiled[code.document[self.position]] + self.present

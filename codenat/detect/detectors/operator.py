@@ -1,9 +1,9 @@
 """Replace an operator by one that it is easily confused with."""
 
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.protocol import Page, Proposals
-from codenat.detect.replacements.candidates import Slot
-from codenat.detect.replacements.screened import Screened, explain_replacement
+from codenat.detect.replacements.alternatives import Slot
+from codenat.detect.replacements.screened import ScreenedReplacements, explain_replacement
 
 KIND, NETWORK, IS_DEFAULT = "operator", "replacement", True
 PAGE = Page(
@@ -14,7 +14,7 @@ PAGE = Page(
 
 
 def propose(context: DetectorContext) -> Proposals:
-    found, code = context.shared(Screened), context.code
+    found, code = context.shared(ScreenedReplacements), context.code
     in_condition = code.inside(code.conditions.first, code.conditions.stop)[found.position]
     guards = {"an assignment outside any condition": found.means("==") & ~in_condition}
     guards["an assignment outside any condition"] &= code.spelled("=")[found.position]

@@ -5,12 +5,12 @@ from enum import IntEnum
 
 import numpy as np
 
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
+from codenat.detect.analyses.respelling import nearest, spelled_alike
+from codenat.detect.analyses.usages import starts_of
 from codenat.detect.evidence import Clause, at
 from codenat.detect.protocol import Page, Proposals
-from codenat.detect.respelling import nearest, spelled_alike
-from codenat.detect.rules import Violation, proposals_of
-from codenat.detect.usages import starts_of
+from codenat.detect.rules.violations import Violation, proposals_of
 from codenat.ngram.facts import Fact
 from codenat.semantics.answers import is_found
 from codenat.semantics.class_namespaces import ClassNamespace
@@ -30,7 +30,7 @@ _COUNTS = "found_fellows found_prior meant_fellows meant_prior meant_count found
 _MOST_USES = 2  # A method that is called somewhere is meant to have its name.
 
 
-class Rule(IntEnum):
+class OverrideRule(IntEnum):
     INHERITED = 0
     PROTOCOL = 1
     FELLOWS = 2  # Other subclasses of the same base define it.
@@ -58,18 +58,26 @@ def _hit(
     if isinstance(parent, Definition):
         if not parent.is_function:
             return None
-        rule = Rule.INHERITED
+        rule = OverrideRule.INHERITED
         clause = at(
             f"`{best.name}` is inherited from the definition", parent.module.path, parent.line
         )
     elif best.name in protocols or is_found(parent):
-        rule, clause = Rule.PROTOCOL, Clause(f"the language or its library calls `{best.name}`")
+        rule, clause = (
+            OverrideRule.PROTOCOL,
+            Clause(f"the language or its library calls `{best.name}`"),
+        )
     else:
-        rule, clause = Rule.FELLOWS, Clause(f"other subclasses of its base define `{best.name}`")
+        rule, clause = (
+            OverrideRule.FELLOWS,
+            Clause(f"other subclasses of its base define `{best.name}`"),
+        )
     # A near miss of a name that is not inherited means little, unless it is a plain misspelling.
     is_known = context.prior.count(Fact.DEFINED.of(token_id(name)))[0] > 0
     is_unmarked = best.name.endswith("__") and not (name.startswith("__") or name.endswith("_"))
-    if (rule != Rule.INHERITED and best.edits and (is_known or best.edits > 1)) or is_unmarked:
+    if (
+        rule != OverrideRule.INHERITED and best.edits and (is_known or best.edits > 1)
+    ) or is_unmarked:
         return None
     module = context.modules[code.document[position]]
     own = Definition(module, (row - int(code.first_rows("definitions")[code.document[position]]),))
@@ -109,7 +117,7 @@ def _hit(
             == best.name.rstrip("_0123456789")
             and name[-1].isdigit(),
             "one of a lettered series": _differ_in_a_lone_letter(name, best.name),
-            "both are looked up by name": rule == Rule.INHERITED
+            "both are looked up by name": rule == OverrideRule.INHERITED
             and _is_looked_up(context, space, best.name),
         },
     )

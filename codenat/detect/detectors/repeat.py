@@ -6,13 +6,13 @@ from enum import IntEnum
 import numpy as np
 
 from codenat.arrays import Hashes, Ints, combine, run_starts
-from codenat.detect import idioms
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.evidence import Clause
-from codenat.detect.logic import chains, unevaluated
 from codenat.detect.protocol import Page, Proposals
-from codenat.detect.rules import Violation, on_line, proposals_of, quoted
-from codenat.detect.variation import Variation, variation_of
+from codenat.detect.rules import deliberate_repeats
+from codenat.detect.rules.logic import chains, unevaluated
+from codenat.detect.rules.variation import Variation, variation_of
+from codenat.detect.rules.violations import Violation, on_line, proposals_of, quoted
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag, ScopeKind
 
@@ -27,7 +27,7 @@ _COUNTS = "size items repeats"
 _FEWEST_ITEMS = 4
 
 
-class Rule(IntEnum):
+class RepeatRule(IntEnum):
     OPERAND = 0
     ASSIGNMENT = 1
     IN_CHAIN = 2
@@ -40,7 +40,7 @@ class Rule(IntEnum):
 
 def _hit(
     context: DetectorContext,
-    rule: Rule,
+    rule: RepeatRule,
     one: range,
     other: range,
     claim: str,
@@ -52,16 +52,16 @@ def _hit(
     words = [each for each in other if code.kind[each] in (Kind.NAME, Kind.STRING)]
     same_line = code.line[one.start] == code.line[other.start]
     between = slice(one.start, other.start)
-    operator = code.spelling(one.stop) if rule == Rule.OPERAND else ""
+    operator = code.spelling(one.stop) if rule == RepeatRule.OPERAND else ""
     is_logical = operator in (*code.keywords.conjunction, *code.keywords.disjunction)
     is_comparison = operator[:1] in ("=", "!", "<", ">", "i")
     on_first_line = [each for each in words if code.line[each] == code.line[other.start]]
     has_directive = code.kind[between] == Kind.LAYOUT
     variation = Variation.STEADY
-    if rule not in (Rule.BRANCH, Rule.METHOD):
+    if rule not in (RepeatRule.BRANCH, RepeatRule.METHOD):
         variation = variation_of(context, other)
     # To ask a question twice is seldom meant, but to compare or subtract two results often is.
-    is_asked = is_logical or rule in (Rule.IN_CHAIN, Rule.CONDITION)
+    is_asked = is_logical or rule in (RepeatRule.IN_CHAIN, RepeatRule.CONDITION)
     module, token = context.names.locate(other.start)
     return Violation(
         rule,
@@ -83,10 +83,10 @@ def _hit(
         {"size": len(other), **counts},
         {
             "has side effects": bool(
-                rule != Rule.BRANCH
+                rule != RepeatRule.BRANCH
                 and code.spelled("++", "--", "await", "yield", "<-", "=")[tokens].any()
             ),
-            "reads from a stream": rule != Rule.BRANCH
+            "reads from a stream": rule != RepeatRule.BRANCH
             and module.language.folder == "cpp"
             and code.spelling(other.start + 1) == ">>"
             and code.kind[other.stop - 1] == Kind.NAME,
@@ -99,7 +99,7 @@ def _hit(
             "a preprocessor chooses": context.model.rules.macros and bool(has_directive.any()),
             **guards,
         },
-        is_certain=rule in (Rule.OPERAND, Rule.CONDITION, Rule.METHOD)
+        is_certain=rule in (RepeatRule.OPERAND, RepeatRule.CONDITION, RepeatRule.METHOD)
         and variation == Variation.STEADY
         and not module.damage.doubtful[token],
     )
@@ -116,9 +116,12 @@ def _may_differ(context: DetectorContext, span: range) -> bool:
 
 def _sides(context: DetectorContext) -> Iterator[Violation]:
     code, words = context.code, context.code.keywords
-    for rule, table in ((Rule.OPERAND, code.operations), (Rule.ASSIGNMENT, code.assignments)):
+    for rule, table in (
+        (RepeatRule.OPERAND, code.operations),
+        (RepeatRule.ASSIGNMENT, code.assignments),
+    ):
         same = context.text_hash(*table[:2]) == context.text_hash(*table[2:])
-        same &= code.spelled(*(words.idle_operators if rule == Rule.OPERAND else "="))[
+        same &= code.spelled(*(words.idle_operators if rule == RepeatRule.OPERAND else "="))[
             table.left_stop
         ]
         same &= context.wanted[table.right_first] | context.wanted[table.right_stop - 1]
@@ -126,30 +129,34 @@ def _sides(context: DetectorContext) -> Iterator[Violation]:
             one, other, operator = range(a, b), range(c, d), code.spelling(b)
             guards = {
                 "has no name": not (code.kind[c:d] == Kind.NAME).any(),
-                "tests for NaN": idioms.tests_for_nan(context, one, other),
+                "tests for NaN": deliberate_repeats.tests_for_nan(context, one, other),
                 "makes a NaN": operator in ("/", "-")
                 and (code.spelling(a) == "(" or (len(one) == 1 and context.model.rules.macros)),
-                "tests an operator": idioms.is_in_test(context, c),
+                "tests an operator": deliberate_repeats.is_in_test(context, c),
                 "each is a new object": code.spelling(a) in ("[", "{")
                 or code.spelling(d - 1) == "}",
                 "each call may give another value": _may_differ(context, other),
             }
-            if rule == Rule.OPERAND:
+            if rule == RepeatRule.OPERAND:
                 claim = f"{quoted(context, other)} stands on both sides of `{operator}`"
-                guards["coerces or clears"] = idioms.coerces(context, one, other)
-                guards["the operator is overloaded"] = idioms.is_overloaded(context, one, other)
+                guards["coerces or clears"] = deliberate_repeats.coerces(context, one, other)
+                guards["the operator is overloaded"] = deliberate_repeats.is_overloaded(
+                    context, one, other
+                )
             else:
                 claim = f"{quoted(context, other)} is assigned to itself"
                 is_local = code.scopes.kind[code.scope[a]] >= ScopeKind.FUNCTION
                 guards["copies an outer name"] = len(one) == 1 and (
                     not is_local or code.role[a] == Role.KEY
                 )
-                guards["the assignment has an effect"] = idioms.triggers(context, one)
+                guards["the assignment has an effect"] = deliberate_repeats.triggers(context, one)
             hit = _hit(context, rule, one, other, claim, guards)
-            if rule == Rule.OPERAND and idioms.may_test_for_nan(context, one, other):
+            if rule == RepeatRule.OPERAND and deliberate_repeats.may_test_for_nan(
+                context, one, other
+            ):
                 hit = hit._replace(is_certain=False)
-            is_path = rule == Rule.OPERAND and len(other) > 1
-            meant = idioms.counterpart(context, c) if is_path else None
+            is_path = rule == RepeatRule.OPERAND and len(other) > 1
+            meant = deliberate_repeats.counterpart(context, c) if is_path else None
             if meant and not code.spelled(meant)[c:d].any():  # Or `x > y` would become `y > y`.
                 hit = hit._replace(span=range(c, c + 1), edit=(meant,), evidence=[Clause(claim)])
             yield hit
@@ -180,7 +187,7 @@ def _in_chains(context: DetectorContext) -> Iterator[Violation]:
         guards["the value of the chain"] = bool(is_last and len(b) == 1 and not is_tested[b.start])
         if size > 2:
             claim = f"{quoted(context, b)} is tested twice"
-            yield _hit(context, Rule.IN_CHAIN, a, b, claim, guards, items=size)
+            yield _hit(context, RepeatRule.IN_CHAIN, a, b, claim, guards, items=size)
 
 
 def _items(context: DetectorContext) -> Iterator[Violation]:
@@ -188,15 +195,19 @@ def _items(context: DetectorContext) -> Iterator[Violation]:
     group = 2 * items.collection_token + items.is_key
     for one, other, size, repeats in _twice(group, context.text_hash(items.first, items.stop)):
         a, b = (range(items.first[n], items.stop[n]) for n in (one, other))
-        rule, opening = Rule.KEY if items.is_key[other] else Rule.ITEM, items.collection_token[one]
+        rule, opening = (
+            RepeatRule.KEY if items.is_key[other] else RepeatRule.ITEM,
+            items.collection_token[one],
+        )
         callee = code.invocations.callee_around[opening]
         is_set = code.spelling(opening - 1) == "in" or code.spelling(callee) == "isinstance"
         is_copied = other - one == repeats == 1 and size >= _FEWEST_ITEMS
         is_copied &= code.words.parts[code.word[b.stop - 1]] > 1
         is_copied &= code.kind[b.stop - 1] == Kind.STRING
         guards = {
-            "its place gives an item meaning": rule == Rule.ITEM and not (is_set or is_copied),
-            "test data": rule == Rule.ITEM and bool(context.in_test[b.start]),
+            "its place gives an item meaning": rule == RepeatRule.ITEM
+            and not (is_set or is_copied),
+            "test data": rule == RepeatRule.ITEM and bool(context.in_test[b.start]),
             "each call may give another value": bool(
                 code.invocations.is_callee[b.start : b.stop].any()
             ),
@@ -219,7 +230,7 @@ def _branches(context: DetectorContext) -> Iterator[Violation]:
         }
         guards["assigns"] = bool(code.spelled("=", ":=")[a.start : b.stop][: len(a)].any())
         claim = "this condition is tested already, so its branch never runs"
-        yield _hit(context, Rule.CONDITION, a, b, claim, guards, items=size)
+        yield _hit(context, RepeatRule.CONDITION, a, b, claim, guards, items=size)
     # Only an `else` that is its one condition's own branch again makes that condition useless.
     hashes = context.text_hash(table.branch_first, table.branch_stop)
     same = (hashes[1:] == hashes[:-1]) & (table.statement_token[1:] == table.statement_token[:-1])
@@ -229,8 +240,10 @@ def _branches(context: DetectorContext) -> Iterator[Violation]:
         guards = {"empty": not (code.kind[b.start : b.stop] != Kind.PUNCTUATION).any()}
         guards["a test may only try the condition"] = bool(context.in_test[b.start])
         condition = range(table.first[row], table.stop[row])
-        guards["a type or a comment differs"] = idioms.differs_unseen(context, condition, a, b)
-        yield _hit(context, Rule.BRANCH, a, b, "both branches are the same", guards)
+        guards["a type or a comment differs"] = deliberate_repeats.differs_unseen(
+            context, condition, a, b
+        )
+        yield _hit(context, RepeatRule.BRANCH, a, b, "both branches are the same", guards)
 
 
 def _methods(context: DetectorContext) -> Iterator[Violation]:
@@ -253,7 +266,7 @@ def _methods(context: DetectorContext) -> Iterator[Violation]:
         )
         a, b = (range(tokens[n], tokens[n] + 1) for n in (one, other))
         claim = f"{quoted(context, b)} is defined twice, so the first is lost"
-        yield _hit(context, Rule.METHOD, a, b, claim, {"defined on a condition": is_nested})
+        yield _hit(context, RepeatRule.METHOD, a, b, claim, {"defined on a condition": is_nested})
 
 
 def propose(context: DetectorContext) -> Proposals:

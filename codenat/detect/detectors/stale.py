@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
+from codenat.detect.analyses.respelling import is_captured
 from codenat.detect.evidence import Clause, at
-from codenat.detect.missing_imports import import_for, lacking
 from codenat.detect.protocol import Page, Proposals
-from codenat.detect.respelling import is_captured
 from codenat.detect.results import Cause, Diagnosis
-from codenat.detect.rules import Violation, proposals_of
+from codenat.detect.rules.missing_imports import import_for, lacking
+from codenat.detect.rules.violations import Violation, proposals_of
 from codenat.semantics.changes.stale_uses import StaleUse
 from codenat.semantics.modules import Definition
 from codenat.sources.places import Place

@@ -5,11 +5,12 @@ from functools import partial
 import numpy as np
 
 from codenat.arrays import Bools, Ints, distinct
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
+from codenat.detect.candidates import Candidate
 from codenat.detect.evidence import Clause, at, saying
-from codenat.detect.features import Features, prefixed, scaled
-from codenat.detect.protocol import Candidate, Page, Proposals
-from codenat.detect.rules import source_of
+from codenat.detect.networks import Features, prefixed, scaled
+from codenat.detect.protocol import Page, Proposals
+from codenat.detect.rules.violations import source_of
 from codenat.ngram.facts import Fact
 from codenat.syntax.stream import Kind, Role
 
@@ -37,7 +38,7 @@ class Swaps:
         one, other = one[other < len(usable)], other[other < len(usable)]
         kept = usable[other] & (calls.call[one] == calls.call[other])
         kept &= code.word[calls.head[one]] != code.word[calls.head[other]]
-        kept &= context.open[calls.first[one]] | context.open[calls.first[other]]
+        kept &= context.replaceable[calls.first[one]] | context.replaceable[calls.first[other]]
         one, other = one[kept], other[kept]
         self._parameter = np.zeros(len(usable), int)
         asked = distinct(np.append(one, other))
@@ -47,7 +48,7 @@ class Swaps:
         kept = np.any([column for each in liked for column in each.values()], axis=0)
         self.one, self.other = one[kept], other[kept]
         self.position: Ints = calls.first[
-            np.where(context.open[calls.first[self.one]], self.one, self.other)
+            np.where(context.replaceable[calls.first[self.one]], self.one, self.other)
         ]
         self.symbols = context.compiled[code.document[self.position]].astype(int)
 

@@ -11,14 +11,14 @@ import numpy as np
 from rapidfuzz.distance import OSA
 
 from codenat.arrays import highest
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
+from codenat.detect.analyses.resolutions import Status
+from codenat.detect.analyses.respelling import Nearest, is_akin, nearest, spelled_alike
 from codenat.detect.evidence import Clause, Evidence, at
-from codenat.detect.missing_imports import import_for, lacking
 from codenat.detect.protocol import Page, Proposals
-from codenat.detect.resolutions import Status
-from codenat.detect.respelling import Nearest, is_akin, nearest, spelled_alike
 from codenat.detect.results import Cause, Diagnosis
-from codenat.detect.rules import Violation, on_line, proposals_of
+from codenat.detect.rules.missing_imports import import_for, lacking
+from codenat.detect.rules.violations import Violation, on_line, proposals_of
 from codenat.ngram.facts import Fact
 from codenat.semantics.answers import Absent, Answer, Basis, is_found
 from codenat.semantics.class_namespaces import ClassNamespace
@@ -62,7 +62,7 @@ _FORGOTTEN = 2.0  # Log-odds. The network does not see whether the import is kno
 _IN_NOTEBOOK = 1.5  # Log-odds. It counts as a test, but its kernel keeps names that the code lost.
 
 
-class Rule(IntEnum):
+class UndefinedRule(IntEnum):
     """The numbers before these are those of `Basis`."""
 
     IMPORT = len(Basis)
@@ -152,9 +152,11 @@ def _hit(
             and not (best.is_near and case_of(name) == case_of(best.name)),
             "recurs in other files": elsewhere >= _RECURRING and rule != Basis.SELF,
         },
-        is_certain=rule != Rule.MACRO,
+        is_certain=rule != UndefinedRule.MACRO,
         kind="name" if best.is_near else None,
-        diagnosis=Diagnosis(Cause.TYPO, doubt) if best.is_near and rule != Rule.MACRO else None,
+        diagnosis=Diagnosis(Cause.TYPO, doubt)
+        if best.is_near and rule != UndefinedRule.MACRO
+        else None,
     )
 
 
@@ -273,7 +275,7 @@ def _absent_names(context: DetectorContext) -> Iterator[Violation]:
             "constructor": float(any(each.flags & Flag.CONSTRUCTOR for each in own)),
             "derived": float(isinstance(space, ClassNamespace) and bool(space.bases)),
         }
-        rule = Rule.IMPORT if code.role[position] == Role.IMPORT else absent.basis
+        rule = UndefinedRule.IMPORT if code.role[position] == Role.IMPORT else absent.basis
         title = f"`{space.title}`" if space.title else "this class" if is_class else "that module"
         evidence = [at(f"see {title}", *space.place)] if space.place else []
         hit = _hit(context, rule, position, names, f"{title} has no `{name}`", evidence, measures)
@@ -312,7 +314,13 @@ def _keywords(context: DetectorContext) -> Iterator[Violation]:
             receiver = context.model.receiver(*context.names.locate(callee))
             is_virtual = bool(receiver and receiver.basis in (Basis.SELF, Basis.DECLARED))
             hit = _hit(
-                context, Rule.KEYWORD, position, names, claim, [clause], {"derived": is_virtual}
+                context,
+                UndefinedRule.KEYWORD,
+                position,
+                names,
+                claim,
+                [clause],
+                {"derived": is_virtual},
             )
             overridden = (
                 is_virtual and len(context.model.files.paths(IndexKey.DEFINES, function.name)) > 1
@@ -353,7 +361,9 @@ def _macros(context: DetectorContext) -> Iterator[Violation]:
             continue
         names = [other for _, other in spelled_alike([name], context.stats) if other != name]
         names += [each for each in model.globals.names() if each[:2] == name[:2]]
-        hit = _hit(context, Rule.MACRO, position, names, f"`{name}` appears nowhere else", [], {})
+        hit = _hit(
+            context, UndefinedRule.MACRO, position, names, f"`{name}` appears nowhere else", [], {}
+        )
         if hit.kind and hit.edit and _misses_macro(context, position, str(hit.edit[0])):
             evidence = partial(_with_usage, str(hit.edit[0]), code.locate(position)[1], hit.claim)
             yield hit._replace(evidence=evidence, guards={})

@@ -6,12 +6,12 @@ from enum import IntEnum
 import numpy as np
 
 from codenat.arrays import Bools, Ints, ranges
-from codenat.detect import logic
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
+from codenat.detect.analyses.respelling import opposites
 from codenat.detect.evidence import Clause
 from codenat.detect.protocol import Page, Proposals
-from codenat.detect.respelling import opposites
-from codenat.detect.rules import Violation, on_line, proposals_of, quoted, source_of
+from codenat.detect.rules import logic
+from codenat.detect.rules.violations import Violation, on_line, proposals_of, quoted, source_of
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag, ScopeKind
 
@@ -28,7 +28,7 @@ _REACH = 4  # Assignments.
 _LONGEST_BRANCH = 40
 
 
-class Rule(IntEnum):
+class UnusedRule(IntEnum):
     OVERWRITTEN = 0
     UNREAD = 1
     CHECKS_OTHER = 2
@@ -71,7 +71,7 @@ def _overwritten(context: DetectorContext) -> Iterator[Violation]:
             blamed = max((n for n in span if code.kind[n] <= Kind.STRING), default=span.start)
             name = code.word[[n for n in names if code.spelling(n + 1) == "["][:1] or names[-1:]]
             yield Violation(
-                Rule.OVERWRITTEN,
+                UnusedRule.OVERWRITTEN,
                 blamed,
                 span,
                 f"{quoted(context, span)} is assigned twice",
@@ -135,7 +135,7 @@ def _unread(context: DetectorContext) -> Iterator[Violation]:
     for n, (position, token) in enumerate(zip(use.tolist(), lost.tolist(), strict=True)):
         name, types = code.spelling(token), bindings.type[[rows[n], bindings.of[position]]]
         yield Violation(
-            Rule.UNREAD,
+            UnusedRule.UNREAD,
             position,
             range(position, position + 1),
             f"`{name}` is never used",
@@ -188,7 +188,9 @@ class _Checks:
         same = (self._tests.subject[near] == subject) & (self._function[near] == self._function[n])
         return bool(same.any())
 
-    def _hit(self, rule: Rule, n: int, meant: range, clause: Clause, **more: float) -> Violation:
+    def _hit(
+        self, rule: UnusedRule, n: int, meant: range, clause: Clause, **more: float
+    ) -> Violation:
         context, code, tests = self._context, self._context.code, self._tests
         span, branch = (
             range(tests.first[n], tests.stop[n]),
@@ -206,7 +208,7 @@ class _Checks:
             "same_receiver": len(span) > 1 and hashes[1] == hashes[2],
             "same_type": types[0] == types[1] != 0,
             "checked_before": self._is_checked(n, tests.subject[n], before=True),
-            "meant_checked": self._is_checked(n, hashes[0], before=rule == Rule.GUARDS_OTHER),
+            "meant_checked": self._is_checked(n, hashes[0], before=rule == UnusedRule.GUARDS_OTHER),
             "exits": code.spelled(*code.keywords.exits)[branch : branch + 3].any(),
             "first_is_literal": tests.form[n] in (logic.EQUAL, logic.UNEQUAL),
         }
@@ -247,7 +249,7 @@ class _Checks:
                 target.start,
             )
             in_value = (code.word[value[row[n]] : end[row[n]]] == code.word[checked]).any()
-            hit = self._hit(Rule.CHECKS_OTHER, n, target, clause, in_value=in_value)
+            hit = self._hit(UnusedRule.CHECKS_OTHER, n, target, clause, in_value=in_value)
             measures, own = hit.measures, self._rows[n]
             branch = slice(code.conditions.branch_first[own], code.conditions.branch_stop[own])
             is_related = measures["likeness"] or measures["same_receiver"]
@@ -296,7 +298,7 @@ class _Checks:
                 position,
             )
             opens = code.spelling(position + 1) in code.semantics.accessors
-            yield self._hit(Rule.GUARDS_OTHER, n, used, clause, same_use=opens)
+            yield self._hit(UnusedRule.GUARDS_OTHER, n, used, clause, same_use=opens)
 
 
 def propose(context: DetectorContext) -> Proposals:

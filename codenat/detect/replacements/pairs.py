@@ -7,13 +7,13 @@ from rapidfuzz.distance import OSA, LCSseq, Postfix, Prefix
 from rapidfuzz.process import cpdist
 
 from codenat.arrays import Bools, Hashes, Ints, combine, find, ranges, run_starts
-from codenat.detect.clones import ClonePairs, find_clones, renames_at
-from codenat.detect.context import DetectorContext, confusions
-from codenat.detect.features import Features, prefixed, scaled
-from codenat.detect.replacements.candidates import Slot, WordSource, find_candidates, slots
+from codenat.detect.analyses.clones import ClonePairs, find_clones, renames_at
+from codenat.detect.analyses.context import DetectorContext, confusions
+from codenat.detect.analyses.resolutions import Status
+from codenat.detect.networks import Features, prefixed, scaled
+from codenat.detect.replacements.alternatives import Slot, WordSource, find_alternatives, slots
 from codenat.detect.replacements.place_features import expression, surroundings
 from codenat.detect.replacements.word_features import WordFeatures
-from codenat.detect.resolutions import Status
 from codenat.syntax.stream import Role, token_id
 from codenat.syntax.words import letters
 
@@ -46,7 +46,7 @@ class Replacements:
         self.context = context
         self.slot = slots(context)
         self.clones = context.shared(find_clones)
-        code, pairs = context.code, find_candidates(context, self.slot, self.clones)
+        code, pairs = context.code, find_alternatives(context, self.slot, self.clones)
         binding = code.bindings.resolve(pairs.position, pairs.words.ids[pairs.word])
         # A variable that is in scope is not replaced by one that is out of it.
         out_of_scope = (

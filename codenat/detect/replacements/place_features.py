@@ -3,8 +3,8 @@
 import numpy as np
 
 from codenat.arrays import Ints
-from codenat.detect.context import DetectorContext
-from codenat.detect.features import Features, scaled
+from codenat.detect.analyses.context import DetectorContext
+from codenat.detect.networks import Features, scaled
 from codenat.ngram.facts import Fact
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import ScopeKind

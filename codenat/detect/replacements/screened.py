@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Array, Bools, Floats, Ints
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
+from codenat.detect.candidates import Candidate
 from codenat.detect.evidence import Clause, Evidence
-from codenat.detect.features import prefixed, scaled
-from codenat.detect.networks import log_odds
-from codenat.detect.protocol import Candidate, Proposals
-from codenat.detect.replacements.candidates import Slot
+from codenat.detect.networks import log_odds, prefixed, scaled
+from codenat.detect.protocol import Proposals
+from codenat.detect.replacements.alternatives import Slot
 from codenat.detect.replacements.pairs import Replacements
 from codenat.detect.replacements.word_features import NAME_FACTS
 from codenat.syntax.stream import Role, token_id
@@ -39,7 +39,7 @@ class Replacement(NamedTuple):
 Explain = Callable[[Replacement, Evidence], Iterator[Clause]]
 
 
-class Screened:
+class ScreenedReplacements:
     """Arrays have an element for each pair of a position and a word."""
 
     def __init__(self, context: DetectorContext) -> None:

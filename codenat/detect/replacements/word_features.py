@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from codenat.arrays import Array, Bools, Hashes, Ints, combine
-from codenat.detect.context import DetectorContext, confusions
-from codenat.detect.features import Features, scaled
+from codenat.detect.analyses.context import DetectorContext, confusions
+from codenat.detect.networks import Features, scaled
 from codenat.ngram.facts import Fact, name_facts
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import ScopeKind

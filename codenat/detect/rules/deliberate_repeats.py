@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from codenat.detect.context import DetectorContext
-from codenat.detect.variation import definitions_at, type_words
+from codenat.detect.analyses.context import DetectorContext
+from codenat.detect.rules.variation import definitions_at, type_words
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag, ScopeKind
 from codenat.syntax.words import subwords

@@ -6,10 +6,11 @@ from typing import NamedTuple, SupportsFloat
 import numpy as np
 
 from codenat.arrays import Bools, Ints
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
+from codenat.detect.candidates import Candidate
 from codenat.detect.evidence import Clause, Evidence, saying, shown
-from codenat.detect.features import Features, scaled
-from codenat.detect.protocol import Candidate, Proposals
+from codenat.detect.networks import Features, scaled
+from codenat.detect.protocol import Proposals
 from codenat.detect.results import Diagnosis
 from codenat.sources.places import Place
 

@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA, Indel
 from rapidfuzz.process import cdist, extract
 
 from codenat.arrays import highest
-from codenat.detect.context import confusions
+from codenat.detect.analyses.context import confusions
 from codenat.ngram.facts import Fact
 from codenat.ngram.spellings import MOST_EDITS, buckets_near, signatures_of
 from codenat.ngram.stats import RepositoryStats

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from codenat.arrays import Bools, Hashes, Ints, combine, distinct, gaps, ranges, run_starts
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
 from codenat.syntax.stream import Kind, Role
 
 REACH = 24  # Tokens on either side of a line that may belong to the same copy.

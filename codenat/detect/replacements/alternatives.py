@@ -18,9 +18,9 @@ from codenat.arrays import (
     ranges,
     run_starts,
 )
-from codenat.detect.clones import ClonePairs, renames_at
-from codenat.detect.context import DetectorContext, confusions
-from codenat.detect.respelling import keys_alike, opposites, renamed_alike, spelled_alike
+from codenat.detect.analyses.clones import ClonePairs, renames_at
+from codenat.detect.analyses.context import DetectorContext, confusions
+from codenat.detect.analyses.respelling import keys_alike, opposites, renamed_alike, spelled_alike
 from codenat.ngram.facts import Fact
 from codenat.syntax.stream import Kind, Role, token_id
 from codenat.syntax.tables import ScopeKind
@@ -95,13 +95,13 @@ def slots(context: DetectorContext) -> Ints:
     return slot
 
 
-def find_candidates(
+def find_alternatives(
     context: DetectorContext, slot: Ints, clones: Iterable[ClonePairs]
 ) -> Alternatives:
     code = context.code
     declares = code.has_role(Role.PARAMETER, Role.FUNCTION, Role.METHOD, Role.CLASS, Role.GLOBAL)
     sites = np.flatnonzero(
-        context.open & (slot > 0) & ~declares & ~code.spelled(*code.semantics.receivers)
+        context.replaceable & (slot > 0) & ~declares & ~code.spelled(*code.semantics.receivers)
     )
     unusual = sites[context.surprisal[sites] >= UNUSUAL_BITS]
     uses = unusual[(code.role[unusual] != Role.VARIABLE) & (slot[unusual] < Slot.KEY)]

@@ -6,10 +6,10 @@ from enum import IntEnum
 import numpy as np
 
 from codenat.arrays import Hashes, Ints
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
+from codenat.detect.analyses.resolutions import Status
 from codenat.detect.evidence import Clause, at
-from codenat.detect.resolutions import Status
-from codenat.detect.rules import Violation, source_of
+from codenat.detect.rules.violations import Violation, source_of
 from codenat.ngram.facts import Fact
 from codenat.semantics.modules import Definition
 from codenat.semantics.name_index import IndexKey
@@ -21,7 +21,7 @@ _FEWEST_FELLOWS, _FEWEST_AWAITED, _FEWEST_WRAPPED = 8, 3, 15
 _MOST_EXCEPTIONS = 0.05
 
 
-class Rule(IntEnum):
+class ConventionRule(IntEnum):
     AWAIT = 0
     RESULT = 1
     WRAPPER = 2
@@ -49,7 +49,7 @@ class CallSites:
         self._prior = context.prior.count(facts)
 
     def _hit(
-        self, rule: Rule, n: int, claim: str, clause: Clause, counts: dict[str, float]
+        self, rule: ConventionRule, n: int, claim: str, clause: Clause, counts: dict[str, float]
     ) -> Violation:
         context, code, position = self._context, self._context.code, int(self._callee[n])
         row, status = self._rows[n], context.names.status[position]
@@ -125,7 +125,9 @@ class CallSites:
                 "fellows": self._awaited[n],
                 "exceptions": self._called[n] - self._awaited[n] - 1,
             }
-            hit = self._hit(Rule.AWAIT, n, f"the call of `{name}` is not awaited", clause, counts)
+            hit = self._hit(
+                ConventionRule.AWAIT, n, f"the call of `{name}` is not awaited", clause, counts
+            )
             span, can_await = (
                 range(start[n], position + 1),
                 hit.measures["in_async"] and context.model.rules.imports != "crate",
@@ -182,7 +184,7 @@ class CallSites:
                 "exceptions_prior": dropped[n],
             }
             hit = self._hit(
-                Rule.RESULT if is_habit[n] else Rule.PURE,
+                ConventionRule.RESULT if is_habit[n] else ConventionRule.PURE,
                 n,
                 f"the result of `{name}` is dropped",
                 Clause(told),
@@ -222,7 +224,9 @@ class CallSites:
                 ):
                     clause = Clause(f"the project calls `{other}` {counted(fellows, 'time')}")
                     counts = {"fellows": fellows, "exceptions": self._called[n] - 1}
-                    hit = self._hit(Rule.WRAPPER, n, f"`{name}` bypasses `{other}`", clause, counts)
+                    hit = self._hit(
+                        ConventionRule.WRAPPER, n, f"`{name}` bypasses `{other}`", clause, counts
+                    )
                     yield hit._replace(
                         edit=(other,), guards={"the wrapper's own file": module.path in homes}
                     )

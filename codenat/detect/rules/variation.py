@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
 from codenat.semantics.modules import Definition, Module
 from codenat.semantics.name_index import IndexKey
 from codenat.syntax.stream import Kind, Role

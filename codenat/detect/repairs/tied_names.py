@@ -11,6 +11,7 @@ import tree_sitter
 
 from codenat.sources.code import Code
 from codenat.sources.languages import FOLDER, Language
+from codenat.sources.text import TextEdit
 from codenat.syntax.grammar import parse, query_of
 from codenat.syntax.tokens import Offsets
 
@@ -24,7 +25,7 @@ class Shorthand(NamedTuple):
 
 
 @cache
-def _query(language: Language) -> tree_sitter.Query | None:
+def _keys_query(language: Language) -> tree_sitter.Query | None:
     file = f"{language.family}/keys.scm"
     return query_of(language, [file]) if (FOLDER / file).exists() else None
 
@@ -35,7 +36,7 @@ class Shorthands:
     def __init__(self, code: Code) -> None:
         spans, self._forms = [], []
         source = code.parsable
-        if query := _query(code.language):
+        if query := _keys_query(code.language):
             root = parse(code.language, source).root_node
             for pattern, captures in tree_sitter.QueryCursor(query).matches(root):
                 for node in captures["key"]:
@@ -51,3 +52,30 @@ class Shorthands:
             return None
         first, last = self._spans[rows[0]].tolist()
         return Shorthand(first, last, self._forms[rows[0]] if last - first == end - start else None)
+
+
+@cache
+def _tags_query(language: Language) -> tree_sitter.Query:
+    return query_of(language, ["javascript/jsx-tags.scm"])
+
+
+class Tags:
+    """The elements of one file's code."""
+
+    def __init__(self, code: Code) -> None:
+        spans: list[tuple[int, int]] = []
+        if "javascript/jsx.scm" in code.language.queries and "</" in code.blanked:
+            root = parse(code.language, code.parsable).root_node
+            matches = tree_sitter.QueryCursor(_tags_query(code.language)).matches(root)
+            pairs = (captures["tag"] for _, captures in matches)
+            spans = [n.byte_range for pair in pairs if pair[0].text == pair[1].text for n in pair]
+        offsets = Offsets(code.blanked.encode())
+        self._names = offsets.characters(np.array(spans, np.int64).reshape(-1, 2))
+        """Rows 0 and 1 span the names of one element, 2 and 3 those of the next, and so on."""
+
+    def mirrored(self, edit: TextEdit) -> list[TextEdit]:
+        """Return an edit and, if it is in the name of a tag, the same edit of the other tag."""
+        starts, ends = self._names.T
+        rows = np.flatnonzero((starts <= edit.start) & (edit.end <= ends))
+        shifts = [0, *(starts[rows ^ 1] - starts[rows]).tolist()]
+        return [TextEdit(edit.start + shift, edit.end + shift, edit.text) for shift in shifts]

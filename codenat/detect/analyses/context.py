@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from codenat.arrays import Bools, Floats, Hashes, Ints, combine, distinct
-from codenat.detect.resolutions import Resolutions, Status
+from codenat.detect.analyses.resolutions import Resolutions, Status
 from codenat.ngram.batch import Batch
 from codenat.ngram.facts import Fact, Prior
 from codenat.ngram.stats import RepositoryStats
@@ -78,7 +78,7 @@ class DetectorContext:
         return marks
 
     @cached_property
-    def open(self) -> Bools:
+    def replaceable(self) -> Bools:
         """Where a token may be replaced. An import is judged by whether it resolves."""
         imports = np.zeros(self.code.line[-1] + 1, bool)
         imports[self.code.line[self.code.role == Role.IMPORT]] = True

@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.detect.context import DetectorContext
+from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.evidence import Clause, at
-from codenat.detect.import_statements import is_commonjs, is_plain, moved, naming, statement
+from codenat.detect.repairs.import_statements import is_commonjs, is_plain, moved, naming, statement
 from codenat.detect.results import Cause, Diagnosis, MissingImport
-from codenat.detect.rules import Violation
+from codenat.detect.rules.violations import Violation
 from codenat.ngram.facts import Fact
 from codenat.semantics.answers import UNKNOWN, Absent, Answer, Namespace, Standard, is_found
 from codenat.semantics.files import MOST_FILES

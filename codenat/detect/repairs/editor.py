@@ -11,12 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.detect.import_statements import imports_of, is_plain, statement
-from codenat.detect.protocol import Candidate
-from codenat.detect.respelling import is_captured
+from codenat.detect.analyses.respelling import is_captured
+from codenat.detect.candidates import Candidate
+from codenat.detect.repairs.import_statements import imports_of, is_plain, statement
+from codenat.detect.repairs.tied_names import Shorthands, Tags
 from codenat.detect.results import Cause, MissingImport
-from codenat.detect.shorthands import Shorthands
-from codenat.detect.tags import Tags
 from codenat.semantics.module_namespaces import DEFAULT
 from codenat.semantics.modules import Module
 from codenat.semantics.receivers import chain_start

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Bools, Hashes, Ints, find
-from codenat.detect.context import DetectorContext
-from codenat.detect.variation import Variation, variation_of
+from codenat.detect.analyses.context import DetectorContext
+from codenat.detect.rules.variation import Variation, variation_of
 from codenat.syntax.stream import Kind
 
 TRUE, FALSE, EQUAL, UNEQUAL, ORDERED, OTHER = range(6)

@@ -1,0 +1,1 @@
+"""Turn a candidate into the edits that repair it."""

@@ -1,0 +1,1 @@
+"""The parts of the detectors that look for code which breaks a rule."""

@@ -1,0 +1,108 @@
+"""The thresholds that decide whether a candidate is reported, and with what confidence.
+
+Every number here is a suspicion: the log-odds that a slip is real. `threshold_of` says which
+threshold a candidate must reach, and `confidence` how sure its finding is called. Each confidence
+promises a share of true findings, as docs/findings.md says, and training/confidence.py checks the
+table against labelled findings.
+
+What moves the suspicion of one rule alone stands with that rule, in its detector's `OFFSETS`.
+"""
+
+from enum import StrEnum
+from math import inf
+from typing import NamedTuple
+
+from codenat.detect.candidates import Candidate
+from codenat.detect.registry import EDIT_KINDS
+from codenat.detect.results import Confidence
+
+
+class Proof(StrEnum):
+    """The kind of evidence that a candidate has. It counts for more than the suspicion does."""
+
+    DIAGNOSED = "diagnosed"  # A name does not exist, and the typo, import or rename is known.
+    RESOLVED = "resolved"  # The code cannot be right, whatever was meant.
+    RULE = "rule"  # It breaks a rule that right code sometimes breaks too.
+    CLEAR_CUT = "clear-cut"  # A plain typo, or a copy that differs in nothing else.
+    GUESS = "guess"  # Another token would be likelier, and that is all.
+
+
+class Thresholds(NamedTuple):
+    """The least suspicion for each confidence, and for being reported at all.
+
+    New code is reported from `possible` up. Old code has been run, so it holds fewer slips, and a
+    token that is merely odd is seldom wrong there. It is reported from `old_code` up.
+    """
+
+    certain: float
+    likely: float
+    possible: float
+    old_code: float
+
+
+THRESHOLDS = {
+    Proof.DIAGNOSED: Thresholds(certain=0.5, likely=-2.5, possible=-2.5, old_code=0.0),
+    Proof.RESOLVED: Thresholds(certain=0.5, likely=-1.0, possible=-2.5, old_code=0.0),
+    Proof.RULE: Thresholds(certain=inf, likely=0.0, possible=-2.5, old_code=0.0),
+    Proof.CLEAR_CUT: Thresholds(certain=inf, likely=-0.5, possible=-2.5, old_code=3.0),
+    Proof.GUESS: Thresholds(certain=inf, likely=inf, possible=-1.0, old_code=3.0),
+}
+
+# The exceptions to that table.
+OLD_CODE_MISSPELLINGS = -2.0
+"""The threshold of a guess that a name in old code is misspelt."""
+WEAK_GUESSES = -2.5
+"""The threshold in new code of a guessed misspelling, and of any guess at a high sensitivity."""
+NEW_CODE_BY_KIND = {"swap": -4.5, "literal": -4.5, "negation": -4.5}
+"""The thresholds in new code of some kinds that are reported only on request."""
+
+SENSITIVITY = {"low": 1.0, "normal": 0.0, "high": -1.0}
+"""What the setting `sensitivity` adds to the threshold of every candidate."""
+TEST_LOG_ODDS = -1.5
+"""What is added to each suspicion in a test, which uses odd values on purpose, and in which a slip
+seldom lives to be committed."""
+WORTH_BORROWING = -4.5
+"""The weakest edit that a rule takes as its repair. A weaker one is any word that could fit."""
+DESCRIBED = -5.5
+"""The weakest proposal that becomes a candidate. No threshold may lie below this."""
+FLOOR = -12.0
+"""The suspicion of a line for which no edit is worth a thought."""
+
+
+def threshold_of(candidate: Candidate, is_new: bool, shift: float) -> float:
+    """Return the suspicion that makes a candidate a finding. `shift` is one of `SENSITIVITY`."""
+    usual = THRESHOLDS[proof_of(candidate)]
+    is_misspelling = is_guess(candidate) and candidate.is_misspelling
+    if not is_new:
+        is_misspelt_name = is_misspelling and candidate.kind == "name"
+        threshold = OLD_CODE_MISSPELLINGS if is_misspelt_name else usual.old_code
+    elif candidate.kind in NEW_CODE_BY_KIND:
+        threshold = NEW_CODE_BY_KIND[candidate.kind]
+    elif is_misspelling or (is_guess(candidate) and shift < 0):
+        threshold = WEAK_GUESSES
+    else:
+        threshold = usual.possible
+    return threshold + shift
+
+
+def confidence(candidate: Candidate) -> Confidence:
+    """Return the confidence of a candidate that is reported."""
+    least = THRESHOLDS[proof_of(candidate)]
+    if candidate.suspicion >= least.certain:
+        return "certain"
+    return "likely" if candidate.suspicion >= least.likely else "possible"
+
+
+def is_guess(candidate: Candidate) -> bool:
+    """Whether nothing speaks against the code but that another token would be likelier."""
+    return candidate.kind in EDIT_KINDS and not candidate.is_certain
+
+
+def proof_of(candidate: Candidate) -> Proof:
+    """Return the kind of evidence that a candidate has."""
+    if candidate.is_certain:
+        is_known = candidate.diagnosis and not candidate.diagnosis.doubt
+        return Proof.DIAGNOSED if is_known else Proof.RESOLVED
+    if not is_guess(candidate):
+        return Proof.RULE
+    return Proof.CLEAR_CUT if candidate.is_clear_cut else Proof.GUESS
