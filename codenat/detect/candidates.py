@@ -1,33 +1,82 @@
-"""A candidate: a possible slip that has been scored and described."""
+"""A candidate: a possible slip that has been scored and described, and may become a finding."""
 
-from collections.abc import Callable, Iterable
+import json
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from codenat.detect.evidence import Clause, Evidence
-from codenat.detect.results import Diagnosis
+from codenat.detect.evidence import Evidence, evidence_from_json, evidence_to_json
+from codenat.detect.results import Diagnosis, diagnosis_from_json, diagnosis_to_json
+
+EditParts = tuple[str | slice, ...]
+"""The text that replaces a span, in parts: new text, and slices of the file's own."""
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """A possible slip in one file. It is stored, so it holds plain values, records and partials."""
+    """A possible slip in one file, as plain data. Tokens are those of the file's stream."""
 
     kind: str
-    token: int  # The one that `allow` is compared with.
+    token: int  # The one that is most to blame, and that the setting `allow` is compared with.
     span: range  # The tokens that the finding covers.
-    edit: tuple[str | slice, ...] | None  # What replaces them: text, and slices of the source.
+    edit: EditParts | None  # What replaces them, if a repair is known.
     claim: str  # What is wrong, in a few words.
-    explain: Callable[[Evidence], Iterable[Clause]]
+    evidence: list[Evidence]  # The most telling first.
     is_certain: bool = False  # The code cannot be right, whatever was meant.
-    rivals: object = None  # Of the candidates of a file that share this, only the best stands.
-    suspicion: float = 0.0
+    unused_variable: int | None = None  # The token that defines one, if the edit puts it to use.
+    suspicion: float = 0.0  # The log-odds that the slip is real.
     is_misspelling: bool = False  # Of a word that is usual in its place.
     is_clear_cut: bool = False  # A plain typo, or a copy that differs in nothing else.
-    pattern: str = ""  # Of a guess. Equal for the same edit in the same place, whatever the name.
+    pattern: str = ""  # Of a guess: the subwords that it trades, and the tokens on either side.
     opinions: tuple[float, float] | None = None  # The suspicion before a judge, and its ratio.
-    diagnosis: Diagnosis | None = None  # Only such a candidate is ever repaired unasked.
+    diagnosis: Diagnosis | None = None  # Only a candidate that has one is ever repaired unasked.
 
     def replacement(self, source: str) -> str | None:
         """Return the text that the edit puts in the span's place."""
         if self.edit is None:
             return None
-        return "".join(each if isinstance(each, str) else source[each] for each in self.edit)
+        return "".join(part if isinstance(part, str) else source[part] for part in self.edit)
+
+
+def encode_candidates(by_line: Mapping[int, list[Candidate]]) -> str:
+    """Return one file's candidates as a JSON text, which need not be parsed until it is wanted."""
+    stored = {line: list(map(candidate_to_json, by_line[line])) for line in by_line}
+    return json.dumps(stored, separators=(",", ":"))
+
+
+def decode_candidates(text: str) -> dict[int, list[Candidate]]:
+    """Undo `encode_candidates`."""
+    stored = json.loads(text)
+    return {int(line): list(map(candidate_from_json, stored[line])) for line in stored}
+
+
+def candidate_to_json(candidate: Candidate) -> dict[str, Any]:
+    """Return a candidate as values that JSON can hold, by the names of its fields."""
+    edit = None
+    if candidate.edit is not None:
+        edit = [
+            part if isinstance(part, str) else [part.start, part.stop] for part in candidate.edit
+        ]
+    return vars(candidate) | {
+        "token": int(candidate.token),
+        "span": [candidate.span.start, candidate.span.stop],
+        "edit": edit,
+        "evidence": list(map(evidence_to_json, candidate.evidence)),
+        "is_certain": bool(candidate.is_certain),
+        "diagnosis": candidate.diagnosis and diagnosis_to_json(candidate.diagnosis),
+    }
+
+
+def candidate_from_json(stored: dict[str, Any]) -> Candidate:
+    """Undo `candidate_to_json`."""
+    edit = None
+    if stored["edit"] is not None:
+        edit = tuple(part if isinstance(part, str) else slice(*part) for part in stored["edit"])
+    restored: dict[str, Any] = {
+        "span": range(*stored["span"]),
+        "edit": edit,
+        "evidence": list(map(evidence_from_json, stored["evidence"])),
+        "opinions": stored["opinions"] and tuple(stored["opinions"]),
+        "diagnosis": stored["diagnosis"] and diagnosis_from_json(stored["diagnosis"]),
+    }
+    return Candidate(**stored | restored)

@@ -19,7 +19,7 @@ class Proposals:
     symbols: Ints  # A small number each, which the network learns a vector for.
     candidate: Callable[[int], Candidate]
     guards: Mapping[str, Bools] = field(default_factory=dict)  # The reasons not to report one.
-    shift: Floats | float = 0.0  # Added to the network's log-odds.
+    offset: Floats | float = 0.0  # Added to the network's log-odds.
     answers: Callable[[], Array] | None = None  # For training: the repairs, if they can be wrong.
 
 
@@ -40,6 +40,6 @@ class Detector(Protocol):
 
     @property
     def NETWORK(self) -> str | None:
-        """The name of its weights. Without any, `shift` is the whole score."""
+        """The name of its weights. Without any, `offset` is the whole score."""
 
     def propose(self, context: DetectorContext) -> Proposals: ...

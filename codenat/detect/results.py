@@ -1,8 +1,8 @@
-"""A finding. The fields are those of the JSON, which docs/reference.md describes."""
+"""A finding and its parts. Its public fields are those that docs/reference.md describes."""
 
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field, fields
 from enum import IntEnum
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from codenat.sources.places import Place
 
@@ -39,7 +39,7 @@ class Cause(IntEnum):
 class Diagnosis(NamedTuple):
     """What went wrong with a name that does not exist, or that a change has renamed."""
 
-    cause: int  # A `Cause`.
+    cause: Cause
     doubt: str = ""  # Why its repair may not be what was meant.
     missing_import: MissingImport | None = None
     successor: Place | None = None  # The renamed definition. Its line is the stream's.
@@ -47,6 +47,8 @@ class Diagnosis(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """A likely slip that is reported, with its evidence and the edits that repair it."""
+
     path: str
     line: int
     column: int
@@ -67,4 +69,52 @@ class Finding:
 
     @property
     def place(self) -> Place:
+        """The line on which the finding starts."""
         return Place(self.path, self.line, self.cell, self.cell_line)
+
+
+def finding_to_json(finding: Finding) -> dict[str, Any]:
+    """Return all of a finding as values that JSON can hold. This is to store it, not to show it."""
+    values = {field.name: getattr(finding, field.name) for field in fields(finding)}
+    return values | {
+        "evidence": list(map(place_to_json, finding.evidence)),
+        "edits": list(map(astuple, finding.edits)),
+        "_diagnosis": finding._diagnosis and diagnosis_to_json(finding._diagnosis),
+    }
+
+
+def finding_from_json(stored: dict[str, Any]) -> Finding:
+    """Undo `finding_to_json`."""
+    restored: dict[str, Any] = {
+        "evidence": list(map(place_from_json, stored["evidence"])),
+        "edits": [Edit(*edit) for edit in stored["edits"]],
+        "_diagnosis": stored["_diagnosis"] and diagnosis_from_json(stored["_diagnosis"]),
+    }
+    return Finding(**stored | restored)
+
+
+def diagnosis_to_json(diagnosis: Diagnosis) -> list[Any]:
+    """Return a diagnosis as the list of its fields."""
+    cause, doubt, missing_import, successor = diagnosis
+    return [cause, doubt, missing_import, successor and place_to_json(successor)]
+
+
+def diagnosis_from_json(stored: list[Any]) -> Diagnosis:
+    """Undo `diagnosis_to_json`."""
+    cause, doubt, missing_import, successor = stored
+    return Diagnosis(
+        Cause(cause),
+        doubt,
+        missing_import and MissingImport(*missing_import),
+        successor and place_from_json(successor),
+    )
+
+
+def place_to_json(place: Place) -> list[Any]:
+    """Return a place as the list of its fields."""
+    return [place.path, int(place.line), place.cell, place.cell_line]
+
+
+def place_from_json(stored: list[Any]) -> Place:
+    """Undo `place_to_json`."""
+    return Place(*stored)

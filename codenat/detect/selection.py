@@ -4,12 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
 from math import inf
 
 from codenat.detect.candidates import Candidate
 from codenat.detect.detectors import stale, undefined
-from codenat.detect.evidence import Clause, Evidence
 from codenat.detect.policy import Policy
 from codenat.detect.registry import EDIT_KINDS
 from codenat.detect.thresholds import (
@@ -45,11 +43,6 @@ def margin(policy: Policy, candidate: Candidate, is_new: bool) -> float:
     return candidate.suspicion - threshold_of(candidate, is_new, policy.shift)
 
 
-def _both(one: Candidate, other: Candidate, evidence: Evidence) -> Iterator[Clause]:
-    yield from one.explain(evidence)
-    yield from other.explain(evidence)
-
-
 def _diagnosed(candidates: list[Candidate]) -> Candidate | None:
     """Return the candidate that knows why a name is undefined. What a change did counts most."""
     left_behind = [n for n in candidates if n.kind == stale.KIND]
@@ -81,7 +74,7 @@ def _of_line(passing: list[Candidate], every: list[Candidate]) -> Candidate:
         edit,
         kind=edit.kind if is_own_finding else best.kind,
         edit=best.edit if best.edit and best.span == edit.span else edit.edit,
-        explain=partial(_both, best, edit),
+        evidence=best.evidence + edit.evidence,
         is_certain=best.is_certain,
         diagnosis=None,
         suspicion=best.suspicion,
@@ -105,5 +98,5 @@ def selected(
     chosen = list(best_of_lines(candidates, policy, new))
     best: dict[object, Candidate] = {}
     for each in sorted(_without_habits(chosen), key=lambda each: -each.suspicion):
-        best.setdefault(id(each) if each.rivals is None else each.rivals, each)
+        best.setdefault(id(each) if each.unused_variable is None else each.unused_variable, each)
     return best.values()

@@ -9,7 +9,6 @@ import numpy as np
 from codenat.arrays import Bools, Floats, Ints, highest
 from codenat.detect.analyses.clones import find_clones
 from codenat.detect.analyses.context import DetectorContext
-from codenat.detect.calibration import offsets
 from codenat.detect.candidates import Candidate
 from codenat.detect.detectors import copy
 from codenat.detect.networks import log_odds
@@ -53,10 +52,10 @@ def unguarded(proposals: Proposals) -> Bools:
 
 
 def _scores(context: DetectorContext, detector: Detector, proposals: Proposals) -> Floats:
-    odds = TEST_LOG_ODDS * context.in_test[proposals.position] + proposals.shift
+    odds: Floats = TEST_LOG_ODDS * context.in_test[proposals.position] + proposals.offset
     if detector.NETWORK:
         odds += log_odds(detector.NETWORK, proposals.features, proposals.symbols)
-    return odds + offsets(detector.KIND, proposals.symbols)
+    return odds
 
 
 def _is_misread(stream: Stream, candidate: Candidate) -> bool:

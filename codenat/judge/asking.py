@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from codenat.detect.analyses.usages import Usages
 from codenat.detect.candidates import Candidate
-from codenat.detect.evidence import Evidence
+from codenat.detect.messages import clauses_of
 from codenat.detect.thresholds import is_guess
 from codenat.judge.questions import Question, Rewrite
 from codenat.ngram.stats import RepositoryStats
@@ -81,10 +82,9 @@ class QuestionWriter:
             for answer in answers:
                 if isinstance(answer, Definition):
                     yield answer.module.path, answer.line
-        evidence = Evidence(model.files, self._stats, module.path, module.stream)
-        if place := next(
-            (clause.place for clause in repair.explain(evidence) if clause.place), None
-        ):
+        usages = Usages(model.files, self._stats, module.path, module.stream)
+        clauses = clauses_of(repair.evidence, usages)
+        if place := next((clause.place for clause in clauses if clause.place), None):
             yield place.path, place.line
 
     def _line(self, path: str, number: int) -> str:

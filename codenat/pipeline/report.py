@@ -6,13 +6,12 @@ from typing import Literal
 
 import numpy as np
 
+from codenat.detect.analyses.usages import Usages
 from codenat.detect.candidates import Candidate
-from codenat.detect.encoding import decode, encode
-from codenat.detect.evidence import Evidence
 from codenat.detect.findings import finding_of, fingerprinted, unnatural_finding
 from codenat.detect.policy import silenced_lines
 from codenat.detect.registry import UNNATURAL
-from codenat.detect.results import Finding
+from codenat.detect.results import Finding, finding_from_json, finding_to_json
 from codenat.detect.selection import best_of_lines, selected, widespread_patterns
 from codenat.detect.thresholds import is_guess
 from codenat.pipeline.analysis import Analysis
@@ -62,11 +61,11 @@ def findings_of(
     found: list[Finding] = []
     for path, text in read_texts(snapshot.tree, chosen).items():
         file, family = analysis.files[path], analysis.family(path)
-        evidence = Evidence(family.scorer.files, family.stats, path, file.scored.stream)
-        own = [finding_of(each, evidence, text, places) for each in chosen[path]]
+        usages = Usages(family.scorer.files, family.stats, path, file.scored.stream)
+        own = [finding_of(each, usages, text, places) for each in chosen[path]]
         if max_z is not None:
             told = [places.line_of(each.place) for each in own]
-            told += list(silenced_lines(evidence.stream, UNNATURAL))
+            told += list(silenced_lines(usages.stream, UNNATURAL))
             is_unnatural = (file.z > max_z) & analysis.judged(path) & ~is_plain(file.scored)
             for row in np.flatnonzero(is_unnatural & ~np.isin(file.scored.numbers, told)):
                 figures = float(file.z[row]), float(file.suspects.suspicion[row])
@@ -88,10 +87,12 @@ def old_findings(analysis: Analysis) -> list[Finding]:
     """Like `findings_of` with no new line. They are stored beside the scores."""
     cache, name = analysis.corpus.cache, analysis.name_of("findings")
     if stored := analysis.key and cache.read_if(name, analysis.key):
-        return list(decode(stored.facts["findings"]))
+        return list(map(finding_from_json, stored.facts["findings"]))
     found = findings_of(analysis)
     if analysis.key and not analysis.corpus.has_failures:
-        cache.write_for(name, analysis.key, Record({"findings": encode(found)}, {}))
+        cache.write_for(
+            name, analysis.key, Record({"findings": list(map(finding_to_json, found))}, {})
+        )
     return found
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from codenat.arrays import Floats
-from codenat.detect.encoding import decode, encode
+from codenat.detect.candidates import decode_candidates, encode_candidates
 from codenat.detect.suspects import ProposalOdds, Suspects
 from codenat.storage.cache import Record
 
@@ -14,7 +14,7 @@ def record_of(paths: Sequence[str], bits: Sequence[Floats], suspects: Sequence[S
     files, tokens, lines = {}, 0, 0
     for path, own, found in zip(paths, bits, suspects, strict=True):
         stops = tokens + own.shape[1], lines + len(found.suspicion)
-        candidates = encode([[line, each] for line, each in found.candidates.items()])
+        candidates = encode_candidates(found.candidates)
         files[path], (tokens, lines) = [tokens, stops[0], lines, stops[1], candidates], stops
     if not files:
         return Record({"files": {}}, {})
@@ -34,4 +34,4 @@ def suspects_in(record: Record, path: str) -> Suspects:
     _, _, first, stop, encoded = record.facts["files"][path]
     suspicion, *weaker = record.arrays["odds"][:, first:stop]
     clones = record.arrays["clones"][first:stop]
-    return Suspects(suspicion, ProposalOdds(*weaker), clones, dict(decode(encoded)))
+    return Suspects(suspicion, ProposalOdds(*weaker), clones, decode_candidates(encoded))

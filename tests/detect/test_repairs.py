@@ -187,7 +187,7 @@ def test_each_edit_of_an_operator_has_a_symbol_of_its_own():
 )
 def test_an_oddity_that_recurs_in_a_file_is_a_habit(times, is_certain, findings):
     lines = {
-        n: [Candidate("name", n, range(n, n + 1), (f"blend{n}",), "", list, is_certain)]
+        n: [Candidate("name", n, range(n, n + 1), (f"blend{n}",), "", [], is_certain)]
         for n in range(times)
     }
     assert len(list(selected(lines, Policy({"name"}, 0), None))) == findings

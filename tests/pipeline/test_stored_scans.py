@@ -9,7 +9,6 @@ from support import WITH_SLIP, baskets, cached_files, write
 from support.dependencies import INSTALLED, SITE, USER
 
 import codenat
-from codenat.detect import encoding
 from codenat.executors import processes
 from codenat.history import past
 from codenat.ngram import batch
@@ -144,9 +143,3 @@ def test_a_file_that_is_read_twice_and_differs_is_left_out(tmp_path, monkeypatch
     write(tmp_path, {"a.py": "x = 2\n"})
     assert dict(tree.read(["a.py"])) == {"a.py": trees.Skipped("a.py", "changed during the run")}
     assert tree.blob("a.py") == blob
-
-
-@pytest.mark.parametrize("name", ["context:tomllib", "context:np", "context:combine", "x:y"])
-def test_a_stored_candidate_reaches_only_the_detectors_code(name):
-    with pytest.raises((ValueError, AttributeError, ImportError)):
-        encoding.decode(json.dumps({"function": [name]}))

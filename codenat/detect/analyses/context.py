@@ -18,7 +18,8 @@ from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Module
 from codenat.sources.exclusions import is_test
 from codenat.sources.languages import FOLDER
-from codenat.syntax.stream import LONG_NUMBER, LONG_STRING, Role
+from codenat.sources.places import Place
+from codenat.syntax.stream import LONG_NUMBER, LONG_STRING, Role, token_id
 from codenat.syntax.structure import AnalysedBatch
 
 _Shared = TypeVar("_Shared")
@@ -132,6 +133,15 @@ class DetectorContext:
             keys = distinct(code.document[marks].astype(np.int64) * code.size + code.word[marks])
             found[name] = np.bincount(keys // code.size, minlength=len(code.streams))
         return found
+
+    def place_of(self, position: int) -> Place:
+        """Return the file and the line of a position."""
+        document, token = self.code.locate(position)
+        return Place(self.modules[document].path, int(self.code.streams[document].line[token]))
+
+    def frequency(self, spelling: str) -> int:
+        """Return how often a token stands in the repository."""
+        return int(self.stats.frequency(np.array([token_id(spelling)], np.uint64))[0])
 
     def other_unresolved(self, name: str, at: Ints) -> Ints:
         return self.unresolved_in_file[name][self.code.document[at]] - self.unresolved[name][at]

@@ -9,6 +9,7 @@ from codenat.arrays import Ints
 from codenat.ngram.stats import RepositoryStats
 from codenat.ngram.table import ORDER
 from codenat.semantics.files import Files
+from codenat.semantics.modules import Module
 from codenat.semantics.name_index import IndexKey
 from codenat.sources.places import Place
 from codenat.syntax.stream import Stream, token_id
@@ -30,6 +31,13 @@ class Usages:
 
     def __init__(self, files: Files, stats: RepositoryStats, path: str, stream: Stream) -> None:
         self._files, self._stats, self.path, self.stream = files, stats, path, stream
+
+    @property
+    def module(self) -> Module:
+        """The file, as `semantics` sees it."""
+        module = self._files.module(self.path)
+        assert module
+        return module
 
     def count(self, spellings: Sequence[str]) -> int:
         gram = np.array(list(map(token_id, spellings[:ORDER])), np.uint64)

@@ -7,10 +7,10 @@ from enum import IntEnum
 import numpy as np
 
 from codenat.detect.analyses.context import DetectorContext
-from codenat.detect.evidence import Clause
+from codenat.detect.evidence import Clause, verbatim
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.rules import logic
-from codenat.detect.rules.violations import Violation, on_line, proposals_of, quoted
+from codenat.detect.rules.violations import Violation, proposals_of, quoted
 from codenat.syntax.stream import Kind
 
 KIND, NETWORK, IS_DEFAULT = "contradiction", "contradiction", True
@@ -31,6 +31,18 @@ class ContradictionRule(IntEnum):
     BARE_LITERAL = 4
     RESULT = 5
     BOTH_WAYS = 6
+
+
+OFFSETS: dict[int, float] = {
+    ContradictionRule.TWO_VALUES: 3.0,
+    ContradictionRule.NULL_USED: 3.0,
+    ContradictionRule.EMPTY_RANGE: 3.0,
+    ContradictionRule.EQUAL_AND_ORDERED: 1.0,
+    ContradictionRule.BARE_LITERAL: 3.0,
+    ContradictionRule.RESULT: -0.8,
+    ContradictionRule.BOTH_WAYS: 2.5,
+}
+"""Log-odds for each rule, which make up for how often training injects its slips."""
 
 
 class _Operands:
@@ -184,7 +196,7 @@ class _Operands:
             position,
             range(position, position + 1),
             claim,
-            [Clause(claim)],
+            [verbatim(claim)],
             (opposite[own.index(operator)],) if operator in own else None,
             {
                 "calls": is_called,
@@ -226,8 +238,10 @@ def _results(context: DetectorContext) -> Iterator[Violation]:
     for n in np.flatnonzero(is_wrong & code.spelled(";")[stop] & ~code.unparsed[at]).tolist():
         span, name = range(at[n], stop[n]), int(table.token[row[n]])
         declared = "a pointer" if is_pointer[n] else f"`{code.spelling(table.type_first[row[n]])}`"
-        clause = on_line(
-            context, f"`{code.spelling(name)}` is declared on {{}} to return {declared}", name
+        clause = Clause(
+            "`{}` is declared on {line} to return {}",
+            [code.spelling(name), declared],
+            context.place_of(name),
         )
         edit = words.null[0] if is_pointer[n] else words.booleans[1]
         claim = f"{quoted(context, span)} is not of the declared type"
@@ -236,4 +250,4 @@ def _results(context: DetectorContext) -> Iterator[Violation]:
 
 def propose(context: DetectorContext) -> Proposals:
     hits = (hit for rule in (_Operands(context).hits(), _results(context)) for hit in rule)
-    return proposals_of(context, KIND, hits, _MEASURES)
+    return proposals_of(context, KIND, hits, OFFSETS, _MEASURES)

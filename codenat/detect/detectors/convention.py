@@ -7,7 +7,7 @@ import numpy as np
 
 from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.analyses.resolutions import Status
-from codenat.detect.evidence import Clause, at
+from codenat.detect.evidence import Clause
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.rules import logic
 from codenat.detect.rules.call_habits import CallSites, ConventionRule
@@ -27,6 +27,16 @@ PAGE = Page(
 _MEASURES = """resolved standard declared_async in_async discarded capitalised member assigned
     tested last_in_block argument returned local"""
 _COUNTS = "fellows exceptions fellows_prior exceptions_prior arity"
+
+OFFSETS: dict[int, float] = {
+    ConventionRule.AWAIT: 2.0,
+    ConventionRule.RESULT: -0.5,
+    ConventionRule.WRAPPER: 0.0,
+    ConventionRule.FORMAT: 0.0,
+    ConventionRule.PARENTHESES: 2.0,
+    ConventionRule.PURE: 2.0,
+}
+"""Log-odds for each rule, which make up for how often training injects its slips."""
 
 
 def _formats(context: DetectorContext) -> Iterator[Violation]:
@@ -57,7 +67,7 @@ def _formats(context: DetectorContext) -> Iterator[Violation]:
             position,
             range(position, position + 1),
             "this is no format string",
-            [Clause(f"`{name}` is a variable here, but this is no format string")],
+            [Clause("`{}` is a variable here, but this is no format string", [name])],
             edit,
             {
                 "local": all(code.function[code.bindings.home[bindings]] == function),
@@ -116,10 +126,8 @@ def _uncalled(context: DetectorContext) -> Iterator[Violation]:
                 range(position, position + 1),
                 f"`{name}` is not called",
                 [
-                    at(
-                        "it is a function, and so always true; see it",
-                        rows_[0].module.path,
-                        rows_[0].line,
+                    Clause("it is a function, and so always true; see it").at(
+                        rows_[0].module.path, rows_[0].line
                     )
                 ],
                 (f"{name}()",),
@@ -153,4 +161,6 @@ def propose(context: DetectorContext) -> Proposals:
         _formats(context),
         _uncalled(context),
     )
-    return proposals_of(context, KIND, (hit for rule in rules for hit in rule), _MEASURES, _COUNTS)
+    return proposals_of(
+        context, KIND, (hit for rule in rules for hit in rule), OFFSETS, _MEASURES, _COUNTS
+    )

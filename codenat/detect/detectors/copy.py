@@ -1,17 +1,12 @@
 """Finish a rename that a copied line or block left half done."""
 
-from collections.abc import Iterator
-
 from codenat.arrays import Bools
 from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.evidence import Clause, Evidence
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.replacements.alternatives import Slot
-from codenat.detect.replacements.screened import (
-    Replacement,
-    ScreenedReplacements,
-    explain_replacement,
-)
+from codenat.detect.replacements.reasons import Replacement, explain_replacement
+from codenat.detect.replacements.screened import ScreenedReplacements
 
 KIND, NETWORK, IS_DEFAULT = "copy", "replacement", True
 PAGE = Page(
@@ -19,23 +14,23 @@ PAGE = Page(
     "A copied line or block was renamed everywhere but here.",
     "left = box.left_edge + box.left_padding\nright = box.right_edge + box.left_padding",
 )
+OFFSET = 0.5
+"""Log-odds, which make up for how often training injects such slips."""
 
 
-def _explain(edit: Replacement, evidence: Evidence) -> Iterator[Clause]:
-    """Name both twins, as either may be the wrong one."""
-    if edit.clone is None or edit.renamed is None:
-        yield from explain_replacement(edit, evidence)
-        return
-    spelling, clone = evidence.stream.spelling, evidence.here(edit.clone)
-    old, new = spelling(edit.renamed + edit.clone - edit.token), spelling(edit.renamed)
-    yield Clause(
-        f"this looks like a copy of line {clone.line} in which `{old}` became `{new}`", clone
-    )
-    found = spelling(edit.token)
-    if found == spelling(edit.clone):
-        yield Clause(f"{'this ' * (old == found)}`{found}` stayed as it was")
-    else:
-        yield Clause(f"here it became `{found}`")
+def _explain(context: DetectorContext, edit: Replacement) -> list[Evidence]:
+    """Return evidence that names both twins, as either may be the wrong one."""
+    if not (edit.clone and edit.renamed):
+        return explain_replacement(context, edit)
+    spelling, clone = context.code.spelling, context.place_of(edit.clone)
+    old, new = spelling(edit.renamed + edit.clone - edit.position), spelling(edit.renamed)
+    rename = Clause("this looks like a copy of {line} in which `{}` became `{}`", [old, new], clone)
+    found = spelling(edit.position)
+    if found != spelling(edit.clone):
+        return [rename, Clause("here it became `{}`", [found])]
+    if found == old:
+        return [rename, Clause("this `{}` stayed as it was", [found])]
+    return [rename, Clause("`{}` stayed as it was", [found])]
 
 
 def _is_companion_type(found: ScreenedReplacements) -> Bools:
@@ -56,4 +51,4 @@ def _is_companion_type(found: ScreenedReplacements) -> Bools:
 def propose(context: DetectorContext) -> Proposals:
     found = context.shared(ScreenedReplacements)
     guards = {"a type beside one that is named after it": _is_companion_type(found)}
-    return found.proposals(KIND, found.is_copy, _explain, guards)
+    return found.proposals(KIND, found.is_copy, _explain, guards, OFFSET)

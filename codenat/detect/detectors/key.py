@@ -1,18 +1,13 @@
 """Replace a short string by one that the project uses, or by a key that it writes."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from codenat.detect.analyses.context import DetectorContext
-from codenat.detect.evidence import Clause, Evidence
+from codenat.detect.evidence import Clause, Evidence, WordUsage
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.replacements.alternatives import Slot
-from codenat.detect.replacements.screened import (
-    Replacement,
-    ScreenedReplacements,
-    explain_replacement,
-)
+from codenat.detect.replacements.reasons import Replacement, explain_replacement
+from codenat.detect.replacements.screened import ScreenedReplacements
 from codenat.syntax.stream import Kind
 from codenat.syntax.words import bare
 
@@ -24,12 +19,14 @@ PAGE = Page(
 )
 
 
-def _explain(edit: Replacement, evidence: Evidence) -> Iterator[Clause]:
-    if evidence.count([edit.word]):
-        yield from explain_replacement(edit, evidence)
-    else:
-        yield evidence.usage([bare(edit.word)], edit.token)
-        yield Clause(f"`{bare(evidence.stream.spelling(edit.token))}` is no key anywhere")
+def _explain(context: DetectorContext, edit: Replacement) -> list[Evidence]:
+    """Return the evidence. A key that stands nowhere as a string is shown as the name it is."""
+    if context.frequency(edit.word):
+        return explain_replacement(context, edit)
+    return [
+        WordUsage(bare(edit.word), context.code.locate(edit.position)[1]),
+        Clause("`{}` is no key anywhere", [bare(context.code.spelling(edit.position))]),
+    ]
 
 
 def propose(context: DetectorContext) -> Proposals:

@@ -3,7 +3,8 @@
 from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.replacements.alternatives import Slot
-from codenat.detect.replacements.screened import ScreenedReplacements, explain_replacement
+from codenat.detect.replacements.reasons import explain_replacement
+from codenat.detect.replacements.screened import ScreenedReplacements
 
 KIND, NETWORK, IS_DEFAULT = "literal", "replacement", False
 PAGE = Page(

@@ -6,7 +6,8 @@ from codenat.arrays import Bools
 from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.replacements.alternatives import Slot
-from codenat.detect.replacements.screened import ScreenedReplacements, explain_replacement
+from codenat.detect.replacements.reasons import explain_replacement
+from codenat.detect.replacements.screened import ScreenedReplacements
 from codenat.syntax.stream import Role
 
 KIND, NETWORK, IS_DEFAULT = "name", "replacement", True

@@ -1,14 +1,11 @@
 """Add a negation to a condition, or take one away."""
 
-from collections.abc import Iterator
-from functools import partial
-
 import numpy as np
 
 from codenat.arrays import Ints
 from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.candidates import Candidate
-from codenat.detect.evidence import Clause, Evidence
+from codenat.detect.evidence import Clause, EditUsage
 from codenat.detect.networks import Features, scaled
 from codenat.detect.protocol import Page, Proposals
 from codenat.ngram.facts import Fact
@@ -99,14 +96,14 @@ class Negations:
         token, present = code.locate(int(self.position[row]))[1], int(self.present[row])
         word = "" if present else code.keywords.negation
         edit = word + " " * word.isalpha() + code.spelling(int(self.operand[row]))
-        explain = partial(_explain, range(token, token + present), word)
+        usage = EditUsage(
+            range(token, token + present),
+            [word] if word else [],
+            is_replacement=False,
+            otherwise=Clause("conditions like this one usually go the other way"),
+        )
         span = range(token, token + present + 1)
-        return Candidate(KIND, token, span, (edit,), "a negation may be lost or extra", explain)
-
-
-def _explain(span: range, word: str, evidence: Evidence) -> Iterator[Clause]:
-    usage = evidence.in_context(span, [word] * bool(word), is_replaced=False)
-    yield usage or Clause("conditions like this one usually go the other way")
+        return Candidate(KIND, token, span, (edit,), "a negation may be lost or extra", [usage])
 
 
 def propose(context: DetectorContext) -> Proposals:

@@ -8,7 +8,7 @@ import numpy as np
 from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.analyses.respelling import nearest, spelled_alike
 from codenat.detect.analyses.usages import starts_of
-from codenat.detect.evidence import Clause, at
+from codenat.detect.evidence import Clause
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.rules.violations import Violation, proposals_of
 from codenat.ngram.facts import Fact
@@ -36,6 +36,14 @@ class OverrideRule(IntEnum):
     FELLOWS = 2  # Other subclasses of the same base define it.
 
 
+OFFSETS: dict[int, float] = {
+    OverrideRule.INHERITED: 3.0,
+    OverrideRule.PROTOCOL: 3.0,
+    OverrideRule.FELLOWS: 1.0,
+}
+"""Log-odds for each rule, which make up for how often training injects its slips."""
+
+
 def _hit(
     context: DetectorContext, row: int, space: ClassNamespace, inherited: set[str], alike: list[str]
 ) -> Violation | None:
@@ -59,18 +67,18 @@ def _hit(
         if not parent.is_function:
             return None
         rule = OverrideRule.INHERITED
-        clause = at(
-            f"`{best.name}` is inherited from the definition", parent.module.path, parent.line
+        clause = Clause("`{}` is inherited from the definition", [best.name]).at(
+            parent.module.path, parent.line
         )
     elif best.name in protocols or is_found(parent):
         rule, clause = (
             OverrideRule.PROTOCOL,
-            Clause(f"the language or its library calls `{best.name}`"),
+            Clause("the language or its library calls `{}`", [best.name]),
         )
     else:
         rule, clause = (
             OverrideRule.FELLOWS,
-            Clause(f"other subclasses of its base define `{best.name}`"),
+            Clause("other subclasses of its base define `{}`", [best.name]),
         )
     # A near miss of a name that is not inherited means little, unless it is a plain misspelling.
     is_known = context.prior.count(Fact.DEFINED.of(token_id(name)))[0] > 0
@@ -89,7 +97,7 @@ def _hit(
         position,
         range(position, position + 1),
         f"`{name}` may be meant to override `{best.name}`",
-        [clause, Clause(f"nothing calls `{name}`")],
+        [clause, Clause("nothing calls `{}`", [name])],
         (best.name,),
         {
             "one_edit": best.edits <= 1,
@@ -181,4 +189,4 @@ def _hits(context: DetectorContext) -> Iterator[Violation]:
 
 
 def propose(context: DetectorContext) -> Proposals:
-    return proposals_of(context, KIND, _hits(context), _MEASURES, _COUNTS)
+    return proposals_of(context, KIND, _hits(context), OFFSETS, _MEASURES, _COUNTS)

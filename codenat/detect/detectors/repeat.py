@@ -7,12 +7,12 @@ import numpy as np
 
 from codenat.arrays import Hashes, Ints, combine, run_starts
 from codenat.detect.analyses.context import DetectorContext
-from codenat.detect.evidence import Clause
+from codenat.detect.evidence import Clause, verbatim
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.rules import deliberate_repeats
 from codenat.detect.rules.logic import chains, unevaluated
 from codenat.detect.rules.variation import Variation, variation_of
-from codenat.detect.rules.violations import Violation, on_line, proposals_of, quoted
+from codenat.detect.rules.violations import Violation, proposals_of, quoted
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag, ScopeKind
 
@@ -36,6 +36,19 @@ class RepeatRule(IntEnum):
     CONDITION = 5
     BRANCH = 6
     METHOD = 7
+
+
+OFFSETS: dict[int, float] = {
+    RepeatRule.OPERAND: 0.0,
+    RepeatRule.ASSIGNMENT: -1.2,
+    RepeatRule.IN_CHAIN: 0.5,
+    RepeatRule.KEY: 0.0,
+    RepeatRule.ITEM: 0.0,
+    RepeatRule.CONDITION: 0.5,
+    RepeatRule.BRANCH: -0.5,
+    RepeatRule.METHOD: 0.0,
+}
+"""Log-odds for each rule, which make up for how often training injects its slips."""
 
 
 def _hit(
@@ -68,7 +81,7 @@ def _hit(
         on_first_line[-1] if on_first_line else other.start,
         other,
         claim,
-        [] if same_line else [on_line(context, "the other is on {}", one.start)],
+        [] if same_line else [Clause("the other is on {line}", [], context.place_of(one.start))],
         None,
         {
             "calls": code.invocations.is_callee[tokens].any(),
@@ -158,7 +171,7 @@ def _sides(context: DetectorContext) -> Iterator[Violation]:
             is_path = rule == RepeatRule.OPERAND and len(other) > 1
             meant = deliberate_repeats.counterpart(context, c) if is_path else None
             if meant and not code.spelled(meant)[c:d].any():  # Or `x > y` would become `y > y`.
-                hit = hit._replace(span=range(c, c + 1), edit=(meant,), evidence=[Clause(claim)])
+                hit = hit._replace(span=range(c, c + 1), edit=(meant,), evidence=[verbatim(claim)])
             yield hit
 
 
@@ -272,5 +285,5 @@ def _methods(context: DetectorContext) -> Iterator[Violation]:
 def propose(context: DetectorContext) -> Proposals:
     rules = (_sides, _in_chains, _items, _branches, _methods)
     return proposals_of(
-        context, KIND, (n for rule in rules for n in rule(context)), _MEASURES, _COUNTS
+        context, KIND, (n for rule in rules for n in rule(context)), OFFSETS, _MEASURES, _COUNTS
     )

@@ -7,7 +7,7 @@ import numpy as np
 from codenat.arrays import Bools, Ints, distinct
 from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.candidates import Candidate
-from codenat.detect.evidence import Clause, at, saying
+from codenat.detect.evidence import Clause
 from codenat.detect.networks import Features, prefixed, scaled
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.rules.violations import source_of
@@ -129,9 +129,11 @@ class Swaps:
         fits = {name for name, column in features.items() if column[row]}
         if signature := context.names.signature(position):
             function, names = signature.function, ", ".join(signature.positional)
-            clause = at(f"`{callee}` declares ({names})", function.module.path, function.line)
+            clause = Clause("`{}` declares ({})", [callee, names]).at(
+                function.module.path, function.line
+            )
         elif fits & {"one_there_like_declared", "other_there_like_declared"}:
-            clause = Clause(f"`{callee}` declares them the other way round")
+            clause = Clause("`{}` declares them the other way round", [callee])
         else:
             moved = 0 if fits & {"one_there_passed", "one_there_passed_prior"} else 1
             name, index = (
@@ -141,14 +143,16 @@ class Swaps:
             whose = (
                 "other" if fits & {"one_there_passed", "other_there_passed"} else "other projects'"
             )
-            clause = Clause(f"{whose} calls of `{callee}` pass `{name}` as argument {index + 1}")
+            clause = Clause(
+                "{} calls of `{}` pass `{}` as argument {}", [whose, callee, name, str(index + 1)]
+            )
         return Candidate(
             KIND,
             position - offset,
             range(spans[0].start - offset, spans[1].stop - offset),
             (other, slice(one.stop, other.start), one),
             f"the arguments of `{callee}` may be swapped",
-            saying(clause),
+            [clause],
         )
 
     def features(self) -> Features:

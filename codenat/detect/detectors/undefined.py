@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from enum import IntEnum
-from functools import partial
 from math import inf
 
 import numpy as np
@@ -14,11 +13,11 @@ from codenat.arrays import highest
 from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.analyses.resolutions import Status
 from codenat.detect.analyses.respelling import Nearest, is_akin, nearest, spelled_alike
-from codenat.detect.evidence import Clause, Evidence, at
+from codenat.detect.evidence import Clause, Evidence, WordUsage, verbatim
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.results import Cause, Diagnosis
 from codenat.detect.rules.missing_imports import import_for, lacking
-from codenat.detect.rules.violations import Violation, on_line, proposals_of
+from codenat.detect.rules.violations import Violation, proposals_of
 from codenat.ngram.facts import Fact
 from codenat.semantics.answers import Absent, Answer, Basis, is_found
 from codenat.semantics.class_namespaces import ClassNamespace
@@ -70,13 +69,27 @@ class UndefinedRule(IntEnum):
     MACRO = len(Basis) + 2
 
 
+OFFSETS: dict[int, float] = {
+    Basis.SCOPE: 0.0,
+    Basis.MODULE: 1.0,
+    Basis.CLASS: 1.0,
+    Basis.SELF: 1.0,
+    Basis.CONSTRUCTED: 0.5,
+    Basis.DECLARED: 0.0,
+    UndefinedRule.IMPORT: -0.5,
+    UndefinedRule.KEYWORD: 1.5,
+    UndefinedRule.MACRO: 4.0,
+}
+"""Log-odds for each rule, which make up for how often training injects its slips."""
+
+
 def _hit(
     context: DetectorContext,
     rule: int,
     position: int,
     names: Collection[str],
     claim: str,
-    evidence: list[Clause],
+    evidence: list[Evidence],
     measures: dict[str, float],
 ) -> Violation:
     """Add the likeliest repair among some names. A misspelling is of the kind `name`."""
@@ -122,7 +135,7 @@ def _hit(
         position,
         range(position, position + 1),
         claim,
-        [Clause(claim), *evidence] if is_suggested else evidence,
+        [verbatim(claim), *evidence] if is_suggested else evidence,
         (best.name,) if is_suggested else None,
         measures
         | {
@@ -211,7 +224,7 @@ def _bare(context: DetectorContext, position: int) -> Violation:
     if not is_member and (source := import_for(context, position)):
         if hit.edit and hit.measures["one_edit"] and case_of(name) == case_of(str(hit.edit[0])):
             doubt = f"it may be a slip for `{hit.edit[0]}`"
-            source = source._replace(evidence=Clause(f"or {doubt}"), doubt=doubt)
+            source = source._replace(evidence=Clause("or {}", [doubt]), doubt=doubt)
         # A package may declare a type for all files, and yet let them import it.
         is_ambient = model.rules.open_globals and code.role[position] == Role.TYPE
         if not (source.doubt or is_ambient):
@@ -221,12 +234,13 @@ def _bare(context: DetectorContext, position: int) -> Violation:
         is_nowhere = not (
             hit.counts["defined"] or hit.counts["imported"] or hit.counts["parameter"]
         )
-        told = f"`{name}` is defined nowhere" if is_nowhere else hit.claim
-        return hit._replace(evidence=partial(_with_usage, str(hit.edit[0]), token, told))
+        absence = Clause("`{}` is defined nowhere", [name]) if is_nowhere else verbatim(hit.claim)
+        return hit._replace(evidence=[*_usage_of_repair(context, hit), absence])
     if is_member and space:
         edit = (f"{receivers[0]}{code.semantics.accessors[0]}{bare(name)}",)
         return hit._replace(
-            edit=edit, evidence=[Clause(hit.claim), Clause(f"it is a member of `{space.title}`")]
+            edit=edit,
+            evidence=[verbatim(hit.claim), Clause("it is a member of `{}`", [space.title])],
         )
     if is_module or hit.counts["imported"]:
         return hit._replace(evidence=[Clause("this file does not import it")])
@@ -238,15 +252,18 @@ def _bare(context: DetectorContext, position: int) -> Violation:
     if len(unread) == 1 and code.scopes.kind[function] == ScopeKind.FUNCTION:
         other = code.spelling(first := int(bindings.first[unread[0]]))
         return hit._replace(
-            evidence=[on_line(context, f"`{other}` is defined on {{}} and never used", first)]
+            evidence=[
+                Clause("`{}` is defined on {line} and never used", [other], context.place_of(first))
+            ]
         )
     return hit
 
 
-def _with_usage(meant: str, token: int, told: str, evidence: Evidence) -> Iterator[Clause]:
-    if evidence.count([meant]):
-        yield evidence.usage([meant], token)
-    yield Clause(told)
+def _usage_of_repair(context: DetectorContext, hit: Violation) -> list[Evidence]:
+    """Return the evidence that the suggested name is in use, if it is."""
+    if not (hit.edit and hit.counts["meant_count"]):
+        return []
+    return [WordUsage(str(hit.edit[0]), context.code.locate(hit.position)[1])]
 
 
 def _absent_names(context: DetectorContext) -> Iterator[Violation]:
@@ -277,7 +294,9 @@ def _absent_names(context: DetectorContext) -> Iterator[Violation]:
         }
         rule = UndefinedRule.IMPORT if code.role[position] == Role.IMPORT else absent.basis
         title = f"`{space.title}`" if space.title else "this class" if is_class else "that module"
-        evidence = [at(f"see {title}", *space.place)] if space.place else []
+        evidence: list[Evidence] = (
+            [Clause("see {}", [title]).at(*space.place)] if space.place else []
+        )
         hit = _hit(context, rule, position, names, f"{title} has no `{name}`", evidence, measures)
         module, token = context.names.locate(position)
         named = module.import_at.get(token)
@@ -310,7 +329,9 @@ def _keywords(context: DetectorContext) -> Iterator[Violation]:
         if signature and not signature.accepts(name):
             function, names = signature.function, [bare(n.name) for n in signature.parameters]
             claim = f"`{code.spelling(callee)}` has no parameter `{name}`"
-            clause = at(f"it declares ({', '.join(names)})", function.module.path, function.line)
+            clause = Clause("it declares ({})", [", ".join(names)]).at(
+                function.module.path, function.line
+            )
             receiver = context.model.receiver(*context.names.locate(callee))
             is_virtual = bool(receiver and receiver.basis in (Basis.SELF, Basis.DECLARED))
             hit = _hit(
@@ -365,7 +386,7 @@ def _macros(context: DetectorContext) -> Iterator[Violation]:
             context, UndefinedRule.MACRO, position, names, f"`{name}` appears nowhere else", [], {}
         )
         if hit.kind and hit.edit and _misses_macro(context, position, str(hit.edit[0])):
-            evidence = partial(_with_usage, str(hit.edit[0]), code.locate(position)[1], hit.claim)
+            evidence = [*_usage_of_repair(context, hit), verbatim(hit.claim)]
             yield hit._replace(evidence=evidence, guards={})
 
 
@@ -376,8 +397,8 @@ def _is_forgotten(hit: Violation) -> bool:
 
 def propose(context: DetectorContext) -> Proposals:
     hits = [hit for rule in (_absent_names, _keywords, _macros) for hit in rule(context)]
-    found = proposals_of(context, KIND, hits, _MEASURES, _COUNTS)
+    found = proposals_of(context, KIND, hits, OFFSETS, _MEASURES, _COUNTS)
     in_notebook = np.array([is_notebook(each.path) for each in context.modules])
     shift = _IN_NOTEBOOK * in_notebook[context.code.document[found.position]]
     is_forgotten = np.isin(found.position, [hit.position for hit in hits if _is_forgotten(hit)])
-    return replace(found, shift=shift + _FORGOTTEN * is_forgotten)
+    return replace(found, offset=found.offset + shift + _FORGOTTEN * is_forgotten)

@@ -11,7 +11,7 @@ from codenat.detect.analyses.respelling import opposites
 from codenat.detect.evidence import Clause
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.rules import logic
-from codenat.detect.rules.violations import Violation, on_line, proposals_of, quoted, source_of
+from codenat.detect.rules.violations import Violation, proposals_of, quoted, source_of
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag, ScopeKind
 
@@ -33,6 +33,15 @@ class UnusedRule(IntEnum):
     UNREAD = 1
     CHECKS_OTHER = 2
     GUARDS_OTHER = 3
+
+
+OFFSETS: dict[int, float] = {
+    UnusedRule.OVERWRITTEN: -1.2,
+    UnusedRule.UNREAD: -1.6,
+    UnusedRule.CHECKS_OTHER: 1.0,
+    UnusedRule.GUARDS_OTHER: 0.0,
+}
+"""Log-odds for each rule, which make up for how often training injects its slips."""
 
 
 def _ends_statement(context: DetectorContext) -> Bools:
@@ -75,7 +84,7 @@ def _overwritten(context: DetectorContext) -> Iterator[Violation]:
                 blamed,
                 span,
                 f"{quoted(context, span)} is assigned twice",
-                [on_line(context, "the value from {} is never read", target.start)],
+                [Clause("the value from {line} is never read", [], context.place_of(target.start))],
                 None,
                 {
                     "same_value": values[one] == values[other],
@@ -140,10 +149,10 @@ def _unread(context: DetectorContext) -> Iterator[Violation]:
             range(position, position + 1),
             f"`{name}` is never used",
             [
-                on_line(
-                    context,
-                    f"`{name}` is made from `{code.spelling(position)}` on {{}} and never used",
-                    token,
+                Clause(
+                    "`{}` is made from `{}` on {line} and never used",
+                    [name, code.spelling(position)],
+                    context.place_of(token),
                 )
             ],
             (name,),
@@ -168,7 +177,7 @@ def _unread(context: DetectorContext) -> Iterator[Violation]:
                 "no look-alike": not likeness[n],
                 "its destructor may do the work": context.model.rules.macros,
             },
-            rivals=code.locate(token)[1],
+            unused_variable=code.locate(token)[1],
         )
 
 
@@ -243,10 +252,10 @@ class _Checks:
             is_own = (code.word[target.start : target.stop] == code.word[checked]).any()
             if is_own or code.chain_start[target[-1]] != target.start:
                 continue
-            clause = on_line(
-                context,
-                f"{quoted(context, target)} is assigned on {{}} and not checked",
-                target.start,
+            clause = Clause(
+                "{} is assigned on {line} and not checked",
+                [quoted(context, target)],
+                context.place_of(target.start),
             )
             in_value = (code.word[value[row[n]] : end[row[n]]] == code.word[checked]).any()
             hit = self._hit(UnusedRule.CHECKS_OTHER, n, target, clause, in_value=in_value)
@@ -292,10 +301,10 @@ class _Checks:
         rows, index = np.unique(rows[is_alike], return_index=True)
         for n, position in zip(rows.tolist(), at[is_alike][index].tolist(), strict=True):
             used = range(code.chain_start[position], position + 1)
-            clause = on_line(
-                context,
-                f"the branch uses {quoted(context, used)} on {{}}, and never what it checks",
-                position,
+            clause = Clause(
+                "the branch uses {} on {line}, and never what it checks",
+                [quoted(context, used)],
+                context.place_of(position),
             )
             opens = code.spelling(position + 1) in code.semantics.accessors
             yield self._hit(UnusedRule.GUARDS_OTHER, n, used, clause, same_use=opens)
@@ -309,4 +318,6 @@ def propose(context: DetectorContext) -> Proposals:
         checks.after_assignments(),
         checks.before_uses(),
     )
-    return proposals_of(context, KIND, (hit for rule in rules for hit in rule), _MEASURES, _COUNTS)
+    return proposals_of(
+        context, KIND, (hit for rule in rules for hit in rule), OFFSETS, _MEASURES, _COUNTS
+    )

@@ -1,21 +1,20 @@
 """The replacements that pass a quick look, shared out among the kinds that replace one token."""
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
 from codenat.arrays import Array, Bools, Floats, Ints
 from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.candidates import Candidate
-from codenat.detect.evidence import Clause, Evidence
+from codenat.detect.evidence import Evidence
 from codenat.detect.networks import log_odds, prefixed, scaled
 from codenat.detect.protocol import Proposals
 from codenat.detect.replacements.alternatives import Slot
 from codenat.detect.replacements.pairs import Replacements
+from codenat.detect.replacements.reasons import Replacement
 from codenat.detect.replacements.word_features import NAME_FACTS
-from codenat.syntax.stream import Role, token_id
+from codenat.syntax.stream import token_id
 from codenat.syntax.words import subwords
 
 SCREEN = -8.0
@@ -25,18 +24,8 @@ _SHORTEST_TYPO = 4  # Letters of a subword. Shorter ones are often abbreviations
 _FAMILIAR = ("found_bound", "found_defined_count", "found_rest_0_0", "found_file_0_0")
 
 
-class Replacement(NamedTuple):
-    """Tokens are those of the file's stream."""
-
-    token: int
-    word: str
-    clone: int | None  # The token's counterpart in a parallel line,
-    renamed: int | None  # and a token that was renamed in the same way.
-    definition: int | None  # Of the word, in this file.
-    features: frozenset[str]  # Those that are not zero.
-
-
-Explain = Callable[[Replacement, Evidence], Iterator[Clause]]
+Explain = Callable[[DetectorContext, Replacement], list[Evidence]]
+"""A function that gives the evidence for a replacement."""
 
 
 class ScreenedReplacements:
@@ -74,7 +63,7 @@ class ScreenedReplacements:
         is_own: Bools,
         explain: Explain,
         guards: Mapping[str, Bools],
-        shift: Floats | None = None,
+        offset: Floats | float = 0.0,
     ) -> Proposals:
         rows, features = np.flatnonzero(is_own), self.features
         shared = {
@@ -95,15 +84,15 @@ class ScreenedReplacements:
             self._all.symbols[self._rows[rows]],
             lambda row: self._candidate(kind, int(rows[row]), explain),
             prefixed("", shared | dict(guards), rows),
-            0.0 if shift is None else shift[rows],
+            np.broadcast_to(offset, is_own.shape)[rows],
             answers,
         )
 
     def _candidate(self, kind: str, row: int, explain: Explain) -> Candidate:
         code, at, word = self.context.code, int(self.position[row]), int(self.pairs.word[row])
         token = code.locate(at)[1]
-        places = (*self._all.copied_from(at, word), self._all.definition(self._rows[row]))
-        clone, renamed, definition = (each - at + token if each else None for each in places)
+        clone, renamed = self._all.copied_from(at, word)
+        definition = self._all.definition(self._rows[row])
         features = frozenset(name for name, column in self.features.items() if column[row])
         meant = self.pairs.words.spellings[word]
         # An unused variable is put to use by one edit.
@@ -118,8 +107,8 @@ class ScreenedReplacements:
             range(token, token + 1),
             (meant,),
             f"`{meant}` may fit better than `{code.spelling(at)}`",
-            partial(explain, Replacement(token, meant, clone, renamed, definition, features)),
-            rivals=definition if is_rival else None,
+            explain(self.context, Replacement(at, meant, clone, renamed, definition, features)),
+            unused_variable=code.locate(definition)[1] if is_rival and definition else None,
             is_misspelling=bool(is_misspelling),
             is_clear_cut=bool(is_typo) or _is_plain_copy(features),
             pattern=repr((gone, come, code.ids[[at - 1, at + 1]].tolist())),
@@ -165,46 +154,3 @@ def _is_plain_copy(features: frozenset[str]) -> bool:
     if "source_opposite" in features:
         return is_renamed or "earlier_mirrors" in features
     return is_renamed and "earlier_unexplained" not in features
-
-
-def _strangeness(edit: Replacement, role: int) -> str | None:
-    features = edit.features
-    is_alone = not features & {"found_rest_0_0", "found_file_0_0"}
-    if "absent" in features:
-        is_nowhere = is_alone or (role == Role.MEMBER and "found_defined_count" not in features)
-        return "is defined nowhere" if is_nowhere else "is not defined here"
-    return "appears nowhere else" if is_alone else None
-
-
-def explain_replacement(edit: Replacement, evidence: Evidence) -> Iterator[Clause]:
-    stream, token, features = evidence.stream, edit.token, edit.features
-    found, meant = f"`{stream.spelling(token)}`", f"`{edit.word}`"
-    if strange := _strangeness(edit, stream.role[token]):
-        yield evidence.usage([edit.word], token)
-        yield Clause(f"{found} {strange}")
-        return
-
-    def only_meant(*names: str) -> bool:
-        return any(f"meant_{n}" in features for n in names) and f"found_{names[0]}" not in features
-
-    told = []
-    if edit.definition is not None and "meant_unread" in features:
-        place = evidence.here(edit.definition)
-        told.append(Clause(f"{meant} is defined on line {place.line} and never used", place))
-    if only_meant("like_parameter", "as_declared"):
-        told.append(Clause(f"the parameter that it is passed to goes with {meant}"))
-    if only_meant("overlap_function_name"):
-        told.append(Clause(f"the enclosing function's name goes with {meant}"))
-    if only_meant("overlap_on_line", "overlap_string"):
-        told.append(Clause(f"the rest of the line goes with {meant}"))
-    yield from told
-    sides = ("before", "after")
-    if any({f"found_on_line_{side}", f"found_same_thing_{side}"} <= features for side in sides):
-        yield Clause(f"{found} stands twice on this line")
-    if context := evidence.in_context(range(token, token + 1), [edit.word], is_replaced=True):
-        yield context
-    elif edit.clone is not None:
-        clone = evidence.here(edit.clone)
-        yield Clause(f"line {clone.line} has the same shape, with {meant}", clone)
-    elif not told:
-        yield evidence.usage([edit.word], token)

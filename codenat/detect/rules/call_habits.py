@@ -8,7 +8,7 @@ import numpy as np
 from codenat.arrays import Hashes, Ints
 from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.analyses.resolutions import Status
-from codenat.detect.evidence import Clause, at
+from codenat.detect.evidence import Clause
 from codenat.detect.rules.violations import Violation, source_of
 from codenat.ngram.facts import Fact
 from codenat.semantics.modules import Definition
@@ -110,15 +110,16 @@ class CallSites:
                 for each in callee.split_rows()
             )
             if is_async and isinstance(callee, Definition):
-                clause = at(f"`{name}` is declared async", callee.module.path, callee.line)
+                clause = Clause("`{}` is declared async", [name]).at(
+                    callee.module.path, callee.line
+                )
             elif is_habit[n] and not (
                 isinstance(callee, Definition)
                 and callee.is_function
                 and context.model.rules.imports == "dotted"
             ):
-                clause = Clause(
-                    f"{counted(int(self._awaited[n]), 'other call')} of `{name}` await it"
-                )
+                calls_that_await = counted(int(self._awaited[n]), "other call")
+                clause = Clause("{} of `{}` await it", [calls_that_await, name])
             else:
                 continue
             counts = {
@@ -172,11 +173,10 @@ class CallSites:
         is_dropped = (code.calls.is_discarded[self._rows] > 0) & ~code.is_awaited[self._rows]
         for n in np.flatnonzero(is_dropped & (is_habit | is_custom)).tolist():
             name = code.spelling(self._callee[n])
-            told = (
-                f"{counted(int(fellows[n]), 'other call')} use it"
-                if is_habit[n]
-                else "it returns a new value, and changes nothing"
-            )
+            if is_habit[n]:
+                clause = Clause("{} use it", [counted(int(fellows[n]), "other call")])
+            else:
+                clause = Clause("it returns a new value, and changes nothing")
             counts = {
                 "fellows": fellows[n],
                 "exceptions": self._discarded[n] - 1,
@@ -187,7 +187,7 @@ class CallSites:
                 ConventionRule.RESULT if is_habit[n] else ConventionRule.PURE,
                 n,
                 f"the result of `{name}` is dropped",
-                Clause(told),
+                clause,
                 counts,
             )
             inside = slice(hit.position, code.calls.stop[self._rows[n]])
@@ -222,7 +222,7 @@ class CallSites:
                     and homes
                     and (other[-len(name) - 1] == "_" or len(other) == len(name) + 1)
                 ):
-                    clause = Clause(f"the project calls `{other}` {counted(fellows, 'time')}")
+                    clause = Clause("the project calls `{}` {}", [other, counted(fellows, "time")])
                     counts = {"fellows": fellows, "exceptions": self._called[n] - 1}
                     hit = self._hit(
                         ConventionRule.WRAPPER, n, f"`{name}` bypasses `{other}`", clause, counts

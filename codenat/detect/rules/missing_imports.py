@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.detect.analyses.context import DetectorContext
-from codenat.detect.evidence import Clause, at
+from codenat.detect.evidence import Clause
 from codenat.detect.repairs.import_statements import is_commonjs, is_plain, moved, naming, statement
 from codenat.detect.results import Cause, Diagnosis, MissingImport
 from codenat.detect.rules.violations import Violation
@@ -108,7 +108,7 @@ class _Search:
             is_own = self._model.follow(binding) != binding or missing.module.startswith("crate::")
             if not is_own or is_found(self._target(missing)):
                 counts[missing] += 1
-                places.setdefault(missing, at("it is imported so", other.path, binding.line))
+                places.setdefault(missing, Clause("it is imported so").at(other.path, binding.line))
         return (ImportSource(missing, places[missing]) for missing, _ in counts.most_common())
 
     def _namesakes(self) -> Iterator[ImportSource]:
@@ -117,7 +117,7 @@ class _Search:
         for path in [self._name] if self._style == "dotted" else paths:
             missing = MissingImport(self._name, path, None)
             if self._is_listed_in(self._target(missing)):
-                yield ImportSource(missing, Clause(f"`{path}` is a module"))
+                yield ImportSource(missing, Clause("`{}` is a module", [path]))
 
     def _siblings(self) -> Iterator[ImportSource]:
         """Yield the modules that offer the name, of those that this file imports others from."""
@@ -129,7 +129,7 @@ class _Search:
             # In Python, a module also offers all that it imports for its own use.
             is_borrowed = self._style == "dotted" and not _is_own(space, target)
             if is_found(target) and not is_borrowed:
-                yield ImportSource(missing, Clause(f"`{path}` has it"))
+                yield ImportSource(missing, Clause("`{}` has it", [path]))
 
     def _definitions(self) -> Iterator[ImportSource]:
         """Yield the project's modules that define the name at their top level."""
@@ -142,7 +142,7 @@ class _Search:
             missing = naming(definition, self._module, self._files)
             space = missing and self._imported_module(missing)
             if missing and isinstance(space, ModuleNamespace) and space.module is other:
-                yield ImportSource(missing, at("it is defined", other.path, definition.line))
+                yield ImportSource(missing, Clause("it is defined").at(other.path, definition.line))
 
     def _standard(self) -> list[ImportSource]:
         """Return the standard modules that have the name, as other people's code prefers them."""
@@ -157,7 +157,7 @@ class _Search:
         paths = modules_with(self._files.family, self._name) if self._style != "folder" else []
         return [
             ImportSource(
-                MissingImport(self._name, path, self._name), Clause(f"`{path}` has it"), doubt
+                MissingImport(self._name, path, self._name), Clause("`{}` has it", [path]), doubt
             )
             for path in sorted(paths, key=popularity, reverse=True)
         ]
@@ -285,7 +285,7 @@ def lacking(context: DetectorContext, hit: Violation, source: ImportSource) -> V
     missing, module = source.missing, context.names.locate(hit.position)[0]
     return hit._replace(
         claim=f"`{missing.name}` is not imported",
-        evidence=[Clause(f"add `{statement(missing, module)}`"), source.evidence],
+        evidence=[Clause("add `{}`", [str(statement(missing, module))]), source.evidence],
         edit=None,
         kind=None,
         diagnosis=Diagnosis(Cause.IMPORT, source.doubt, missing),

@@ -1,6 +1,6 @@
 """For detectors whose rules match few places: one record a place, and the features all share."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple, SupportsFloat
 
 import numpy as np
@@ -8,11 +8,11 @@ import numpy as np
 from codenat.arrays import Bools, Ints
 from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.candidates import Candidate
-from codenat.detect.evidence import Clause, Evidence, saying, shown
+from codenat.detect.evidence import Evidence
+from codenat.detect.messages import quote
 from codenat.detect.networks import Features, scaled
 from codenat.detect.protocol import Proposals
 from codenat.detect.results import Diagnosis
-from codenat.sources.places import Place
 
 # For each number of tokens to the left, the numbers of tokens to the right that are counted.
 _WINDOWS = {0: (0, 2), 2: (0, 2), 4: (0,)}
@@ -25,32 +25,20 @@ class Violation(NamedTuple):
     position: int  # The token that is most to blame.
     span: range
     claim: str
-    evidence: Sequence[Clause] | Callable[[Evidence], Iterable[Clause]]
+    evidence: list[Evidence]
     edit: tuple[str | slice, ...] | None = None
     measures: Mapping[str, SupportsFloat] = {}  # Features. Those that it leaves out are 0.
     counts: Mapping[str, float] = {}  # Likewise, and these are scaled.
     guards: Mapping[str, bool | np.bool_] = {}
     is_certain: bool = False
     kind: str | None = None  # If it is not the detector's own.
-    rivals: object = None
+    unused_variable: int | None = None
     diagnosis: Diagnosis | None = None
 
 
 def quoted(context: DetectorContext, span: range) -> str:
     document, first = context.code.locate(span.start)
-    return shown(context.code.streams[document], range(first, first + len(span)))
-
-
-def place_of(context: DetectorContext, position: int) -> Place:
-    document, token = context.code.locate(position)
-    return Place(context.modules[document].path, int(context.code.streams[document].line[token]))
-
-
-def on_line(context: DetectorContext, text: str, position: int) -> Clause:
-    """Return a clause in which `{}` stands for the position's line."""
-    place = place_of(context, position)
-    before, _, after = text.rpartition("{}")
-    return Clause(f"{before}line {place.line}{after}", place)
+    return quote(context.code.streams[document], range(first, first + len(span)))
 
 
 def source_of(context: DetectorContext, span: range) -> slice:
@@ -81,9 +69,9 @@ def proposals_of(
     context: DetectorContext,
     kind: str,
     found: Iterable[Violation],
+    offsets: Mapping[int, float],
     measures: str = "",
     counts: str = "",
-    shift: float = 0.0,
 ) -> Proposals:
     """`measures` and `counts` name every feature that hits may have, separated by white space."""
     hits = [each for each in found if context.wanted[each.position]]
@@ -111,11 +99,12 @@ def proposals_of(
             range(hit.span.start - offset, hit.span.stop - offset),
             hit.edit,
             hit.claim,
-            hit.evidence if callable(hit.evidence) else saying(*hit.evidence),
+            hit.evidence,
             hit.is_certain,
-            hit.rivals,
+            hit.unused_variable,
             diagnosis=hit.diagnosis,
         )
 
     rules = np.array([each.rule for each in hits], int)
-    return Proposals(at, features, rules, candidate, guards, shift)
+    offset = np.array([offsets[each.rule] for each in hits], float)
+    return Proposals(at, features, rules, candidate, guards, offset)
