@@ -11,7 +11,8 @@ class Error(Exception):
 def isolated(work: Callable[[list[str]], None], paths: list[str]) -> list[tuple[str, str]]:
     """Work on some files together or, if that fails, on each alone.
 
-    Return those on which it fails alone, each with the cause. CODENAT_DEBUG lets that raise.
+    Return the files on which it fails alone, each with the cause. An `Error` is always raised,
+    and with CODENAT_DEBUG so is any other exception.
     """
     try:
         work(paths)

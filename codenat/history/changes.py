@@ -1,4 +1,4 @@
-"""The lines that a change brings: the staged one, a branch's, or one commit's."""
+"""Choose the trees that a change lies between: the staged one, a branch's, or one commit's."""
 
 import os
 import re
@@ -7,30 +7,58 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from codenat.errors import Error
-from codenat.sources.git import Repository, blob_id
-from codenat.sources.languages import language_of, suffix_of
+from codenat.sources.git import Repository, blob_id, sparse_paths
+from codenat.sources.languages import may_be_source
 from codenat.sources.omissions import Skipped
 from codenat.sources.trees import DiskTree, GitTree, index_tree, revision_tree, work_tree
 
 _DEEPEN = "run `git fetch --unshallow`, or check out with full history (fetch-depth: 0)"
+_FILE_MODE = "100644"
+_RANGE = re.compile(r"([^:{]*?)\.{2,3}(.*)")
 _MERGED = re.compile(r"GITHEAD_([0-9a-fA-F]{40,64})")
 
 
 @dataclass(frozen=True)
 class Changeset:
+    """A change, as the tree that it leads to and the trees that it starts from.
+
+    A first commit has no parent, and a merge has several.
+    """
+
     tree: GitTree
     parents: list[GitTree]
 
     @cached_property
     def touched(self) -> set[str]:
         """The paths that differ from some parent's, if only in their mode."""
-        now = self.tree.entries.items()
+        entries = self.tree.entries.items()
         if not self.parents:
             return set(self.tree.entries)
-        return {path for each in self.parents for path, _ in each.entries.items() ^ now}
+        return {path for parent in self.parents for path, _ in parent.entries.items() ^ entries}
 
 
-def staged(repository: Repository) -> Changeset:
+def choose_changeset(
+    repository: Repository, base: str | None, commit: str | None, worktree: bool
+) -> Changeset:
+    """Return the change that a command's options name. By default that is what is staged.
+
+    `commit` may be a range. `a..b` and `a...b` both mean what `b` adds since it left `a`.
+    """
+    if worktree:
+        if base is not None or commit is not None:
+            raise Error("the work tree is compared with HEAD: give neither a base nor a commit")
+        return uncommitted(repository)
+    if commit and (ends := _RANGE.fullmatch(commit)):
+        if base is not None:
+            raise Error(f"the range {commit} has a base of its own: give no other")
+        base, commit = ends[1] or "HEAD", ends[2] or "HEAD"
+    if base is not None:
+        return _since(repository, base, "HEAD" if commit is None else commit)
+    return _staged(repository) if commit is None else _of_commit(repository, commit)
+
+
+def _staged(repository: Repository) -> Changeset:
+    """Return the index against HEAD and, during a merge, against the merged commits too."""
     if repository.bare:
         raise Error(f"{repository.root} is bare, so nothing is staged: give --commit or --base")
     merging = repository.git_folder / "MERGE_HEAD"
@@ -39,41 +67,29 @@ def staged(repository: Repository) -> Changeset:
     else:  # `git merge` runs its hook before it writes that file, but names the commits here.
         others = [match[1] for match in map(_MERGED.fullmatch, sorted(os.environ)) if match]
     parents = filter(None, map(repository.find_commit, ["HEAD", *others]))
-    return Changeset(index_tree(repository), [revision_tree(repository, each) for each in parents])
+    return Changeset(
+        index_tree(repository), [revision_tree(repository, commit) for commit in parents]
+    )
 
 
 def uncommitted(repository: Repository) -> Changeset:
+    """Return the work tree against HEAD, whether its edits are staged or not."""
     if repository.bare:
         raise Error(f"{repository.root} is bare, so it has no work tree: name another repository")
-    step = staged(repository)
-    return Changeset(EditedTree(repository, step.tree), step.parents)
+    staged = _staged(repository)
+    return Changeset(_EditedTree(repository, staged.tree), staged.parents)
 
 
-def choose_changeset(
-    repository: Repository, base: str | None, commit: str | None, worktree: bool
-) -> Changeset:
-    """By default, what is staged. A commit may be a range, which git's two forms both spell."""
-    if worktree:
-        if base is not None or commit is not None:
-            raise Error("the work tree is compared with HEAD: give neither a base nor a commit")
-        return uncommitted(repository)
-    if commit and (ends := re.fullmatch(r"([^:{]*?)\.{2,3}(.*)", commit)):
-        if base is not None:
-            raise Error(f"the range {commit} has a base of its own: give no other")
-        base, commit = ends[1] or "HEAD", ends[2] or "HEAD"
-    if base is not None:
-        return since(repository, base, "HEAD" if commit is None else commit)
-    return staged(repository) if commit is None else of_commit(repository, commit)
-
-
-def since(repository: Repository, base: str, tip: str) -> Changeset:
+def _since(repository: Repository, base: str, tip: str) -> Changeset:
+    """Return what `tip` has changed since it forked from `base`."""
     commits = repository.commit(base), repository.commit(tip)
     if not (fork := repository.optional("merge-base", *commits)):
         raise Error(f"{base} and {tip} have no merge base in this clone: {_DEEPEN}")
     return Changeset(revision_tree(repository, commits[1]), [revision_tree(repository, fork)])
 
 
-def of_commit(repository: Repository, revision: str) -> Changeset:
+def _of_commit(repository: Repository, revision: str) -> Changeset:
+    """Return one commit against its parents."""
     commit = repository.commit(revision)
     # The object itself still names the parents that a shallow clone hides.
     header = repository.text("cat-file", "commit", commit).partition("\n\n")[0]
@@ -81,17 +97,18 @@ def of_commit(repository: Repository, revision: str) -> Changeset:
     if not all(map(repository.find_commit, parents)):
         raise Error(f"the parent of {revision} is not in this clone: {_DEEPEN}")
     return Changeset(
-        revision_tree(repository, commit), [revision_tree(repository, each) for each in parents]
+        revision_tree(repository, commit), [revision_tree(repository, parent) for parent in parents]
     )
-
-
-_FILE_MODE = "100644"
 
 
 def unstaged_paths(
     repository: Repository, index: GitTree, disk: DiskTree, paths: Iterable[str]
 ) -> list[str]:
-    """Return those that are not as they are staged. A checkout may have changed the line ends."""
+    """Return those of the paths whose content on disk is not what is staged.
+
+    Line ends that a checkout has converted do not count. Git is not asked, since it might run the
+    repository's filters to find out.
+    """
 
     def is_staged(path: str, content: bytes | Skipped) -> bool:
         if path not in index.entries:
@@ -99,23 +116,22 @@ def unstaged_paths(
         if isinstance(content, Skipped):
             return True
         forms = content, content.replace(b"\r\n", b"\n")
-        return any(blob_id(each, repository.algorithm) == index.blob(path) for each in forms)
+        return any(blob_id(form, repository.algorithm) == index.blob(path) for form in forms)
 
     return [path for path, content in disk.read(paths) if not is_staged(path, content)]
 
 
-class EditedTree(GitTree):
-    """What `git add --all` would stage of the source files."""
+class _EditedTree(GitTree):
+    """What `git add --all` would stage of the source files: the index, with the edits on disk."""
 
     def __init__(self, repository: Repository, index: GitTree) -> None:
         self._disk = disk = work_tree(repository)
-        sources = {path for path in disk.paths if language_of(path) or not suffix_of(path)}
+        sources = {path for path in disk.paths if may_be_source(path)}
         untracked = set(disk.paths) - index.entries.keys()
         self._on_disk = untracked.union(
             unstaged_paths(repository, index, disk, sources - untracked)
         )
-        listed = repository.fields("ls-files", "-z", "-t")
-        sparse = {row[2:] for row in listed if row[0] == "S"}
+        sparse = sparse_paths(repository)
         kept = (
             (mode, blob, path)
             for path, (mode, blob) in index.entries.items()

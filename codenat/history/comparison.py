@@ -1,4 +1,7 @@
-"""Compare two versions of a text line by line, in time and memory that grow with their length."""
+"""Compare two versions of a text line by line, in time and memory that grow with their length.
+
+Throughout, `a` is a line of the old text and `b` one of the new, both counted from 0.
+"""
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
@@ -24,10 +27,10 @@ def squeezed(text: str) -> list[str]:
 
 
 def compare(old: Sequence[str], new: Sequence[str]) -> list[DiffHunk]:
+    """Return the hunks that turn the old lines into the new ones."""
     numbers: dict[str, int] = {}
-    first, second = (
-        [numbers.setdefault(line, len(numbers)) for line in each] for each in (old, new)
-    )
+    first = [numbers.setdefault(line, len(numbers)) for line in old]
+    second = [numbers.setdefault(line, len(numbers)) for line in new]
     hunks, old_start, new_start = [], 0, 0
     for a, b, size in [*_equal_blocks(first, second), (len(old), len(new), 0)]:
         if a > old_start or b > new_start:
@@ -37,7 +40,10 @@ def compare(old: Sequence[str], new: Sequence[str]) -> list[DiffHunk]:
 
 
 def _equal_blocks(old: list[int], new: list[int]) -> Iterator[_Block]:
-    """Long texts are cut at the lines that stand once in each, as in the patience diff."""
+    """Yield the runs of lines that both texts have, in order.
+
+    Long texts are first cut at the lines that stand once in each, as in the patience diff.
+    """
     anchors = _anchors(old, new) if len(old) * len(new) > MOST_CELLS else []
     for (a, b), (next_a, next_b) in pairwise([(-1, -1), *anchors, (len(old), len(new))]):
         if next_a > a + 1 and next_b > b + 1:
@@ -48,12 +54,15 @@ def _equal_blocks(old: list[int], new: list[int]) -> Iterator[_Block]:
 
 
 def _between(old: list[int], new: list[int]) -> Iterator[_Block]:
-    """What is still too long is compared piece by piece, which may miss a few equal lines."""
+    """Yield the runs of equal lines between two anchors.
+
+    What is still too long is compared piece by piece, which may miss a few equal lines.
+    """
     pieces = ceil(sqrt(len(old) * len(new) / MOST_CELLS))
     cuts = ((len(old) * n // pieces, len(new) * n // pieces) for n in range(pieces + 1))
     for (a, b), (next_a, next_b) in pairwise(cuts):
         blocks = Indel.editops(old[a:next_a], new[b:next_b]).as_matching_blocks()
-        yield from ((a + each.a, b + each.b, each.size) for each in blocks if each.size)
+        yield from ((a + block.a, b + block.b, block.size) for block in blocks if block.size)
 
 
 def _anchors(old: list[int], new: list[int]) -> list[tuple[int, int]]:
@@ -79,12 +88,14 @@ def edited_lines(old: Sequence[str], new: Sequence[str]) -> tuple[list[int], lis
     Lines that a formatter only wrapped, joined or requoted are neither.
     """
     hunks = compare(old, new)
-    removed = {n for each in hunks for n in range(each.old_start, each.old_start + each.removed)}
-    added = {n for each in hunks for n in range(each.new_start, each.new_start + each.added)}
+    removed = {
+        line for hunk in hunks for line in range(hunk.old_start, hunk.old_start + hunk.removed)
+    }
+    added = {line for hunk in hunks for line in range(hunk.new_start, hunk.new_start + hunk.added)}
     if removed and added:
-        for gone, come in list(_rewrapped(old, new, hunks)):
-            removed.difference_update(gone)
-            added.difference_update(come)
+        for old_run, new_run in list(_rewrapped(old, new, hunks)):
+            removed.difference_update(old_run)
+            added.difference_update(new_run)
     return sorted(removed), sorted(added)
 
 
@@ -95,7 +106,7 @@ def _rewrapped(
 
     A run may cross hunks, as one of its lines can happen to equal a line of the other text.
     """
-    before, after = ([line.translate(_REWRAPPED) for line in each] for each in (old, new))
+    before, after = _without_brackets(old), _without_brackets(new)
     starts: dict[str, list[int]] = defaultdict(list)
     for hunk in hunks:
         for a in range(hunk.old_start, hunk.old_start + hunk.removed):
@@ -118,29 +129,40 @@ def _rewrapped(
                     break
 
 
+def _without_brackets(lines: Sequence[str]) -> list[str]:
+    """Return the lines without the brackets, separators and quotes that a formatter may change."""
+    return [line.translate(_REWRAPPED) for line in lines]
+
+
 def _common_end(old: list[str], a: int, new: list[str], b: int) -> tuple[int, int] | None:
-    """Read on from a line of each while they agree, until both end a line together."""
-    ours, theirs = old[a], new[b]
-    while ours != theirs:
-        if theirs.startswith(ours) and (a := a + 1) < len(old):
-            ours, theirs = old[a], theirs[len(ours) :]
-        elif ours.startswith(theirs) and (b := b + 1) < len(new):
-            ours, theirs = ours[len(theirs) :], new[b]
+    """Return where two runs of lines end that hold the same text, or None if they differ.
+
+    It reads on from a line of each while they agree, until both end a line together.
+    """
+    old_rest, new_rest = old[a], new[b]
+    while old_rest != new_rest:
+        if new_rest.startswith(old_rest) and (a := a + 1) < len(old):
+            old_rest, new_rest = old[a], new_rest[len(old_rest) :]
+        elif old_rest.startswith(new_rest) and (b := b + 1) < len(new):
+            old_rest, new_rest = old_rest[len(new_rest) :], new[b]
         else:
             return None
     return _past_brackets(old, a + 1), _past_brackets(new, b + 1)
 
 
 def _past_brackets(lines: list[str], at: int) -> int:
+    """Return the next line with more than brackets, which have been removed from `lines`."""
     while at < len(lines) and not lines[at]:
         at += 1
     return at
 
 
 def _is_formatting(old: Sequence[str], new: Sequence[str]) -> bool:
-    """Where no line break moved, a new bracket or comma is an edit like any other."""
-    before, after = ([line for line in each if line] for each in (old, new))
-    plain = ([line.translate(_REWRAPPED) for line in each] for each in (before, after))
-    if next(plain) != next(plain):
+    """Whether two runs of lines with the same code differ only as a formatter leaves them.
+
+    Where no line break moved, a new bracket or comma is an edit like any other.
+    """
+    before, after = [line for line in old if line], [line for line in new if line]
+    if _without_brackets(before) != _without_brackets(after):
         return True
     return before[0].translate(_REQUOTED).rstrip(",;") == after[0].translate(_REQUOTED).rstrip(",;")

@@ -27,22 +27,25 @@ _REVERT = re.compile(r"(?i)revert\b")
 
 
 class FixTitles:
+    """Decides by a commit's title whether it fixes a bug. The settings may give the patterns."""
+
     def __init__(self, settings: Settings) -> None:
         self._own_pattern = bool(settings.fix_pattern)
         self._fix = _compile("fix-pattern", settings.fix_pattern or _FIX)
         self._not_a_fix = _compile("not-fix-pattern", settings.not_fix_pattern or _NOT_A_FIX)
 
     def is_fix(self, title: str) -> bool:
+        """Whether a title speaks of a fix, and not of one in the docs, the style or the tests."""
         if _REVERT.match(title):
             return False  # The rest of the title describes the commit that it undoes.
-        if not self._own_pattern and (typed := _CONVENTIONAL.match(title)):
-            said = typed[1].lower().endswith("fix")
+        if not self._own_pattern and (conventional := _CONVENTIONAL.match(title)):
+            says_fix = conventional[1].lower().endswith("fix")
         else:
-            said = bool(self._fix.search(title))
-        return said and not self._not_a_fix.search(_WITH_TESTS.sub("", title))
+            says_fix = bool(self._fix.search(title))
+        return says_fix and not self._not_a_fix.search(_WITH_TESTS.sub("", title))
 
     def is_merged_fix(self, title: str, merged: Sequence[str]) -> bool:
-        """A merge is a fix by its own title, or by those of most commits that it brings."""
+        """Whether a merge is a fix, by its own title or by those of most commits that it brings."""
         return self.is_fix(title) or 2 * sum(map(self.is_fix, merged)) > len(merged)
 
 

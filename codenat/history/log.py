@@ -1,4 +1,4 @@
-"""A bounded window of the main line of history. Each commit is diffed once, and then cached."""
+"""Read the latest commits of the main line of history. Each is diffed once, and then stored."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from codenat.executors.cores import in_threads
 from codenat.executors.progress import Progress
-from codenat.history.diffs import MOST_FAILURES, DiffHunk, FileDiff, changes_of, source_pathspecs
+from codenat.history.diffs import MOST_FAILURES, DiffHunk, FileDiff, read_diffs, source_pathspecs
 from codenat.sources.git import Repository
 from codenat.storage.cache import Cache, Record, digest
 
@@ -22,11 +22,13 @@ _REVERTED = re.compile(r"This reverts commit ([0-9a-f]{40,64})")
 
 
 class Message(NamedTuple):
+    """What a commit says of itself, without its diff."""
+
     commit: str
     time: int
     parents: list[str]
     title: str
-    reverts: list[str]
+    reverts: list[str]  # The ids of the commits that it undoes.
 
 
 def read_messages(repository: Repository, *revisions: str, stdin: bytes = b"") -> list[Message]:
@@ -48,7 +50,10 @@ def read_messages(repository: Repository, *revisions: str, stdin: bytes = b"") -
 
 @dataclass(frozen=True)
 class Commit:
-    """A merge stands for all that it brings: its changes are against its first parent."""
+    """A commit of the main line, with its diff.
+
+    A merge stands for all that it brings: its changes are against its first parent.
+    """
 
     id: str
     time: int
@@ -62,6 +67,7 @@ class Commit:
 
     @cached_property
     def changes(self) -> list[FileDiff]:
+        """The diff of each source file, in the order of `paths`."""
         return [
             FileDiff(old, new, [DiffHunk(*hunk) for hunk in hunks])
             for (old, new), hunks in zip(self.paths, json.loads(self.encoded_hunks), strict=True)
@@ -70,6 +76,8 @@ class Commit:
 
 @dataclass(frozen=True)
 class Log:
+    """The window of history: the latest commits of the main line, as many as the settings say."""
+
     commits: list[Commit]  # Oldest first. The commit before them is not read: all in it is old.
     time: int  # Of the newest commit.
     incomplete: bool  # Whether the clone, not the window, ends it.
@@ -79,6 +87,8 @@ class Log:
 def read_log(
     repository: Repository, head: str, window: int, cache: Cache, progress: Progress
 ) -> Log:
+    """Return up to `window` commits that lead to `head`, following first parents."""
+    # Each row holds a commit's time, its id and its parents, and the newest comes first.
     listing = ("rev-list", "--first-parent", "--parents", "--timestamp", f"--max-count={window}")
     rows = [row.split() for row in repository.text(*listing, head, "--").split("\n")]
     parents = {row[1]: row[2] for row in rows if len(row) > 2}
@@ -101,43 +111,42 @@ def read_log(
         if fresh:
             cache.write(name, Record(known, {}))
     # A commit or two with a missing object is passed over. More, and the clone ends the window.
-    ends = [number for number, commit in enumerate(parents) if commit not in known][
-        MOST_FAILURES - 1 :
-    ]
-    readable = list(parents)[: ends[0]] if ends else list(parents)
-    commits = [Commit(*known[commit]) for commit in reversed(readable) if commit in known]
-    return Log(commits, int(rows[0][0]), shallow or bool(ends), len(readable) - len(commits))
+    unread = [number for number, commit in enumerate(parents) if commit not in known]
+    is_cut_short = len(unread) >= MOST_FAILURES
+    reached = list(parents)[: unread[MOST_FAILURES - 1]] if is_cut_short else list(parents)
+    commits = [Commit(*known[commit]) for commit in reversed(reached) if commit in known]
+    return Log(commits, int(rows[0][0]), shallow or is_cut_short, len(reached) - len(commits))
 
 
 def _read_commits(
     repository: Repository, pairs: list[tuple[str, str]], progress: Progress
 ) -> list[Commit]:
-    """`pairs` holds commits of one main line with their first parents, newest first."""
+    """Diff some commits of one main line. `pairs` has each with its parent, newest first."""
     listed = read_messages(repository, pairs[0][0], f"^{pairs[-1][1]}")
     messages = {message.commit: message for message in listed}
     merged = _merged_by(pairs[0][0], messages)
     chunks = [pairs[n : n + _COMMITS_A_PROCESS] for n in range(0, len(pairs), _COMMITS_A_PROCESS)]
     commits = []
-    for done, found in enumerate(
-        in_threads(lambda chunk: changes_of(repository, chunk), chunks), 1
-    ):
-        for commit, changes in found.items():
-            message, brought = messages[commit], merged[commit]
-            commits.append(
-                Commit(
-                    commit,
-                    message.time,
-                    message.title,
-                    [each.commit for each in brought],
-                    [each.title for each in brought],
-                    [undone for each in (message, *brought) for undone in each.reverts],
-                    [[change.old_path, change.path] for change in changes],
-                    all(change.is_cosmetic for change in changes),
-                    json.dumps([change.hunks for change in changes], separators=(",", ":")),
-                )
-            )
+    diffed = in_threads(lambda chunk: read_diffs(repository, chunk), chunks)
+    for done, diffs in enumerate(diffed, 1):
+        for commit, changes in diffs.items():
+            commits.append(_commit_of(messages[commit], merged[commit], changes))
         progress("Reading history", done, len(chunks))
     return commits
+
+
+def _commit_of(message: Message, merged: list[Message], changes: list[FileDiff]) -> Commit:
+    return Commit(
+        id=message.commit,
+        time=message.time,
+        title=message.title,
+        merged=[side.commit for side in merged],
+        merged_titles=[side.title for side in merged],
+        reverts=[undone for part in (message, *merged) for undone in part.reverts],
+        paths=[[change.old_path, change.path] for change in changes],
+        is_cosmetic=all(change.is_cosmetic for change in changes),
+        encoded_hunks=json.dumps([change.hunks for change in changes], separators=(",", ":")),
+    )
 
 
 def _merged_by(newest: str, messages: dict[str, Message]) -> dict[str, list[Message]]:
@@ -154,10 +163,6 @@ def _merged_by(newest: str, messages: dict[str, Message]) -> dict[str, list[Mess
         while waiting:
             if message := unclaimed.pop(waiting.pop(), None):
                 waiting += message.parents
-                brought += [message] * (len(message.parents) == 1)
+                if len(message.parents) == 1:
+                    brought.append(message)
     return merged
-
-
-def ignored_revisions(text: str) -> set[str]:
-    """Read a `.git-blame-ignore-revs`."""
-    return set(re.findall(r"(?m)^\s*([0-9a-f]{40,64})\b", text.lower()))

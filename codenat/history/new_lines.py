@@ -1,4 +1,4 @@
-"""New."""
+"""Find the lines that a change brings, leaving out those that it only moves or reformats."""
 
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Sequence
@@ -7,7 +7,7 @@ from codenat.errors import Error
 from codenat.history.changes import Changeset
 from codenat.history.comparison import edited_lines, squeezed
 from codenat.sources.embedded import lexed_text
-from codenat.sources.languages import language_of, suffix_of
+from codenat.sources.languages import may_be_source
 from codenat.sources.omissions import MISSING, SYMLINK, Skipped
 from codenat.sources.snapshot import Snapshot, read_texts
 from codenat.sources.text import decode
@@ -15,61 +15,75 @@ from codenat.sources.trees import GitTree
 
 
 def new_lines(
-    step: Changeset, snapshot: Snapshot, readable: Callable[[list[str]], Container[str]]
+    changeset: Changeset, snapshot: Snapshot, readable: Callable[[list[str]], Container[str]]
 ) -> tuple[dict[str, set[int] | None], list[Skipped]]:
-    """Return, for each file that differs from every parent, its lines that are new against all.
+    """Return the new lines of each changed file, and the files that cannot be compared.
 
-    None stands for every line. `readable` picks the files that are worth comparing. Also return
-    those that cannot be compared.
+    Lines count from 1, and None stands for every line. In a merge, a file or a line must be new
+    against all parents. `readable` picks the changed files that are worth comparing.
     """
-    if not step.parents:
+    if not changeset.parents:
         return dict.fromkeys(snapshot.languages), []
-    changed = [
-        path
-        for path in sorted(step.touched & snapshot.languages.keys())
-        if all(path not in each.entries or each.blob(path) != step.tree.blob(path)
-               for each in step.parents)
-    ]  # fmt: skip
-    choose_changeset = readable(changed)
-    new = read_texts(step.tree, (path for path in changed if path in choose_changeset))
-    unknown: dict[str, Skipped] = {}
-    found = [_added(step, each, new, unknown) for each in step.parents] if new else []
+    touched = sorted(changeset.touched & snapshot.languages.keys())
+    changed = [path for path in touched if _differs_from_all_parents(changeset, path)]
+    wanted = readable(changed)
+    new_texts = read_texts(changeset.tree, (path for path in changed if path in wanted))
+    skipped: dict[str, Skipped] = {}
+    by_parent = []
+    for parent in changeset.parents if new_texts else ():
+        kept = [path for path in new_texts if path in parent.entries]
+        old_texts, unreadable = _earlier_texts(parent, kept)
+        skipped |= unreadable
+        by_parent.append(_added_lines(changeset, parent, old_texts, new_texts))
     lines: dict[str, set[int] | None] = {
-        path: set.intersection(*(each[path] for each in found)) if path in new else None
+        path: set.intersection(*(added[path] for added in by_parent)) if path in new_texts else None
         for path in changed
-        if path not in unknown
+        if path not in skipped
     }
-    return lines, list(unknown.values())
+    return lines, list(skipped.values())
 
 
-def _added(
-    step: Changeset, parent: GitTree, new: dict[str, str], unknown: dict[str, Skipped]
+def _differs_from_all_parents(changeset: Changeset, path: str) -> bool:
+    return all(
+        path not in parent.entries or parent.blob(path) != changeset.tree.blob(path)
+        for parent in changeset.parents
+    )
+
+
+def _added_lines(
+    changeset: Changeset, parent: GitTree, old_texts: dict[str, str], new_texts: dict[str, str]
 ) -> dict[str, set[int]]:
-    """A line that was removed anywhere else in the change has only moved."""
+    """Return the lines that each new text adds to one parent.
+
+    A line that was removed anywhere else in the change has only moved.
+    """
     deleted = [
         path
-        for path in sorted(parent.entries.keys() - step.tree.entries.keys())
-        if not parent.is_submodule(path) and (language_of(path) or not suffix_of(path))
+        for path in sorted(parent.entries.keys() - changeset.tree.entries.keys())
+        if not parent.is_submodule(path) and may_be_source(path)
     ]
-    old = _earlier(parent, [path for path in new if path in parent.entries], unknown)
-    # A merge deletes a file without reading it, so a partial clone need not have it.
-    old |= _earlier(parent, deleted, {}) if len(step.parents) == 1 else read_texts(parent, deleted)
+    if len(changeset.parents) == 1:
+        deleted_texts, _ = _earlier_texts(parent, deleted)
+    else:  # A merge deletes a file without reading it, so a partial clone need not have it.
+        deleted_texts = read_texts(parent, deleted)
+    old_texts = old_texts | deleted_texts
 
     removed: Counter[str] = Counter()
     added: dict[str, list[tuple[int, str]]] = {}
-    renamed = _renames([path for path in new if path not in old], deleted)
-    for path in [*new, *(path for path in deleted if path not in renamed.values())]:
-        first, second = squeezed(old.get(renamed.get(path, path), "")), squeezed(new.get(path, ""))
-        gone, come = edited_lines(first, second)
-        removed.update(first[n] for n in gone)
-        added[path] = [(n + 1, second[n]) for n in come]
-    found: dict[str, set[int]] = {path: set() for path in new}
+    renamed = _renames([path for path in new_texts if path not in old_texts], deleted)
+    for path in [*new_texts, *(path for path in deleted if path not in renamed.values())]:
+        old = squeezed(old_texts.get(renamed.get(path, path), ""))
+        new = squeezed(new_texts.get(path, ""))
+        removed_rows, added_rows = edited_lines(old, new)
+        removed.update(old[row] for row in removed_rows)
+        added[path] = [(row + 1, new[row]) for row in added_rows]
+    unmoved: dict[str, set[int]] = {path: set() for path in new_texts}
     for path, lines in added.items():
         for number, line in lines:
             removed[line] -= 1
             if removed[line] < 0:
-                found[path].add(number)
-    return found
+                unmoved[path].add(number)
+    return unmoved
 
 
 def _renames(added: Sequence[str], deleted: Sequence[str]) -> dict[str, str]:
@@ -79,16 +93,19 @@ def _renames(added: Sequence[str], deleted: Sequence[str]) -> dict[str, str]:
     return {path: source for path, source in pairs if source}
 
 
-def _earlier(parent: GitTree, paths: Iterable[str], unknown: dict[str, Skipped]) -> dict[str, str]:
-    found = {}
+def _earlier_texts(
+    parent: GitTree, paths: Iterable[str]
+) -> tuple[dict[str, str], dict[str, Skipped]]:
+    """Return the texts that some files have in a parent, and the files that cannot be read."""
+    texts, unreadable = {}, {}
     for path, content in parent.read(paths):
         if isinstance(content, bytes):
-            found[path] = lexed_text(path, decode(content))
+            texts[path] = lexed_text(path, decode(content))
         elif content.reason == MISSING:
             raise Error(
                 f"this partial clone lacks the earlier version of {path}, so old lines cannot be "
                 "told from new ones: run `git diff --stat` on the same commits, which fetches it"
             )
         elif content.reason != SYMLINK:
-            unknown[path] = Skipped(path, f"its earlier version is {content.reason}")
-    return found
+            unreadable[path] = Skipped(path, f"its earlier version is {content.reason}")
+    return texts, unreadable

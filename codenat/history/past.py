@@ -1,5 +1,6 @@
 """Which commits wrote each of today's lines, found by replaying the window's diffs."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +13,7 @@ from codenat.executors.progress import Progress
 from codenat.history.comparison import compare, squeezed
 from codenat.history.diffs import DiffHunk, FileDiff
 from codenat.history.fix_titles import FixTitles
-from codenat.history.log import Commit, Log, ignored_revisions, read_log
+from codenat.history.log import Commit, Log, read_log
 from codenat.sources.exclusions import is_test
 from codenat.sources.git import Repository
 from codenat.sources.languages import language_of
@@ -25,14 +26,20 @@ BEFORE = -1
 MOST_FIXED_FILES, MOST_FIXED_LINES = 10, 300
 """A commit that changes more, tests aside, is a bulk change whatever it calls itself."""
 DAY = 24 * 3600
+_SOON_CLASSIFIED = 500  # Up to this many commits, the fixes are found too quickly to be stored.
+_IGNORE_REVS = ".git-blame-ignore-revs"
 
 
 @dataclass(frozen=True)
 class FilePast:
-    """Commits are indices into the window. One past its end stands for uncommitted changes."""
+    """The commits that changed one file, and each of its lines.
+
+    Commits are indices into the window, oldest first. One past its end stands for uncommitted
+    changes.
+    """
 
     commits: list[int]  # Those that changed the file.
-    lines: list[tuple[int, ...]]  # For each line from the first: who wrote it, and its forerunners.
+    lines: list[tuple[int, ...]]  # For each line: those that wrote it or one that it replaced.
 
     def touches(self) -> tuple[Ints, Ints]:
         """Return (line, commit) pairs, by line and then by commit. Lines count from 0."""
@@ -42,18 +49,23 @@ class FilePast:
 
 
 def is_bulk(changes: Iterable[FileDiff]) -> bool:
+    """Whether a commit changes too much, outside its tests, to be taken for one bug's fix."""
     shipped = [
-        each for each in changes if each.hunks and not is_test(each.path or each.old_path or "")
+        change
+        for change in changes
+        if change.hunks and not is_test(change.path or change.old_path or "")
     ]
     lines = sum(hunk.removed + hunk.added for change in shipped for hunk in change.hunks)
     return len(shipped) > MOST_FIXED_FILES or lines > MOST_FIXED_LINES
 
 
 class Past:
+    """The recent history of a snapshot's files, in which a commit is its index in the log."""
+
     def __init__(
         self, log: Log, snapshot: Snapshot, ignored: set[str], uncommitted: Sequence[FileDiff] = ()
     ) -> None:
-        """`ignored` holds commits that only reformat."""
+        """Follow each file through its renames. `ignored` holds commits that only reformat."""
         self.log = log
         self._titles = FixTitles(snapshot.settings)
         self._reverted = {undone for commit in log.commits for undone in commit.reverts}
@@ -68,23 +80,26 @@ class Past:
         paths = [commit.paths for commit in log.commits]
         for number, pairs in enumerate([*paths, [list(change[:2]) for change in uncommitted]]):
             earlier = [self._lineage.pop(old, {}) if old else {} for old, _ in pairs]
-            for index, ((_, new), steps) in enumerate(zip(pairs, earlier, strict=True)):
+            for index, ((_, new), lineage) in enumerate(zip(pairs, earlier, strict=True)):
                 if new:
-                    steps[number] = index
-                    self._lineage[new] = steps
+                    lineage[number] = index
+                    self._lineage[new] = lineage
 
     @cached_property
     def log_key(self) -> str:
-        return digest(repr((self.log.time, self._ignored)), *(n.id for n in self.log.commits))
+        """A name for the window of commits, to store results under."""
+        return digest(
+            repr((self.log.time, self._ignored)), *(commit.id for commit in self.log.commits)
+        )
 
     @cached_property
     def key(self) -> str:
-        """Names this past among those of one snapshot."""
+        """A name for the window together with the uncommitted changes."""
         return digest(self.log_key, repr(self._uncommitted))
 
     @cached_property
     def is_fix(self) -> list[bool]:
-        """For each commit, the uncommitted changes and `BEFORE`."""
+        """Whether each commit is a bug fix. Then come the uncommitted changes, and `BEFORE`."""
         return [*map(self._is_fix, self.log.commits, self._ignored), False, False]
 
     def _is_fix(self, commit: Commit, ignored: bool) -> bool:
@@ -98,59 +113,66 @@ class Past:
 
     @cached_property
     def days_ago(self) -> Floats:
-        """Indexed like `is_fix`, and counted from the newest commit, so that no clock matters."""
+        """Each commit's age, indexed like `is_fix`.
+
+        It is counted from the newest commit, so that no clock matters.
+        """
         times = np.array([*(commit.time for commit in self.log.commits), self.log.time], float)
         days = np.maximum(self.log.time - times, 0) / DAY
         return np.append(days, days.max() + 365)
 
-    def commits_of(self, path: str) -> list[int]:
+    def _commits_of(self, path: str) -> list[int]:
         """Return the commits that touched a file, across renames."""
         return list(self._lineage.get(path, ()))
 
     def hunks(self, path: str, commit: int) -> list[DiffHunk]:
+        """Return what a commit changed in the file that has this path today."""
         commits = self.log.commits
         changes = commits[commit].changes if commit < len(commits) else self._uncommitted
         return changes[self._lineage[path][commit]].hunks
 
     def file(self, path: str, length: int) -> FilePast:
-        if not (found := self._files.get(path)):
-            self._files = {path: (found := self._replay(path, length))}  # Callers go file by file.
-        return found
+        """Return the past of a file that has `length` lines today."""
+        if not (file := self._files.get(path)):
+            file = self._replay(path, length)
+            self._files = {path: file}  # Callers go file by file, so one is enough.
+        return file
 
     def _replay(self, path: str, length: int) -> FilePast:
-        """A changed line inherits the past of the line that it replaces."""
+        """Apply a file's hunks in order. A new line inherits the past of the one it replaces."""
         lines: list[tuple[int, ...]] = []
         commits: list[int] = []
-        for number in self.commits_of(path):
+        for number in self._commits_of(path):
             hunks = self.hunks(path, number)
             mark = () if self._ignored[number] else (number,)
-            commits += mark if hunks else ()
+            if hunks:
+                commits += mark
             for start, removed, _, added in reversed(hunks):
                 lines += [(BEFORE,)] * (start + removed - len(lines))
-                if gone := lines[start : start + removed]:
+                if replaced := lines[start : start + removed]:
                     lines[start : start + removed] = [
-                        gone[n * removed // added] + mark for n in range(added)
+                        replaced[n * removed // added] + mark for n in range(added)
                     ]
                 else:
-                    lines[start:start] = [
-                        mark or (lines[start - 1] if start else (BEFORE,))
-                    ] * added
+                    above = lines[start - 1] if start else (BEFORE,)
+                    lines[start:start] = [mark or above] * added
         return FilePast(commits, (lines + [(BEFORE,)] * (length - len(lines)))[:length])
 
 
-_SOON_CLASSIFIED = 500  # Commits.
-IGNORE_REVS = ".git-blame-ignore-revs"
-
-
 def ignored_commits(tree: Tree) -> set[str]:
-    names = [IGNORE_REVS] if IGNORE_REVS in tree.paths else []
-    return ignored_revisions(read_texts(tree, names).get(IGNORE_REVS, ""))
+    """Return the commits that a tree's `.git-blame-ignore-revs` lists as only reformatting."""
+    names = [_IGNORE_REVS] if _IGNORE_REVS in tree.paths else []
+    text = read_texts(tree, names).get(_IGNORE_REVS, "")
+    return set(re.findall(r"(?m)^\s*([0-9a-f]{40,64})\b", text.lower()))
 
 
 def read_past(
     repository: Repository, snapshot: Snapshot, commit: str | None, cache: Cache, progress: Progress
 ) -> Past | None:
-    """`commit` is the snapshot's, or None for the work tree. Without commits there is no past."""
+    """Return the history that leads to a snapshot, or None if there are no commits.
+
+    `commit` is the snapshot's, or None for the work tree.
+    """
     if not (head := commit or repository.find_commit("HEAD")):
         return None
     log = read_log(repository, head, snapshot.settings.history_commits, cache, progress)
@@ -168,7 +190,10 @@ def read_past(
 
 
 def _differences(committed: Tree, snapshot: Snapshot) -> Iterator[FileDiff]:
-    """`git diff` would do, but on a work tree it runs the filters that a repository configures."""
+    """Yield the diff of each source file that is not as it was committed.
+
+    `git diff` would do, but on a work tree it runs the filters that a repository configures.
+    """
     now = snapshot.tree
     before = {path: committed.blob(path) for path in committed.paths}
     moved = {

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 
 class Span(NamedTuple):
+    """A run of characters, from the offset `start` up to `end`."""
+
     start: int
     end: int
 
@@ -24,19 +26,20 @@ class Unreadable(Error):
 
 @dataclass(frozen=True)
 class Code:
-    """Offsets and lines, here and in a stream, are those of `text`.
+    """The code in one file, and what the rest of that file says about it.
 
-    That is the file's own text. For a notebook it is the code cells, with a blank line after each.
+    Offsets and lines, here and in a stream, are those of `text`. That is the file's own text, or
+    for a notebook its code cells, with a blank line after each.
     """
 
     text: str
     language: Language  # Of the code, and not of the file around it.
     segments: Sequence[Span] | None = None  # The scripts or cells. None is all of the text.
     opaque: Sequence[Span] = ()  # Magics and a server's template tags. Each is one token.
-    read: frozenset[str] = frozenset()  # The names that the rest of the file may read,
-    defined: frozenset[str] = frozenset()  # and those that it may define.
-    is_open: bool = False  # Whether it may define any name.
-    cells: "CellMap | None" = None
+    read: frozenset[str] = frozenset()  # The names that the rest of the file may read.
+    defined: frozenset[str] = frozenset()  # The names that the rest of the file may define.
+    is_open: bool = False  # Whether the rest of the file may define any name at all.
+    cells: "CellMap | None" = None  # For a notebook: where the code stands in it.
 
     @cached_property
     def blanked(self) -> str:
@@ -61,9 +64,11 @@ class Code:
         return b"".join(pieces)
 
     def holds(self, offset: int) -> bool:
-        """Whether a cursor is in code."""
-        inside = self.segments is None or any(a <= offset <= b for a, b in self.segments)
-        return inside and not any(a < offset < b for a, b in self.opaque)
+        """Whether a cursor is in code, and not in markup, a magic or a template tag."""
+        inside = self.segments is None or any(
+            span.start <= offset <= span.end for span in self.segments
+        )
+        return inside and not any(span.start < offset < span.end for span in self.opaque)
 
 
 def _blank(text: str) -> str:

@@ -1,4 +1,4 @@
-"""The contents that are not worth reading: machine-made, or not in the language of their name."""
+"""Skip a file for its content: binary, generated, minified, or not in its name's language."""
 
 import re
 from collections.abc import Iterator
@@ -12,21 +12,23 @@ _BINARY_PROBE = 8000  # As git has it.
 _OPENING, _ENDING = 6000, 300  # Characters in which a tool leaves its traces.
 _MINIFIED_LINE = 1000
 _HEADER_LINES, _HEADER_WIDTH = 40, 300
-_MOST_LINES_ABOVE = 2
+_MOST_LINES_ABOVE = 2  # Of code, above a comment that still counts as the file's header.
 
 _COMMENT = re.compile(r'\s*(?:#|//|/\*|\*|<!--|"""|<\?php)[\s#/*!"=~^|-]*(.*?)[\s#/*!"=~^|>-]*$')
 _SENTENCE_END = re.compile(r"[.!:;,] +| -+ |\*{2,}")
-_MADE = r"(?:(?:auto(?:matically)?|machine|programm?atically)[- ]?)?@?generated"
-_THIS = r"(?:this(?: \S+){0,2}?|the following(?: \w+)?) ?(?:file|code|module|header|class|source)"
+_AUTO = r"(?:(?:auto(?:matically)?|machine|programm?atically)[- ]?)?@?generated"
+_THIS_FILE = (
+    r"(?:this(?: \S+){0,2}?|the following(?: \w+)?) ?(?:file|code|module|header|class|source)"
+)
 # Each must open a sentence, so that it speaks of the file itself.
 _GENERATED = re.compile(
     rf"@generated\b|<auto-?generated|A Bison parser$"
-    rf"|(?i:{_THIS} (?:(?:is|was|has been) {_MADE}\b(?! to | when | if )|{_MADE} (?:by|from) )"
-    rf"|this is an? {_MADE}(?: \S+)? (?:file|code|module|header|class|source)\b)"
+    rf"|(?i:{_THIS_FILE} (?:(?:is|was|has been) {_AUTO}\b(?! to | when | if )|{_AUTO} (?:by|from) )"
+    rf"|this is an? {_AUTO}(?: \S+)? (?:file|code|module|header|class|source)\b)"
 )
 # These say so only at the top, or beside a warning. Further down they are about a statement.
 _GENERATED_BY = re.compile(
-    rf"(?i)(?:code |file |it is |begin )?{_MADE}(?: code| content| file| source| header)?"
+    rf"(?i)(?:code |file |it is |begin )?{_AUTO}(?: code| content| file| source| header)?"
     r"(?: automatically)?(?:$| \(| (?:by|from|with|using|on|do not)\b)"
 )
 _ABOUT_OTHER_CODE = re.compile(r"(?i) (?:is|are|was|were|must|should|can|will|goes|lives?|has) ")
@@ -48,7 +50,10 @@ _OTHER_FORMATS = {
 
 
 def code_to_read(text: str, language: Language, vouched_for: bool) -> Code | str:
-    """Return the code in a file's text, or the reason to skip the file."""
+    """Return the code in a file's text, or the reason to skip the file.
+
+    A file that the settings or `.gitattributes` have `vouched_for` may look machine-made.
+    """
     if not (container := language.container):
         return reason_to_skip(text, language, vouched_for) or Code(text, language)
     if re.match(_OTHER_FORMATS[_POINTER], text):
@@ -65,6 +70,7 @@ def code_to_read(text: str, language: Language, vouched_for: bool) -> Code | str
 
 
 def reason_to_skip(text: str, language: Language, vouched_for: bool) -> str | None:
+    """Return why a plain source file is not worth reading, or None."""
     if "\0" in text[:_BINARY_PROBE]:
         return "binary"
     if vouched_for:
@@ -75,6 +81,7 @@ def reason_to_skip(text: str, language: Language, vouched_for: bool) -> str | No
 
 
 def _machine_made(text: str, language: Language) -> str | None:
+    """Return "generated" or "minified" if a tool wrote the text."""
     traces = _compiled(*language.generated)
     if _says_generated(text) or traces.search(text, 0, _OPENING) or traces.search(text[-_ENDING:]):
         return "generated"
@@ -85,10 +92,12 @@ def _machine_made(text: str, language: Language) -> str | None:
 
 @cache
 def _compiled(*patterns: str) -> re.Pattern[str]:
+    """Return one expression that matches any of the patterns."""
     return re.compile("|".join(patterns) or "(?!)", re.MULTILINE)
 
 
 def _other_format(opening: str, language: Language) -> str | None:
+    """Name the format or language that a file's opening is in, if that is not its own."""
     for name, pattern in _OTHER_FORMATS.items():
         if name not in language.embedded_in and re.match(pattern, opening, re.IGNORECASE):
             return name
@@ -101,27 +110,36 @@ def _says_generated(text: str) -> bool:
     lines = [line[:_HEADER_WIDTH] for line in text.split("\n", _HEADER_LINES)[:_HEADER_LINES]]
     if not re.search("(?i)generated|Bison", "\n".join(lines)):
         return False
-    return any(_is_about_itself(comment, above) for above, comment in _comments(lines))
+    return any(_marks_file_generated(comment, above) for above, comment in _comments(lines))
 
 
-def _is_about_itself(comment: list[str], above: int) -> bool:
+def _marks_file_generated(comment: list[str], above: int) -> bool:
+    """Whether a comment, with `above` lines of code before it, calls its file generated."""
     # A line that opens in lower case goes on with the sentence before it.
     text = "".join(f" {line}" if line[:1].islower() else f". {line}" for line in comment)
     sentences = _sentences(text)
     if any(map(_WARNING.search, sentences)):
-        sentences += [each for line in comment for each in _sentences(line)]
-        return any(_GENERATED.match(each) or _GENERATED_BY.match(each) for each in sentences)
+        sentences += [sentence for line in comment for sentence in _sentences(line)]
+        return any(
+            _GENERATED.match(sentence) or _GENERATED_BY.match(sentence) for sentence in sentences
+        )
     if _TAKEN_OVER.search(text):
         return False
-    claims = filter(None, map(_GENERATED_BY.match, sentences if above <= _MOST_LINES_ABOVE else []))
-    return any(map(_GENERATED.match, sentences)) or any(
-        each.string[0] != "g" and not _ABOUT_OTHER_CODE.search(each.string, each.end())
-        for each in claims
-    )
+    if any(map(_GENERATED.match, sentences)):
+        return True
+    return above <= _MOST_LINES_ABOVE and any(map(_is_generated_by, sentences))
+
+
+def _is_generated_by(sentence: str) -> bool:
+    """Whether a sentence is like "Generated by protoc", and not like "Generated code is slow"."""
+    claim = _GENERATED_BY.match(sentence)
+    if not claim or sentence.startswith("g"):
+        return False
+    return not _ABOUT_OTHER_CODE.search(sentence, claim.end())
 
 
 def _sentences(text: str) -> list[str]:
-    return [each.strip(" .!") for each in _SENTENCE_END.split(text)]
+    return [sentence.strip(" .!") for sentence in _SENTENCE_END.split(text)]
 
 
 def _comments(lines: list[str]) -> Iterator[tuple[int, list[str]]]:

@@ -17,7 +17,7 @@ _SAMPLED_PATHS = 200
 
 def repository_around(path: Path) -> Repository | None:
     """Return the innermost repository that holds an absolute path, which need not exist."""
-    nearest = next(_on_the_way_up(path), None)
+    nearest = next(_repositories_above(path), None)
     named, base = _named_git_folder()
     if named and (not nearest or nearest[1] != named):
         root = _named_root(named, base)
@@ -29,8 +29,10 @@ def repository_around(path: Path) -> Repository | None:
     if not nearest:
         return None
     root, git_folder = nearest
-    is_ours = git_folder == named if os.environ.get("GIT_DIR") else Path.cwd().is_relative_to(root)
-    return Repository(root, git_folder, _environment(root, git_folder, is_ours))
+    owns_variables = (
+        git_folder == named if os.environ.get("GIT_DIR") else Path.cwd().is_relative_to(root)
+    )
+    return Repository(root, git_folder, _environment(root, git_folder, owns_variables))
 
 
 def _is_git_folder(folder: Path) -> bool:
@@ -45,11 +47,12 @@ def _pointed_at(file: Path, prefix: str = "") -> Path:
 
 
 def _common_folder(git_folder: Path) -> Path:
+    """Return the folder with the objects and refs, which linked work trees share."""
     pointer = git_folder / "commondir"
     return _pointed_at(pointer) if os.path.isfile(pointer) else git_folder
 
 
-def _on_the_way_up(path: Path) -> Iterator[tuple[Path, Path]]:
+def _repositories_above(path: Path) -> Iterator[tuple[Path, Path]]:
     """Yield the root and the git folder of each repository that holds the path."""
     for folder in (path, *path.parents):
         if os.path.isfile(folder / ".git"):
@@ -75,43 +78,49 @@ def _named_root(git_folder: Path, base: Path | None) -> Path | None:
     if name and (base or os.path.isabs(name)):
         return Path(base or "", name).resolve()
     here = Path.cwd()
-    repository = Repository(here, git_folder, _environment(here, git_folder, is_ours=True))
+    repository = Repository(here, git_folder, _environment(here, git_folder, owns_variables=True))
     if not name:
         configured = repository.optional("config", "core.worktree")
         return (git_folder / configured).resolve() if configured else None
     # It is relative to a folder that the hook may have left: the one that has the tracked files.
     tracked = repository.fields("ls-files", "-z")
     tracked = tracked[:: len(tracked) // _SAMPLED_PATHS + 1]
-    roots = ((each / name).resolve() for each in (here, *here.parents))
-    return max(roots, key=lambda root: sum(os.path.lexists(root / each) for each in tracked))
+    roots = ((folder / name).resolve() for folder in (here, *here.parents))
+    return max(roots, key=lambda root: sum(os.path.lexists(root / path) for path in tracked))
 
 
-def _environment(root: Path, git_folder: Path, is_ours: bool) -> dict[str, str]:
-    """Replace each variable that would lead git away from this repository."""
+def _environment(root: Path, git_folder: Path, owns_variables: bool) -> dict[str, str]:
+    """Return a replacement for each variable that would lead git away from this repository.
+
+    `owns_variables` says that they were exported for this repository, as to one of its hooks.
+    """
     common = _common_folder(git_folder)
     usual = (common / "objects", common, common / "shallow", common / "info/grafts")
-    found: dict[str, object] = {
-        name: root / os.environ[name] if is_ours else default
+    variables: dict[str, object] = {
+        name: root / os.environ[name] if owns_variables else default
         for name, default in zip(_OBJECT_VARIABLES, usual, strict=True)
         if os.environ.get(name)
     }
-    if not is_ours:
-        found["GIT_ALTERNATE_OBJECT_DIRECTORIES"] = ""
+    if not owns_variables:
+        variables["GIT_ALTERNATE_OBJECT_DIRECTORIES"] = ""
     # Naming the folder turns off git's check of who owns it, so only a name is replaced.
     if "GIT_DIR" in os.environ:
-        found["GIT_DIR"] = git_folder
+        variables["GIT_DIR"] = git_folder
     if "GIT_WORK_TREE" in os.environ or ("GIT_DIR" in os.environ and root != git_folder):
-        found["GIT_WORK_TREE"] = root
+        variables["GIT_WORK_TREE"] = root
     if index := os.environ.get("GIT_INDEX_FILE"):
-        found["GIT_INDEX_FILE"] = _index((root / index).resolve(), git_folder, is_ours)
-    return {name: str(value) for name, value in found.items()}
+        variables["GIT_INDEX_FILE"] = _index((root / index).resolve(), git_folder, owns_variables)
+    return {name: str(value) for name, value in variables.items()}
 
 
-def _index(named: Path, git_folder: Path, is_ours: bool) -> Path:
-    """`git commit -a` stages into an index of its own, which is right for one repository."""
+def _index(named: Path, git_folder: Path, owns_variables: bool) -> Path:
+    """Return the index to read, given the one that GIT_INDEX_FILE names.
+
+    `git commit -a` stages into an index of its own, which is right for one repository only.
+    """
     if named.parent == git_folder:
         return named
-    if not is_ours or named.parent.name == ".git" or _is_git_folder(named.parent):
+    if not owns_variables or named.parent.name == ".git" or _is_git_folder(named.parent):
         return git_folder / "index"
     if not named.exists():  # Git would take it for an empty one, in which nothing is staged.
         raise Error(f"GIT_INDEX_FILE names {named}, which does not exist: correct it, or unset it")

@@ -8,7 +8,7 @@ from functools import cached_property
 import webencodings
 
 from codenat.errors import Error
-from codenat.sources.text import TextEdit, is_decodable, with_line_feeds
+from codenat.sources.text import TextEdit, is_decodable, line_starts, with_line_feeds
 
 BYTE_ORDER_MARK = "\ufeff"
 _LONGEST_CHARACTER = 4  # Bytes.
@@ -17,8 +17,8 @@ _LONGEST_CHARACTER = 4  # Bytes.
 def line_ending(text: str, offset: int = 0) -> str:
     """Return how the line at an offset ends or, if it does not, how the first one does."""
     endings = re.compile("\r?\n" if "\n" in text else "\r")
-    found = endings.search(text, offset) or endings.search(text)
-    return found[0] if found else "\n"
+    match = endings.search(text, offset) or endings.search(text)
+    return match[0] if match else "\n"
 
 
 class LineEnds:
@@ -28,15 +28,20 @@ class LineEnds:
         self._dropped = [m.start() for m in re.finditer("\r\n", saved)] if "\r" in saved else []
 
     def inward(self, offset: int) -> int:
+        """Turn an offset in the saved text into one in the text with line feeds."""
         return offset - bisect_left(self._dropped, offset)
 
     def outward(self, offset: int) -> int:
+        """Turn an offset in the text with line feeds into one in the saved text."""
         dropped = self._dropped
         return offset + bisect_left(range(len(dropped)), offset, key=lambda n: dropped[n] - n)
 
 
 class Document:
-    """Offsets count characters of `text`, whose lines end in a line feed."""
+    """A file's bytes and its text. An edit of the text leaves all other bytes as they were.
+
+    Offsets count characters of `text`, whose lines end in a line feed.
+    """
 
     def __init__(self, content: bytes) -> None:
         self.content = content
@@ -55,10 +60,10 @@ class Document:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+        return line_starts(self.text)
 
     def offset(self, line: int, column: int) -> int:
-        """Both count from 1."""
+        """Return the offset of a line and a column, which both count from 1."""
         return self._line_starts[line - 1] + column - 1
 
     def byte_offset(self, offset: int) -> int:
@@ -66,9 +71,13 @@ class Document:
         return next(self._byte_offsets([offset]))
 
     def _byte_offsets(self, ascending: Iterable[int]) -> Iterator[int]:
-        """Each is searched for from the one before, so many cost little more than one."""
+        """Yield where some characters start in the content.
+
+        Each is searched for from the one before, so many cost little more than one.
+        """
         mark = BYTE_ORDER_MARK.encode(self._encoding)
-        byte, character = len(mark) * self.content.startswith(mark), 0
+        byte = len(mark) if self.content.startswith(mark) else 0
+        character = 0
 
         def characters_up_to(stop: int) -> int:
             return character + len(self.content[byte:stop].decode(self._encoding, "replace"))

@@ -1,6 +1,6 @@
 """The text in an editor, which takes the place of a stored file."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from codenat.errors import Error
@@ -21,13 +21,17 @@ from codenat.sources.trees import Tree
 
 
 def language_of_draft(path: str, text: str) -> Language | None:
+    """Return the language of an editor's text, by its path or else by its `#!` line."""
     if (language := language_of(path)) or suffix_of(path):
         return language
     return language_of_script(text[:256])
 
 
 class Draft:
-    """`text` is as a stored file's would be. Outward offsets are those of the editor's text."""
+    """The text of one file as an editor has it, saved or not.
+
+    `text` is as a stored file's would be, with line feeds and no byte order mark.
+    """
 
     def __init__(self, path: str, text: str) -> None:
         if not (language := language_of_draft(path, text)):
@@ -35,28 +39,32 @@ class Draft:
         if reason := too_large(path, len(text)):
             raise Error(f"{path} is {reason}, the limit for one file: split it")
         self.path, self.language, self._length = path, language, len(text)
-        self._skipped = int(text.startswith(BYTE_ORDER_MARK))
-        self._line_ends = LineEnds(text[self._skipped :])
-        self.content = with_line_feeds(text[self._skipped :]).encode(errors="replace")
+        self._mark_length = int(text.startswith(BYTE_ORDER_MARK))
+        self._line_ends = LineEnds(text[self._mark_length :])
+        self.content = with_line_feeds(text[self._mark_length :]).encode(errors="replace")
         self.text = self.content.decode()
 
     @cached_property
     def code(self) -> Code:
-        """Its offsets are those of `text`. Raise `Unreadable` where no such code is."""
+        """The code in `text`, with the same offsets. Raises `Unreadable` if there is none."""
         if is_notebook(self.path):
             raise Unreadable(f"{self.path} is a notebook's JSON: open it as a notebook")
         return code_in(self.text, self.language)
 
     def inward(self, offset: int) -> int:
+        """Turn an offset in the editor's text into one in `text`."""
         if not 0 <= offset <= self._length:
             raise Error(f"the offset is {offset}: give one from 0 to {self._length}")
-        return self._line_ends.inward(max(offset - self._skipped, 0))
+        return self._line_ends.inward(max(offset - self._mark_length, 0))
 
     def outward(self, offset: int) -> int:
-        return self._line_ends.outward(offset) + self._skipped
+        """Turn an offset in `text` into one in the editor's text."""
+        return self._line_ends.outward(offset) + self._mark_length
 
 
 class DraftTree:
+    """A `Tree` in which a draft takes the place of its stored file."""
+
     def __init__(self, stored: Tree, draft: Draft) -> None:
         self._stored, self._draft = stored, draft
         self.paths = sorted({*stored.paths, draft.path})
@@ -66,18 +74,20 @@ class DraftTree:
         return blob_id(self._draft.content, "sha1") if is_draft else self._stored.blob(path)
 
     def read(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | Skipped]]:
-        stored = yield from self._own(paths)
+        drafted, stored = self._split(paths)
+        yield from drafted
         yield from self._stored.read(stored)
 
     def openings(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
-        stored = yield from self._own(paths)
+        drafted, stored = self._split(paths)
+        yield from drafted
         yield from self._stored.openings(stored)
 
     def follow(self, path: str) -> bytes | Skipped:
         return self._stored.follow(path)
 
-    def _own(self, paths: Iterable[str]) -> Generator[tuple[str, bytes], None, list[str]]:
-        """Yield the draft, if it is asked for. Return the other paths."""
-        if self._draft.path in (wanted := list(paths)):
-            yield self._draft.path, self._draft.content
-        return [path for path in wanted if path != self._draft.path]
+    def _split(self, paths: Iterable[str]) -> tuple[list[tuple[str, bytes]], list[str]]:
+        """Return the draft with its content, if it is among the paths, and the other paths."""
+        draft, wanted = self._draft, list(paths)
+        drafted = [(draft.path, draft.content)] if draft.path in wanted else []
+        return drafted, [path for path in wanted if path != draft.path]

@@ -35,18 +35,21 @@ def is_test(path: str) -> bool:
 
 @lru_cache(1 << 10)
 def _marks_of(folder: str) -> tuple[Mark, ...]:
+    """Return what the files in a folder are by convention."""
     return tuple(mark for mark, convention in _FOLDERS.items() if convention.search(folder))
 
 
 class Exclusions:
+    """Decides by a file's path whether it is left out."""
+
     def __init__(self, settings: Settings, attributes: dict[str, str]) -> None:
-        """`attributes` holds the text of each `.gitattributes`, by the folder's path and a `/`."""
-        self._given = settings, attributes
+        """Take the text of each `.gitattributes`, by its folder's path and a `/`."""
+        self._arguments = settings, attributes
         self._excluded, self._included = matcher(settings.exclude), matcher(settings.include)
         self._attributes = Attributes(attributes, [f"linguist-{mark}" for mark in _FOLDERS])
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Exclusions, self._given
+        return Exclusions, self._arguments
 
     def reason(self, path: str) -> str | None:
         """Return why a path is left out, or None."""
@@ -71,5 +74,6 @@ class Exclusions:
         return is_marked or self._included(path)
 
     def _marked(self, path: str, mark: Mark) -> bool | None:
+        """Whether `.gitattributes` gives a path the mark. None if it does not say."""
         state = self._attributes.of(path, f"linguist-{mark}")
         return None if state is None else state not in (False, "false")

@@ -36,6 +36,7 @@ class MissingObject(Error):
 
 
 def blob_id(content: bytes, algorithm: str = "sha1") -> str:
+    """Return the id that git gives to a content."""
     checksum = hashlib.new(algorithm, b"blob %d\0" % len(content), usedforsecurity=False)
     checksum.update(content)
     return checksum.hexdigest()
@@ -47,8 +48,10 @@ def unquoted(name: bytes) -> str:
 
 
 class Repository:
+    """A git repository, on which commands can be run. A failure of git raises `Error`."""
+
     def __init__(self, root: Path, git_folder: Path, environment: Mapping[str, str]) -> None:
-        """`environment` replaces variables of the process's own."""
+        """Check git's version. `environment` replaces variables of the process's own."""
         self.root = root
         self.git_folder = git_folder
         self.bare = root == git_folder
@@ -57,7 +60,7 @@ class Repository:
         if tuple(map(int, version)) < OLDEST_GIT:
             needed = ".".join(map(str, OLDEST_GIT))
             raise Error(f"git {'.'.join(version)} is too old: install {needed} or later")
-        self.algorithm = self.text("rev-parse", "--show-object-format")
+        self.algorithm = self.text("rev-parse", "--show-object-format")  # Of its object ids.
 
     @contextmanager
     def start(self, *args: str) -> Iterator["subprocess.Popen[bytes]"]:
@@ -92,6 +95,7 @@ class Repository:
         return kind(f"git {done.args[0]} failed in {self.root}: {cause or status}")
 
     def run(self, *args: str, stdin: bytes = b"") -> bytes:
+        """Run a command, and return its output."""
         if (done := self._complete(args, stdin)).returncode:
             raise self._failure(done)
         return done.stdout
@@ -104,12 +108,13 @@ class Repository:
         return done.stdout, bool(done.returncode)
 
     def optional(self, *args: str) -> str | None:
-        """Like `text`, for a command whose exit status 1 means "none" or "no"."""
+        """Return a command's `text`, or None for exit status 1, which means "none" or "no"."""
         if (done := self._complete(args, b"")).returncode not in (0, 1):
             raise self._failure(done)
         return None if done.returncode else os.fsdecode(done.stdout).removesuffix("\n")
 
     def text(self, *args: str) -> str:
+        """Return a command's output as text, without its last line feed."""
         return os.fsdecode(self.run(*args)).removesuffix("\n")
 
     def fields(self, *args: str) -> list[str]:
@@ -117,6 +122,7 @@ class Repository:
         return os.fsdecode(self.run(*args)).split("\0")[:-1]
 
     def find_commit(self, revision: str) -> str | None:
+        """Return the id of the commit that a revision names, or None."""
         if "\0" in revision:
             return None
         return self.optional(
@@ -124,46 +130,48 @@ class Repository:
         )
 
     def commit(self, revision: str) -> str:
-        if found := self.find_commit(revision):
-            return found
+        """Return the id of the commit that a revision names, or raise `Error`."""
+        if commit := self.find_commit(revision):
+            return commit
         raise Error(
             f"{revision!r} is not a commit in {self.root}: "
             "give a branch, tag or hash that `git log` knows, or fetch it first"
         )
 
     def ignores(self, path: Path) -> bool:
+        """Whether git ignores an absolute path."""
         relative = f"./{path.relative_to(self.root).as_posix()}"
         return not self.bare and self.optional("check-ignore", "-q", "--", relative) is not None
 
     def sizes(self, blobs: Sequence[str]) -> dict[str, int]:
         """Return the size of each blob that the clone has."""
-        found: dict[str, int] = {}
+        sizes: dict[str, int] = {}
         while blobs:
             request = "\n".join(blobs).encode()
             output, _ = self.until_missing("cat-file", "--batch-check", stdin=request)
             rows = output.decode().splitlines()
-            found |= {row.split()[0]: int(row.split()[2]) for row in rows if " blob " in row}
+            sizes |= {row.split()[0]: int(row.split()[2]) for row in rows if " blob " in row}
             # In a partial clone, git stops at the first blob that it may not fetch.
             blobs = blobs[len(rows) + 1 :]
-        return found
+        return sizes
 
     def blobs(self, sizes: dict[str, int]) -> Iterator[tuple[str, bytes]]:
         """Yield the contents of blobs whose `sizes` are known, a few megabytes at a time."""
         batch: list[str] = []
-        waiting = 0
+        batch_bytes = 0
         for number, (blob, size) in enumerate(sizes.items(), 1):
             batch.append(blob)
-            waiting += size
-            if waiting > _BATCH_BYTES or number == len(sizes):
+            batch_bytes += size
+            if batch_bytes > _BATCH_BYTES or number == len(sizes):
                 output = self.run(
                     "cat-file", "--batch", "--buffer", stdin="\n".join(batch).encode()
                 )
                 end = -1
-                for each in batch:
+                for wanted in batch:
                     start = output.index(b"\n", end + 1) + 1
-                    end = start + sizes[each]
-                    yield each, output[start:end]
-                batch, waiting = [], 0
+                    end = start + sizes[wanted]
+                    yield wanted, output[start:end]
+                batch, batch_bytes = [], 0
 
 
 def may_be_sparse(repository: Repository) -> bool:

@@ -56,7 +56,10 @@ class Container:
 
 @dataclass(frozen=True, eq=False)
 class Language:
-    """One folder of grammars/. Languages of one family are modelled together."""
+    """A language that codenat reads, as one folder of grammars/ describes it.
+
+    Languages of one family are modelled together. docs/languages.md explains each field.
+    """
 
     folder: str
     name: str
@@ -82,31 +85,37 @@ class Language:
     container: Container | None = None  # The rest then describes its family's first language.
 
     def __reduce__(self) -> tuple[object, ...]:
-        """A process has one of each."""
-        return _language, (self.name if self.container else self.folder,)
+        """Pickle it by name, so that a process has one object for each language."""
+        return _unpickled, (self.name if self.container else self.folder,)
 
     @property
     def has_history(self) -> bool:
+        """Whether the diffs of its files are read."""
         return not self.container or self.container.history
 
     def name_for(self, path: str) -> str:
+        """Return the name under which a file of this language is reported."""
         return self.reported_as.get(suffix_of(path), self.name)
 
     def goes_by(self, name: str, path: str) -> bool:
-        """A file that holds code among other content goes by its family's name too."""
+        """Whether a user may mean a file by the name of a language.
+
+        A file that holds code among other content goes by its family's name too.
+        """
         return name == self.name_for(path) or (bool(self.container) and name == self.family)
 
 
 @cache
-def _tables() -> dict[str, dict[str, Any]]:
+def _language_tables() -> dict[str, dict[str, Any]]:
+    """Return each `language.toml`, by its folder."""
     files = sorted(FOLDER.glob("*/language.toml"))
     return {file.parent.name: tomllib.loads(file.read_text("utf-8")) for file in files}
 
 
 def section(family: str, name: str) -> dict[str, Any]:
     """Return a table of `language.toml` that a later stage reads, and the lexer does not."""
-    found: dict[str, Any] = _tables()[family].get(name, {})
-    return found
+    table: dict[str, Any] = _language_tables()[family].get(name, {})
+    return table
 
 
 @dataclass(frozen=True)
@@ -150,18 +159,22 @@ class Keywords:
 
 @cache
 def keywords_of(family: str) -> Keywords:
+    """Return a family's keywords: the usual ones, with those that it spells otherwise."""
     usual = tomllib.loads((FOLDER / "keywords.toml").read_text("utf-8"))
     return Keywords(**usual | section(family, "keywords"))
 
 
 def accessors() -> set[str]:
     """Return what comes before a member in any language."""
-    return {each for language in languages().values() for each in language.semantics.accessors}
+    return {
+        accessor for language in languages().values() for accessor in language.semantics.accessors
+    }
 
 
 @cache
 def languages() -> dict[str, Language]:
-    tables, found = _tables(), {}
+    """Return every language by its folder, without the `containers`."""
+    tables, by_folder = _language_tables(), {}
     for folder, table in tables.items():
         family = table.get("like", folder)
         shared: dict[str, Any] = {
@@ -180,8 +193,8 @@ def languages() -> dict[str, Language]:
         fields["semantics"] = Semantics(**tables[family].get("semantics", {}))
         if "layout" in fields:
             fields["layout"] = LayoutRules(**fields["layout"])
-        found[folder] = Language(folder=folder, family=family, **fields)
-    return found
+        by_folder[folder] = Language(folder=folder, family=family, **fields)
+    return by_folder
 
 
 @cache
@@ -201,18 +214,24 @@ def containers() -> dict[str, Language]:
     }
 
 
-def _language(name: str) -> Language:
+def _unpickled(name: str) -> Language:
     return (languages() | containers())[name]
 
 
 @cache
 def _by_name() -> dict[str, Language]:
-    every = (languages() | containers()).values()
-    return {key: each for each in every for key in each.suffixes + each.filenames}
+    """Return the language of each suffix, and of each file name that has none."""
+    known = (languages() | containers()).values()
+    return {key: language for language in known for key in language.suffixes + language.filenames}
 
 
 def language_named(name: str) -> Language:
-    known = {key: each for each in languages().values() for key in (each.name, each.folder)}
+    """Return the language that a user names, or raise `Error`."""
+    known = {
+        key: language
+        for language in languages().values()
+        for key in (language.name, language.folder)
+    }
     known |= containers()
     if name.lower() not in known:
         raise Error(f"unknown language {name!r}: choose from {', '.join(sorted(known))}")
@@ -220,27 +239,35 @@ def language_named(name: str) -> Language:
 
 
 def suffix_of(path: str) -> str:
+    """Return a path's last suffix in lower case, such as ".py", or "" if it has none."""
     _, dot, suffix = path.rpartition("/")[2].rpartition(".")
     return dot + suffix.lower() if dot else ""
 
 
 def language_of(path: str) -> Language | None:
+    """Return the language that a file's name says, or None."""
     return _by_name().get(suffix_of(path) or path.rpartition("/")[2])
 
 
+def may_be_source(path: str) -> bool:
+    """Whether a path has a known suffix, or has none and so may be a script with a `#!` line."""
+    return bool(language_of(path)) or not suffix_of(path)
+
+
 def is_notebook(path: str) -> bool:
+    """Whether a path is that of a Jupyter notebook."""
     return language_of(path) is containers()["notebook"]
 
 
 @cache
-def _unread() -> dict[str, str]:
+def _unread_languages() -> dict[str, str]:
     table = tomllib.loads((FOLDER / "unread.toml").read_text("utf-8"))
     return {suffix: name for name, suffixes in table.items() for suffix in suffixes}
 
 
 def unread_language_of(path: str) -> str | None:
     """Return the name of a source file's language, if that is none of ours."""
-    return None if language_of(path) else _unread().get(suffix_of(path))
+    return None if language_of(path) else _unread_languages().get(suffix_of(path))
 
 
 def language_of_script(text: str) -> Language | None:

@@ -17,9 +17,9 @@ StrPath = str | os.PathLike[str]
 
 
 def absolute(path: StrPath, keep_link: bool = False) -> Path:
-    """Resolve the folders on the way. A link to a file stays what git sees: a link.
+    """Return an absolute path, with the links to folders on its way resolved.
 
-    With `keep_link`, so does a link to a folder.
+    A link to a file stays what git sees: a link. With `keep_link`, so does one to a folder.
     """
     if "\0" in os.fspath(path):
         raise Error(f"{os.fspath(path)!r} is not a path")
@@ -31,14 +31,23 @@ def absolute(path: StrPath, keep_link: bool = False) -> Path:
 
 @dataclass(frozen=True)
 class Location:
+    """Where a project is: its root, its repository, and the parts of it that a user named.
+
+    A part is a file or a folder, written from the root with `/`.
+    """
+
     root: Path
     repository: Repository | None
     parts: tuple[str, ...]  # What was named, relative to the root. "" is all of it.
 
     @classmethod
     def of(cls, paths: Sequence[StrPath]) -> Self:
-        """Among several paths, a link to a folder in another project is left as a link."""
-        named, links = ([absolute(path, keep) for path in paths] for keep in (False, True))
+        """Locate the project that holds some paths. Outside git, that is their common folder.
+
+        Among several paths, a link to a folder in another project is left as a link.
+        """
+        named = [absolute(path) for path in paths]
+        links = [absolute(path, keep_link=True) for path in paths]
         plain = (path for path, link in zip(named, links, strict=True) if path == link)
         first = next(plain, named[0])
         repository = repository_around(first)
@@ -52,7 +61,8 @@ class Location:
         if repository:
             root = repository.root
         else:
-            root = Path(os.path.commonpath([p if os.path.isdir(p) else p.parent for p in named]))
+            folders = [path if os.path.isdir(path) else path.parent for path in named]
+            root = Path(os.path.commonpath(folders))
         named = [
             path if path.is_relative_to(root) else link
             for path, link in zip(named, links, strict=True)
@@ -112,7 +122,7 @@ class Location:
 
         A link to a folder stands for that folder, unless that is outside or it is among `links`.
         """
-        full, link = (absolute(self.root / path, keep) for keep in (False, True))
+        full, link = absolute(self.root / path), absolute(self.root / path, keep_link=True)
         if link.is_relative_to(self.root) and (
             not full.is_relative_to(self.root) or _part(self.root, link) in links
         ):
@@ -129,6 +139,7 @@ class Location:
         return f"{self.root}\0{past}"
 
     def git(self, purpose: str) -> Repository:
+        """Return the repository, or raise an `Error` which says that `purpose` needs one."""
         if not self.repository:
             raise Error(f"{purpose} needs git, and {self.root} is not in a git repository")
         return self.repository
@@ -136,7 +147,8 @@ class Location:
     def settings(self, otherwise: Tree) -> Settings:
         """Return the settings on disk, which apply once they are saved, even if git ignores them.
 
-        A bare repository has none, and a sparse checkout may have them only in its index.
+        A bare repository has those of the tree `otherwise`, and a sparse checkout may have them
+        only in its index.
         """
         repository, on_disk = self.repository, folder_tree(self.root, [])
         if repository and repository.bare:
@@ -148,7 +160,10 @@ class Location:
         return settings_of(on_disk)
 
     def snapshot(self, parts: Sequence[str], revision: str | None) -> tuple[Snapshot, str | None]:
-        """Return the files that the model learns from, and their commit unless they are on disk."""
+        """Return the project's source files, and their commit unless they are on disk.
+
+        The `parts` must exist. A snapshot of a repository still has all files, to learn from.
+        """
         if revision is None and self.repository and self.repository.bare:
             revision = "HEAD"
         if revision is not None:
@@ -174,11 +189,14 @@ def _part(root: Path, path: Path) -> str:
 
 
 def escape_of(path: Path, root: Path, repository: Repository | None = None) -> str | None:
-    """Say where a path leads, with its links followed, unless that is among the project's files."""
+    """Say where a path leads, with its links followed, unless that is among the project's files.
+
+    Settings and links come with a checkout, so a path that they give may lead anywhere.
+    """
     real = Path(os.path.realpath(path))
     if not real.is_relative_to(root):
         return f"outside {root}"
-    is_gits = repository and real.is_relative_to(repository.git_folder)
-    if is_gits or ".git" in map(str.lower, real.relative_to(root).parts):
+    is_in_git_folder = repository and real.is_relative_to(repository.git_folder)
+    if is_in_git_folder or ".git" in map(str.lower, real.relative_to(root).parts):
         return "in git's own folder"
     return None

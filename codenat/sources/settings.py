@@ -1,4 +1,7 @@
-"""What `codenat.toml`, or `[tool.codenat]` in `pyproject.toml`, may say."""
+"""Read `codenat.toml`, or `[tool.codenat]` in `pyproject.toml`, and match its patterns of paths.
+
+A pattern is a line of `.gitignore`, with the usual slips forgiven.
+"""
 
 import re
 import tomllib
@@ -17,6 +20,19 @@ _CHOICES = {"sensitivity": SENSITIVITIES, "fail-on": CONFIDENCES}
 _HEADING = re.compile(r"(?m)^[ \t]*\[+([\w \t.\"'-]+)\]+[ \t]*(?:#|\r?$)")
 _NEAR = 0.85  # How alike two words must be, which allows one wrong letter in seven.
 
+_WINDOWS_SEPARATOR = re.compile(r"\\+(?=[\w.*]|$)")
+_REDUNDANT_STEPS = re.compile(r"/(?:\.?/)+")
+_HERE = re.compile(r"^(!?)\./(?=.)")
+_SLIPS = {
+    r"^\^|\$$|\||\\[dw][+*]|\w/\.\*$": "it is read as in .gitignore, not as a regular expression",
+    r"\{.*,.*\}|,": "give each path a string of its own",
+    r"[\x00-\x1f]": "write / between folders, as TOML reads a backslash as an escape",
+    r"^\s": "leave out the space before it",
+    r"^\./?$": 'write "**" for every file',
+    r"(?:^|/)\.\.(?:/|$)|^~/|^[A-Za-z]:[/\\]|^/(?:home|Users)/": "write it from the project's root",
+}
+"""The usual mistakes in a pattern of paths, each with its remedy."""
+
 
 @dataclass(frozen=True)
 class Override:
@@ -29,6 +45,8 @@ class Override:
 
 @dataclass(frozen=True)
 class Settings:
+    """A project's settings. docs/reference.md explains each key, in which `-` stands for `_`."""
+
     exclude: tuple[str, ...] = ()
     include: tuple[str, ...] = ()
     allow: tuple[str, ...] = ()
@@ -43,7 +61,7 @@ class Settings:
     history_commits: int = 2000
     fix_pattern: str = ""
     not_fix_pattern: str = ""
-    warnings: tuple[str, ...] = ()  # No key: it names what looks like settings, and is not read.
+    warnings: tuple[str, ...] = ()  # Not a key. It warns of sections that have no effect.
 
 
 def parse_settings(texts: Mapping[str, str]) -> Settings:
@@ -66,6 +84,7 @@ def _unread_sections(texts: Mapping[str, str]) -> Iterator[str]:
 
 
 def _is_our_name(key: str) -> bool:
+    """Whether a key is "codenat", or nearly so."""
     from difflib import get_close_matches
 
     return bool(get_close_matches(key.lower(), ["codenat"], cutoff=_NEAR))
@@ -90,6 +109,7 @@ def _toml(name: str, text: str) -> dict[str, Any]:
 
 
 def _section(table: dict[str, Any]) -> object:
+    """Return the `[tool.codenat]` of a file's table."""
     tools = table.get("tool")
     return tools.get("codenat", {}) if isinstance(tools, dict) else {}
 
@@ -101,13 +121,17 @@ def _settings(place: str, table: object) -> Settings:
 def _overrides(place: str, tables: object) -> tuple[Override, ...]:
     if not isinstance(tables, list):
         raise Error(f"{place} must be a list of tables: give each heading two pairs of brackets")
-    found = tuple(Override(**_values(Override, f"one of {place}", each)) for each in tables)
-    if not all(each.paths for each in found):
+    overrides = tuple(Override(**_values(Override, f"one of {place}", table)) for table in tables)
+    if not all(override.paths for override in overrides):
         raise Error(f'each of {place} needs paths, such as paths = ["tests/**"]')
-    return found
+    return overrides
 
 
 def _values(record: type[Settings | Override], place: str, table: object) -> dict[str, Any]:
+    """Check a table's keys and values, and return them by the record's fields.
+
+    `place` names the table in an error's message.
+    """
     if not isinstance(table, dict):
         raise Error(f"{place} must be a table of settings")
     known = {field.name.replace("_", "-"): field for field in fields(record)}
@@ -120,31 +144,26 @@ def _values(record: type[Settings | Override], place: str, table: object) -> dic
             close = get_close_matches(key, known, 1)
             remedy = f"did you mean {close[0]!r}?" if close else f"the keys are {', '.join(known)}"
             raise Error(f"{place} has the unknown key {key!r}: {remedy}")
-        own, field = f"{key!r} in {place}", known[key]
-        values[field.name] = (
-            _overrides(own, value) if key == "overrides" else _value(own, value, field.default)
-        )
-        if key in _CHOICES:
-            for each in value if isinstance(value, list) else [value]:
-                if each not in _CHOICES[key]:
-                    raise Error(
-                        f"{key!r} in {place} cannot be {each!r}: "
-                        f"choose from {', '.join(_CHOICES[key])}"
-                    )
+        where, field = f"{key!r} in {place}", known[key]
+        if key == "overrides":
+            values[field.name] = _overrides(where, value)
+        else:
+            values[field.name] = _value(where, value, field.default)
+        if key in _CHOICES and value not in _CHOICES[key]:
+            raise Error(f"{where} cannot be {value!r}: choose from {', '.join(_CHOICES[key])}")
     return values
 
 
 def _value(place: str, value: object, default: object) -> object:
+    """Check that a value has the type of its default, and return it with a list as a tuple."""
     if isinstance(default, bool):
         if not isinstance(value, bool | str | list):
             raise Error(f"{place} must be true, false, a folder or a list of folders")
-        return (
-            value
-            if isinstance(value, bool)
-            else _value(place, [value] if isinstance(value, str) else value, ())
-        )
+        if isinstance(value, bool):
+            return value
+        return _value(place, [value] if isinstance(value, str) else value, ())
     if isinstance(default, tuple | None):
-        if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
+        if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
             raise Error(f'{place} must be a list of strings, such as ["a", "b"]')
         return tuple(value)
     if isinstance(default, str) and not isinstance(value, str):
@@ -152,19 +171,6 @@ def _value(place: str, value: object, default: object) -> object:
     if isinstance(default, int) and not (type(value) is int and 0 < value <= 1_000_000):
         raise Error(f"{place} must be a whole number from 1 to 1000000")
     return value
-
-
-_WINDOWS_SEPARATOR = re.compile(r"\\+(?=[\w.*]|$)")
-_REDUNDANT_STEPS = re.compile(r"/(?:\.?/)+")
-_HERE = re.compile(r"^(!?)\./(?=.)")
-_SLIPS = {
-    r"^\^|\$$|\||\\[dw][+*]|\w/\.\*$": "it is read as in .gitignore, not as a regular expression",
-    r"\{.*,.*\}|,": "give each path a string of its own",
-    r"[\x00-\x1f]": "write / between folders, as TOML reads a backslash as an escape",
-    r"^\s": "leave out the space before it",
-    r"^\./?$": 'write "**" for every file',
-    r"(?:^|/)\.\.(?:/|$)|^~/|^[A-Za-z]:[/\\]|^/(?:home|Users)/": "write it from the project's root",
-}
 
 
 def _forms(pattern: str) -> list[str]:

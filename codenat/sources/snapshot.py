@@ -33,8 +33,10 @@ _MOST_COMPARED = 100
 
 def read_texts(tree: Tree, paths: Iterable[str]) -> dict[str, str]:
     """Return the text of those files that can be read. For a notebook, that is its code alone."""
-    found = tree.read(paths)
-    return {path: lexed_text(path, decode(data)) for path, data in found if isinstance(data, bytes)}
+    contents = tree.read(paths)
+    return {
+        path: lexed_text(path, decode(data)) for path, data in contents if isinstance(data, bytes)
+    }
 
 
 def settings_of(tree: Tree) -> Settings:
@@ -81,6 +83,11 @@ def _compiled_files(tree: Tree, languages: Mapping[str, Language]) -> set[str]:
 
 
 class Snapshot:
+    """The source files of one state of a project: the work tree, the index or a commit.
+
+    `tree` reads them, `languages` lists those to read, and `skipped` those left out for their path.
+    """
+
     def __init__(self, tree: Tree, settings: Settings) -> None:
         self.tree = tree
         self.settings = settings
@@ -90,17 +97,10 @@ class Snapshot:
         attributes = {path.removesuffix(_ATTRIBUTES): text for path, text in marks.items()}
         self.exclusions = Exclusions(settings, attributes)
 
-        found = {path: language_of(path) for path in tree.paths}
-        scripts = (path for path in found if not found[path] and not suffix_of(path))
-        for path, opening in tree.openings(
-            [path for path in scripts if not self.exclusions.reason(path)]
-        ):
-            found[path] = language_of_script(decode(opening))
-
         self.languages: dict[str, Language] = {}
         """The files to read, in order of path. Their content may still rule them out."""
         self.skipped: list[Skipped] = []
-        for path, language in found.items():
+        for path, language in self._guess_languages().items():
             if language and (reason := self.exclusions.reason(path)):
                 self.skipped.append(Skipped(path, reason))
             elif language:
@@ -110,9 +110,21 @@ class Snapshot:
                 del self.languages[path]
                 self.skipped.append(Skipped(path, "generated"))
 
+    def _guess_languages(self) -> dict[str, Language | None]:
+        """Return the language of each file, by its name or else by its `#!` line."""
+        languages = {path: language_of(path) for path in self.tree.paths}
+        scripts = [
+            path
+            for path, language in languages.items()
+            if not (language or suffix_of(path) or self.exclusions.reason(path))
+        ]
+        for path, opening in self.tree.openings(scripts):
+            languages[path] = language_of_script(decode(opening))
+        return languages
+
     def settings_warnings(self) -> list[str]:
         """Return what a user should know about settings that have no effect."""
-        sources = [*self.languages, *(each.path for each in self.skipped)]
+        sources = [*self.languages, *(file.path for file in self.skipped)]
         warnings = [*self.settings.warnings, *idle_patterns(self.settings, sources)]
         if self.settings == Settings() and OWN_FILE not in self.tree.paths:
             named = (path for path in self.tree.paths if path.lower().endswith(OWN_FILE))
@@ -138,4 +150,4 @@ class Snapshot:
     def links(self, paths: Iterable[str]) -> list[Skipped]:
         """Return those of the paths that are symbolic links."""
         blobs = map(self.tree.blob, set(paths).intersection(self.tree.paths))
-        return [each for each in blobs if isinstance(each, Skipped) and each.reason == SYMLINK]
+        return [blob for blob in blobs if isinstance(blob, Skipped) and blob.reason == SYMLINK]

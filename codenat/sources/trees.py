@@ -15,15 +15,19 @@ from codenat.sources.settings import SETTINGS_FILES
 from codenat.sources.text import too_large
 from codenat.storage.recent import Recent
 
-_OPENING_BYTES, _RECENT_BYTES, _KEPT_BYTES = 256, 4 << 20, 64 << 20
+_OPENING_BYTES = 256  # Enough for a `#!` line.
+_RECENT_BYTES = 4 << 20  # Of the contents that a `GitTree` keeps in memory.
+_KEPT_BYTES = 64 << 20  # Of those that a `DiskTree` keeps.
 _MOST_LINKS = 40
 _SYMLINK_MODE, _SUBMODULE_MODE = "120000", "160000"
 
 
 class Tree(Protocol):
+    """A set of files whose contents can be read. One that cannot be read is `Skipped`."""
+
     @property
     def paths(self) -> list[str]:
-        """Relative to the root, with `/`, sorted."""
+        """The paths of all files, sorted, and written from the root with `/`."""
 
     def blob(self, path: str) -> str | Skipped:
         """Return git's id of the content."""
@@ -39,7 +43,7 @@ class Tree(Protocol):
 
 
 class DiskTree:
-    """An edit during the run cannot part a content from its id.
+    """A `Tree` of files on disk, in which an edit during the run cannot part a content from its id.
 
     Contents are kept as they were first read, as far as there is room. One that has to be read
     again, and is different then, counts as unreadable.
@@ -76,6 +80,7 @@ class DiskTree:
         return _followed(self._root / path)
 
     def _content(self, path: str) -> bytes | Skipped:
+        """Return a file's content as it was first read, and note its id."""
         if path in self._contents:
             return self._contents[path]
         content = self._load(path)
@@ -87,6 +92,7 @@ class DiskTree:
         return content
 
     def _load(self, path: str, most: int = -1) -> bytes | Skipped:
+        """Read a file from the disk: all of it, or at `most` so many bytes."""
         try:
             status = os.lstat(name := f"{self._root}/{path}")
             if not stat.S_ISREG(status.st_mode):
@@ -100,13 +106,16 @@ class DiskTree:
 
 
 def _followed(path: Path) -> bytes | Skipped:
+    """Read the file on disk that a path leads to."""
     real = Path(os.path.realpath(path))
     return DiskTree(real.parent, [])._load(real.name)
 
 
 class GitTree:
+    """A `Tree` of blobs in git's objects: those of a commit, or of the index."""
+
     def __init__(self, repository: Repository, entries: Iterable[tuple[str, str, str]]) -> None:
-        """Entries are (mode, blob, path)."""
+        """Take each entry as (mode, blob, path)."""
         self._repository = repository
         self.entries = {path: (mode, blob) for mode, blob, path in entries}
         """Links and submodules included."""
@@ -121,18 +130,18 @@ class GitTree:
         return Skipped(path, SYMLINK) if mode == _SYMLINK_MODE else blob
 
     def read(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | Skipped]]:
-        holders: dict[str, list[str]] = {}
+        paths_by_blob: dict[str, list[str]] = {}
         for path in paths:
             if not isinstance(blob := self.blob(path), str):
                 yield path, blob
             elif (content := self._contents.get(blob)) and not too_large(path, len(content)):
                 yield path, content
             else:
-                holders.setdefault(blob, []).append(path)
-        sizes = self._repository.sizes(list(holders))
+                paths_by_blob.setdefault(blob, []).append(path)
+        sizes = self._repository.sizes(list(paths_by_blob))
         wanted: dict[str, list[str]] = {}
-        for blob, own in holders.items():
-            for path in own:
+        for blob, same_paths in paths_by_blob.items():
+            for path in same_paths:
                 if reason := too_large(path, sizes[blob]) if blob in sizes else MISSING:
                     yield path, Skipped(path, reason)
                 else:
@@ -143,13 +152,13 @@ class GitTree:
 
     def openings(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         return (
-            (path, each[:_OPENING_BYTES])
-            for path, each in self.read(paths)
-            if isinstance(each, bytes)
+            (path, content[:_OPENING_BYTES])
+            for path, content in self.read(paths)
+            if isinstance(content, bytes)
         )
 
     def follow(self, path: str) -> bytes | Skipped:
-        """A link that leaves the tree, or enters a submodule, is followed on disk."""
+        """Follow links in the tree, and on disk once they leave it or enter a submodule."""
         if (path := self.destination(path)) not in self.paths:
             return _followed(self._repository.root / path)
         [(_, content)] = self.read([path])
@@ -160,7 +169,7 @@ class GitTree:
         for _ in range(_MOST_LINKS):
             parts = path.split("/")
             prefixes = ("/".join(parts[:n]) for n in range(1, len(parts) + 1))
-            link = next((each for each in prefixes if self._is_link(each)), None)
+            link = next((prefix for prefix in prefixes if self._is_link(prefix)), None)
             if link is None:
                 break
             blob = self.entries[link][1]
@@ -172,6 +181,7 @@ class GitTree:
         return path
 
     def is_submodule(self, path: str) -> bool:
+        """Whether one of the `entries` is a submodule."""
         return self.entries[path][0] == _SUBMODULE_MODE
 
     def _is_link(self, path: str) -> bool:
@@ -179,7 +189,7 @@ class GitTree:
 
 
 def work_tree(repository: Repository) -> DiskTree:
-    """Tracked files that are on disk, and untracked ones that are not ignored."""
+    """Return the tracked files that are on disk, and the untracked ones that are not ignored."""
     listed = repository.fields("ls-files", "-z", "--cached", "--others", "--exclude-standard")
     root = repository.root
     present = {path for path in listed if path[-1] != "/" and os.path.lexists(f"{root}/{path}")}
@@ -187,6 +197,7 @@ def work_tree(repository: Repository) -> DiskTree:
 
 
 def revision_tree(repository: Repository, commit: str) -> GitTree:
+    """Return the files of a commit."""
     try:
         listed = repository.fields("ls-tree", "-r", "-z", commit)
     except MissingObject:
@@ -201,7 +212,7 @@ def revision_tree(repository: Repository, commit: str) -> GitTree:
 
 
 def index_tree(repository: Repository) -> GitTree:
-    """What is staged. A file with an open conflict counts as our side of it."""
+    """Return what is staged. A file with an open conflict counts as our side of it."""
     rows = (row.split("\t", 1) for row in repository.fields("ls-files", "-z", "--stage"))
     return GitTree(
         repository,
@@ -210,7 +221,7 @@ def index_tree(repository: Repository) -> GitTree:
 
 
 def folder_tree(root: Path, parts: Iterable[str]) -> DiskTree:
-    """The files in some parts of a folder outside git. Hidden folders are passed over."""
+    """Return the files in some parts of a folder outside git. Hidden folders are passed over."""
     paths = {name for name in SETTINGS_FILES if os.path.lexists(root / name)}
     for part in parts:
         if not os.path.isdir(root / part) or (part and os.path.islink(root / part)):

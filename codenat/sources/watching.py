@@ -11,12 +11,15 @@ from codenat.sources.stamps import FOLDER_RULE_FILES, RULE_FILES, Stamp, stamp_o
 
 
 class Watcher:
+    """Takes snapshots of a project, and tells whether its files have changed since the last."""
+
     def __init__(self, location: Location) -> None:
         self._location, self._stamps = location, Stamps(location.root, [], [])
         self.is_watching = False
         """False before the first refresh, and in a bare repository, which has no files to watch."""
 
     def have_changed(self, but_for: str = "") -> bool:
+        """Whether a watched file other than `but_for` has changed since the last refresh."""
         return self._stamps.have_changed(but_for)
 
     @contextmanager
@@ -48,10 +51,12 @@ def settings_stamps(root: Path, path: str) -> list[Stamp]:
     above = (
         str(folder / name) for folder in PurePosixPath(path).parents for name in FOLDER_RULE_FILES
     )
-    return [stamp_of(root, each) for each in (*SETTINGS_FILES, ".git/info/attributes", *above)]
+    return [stamp_of(root, file) for file in (*SETTINGS_FILES, ".git/info/attributes", *above)]
 
 
 class Stamps:
+    """The stamps that some files and folders had at one moment."""
+
     def __init__(self, root: Path, files: Iterable[str], listed: Iterable[str]) -> None:
         """Watch the content of `files`, and the folders of all `listed` ones for new entries."""
         watched = {"", *SETTINGS_FILES, *files}
@@ -64,6 +69,7 @@ class Stamps:
         self._stamps = {path: stamp_of(root, path) for path in watched}
 
     def have_changed(self, but_for: str = "") -> bool:
+        """Whether any of them other than the file `but_for` has another stamp now."""
         return any(
             stamp_of(self._root, path) != stamp and not (path and path == but_for)
             for path, stamp in self._stamps.items()

@@ -1,4 +1,15 @@
-"""Code inside other files: the scripts of a component or a page, and the cells of a notebook."""
+"""Find the code inside other files: the scripts of a component or a page, and a notebook's cells.
+
+In go a file's text and its language, and out comes its `Code`. Take a notebook whose second cell
+holds `%time total = add(rows)`:
+
+1. `code_in` hands it to `notebooks`, which joins its Python cells into one text.
+2. `magics` marks that line as no Python, and notes that it may read or define `total` and `rows`.
+3. `cells` maps the joined text back to the JSON, so that a finding can name cell 2, line 1.
+
+`markup` finds the scripts of HTML, Vue and Svelte. They keep their offsets, so they need no map.
+These modules are imported only when such a file is met.
+"""
 
 import json
 from contextlib import suppress
@@ -8,7 +19,7 @@ from codenat.sources.languages import Language, containers, is_notebook, languag
 
 
 def code_in(text: str, language: Language) -> Code:
-    """Take a file's whole text. Raise `Unreadable` if it is a container without code to read."""
+    """Return the code in a file's whole text. Raise `Unreadable` if it holds none to read."""
     if not (container := language.container):
         return Code(text, language)
     if container.syntax == "notebook":
@@ -21,6 +32,7 @@ def code_in(text: str, language: Language) -> Code:
 
 
 def notebook_code(text: str) -> Code | None:
+    """Return the code of a notebook's JSON, or None if it cannot be read."""
     with suppress(Unreadable):
         return code_in(text, containers()["notebook"])
     return None

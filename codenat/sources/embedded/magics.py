@@ -43,7 +43,7 @@ def is_python(cell: str) -> bool:
 
 
 def magics_in(cell: str) -> Iterator[tuple[int, int]]:
-    """Yield their spans. One can stand only where a statement starts, or after its `=`."""
+    """Yield each magic's span. One stands only where a statement starts, or after its `=`."""
     if bare := _AUTOMAGIC.match(cell):
         yield _trimmed(cell, *bare.span(1))
         return
@@ -58,6 +58,7 @@ def magics_in(cell: str) -> Iterator[tuple[int, int]]:
 
 
 def _statement_end(cell: str, at: int) -> int:
+    """Return the offset of the first line feed that is outside brackets and strings."""
     depth = 0
     for piece in _PYTHON.finditer(cell, at):
         depth += bool(piece["opens"]) - bool(piece["closes"])
@@ -67,15 +68,15 @@ def _statement_end(cell: str, at: int) -> int:
 
 
 def _trimmed(cell: str, start: int, end: int) -> tuple[int, int]:
-    """A comment to codenat after it stays one."""
+    """Return a magic's span without a comment to codenat at its end, which stays a comment."""
     return start, start + len(_COMMENT.split(cell[start:end])[0].rstrip())
 
 
 def names_in(magic: str) -> list[str]:
-    """Any of its words may be a variable that it reads or sets, as in `%time total = add(rows)`."""
+    """Return a magic's words. It may read or set any, as `%time total = add(rows)` does."""
     return _NAME.findall(magic)
 
 
 def defines_anything(magic: str) -> bool:
-    """Whether it brings in names that it does not spell, as `%run setup.py` does."""
+    """Whether a magic brings in names that it does not spell, as `%run setup.py` does."""
     return bool(_DEFINING.match(magic))

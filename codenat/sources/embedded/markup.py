@@ -23,7 +23,7 @@ _DIALECTS = {
     **dict.fromkeys(["ts", "typescript"], "typescript"),
     "tsx": "tsx",
 }
-"""By `lang`. Each reads the code of those before it."""
+"""The language for each value of `lang`. Each can read the code of those before it."""
 _DATA = re.compile(r".*json|importmap|speculationrules")
 _TEMPLATE_TAG = re.compile(
     r"(?<![\w$])(?:[\w$]*+(?:\{\{.{1,500}?\}\}\}?|\[\[\$\{.{1,500}?\}\]\]"
@@ -45,12 +45,16 @@ class _Script(NamedTuple):
 
 
 def _scripts(text: str, top_level: bool) -> tuple[list[_Script], list[Span]]:
-    """Also return the comments that speak to codenat, which JavaScript takes for its own."""
+    """Return the scripts, and the comments that speak to codenat.
+
+    JavaScript reads such a comment as one of its own. With `top_level`, the scripts inside other
+    elements are dropped.
+    """
     scripts, comments, at = list[_Script](), list[Span](), 0
     opened = defaultdict[str, list[int]](list)  # By name: the scripts before each open element.
     while tag := _TAG.search(text, at):
-        # A component's `<Title>` is not HTML's.
-        name, at = (tag["name"] or "") if top_level else (tag["name"] or "").lower(), tag.end()
+        name, at = tag["name"] or "", tag.end()
+        name = name if top_level else name.lower()  # A component's `<Title>` is not HTML's.
         if not name:
             if "codenat" in tag[0].lower() and "\n" not in tag[0] and text[at : at + 1] in "\n":
                 comments.append(Span(*tag.span()))
@@ -76,60 +80,70 @@ def _is_quoted(text: str, at: int) -> bool:
 
 
 def _with_code(text: str, scripts: Sequence[_Script]) -> list[_Script]:
-    own = (each for each in scripts if "src" not in each.attributes)
-    return [each for each in own if text[slice(*each.body)].strip()]
+    """Return the scripts that are written in the file itself, and are not empty."""
+    inline = (script for script in scripts if "src" not in script.attributes)
+    return [script for script in inline if text[slice(*script.body)].strip()]
 
 
-def _around(text: str, segments: Sequence[Span]) -> str:
-    """Return all that is in no segment. With none, there is nothing to read."""
+def _markup_around(text: str, segments: Sequence[Span]) -> str:
+    """Return all text that is in no segment. Raise `Unreadable` if there are no segments."""
     if not segments:
         raise Unreadable(NO_CODE)
     starts, ends = zip(*segments, strict=True)
-    return " ".join(map(text.__getitem__, map(slice, (0, *ends), (*starts, None))))
+    gaps = zip((0, *ends), (*starts, len(text)), strict=True)
+    return " ".join(text[first:stop] for first, stop in gaps)
 
 
 def _names(markup: str) -> Iterator[str]:
-    """A template may write `userCard` or `UserCard` as `user-card`."""
+    """Yield the names that markup may read. `user-card` may mean `userCard` or `UserCard`."""
     yield from _WORD.findall(markup)
-    for each in set(_HYPHENATED.findall(markup)):
-        joined = "".join(part[0].upper() + part[1:] for part in each.split("-"))
-        yield from (joined, each[0] + joined[1:])
+    for name in set(_HYPHENATED.findall(markup)):
+        joined = "".join(part[0].upper() + part[1:] for part in name.split("-"))
+        yield from (joined, name[0] + joined[1:])
 
 
 def _dialect(scripts: Sequence[_Script]) -> Language:
-    named = (n.attributes.get("lang") or n.type.partition("/")[2] or "js" for n in scripts)
-    found = set(map(str.lower, named))
-    if others := found - _DIALECTS.keys():
+    """Return the language that can read all the scripts."""
+    named = (
+        script.attributes.get("lang") or script.type.partition("/")[2] or "js" for script in scripts
+    )
+    dialects = set(map(str.lower, named))
+    if others := dialects - _DIALECTS.keys():
         raise Unreadable(f"codenat does not read scripts in {min(others)}")
-    return languages()[_DIALECTS[max(found, key=list(_DIALECTS).index)]]
+    return languages()[_DIALECTS[max(dialects, key=list(_DIALECTS).index)]]
 
 
 def code_of_component(text: str) -> Code:
-    """Only a script at the top level is the component's own."""
+    """Return the code of a Vue or Svelte component: the scripts at its top level."""
     scripts, comments = _scripts(text, top_level=True)
-    scripts = [each for each in _with_code(text, scripts) if not _DATA.fullmatch(each.type)]
-    bodies = [each.body for each in scripts]
-    markup = _around(text, bodies)
+    scripts = [script for script in _with_code(text, scripts) if not _DATA.fullmatch(script.type)]
+    bodies = [script.body for script in scripts]
+    markup = _markup_around(text, bodies)
     read, defined = frozenset(_names(markup)), frozenset(_SNIPPET.findall(markup))
-    return Code(text, _dialect(scripts), sorted(bodies + comments), (), read, defined)
+    return Code(text, _dialect(scripts), sorted(bodies + comments), read=read, defined=defined)
 
 
 def code_of_page(text: str) -> Code:
-    """All the scripts of a page share their globals, and an element's `id` is one too."""
-    scripts, comments = (
-        _scripts(text, top_level=False) if re.search("(?i)<script", text) else ([], [])
-    )
-    scripts = [each for each in scripts if not _DATA.fullmatch(each.type)]
-    bodies = [each.body for each in _with_code(text, scripts) if _JAVASCRIPT.fullmatch(each.type)]
-    markup = _around(text, bodies)
+    """Return the code of an HTML page.
+
+    All its scripts share their globals, and an element's `id` is one too.
+    """
+    if not re.search("(?i)<script", text):
+        raise Unreadable(NO_CODE)
+    scripts, comments = _scripts(text, top_level=False)
+    scripts = [script for script in scripts if not _DATA.fullmatch(script.type)]
+    bodies = [
+        script.body for script in _with_code(text, scripts) if _JAVASCRIPT.fullmatch(script.type)
+    ]
+    markup = _markup_around(text, bodies)
     tags = [Span(*tag.span()) for body in bodies for tag in _TEMPLATE_TAG.finditer(text, *body)]
     is_whole = re.search(r"(?i)<(?:!doctype|html)\b", markup) and not _TEMPLATE_TAG.search(markup)
     return Code(
         text,
         languages()["javascript"],
-        sorted(bodies + comments),
-        tags,
-        frozenset(_WORD.findall(markup)),
-        frozenset(_ID.findall(markup)),
+        segments=sorted(bodies + comments),
+        opaque=tags,
+        read=frozenset(_WORD.findall(markup)),
+        defined=frozenset(_ID.findall(markup)),
         is_open=bool(tags) or len(bodies) < len(scripts) or not is_whole,
     )

@@ -39,7 +39,10 @@ _LONGEST_NAME = 40
 
 
 def _parsed(text: str) -> dict[str, Any]:
-    """The JSON parser gives no places, so each `source` first gets a sibling that holds its own."""
+    """Parse a notebook's JSON, and note in each cell the offset of its `source`.
+
+    The JSON parser gives no places, so each `source` first gets a sibling that holds its own.
+    """
     try:
         notebook = json.loads(_SOURCE.sub(lambda m: f'"{_OFFSET}":{m.end()},{m[0]}', text))
     except json.JSONDecodeError as error:
@@ -55,12 +58,13 @@ def _parsed(text: str) -> dict[str, Any]:
 
 
 def _get(value: Any, *keys: str) -> Any:
+    """Follow keys into nested JSON objects. Return None if one is missing."""
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
 
 
-def _said(owner: Any, places: Iterable[tuple[str, ...]]) -> str:
+def _metadata(owner: Any, places: Iterable[tuple[str, ...]]) -> str:
     """Return the first text that the metadata of a notebook or a cell has in some places."""
     values = (_get(owner, "metadata", *keys) for keys in places)
     return next((value for value in values if value and isinstance(value, str)), "")
@@ -68,27 +72,31 @@ def _said(owner: Any, places: Iterable[tuple[str, ...]]) -> str:
 
 def _other_language(notebook: dict[str, Any]) -> str | None:
     """Name a notebook's language, unless it is Python. All metadata is optional."""
-    if language := _said(notebook, _LANGUAGE_KEYS):
+    if language := _metadata(notebook, _LANGUAGE_KEYS):
         return None if _PYTHON.match(language) else language
-    name, title = (_said(notebook, [("kernelspec", key)]) for key in ("name", "display_name"))
+    name, title = (_metadata(notebook, [("kernelspec", key)]) for key in ("name", "display_name"))
     if not (name or title) or _PYTHON_KERNEL.search(f"{name} {title}"):
         return None
-    is_written_so = any(_PYTHON_LINE.search("".join(cell[2])) for cell in _code_cells(notebook))
-    return None if is_written_so else title or name
+    looks_like_python = any(_PYTHON_LINE.search("".join(cell[2])) for cell in _code_cells(notebook))
+    return None if looks_like_python else title or name
 
 
 def _code_cells(notebook: dict[str, Any]) -> Iterator[tuple[int, int, list[str]]]:
-    """Yield each one's number among all cells, where its source starts, and its strings."""
+    """Yield each Python cell's number among all cells, its source's offset, and its strings."""
     for number, cell in enumerate(notebook["cells"], 1):
-        if _get(cell, "cell_type") == "code" and _PYTHON.match(_said(cell, _CELL_LANGUAGE_KEYS)):
+        if _get(cell, "cell_type") == "code" and _PYTHON.match(
+            _metadata(cell, _CELL_LANGUAGE_KEYS)
+        ):
             strings = source if isinstance(source := cell.get("source"), list) else [source]
-            if type(cell.get(_OFFSET)) is not int or not all(type(n) is str for n in strings):
+            if type(cell.get(_OFFSET)) is not int or not all(
+                type(string) is str for string in strings
+            ):
                 raise Unreadable(f"not a notebook, as the `source` of cell {number} is no text")
             yield number, cell[_OFFSET], strings
 
 
 def _unescaped(escape: re.Match[str]) -> str:
-    """Return one character."""
+    """Return the one character that a JSON escape stands for."""
     character: str = json.loads(f'"{escape[0]}"')[-1]
     return UNDECODED if "\ud800" <= character <= "\udfff" else character
 
@@ -109,6 +117,7 @@ def _decoded(text: str, start: int, count: int, at: int) -> tuple[str, list[Anch
 
 
 def code_of_notebook(text: str, language: Language) -> Code:
+    """Return a notebook's Python cells as one text. Raise `Unreadable` if there are none."""
     if not text.strip():  # As an editor makes a new one.
         raise Unreadable(NO_CODE)
     notebook = _parsed(text)
@@ -122,9 +131,9 @@ def code_of_notebook(text: str, language: Language) -> Code:
         elif size + len(whole) > MAX_BYTES:
             raise Unreadable(f"its code is {TOO_LARGE}")
         elif whole.strip():
-            source, own = _decoded(text, start, len(strings), size)
+            source, cell_anchors = _decoded(text, start, len(strings), size)
             cells[number] = source.removesuffix("\n") + "\n\n"
-            anchors += own
+            anchors += cell_anchors
             segments.append(Span(size, size + len(source)))
             magics += (Span(size + first, size + stop) for first, stop in magics_in(source))
             size += len(cells[number])
@@ -132,8 +141,9 @@ def code_of_notebook(text: str, language: Language) -> Code:
         raise Unreadable(NO_CODE)
     code = "".join(cells.values())
     foreign += (code[first:stop] for first, stop in magics)
-    names = frozenset(name for each in foreign for name in names_in(each))
+    names = frozenset(name for piece in foreign for name in names_in(piece))
     is_open = any(map(defines_anything, foreign))
+    cell_map = CellMap(text, code, anchors, cells)
     return Code(
-        code, language, segments, magics, names, names, is_open, CellMap(text, code, anchors, cells)
+        code, language, segments, magics, read=names, defined=names, is_open=is_open, cells=cell_map
     )
