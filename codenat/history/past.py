@@ -72,13 +72,15 @@ class Past:
         self._ignored = [
             commit.id in ignored or (bool(commit.merged) and ignored.issuperset(commit.merged))
             for commit in log.commits
-        ] + [False]
+        ]
+        self._ignored.append(False)  # For the uncommitted changes.
         self._uncommitted = list(uncommitted)
         self._files: dict[str, FilePast] = {}
         # By today's path: the commits that touched the file, each with its change's index.
         self._lineage: dict[str, dict[int, int]] = {}
         paths = [commit.paths for commit in log.commits]
-        for number, pairs in enumerate([*paths, [list(change[:2]) for change in uncommitted]]):
+        paths.append([[change.old_path, change.path] for change in uncommitted])
+        for number, pairs in enumerate(paths):
             earlier = [self._lineage.pop(old, {}) if old else {} for old, _ in pairs]
             for index, ((_, new), lineage) in enumerate(zip(pairs, earlier, strict=True)):
                 if new:
@@ -177,13 +179,10 @@ def read_past(
         return None
     log = read_log(repository, head, snapshot.settings.history_commits, cache, progress)
     uncommitted = [] if commit else list(_differences(revision_tree(repository, head), snapshot))
-    past, settings = (
-        Past(log, snapshot, ignored_commits(snapshot.tree), uncommitted),
-        snapshot.settings,
-    )
+    past = Past(log, snapshot, ignored_commits(snapshot.tree), uncommitted)
     if len(log.commits) > _SOON_CLASSIFIED:
         name = digest("fixes", str(repository.git_folder))
-        key = digest(past.log_key, repr(settings))
+        key = digest(past.log_key, repr(snapshot.settings))
         record = cache.read_or_make(name, key, lambda: Record({"is_fix": past.is_fix}, {}))
         past.is_fix = record.facts["is_fix"]
     return past

@@ -91,10 +91,9 @@ class Snapshot:
     def __init__(self, tree: Tree, settings: Settings) -> None:
         self.tree = tree
         self.settings = settings
-        marks = read_texts(
-            tree, (path for path in tree.paths if f"/{path}".endswith(f"/{_ATTRIBUTES}"))
-        )
-        attributes = {path.removesuffix(_ATTRIBUTES): text for path, text in marks.items()}
+        attribute_files = (path for path in tree.paths if f"/{path}".endswith(f"/{_ATTRIBUTES}"))
+        texts = read_texts(tree, attribute_files)
+        attributes = {path.removesuffix(_ATTRIBUTES): text for path, text in texts.items()}
         self.exclusions = Exclusions(settings, attributes)
 
         self.languages: dict[str, Language] = {}

@@ -1,4 +1,4 @@
-"""Several streams of one family as a single set of arrays, each between two boundary tokens."""
+"""Join several streams of one family into a single set of arrays."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -25,41 +25,45 @@ _ROWS_OF = {
 
 
 class TokenBatch:
-    """Tokens, lines, words and the rows of tables are numbered across the batch."""
+    """Several streams end to end, each between two boundary tokens.
+
+    Its arrays and tables are those of a `Stream`, but tokens, lines, words and rows are numbered
+    across the batch. An index into its tokens is called a position.
+    """
 
     def __init__(self, streams: Sequence[Stream], language: Language) -> None:
         self.streams = streams
         self._marks: dict[tuple[object, ...], Bools] = {}
         self.semantics, self.keywords = language.semantics, keywords_of(language.family)
         lengths = [len(stream) + 2 for stream in streams]
-        self.starts = np.cumsum([0, *lengths])
-        self.document = np.repeat(np.arange(len(streams)), lengths)
+        self.starts = np.cumsum([0, *lengths])  # Each stream's first boundary, and then `size`.
+        self.document = np.repeat(np.arange(len(streams)), lengths)  # By position: its stream.
         self.size = len(self.document)
         self._inner = np.ones(self.size, bool)
         self._inner[self.starts[:-1]] = self._inner[self.starts[1:] - 1] = False
 
-        every_id = np.concatenate([np.zeros(1, np.uint64), *(each.word_ids for each in streams)])
-        ids, first, number = np.unique(every_id, return_index=True, return_inverse=True)
-        spellings = ["", *chain.from_iterable(each.words for each in streams)]
+        all_ids = np.concatenate([np.zeros(1, np.uint64), *(stream.word_ids for stream in streams)])
+        ids, first, number = np.unique(all_ids, return_index=True, return_inverse=True)
+        spellings = ["", *chain.from_iterable(stream.words for stream in streams)]
         self.words = Words(list(map(spellings.__getitem__, first.tolist())), ids)
-        word = self._numbered("word", [len(each.words) for each in streams])
+        word = self._numbered("word", [len(stream.words) for stream in streams])
         self.word: Ints = number[(word + 1) * self._inner]
         self.ids: Hashes = ids[self.word]
-        self.kind = self.spread([each.kind for each in streams], Kind.LAYOUT)
-        self.role = self.spread([each.role for each in streams], Role.NONE)
-        self.unparsed = self.spread([each.unparsed for each in streams], False)
-        self.line = self._numbered("line", [len(each.line_start) + 1 for each in streams])
+        self.kind = self.spread([stream.kind for stream in streams], Kind.LAYOUT)
+        self.role = self.spread([stream.role for stream in streams], Role.NONE)
+        self.unparsed = self.spread([stream.unparsed for stream in streams], False)
+        self.line = self._numbered("line", [len(stream.line_start) + 1 for stream in streams])
         self.line[self.starts[1:] - 1] = self.line[self.starts[1:] - 2]
 
-        self.scope = self._numbered("scope", [len(each.scopes.kind) for each in streams])
+        self.scope = self._numbered("scope", [len(stream.scopes.kind) for stream in streams])
 
     def _joined(self, name: str) -> list[Ints]:
         """Join a table of each stream. A missing token becomes its document's first boundary."""
-        parts: list[Any] = [getattr(each, name) for each in self.streams]
-        owner = np.repeat(np.arange(len(parts)), [len(each[0]) for each in parts])
+        parts: list[Any] = [getattr(stream, name) for stream in self.streams]
+        owner = np.repeat(np.arange(len(parts)), [len(part[0]) for part in parts])
         columns: list[Ints] = []
-        for field, own in zip(parts[0]._fields, zip(*parts, strict=True), strict=True):
-            column = np.concatenate(own, dtype=np.int64)
+        for field, pieces in zip(parts[0]._fields, zip(*parts, strict=True), strict=True):
+            column = np.concatenate(pieces, dtype=np.int64)
             if field.endswith(("token", "first", "stop")):
                 column += self.starts[owner] + 1
             elif field in _ROWS_OF:
@@ -68,8 +72,8 @@ class TokenBatch:
         return columns
 
     def first_rows(self, table: str) -> Ints:
-        """Return where each stream's rows begin."""
-        return np.cumsum([0, *(len(getattr(each, table)[0]) for each in self.streams)])
+        """Return the row of a joined table at which each stream's rows begin."""
+        return np.cumsum([0, *(len(getattr(stream, table)[0]) for stream in self.streams)])
 
     @cached_property
     def scopes(self) -> tables.Scopes:
@@ -118,6 +122,7 @@ class TokenBatch:
         return depth[:-1] > 0
 
     def spelling(self, position: int) -> str:
+        """Return the spelling of the token at a position."""
         return self.words.spellings[int(self.word[position])]
 
     def locate(self, position: int) -> tuple[int, int]:
@@ -126,13 +131,14 @@ class TokenBatch:
         return document, int(position - self.starts[document] - 1)
 
     def spread(self, columns: Sequence[Array], at_boundaries: float) -> Array:
-        """Join a value a token of each stream."""
+        """Join an array by token of each stream into one by position."""
         joined = np.concatenate(columns)
         values = np.full(self.size, at_boundaries, joined.dtype)
         values[self._inner] = joined
         return values
 
     def _numbered(self, name: str, sizes: list[int]) -> Ints:
+        """Join an array of indices, shifting each stream's past the `sizes` of those before."""
         local = self.spread([getattr(stream, name) for stream in self.streams], 0)
         numbers: Ints = local + np.cumsum([0, *sizes])[self.document]
         return numbers
@@ -146,6 +152,7 @@ class TokenBatch:
         return self._marks[spellings]
 
     def has_role(self, *roles: Role) -> Bools:
+        """Mark the tokens with any of the roles. The result is shared, and read-only."""
         if roles not in self._marks:
             marks = np.zeros(len(Role), bool)
             marks[list(roles)] = True
@@ -157,7 +164,7 @@ class TokenBatch:
         self._marks[key] = marks
 
     def around(self, positions: Ints, offset: int | Ints) -> Ints:
-        """Step from each position, but not past its document's boundaries."""
+        """Return the position at an offset from each, but not past its stream's boundaries."""
         document = self.document[positions]
         moved: Ints = np.clip(
             positions + offset, self.starts[document], self.starts[document + 1] - 1
@@ -184,6 +191,7 @@ class TokenBatch:
 
     @cached_property
     def closes(self) -> Bools:
+        """Mark the closing brackets."""
         marks: Bools = self.spelled(*CLOSERS) & (self.kind != Kind.STRING)
         return marks
 
@@ -212,8 +220,8 @@ class TokenBatch:
         is_qualified = np.roll(self.spelled(*self.semantics.accessors), 1) & is_word
         opener = np.where(self.closes & ~self.spelled("}") & (self.bracket > 0), self.bracket, 0)
         is_applied = (opener > 0) & ((self.kind == Kind.NAME) | self.spelled(")", "]"))[opener - 1]
-        found = np.where(is_applied, opener - 1, np.where(opener > 0, opener, index))
-        found = np.where(is_qualified, index - 2, found)
-        while not np.array_equal(further := found[found], found):
-            found = further
-        return found
+        start = np.where(is_applied, opener - 1, np.where(opener > 0, opener, index))
+        start = np.where(is_qualified, index - 2, start)
+        while not np.array_equal(further := start[start], start):
+            start = further
+        return start

@@ -14,21 +14,27 @@ from codenat.syntax.stream import Kind
 from codenat.syntax.tokens import NO_SPANS, Offsets, cut, spell
 
 START, END, WORD, KIND = range(4)
+"""The columns of `Buffer.tokens`."""
 QUOTES = "\"'`"
-_MARGIN = 6
-_AGREEING = 3
-"""So many tokens are lexed on each side of an edit, and the outer ones must come out as before."""
-_SPARE_WORDS, _REFUSED_SECONDS = 256, 60
+_MARGIN = 6  # So many tokens are lexed again on each side of an edit.
+_AGREEING = 3  # The outer ones must come out as before, or else the margin grows.
+_SPARE_WORDS = 256  # Unused spellings, before they are forgotten.
+_REFUSED_SECONDS = 60  # For how long a text that is past a limit is not tried again.
 _LONGEST_OPEN_STRING = 300  # Tokens.
 
 
-class _Stretch(NamedTuple):
+class _LexedRange(NamedTuple):
+    """The tokens and comments of a part of the text, as a `Buffer` keeps them."""
+
     tokens: Ints
     comments: Ints
 
 
 class Buffer:
-    """Offsets count characters. There are no layout tokens, as those depend on the cursor."""
+    """A text that is being edited, with its tokens and comments.
+
+    Offsets count characters. There are no layout tokens, as those depend on the cursor.
+    """
 
     def __init__(self, language: Language) -> None:
         self.language = language
@@ -45,7 +51,7 @@ class Buffer:
         self._most_words = _SPARE_WORDS
 
     def update(self, text: str) -> None:
-        """Take text whose lines end in a line feed."""
+        """Take the new text, whose lines end in a line feed. Raise `Refusal` past a limit."""
         text = text if text.endswith("\n") else text + "\n"
         reason, length, until = self._refused
         if abs(len(text) - length) < length / 100 and time.monotonic() < until:
@@ -59,16 +65,18 @@ class Buffer:
             raise
 
     def _edit(self, text: str) -> None:
+        """Parse the text again from the old tree, and lex what has changed."""
         old, source = self._source, parser_input(self.language, text.encode())
-        same, tail = _alike(old, source)
+        head, tail = _common_ends(old, source)
         if self._tree:
-            ends = [(old, same), (old, len(old) - tail), (source, len(source) - tail)]
-            self._tree.edit(*(at for _, at in ends), *(_point(*each) for each in ends))  # type: ignore[arg-type]
+            ends = [(old, head), (old, len(old) - tail), (source, len(source) - tail)]
+            self._tree.edit(*(at for _, at in ends), *(_point(*end) for end in ends))  # type: ignore[arg-type]
         edited, self._tree = self._tree, parse(self.language, source, self._tree)
         # An edit may change how text far away is read.
-        for each in edited.changed_ranges(self._tree) if edited else ():
-            same, tail = min(same, each.start_byte), min(tail, max(len(source) - each.end_byte, 0))
-        first = len(old[:same].decode(errors="ignore"))
+        for changed in edited.changed_ranges(self._tree) if edited else ():
+            head = min(head, changed.start_byte)
+            tail = min(tail, max(len(source) - changed.end_byte, 0))
+        first = len(old[:head].decode(errors="ignore"))
         stop = len(self.text) - len(old[len(old) - tail :].decode(errors="ignore"))
         shift, self.text, self._source = len(text) - len(self.text), text, source
         self._splice(self._tree, first, stop, shift)
@@ -76,20 +84,23 @@ class Buffer:
             self._forget_words()
 
     def spelling(self, token: int) -> str:
-        """As it is written: a long string is not abstracted."""
+        """Return a token's text as it is written, even that of a long string."""
         return self.text[self.tokens[token, START] : self.tokens[token, END]]
 
     def open_quotes(self, stop: int) -> Ints:
         """Return the quotes shortly before a token that the parser found no string for."""
         first = max(stop - _LONGEST_OPEN_STRING, 0)
-        words = [number for each, number in self.numbers.items() if each[-1] in QUOTES]
+        words = [number for spelling, number in self.numbers.items() if spelling[-1] in QUOTES]
         _, _, word, kind = self.tokens[first:stop].T
         is_quoted = np.zeros(len(self.numbers), bool)
         is_quoted[words] = True
         return np.extract(is_quoted[word] & (kind != Kind.STRING), np.arange(first, stop))
 
     def _splice(self, tree: tree_sitter.Tree, first: int, stop: int, shift: int) -> None:
-        """The old text from `first` to `stop` was replaced, by one `shift` characters longer."""
+        """Replace the tokens around an edit.
+
+        The old text from `first` to `stop` was replaced by one that is `shift` characters longer.
+        """
         old, moved = self.tokens, np.array([shift, shift, 0, 0])
         low, high = old[:, END].searchsorted(first), old[:, START].searchsorted(stop, "right")
         low = self.open_quotes(int(low)).min(initial=low)  # The edit may close its string.
@@ -100,43 +111,42 @@ class Buffer:
             start = 0 if from_start else int(old[left, START])
             end = len(self.text) if to_end else int(old[right - 1, END]) + shift
             new = self._lex(tree, start, end)
-            if not (from_start or np.array_equal(new.tokens[:_AGREEING], old[left:][:_AGREEING])):
+            head, tail = new.tokens[:_AGREEING], new.tokens[-_AGREEING:]
+            if not (from_start or np.array_equal(head, old[left:][:_AGREEING])):
                 before *= 8
-            elif to_end or np.array_equal(
-                new.tokens[-_AGREEING:], old[:right][-_AGREEING:] + moved
-            ):
-                break
-            else:
+            elif not (to_end or np.array_equal(tail, old[:right][-_AGREEING:] + moved)):
                 after *= 8
+            else:
+                break
         self.tokens = np.concatenate((old[: max(left, 0)], new.tokens, old[right:] + moved))
         earlier, later = self.comments[:, 0].searchsorted([start, end - shift])
         self.comments = np.concatenate(
             (self.comments[:earlier], new.comments, self.comments[later:] + shift)
         )
 
-    def _lex(self, tree: tree_sitter.Tree, start: int, end: int) -> _Stretch:
-        text, own = self.text[start:end], grammar(self.language)
+    def _lex(self, tree: tree_sitter.Tree, start: int, end: int) -> _LexedRange:
+        text, rules = self.text[start:end], grammar(self.language)
         first, source = len(self.text[:start].encode()), text.encode()
-        read, offsets = own.read(tree, (first, first + len(source))), Offsets(source)
+        parsed, offsets = rules.read(tree, (first, first + len(source))), Offsets(source)
         captures = {
             name: offsets.characters(spans[spans[:, 1] > first] - first)
-            for name, spans in read.captures.items()
+            for name, spans in parsed.captures.items()
         }
-        leaves = offsets.characters(read.leaves - first).clip(0, len(text))
-        spans = cut(text, leaves, read.is_name, captures, own)
+        leaves = offsets.characters(parsed.leaves - first).clip(0, len(text))
+        spans = cut(text, leaves, parsed.is_name, captures, rules)
         words = spell(text, *spans.tokens.T, self.numbers)  # type: ignore[call-arg]
         tokens = np.column_stack((spans.tokens[:, :2] + start, *words))
-        return _Stretch(tokens, spans.comments + start)
+        return _LexedRange(tokens, spans.comments + start)
 
     def _forget_words(self) -> None:
-        """Every half-typed name leaves a spelling behind."""
+        """Drop the spellings that are no longer in use. Every half-typed name leaves one."""
         spellings = list(self.numbers)
         used, self.tokens[:, WORD] = np.unique(self.tokens[:, WORD], return_inverse=True)
         self.numbers = {spellings[word]: number for number, word in enumerate(used.tolist())}
         self._most_words = 2 * len(used) + _SPARE_WORDS
 
 
-def _alike(old: bytes, new: bytes) -> tuple[int, int]:
+def _common_ends(old: bytes, new: bytes) -> tuple[int, int]:
     """Return how many bytes are the same at the start, and how many more at the end."""
     one, other = np.frombuffer(old, np.uint8), np.frombuffer(new, np.uint8)
     size = min(len(one), len(other))
@@ -146,4 +156,5 @@ def _alike(old: bytes, new: bytes) -> tuple[int, int]:
 
 
 def _point(source: bytes, offset: int) -> tuple[int, int]:
+    """Return a byte's row and column, as tree-sitter wants them."""
     return source.count(b"\n", 0, offset), offset - source.rfind(b"\n", 0, offset) - 1

@@ -1,4 +1,4 @@
-"""How far the harm of a syntax error reaches.
+"""Find how far the harm of a syntax error reaches.
 
 The grammars lag behind their languages, so valid code may not parse. The tree is of no use around
 an error, so its reach is read from the tokens and their indentation alone.
@@ -26,7 +26,7 @@ class Damage(NamedTuple):
     is_contained: bool  # Whether the rest of the file has kept its structure and its imports.
 
 
-def statement_numbers(stream: Stream) -> Ints:
+def _statement_numbers(stream: Stream) -> Ints:
     """Number each token's statement. One that opens a block ends with the brace or the line."""
     ends = (stream.among(_ENDS_STATEMENT) & (stream.kind != Kind.STRING)) | (
         stream.kind == Kind.LAYOUT
@@ -36,13 +36,13 @@ def statement_numbers(stream: Stream) -> Ints:
 
 
 def damage_of(stream: Stream, language: Language) -> Damage:
-    """Find what is in doubt. A macro's body is not parsed either, but that is no error."""
+    """Return what a file's syntax errors put in doubt. A macro's unparsed body is no error."""
     errors = stream.unparsed
     if errors.any() and language.layout and language.layout.directive:
         errors = errors & ~_in_directive(stream, language.layout.directive)
     if not errors.any():
         return Damage(errors, errors, frozenset(), True)
-    statement = statement_numbers(stream)
+    statement = _statement_numbers(stream)
     failed = np.isin(statement, statement[errors])
     named = np.unique(stream.word[failed & (stream.kind == Kind.NAME)])
     is_contained = (

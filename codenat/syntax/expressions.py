@@ -13,7 +13,7 @@ from codenat.syntax.tokens import NO_SPANS
 _NONE = np.array([-1])
 
 
-class Captured:
+class TokenCaptures:
     """A query's captures as spans of tokens, outer before inner."""
 
     def __init__(self, captures: dict[str, Ints], start: Ints) -> None:
@@ -27,7 +27,7 @@ class Captured:
         self._spans = {name: spans[:, edges[n] : edges[n + 1]] for n, name in enumerate(captures)}
 
     def __getitem__(self, name: str) -> Ints:
-        """Return (2, n): first tokens and stops."""
+        """Return a capture's spans as (2, n): their first tokens, and their stops."""
         return self._spans.get(name, NO_SPANS.T)
 
     def marks(self, name: str, side: int, tokens: Ints) -> Bools:
@@ -39,13 +39,14 @@ class Captured:
 
 def innermost(spans: Ints, tokens: Ints) -> Ints:
     """Return the innermost of some nested spans around each token, or -1."""
+    # A token's span is the last one that starts at or before it, among those of the token's depth.
     first, stops = spans[0], np.sort(spans[1])
-    keys = np.arange(1, len(first) + 1) - stops.searchsorted(first, "right") << 32 | first
+    span_depth = np.arange(1, len(first) + 1) - stops.searchsorted(first, "right")
+    keys = span_depth << 32 | first
     depth = first.searchsorted(tokens, "right") - stops.searchsorted(tokens, "right")
     order = np.argsort(keys, kind="stable")
-    rows: Ints = np.concatenate((_NONE, order))[
-        keys[order].searchsorted(depth << 32 | tokens, "right")
-    ]
+    rank = keys[order].searchsorted(depth << 32 | tokens, "right")
+    rows: Ints = np.concatenate((_NONE, order))[rank]
     return rows
 
 
@@ -56,7 +57,8 @@ def _latest_before(spans: Ints, tokens: Ints) -> Ints:
     return rows
 
 
-def calls_of(captured: Captured, kind: Ints) -> tuple[Calls, Arguments]:
+def calls_of(captured: TokenCaptures, kind: Ints) -> tuple[Calls, Arguments]:
+    """Return the tables of calls and of their arguments."""
     lists = captured["arguments"]
     before = lists[0] - 1
     callee = np.where((before >= 0) & (kind[before] <= Kind.KEYWORD), before, -1)
@@ -73,13 +75,15 @@ def calls_of(captured: Captured, kind: Ints) -> tuple[Calls, Arguments]:
     )
 
 
-def pairs_of(captured: Captured, left: str, right: str) -> Pairs:
+def pairs_of(captured: TokenCaptures, left: str, right: str) -> Pairs:
+    """Pair each span of the capture `right` with the last of `left` that ends before it."""
     lefts, rights = captured[left], captured[right]
     row = _latest_before(lefts, rights[0])
     return Pairs(*lefts[:, row[row >= 0]], *rights[:, row >= 0])
 
 
-def conditions_of(captured: Captured) -> Conditions:
+def conditions_of(captured: TokenCaptures) -> Conditions:
+    """Return the table of branches. An `else if` belongs to the statement of its first `if`."""
     statements, tests = captured["if"], captured["condition"]
     if not statements.size:
         return Conditions(*[tests[0, :0]] * len(Conditions._fields))
@@ -99,7 +103,8 @@ def conditions_of(captured: Captured) -> Conditions:
     return Conditions(statements[0, statement[order]], *rows[:, order])
 
 
-def items_of(captured: Captured) -> Items:
+def items_of(captured: TokenCaptures) -> Items:
+    """Return the table of the items and keys in literal collections."""
     collections, keys = captured["collection"], captured["item.key"]
     spans = np.hstack((keys, captured["item"]))
     owner = innermost(collections, spans[0])

@@ -15,33 +15,38 @@ from codenat.arrays import Bools, Ints
 from codenat.sources.languages import FOLDER, Language
 from codenat.syntax.limits import PARSER_ROUNDS, WorkLimit, require_few, require_shallow
 
-_PIECE = 4096
-_LONGEST_RUN = 100
+_PIECE = 4096  # The bytes that the parser is given at a time.
+_LONGEST_RUN = 100  # Comment lines. A longer run is joined into one.
 
 
 class Parse(NamedTuple):
-    """Spans are (n, 2) arrays of byte offsets."""
+    """A syntax tree, with its leaves and the captures of the language's query.
+
+    Spans are (n, 2) arrays of byte offsets.
+    """
 
     root: tree_sitter.Node
     leaves: Ints
-    is_name: Bools
+    is_name: Bools  # By leaf.
     captures: dict[str, Ints]
 
 
 @cache
-def parsing_of(language: Language) -> tree_sitter.Language:
+def _parser_language(language: Language) -> tree_sitter.Language:
     module, function = language.parser.split(":")
     return tree_sitter.Language(getattr(import_module(module), function)())
 
 
 def query_of(language: Language, files: Sequence[str], *more: str) -> tree_sitter.Query:
+    """Compile one query from some files of grammars/, and `more` patterns."""
     patterns = [(FOLDER / name).read_text("utf-8") for name in files]
-    return tree_sitter.Query(parsing_of(language), "\n".join([*patterns, *more]))
+    return tree_sitter.Query(_parser_language(language), "\n".join([*patterns, *more]))
 
 
 def parser_input(language: Language, source: bytes) -> bytes:
-    """Blank what is hidden, and join each long run of comment lines. Every byte keeps its offset.
+    """Return a source as the parser should see it, with every byte at its old offset.
 
+    What the language calls `hidden` is blanked. Each long run of comment lines is joined, since
     Python's scanner looks past all the comments that follow each one, which takes quadratic time.
     Inside a string either change is harmless.
     """
@@ -60,13 +65,14 @@ def parser_input(language: Language, source: bytes) -> bytes:
 def parse(
     language: Language, source: bytes, edited: tree_sitter.Tree | None = None
 ) -> tree_sitter.Tree:
+    """Parse a source, reusing its last version's `edited` tree. Raise `Refusal` past a limit."""
     source = parser_input(language, source)
 
     def read(offset: int, _point: object) -> bytes:
-        """Only a text that is read piece by piece can be interrupted."""
+        """Give the parser one piece. Only a text that is read so can be interrupted."""
         return source[offset : offset + _PIECE]
 
-    work, parser = WorkLimit(PARSER_ROUNDS), tree_sitter.Parser(parsing_of(language))
+    work, parser = WorkLimit(PARSER_ROUNDS), tree_sitter.Parser(_parser_language(language))
     try:
         old = [edited] if edited else []
         tree: tree_sitter.Tree = parser.parse(read, *old, progress_callback=work.is_spent)  # type: ignore[call-overload]
@@ -78,24 +84,31 @@ def parse(
 
 
 class Grammar:
+    """A language's `syntax.scm`, and what its parser calls names, keywords and symbols."""
+
     def __init__(self, language: Language) -> None:
-        self._parsing = parsing = parsing_of(language)
+        self._parsing = parsing = _parser_language(language)
         self._query = query_of(language, language.queries, "(ERROR) @error")
-        kinds = {n: parsing.node_kind_for_id(n) or "" for n in range(parsing.node_kind_count)}
-        named = {n for n in kinds if parsing.node_kind_is_named(n)}
+        kinds = {
+            number: parsing.node_kind_for_id(number) or ""
+            for number in range(parsing.node_kind_count)
+        }
+        named = {number for number in kinds if parsing.node_kind_is_named(number)}
         self._is_name = np.zeros(1 << 16, bool)
-        self._is_name[[n for n in named if kinds[n] in language.names]] = True
-        self.literals = {kinds[n] for n in kinds.keys() - named if parsing.node_kind_is_visible(n)}
+        self._is_name[[number for number in named if kinds[number] in language.names]] = True
+        self.literals = {
+            kinds[number] for number in kinds.keys() - named if parsing.node_kind_is_visible(number)
+        }
         """The keywords and symbols that the grammar spells out."""
 
     def read(self, tree: tree_sitter.Tree, within: tuple[int, int] | None = None) -> Parse:
-        """List the whole tree, or what touches a range of bytes."""
+        """List the leaves and captures of a whole tree, or those that touch a range of bytes."""
         root, cursor = tree.root_node, tree_sitter.QueryCursor(self._query)
         if within:
             cursor.set_byte_range(*within)
-        found = _leaves_within(root, *within) if within else _leaves(root)
-        require_few(len(found))
-        leaves = _columns(found, "start_byte", "end_byte", "kind_id")
+        nodes = _leaves_within(root, *within) if within else _leaves(root)
+        require_few(len(nodes))
+        leaves = _columns(nodes, "start_byte", "end_byte", "kind_id")
         work = WorkLimit()
         captured = cursor.captures(root, progress_callback=work.is_spent)
         work.require(root.end_byte)
@@ -109,6 +122,7 @@ class Grammar:
 
 @cache
 def grammar(language: Language) -> Grammar:
+    """Return a language's grammar, which is loaded once."""
     return Grammar(language)
 
 
@@ -118,7 +132,8 @@ def _before_missing(root: tree_sitter.Node, leaves: Ints) -> Ints:
     while waiting:
         if not (node := waiting.pop()).is_error:
             waiting += [child for child in node.children if child.has_error]
-            offsets += [node.start_byte] * node.is_missing
+            if node.is_missing:
+                offsets.append(node.start_byte)
     solid = leaves[leaves[:, 0] < leaves[:, 1], :2]
     rows = solid[:, 0].searchsorted(offsets) - 1
     spans: Ints = solid[rows[rows >= 0]]
@@ -126,21 +141,24 @@ def _before_missing(root: tree_sitter.Node, leaves: Ints) -> Ints:
 
 
 def _leaves(root: tree_sitter.Node) -> list[tree_sitter.Node | None]:
-    """The hottest loop of a scan. It does not recurse, as trees may be thousands deep."""
-    found = []
+    """Return a tree's leaves in order.
+
+    This is the hottest loop of a scan. It does not recurse, as trees may be thousands deep.
+    """
+    leaves = []
     cursor = root.walk()
     descend, advance, ascend = cursor.goto_first_child, cursor.goto_next_sibling, cursor.goto_parent
     while True:
         while descend():
             pass
-        found.append(cursor.node)
+        leaves.append(cursor.node)
         while not advance():
             if not ascend():
-                return found
+                return leaves
 
 
 def _leaves_within(root: tree_sitter.Node, first: int, stop: int) -> list[tree_sitter.Node | None]:
-    found: list[tree_sitter.Node | None] = []
+    leaves: list[tree_sitter.Node | None] = []
     cursor = root.walk()
     while cursor.goto_first_child_for_byte(first) is not None:
         pass
@@ -148,22 +166,27 @@ def _leaves_within(root: tree_sitter.Node, first: int, stop: int) -> list[tree_s
         if node.end_byte > first:
             if cursor.goto_first_child():
                 continue
-            found.append(node)
+            leaves.append(node)
         while not cursor.goto_next_sibling():
             if not cursor.goto_parent():
-                return found
-    return found
+                return leaves
+    return leaves
 
 
 def spans_of(captured: Mapping[str, Sequence[tree_sitter.Node]]) -> dict[str, Ints]:
-    """Most files are small, so one array for all captures is much quicker than one for each."""
+    """Return the byte spans of each capture's nodes.
+
+    Most files are small, so one array for all captures is much quicker than one for each.
+    """
     spans = _columns(list(chain.from_iterable(captured.values())), "start_byte", "end_byte")
     edges = pairwise(accumulate(map(len, captured.values()), initial=0))
     return {name: spans[first:stop] for name, (first, stop) in zip(captured, edges, strict=True)}
 
 
 def _columns(nodes: Sequence[object], *attributes: str) -> Ints:
+    """Return some attributes of nodes, with a row a node."""
     columns = [
-        np.fromiter(map(attrgetter(each), nodes), np.int64, len(nodes)) for each in attributes
+        np.fromiter(map(attrgetter(attribute), nodes), np.int64, len(nodes))
+        for attribute in attributes
     ]
     return np.array(columns).T

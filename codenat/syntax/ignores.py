@@ -16,10 +16,11 @@ _EVERY_KIND = ""
 
 
 def with_ignores(stream: Stream, text: str) -> Stream:
-    """A comment silences its own line or, standing alone, the next one with code.
+    """Return the stream with the lines noted that its comments silence.
 
-    If that line is part of a wrapped statement, or of a wrapped item of a list, the whole of that
-    is silenced: a formatter leaves the comment on its first line or its last.
+    A comment silences its own line or, standing alone, the next one with code. If that line is
+    part of a wrapped statement, or of a wrapped item of a list, the whole of that is silenced: a
+    formatter leaves the comment on its first line or its last.
     """
     if "codenat" not in text.lower() or not (marks := list(_IGNORE.finditer(text))):
         return stream
@@ -27,7 +28,7 @@ def with_ignores(stream: Stream, text: str) -> Stream:
     if not len(code):
         return stream
     lines, (start, end) = stream.line[code], stream.comments.T
-    statements, found = _Statements(stream), dict[str, set[int]]()
+    statements, by_kind = _Statements(stream), dict[str, set[int]]()
     for match in marks:
         comment = start.searchsorted(match.start(), "right") - 1
         first = lines.searchsorted(stream.position(match.start())[0])
@@ -38,16 +39,18 @@ def with_ignores(stream: Stream, text: str) -> Stream:
             last = lines.searchsorted(lines[first], "right") - 1
             low, high = statements.around(int(code[first]), int(code[last]))
         for kind in (match["kinds"] or "").lower().replace(",", " ").split() or [_EVERY_KIND]:
-            found.setdefault(kind, set()).update(range(stream.line[low], stream.line[high] + 1))
-    ignored = np.array(sorted(found.pop(_EVERY_KIND, ())), np.int32)
-    return replace(stream, ignored=ignored, ignored_kinds={n: sorted(found[n]) for n in found})
+            by_kind.setdefault(kind, set()).update(range(stream.line[low], stream.line[high] + 1))
+    ignored = np.array(sorted(by_kind.pop(_EVERY_KIND, ())), np.int32)
+    ignored_kinds = {kind: sorted(kind_lines) for kind, kind_lines in by_kind.items()}
+    return replace(stream, ignored=ignored, ignored_kinds=ignored_kinds)
 
 
 class _Statements:
+    """Where a stream's statements and the items of its lists end, as the tokens show it."""
+
     def __init__(self, stream: Stream) -> None:
         def spelled(*spellings: str) -> Bools:
-            marks: Bools = np.isin(stream.words, spellings)[stream.word]
-            marks &= stream.kind != Kind.STRING
+            marks: Bools = stream.among(spellings) & (stream.kind != Kind.STRING)
             return marks
 
         opens, closes = spelled(*OPENERS), spelled(*CLOSERS)
@@ -71,7 +74,8 @@ class _Statements:
     def around(self, first: int, last: int) -> tuple[int, int]:
         """Widen a run of tokens to whole statements, or to whole items where it is in a list."""
         before, after = self._ends.searchsorted([first, last])
-        start, stop = int(self._ends[before - 1]) + 1 if before else 0, int(self._ends[after]) + 1
+        start = int(self._ends[before - 1]) + 1 if before else 0
+        stop = int(self._ends[after]) + 1
         level = self._depth[first : last + 1].min()
         depth = self._depth[start:stop]
         # A comma at the statement's own level, as in `a, b = c`, does not end an item.

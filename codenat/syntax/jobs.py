@@ -1,4 +1,4 @@
-"""Lex whole files into the cache, in whichever process is given them."""
+"""Lex the files that the cache lacks, shared out among an executor's workers, and store them."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -17,35 +17,40 @@ from codenat.syntax.lexer import lex_file
 from codenat.syntax.limits import Refusal
 from codenat.syntax.stream import Kind, Stream
 
+_BYTES_A_TASK, _TASKS_A_WORKER = 130_000, 3  # Less is lexed sooner than a process starts.
 _UNPARSED_SHARE, _PROSE_SHARE, _FEWEST_WORDS = 0.2, 0.5, 20
 
 
 class LexingJob(NamedTuple):
+    """One file to lex, with all that a worker needs for it."""
+
     key: str  # In the cache.
     language: Language
     vouched_for: bool
     content: bytes
 
 
-class Lexed(NamedTuple):
+class LexingResult(NamedTuple):
+    """What a worker answers for one file. The stream itself goes into the cache."""
+
     length: int | str  # In tokens, or else why the file has no stream.
     unstored: Record | None  # If the cache would not take it.
 
 
-def lex_jobs(cache: Cache, jobs: list[LexingJob]) -> list[Lexed | None]:
-    """None stands for a file on which the lexer failed."""
-    found = [_stored(cache, job) for job in jobs]
+def lex_jobs(cache: Cache, jobs: list[LexingJob]) -> list[LexingResult | None]:
+    """Lex some files into the cache. None stands for one on which the lexer failed."""
+    results = [_lex_and_store(cache, job) for job in jobs]
     cache.note_writes()
-    return found
+    return results
 
 
-def _stored(cache: Cache, job: LexingJob) -> Lexed | None:
+def _lex_and_store(cache: Cache, job: LexingJob) -> LexingResult | None:
     try:
         record = lex_job(job)
     except Exception:
         return None
     length = record.facts.get("skipped") or len(record.arrays["word"])
-    return Lexed(length, None if cache.write(job.key, record) else record)
+    return LexingResult(length, None if cache.write(job.key, record) else record)
 
 
 def lex_job(job: LexingJob) -> Record:
@@ -63,7 +68,7 @@ def lex_job(job: LexingJob) -> Record:
 
 
 def _other_content(stream: Stream, text: str, language: Language) -> str | None:
-    """Name a text that the parser can make nothing of, unless it may be code with a typo."""
+    """Say what a text is that does not parse, or return None if it may be code with a typo."""
     if not stream.unparsed.any():
         return None
     is_unparsed = stream.unparsed.mean() >= _UNPARSED_SHARE
@@ -75,10 +80,8 @@ def _other_content(stream: Stream, text: str, language: Language) -> str | None:
     return "prose" if in_runs > max(share * len(stream), _FEWEST_WORDS) else None
 
 
-_BYTES_A_TASK, _TASKS_A_WORKER = 130_000, 3  # Less is lexed sooner than a process starts.
-
-
 def _tasks(jobs: Iterable[LexingJob]) -> Iterator[list[LexingJob]]:
+    """Group the jobs into tasks of about equal size."""
     task, size = list[LexingJob](), 0
     for job in jobs:
         task.append(job)
@@ -91,16 +94,20 @@ def _tasks(jobs: Iterable[LexingJob]) -> Iterator[list[LexingJob]]:
 
 def lex_all(
     jobs: Iterable[LexingJob], cache: Cache, executor: Executor
-) -> Iterator[tuple[str, Lexed | None]]:
-    """Yield each key with its result. A file that kills its worker costs that file alone."""
+) -> Iterator[tuple[str, LexingResult | None]]:
+    """Lex files on workers, and yield each job's key with its result.
+
+    If a worker dies, each file of its task is tried alone, so that only the culprit is lost.
+    """
     tasks, crashed = _tasks(jobs), []
     ahead = list(islice(tasks, _TASKS_A_WORKER * MOST_CORES))
     wanted = len(ahead) // _TASKS_A_WORKER
     with executor.running():
         for task, results in executor.attempts(lex_jobs, cache, chain(ahead, tasks), wanted):
-            crashed += [[job] for job in task if results is None]
-            yield from zip((job.key for job in task), results or (), strict=False)
-        for [job], results in (
-            executor.attempts(lex_jobs, cache, crashed, wanted) if crashed else ()
-        ):
-            yield job.key, results[0] if results else None
+            if results is None:
+                crashed += [[job] for job in task]
+            else:
+                yield from zip((job.key for job in task), results, strict=True)
+        if crashed:
+            for [job], results in executor.attempts(lex_jobs, cache, crashed, wanted):
+                yield job.key, results[0] if results else None

@@ -1,4 +1,4 @@
-"""One lexer for every language, driven by the data in grammars/."""
+"""Turn a file's code into a `Stream`. One lexer serves every language, driven by grammars/."""
 
 import re
 from collections import defaultdict
@@ -14,23 +14,23 @@ from codenat.sources.code import Code
 from codenat.sources.languages import Container, Language, Semantics
 from codenat.sources.text import UNDECODED
 from codenat.syntax import expressions, roles
-from codenat.syntax.bindings import Tokens, bind
-from codenat.syntax.definitions import ROLES, Gathered, Match, matches_in
+from codenat.syntax.bindings import ScopedTokens, bind
+from codenat.syntax.definitions import ROLES, Match, MatchedNames, matches_in
 from codenat.syntax.grammar import Parse, grammar, parse, spans_of
 from codenat.syntax.ignores import with_ignores
 from codenat.syntax.layout import line_ends
 from codenat.syntax.limits import require_narrow
-from codenat.syntax.scopes import Dynamic, flag_scopes, scopes_of
+from codenat.syntax.scopes import DynamicTokens, flag_scopes, scopes_of
 from codenat.syntax.stream import LONG_STRING, Kind, Role, Stream, token_id
 from codenat.syntax.tables import ScopeFlag
 from codenat.syntax.tokens import NO_SPANS, Offsets, cut, spell
 from codenat.syntax.words import subword_ids
 
-_SPLIT_CHARACTERS = 100
+_SPLIT_CHARACTERS = 100  # So much of a long string is split into words.
 
 
-class _Lexed(NamedTuple):
-    """As in `Stream`, layout tokens included."""
+class _TokenColumns(NamedTuple):
+    """The fields of a `Stream` that describe its tokens and lines, layout tokens included."""
 
     words: list[str]
     word: Ints
@@ -68,28 +68,33 @@ def lex(
     text = text if text.endswith("\n") else text + "\n"
     source, semantics = text.encode(), language.semantics
     tree = parse(language, parsable + source[len(parsable) :])
-    read, offsets = grammar(language).read(tree), Offsets(source)
-    matches = matches_in(read.root, language, queries)
+    parsed, offsets = grammar(language).read(tree), Offsets(source)
+    matches = matches_in(parsed.root, language, queries)
     captures = {
         name: offsets.characters(spans)
-        for name, spans in (read.captures | _defining(matches)).items()
+        for name, spans in (parsed.captures | _role_spans(matches)).items()
     }
     if len(opaque):
         captures["string"] = np.concatenate((captures.get("string", NO_SPANS), opaque))
-    lexed = _tokens(text, language, read, offsets, captures)
+
+    lexed = _token_columns(text, language, parsed, offsets, captures)
     words, start = lexed.words, lexed.start
     word_ids = np.array(list(map(token_id, words)), np.uint64)
 
-    captured = expressions.Captured(captures, start)
+    captured = expressions.TokenCaptures(captures, start)
     scopes, scope = scopes_of(captured, len(start))
-    flag_scopes(scopes, scope, captured, _dynamic(lexed, semantics))
+    flag_scopes(scopes, scope, captured, _dynamic_tokens(lexed, semantics))
+
     spellings = list(map(words.__getitem__, lexed.word.tolist()))
     starts = offsets.byte_of[start].tolist()
-    gathered = Gathered(matches if spellings else [], source, starts, bytes(lexed.kind), spellings)
+    matched = MatchedNames(
+        matches if spellings else [], source, starts, bytes(lexed.kind), spellings
+    )
     in_heading = roles.within(captures.get("heading", NO_SPANS), start)
-    tokens = Tokens(spellings, word_ids[lexed.word], lexed.role, scope, in_heading)
+    tokens = ScopedTokens(spellings, word_ids[lexed.word], lexed.role, scope, in_heading)
     names = dict(zip(words, count()))
-    bound = bind(gathered, scopes, tokens, semantics, names)
+    bound = bind(matched, scopes, tokens, semantics, names)
+
     calls, arguments = expressions.calls_of(captured, lexed.kind)
     errors = captures.get("error", NO_SPANS)
     stream = Stream(
@@ -98,7 +103,7 @@ def lex(
         other_names=list(names)[len(words) :],
         scope=scope,
         binding=bound.binding,
-        package=gathered.package,
+        package=matched.package,
         scopes=scopes,
         definitions=bound.definitions,
         definition_ids=bound.ids,
@@ -113,7 +118,7 @@ def lex(
         items=expressions.items_of(captured),
         may_fail=captured["may_fail"].T.astype(np.int32),
         string_words=_string_words(text, lexed),
-        undecoded=np.array([each.start() for each in re.finditer(UNDECODED, text)], np.int32),
+        undecoded=np.array([match.start() for match in re.finditer(UNDECODED, text)], np.int32),
         ignored=np.zeros(0, np.int32),
         ignored_kinds={},
         error_line=text.count("\n", 0, errors[:, 0].min()) + 1 if len(errors) else 0,
@@ -121,27 +126,35 @@ def lex(
     return with_ignores(stream, text)
 
 
-def _dynamic(lexed: _Lexed, semantics: Semantics) -> Dynamic:
-    """`eval` is the language's own only as a bare name, and not in `model.eval()`."""
-    names, members, file = (lexed.spelled(semantics.dynamic.get(n, ())) for n in Dynamic._fields)
+def _dynamic_tokens(lexed: _TokenColumns, semantics: Semantics) -> DynamicTokens:
+    """Find the tokens that make or read names at run time.
+
+    `eval` is the language's own only as a bare name, and not in `model.eval()`.
+    """
+    names, members, file = (
+        lexed.spelled(semantics.dynamic.get(field, ())) for field in DynamicTokens._fields
+    )
     is_bare = lexed.role <= Role.USE
-    return Dynamic(names[is_bare[names]], members, file[is_bare[file]])
+    return DynamicTokens(names[is_bare[names]], members, file[is_bare[file]])
 
 
-def _defining(matches: list[Match]) -> dict[str, Ints]:
+def _role_spans(matches: list[Match]) -> dict[str, Ints]:
     """Return the spans to which the matches give a role."""
-    found = defaultdict(list)
+    nodes = defaultdict(list)
     for _, captured in matches:
         for capture in captured:
             if capture in ROLES:
-                found[capture].append(captured[capture][0])
-    return spans_of(found)
+                nodes[capture].append(captured[capture][0])
+    return spans_of(nodes)
 
 
-def _tokens(
-    text: str, language: Language, read: Parse, offsets: Offsets, captures: dict[str, Ints]
-) -> _Lexed:
-    spans = cut(text, offsets.characters(read.leaves), read.is_name, captures, grammar(language))
+def _token_columns(
+    text: str, language: Language, parsed: Parse, offsets: Offsets, captures: dict[str, Ints]
+) -> _TokenColumns:
+    """Cut a text into tokens, give them their roles and lines, and add the layout tokens."""
+    spans = cut(
+        text, offsets.characters(parsed.leaves), parsed.is_name, captures, grammar(language)
+    )
     start, end, claimed = spans.tokens.T
     numbers: dict[str, int] = {}
     word, kind = spell(text, start, end, claimed, numbers)
@@ -149,19 +162,19 @@ def _tokens(
 
     def spelled(*spellings: str) -> Bools:
         table = np.zeros(len(words), bool)
-        table[[numbers[each] for each in spellings if each in numbers]] = True
+        table[[numbers[spelling] for spelling in spellings if spelling in numbers]] = True
         return table[word]
 
-    role = roles.roles(captures, start, kind, spelled(*language.semantics.accessors))
+    role = roles.token_roles(captures, start, kind, spelled(*language.semantics.accessors))
     line_start = np.append(0, offsets.line_feeds + 1)[:-1]
     line = np.searchsorted(line_start, start, "right")
     require_narrow(line, (end - start) * (kind != Kind.STRING))
     code_lines, types = roles.line_types(
-        read.root, line, offsets.byte_of[spans.tokens[:, :2]], kind, role, spelled(",", ";")
+        parsed.root, line, offsets.byte_of[spans.tokens[:, :2]], kind, role, spelled(",", ";")
     )
     type_numbers = {"": 0}
     line_type = np.zeros(len(line_start), np.uint16)
-    line_type[code_lines - 1] = [type_numbers.setdefault(each, len(type_numbers)) for each in types]
+    line_type[code_lines - 1] = [type_numbers.setdefault(name, len(type_numbers)) for name in types]
     unparsed = [captures.get(name, NO_SPANS) for name in ("error", "unparsed")]
 
     layout = []
@@ -179,7 +192,7 @@ def _tokens(
             column[is_layout] = inserted
         return column
 
-    return _Lexed(
+    return _TokenColumns(
         words=list(numbers),
         word=with_layout(word, np.int32, layout_words),
         kind=with_layout(kind, np.uint8, Kind.LAYOUT),
@@ -195,25 +208,29 @@ def _tokens(
     )
 
 
-def _string_words(text: str, lexed: _Lexed) -> Ints:
+def _string_words(text: str, lexed: _TokenColumns) -> Ints:
+    """Return a row for each word at the start of a long string: the token, and the word's id."""
     strings = lexed.spelled([LONG_STRING])
     columns = (strings, lexed.start[strings], lexed.end[strings])
-    found = [
+    rows = [
         (token, subword)
         for token, first, last in zip(*map(np.ndarray.tolist, columns), strict=True)
         for subword in subword_ids(text[first : min(last, first + _SPLIT_CHARACTERS)])
     ]
-    return np.array(found, np.uint32).reshape(-1, 2)
+    return np.array(rows, np.uint32).reshape(-1, 2)
 
 
 def lex_file(code: Code, language: Language) -> Stream:
-    """`language` is the file's."""
+    """Lex the code of a file whose own language is `language`.
+
+    For code inside another file, this adds what the rest of that file says about its names.
+    """
     if not (container := language.container):
         return lex(code.text, language)
     opaque = np.array(code.opaque, np.int64).reshape(-1, 2)
     stream = lex(code.blanked, code.language, code.parsable, opaque, container.definitions)
     table, segments = stream.definitions, np.array(code.segments)
-    read = [each for each in stream.words if each.strip("'\"") in code.read]
+    read = [word for word in stream.words if word.strip("'\"") in code.read]
     is_read = stream.among(read)[table.token] & (table.scope == 0)
     table.reads[table.binding[is_read & (table.binding >= 0)]] += 1
     if code.is_open:
@@ -228,10 +245,11 @@ def lex_file(code: Code, language: Language) -> Stream:
         dialect=code.language.folder,
         segment_stops=stops.tolist(),
         read_outside=read,
-        defined_outside=_defined(stream, code, container),
+        defined_outside=_defined_outside(stream, code, container),
     )
 
 
-def _defined(stream: Stream, code: Code, container: Container) -> list[str]:
+def _defined_outside(stream: Stream, code: Code, container: Container) -> list[str]:
+    """Return the stream's words that the file around the code defines, or its framework."""
     predefined = filter(re.compile(container.predefined).fullmatch, stream.words)
     return sorted(code.defined.intersection(stream.words).union(predefined))

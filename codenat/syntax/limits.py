@@ -9,14 +9,16 @@ import tree_sitter
 from codenat.arrays import Ints
 from codenat.errors import Error
 
-MAX_DEPTH, MAX_TOKENS, MAX_LINE = 6000, 500_000, 100_000
+MAX_DEPTH = 6000  # Levels of the syntax tree.
+MAX_TOKENS = 500_000
+MAX_LINE = 100_000  # Characters of code.
 PARSER_ROUNDS = 40_000  # Of 100 steps. A token takes about 5, and an ambiguous one also memory.
 SPARE_SECONDS, SECONDS_A_MEGABYTE = 3, 10
 _UNTIMED_SECONDS = 0.05
 
 
 class Refusal(Error):
-    """The text is past a limit."""
+    """A text is past a limit, and so is not lexed."""
 
     def __init__(self, reason: str) -> None:
         super().__init__(f"the text is past a limit ({reason}): split or simplify it")
@@ -24,9 +26,10 @@ class Refusal(Error):
 
 
 class WorkLimit:
-    """Steps and processor time for one pass over a text. Time is earned by getting ahead in it.
+    """A budget of steps and processor time for one pass over a text.
 
-    That is about ten times what ordinary code needs on a slow machine.
+    More time is earned by getting ahead in the text: about ten times what ordinary code needs on
+    a slow machine.
     """
 
     def __init__(self, rounds: float = inf) -> None:
@@ -34,7 +37,7 @@ class WorkLimit:
         self._reached, self._rounds, self._clock = 0, rounds, monotonic()
 
     def is_spent(self, offset: int, _has_error: bool = False) -> bool:
-        """As a progress callback, this stops tree-sitter."""
+        """Note a step, and say whether the budget is spent, which stops tree-sitter."""
         self._reached, self._rounds = max(self._reached, offset), self._rounds - 1
         allowed = SPARE_SECONDS + SECONDS_A_MEGABYTE * self._reached / 2**20
         # The wall clock is far cheaper to read, and most passes are over before the other counts.
@@ -46,24 +49,31 @@ class WorkLimit:
         return self._is_spent
 
     def require(self, offset: int) -> None:
+        """Raise `Refusal` if the budget is spent."""
         if self._is_spent or self.is_spent(offset):
             raise Refusal("too much work to parse") from None
 
 
 def require_few(tokens: int) -> None:
-    """A file is scored in one piece, which takes about 2 kB a token."""
+    """Refuse too many tokens. A file is scored in one piece, which takes about 2 kB a token."""
     if tokens > MAX_TOKENS:
         raise Refusal(f"over {MAX_TOKENS:,} tokens")
 
 
 def require_narrow(line: Ints, characters: Ints) -> None:
-    """Comparing two names takes the product of their lengths. Strings should count as 0."""
+    """Refuse a line with too much code, given each token's line and its length.
+
+    Comparing two names takes the product of their lengths. Strings should count as 0.
+    """
     if np.bincount(line, characters).max(initial=0) > MAX_LINE:
         raise Refusal(f"over {MAX_LINE:,} characters of code on one line")
 
 
 def require_shallow(root: tree_sitter.Node) -> None:
-    """Depth grows by at most one from a node to the next, so few nodes need a look."""
+    """Refuse a tree that is too deep.
+
+    Depth grows by at most one from a node to the next, so few nodes need a look.
+    """
     cursor, index, work = root.walk(), MAX_DEPTH + 1, WorkLimit()
     while index < root.descendant_count:
         cursor.goto_descendant(index)

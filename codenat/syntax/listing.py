@@ -15,6 +15,8 @@ from codenat.syntax.stream import Kind, Role
 
 @dataclass(frozen=True, slots=True)
 class Token:
+    """One token and its place in the file. Lines and columns count from 1."""
+
     text: str
     line: int
     column: int
@@ -27,12 +29,15 @@ class Token:
 
 @dataclass(frozen=True)
 class Listing:
+    """The tokens of one file."""
+
     path: str
     language: str
     tokens: list[Token]
 
 
 def list_tokens(path: Path) -> Listing:
+    """Lex one file on disk, even a generated one, and list its tokens."""
     real = path.resolve()
     [(_, content)] = DiskTree(real.parent, []).read([real.name])
     if isinstance(content, Skipped):
@@ -49,12 +54,12 @@ def list_tokens(path: Path) -> Listing:
 
     tokens = [
         Token(
-            stream.spelling(n),
-            *span(stream.start.item(n), stream.end.item(n)),
-            Kind(stream.kind[n]).name.lower(),
-            Role(stream.role[n]).name.lower() if stream.role[n] else None,
-            stream.line_types[stream.line_type[stream.line[n] - 1]],
+            stream.spelling(token),
+            *span(stream.start.item(token), stream.end.item(token)),
+            Kind(stream.kind[token]).name.lower(),
+            Role(stream.role[token]).name.lower() if stream.role[token] else None,
+            stream.line_types[stream.line_type[stream.line[token] - 1]],
         )
-        for n in range(len(stream))
+        for token in range(len(stream))
     ]
     return Listing(path.as_posix(), language.name_for(path.name), tokens)

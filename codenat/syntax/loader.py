@@ -1,4 +1,4 @@
-"""The token streams of a snapshot's files, lexed once and then kept in the cache."""
+"""Load the streams of a snapshot's files: from the cache, or else by lexing them into it."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, TypeVar
@@ -13,16 +13,20 @@ from codenat.storage.recent import Recent
 from codenat.syntax.stream import Stream
 
 if TYPE_CHECKING:
-    from codenat.syntax.jobs import Lexed, LexingJob
+    from codenat.syntax.jobs import LexingJob, LexingResult
 
 _Value = TypeVar("_Value")
+_LOST = "lost from the cache"
 _KEPT_TOKENS = 100_000
 TOKENS_A_FILE = 100
-"""An empty stream takes as much memory as these."""
+"""An empty stream takes as much memory as this many tokens."""
 
 
 class Streams:
-    """It keeps the streams that were used last. A worker's copy starts with none."""
+    """The streams of one snapshot's files, each loaded when it is asked for.
+
+    Those that were used last stay in memory. A worker's copy starts with none.
+    """
 
     def __init__(
         self,
@@ -40,7 +44,7 @@ class Streams:
         self._keys: dict[str, str | Skipped] = {}
         # These go by key:
         self._lengths: dict[str, int | str] = {}  # In tokens, or else why there is no stream.
-        self._unstored: dict[str, Stream] = {}
+        self._unstored: dict[str, Stream] = {}  # Those that the cache would not take.
         self._recent = Recent[Stream](_KEPT_TOKENS)
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -52,7 +56,9 @@ class Streams:
 
     def family(self, name: str) -> list[str]:
         """Return the paths of the files that are modelled together."""
-        return [path for path, each in self.snapshot.languages.items() if each.family == name]
+        return [
+            path for path, language in self.snapshot.languages.items() if language.family == name
+        ]
 
     def key(self, path: str) -> str | Skipped:
         """Return a name for the file's stream that depends on its content, not its path."""
@@ -66,20 +72,24 @@ class Streams:
         return self._keys[path]
 
     def cached(self, key: str) -> Stream | str | None:
-        """Return what is known of a content, which need not be in this snapshot."""
+        """Return the stream with a key, the reason why there is none, or None if it is unknown.
+
+        The content need not be in this snapshot.
+        """
         if isinstance(reason := self._lengths.get(key), str):
             return reason
-        if (stream := self._recent.get(key)) is None and (
-            stream := self._unstored.get(key)
-        ) is None:
-            if not (record := self.cache.read(key)):
-                return None
-            if reason := record.facts.get("skipped"):
-                self._lengths[key] = str(reason)
-                return str(reason)
-            stream = Stream.from_record(record)
-            self._lengths[key] = len(stream)
-            self._recent.put(key, stream, len(stream) + TOKENS_A_FILE)
+        if (stream := self._recent.get(key)) is not None:
+            return stream
+        if key in self._unstored:
+            return self._unstored[key]
+        if not (record := self.cache.read(key)):
+            return None
+        if reason := record.facts.get("skipped"):
+            self._lengths[key] = str(reason)
+            return str(reason)
+        stream = Stream.from_record(record)
+        self._lengths[key] = len(stream)
+        self._recent.put(key, stream, len(stream) + TOKENS_A_FILE)
         return stream
 
     def release(self) -> None:
@@ -89,31 +99,43 @@ class Streams:
     def lengths(self, paths: Iterable[str]) -> tuple[dict[str, int], list[Skipped]]:
         """Like `load`, but give only each stream's length, so that any number of them fit."""
         keys = {path: self.key(path) for path in paths}
-        new = (n for n, key in keys.items() if isinstance(key, str) and key not in self._lengths)
-        self._lex([path for path in new if self.cached(str(keys[path])) is None])
-        return _parted({n: self._lengths[k] if isinstance(k, str) else k for n, k in keys.items()})
+        readable = {path: key for path, key in keys.items() if isinstance(key, str)}
+        unknown = ((path, key) for path, key in readable.items() if key not in self._lengths)
+        self._lex([path for path, key in unknown if self.cached(key) is None])
+        return _without_skipped(
+            {
+                path: self._lengths[key] if isinstance(key, str) else key
+                for path, key in keys.items()
+            }
+        )
 
     def load(self, paths: Iterable[str]) -> tuple[dict[str, Stream], list[Skipped]]:
         """Return the streams of the paths, in their order, and the files that have none."""
         keys = {path: self.key(path) for path in paths}
-        found = {n: self.cached(key) if isinstance(key, str) else key for n, key in keys.items()}
-        self._lex(new := [path for path, each in found.items() if each is None])
-        found |= {path: self.cached(str(keys[path])) for path in new}
-        return _parted({n: "lost from the cache" if s is None else s for n, s in found.items()})
+        loaded = {
+            path: self.cached(key) if isinstance(key, str) else key for path, key in keys.items()
+        }
+        new = [path for path, stream in loaded.items() if stream is None]
+        self._lex(new)
+        loaded |= {path: self.cached(str(keys[path])) for path in new}
+        return _without_skipped(
+            {path: _LOST if stream is None else stream for path, stream in loaded.items()}
+        )
 
     def _lex(self, paths: list[str]) -> None:
-        """A failure may not happen next time, so it is not cached."""
+        """Lex files into the cache. A failure may not happen next time, so it is not stored."""
         if not paths:
             return
         from codenat.syntax.jobs import lex_all
 
         distinct = list({self.key(path): path for path in paths}.values())
-        for done, each in enumerate(lex_all(self.jobs(distinct), self.cache, self.executor), 1):
-            self._note(*each)
+        results = lex_all(self.jobs(distinct), self.cache, self.executor)
+        for done, (key, result) in enumerate(results, 1):
+            self._note(key, result)
             self.progress("Lexing", done, len(distinct))
 
     def jobs(self, paths: Iterable[str]) -> Iterator["LexingJob"]:
-        """Read files for the lexer."""
+        """Read some files, and yield a job for the lexer for each one that can be read."""
         from codenat.syntax.jobs import LexingJob
 
         for path, content in self.snapshot.tree.read(paths):
@@ -121,13 +143,12 @@ class Streams:
                 self._lengths[str(self.key(path))] = content.reason
                 self.has_failures |= content.reason in (MISSING, CHANGED)
             else:
-                language, is_vouched = (
-                    self.snapshot.languages[path],
-                    self.snapshot.exclusions.vouches_for(path),
-                )
+                language = self.snapshot.languages[path]
+                is_vouched = self.snapshot.exclusions.vouches_for(path)
                 yield LexingJob(str(self.key(path)), language, is_vouched, content)
 
-    def _note(self, key: str, lexed: "Lexed | None") -> None:
+    def _note(self, key: str, lexed: "LexingResult | None") -> None:
+        """Remember a file's length, and keep its stream if the cache would not take it."""
         self._lengths[key] = lexed.length if lexed else "the lexer failed on it"
         self.has_failures |= not lexed
         if lexed and lexed.unstored:
@@ -136,12 +157,14 @@ class Streams:
                 self._unstored[key] = Stream.from_record(lexed.unstored)
 
 
-def _parted(found: Mapping[str, _Value | str | Skipped]) -> tuple[dict[str, _Value], list[Skipped]]:
-    """Text is a reason to skip a file."""
+def _without_skipped(
+    values: Mapping[str, _Value | str | Skipped],
+) -> tuple[dict[str, _Value], list[Skipped]]:
+    """Part the files that have a value from the skipped ones. A string is a reason to skip."""
     kept, skipped = {}, []
-    for path, each in found.items():
-        if isinstance(each, str | Skipped):
-            skipped.append(Skipped(path, each) if isinstance(each, str) else each)
+    for path, value in values.items():
+        if isinstance(value, str | Skipped):
+            skipped.append(Skipped(path, value) if isinstance(value, str) else value)
         else:
-            kept[path] = each
+            kept[path] = value
     return kept, skipped

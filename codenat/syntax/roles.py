@@ -8,6 +8,7 @@ from codenat.syntax.limits import WorkLimit
 from codenat.syntax.stream import DATA_LINE, IMPORT_LINE, Kind, Role
 
 _ON_ANY_KIND = (Role.PARAMETER, Role.IMPORT, Role.WILDCARD, Role.BINARY, Role.NEGATION)
+"""The roles that a token may have without being a name."""
 _LINES_AT_ONCE = 500
 
 
@@ -19,19 +20,20 @@ def within(spans: Ints, start: Ints) -> Bools:
     return np.cumsum(opened[:-1]) > 0
 
 
-def roles(captures: dict[str, Ints], start: Ints, kind: Ints, is_accessor: Bools) -> Ints:
+def token_roles(captures: dict[str, Ints], start: Ints, kind: Ints, is_accessor: Bools) -> Ints:
+    """Return each token's role. A name that no capture gives one is a use."""
     is_name = kind == Kind.NAME
     role: Ints = is_name.astype(np.uint8) * np.uint8(Role.USE)
-    for each in Role:
-        if (spans := captures.get(each.name.lower())) is not None:
+    for captured_role in Role:
+        if (spans := captures.get(captured_role.name.lower())) is not None:
             tokens, stops = start.searchsorted(spans.T)
             if (stops - tokens != 1).any():
                 _, tokens = ranges(tokens, stops)
-            if each == Role.PARAMETER:
+            if captured_role == Role.PARAMETER:
                 tokens = tokens[kind[tokens] <= Kind.KEYWORD]
-            elif each not in _ON_ANY_KIND:
+            elif captured_role not in _ON_ANY_KIND:
                 tokens = tokens[is_name[tokens]]
-            role[tokens] = each
+            role[tokens] = captured_role
     # In a qualified type, a macro's arguments or broken code, `a.b` is still a member.
     is_bare = (role[1:] == Role.USE) | (role[1:] == Role.TYPE)
     role[1:][is_bare & is_accessor[:-1]] = Role.MEMBER

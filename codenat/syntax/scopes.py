@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Bools, Hashes, Ints, combine, find
-from codenat.syntax.expressions import Captured, innermost
+from codenat.syntax.expressions import TokenCaptures, innermost
 from codenat.syntax.stream import Role
 from codenat.syntax.tables import Definitions, ScopeFlag, ScopeKind, Scopes
 
@@ -13,7 +13,7 @@ DEEPEST = 48
 """Scopes are followed outwards this many times at most."""
 
 
-def scopes_of(captured: Captured, size: int) -> tuple[Scopes, Ints]:
+def scopes_of(captured: TokenCaptures, size: int) -> tuple[Scopes, Ints]:
     """Return the table, with no flags or definitions yet, and each token's innermost scope."""
     rows = sorted(
         (first, -stop, kind.value)
@@ -34,24 +34,29 @@ def enclosing_scopes(scopes: Scopes, *kinds: ScopeKind) -> Ints:
     """For each scope, the innermost of those kinds that it is or lies in, or else the file."""
     wanted = np.zeros(len(ScopeKind), bool)
     wanted[[ScopeKind.FILE, *kinds]] = True
-    found: Ints = np.where(wanted[scopes.kind], np.arange(len(scopes.kind)), scopes.parent)
-    while not wanted[scopes.kind[found]].all():
-        found = found[found]
-    return found
+    outer: Ints = np.where(wanted[scopes.kind], np.arange(len(scopes.kind)), scopes.parent)
+    while not wanted[scopes.kind[outer]].all():
+        outer = outer[outer]
+    return outer
 
 
-class Dynamic(NamedTuple):
+class DynamicTokens(NamedTuple):
     """The tokens whose spelling says that names are made or read at run time."""
 
-    names: Ints
-    members: Ints
-    file: Ints
+    names: Ints  # In the function or class around them.
+    members: Ints  # As members of the class around them.
+    file: Ints  # Anywhere in the file.
 
 
-def flag_scopes(scopes: Scopes, of_token: Ints, captured: Captured, spelled: Dynamic) -> None:
+def flag_scopes(
+    scopes: Scopes, of_token: Ints, captured: TokenCaptures, spelled: DynamicTokens
+) -> None:
+    """Set the `ScopeFlag`s in the table. `of_token` has each token's innermost scope."""
     flags, both = scopes.flags, ScopeFlag.DYNAMIC_NAMES | ScopeFlag.DYNAMIC_MEMBERS
-    if (own := captured["receiver.own"]).size:
-        flags[innermost(np.array((scopes.first, scopes.stop)), own[0])] |= ScopeFlag.OWN_RECEIVER
+    if (own_receivers := captured["receiver.own"]).size:
+        flags[innermost(np.array((scopes.first, scopes.stop)), own_receivers[0])] |= (
+            ScopeFlag.OWN_RECEIVER
+        )
     flags[of_token[captured["dynamic.names"][0]]] |= ScopeFlag.DYNAMIC_NAMES
     if len(spelled.names):
         around = enclosing_scopes(scopes, ScopeKind.FUNCTION, ScopeKind.CLASS)
@@ -71,7 +76,7 @@ class Resolver:
     def __init__(
         self, scopes: Scopes, definitions: Definitions, ids: Hashes, implicit_receiver: bool
     ) -> None:
-        """`ids` are those of the definitions' names."""
+        """Index the bindings. `ids` has the hash of each definition's name."""
         self._scopes, self._implicit_receiver = scopes, implicit_receiver
         rows = np.flatnonzero(definitions.binding == np.arange(len(ids)))
         keys = combine(definitions.scope[rows], ids[rows])
@@ -86,17 +91,18 @@ class Resolver:
         its heading.
         """
         kind, parent = self._scopes.kind, self._scopes.parent
-        found, open_ = np.full(len(ids), -1), np.arange(len(ids))
+        resolved, pending = np.full(len(ids), -1), np.arange(len(ids))
+        # How many functions each name has left on its way out. A heading is outside its own.
         functions = np.zeros(len(ids), int) if in_heading is None else -in_heading.astype(int)
         for _ in range(DEEPEST):
-            binding = self._rows[find(self._keys, combine(scope, ids[open_]))]
+            binding = self._rows[find(self._keys, combine(scope, ids[pending]))]
             here = kind[scope]
             if not self._implicit_receiver:
                 binding[(here == ScopeKind.CLASS) & (functions > 0) & ~self._is_type[binding]] = -1
-            found[open_] = binding
+            resolved[pending] = binding
             going = np.flatnonzero((binding < 0) & (here != ScopeKind.FILE))
             if not len(going):
                 break
             functions = (functions + (here == ScopeKind.FUNCTION))[going]
-            open_, scope = open_[going], parent[scope[going]]
-        return found
+            pending, scope = pending[going], parent[scope[going]]
+        return resolved

@@ -25,10 +25,14 @@ from codenat.syntax.tables import (
 
 LONG_STRING = '"…"'
 LONG_NUMBER = "0…"
+"""All long strings share one spelling, and so do all long numbers."""
 IMPORT_LINE, DATA_LINE = "import", "data"
+"""The two line types that are not those of a node in the syntax tree."""
 
 
 class Kind(IntEnum):
+    """What sort of text a token is. The order matters: `kind <= Kind.KEYWORD` marks words."""
+
     NAME = 0
     KEYWORD = 1
     NUMBER = 2
@@ -72,12 +76,16 @@ def token_id(spelling: str) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Stream:
-    """Offsets and lines are those of `Code.text`. Layout tokens have no width."""
+    """One lexed file: its tokens as arrays, and the tables of what they form.
+
+    A token is an index into those arrays. Offsets and lines are those of `Code.text`. Layout
+    tokens have no width.
+    """
 
     words: list[str]  # The distinct spellings.
     word_ids: Hashes
     # One element a token:
-    word: Ints
+    word: Ints  # Index into `words`.
     kind: Ints
     role: Ints
     start: Ints
@@ -95,7 +103,7 @@ class Stream:
     may_fail: Ints  # (n, 2): spans of tokens in which a missing name is expected, or caught.
     undecoded: Ints  # The offsets of U+FFFD, and one in each magic or template tag.
     ignored: Ints  # The lines that `codenat: ignore` silences.
-    ignored_kinds: dict[str, list[int]]  # Those that `codenat: ignore[KIND]` does, by KIND.
+    ignored_kinds: dict[str, list[int]]  # By KIND: the lines that `codenat: ignore[KIND]` silences.
     package: str  # The package or namespace that the file declares, if any.
     other_names: list[str]  # Of definitions and modules, where no token spells them.
     definition_ids: Hashes  # Of the definitions' names.
@@ -123,13 +131,15 @@ class Stream:
 
     @property
     def ids(self) -> Hashes:
+        """The hash of each token's spelling."""
         return self.word_ids[self.word]
 
     def spelling(self, token: int) -> str:
+        """Return how a token is spelled, which for a long literal is not its text."""
         return self.words[int(self.word[token])]
 
     def name(self, number: int) -> str:
-        """Spell a name of the tables."""
+        """Return the name that a number in the tables stands for."""
         size = len(self.words)
         return self.words[number] if number < size else self.other_names[number - size]
 
@@ -141,7 +151,7 @@ class Stream:
     def among(self, spellings: Sequence[str]) -> Bools:
         """Mark the tokens that have any of many spellings."""
         wanted = set(spellings)
-        return np.array([each in wanted for each in self.words], bool)[self.word]
+        return np.array([word in wanted for word in self.words], bool)[self.word]
 
     def position(self, offset: int) -> tuple[int, int]:
         """Return the line and column of an offset, both from 1."""
@@ -154,16 +164,21 @@ class Stream:
         return [token for token in range(first, last) if self.kind[token] != Kind.LAYOUT]
 
     def to_record(self) -> Record:
-        """The tables share one array, as each array of a record costs time to read."""
+        """Return the stream as the cache stores it.
+
+        The tables share one array, as each array of a record costs time to read.
+        """
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         tables = [values.pop(name) for name in _TABLES]
-        facts = {name: each for name, each in values.items() if not isinstance(each, np.ndarray)}
+        facts = {name: value for name, value in values.items() if not isinstance(value, np.ndarray)}
         arrays: dict[str, Array] = {name: values[name] for name in values if name not in facts}
-        arrays["tables"] = np.concatenate([c for table in tables for c in table], dtype=np.int32)
+        columns = [column for table in tables for column in table]
+        arrays["tables"] = np.concatenate(columns, dtype=np.int32)
         return Record(facts | {"rows": [len(table[0]) for table in tables]}, arrays)
 
     @classmethod
     def from_record(cls, record: Record) -> Self:
+        """Rebuild a stream from what `to_record` returned."""
         values: dict[str, Any] = {**record.facts, **record.arrays}
         cells, first = values.pop("tables"), 0
         for (name, table), rows in zip(_TABLES.items(), values.pop("rows"), strict=True):

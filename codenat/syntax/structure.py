@@ -14,17 +14,23 @@ _LONGEST_QUALIFIER = 4
 
 
 class Bindings:
-    """A binding is a name in a scope. Arrays by binding end in an element that -1 finds."""
+    """What is known of each binding in a batch. A binding is a name in a scope.
+
+    It is numbered by the row of its first definition. Arrays by binding end in an extra element,
+    which -1 finds.
+    """
 
     def __init__(self, code: TokenBatch) -> None:
         table, self._scope = code.definitions, code.scope
-        ids = np.concatenate([each.definition_ids for each in code.streams])
+        ids = np.concatenate([stream.definition_ids for stream in code.streams])
         self._resolver = Resolver(code.scopes, table, ids, code.semantics.implicit_receiver)
-        local = code.spread([each.binding for each in code.streams], -1)
+        local = code.spread([stream.binding for stream in code.streams], -1)
+        # By position: the binding that the name there refers to, or -1.
         self.of: Ints = local + code.first_rows("definitions")[code.document] * (local >= 0)
         self.first: Ints = np.append(table.token, 0)  # The token of its first definition.
-        self.home: Ints = np.append(table.scope.clip(0), 0)
+        self.home: Ints = np.append(table.scope.clip(0), 0)  # The scope that it belongs to.
         self.flags: Ints = np.append(table.flags, 0)
+        # How many definitions it has.
         self.definitions: Ints = np.bincount(
             table.binding[table.binding >= 0], minlength=len(self.first)
         )
@@ -33,6 +39,7 @@ class Bindings:
         is_read = (is_dynamic | table.flags & Flag.EXPORTED) > 0
         self.reads: Ints = np.append(table.reads + is_read, 0)
         self.type: Hashes = np.append(self._declared_types(code), np.uint64(0))
+        # (2, bindings): the span of the value that its first definition gives it.
         self.value: Ints = np.pad([table.value_first, table.value_stop], ((0, 0), (0, 1)))
 
     def resolve(self, positions: Ints, ids: Hashes) -> Ints:
@@ -88,7 +95,10 @@ class Invocations:
 
 
 class Signatures:
-    """A constructor goes by its class's name. A receiver is no parameter."""
+    """The named functions of a batch, with their parameters.
+
+    A constructor goes by its class's name. A receiver is no parameter.
+    """
 
     def __init__(self, code: TokenBatch) -> None:
         table, opener = code.definitions, code.scopes.definition
@@ -110,29 +120,34 @@ class Signatures:
 
 
 class AnalysedBatch(TokenBatch):
+    """A batch with its bindings, calls and signatures, each worked out on first use."""
+
     @cached_property
     def bindings(self) -> Bindings:
+        """What is known of each binding."""
         return Bindings(self)
 
     @cached_property
     def invocations(self) -> Invocations:
+        """The calls that have a name, with their arguments."""
         return Invocations(self)
 
     @cached_property
     def signatures(self) -> Signatures:
+        """The named functions, with their parameters."""
         return Signatures(self)
 
     @cached_property
     def base_names(self) -> Ints:
         """For each base, the token that names it: `B` in `a.B<C>`."""
-        found, is_accessor = self.bases.first.copy(), self.spelled(*self.semantics.accessors, "\\")
+        names, is_accessor = self.bases.first.copy(), self.spelled(*self.semantics.accessors, "\\")
         for _ in range(_LONGEST_QUALIFIER):
-            found += 2 * (is_accessor[found + 1] & (found + 2 < self.bases.stop))
-        return found
+            names += 2 * (is_accessor[names + 1] & (names + 2 < self.bases.stop))
+        return names
 
     @cached_property
     def is_awaited(self) -> Bools:
-        """For each call."""
+        """For each call, whether it is awaited."""
         calls, awaits = self.calls, self.spelled(*self.keywords.awaits)
         before = self.chain_start[calls.callee_token] - 1
         after = self.around(calls.stop - 1, 2)  # Rust's comes after a dot.

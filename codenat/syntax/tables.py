@@ -11,6 +11,8 @@ from codenat.arrays import Ints
 
 
 class ScopeKind(IntEnum):
+    """What a scope is the body of."""
+
     FILE = 0
     CLASS = 1
     FUNCTION = 2
@@ -18,16 +20,21 @@ class ScopeKind(IntEnum):
 
 
 class ScopeFlag:
+    """The bits of `Scopes.flags`."""
+
     DYNAMIC_NAMES = 1  # Names may be defined or read here in ways that the syntax does not show.
     DYNAMIC_MEMBERS = 2  # So may the members of this class or file.
     OWN_RECEIVER = 4  # Its `this` is not that of the class around it.
 
 
 class Flag:
-    """What is known of a definition. The capture of the same name, in lower case, sets each."""
+    """The bits that say what is known of a definition.
 
-    VARIADIC = 1 << 0  # A parameter that takes any number of positional arguments,
-    KEYWORDS = 1 << 1  # or any keyword.
+    The capture of the same name, in lower case, sets each.
+    """
+
+    VARIADIC = 1 << 0  # A parameter that takes any number of positional arguments.
+    KEYWORDS = 1 << 1  # A parameter that takes any keyword.
     OPTIONAL = 1 << 2
     RECEIVER = 1 << 3  # The parameter that holds the object of a method.
     CONSTRUCTOR = 1 << 4
@@ -47,7 +54,7 @@ class Flag:
 
 
 class Scopes(NamedTuple):
-    """Outer before inner. Scope 0 is the file, and its own parent."""
+    """A file's scopes, outer before inner. Scope 0 is the file, and its own parent."""
 
     kind: Ints
     parent: Ints
@@ -58,7 +65,7 @@ class Scopes(NamedTuple):
 
 
 class Definitions(NamedTuple):
-    """In order of token. Those of one name in one scope make a binding."""
+    """The names that a file defines, in order. Those of one name in one scope make a binding."""
 
     token: Ints
     name: Ints  # Index into `Stream.name`.
@@ -67,8 +74,8 @@ class Definitions(NamedTuple):
     scope: Ints  # Where it belongs. -1 for a member that is set on some other object.
     body: Ints  # The scope that it opens.
     binding: Ints  # The first row of its binding.
-    reads: Ints  # In that first row: how often the binding is read,
-    writes: Ints  # and how often it is given a value, definitions included.
+    reads: Ints  # In that first row: how often the binding is read.
+    writes: Ints  # In that first row: how often it is given a value, definitions included.
     type_first: Ints  # The declared type. For a function, that of its result.
     type_stop: Ints
     value_first: Ints  # The value that it is given.
@@ -78,7 +85,7 @@ class Definitions(NamedTuple):
 
 
 class Imports(NamedTuple):
-    """`module` and `member` are indices into `Stream.name`."""
+    """What a file imports. `module` and `member` are indices into `Stream.name`."""
 
     definition: Ints  # The name that it binds. -1 for a wildcard or an include.
     module: Ints
@@ -107,7 +114,7 @@ class Mentions(NamedTuple):
 
 
 class Calls(NamedTuple):
-    """In order of their argument lists, which `first` and `stop` span."""
+    """A file's calls, in order of their argument lists, which `first` and `stop` span."""
 
     callee_token: Ints  # The last name of the function.
     first: Ints
@@ -116,7 +123,7 @@ class Calls(NamedTuple):
 
 
 class Arguments(NamedTuple):
-    """By call, and then by position."""
+    """The arguments of calls, by call and then by position."""
 
     call: Ints
     first: Ints

@@ -1,4 +1,4 @@
-"""Cut a parsed text into tokens and comments, so that no visible character is left out."""
+"""Cut a parsed text into tokens and comments, and give each token its spelling and its kind."""
 
 import re
 from collections.abc import Iterator
@@ -24,41 +24,57 @@ _ZONES = {
     "comment": _COMMENT,
     "docstring": _COMMENT,
 }
+"""What each capture makes of its text: one token of some `Kind`, or a zone of another sort."""
+# A literal with more characters is spelled `LONG_STRING` or `LONG_NUMBER`.
+LONGEST_STRING = 32
+LONGEST_SPACED_STRING = 4
+LONGEST_NUMBER = 12
+PUNCTUATION = frozenset(["(", ")", "[", "]", "{", "}", ",", ";", ":", ".", "${", "#{"])
+_NUMBER = re.compile(r"[-+]?\.?\d")
+_WORD = re.compile(r"[#@]?[^\W\d]|[$@]+\w")
+_SPACE = re.compile(r"\s")
 
 
-class Spans(NamedTuple):
+class TokenSpans(NamedTuple):
+    """Where a text's tokens and comments stand."""
+
     tokens: Ints  # (tokens, 3): start, end, and the kind that the parser claims.
     comments: Ints  # (comments, 2)
 
 
 class Offsets:
-    """The parser counts bytes of UTF-8, and everything else counts characters."""
+    """Converts the parser's offsets, in bytes of UTF-8, to characters, and back by `byte_of`."""
 
     def __init__(self, source: bytes) -> None:
         self._raw = raw = np.frombuffer(source, np.uint8)
         self.byte_of = np.append(np.flatnonzero(raw & 0xC0 != 0x80), len(raw))
 
     def characters(self, offsets: Ints) -> Ints:
-        """What lies outside the text keeps its order."""
+        """Turn byte offsets into character offsets. What lies outside the text keeps its order."""
         if len(self.byte_of) > len(self._raw):
             return offsets
         inside = offsets.clip(0, len(self._raw))
-        found: Ints = self.byte_of.searchsorted(inside) + offsets - inside
-        return found
+        converted: Ints = self.byte_of.searchsorted(inside) + offsets - inside
+        return converted
 
     @property
     def line_feeds(self) -> Ints:
+        """The character offset of each line feed."""
         return np.flatnonzero(self._raw[self.byte_of[:-1]] == ord("\n"))
 
 
 def cut(
     text: str, leaves: Ints, is_name: Bools, captures: dict[str, Ints], grammar: Grammar
-) -> Spans:
-    """All offsets count characters. A capture may reach beyond the text."""
+) -> TokenSpans:
+    """Cut a text into tokens and comments, so that no visible character is left out.
+
+    All offsets count characters. A capture may reach beyond the text.
+    """
     visible = np.frombuffer(text.encode("utf-32-le"), np.uint32) > ord(" ")
     visible_before = np.concatenate(([0], np.cumsum(visible)))
     zones = _zones(len(text), captures)
 
+    # A leaf of the tree is a token if it lies in code, and has no white space in it.
     start, end = leaves.T
     solid = (visible_before[end] - visible_before[start] == end - start) & (end > start)
     in_code = zones[np.searchsorted(zones[:, 0], start, "right") - 1, 2] == _CODE if text else solid
@@ -72,12 +88,13 @@ def cut(
     zones[:, 1] = np.searchsorted(visible_before, visible_before[zones[:, 1]])
     parts = _in_order(parts, zones)
 
+    # Whatever is visible and still left over is lexed without the parser.
     gaps = np.column_stack((np.append(0, parts[:, 1]), np.append(parts[:, 0], len(text))))
     gaps = gaps[visible_before[gaps[:, 1]] > visible_before[gaps[:, 0]]]
     pieces = (
         (first, last, _COMMENT if kind is None else kind)
         for gap_start, gap_end in gaps.tolist()
-        for first, last, kind in split(
+        for first, last, kind in _split_unparsed(
             text, gap_start, gap_end + text.startswith("\n", gap_end), grammar
         )
     )
@@ -85,10 +102,11 @@ def cut(
         require_few(len(parts) + len(loose))
         parts = _in_order(parts, np.array(loose))
     is_comment = parts[:, 2] == _COMMENT
-    return Spans(parts[~is_comment], parts[is_comment, :2])
+    return TokenSpans(parts[~is_comment], parts[is_comment, :2])
 
 
 def _in_order(*tables: Ints) -> Ints:
+    """Join tables of spans, and sort the rows by their start."""
     joined: Ints = np.concatenate(tables)
     return joined[np.argsort(joined[:, 0], kind="stable")]
 
@@ -111,18 +129,9 @@ def _zones(length: int, captures: dict[str, Ints]) -> Ints:
     return np.column_stack((starts, np.append(starts, length)[1:], zone_of[owner[starts]]))
 
 
-LONGEST_STRING = 32
-LONGEST_SPACED_STRING = 4
-LONGEST_NUMBER = 12
-PUNCTUATION = frozenset(["(", ")", "[", "]", "{", "}", ",", ";", ":", ".", "${", "#{"])
-_NUMBER = re.compile(r"[-+]?\.?\d")
-_WORD = re.compile(r"[#@]?[^\W\d]|[$@]+\w")
-_SPACE = re.compile(r"\s")
-
-
 @lru_cache(1 << 15)
 def classify(text: str, claimed: int) -> tuple[str, int]:
-    """Return the spelling and kind. The parser claims STRING, NAME or, for the rest, KEYWORD."""
+    """Return a token's spelling and kind. The parser claims STRING, NAME or else KEYWORD."""
     if claimed == Kind.STRING:
         longest = LONGEST_SPACED_STRING if _SPACE.search(text) else LONGEST_STRING
         return text if len(text) <= longest and "\n" not in text else LONG_STRING, claimed
@@ -136,8 +145,11 @@ def classify(text: str, claimed: int) -> tuple[str, int]:
 
 @cache
 def _pattern(grammar: Grammar) -> re.Pattern[str]:
-    symbols = (each for each in grammar.literals if re.fullmatch(r"[^\w\s\"'\\]{2,}", each))
-    longest_first = "|".join(map(re.escape, sorted(symbols, key=lambda each: (-len(each), each))))
+    """Return an expression that matches one token or comment of a language."""
+    symbols = (symbol for symbol in grammar.literals if re.fullmatch(r"[^\w\s\"'\\]{2,}", symbol))
+    longest_first = "|".join(
+        map(re.escape, sorted(symbols, key=lambda symbol: (-len(symbol), symbol)))
+    )
     comment = r"//[^\n]*|/\*.*?(?:\*/|\Z)" if "#define" in grammar.literals else "(?!)"
     return re.compile(
         rf"""(?P<comment>{comment}|\\(?=\n))"""
@@ -147,7 +159,7 @@ def _pattern(grammar: Grammar) -> re.Pattern[str]:
     )
 
 
-def split(
+def _split_unparsed(
     text: str, start: int, end: int, grammar: Grammar
 ) -> Iterator[tuple[int, int, Kind | None]]:
     """Lex a macro's body, or text that the parser dropped. A comment's kind is None."""

@@ -1,4 +1,4 @@
-"""Spellings as arrays, so that names can be compared without looking at text."""
+"""Split names into subwords, and describe spellings as arrays, so that they compare quickly."""
 
 import re
 from collections.abc import Sequence
@@ -11,9 +11,21 @@ import numpy as np
 from codenat.arrays import Floats, Hashes, Ints
 from codenat.syntax.stream import token_id
 
+SUBWORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 SUBWORDS = 5
+"""`Words` keeps this many subwords of a name: its first two, and its last ones."""
 _COLUMNS = 8 + SUBWORDS
 _SIGILS = "\"'`$@:#"
+
+
+def subwords(text: str) -> list[str]:
+    """Return the words inside a name: `maxHTTPRetries2` has max, http, retries and 2."""
+    return list(map(str.lower, SUBWORD.findall(text)))
+
+
+def subword_ids(text: str) -> list[int]:
+    """Return a 32-bit hash of each word inside a name."""
+    return list(map(crc32, map(str.encode, subwords(text))))
 
 
 def bare(spelling: str) -> str:
@@ -22,6 +34,7 @@ def bare(spelling: str) -> str:
 
 
 def letters(spelling: str) -> str:
+    """Return a name in lower case, without underscores."""
     return spelling.replace("_", "").lower()
 
 
@@ -33,6 +46,7 @@ def case_of(name: str) -> int:
 
 @lru_cache(1 << 17)
 def _row(spelling: str) -> bytes:
+    """Return one spelling's element of each array of `Words`, packed in their order."""
     name = bare(spelling)
     parts = subword_ids(name)
     kept = parts if len(parts) <= SUBWORDS else parts[:2] + parts[2 - SUBWORDS :]
@@ -55,38 +69,42 @@ def _row(spelling: str) -> bytes:
 
 
 class Words:
-    """Every array has an element a spelling."""
+    """Features of a list of spellings. Every array has an element a spelling."""
 
     def __init__(self, spellings: Sequence[str], ids: Hashes, known: Hashes | None = None) -> None:
-        """`known` is the table of an earlier `Words`, whose spellings come first here."""
+        """Describe the spellings. `known` is the table of earlier `Words` that they begin with."""
         self.spellings = spellings
         self.ids = ids
         rows = map(_row, spellings[0 if known is None else known.shape[1] :])
         table = np.frombuffer(b"".join(rows), np.uint64).reshape(-1, _COLUMNS).T
         self._table = table = table if known is None else np.hstack((known, table))
-        self.bare: Hashes = table[0].copy()
-        self.plain: Hashes = table[1].copy()  # Case and underscores aside, too.
+        self.bare: Hashes = table[0].copy()  # The hash of the name without sigil or quotes.
+        self.plain: Hashes = table[1].copy()  # The same, with case and underscores aside too.
         small = table[2:].astype(np.int64, order="C")
         self.length: Ints = small[0]
-        self.case: Ints = small[1]
-        self.parts: Ints = small[2]
+        self.case: Ints = small[1]  # As `case_of` numbers it.
+        self.parts: Ints = small[2]  # How many subwords it has.
         self.last: Ints = small[3]  # The last subword.
         self.sigil: Ints = small[4]  # Its quote or sigil, or 0.
         self.underscored: Ints = small[5]
         self.subwords: Ints = small[6:]  # (SUBWORDS, spellings), padded with 0.
 
     def plus(self, spellings: Sequence[str]) -> "Words":
+        """Return these words, followed by some more."""
         ids = np.array(list(map(token_id, spellings)), np.uint64)
         return Words([*self.spellings, *spellings], np.append(self.ids, ids), self._table)
 
-    def likeness(self, own: Ints, others: "Words", other: Ints) -> Floats:
-        """Return the share of subwords that each pair has in common, from 0 to 1."""
-        mine, theirs = self.subwords[:, own], others.subwords[:, other]
-        common = ((mine[:, None] == theirs).any(axis=1) & (mine > 0)).sum(axis=0)
+    def likeness(self, first: Ints, others: "Words", second: Ints) -> Floats:
+        """Return the share of subwords that each pair has in common, from 0 to 1.
+
+        `first` indexes these words, and `second` the `others`.
+        """
+        of_first, of_second = self.subwords[:, first], others.subwords[:, second]
+        common = ((of_first[:, None] == of_second).any(axis=1) & (of_first > 0)).sum(axis=0)
         share: Floats = (
-            2 * common / np.maximum((mine > 0).sum(axis=0) + (theirs > 0).sum(axis=0), 1)
+            2 * common / np.maximum((of_first > 0).sum(axis=0) + (of_second > 0).sum(axis=0), 1)
         )
-        return np.where(self.plain[own] == others.plain[other], 1, share.clip(max=0.9))
+        return np.where(self.plain[first] == others.plain[second], 1, share.clip(max=0.9))
 
     def traded(self, old: Ints, new: Ints) -> Ints:
         """Return a number that stands for the subwords that a rename takes out and puts in."""
@@ -95,17 +113,5 @@ class Words:
 
     def missing(self, first: Ints, second: Ints) -> Ints:
         """Return the subwords of each first word, with 0 for those that the second has too."""
-        own, other = self.subwords[:, first], self.subwords[:, second]
-        return np.where((own[:, None] == other).any(axis=1), 0, own)
-
-
-SUBWORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
-
-
-def subwords(text: str) -> list[str]:
-    return list(map(str.lower, SUBWORD.findall(text)))
-
-
-def subword_ids(text: str) -> list[int]:
-    """Return a 32-bit hash of each."""
-    return list(map(crc32, map(str.encode, subwords(text))))
+        of_first, of_second = self.subwords[:, first], self.subwords[:, second]
+        return np.where((of_first[:, None] == of_second).any(axis=1), 0, of_first)
