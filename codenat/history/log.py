@@ -21,7 +21,7 @@ _MERGE = re.compile(r"Merge (?:pull request|(?:remote-tracking )?branch|tag|comm
 _REVERTED = re.compile(r"This reverts commit ([0-9a-f]{40,64})")
 
 
-class Message(NamedTuple):
+class CommitMessage(NamedTuple):
     """What a commit says of itself, without its diff."""
 
     commit: str
@@ -31,7 +31,9 @@ class Message(NamedTuple):
     reverts: list[str]  # The ids of the commits that it undoes.
 
 
-def read_messages(repository: Repository, *revisions: str, stdin: bytes = b"") -> list[Message]:
+def read_messages(
+    repository: Repository, *revisions: str, stdin: bytes = b""
+) -> list[CommitMessage]:
     """List commits, children first. A merge's title is that of its pull request, if it has one."""
     form = "--format=%ct %P%x00%s%x00%b%x00"
     output = repository.run(
@@ -44,7 +46,7 @@ def read_messages(repository: Repository, *revisions: str, stdin: bytes = b"") -
         if len(parents) > 1 and _MERGE.match(subject):
             first = body.strip().partition("\n")[0]
             subject = "" if first.startswith(("#", "*", "Conflicts")) else first
-        messages.append(Message(commit, int(time), parents, subject, _REVERTED.findall(body)))
+        messages.append(CommitMessage(commit, int(time), parents, subject, _REVERTED.findall(body)))
     return messages
 
 
@@ -135,7 +137,9 @@ def _read_commits(
     return commits
 
 
-def _commit_of(message: Message, merged: list[Message], changes: list[FileDiff]) -> Commit:
+def _commit_of(
+    message: CommitMessage, merged: list[CommitMessage], changes: list[FileDiff]
+) -> Commit:
     return Commit(
         id=message.commit,
         time=message.time,
@@ -149,14 +153,14 @@ def _commit_of(message: Message, merged: list[Message], changes: list[FileDiff])
     )
 
 
-def _merged_by(newest: str, messages: dict[str, Message]) -> dict[str, list[Message]]:
+def _merged_by(newest: str, messages: dict[str, CommitMessage]) -> dict[str, list[CommitMessage]]:
     """Give each commit of a side branch to the first commit of the main line that reaches it."""
     unclaimed = dict(messages)
     main_line = []
     while message := unclaimed.pop(newest, None):
         main_line.append(message)
         newest = message.parents[0] if message.parents else ""
-    merged: dict[str, list[Message]] = {}
+    merged: dict[str, list[CommitMessage]] = {}
     for merge in reversed(main_line):
         brought = merged[merge.commit] = []
         waiting = merge.parents[1:]

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from codenat.history.diffs import FileDiff, follow_line, read_diffs
 from codenat.history.fix_titles import FixTitles
-from codenat.history.log import Message
+from codenat.history.log import CommitMessage
 from codenat.history.past import is_bulk
 from codenat.sources.exclusions import is_test
 from codenat.sources.git import Repository, unquoted
@@ -36,7 +36,7 @@ class BugOrigin(NamedTuple):
 class Fix:
     """One file's part of a bug-fix commit."""
 
-    message: Message
+    message: CommitMessage
     change: FileDiff
 
     @property
@@ -53,7 +53,10 @@ class Fix:
 
 
 def find_fixes(
-    repository: Repository, messages: Sequence[Message], titles: FixTitles, discounted: set[str]
+    repository: Repository,
+    messages: Sequence[CommitMessage],
+    titles: FixTitles,
+    discounted: set[str],
 ) -> tuple[list[Fix], set[str]]:
     """Of the commits that are fixes, return the changes that removed some shipped lines.
 
