@@ -7,19 +7,21 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
+from codenat.baselines.file import Baseline, baseline_of
+from codenat.baselines.hiding import unaccepted
+from codenat.detect.results import Finding
 from codenat.errors import Error
 from codenat.executors.processes import executor_for
 from codenat.executors.progress import Progress, silent
 from codenat.history import changes
 from codenat.judge.choice import Judges
-from codenat.pipeline.baseline import Baseline, baseline_of
-from codenat.pipeline.change import change_report, ranked_as_change
-from codenat.pipeline.check import Extent, request_for
-from codenat.pipeline.hiding import unaccepted
-from codenat.pipeline.opinions import judged
-from codenat.pipeline.report import Sort, findings_of, old_findings, report_of, unranked_report
+from codenat.pipeline.analysis import Analysis
+from codenat.pipeline.environment import Environment
+from codenat.pipeline.reading import ChangeTarget, FilesTarget, Focus, Target, change_to_check
+from codenat.pipeline.report import Sort, report_of
 from codenat.pipeline.results import Report, Review
-from codenat.pipeline.scanner import Scanner
+from codenat.pipeline.run import RunPlan, run
+from codenat.pipeline.scores import ProjectScores
 from codenat.sources.location import Location, StrPath
 
 if TYPE_CHECKING:
@@ -43,8 +45,20 @@ def _require_top(top: int | None) -> None:
         raise Error(f"top is {top}: give 0 or more, or None for all")
 
 
-def _each(paths: StrPath | Iterable[StrPath]) -> Iterable[StrPath]:
+def _as_several(paths: StrPath | Iterable[StrPath]) -> Iterable[StrPath]:
     return [paths] if isinstance(paths, str | os.PathLike) else paths
+
+
+def _all_lines(scores: ProjectScores) -> Focus:
+    return scores.focus
+
+
+def _unaccepted(
+    analysis: Analysis, environment: Environment, given: Baseline | None, is_past: bool = False
+) -> list[Finding]:
+    """Return the findings that the given baseline does not hide, or else that of the settings."""
+    baseline = given or baseline_of(environment.location, analysis.snapshot, is_past)
+    return unaccepted(baseline, analysis.findings, analysis, environment, analysis.scores.new)
 
 
 class Project:
@@ -78,6 +92,7 @@ class Project:
 
     @property
     def root(self) -> Path:
+        """The folder that all paths in the results are relative to."""
         return self._location.root
 
     def scan(
@@ -105,17 +120,14 @@ class Project:
         _require_top(top)
         if findings_only:
             top, history = 0, False
-        known, scanner = Baseline.given(baseline), self._scanner(sensitivity, cluster)
-        with scanner.cache.held(), scanner.executor.running():
-            analysis, terms, _ = scanner.files(self._parts(paths), rev, history)
-            known = known or baseline_of(self._location, analysis, is_past=rev is not None)
-            analysis = judged(analysis, terms, {}, analysis.focus if top is None else {}).analysis
-            every = old_findings(analysis)
-            findings = unaccepted(known, every, self._location, analysis, {})
-            if findings_only:
-                return unranked_report(analysis, findings)
-            report = report_of(analysis, findings, top, sort, history, with_functions=True)
-            return replace(report, _hidden=len(every) - len(findings))
+        given, environment = Baseline.given(baseline), self._environment(sensitivity, cluster)
+        plan = RunPlan(ranks=not findings_only, also_judged=_all_lines if top is None else None)
+        with environment.working():
+            analysis = run(FilesTarget(self._parts(paths), rev, history), environment, plan)
+            findings = _unaccepted(analysis, environment, given, is_past=rev is not None)
+            report = report_of(analysis, findings, sort, top, with_functions=True)
+        hidden = 0 if findings_only else len(analysis.findings) - len(findings)
+        return replace(report, _hidden=hidden)
 
     def check(
         self,
@@ -135,10 +147,8 @@ class Project:
         With `worktree`, judge all that differs from HEAD. `paths` narrow that down. By default, a
         named path in which nothing is staged is judged whole. `findings_only` is as in `scan`.
         """
-        known, named = Baseline.given(baseline), _each(paths)
-        request = request_for(self._location, named, base, commit, worktree)
-        scanned = self._scanner(sensitivity).check(request)
-        return change_report(self._location, scanned, known, max_z, is_ranked=not findings_only)
+        change = change_to_check(self._location, _as_several(paths), base, commit, worktree)
+        return self._check(change, baseline, sensitivity, max_z, ranks=not findings_only)
 
     def review(
         self,
@@ -155,14 +165,12 @@ class Project:
         from codenat.pipeline.hunks import review_of
 
         _require_top(top)
-        known = Baseline.given(baseline)
-        step = changes.choose_changeset(self._location.git("`review`"), base, commit, worktree)
-        named, scanner = self._named(paths, step.touched), self._scanner(sensitivity)
-        analysis, terms, new = scanner.change(step, named, Extent.NEW_LINES, commit is not None)
-        known = known or baseline_of(self._location, analysis)
-        analysis = ranked_as_change(judged(analysis, terms, new, analysis.focus).analysis)
-        findings = unaccepted(known, findings_of(analysis, new), self._location, analysis, new)
-        return review_of(analysis, findings, top)
+        given, repository = Baseline.given(baseline), self._location.git("`review`")
+        changeset = changes.choose_changeset(repository, base, commit, worktree)
+        named, environment = self._named(paths, changeset.touched), self._environment(sensitivity)
+        change = ChangeTarget(changeset, named, is_past=commit is not None)
+        analysis = run(change, environment, RunPlan(ranks=True, also_judged=_all_lines))
+        return review_of(analysis, _unaccepted(analysis, environment, given), top)
 
     def fix(
         self,
@@ -245,11 +253,15 @@ class Project:
         from codenat.pipeline.explain import explain
 
         part = self._location.part(path)
-        analysis, terms, _ = self._scanner().files([part], rev, history)
-        if part not in analysis.files:
+
+        def named_line(scores: ProjectScores) -> Focus:
+            return {part: scores.places.lines_at(part, line)}
+
+        target = FilesTarget([part], rev, history)
+        analysis = run(target, self._environment(), RunPlan(also_judged=named_line))
+        if part not in analysis.scores.paths:
             raise Error(f"{path} is a folder: name a file in it")
-        lines = analysis.places.lines_at(part, line)
-        return explain(judged(analysis, terms, {}, {part: lines}).analysis, part, line)
+        return explain(analysis, part, line)
 
     def backtest(
         self,
@@ -291,13 +303,30 @@ class Project:
 
         return Completer(ProjectIndexes(self._location, self._saved, self._dependencies))
 
-    def _check_text(self, path: StrPath, text: str, waits: bool) -> "CheckedDraft":
-        """Unless it waits for the judge, it uses the answers that are stored."""
-        from codenat.pipeline.drafts import check_draft
+    def _check(
+        self,
+        target: Target,
+        baseline: StrPath | bool | None,
+        sensitivity: str | None,
+        max_z: float | None = None,
+        ranks: bool = False,
+    ) -> Report:
+        """Judge a target as `check` does. Ranking takes time, so the hook goes without it."""
+        given, environment = Baseline.given(baseline), self._environment(sensitivity)
+        analysis = run(target, environment, RunPlan(ranks=ranks, max_z=max_z))
+        return report_of(analysis, _unaccepted(analysis, environment, given))
 
-        return check_draft(self._scanner(), path, text, waits)
+    def _check_text(self, path: StrPath, text: str, waits: bool) -> "CheckedDraft":
+        """Judge a buffer. Unless it `waits` for the judge, only stored answers are used."""
+        from codenat.pipeline.drafts import CheckedDraft, DraftTarget, unanswered
+        from codenat.sources.drafts import Draft
+
+        target = DraftTarget(Draft(self._location.part(path), text), waits)
+        report = self._check(target, baseline=None, sensitivity=None, ranks=True)
+        return CheckedDraft(report, unanswered(report._analysis, self._environment()))
 
     def _indexed(self, path: StrPath, text: str) -> "Draft":
+        """Return a buffer as a draft, once the index for completing its language is up to date."""
         from codenat.sources.drafts import Draft
 
         draft, indexes = Draft(self._location.part(path), text), self._completer.indexes
@@ -308,15 +337,17 @@ class Project:
     def _rerank(self, sarif: Path, rev: str | None, history: bool) -> tuple["Json", list["Alert"]]:
         from codenat.pipeline.reranking import reranked
 
-        return reranked(sarif, self._scanner(), rev, history)
+        return reranked(sarif, self._environment(), rev, history)
 
-    def _scanner(self, sensitivity: str | None = None, cluster: str | None = None) -> Scanner:
-        return Scanner(
+    def _environment(
+        self, sensitivity: str | None = None, cluster: str | None = None
+    ) -> Environment:
+        return Environment(
             self._location,
+            self._progress,
             self._saved,
             self._dependencies,
             self._judges,
-            self._progress,
             sensitivity,
             executor_for(cluster, self.root),
         )
@@ -329,14 +360,15 @@ class Project:
         sensitivity: str | None,
         baseline: StrPath | bool | None,
     ) -> "Fixer":
-        from codenat.fixes.fixer import Fixer, scanned_for_fixes
+        from codenat.fixes.fixer import Fixer, target_to_fix
 
-        known = Baseline.given(baseline)
-        scanned = scanned_for_fixes(self._scanner(sensitivity), parts, staged, base)
-        return Fixer(change_report(self._location, scanned, known), self.root)
+        target = target_to_fix(self._location, parts, staged, base)
+        return Fixer(self._check(target, baseline, sensitivity), self.root)
 
     def _named(self, paths: StrPath | Iterable[StrPath], links: Container[str] = ()) -> list[str]:
-        return [self._location.part(path, links) for path in _each(paths)]
+        """Return the paths relative to the root. A link among `links` is not followed."""
+        return [self._location.part(path, links) for path in _as_several(paths)]
 
     def _parts(self, paths: StrPath | Iterable[StrPath]) -> Sequence[str]:
+        """Return the named paths or, if there are none, those that the project was opened with."""
         return self._named(paths) or self._location.parts

@@ -7,6 +7,7 @@ Every buggy line is kept. Of the others, the weaker ones are sampled, and have a
 import argparse
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from labels import clone_of, rows_in
@@ -14,11 +15,14 @@ from labels import clone_of, rows_in
 from codenat.detect.thresholds import FLOOR, is_guess
 from codenat.judge.asking import LOWEST, QuestionWriter, repairs_of
 from codenat.judge.questions import Question
-from codenat.pipeline.scorer import Options
-from codenat.pipeline.scoring import score_families
+from codenat.pipeline.detection import detect
+from codenat.pipeline.environment import Environment
+from codenat.pipeline.families import count, resolve
+from codenat.pipeline.parsing import parse
+from codenat.pipeline.reading import Sources
+from codenat.pipeline.store import ResultStore
 from codenat.sources.location import Location
-from codenat.storage.cache import Cache, digest
-from codenat.syntax.loader import Streams
+from codenat.storage.cache import digest
 
 SHARES = {-3.5: 1, -5: 0.3, -float("inf"): 0.06}  # Of the lines above each suspicion.
 
@@ -33,13 +37,16 @@ def lines_of(bug: dict, repos: Path) -> Iterator[dict]:
     snapshot, path = location.snapshot([""], bug["parent"])[0], bug["path"]
     if path not in snapshot.languages:
         return
-    options = Options(location.series(True), lowest=LOWEST)
-    corpus = Streams(snapshot, Cache())
-    for family in score_families(corpus, {path: None}, options, {}):
-        if path not in family.files:
+    environment = Environment(location)
+    parsed = parse(Sources(snapshot, [path], is_past=True), environment)
+    parsed = replace(parsed, options=parsed.options._replace(lowest=LOWEST))
+    for name in parsed.families:
+        stats = count(parsed, name)
+        scores = detect(parsed, stats, resolve(parsed, name, stats), ResultStore(environment.cache))
+        if path not in scores.totals:
             continue
-        suspects, questions = family.suspects[path], QuestionWriter(family.model, family.stats)
-        numbers = family.files[path].numbers.tolist()
+        suspects, questions = scores.suspects(path), QuestionWriter(scores.family.model, stats)
+        numbers = scores.scored(path).numbers.tolist()
         for number, suspicion in zip(numbers, suspects.suspicion.tolist(), strict=True):
             line = {"line": number, "suspicion": round(suspicion, 4)}
             every = suspects.candidates.get(number, [])
@@ -58,7 +65,7 @@ def lines_of(bug: dict, repos: Path) -> Iterator[dict]:
                         ),
                     }
             yield line
-    corpus.cache.trim()
+    environment.cache.trim()
 
 
 def main() -> None:

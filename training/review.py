@@ -38,8 +38,8 @@ def label(bug: dict, repos: Path) -> Labelled:
     project = codenat.Project(clone_of(bug, repos), judge="off")
     analysis = project.review(commit=bug["intro"], top=0)._analysis
     blank, places, columns = RiskModel(0, {}, {}), [], []
-    for path, file in analysis.files.items():
-        rows = analysis.judged(path)
+    for path, file in analysis.ranking.files.items():
+        rows = analysis.scores.in_focus(path, file.scored)
         places += [(path, line) for line in file.scored.numbers[rows].tolist()]
         own = file.signals | {"": blank.log_odds(path, file.signals)}
         columns.append({name: each[rows] for name, each in own.items()})

@@ -38,7 +38,7 @@ class Labelled(NamedTuple):
 
 def label(row: dict, repos: Path) -> Labelled:
     project = codenat.Project(clone_of(row, repos), judge="off")
-    ranked = project.scan(row["files"], rev=row["commit"], top=0)._analysis.files.values()
+    ranked = project.scan(row["files"], rev=row["commit"], top=0)._analysis.ranking.files.values()
     return Labelled(
         row["repo"],
         {name: np.hstack([file.signals[name] for file in ranked]) for name in SIGNALS},

@@ -13,7 +13,6 @@ from codenat.ngram.batch import Batch
 from codenat.ngram.cache_model import by_document
 from codenat.ngram.lines import Scored
 from codenat.pipeline.analysis import Analysis
-from codenat.pipeline.scorer import score
 from codenat.sources.git import Repository
 from codenat.sources.settings import Settings
 from codenat.sources.snapshot import Snapshot
@@ -53,7 +52,7 @@ def score_pairs(
         for side, blob in enumerate(each.fix.change.blobs or ())
     ]
     versions = Snapshot(GitTree(repository, entries), Settings(include=("*",)))
-    streams, _ = Streams(versions, analysis.corpus.cache).load(versions.languages)
+    streams, _ = Streams(versions, analysis.scores.streams.cache).load(versions.languages)
 
     def pair(number: int) -> FixedLine | None:
         each = traced[number]
@@ -62,12 +61,12 @@ def score_pairs(
         ]
         if len(both) < 2:
             return None
-        family = analysis.family(each.path)
-        counts = family.stats.counts.changed([], [analysis.files[each.path].scored.stream.ids])
-        batch = Batch(counts, [stream.ids for stream in both], counted=False)
-        before, after = map(
-            Scored, both, by_document(batch, score(batch, both, family.interpolation))
+        family = analysis.scores.family(each.path)
+        counts = family.stats.counts.changed(
+            [], [analysis.ranking.files[each.path].scored.stream.ids]
         )
+        batch = Batch(counts, [stream.ids for stream in both], counted=False)
+        before, after = map(Scored, both, by_document(batch, family.bits(batch, both)))
         return FixedLine(
             len(each.fix.removed),
             before.entropy[np.isin(before.numbers, list(each.lines))],

@@ -18,7 +18,10 @@ from codenat.history.fix_titles import FixTitles
 from codenat.history.past import ignored_commits, read_past
 from codenat.history.szz import Tracer
 from codenat.pipeline.analysis import Analysis
-from codenat.pipeline.scorer import Options
+from codenat.pipeline.environment import Environment
+from codenat.pipeline.ranking import Ranking
+from codenat.pipeline.reading import Sources
+from codenat.pipeline.run import RunPlan, run
 from codenat.risk.model import SMALL_FIX_LINES
 from codenat.risk.signals import HISTORY
 from codenat.sources.exclusions import is_test
@@ -26,7 +29,6 @@ from codenat.sources.location import Location
 from codenat.sources.snapshot import Snapshot, paths_within
 from codenat.sources.trees import revision_tree
 from codenat.storage.cache import Cache
-from codenat.syntax.loader import Streams
 from codenat.wording import counted, date
 
 if TYPE_CHECKING:
@@ -147,19 +149,21 @@ def backtest(
         traceable = (path for path, each in snapshot.languages.items() if each.has_history)
         shipped = [path for path in paths_within(parts, traceable) if not is_test(path)]
         past = read_past(repository, snapshot, period.snapshot, cache, staged)
-        analysis = Analysis.of(
-            Streams(snapshot, cache, staged), shipped, Options(location.series(True), saved), past
+        sources = Sources(snapshot, shipped, is_past=True, past=past)
+        analysis = run(
+            sources, Environment(location, staged, saved, cache=cache), RunPlan(selects=False)
         )
-        warnings += [f"at {date(period.time)}, {each}" for each in analysis.warnings]
-        analysis = analysis.with_files(dict(analysis.files))  # Each is looked at several times.
-        files = list(analysis.files.values())
+        warnings += [f"at {date(period.time)}, {each}" for each in analysis.notices.warnings]
+        # Each file is looked at several times, and is to be ranked once.
+        analysis = replace(analysis, ranking=Ranking(dict(analysis.ranking.files), None))
+        files = list(analysis.ranking.files.values())
         places = [(file.path, line) for file in files for line in file.scored.numbers.tolist()]
         if not places:
             continue
         labeller = Labeller(
             repository, FixTitles(today.settings), ignored_commits(today.tree), staged
         )
-        traced = labeller.trace(period, analysis.files)
+        traced = labeller.trace(period, analysis.ranking.files)
         if gaps := labeller.tracer.gaps:
             warnings.append(
                 f"at {date(period.time)}, {len(gaps):,} of the fixes could not be traced, "
@@ -212,7 +216,7 @@ def _bugs(traced: Sequence[Traced], index: dict[tuple[str, int], int]) -> dict[s
 
 
 def _scores(analysis: Analysis, type_weights: Floats) -> dict[str, Array]:
-    files = analysis.files.values()
+    files = analysis.ranking.files.values()
     z = np.concatenate([file.z for file in files])
     return {
         "random": np.zeros(len(z)),

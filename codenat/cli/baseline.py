@@ -41,8 +41,8 @@ def baseline(
 
     Example: codenat baseline
     """
+    from codenat.baselines.renewal import renew
     from codenat.cli.outputs import tell
-    from codenat.pipeline.renewal import renew
     from codenat.project import Project
     from codenat.sources.location import Location
 
@@ -52,7 +52,7 @@ def baseline(
             location, model, progress=progress, dependencies=not no_dependencies, judge=judge
         )
         parts = location.parts if paths else [""]
-        renewal = renew(project._scanner(sensitivity), parts, output, uncommitted)
+        renewal = renew(project._environment(sensitivity), parts, output, uncommitted)
     warn(renewal.warnings)
     held = f"{os.path.relpath(renewal.file)} holds {counted(renewal.entries, 'finding')}"
     summary = f"{held}: {len(renewal.added):,} added, {renewal.dropped:,} dropped."

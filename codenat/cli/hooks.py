@@ -79,9 +79,7 @@ def check(
     known = options.chosen_baseline(baseline, no_baseline)
     try:
         from codenat.hook import framework
-        from codenat.pipeline.baseline import Baseline
-        from codenat.pipeline.change import change_report
-        from codenat.pipeline.check import request_for
+        from codenat.pipeline.reading import change_to_check
         from codenat.project import Project
         from codenat.sources.location import Location
         from codenat.sources.omissions import omission_warnings
@@ -96,10 +94,9 @@ def check(
             if base is None and commit is None and not worktree:
                 request = framework.request_from(location, paths, advisory)
             else:
-                request = request_for(location, paths, base, commit, worktree)
-            accepted, scanned = Baseline.given(known), project._scanner(sensitivity).check(request)
+                request = change_to_check(location, paths, base, commit, worktree)
             has_lines = form in FORMATS and FORMATS[form].has_lines
-            report = change_report(location, scanned, accepted, max_z, has_lines)
+            report = project._check(request, known, sensitivity, max_z, ranks=has_lines)
         warn(report.warnings)
         warn(omission_warnings(report.skipped))
         if form != "text":

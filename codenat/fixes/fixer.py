@@ -11,9 +11,9 @@ from codenat.errors import Error
 from codenat.fixes.safety import RepairConditions, first_doubt
 from codenat.fixes.working_files import PendingFile
 from codenat.history import changes
-from codenat.pipeline.check import Extent
+from codenat.pipeline.reading import ChangeTarget, Extent, FilesTarget, Target
 from codenat.pipeline.results import Report
-from codenat.pipeline.scanner import Scanned, Scanner
+from codenat.sources.location import Location
 from codenat.sources.omissions import Skipped, omission_warnings
 from codenat.sources.text import TextEdit, decode
 
@@ -32,20 +32,21 @@ class Fixes:
     reasons: list[str]  # Why each of `left` was left.
 
 
-def scanned_for_fixes(
-    scanner: Scanner, parts: Sequence[str], staged: bool, base: str | None
-) -> Scanned:
-    """By default, all of the work tree is judged, and what is not committed counts as new."""
-    location = scanner.location
+def target_to_fix(
+    location: Location, parts: Sequence[str], staged: bool, base: str | None
+) -> Target:
+    """Return what `fix` judges: by default all of the work tree, where uncommitted code is new."""
     if staged and base is not None:
         raise Error("give either the staged change or a base")
     if location.repository and location.repository.bare:
         raise Error(f"{location.root} is bare, so it has no files to fix: name a work tree")
     is_whole = not staged and base is None
     if is_whole and not location.repository:
-        return scanner.files(parts, None, history=False)
-    step = changes.choose_changeset(location.git("fixing a change"), base, None, worktree=is_whole)
-    return scanner.change(step, parts, Extent.WHOLE_FILES if is_whole else Extent.NEW_LINES, False)
+        return FilesTarget(parts)
+    changeset = changes.choose_changeset(
+        location.git("fixing a change"), base, None, worktree=is_whole
+    )
+    return ChangeTarget(changeset, parts, Extent.WHOLE_FILES if is_whole else Extent.NEW_LINES)
 
 
 def in_passes(first: "Fixer", again: Callable[[list[str]], "Fixer"], is_change: bool) -> Fixes:
@@ -96,11 +97,11 @@ class Fixer:
         self.report, self.root = report, root
         self.warnings = [*report.warnings, *omission_warnings(report.skipped)]
         self.findings = sorted(report.findings, key=attrgetter("path", "line"))
-        self._conditions = RepairConditions(report._analysis)
+        self._conditions = RepairConditions(report._analysis.scores)
         self._files: dict[str, PendingFile | Error] = {}
         paths = {finding.path for finding in self.findings}
         # They are read before the first question, which may wait for long.
-        for path, judged in report._analysis.corpus.snapshot.tree.read(paths):
+        for path, judged in report._analysis.snapshot.tree.read(paths):
             try:
                 if isinstance(judged, Skipped):
                     raise Error(f"{path} is {judged.reason}: run the command again")

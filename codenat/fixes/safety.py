@@ -6,7 +6,7 @@ from codenat.detect.results import Cause, Finding
 from codenat.fixes.trials import Attempt, FileVersion, failures
 from codenat.fixes.typos import TypoCheck
 from codenat.fixes.working_files import PendingFile
-from codenat.pipeline.analysis import Analysis
+from codenat.pipeline.scores import ProjectScores
 from codenat.sources.code import Unreadable
 from codenat.sources.text import TextEdit
 
@@ -23,13 +23,13 @@ def first_doubt(finding: Finding) -> str:
 class RepairConditions:
     """Checks the repairs of one analysis against the files in the work tree."""
 
-    def __init__(self, analysis: Analysis) -> None:
-        self._analysis, self._typos = analysis, dict[str, TypoCheck]()
+    def __init__(self, scores: ProjectScores) -> None:
+        self._scores, self._typos = scores, dict[str, TypoCheck]()
 
     def _typos_of(self, path: str) -> TypoCheck:
-        family = self._analysis.family(path)
+        family = self._scores.family(path)
         if family.name not in self._typos:
-            earlier = filter(None, self._analysis.earlier.get(family.name, {}).values())
+            earlier = filter(None, self._scores.earlier.get(family.name, {}).values())
             self._typos[family.name] = TypoCheck(family.model, family.stats, earlier)
         return self._typos[family.name]
 
@@ -40,7 +40,7 @@ class RepairConditions:
         edits: Mapping[int, Sequence[TextEdit]],
     ) -> dict[int, str]:
         """Say why some repairs of one file fail. `edits` holds those to check, by their index."""
-        files = self._analysis.family(file.path).scorer.files
+        files = self._scores.family(file.path).files
         try:
             before = FileVersion(files, file.path, file.original)
         except Unreadable as error:
@@ -59,10 +59,10 @@ class RepairConditions:
         return doubts | failures(files, before, attempts)
 
     def _as_typo(self, finding: Finding) -> str:
-        analysis = self._analysis
-        module = analysis.family(finding.path).scorer.files.module(finding.path)
+        scores = self._scores
+        module = scores.family(finding.path).files.module(finding.path)
         assert module and finding.suggestion
-        line = module.stream.on_line(analysis.places.line_of(finding.place))
+        line = module.stream.on_line(scores.places.line_of(finding.place))
         tokens = [token for token in line if module.spelling(token) == finding.found]
         doubts = (self._typos_of(finding.path).doubt(module, n, finding.suggestion) for n in tokens)
         return next(filter(None, doubts), "")

@@ -13,7 +13,7 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from codenat.history.changes import Changeset
-from codenat.pipeline.check import Extent, Request, request_for
+from codenat.pipeline.reading import ChangeTarget, Extent, change_to_check
 from codenat.sources.git import Repository
 from codenat.sources.location import Location
 from codenat.sources.trees import revision_tree
@@ -67,11 +67,11 @@ def _configured_hooks(root: Path, advisory: bool) -> list[_ConfiguredHook]:
     return hooks
 
 
-def request_from(location: Location, paths: Sequence[Path], advisory: bool) -> Request:
+def request_from(location: Location, paths: Sequence[Path], advisory: bool) -> ChangeTarget:
     """Return what a `check` that names no change is to judge: by default, what is staged."""
     base = os.environ.get("PRE_COMMIT_FROM_REF") or None
     commit = base and (os.environ.get("PRE_COMMIT_TO_REF") or None)
-    request = request_for(location, paths, base, commit, worktree=False)
+    request = change_to_check(location, paths, base, commit, worktree=False)
     if not os.environ.get("PRE_COMMIT"):
         return request
     repository = location.git("`check`")
@@ -87,13 +87,13 @@ def request_from(location: Location, paths: Sequence[Path], advisory: bool) -> R
     return request._replace(named=named) if named else request._replace(extent=Extent.NO_LINES)
 
 
-def _with_unseen(request: Request, repository: Repository) -> tuple[Request, list[str]]:
+def _with_unseen(request: ChangeTarget, repository: Repository) -> tuple[ChangeTarget, list[str]]:
     """Return the request for what is pushed, and the files of it that the framework cannot see."""
 
     def is_unseen(path: str) -> bool:
         return not os.path.isfile(file := repository.root / path) or os.path.islink(file)
 
-    step = request.step
+    step = request.changeset
     if not request.is_staged:
         return request, sorted(filter(is_unseen, step.touched & step.tree.entries.keys()))
     branch = os.environ.get("PRE_COMMIT_LOCAL_BRANCH")
@@ -103,4 +103,4 @@ def _with_unseen(request: Request, repository: Repository) -> tuple[Request, lis
     pushed = revision_tree(repository, commit)
     named = [path for path in request.named if path in pushed.entries]
     unseen = [path for path in pushed.paths if path not in step.tree.entries or is_unseen(path)]
-    return Request(Changeset(pushed, [pushed]), named, Extent.WHOLE_FILES, False, True), unseen
+    return ChangeTarget(Changeset(pushed, [pushed]), named, Extent.WHOLE_FILES, False, True), unseen

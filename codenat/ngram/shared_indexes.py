@@ -16,7 +16,7 @@ _FEWEST_KEYS = 50_000  # A worker sooner hashes fewer by itself.
 class Counted(Protocol):
     """Something that is sent to workers, and loads the same statistics in each."""
 
-    corpus: Streams
+    streams: Streams
 
     @property
     def stats(self) -> RepositoryStats:
@@ -38,7 +38,7 @@ def _store(shared: tuple[Counted, str], index_name: str) -> bool:
     """Build one index's hash table, and return whether it could be written to the cache."""
     counted, name = shared
     index = _indexes(counted.stats, name).get(index_name)
-    return bool(index and counted.corpus.cache.write(index_name, Record({}, index.hash_table())))
+    return bool(index and counted.streams.cache.write(index_name, Record({}, index.hash_table())))
 
 
 @contextmanager
@@ -47,14 +47,14 @@ def stored_hashes(counted: Counted, workers: int) -> Iterator[str]:
 
     They are removed afterwards, since they are large and do not take long to build.
     """
-    corpus, name = counted.corpus, os.urandom(16).hex()
-    names = list(_indexes(counted.stats, name)) if corpus.executor.workers(workers) else []
+    streams, name = counted.streams, os.urandom(16).hex()
+    names = list(_indexes(counted.stats, name)) if streams.executor.workers(workers) else []
     try:
-        list(corpus.executor.map(_store, (counted, name), names, workers))
+        list(streams.executor.map(_store, (counted, name), names, workers))
         yield name
     finally:
         for index_name in names:
-            corpus.cache.remove(index_name)
+            streams.cache.remove(index_name)
 
 
 def adopt_hashes(stats: RepositoryStats, cache: Cache, name: str) -> None:

@@ -1,51 +1,61 @@
-"""Judge an editor's buffer."""
+"""Read an editor's buffer, for the pipeline to judge it in place of the stored file."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from codenat.history.comparison import edited_lines, squeezed
-from codenat.judge.choice import Terms
 from codenat.pipeline.analysis import Analysis
-from codenat.pipeline.baseline import baseline_of
-from codenat.pipeline.hiding import unaccepted
-from codenat.pipeline.opinions import judged
-from codenat.pipeline.report import findings_of, report_of
+from codenat.pipeline.environment import Environment
+from codenat.pipeline.reading import Sources
 from codenat.pipeline.results import Report
-from codenat.pipeline.scanner import Scanner
 from codenat.sources.drafts import Draft, DraftTree
 from codenat.sources.embedded import lexed_text
-from codenat.sources.location import StrPath
 from codenat.sources.snapshot import Snapshot, read_texts
-from codenat.sources.trees import revision_tree
-from codenat.storage.cache import Cache
-from codenat.syntax.loader import Streams
+from codenat.sources.trees import Tree, revision_tree
+
+
+class DraftTarget(NamedTuple):
+    """An editor's buffer. Unless it `waits` for the judge, only stored answers are used."""
+
+    draft: Draft
+    waits: bool
+
+    def read(self, environment: Environment) -> Sources:
+        """Take a snapshot of the work tree with the buffer in it.
+
+        A line is old if the last commit's version has it or, outside git, the stored one.
+        """
+        stored, _ = environment.location.snapshot([], None)
+        before, repository = stored.tree, environment.location.repository
+        if repository and (head := repository.find_commit("HEAD")):
+            before = revision_tree(repository, head)
+        return Sources(
+            Snapshot(DraftTree(stored.tree, self.draft), stored.settings),
+            [self.draft.path],
+            new={self.draft.path: _new_lines(self.draft, before)},
+            judge_seconds=None if self.waits else 0,
+        )
+
+
+def _new_lines(draft: Draft, before: Tree) -> set[int]:
+    texts = read_texts(before, {draft.path}.intersection(before.paths))
+    old_lines = squeezed(texts.get(draft.path, ""))
+    lines, known = squeezed(lexed_text(draft.path, draft.text)), set(old_lines)
+    _, edited = edited_lines(old_lines, lines)
+    return {index + 1 for index in edited if lines[index] not in known}
 
 
 class CheckedDraft(NamedTuple):
+    """The report on a buffer, and the judge's work that is left for later."""
+
     report: Report
     ask_judge: Callable[[], object] | None  # Stores the answers that the report had to do without.
 
 
-def check_draft(scanner: Scanner, path: StrPath, text: str, waits: bool) -> CheckedDraft:
-    """A line is old if the last commit's version has it or, outside git, the stored one."""
-    location, progress = scanner.location, scanner.progress
-    draft, (stored, _) = Draft(location.part(path), text), location.snapshot([], None)
-    if (terms := scanner.judges.terms(stored.settings)) and not waits:
-        terms = Terms(terms.judge, False, 0)
-    snapshot = Snapshot(DraftTree(stored.tree, draft), stored.settings)
-    corpus = Streams(snapshot, Cache(), progress)
-    options = scanner.options(corpus, location.series(False), terms)
-    analysis = Analysis.of(corpus, [draft.path], options, None)
-
-    tree, repository = stored.tree, location.repository
-    if repository and (head := repository.find_commit("HEAD")):
-        tree = revision_tree(repository, head)
-    before = squeezed(read_texts(tree, {draft.path}.intersection(tree.paths)).get(draft.path, ""))
-    lines, old = squeezed(lexed_text(draft.path, draft.text)), set(before)
-    new = {n + 1 for n in edited_lines(before, lines)[1] if lines[n] not in old}
-    analysis, unanswered = judged(analysis, terms, {draft.path: new}, {})
-    ask = partial(terms.judge.answers, unanswered, None, progress) if terms and unanswered else None
-    known, findings = baseline_of(location, analysis), findings_of(analysis, {draft.path: new})
-    findings = unaccepted(known, findings, location, analysis, {draft.path: new})
-    return CheckedDraft(report_of(analysis, findings, None, "suspicion", with_history=False), ask)
+def unanswered(analysis: Analysis, environment: Environment) -> Callable[[], object] | None:
+    """Return a function that puts the open questions to the judge, or None if there are none."""
+    opinions, terms = analysis.scores.opinions, environment.judge_terms(analysis.snapshot)
+    if not (terms and opinions and opinions.unanswered):
+        return None
+    return partial(terms.judge.answers, opinions.unanswered, None, environment.progress)

@@ -15,8 +15,7 @@ from codenat.ngram.cache_model import CachePredictions
 from codenat.ngram.lines import Scored
 from codenat.ngram.table import ORDER
 from codenat.pipeline.analysis import Analysis, Excerpt
-from codenat.pipeline.report import findings_of
-from codenat.pipeline.scoring import Family
+from codenat.pipeline.families import Family
 from codenat.risk.ranking import RISK_DIGITS
 from codenat.sources.places import Place, Places
 from codenat.syntax.layout import is_layout
@@ -40,6 +39,8 @@ class Expectation:
 
 @dataclass(frozen=True)
 class ExplainedToken:
+    """A token with its surprisal, and what the model expected in its place."""
+
     text: str
     column: int
     bits: float
@@ -50,7 +51,7 @@ class ExplainedToken:
 
 @dataclass(frozen=True)
 class Opinion:
-    """On one repair."""
+    """What the judge made of one repair."""
 
     kind: str
     found: str
@@ -62,6 +63,8 @@ class Opinion:
 
 @dataclass(frozen=True)
 class Explanation:
+    """Why one line scores as it does. The fields are those of the JSON of `codenat explain`."""
+
     path: str
     line: int
     text: str
@@ -85,29 +88,32 @@ def _expectation(
 ) -> Expectation:
     """Find the longest run of the tokens before this one that stands elsewhere with the word."""
     stream = usages.stream
-    itself = stream.spelling(token) == word
+    stands_here = stream.spelling(token) == word
     for first in range(max(token + 1 - ORDER, 0), token + 1):
         run = [*map(stream.spelling, range(first, token)), word]
-        if (count := usages.count(run) - itself) > 0 or (first == token and itself):
-            usage = " ".join("⏎" if is_layout(each) else each for each in run)
-            at = usages.place(run, first) if count else None
-            return Expectation(word, probability, usage, count, at and places.of(at.path, at.line))
+        if (count := usages.count(run) - stands_here) > 0 or (first == token and stands_here):
+            usage = " ".join("⏎" if is_layout(text) else text for text in run)
+            other = usages.place(run, first) if count else None
+            place = other and places.of(other.path, other.line)
+            return Expectation(word, probability, usage, count, place)
     return Expectation(word, probability, "", 0, None)
 
 
 def explain(analysis: Analysis, path: str, number: int) -> Explanation:
-    file = analysis.files[path]
+    """Explain the line of a file that has this number."""
+    file = analysis.ranking.files[path]
     stream, places = file.scored.stream, analysis.places
     if not places.cells(path) and not 1 <= number <= len(stream.line_start):
         raise Error(f"{path} has no line {number}: it has {len(stream.line_start)}")
-    if not len(rows := np.flatnonzero(np.isin(file.scored.numbers, places.lines_at(path, number)))):
+    rows = np.flatnonzero(np.isin(file.scored.numbers, places.lines_at(path, number)))
+    if not len(rows):
         raise Error(f"{path}:{number} holds no code: name a line on which a token starts")
     # One line of a notebook may hold many of code.
     row = int(rows[file.suspects.suspicion[rows].argmax()])
     line = int(file.scored.numbers[row])
     tokens, place = stream.on_line(line), places.of(path, line)
-    family = analysis.family(path)
-    usages = Usages(family.model.files, family.stats, path, stream)
+    family = analysis.scores.family(path)
+    usages = Usages(family.files, family.stats, path, stream)
     [excerpt] = analysis.excerpts([place])
     return Explanation(
         path,
@@ -119,30 +125,29 @@ def explain(analysis: Analysis, path: str, number: int) -> Explanation:
         float(_rounded(file.suspects.suspicion)[row]),
         float(_rounded(file.risk, RISK_DIGITS)[row]),
         excerpt.reasons,
-        next((each for each in findings_of(analysis) if each.place == place), None),
+        next((finding for finding in analysis.findings if finding.place == place), None),
         _explain_tokens(family, usages, places, file.scored, tokens),
-        analysis.warnings,
+        analysis.notices.warnings,
         excerpt,
-        list(
-            _opinions(family.model.files.text(path), stream, file.suspects.candidates.get(line, []))
-        ),
+        list(_opinions(family.files.text(path), stream, file.suspects.candidates.get(line, []))),
         place.cell,
         place.cell_line,
     )
 
 
 def _opinions(text: str, stream: Stream, candidates: Sequence[Candidate]) -> Iterator[Opinion]:
-    for each in candidates:
-        if each.opinions:
-            found = text[stream.start[each.span[0]] : stream.end[each.span[-1]]]
-            figures = *each.opinions, each.suspicion
-            meant = each.replacement(text) or ""
-            yield Opinion(each.kind, found, meant, *_rounded(np.array(figures)).tolist())
+    for candidate in candidates:
+        if candidate.opinions:
+            found = text[stream.start[candidate.span[0]] : stream.end[candidate.span[-1]]]
+            suggestion = candidate.replacement(text) or ""
+            figures = _rounded(np.array([*candidate.opinions, candidate.suspicion]))
+            yield Opinion(candidate.kind, found, suggestion, *figures.tolist())
 
 
 def _explain_tokens(
     family: Family, usages: Usages, places: Places, file: Scored, tokens: Sequence[int]
 ) -> list[ExplainedToken]:
+    """Give each token its bits, and the first `_MOST_TOKENS` their expectations as well."""
     stream = file.stream
     batch, interpolation = Batch(family.stats.counts, [stream.ids]), family.interpolation
     predictions = interpolation.read(batch, [stream]) if interpolation else CachePredictions(batch)
@@ -151,14 +156,10 @@ def _explain_tokens(
     words = {**(interpolation.saved.model.vocabulary.words if interpolation else {}), **words}
     expected = []
     for token in tokens[:_MOST_TOKENS]:
-        [odds] = predictions.distribution(np.zeros(1, np.float32), np.array([token + 1]), ids)
-        likeliest = np.argsort(-odds, kind="stable")[: min(EXPECTED, np.count_nonzero(odds))]
-        expected.append(
-            [
-                _expectation(usages, places, token, words[int(ids[n])], round(float(odds[n]), 4))
-                for n in likeliest
-            ]
-        )
+        [chances] = predictions.distribution(np.zeros(1, np.float32), np.array([token + 1]), ids)
+        likeliest = np.argsort(-chances, kind="stable")[: min(EXPECTED, np.count_nonzero(chances))]
+        guesses = [(words[int(ids[row])], round(float(chances[row]), 4)) for row in likeliest]
+        expected.append([_expectation(usages, places, token, *guess) for guess in guesses])
     bits, (forward, backward) = _rounded(file.bits), _rounded(file.directed_bits)
     position = cells.position if (cells := places.cells(usages.path)) else stream.position
     return [
@@ -168,9 +169,9 @@ def _explain_tokens(
             float(bits[token]),
             float(forward[token]),
             float(backward[token]),
-            expected[n] if n < len(expected) else [],
+            expected[index] if index < len(expected) else [],
         )
-        for n, token in enumerate(tokens)
+        for index, token in enumerate(tokens)
     ]
 
 

@@ -1,36 +1,150 @@
-"""The rank stage."""
+"""The rank stage: give each line its z and its risk."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
+import numpy as np
+
+from codenat.errors import isolated
 from codenat.history.past import Past
-from codenat.ngram.lines import EntropyNorms
-from codenat.pipeline.scoring import Family
+from codenat.ngram.batch import Batch
+from codenat.ngram.cache_model import by_document
+from codenat.ngram.lines import EntropyNorms, Scored
+from codenat.ngram.stored_counts import sample_of
+from codenat.pipeline.families import Family
+from codenat.pipeline.ranked_lines import RankedLines
+from codenat.pipeline.reading import Sources
+from codenat.pipeline.scores import FamilyScores, ProjectScores
+from codenat.risk.change import as_change, novelty_signals
 from codenat.risk.ranking import Ranked, UsualEntropy, rank_file
+from codenat.sources.snapshot import read_texts
 from codenat.storage.cache import Record
+from codenat.storage.recent import OnDemand
+
+_BATCHES_A_WORKER = 4
+
+
+class Ranking(NamedTuple):
+    """The figures of the judged lines."""
+
+    files: Mapping[str, Ranked]  # In order of path. A file may be ranked anew when it is asked for.
+    lines: RankedLines | None  # Those of all files, if they were wanted.
+
+
+def rank(scores: ProjectScores, sources: Sources, all_lines: bool) -> Ranking:
+    """Rank every judged line or, without `all_lines`, put off each file until it is asked for.
+
+    When all the lines of a change are ranked, they get the signals and weights of a change.
+    """
+    rankers = {name: _Ranker(family, sources.past) for name, family in scores.families.items()}
+
+    def ranked(path: str) -> Ranked:
+        file = rankers[scores.family(path).name].ranked(path)
+        # A judge moves a line's suspicion, but not its risk.
+        return replace(file, suspects=scores.suspects(path)) if scores.opinions else file
+
+    files: Mapping[str, Ranked] = OnDemand(scores.paths, ranked)
+    if not all_lines:
+        return Ranking(files, None)
+    if sources.change:
+        files = {file.path: file for file in _as_change(scores, files)}
+        files = {path: files[path] for path in scores.paths}
+    if scores.store.key:
+        return Ranking(files, _stored_lines(list(rankers.values())))
+    tables = []
+    for done, (path, file) in enumerate(files.items(), 1):
+        tables.append(RankedLines.of(file, scores.in_focus(path, file.scored)))
+        scores.streams.progress("Ranking", done, len(files))
+    return Ranking(files, RankedLines.joined(tables))
 
 
 @dataclass(eq=False)
-class Ranker:
-    family: Family
+class _Ranker:
+    """Ranks the files of one family. Each worker has a copy."""
+
+    scores: FamilyScores
     past: Past | None
 
     def __getstate__(self) -> dict[str, object]:
-        """What is usual is worked out once, and not in each worker."""
-        return {"family": self.family, "past": self.past, "usual": self.usual}
+        """Work out what is usual before a copy is made, and not in each worker."""
+        return {"scores": self.scores, "past": self.past, "usual": self.usual}
 
     @cached_property
     def usual(self) -> UsualEntropy:
-        scorer = self.family.scorer
-        cache, name = scorer.corpus.cache, scorer.name_of("usual")
-        facts = cache.read_or_make(name, self.family.key, self._of_sample).facts
+        facts = self.scores.store.read_or_make("usual", self._measure_usual).facts
         return UsualEntropy(EntropyNorms(*facts["norms"]), facts["means"])
 
-    def _of_sample(self) -> Record:
-        sample = self.family.scorer.sample() or list(self.family.files.values())
+    def _measure_usual(self) -> Record:
+        scores = self.scores
+        sample = _scored_sample(scores.family) or list(map(scores.scored, scores.totals))
         norms, means = UsualEntropy.of(sample)
         return Record({"norms": [norms.by_type, norms.overall], "means": means}, {})
 
     def ranked(self, path: str) -> Ranked:
-        scored, suspects = self.family.files[path], self.family.suspects[path]
-        return rank_file(path, self.family.name, scored, suspects, self.usual, self.past)
+        scored, suspects = self.scores.scored(path), self.scores.suspects(path)
+        return rank_file(path, self.scores.family.name, scored, suspects, self.usual, self.past)
+
+    def table_of(self, paths: list[str]) -> RankedLines:
+        return RankedLines.joined(RankedLines.of(self.ranked(path), slice(None)) for path in paths)
+
+
+def _scored_sample(family: Family) -> list[Scored]:
+    """Score the files that say what is usual, whether or not they are in the focus."""
+    sample: list[Scored] = []
+
+    def score(paths: list[str]) -> None:
+        streams = list(family.streams.load(paths)[0].values())
+        batch = Batch(family.stats.counts, [stream.ids for stream in streams])
+        sample.extend(map(Scored, streams, by_document(batch, family.bits(batch, streams))))
+
+    isolated(score, sample_of(family.stats.lengths))
+    return sample
+
+
+def _as_change(scores: ProjectScores, files: Mapping[str, Ranked]) -> Iterator[Ranked]:
+    """Rank the files again, against the counts as they were before the change."""
+    texts = read_texts(scores.streams.snapshot.tree, files)
+    for name, of_family in scores.families.items():
+        stats, earlier = of_family.family.stats, scores.earlier.get(name, {})
+        # A file that the change does not touch is judged whole, and so must be left out as well.
+        now, _ = scores.streams.load(sorted({*of_family.totals, *earlier} & stats.lengths.keys()))
+        before = stats.counts.changed(
+            [module.stream.ids for module in earlier.values() if module],
+            [stream.ids for stream in now.values()],
+        )
+        ranked = [files[path] for path in of_family.totals]
+        novelties = novelty_signals([file.scored for file in ranked], before)
+        for file, novelty in zip(ranked, novelties, strict=True):
+            is_new = scores.in_focus(file.path, file.scored)
+            yield as_change(file, novelty, texts.get(file.path, ""), is_new)
+
+
+def _stored_lines(rankers: list[_Ranker]) -> RankedLines:
+    """Return the lines of whole files, whose tables are stored beside each family's scores."""
+    tables = list(map(_stored_table, rankers))
+    if len(tables) == 1:
+        return tables[0]
+    paths = [path for ranker in rankers for path in ranker.scores.totals]
+    order = sorted(range(len(paths)), key=paths.__getitem__)
+    return RankedLines.joined(tables).reordered(np.array(order, int))
+
+
+def _stored_table(ranker: _Ranker) -> RankedLines:
+    store = ranker.scores.store.depending_on(ranker.past.key if ranker.past else "")
+    label = "ranking with history" if ranker.past else "ranking"
+    record = store.read_or_make(label, lambda: Record({}, _rank_in_batches(ranker)._asdict()))
+    return RankedLines(**record.arrays)
+
+
+def _rank_in_batches(ranker: _Ranker) -> RankedLines:
+    scores, streams = ranker.scores, ranker.scores.family.streams
+    tasks = [[path for path in paths if path in scores.totals] for paths in scores.batches]
+    workers = streams.workers_for(len(tasks) // _BATCHES_A_WORKER)
+    tables, done = [], 0
+    for table in streams.executor.map(_Ranker.table_of, ranker, tasks, workers):
+        tables.append(table)
+        done += len(table.lines)
+        streams.progress("Ranking", done, len(scores.totals))
+    return RankedLines.joined(tables)

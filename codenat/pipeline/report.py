@@ -1,166 +1,132 @@
-"""An analysis as a report: the summary, and findings, lines and files in order."""
+"""Turn an analysis into a report: the summary, and its lines, functions and files in order."""
 
 from dataclasses import replace
-from itertools import chain
 from typing import Literal
 
 import numpy as np
 
-from codenat.detect.analyses.usages import Usages
-from codenat.detect.candidates import Candidate
-from codenat.detect.findings import finding_of, fingerprinted, unnatural_finding
-from codenat.detect.policy import silenced_lines
-from codenat.detect.registry import UNNATURAL
-from codenat.detect.results import Finding, finding_from_json, finding_to_json
-from codenat.detect.selection import best_of_lines, selected, widespread_patterns
-from codenat.detect.thresholds import is_guess
+from codenat.arrays import Floats, Ints
+from codenat.detect.results import Finding
 from codenat.pipeline.analysis import Analysis
-from codenat.pipeline.functions import functions_of
-from codenat.pipeline.ranked_lines import DIGITS, RankedLines, is_plain, ranked_lines
-from codenat.pipeline.results import File, Line, Report, Summary, Unread
-from codenat.pipeline.scorer import Focus
+from codenat.pipeline.ranked_lines import DIGITS, RankedLines
+from codenat.pipeline.results import File, Function, Line, Report, Summary, Unread
+from codenat.pipeline.scores import ProjectScores
+from codenat.risk.functions import name_of
 from codenat.risk.ranking import RISK_DIGITS
 from codenat.sources.languages import is_notebook
-from codenat.sources.snapshot import read_texts
-from codenat.storage.cache import Record
+from codenat.sources.places import Places
 
 Sort = Literal["risk", "suspicion", "entropy"]
 FEWEST_COMMITS = 30
-
-
-def _chosen(analysis: Analysis, new: Focus, line_by_line: bool) -> dict[str, list[Candidate]]:
-    """Return the candidates that become findings, for each file that has any."""
-    choose, chosen = best_of_lines if line_by_line else selected, {}
-    for path in analysis.files:
-        candidates, policy = analysis.suspects(path).candidates, analysis.policies.of(path)
-        if best := list(choose(candidates, policy, new.get(path, ()))):
-            chosen[path] = best
-    if line_by_line or not any(map(is_guess, chain.from_iterable(chosen.values()))):
-        return chosen
-    usual = widespread_patterns(analysis.suspects(path).candidates for path in analysis.files)
-    return {
-        path: [each for each in best if not (is_guess(each) and each.pattern in usual)]
-        for path, best in chosen.items()
-    }
-
-
-def findings_of(
-    analysis: Analysis,
-    new: Focus | None = None,
-    max_z: float | None = None,
-    line_by_line: bool = False,
-) -> list[Finding]:
-    """Return the findings, the best first. `new` holds the lines that are judged as new code.
-
-    With `line_by_line`, no finding gives way to that of another line or file.
-    """
-    snapshot, places = analysis.corpus.snapshot, analysis.places
-    chosen = _chosen(analysis, new or {}, line_by_line)
-    if max_z is not None:
-        chosen = {path: chosen.get(path, []) for path in analysis.files}
-    found: list[Finding] = []
-    for path, text in read_texts(snapshot.tree, chosen).items():
-        file, family = analysis.files[path], analysis.family(path)
-        usages = Usages(family.scorer.files, family.stats, path, file.scored.stream)
-        own = [finding_of(each, usages, text, places) for each in chosen[path]]
-        if max_z is not None:
-            told = [places.line_of(each.place) for each in own]
-            told += list(silenced_lines(usages.stream, UNNATURAL))
-            is_unnatural = (file.z > max_z) & analysis.judged(path) & ~is_plain(file.scored)
-            for row in np.flatnonzero(is_unnatural & ~np.isin(file.scored.numbers, told)):
-                figures = float(file.z[row]), float(file.suspects.suspicion[row])
-                own.append(
-                    unnatural_finding(
-                        path, file.scored, text, places, int(file.scored.numbers[row]), *figures
-                    )
-                )
-        found += fingerprinted(own)
-    return sorted(found, key=lambda n: (n.kind == UNNATURAL, -n.suspicion, n.path, n.line))
-
-
-def _in_file(line: Line, analysis: Analysis) -> Line:
-    place = analysis.places.of(line.path, line.line)
-    return replace(line, line=place.line, cell=place.cell, cell_line=place.cell_line)
-
-
-def old_findings(analysis: Analysis) -> list[Finding]:
-    """Like `findings_of` with no new line. They are stored beside the scores."""
-    cache, name = analysis.corpus.cache, analysis.name_of("findings")
-    if stored := analysis.key and cache.read_if(name, analysis.key):
-        return list(map(finding_from_json, stored.facts["findings"]))
-    found = findings_of(analysis)
-    if analysis.key and not analysis.corpus.has_failures:
-        cache.write_for(
-            name, analysis.key, Record({"findings": list(map(finding_to_json, found))}, {})
-        )
-    return found
-
-
-def _lines(analysis: Analysis, ranked: RankedLines, top: int | None, sort: Sort) -> list[Line]:
-    order = np.argsort(-getattr(ranked, sort), kind="stable")
-    if top is not None:
-        last = ranked.is_plain[order] & (sort != "suspicion")
-        order = order[np.sort(np.argsort(last, kind="stable")[:top])]
-    owners = np.cumsum(ranked.lines).searchsorted(order, "right").tolist()
-    paths = list(map(list(analysis.files).__getitem__, owners))
-    figures = (ranked.figure(name, order) for name in DIGITS)
-    lines = list(
-        map(Line, paths, ranked.number[order].tolist(), ranked.tokens[order].tolist(), *figures)
-    )
-    if notebooks := set(filter(is_notebook, set(paths))):
-        analysis.places.load(notebooks)
-        lines = [_in_file(each, analysis) if each.path in notebooks else each for each in lines]
-    return lines
-
-
-def _files(analysis: Analysis, ranked: RankedLines, sort: Sort) -> list[File]:
-    edges = np.append(0, np.cumsum(ranked.lines))
-    sums = np.append(0, np.cumsum(ranked.risk, dtype=np.int64))[edges]
-    languages, rows = analysis.corpus.snapshot.languages, []
-    for path, risk in zip(analysis.files, (np.diff(sums) / 10**RISK_DIGITS).tolist(), strict=True):
-        own = analysis.family(path).totals[path]
-        entropy = round(own.bits / max(own.tokens, 1), DIGITS["entropy"])
-        rows.append(File(path, languages[path].name_for(path), own.lines, entropy, risk))
-    return sorted(rows, key=lambda row: -(row.entropy if sort == "entropy" else row.risk))
-
-
-def unranked_report(
-    analysis: Analysis, findings: list[Finding], with_history: bool = False
-) -> Report:
-    totals = [own for each in analysis.families.values() for own in each.totals.values()]
-    tokens = sum(each.tokens for each in totals)
-    past = analysis.past
-    commits = len(past.log.commits) if past else 0
-    if not past:
-        history = "absent" if with_history else "off"
-    else:
-        history = "thin" if commits < FEWEST_COMMITS or past.log.incomplete else "full"
-    summary = Summary(
-        files=len(totals),
-        lines=sum(each.lines for each in totals),
-        tokens=tokens,
-        bits_per_token=round(sum(each.bits for each in totals) / max(tokens, 1), 4),
-        history=history,
-        commits=commits,
-        fixes=sum(past.is_fix) if past else 0,
-        dependencies=analysis.dependencies,
-        unread=tuple(Unread(*each) for each in analysis.unread.most_common()),
-    )
-    return Report(summary, findings, [], [], analysis.skipped, analysis.warnings, analysis)
+"""A history with fewer is called thin."""
 
 
 def report_of(
     analysis: Analysis,
     findings: list[Finding],
-    top: int | None,
-    sort: Sort,
-    with_history: bool,
+    sort: Sort = "suspicion",
+    top: int | None = None,
     with_functions: bool = False,
 ) -> Report:
-    ranked = ranked_lines(analysis)
-    return replace(
-        unranked_report(analysis, findings, with_history),
-        lines=_lines(analysis, ranked, top, sort),
-        files=_files(analysis, ranked, sort),
-        functions=functions_of(analysis, ranked, top) if with_functions else [],
+    """Return the report with some findings. It lists lines and files only if all were ranked."""
+    scores, ranked, notices = analysis.scores, analysis.ranking.lines, analysis.notices
+    return Report(
+        _summary(analysis),
+        findings,
+        _lines(scores, ranked, sort, top) if ranked else [],
+        _files(scores, ranked, sort) if ranked else [],
+        notices.skipped,
+        notices.warnings,
+        analysis,
+        functions=_functions(scores, ranked, top) if ranked and with_functions else [],
+    )
+
+
+def priority(total_risk: Floats, lines: Ints) -> Floats:
+    """Return the figure by which functions and hunks are ordered.
+
+    The total risk would favour what is long, and the mean what is one line.
+    """
+    priorities: Floats = total_risk / np.sqrt(lines)
+    return priorities
+
+
+def _summary(analysis: Analysis) -> Summary:
+    families, past = analysis.scores.families.values(), analysis.sources.past
+    totals = [sums for family in families for sums in family.totals.values()]
+    tokens = sum(sums.tokens for sums in totals)
+    commits = len(past.log.commits) if past else 0
+    if not past:
+        history = "absent" if analysis.sources.wants_history else "off"
+    else:
+        history = "thin" if commits < FEWEST_COMMITS or past.log.incomplete else "full"
+    return Summary(
+        files=len(totals),
+        lines=sum(sums.lines for sums in totals),
+        tokens=tokens,
+        bits_per_token=round(sum(sums.bits for sums in totals) / max(tokens, 1), 4),
+        history=history,
+        commits=commits,
+        fixes=sum(past.is_fix) if past else 0,
+        dependencies=tuple(sorted({name for family in families for name in family.dependencies})),
+        unread=tuple(Unread(*item) for item in analysis.notices.unread.most_common()),
+    )
+
+
+def _paths_of(rows: Ints, rows_by_file: Ints, scores: ProjectScores) -> list[str]:
+    """Return the file that each of some rows of a table belongs to."""
+    paths = list(scores.paths)
+    return [paths[file] for file in np.cumsum(rows_by_file).searchsorted(rows, "right").tolist()]
+
+
+def _lines(scores: ProjectScores, ranked: RankedLines, sort: Sort, top: int | None) -> list[Line]:
+    """Return the lines in order. Plain ones are among the `top` only if the others are too few."""
+    rows = np.argsort(-getattr(ranked, sort), kind="stable")
+    if top is not None:
+        comes_last = ranked.is_plain[rows] & (sort != "suspicion")
+        rows = rows[np.sort(np.argsort(comes_last, kind="stable")[:top])]
+    paths = _paths_of(rows, ranked.lines, scores)
+    numbers, tokens = ranked.number[rows].tolist(), ranked.tokens[rows].tolist()
+    figures = (ranked.figure(name, rows) for name in DIGITS)
+    lines = list(map(Line, paths, numbers, tokens, *figures))
+    if notebooks := set(filter(is_notebook, set(paths))):
+        scores.places.load(notebooks)
+        return [_in_cell(line, scores.places) if line.path in notebooks else line for line in lines]
+    return lines
+
+
+def _in_cell(line: Line, places: Places) -> Line:
+    """Give a line of a notebook's stream its place in the file and in its cell."""
+    place = places.of(line.path, line.line)
+    return replace(line, line=place.line, cell=place.cell, cell_line=place.cell_line)
+
+
+def _files(scores: ProjectScores, ranked: RankedLines, sort: Sort) -> list[File]:
+    edges = np.append(0, np.cumsum(ranked.lines))
+    running_risk = np.append(0, np.cumsum(ranked.risk, dtype=np.int64))
+    risks = (np.diff(running_risk[edges]) / 10**RISK_DIGITS).tolist()
+    languages, files = scores.streams.snapshot.languages, []
+    for (path, sums), risk in zip(scores.totals.items(), risks, strict=True):
+        entropy = round(sums.bits / max(sums.tokens, 1), DIGITS["entropy"])
+        files.append(File(path, languages[path].name_for(path), sums.lines, entropy, risk))
+    return sorted(files, key=lambda file: -(file.entropy if sort == "entropy" else file.risk))
+
+
+def _functions(scores: ProjectScores, ranked: RankedLines, top: int | None) -> list[Function]:
+    rows = np.argsort(-priority(ranked.total, ranked.size), kind="stable")[:top]
+    paths = dict(zip(rows.tolist(), _paths_of(rows, ranked.functions, scores), strict=True))
+    # In the table's own order, each file's stream is read only once.
+    functions = {row: _function(scores, ranked, paths[row], row) for row in sorted(paths)}
+    return [functions[row] for row in paths]
+
+
+def _function(scores: ProjectScores, ranked: RankedLines, path: str, row: int) -> Function:
+    stream, scope = scores.stream(path), ranked.scope.item(row)
+    name_token = stream.definitions.token[stream.scopes.definition[scope]]
+    first = scores.places.of(path, int(stream.line[name_token]))
+    last = scores.places.of(path, int(stream.line[stream.scopes.stop[scope] - 1]))
+    name, owner = name_of(stream, scope)
+    size, risk = ranked.size.item(row), round(ranked.total.item(row), RISK_DIGITS)
+    return Function(
+        path, first.line, last.line, name, owner, size, risk, first.cell, first.cell_line
     )

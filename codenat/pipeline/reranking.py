@@ -1,22 +1,25 @@
 """Find the files that another linter's warnings name, and order the warnings by their risk."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from codenat.errors import Error
-from codenat.pipeline.analysis import Analysis
-from codenat.pipeline.scanner import Scanner
+from codenat.pipeline.environment import Environment
+from codenat.pipeline.reading import FilesTarget
+from codenat.pipeline.run import RunPlan, run
 from codenat.risk import rerank
 from codenat.risk.sarif import Json
 
 
 def reranked(
-    sarif: Path, scanner: Scanner, rev: str | None, history: bool
+    sarif: Path, environment: Environment, rev: str | None, history: bool
 ) -> tuple[Json, list[rerank.Alert]]:
-    log, root = rerank.read_sarif(sarif), scanner.location.root
-    runs = rerank.alerts_of(log, str(sarif))
-    alerts = [alert for run in runs for alert in run]
-    corpus, past, series = scanner.open([""], rev, history)
-    known = set(corpus.snapshot.tree.paths)
+    """Return a SARIF file's log with its results in their new order, and those as alerts."""
+    log, root = rerank.read_sarif(sarif), environment.location.root
+    by_run = rerank.alerts_of(log, str(sarif))
+    alerts = [alert for of_run in by_run for alert in of_run]
+    sources = FilesTarget([""], rev, history).read(environment)
+    known = set(sources.snapshot.tree.paths)
     paths = {
         uri: next((path for path in rerank.candidate_paths(uri, root) if path in known), None)
         for uri in {alert.uri for alert in alerts}
@@ -27,7 +30,8 @@ def reranked(
         )
     for alert in alerts:
         alert.path = paths[alert.uri]
-    parts = list(filter(None, paths.values()))
-    analysis = Analysis.of(corpus, parts, scanner.options(corpus, series), past)
-    rerank.reorder(log, runs, analysis.files, analysis.places)
-    return log, [alert for run in runs for alert in run]
+    named = list(filter(None, paths.values()))
+    sources = replace(sources, parts=named, required_in="", stores_results=False)
+    analysis = run(sources, replace(environment, judges=None), RunPlan(selects=False))
+    rerank.reorder(log, by_run, analysis.ranking.files, analysis.places)
+    return log, [alert for of_run in by_run for alert in of_run]

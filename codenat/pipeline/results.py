@@ -9,6 +9,8 @@ from codenat.sources.places import Place
 
 
 class _Placed:
+    """A result that stands on a line of a file, and perhaps in a cell of a notebook."""
+
     __slots__ = ()
     path: str
     line: int
@@ -17,11 +19,14 @@ class _Placed:
 
     @property
     def place(self) -> Place:
+        """The file, line and cell as one value."""
         return Place(self.path, self.line, self.cell, self.cell_line)
 
 
 @dataclass(frozen=True, slots=True)
 class Line(_Placed):
+    """A line of code with its figures."""
+
     path: str
     line: int
     tokens: int
@@ -35,6 +40,8 @@ class Line(_Placed):
 
 @dataclass(frozen=True, slots=True)
 class File:
+    """A file with the mean entropy of its judged tokens, and the sum of its lines' risks."""
+
     path: str
     language: str
     lines: int
@@ -44,6 +51,8 @@ class File:
 
 @dataclass(frozen=True, slots=True)
 class Function(_Placed):
+    """A function with the sum of its lines' risks. `owner` is its class."""
+
     path: str
     line: int
     end_line: int
@@ -57,7 +66,7 @@ class Function(_Placed):
 
 @dataclass(frozen=True, slots=True)
 class Pointer(_Placed):
-    """A line to read first."""
+    """A line of a hunk that a reviewer should read first, and why."""
 
     path: str
     line: int
@@ -69,6 +78,8 @@ class Pointer(_Placed):
 
 @dataclass(frozen=True, slots=True)
 class Hunk(_Placed):
+    """A run of changed lines in one function, with the sum of their risks."""
+
     path: str
     line: int
     end_line: int
@@ -91,6 +102,8 @@ class Unread:
 
 @dataclass(frozen=True, slots=True)
 class Summary:
+    """How much code and history a report is about."""
+
     files: int
     lines: int
     tokens: int
@@ -104,6 +117,8 @@ class Summary:
 
 @dataclass(frozen=True)
 class Report:
+    """What `scan` and `check` return. Lines, files and functions come in order of rank."""
+
     summary: Summary
     findings: list[Finding]
     lines: list[Line]
@@ -117,5 +132,7 @@ class Report:
 
 @dataclass(frozen=True)
 class Review(Report):
+    """The report on a change, with its hunks in the order in which to read them."""
+
     hunks: list[Hunk]
     _hunks: int  # How many there are, listed or not.

@@ -23,7 +23,7 @@ def failing(report: Report, fail_on: str | None = None) -> list[Finding]:
 
     A line above `--max-z` always does, since the user has set that limit.
     """
-    lowest = CONFIDENCES.index(fail_on or report._analysis.corpus.snapshot.settings.fail_on)
+    lowest = CONFIDENCES.index(fail_on or report._analysis.snapshot.settings.fail_on)
     return [
         finding
         for finding in report.findings

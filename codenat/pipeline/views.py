@@ -1,6 +1,6 @@
-"""Whole files as a reader sees them: each token's bits, and what was expected in its place."""
+"""The data of the HTML page: whole files, with each token's bits and what was expected there."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -12,9 +12,11 @@ from codenat.ngram.batch import Batch, batches
 from codenat.ngram.likeliest import likeliest
 from codenat.pipeline.analysis import Analysis
 from codenat.pipeline.explain import END_OF_FILE, EXPECTED
-from codenat.pipeline.scoring import Family
+from codenat.pipeline.results import Report
+from codenat.pipeline.scores import FamilyScores
 from codenat.risk.ranking import Ranked
 from codenat.sources.snapshot import read_texts
+from codenat.storage.cache import Record
 
 _BATCHES_A_WORKER = 2
 _FORESEEN_BITS = 1
@@ -23,42 +25,67 @@ _FORESEEN_BITS = 1
 
 @dataclass(frozen=True)
 class View:
+    """A file as the page shows it, with the tokens that the model expected."""
+
     file: Ranked
     text: str
-    # One element an expectation, by token and then from the likeliest:
-    token: Ints  # Index into the tokens of code.
+    # One element for each expectation, by token and then from the likeliest:
+    token: Ints  # An index into the tokens of code.
     expected: list[str | None]  # None is the token that stands there.
     probability: Floats
 
 
 _Expectations = tuple[Ints, list[str | None], Floats]
+"""The last three fields of a view."""
+
+
+def stored_page(report: Report, options: object, draw: Callable[[], str]) -> str:
+    """Return the page that `draw` makes of a report with some options, drawing it only once.
+
+    It is stored beside the scores, since the tokens that were expected take long to work out.
+    """
+    store, past = report._analysis.scores.store, report._analysis.sources.past
+    if not store.key:
+        return draw()
+    store = store.depending_on(past.key if past else "", repr((options, report, report._hidden)))
+    record = store.read_or_make(
+        "page", lambda: Record({}, {"page": np.frombuffer(draw().encode(), np.uint8)})
+    )
+    store.cache.trim()
+    return record.arrays["page"].tobytes().decode()
 
 
 def views_of(analysis: Analysis, paths: Sequence[str], executor: Executor) -> Iterator[View]:
-    """The expectations are those of the repository's own model, whatever is mixed in."""
-    corpus, done = analysis.corpus, 0
-    sources = read_texts(corpus.snapshot.tree, paths)
-    for family in analysis.families.values():
-        own = sorted(family.totals.keys() & sources.keys())
-        tasks = [own[part] for part in batches([family.totals[path].length for path in own])]
-        wanted = corpus.workers_for(len(tasks) // _BATCHES_A_WORKER)
-        found = chain.from_iterable(executor.map(_expectations, family, tasks, wanted))
-        for path, each in zip(own, found, strict=True):
-            yield View(analysis.files[path], sources[path], *each)
-            corpus.progress("Drawing", done := done + 1, len(sources))
+    """Yield a view of each file, family by family.
+
+    The expectations are those of the repository's own model, whatever is mixed in.
+    """
+    streams, done = analysis.scores.streams, 0
+    texts = read_texts(analysis.snapshot.tree, paths)
+    for scores in analysis.scores.families.values():
+        shown = sorted(scores.totals.keys() & texts.keys())
+        tasks = [shown[part] for part in batches([scores.totals[path].length for path in shown])]
+        workers = streams.workers_for(len(tasks) // _BATCHES_A_WORKER)
+        by_file = chain.from_iterable(executor.map(_expectations, scores, tasks, workers))
+        for path, expectations in zip(shown, by_file, strict=True):
+            yield View(analysis.ranking.files[path], texts[path], *expectations)
+            done += 1
+            streams.progress("Drawing", done, len(texts))
 
 
-def _expectations(family: Family, paths: list[str]) -> list[_Expectations]:
-    files, stats = [family.files[path] for path in paths], family.stats
+def _expectations(scores: FamilyScores, paths: list[str]) -> list[_Expectations]:
+    """Find the likeliest tokens at each surprising place in a batch of files."""
+    files, stats = list(map(scores.scored, paths)), scores.family.stats
     batch = Batch(stats.counts, [file.stream.ids for file in files])
-    places = [start + 1 + file.code for start, file in zip(batch.text.starts, files, strict=False)]
-    forward = [file.directed_bits[0, file.code] for file in files]
-    asked = np.concatenate(places)[np.concatenate(forward) >= _FORESEEN_BITS]
+    starts = batch.text.starts
+    code_positions = [start + 1 + file.code for start, file in zip(starts, files, strict=False)]
+    forward_bits = np.concatenate([file.directed_bits[0, file.code] for file in files])
+    asked = np.concatenate(code_positions)[forward_bits >= _FORESEEN_BITS]
     row, ids, probability = likeliest(batch, asked, EXPECTED)
     position, words = asked[row], stats.words(distinct(ids)) | {0: END_OF_FILE}
-    bounds, found = position.searchsorted(batch.text.starts), []
-    for own, rows in zip(places, map(slice, bounds, bounds[1:]), strict=True):
+    bounds, by_file = position.searchsorted(starts), []
+    for positions, rows in zip(code_positions, map(slice, bounds, bounds[1:]), strict=True):
         pairs = zip(ids[rows].tolist(), batch.text.ids[position[rows]].tolist(), strict=True)
-        expected = [None if each == actual else words[each] for each, actual in pairs]
-        found.append((own.searchsorted(position[rows]), expected, probability[rows]))
-    return found
+        expected = [None if likely == actual else words[likely] for likely, actual in pairs]
+        by_file.append((positions.searchsorted(position[rows]), expected, probability[rows]))
+    return by_file

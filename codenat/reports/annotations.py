@@ -23,7 +23,7 @@ _Span = TypeVar("_Span", Finding, Edit)
 def _documents_of(report: Report) -> dict[str, Document]:
     """Return the files that have findings, as they were judged."""
     paths = {finding.path for finding in report.findings}
-    contents = report._analysis.corpus.snapshot.tree.read(paths)
+    contents = report._analysis.snapshot.tree.read(paths)
     return {path: Document(content) for path, content in contents if isinstance(content, bytes)}
 
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import jinja2
-import numpy as np
 from markupsafe import Markup
 
 from codenat import __version__
@@ -20,14 +19,13 @@ from codenat.detect.results import Finding
 from codenat.executors.processes import Processes
 from codenat.pipeline.analysis import Excerpt
 from codenat.pipeline.results import Report, Review
-from codenat.pipeline.views import views_of
+from codenat.pipeline.views import stored_page, views_of
 from codenat.reports import curves, summaries
 from codenat.reports.escaping import printable
 from codenat.reports.hunks import with_excerpts
 from codenat.reports.payload import encoded, index_block, shown_files, view_block
 from codenat.reports.source import SHADES
 from codenat.sources.places import Place
-from codenat.storage.cache import Record, digest
 
 if TYPE_CHECKING:
     from codenat.backtest.run import Backtest
@@ -107,24 +105,8 @@ def _pieces(finding: Finding | None, excerpt: Excerpt) -> Iterator[tuple[str, st
 
 
 def report_page(report: Report, name: str, sort: str, whole: bool) -> str:
-    """With `whole` the page holds the source of every file, however large that makes it.
-
-    It is stored beside the scores, since the tokens that were expected take long to work out.
-    """
-    analysis = report._analysis
-    if not analysis.key:
-        return _report_page(report, name, sort, whole)
-    cache, slot = analysis.corpus.cache, analysis.name_of("page")
-    shown = repr((name, sort, whole, report, report._hidden))
-    key = digest(analysis.key, analysis.past.key if analysis.past else "", shown)
-
-    def drawn() -> Record:
-        page = _report_page(report, name, sort, whole).encode()
-        return Record({}, {"page": np.frombuffer(page, np.uint8)})
-
-    record = cache.read_or_make(slot, key, drawn)
-    cache.trim()
-    return record.arrays["page"].tobytes().decode()
+    """Return a report's page. With `whole` it holds the source of every file, however large."""
+    return stored_page(report, (name, sort, whole), lambda: _report_page(report, name, sort, whole))
 
 
 def _report_page(report: Report, name: str, sort: str, whole: bool) -> str:

@@ -39,14 +39,14 @@ def encoded(path: str) -> str:
 
 def shown_files(report: Report, whole: bool) -> list[str]:
     """Choose the sources: those with findings, with listed lines, and then the riskiest."""
-    files, room, chosen = report._analysis.files, MOST_TOKENS, []
+    totals, room, chosen = report._analysis.scores.totals, MOST_TOKENS, []
     wanted = [each.path for each in report.findings]
     wanted += [place.path for each in report.findings for place in each.evidence]
     wanted += [line.path for line in report.lines]
     wanted += [file.path for file in sorted(report.files, key=lambda file: -file.risk)]
     for path in dict.fromkeys(wanted):
-        if path in files:
-            size = report._analysis.family(path).totals[path].length
+        if path in totals:
+            size = totals[path].length
             if whole or size <= room:
                 chosen.append(path)
                 room -= size
@@ -100,7 +100,7 @@ def index_block(report: Report, sort: str) -> str:
 
 def _texts_of(report: Report, numbers: list[int]) -> list[str]:
     lines = report.lines
-    sources = read_texts(report._analysis.corpus.snapshot.tree, {line.path for line in lines})
+    sources = read_texts(report._analysis.snapshot.tree, {line.path for line in lines})
     rows = {path: text.split("\n") for path, text in sources.items()}
     return [
         printable(rows[each.path][number - 1].strip()[:_LONGEST_LINE])

@@ -35,6 +35,8 @@ _FOLDER = "codenat-2"
 
 
 class Record(NamedTuple):
+    """What the cache holds under one name: facts that JSON can express, and arrays."""
+
     facts: dict[str, Any]
     arrays: Mapping[str, Array]
 
@@ -54,7 +56,7 @@ def pack(record: Record) -> Iterator[bytes | memoryview]:
 
 
 def unpack(data: bytes | mmap.mmap, is_trusted: bool = False) -> Record | None:
-    """Return views into the data, or None if it is damaged."""
+    """Return the record that `pack` made, with views into the data, or None if it is damaged."""
     if not is_trusted and xxhash.xxh3_64_digest(memoryview(data)[:-8]) != data[-8:]:
         return None
     offset = 8 + int.from_bytes(data[:8], "little")
@@ -68,7 +70,7 @@ def unpack(data: bytes | mmap.mmap, is_trusted: bool = False) -> Record | None:
 
 
 def digest(*parts: str) -> str:
-    """Return a file name that stands for the parts."""
+    """Return a hash of some strings, which can serve as a name in the cache."""
     return xxhash.xxh3_128_hexdigest("\0".join(parts).encode(errors="surrogatepass"))
 
 
@@ -109,31 +111,37 @@ class Cache:
         return vars(self) | {"_written": 0}
 
     def path(self, name: str) -> str:
+        """Return the file that holds a record, or would."""
         return f"{self._folder}/{name[:2]}/{name}-{self._version}"
 
     def has(self, name: str) -> bool:
+        """Whether there is a file for a name. It is not read, and may be damaged."""
         return os.path.exists(self.path(name))
 
     def read(self, name: str) -> Record | None:
+        """Return a record, or None if it is missing or damaged."""
         record = self._read_file(name)
         if record and _POINTER in record.facts:
-            own, checked = record.facts[_POINTER], record.facts.get(_CHECKED)
-            if (record := self._read_file(own, checked)) and checked:
+            large, checked = record.facts[_POINTER], record.facts.get(_CHECKED)
+            if (record := self._read_file(large, checked)) and checked:
                 with suppress(OSError):
-                    if (pointer := self._pointer(own)).facts[_CHECKED] != checked:
+                    if (pointer := self._pointer(large)).facts[_CHECKED] != checked:
                         replace_file(Path(self.path(name)), *pack(pointer))
         return record
 
-    def _pointer(self, own: str) -> Record:
-        """Checking a very large file would hold up the hook, so its pointer vouches for it."""
-        status = os.stat(self.path(own))
+    def _pointer(self, large: str) -> Record:
+        """Return the small record that leads to a large one.
+
+        Checking a very large file would hold up the hook, so its pointer notes its size and time.
+        """
+        status = os.stat(self.path(large))
         checked = (
             [status.st_size, status.st_mtime_ns] if status.st_size >= TRUSTED_FROM_BYTES else None
         )
-        return Record({_POINTER: own, _CHECKED: checked}, {})
+        return Record({_POINTER: large, _CHECKED: checked}, {})
 
     def _read_file(self, name: str, checked: list[int] | None = None) -> Record | None:
-        """A file that still has the size and time that it was `checked` with is trusted."""
+        """Read one file. One that still has the size and time in `checked` is trusted."""
         path = self.path(name)
         try:
             with open(path, "rb") as file:
@@ -168,17 +176,17 @@ class Cache:
         return record
 
     def write(self, name: str, record: Record) -> bool:
-        """Return whether it was stored."""
+        """Store a record in place of any of that name, and return whether that was done."""
         path, parts = Path(self.path(name)), list(pack(record))
         former = self._read_file(name)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             if (size := sum(map(len, parts))) >= _MAP_FROM_BYTES:
-                own = name[:2] + os.urandom(15).hex()
+                large = name[:2] + os.urandom(15).hex()
                 self._written += replace_file(
-                    Path(self.path(own)), *parts, durable=size >= TRUSTED_FROM_BYTES
+                    Path(self.path(large)), *parts, durable=size >= TRUSTED_FROM_BYTES
                 )
-                parts = list(pack(self._pointer(own)))
+                parts = list(pack(self._pointer(large)))
             self._written += replace_file(path, *parts)
         except OSError:
             self.has_failed = True
@@ -187,11 +195,13 @@ class Cache:
         return True
 
     def remove(self, name: str) -> None:
+        """Delete a record, if it is there."""
         self._remove_target(self._read_file(name))
         with suppress(OSError):
             os.unlink(self.path(name))
 
     def _remove_target(self, pointer: Record | None) -> None:
+        """Delete the large record that a pointer leads to."""
         if pointer and _POINTER in pointer.facts:
             with suppress(OSError):  # If it is still mapped, `trim` will take it.
                 os.unlink(self.path(pointer.facts[_POINTER]))
@@ -231,6 +241,7 @@ class Cache:
                 ledger.write_bytes(b"%d\n" % sum(map(int, rows)))
 
     def _evict(self, room: int) -> int:
+        """Keep the files used last that fit in some bytes, and return their size."""
         files = []
         for path in self.root.glob("codenat-[0-9]*/[0-9a-f][0-9a-f]/" + "[0-9a-f]" * 32 + "*"):
             with suppress(OSError):

@@ -42,6 +42,7 @@ def replace_file(
 
 
 def _copy_owner(source: Path, target: Path, is_needed: bool) -> None:
+    """Give a file the owner and group of another or, unless that `is_needed`, what is allowed."""
     wanted, given = source.stat(), target.stat()
     if (wanted.st_uid, wanted.st_gid) == (given.st_uid, given.st_gid):  # As always on Windows.
         return

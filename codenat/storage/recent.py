@@ -9,6 +9,8 @@ _Value = TypeVar("_Value")
 
 
 class Recent(Generic[_Value]):
+    """The values that were used last, up to a total size. Threads may share it."""
+
     def __init__(self, room: int) -> None:
         self._most, self._room, self._lock = room, room, threading.Lock()
         self._kept: dict[str, tuple[_Value, int]] = {}
@@ -18,13 +20,14 @@ class Recent(Generic[_Value]):
         return Recent, (self._most,)
 
     def get(self, key: str) -> _Value | None:
+        """Return a value if it is still kept, which counts as a use."""
         with self._lock:
-            if found := self._kept.pop(key, None):
-                self._kept[key] = found
-        return found[0] if found else None
+            if entry := self._kept.pop(key, None):
+                self._kept[key] = entry
+        return entry[0] if entry else None
 
     def put(self, key: str, value: _Value, size: int) -> None:
-        """The latest stays, however large."""
+        """Keep a value, and drop the oldest to make room. The latest stays, however large."""
         with self._lock:
             self._room += self._kept.pop(key, (None, 0))[1] - size
             while self._room < 0 and self._kept:
@@ -33,7 +36,7 @@ class Recent(Generic[_Value]):
 
 
 class OnDemand(Mapping[str, _Value]):
-    """Its values are made when they are asked for, and only the last few are kept."""
+    """A mapping whose values are made when they are asked for. Only the last few are kept."""
 
     def __init__(
         self, keys: Collection[str], make: Callable[[str], _Value], kept: int = 32

@@ -133,10 +133,10 @@ def test_a_scan_needs_no_cache_that_it_can_write_to(project, monkeypatch, tmp_pa
 
 def test_workers_adopt_the_hash_tables_of_the_same_counts_only(shop, monkeypatch):
     monkeypatch.setattr(shared_indexes, "_FEWEST_KEYS", 1)
-    [family] = shop.project.scan()._analysis.families.values()
+    family = shop.project.scan()._analysis.scores.family("basket0.py")
     stats, cache = family.stats, Cache()
     for name in (indexes := shared_indexes._indexes(stats, "run")):
-        assert shared_indexes._store((family.scorer, "run"), name)
+        assert shared_indexes._store((family, "run"), name)
     assert not indexes.keys() & shared_indexes._indexes(
         type(stats)(**vars(stats) | {"base": "b"}), "run"
     )

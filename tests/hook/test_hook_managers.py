@@ -5,7 +5,7 @@ from support import BASKET, ROOT, SLIP, Repo
 
 from codenat.hook.advice import advice
 from codenat.hook.framework import request_from
-from codenat.pipeline.check import Extent
+from codenat.pipeline.reading import Extent
 from codenat.sources.location import Location
 
 CONFIGURATION = ".pre-commit-config.yaml"

@@ -7,7 +7,7 @@ import pytest
 from support import BASKET, SLIP, SLIP_LINE, WITH_SLIP, places
 
 import codenat
-from codenat.pipeline.renewal import renew
+from codenat.baselines.renewal import renew
 
 NAME = "codenat-baseline.json"
 SETTING = {"codenat.toml": f'baseline = "{NAME}"\n'}
@@ -18,7 +18,7 @@ VALID = "\n\nclass Parcel:\n    shiping_cost = 1\n" + SLIP
 
 
 def accept(repo, *parts, uncommitted=False):
-    return renew(repo.project._scanner(), parts or [""], None, uncommitted)
+    return renew(repo.project._environment(), parts or [""], None, uncommitted)
 
 
 def accepted_paths(repo):

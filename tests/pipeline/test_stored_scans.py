@@ -123,7 +123,7 @@ def test_ids_and_fixes_are_remembered_only_while_they_hold(project, monkeypatch)
     monkeypatch.setattr(stamps, "SETTLED_SECONDS", 0)
     monkeypatch.setattr(past, "_SOON_CLASSIFIED", 0)
     before = scanned(project)[:2]
-    assert list(project.project.scan()._analysis.corpus.snapshot.tree._contents) == ["go.mod"]
+    assert list(project.project.scan()._analysis.snapshot.tree._contents) == ["go.mod"]
     assert scanned(project)[:2] == before
 
     status = (file := project.path / "basket0.py").stat()

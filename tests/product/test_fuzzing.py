@@ -12,8 +12,8 @@ from support.models import CATS
 
 import codenat
 from codenat import lm
+from codenat.baselines.file import Baseline, content_of
 from codenat.lm.models.files import checksum_of, load_any
-from codenat.pipeline.baseline import Baseline, content_of
 from codenat.reports.annotations import to_sarif
 from codenat.reports.data import to_json
 from codenat.reports.formats import render

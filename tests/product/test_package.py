@@ -24,6 +24,7 @@ PIPELINE = [
     "risk",
     "judge",
     "pipeline",
+    "baselines",
     "backtest",
     "fixes",
     "completion",
@@ -79,7 +80,7 @@ def test_imports_run_one_way():
             assert needs_torch or "torch" not in {name[0] for name in names}, file
 
 
-@pytest.mark.parametrize("stage", ["completion", "detect", "semantics"])
+@pytest.mark.parametrize("stage", ["completion", "detect", "pipeline", "semantics"])
 def test_modules_import_in_no_circle(stage):
     """Imports for type checking alone count too."""
     graph = {

@@ -152,7 +152,7 @@ def test_no_false_alarm(shop, case):
     shop.stage({"a.ipynb": notebook(*SILENT[case], indent=None)})
     report = shop.project.check()
     assert (report.findings, report.skipped) == ([], [])
-    assert not report._analysis.files["a.ipynb"].scored.stream.unparsed.any()
+    assert not report._analysis.scores.stream("a.ipynb").unparsed.any()
 
 
 @pytest.mark.parametrize(

@@ -60,8 +60,8 @@ def test_a_large_project_stores_a_patch_and_keeps_its_base(repo, monkeypatch):
         assert base.stat().st_mtime_ns == written
         repo.write(baskets(60) | {f"basket{n}.py": BASKET.format(n=-n - 1) for n in range(edited)})
         assert results(repo) == cold(repo, monkeypatch)
-        [family] = repo.project.scan()._analysis.families.values()
-        assert len(family.stats.counts.tables) == tables
+        [scores] = repo.project.scan()._analysis.scores.families.values()
+        assert len(scores.family.stats.counts.tables) == tables
     assert base.stat().st_mtime_ns != written
 
 
@@ -74,11 +74,11 @@ def test_a_scan_leaves_no_batches_for_the_cycle_collector(repo, monkeypatch):
     gc.disable()
     try:
         analysis = repo.project.scan()._analysis
-        assert list(views_of(analysis, ["basket0.py"], analysis.corpus.executor))
+        assert list(views_of(analysis, ["basket0.py"], analysis.scores.streams.executor))
         left = [n for n in gc.get_objects() if type(n) in (Batch, DetectorContext, SemanticModel)]
     finally:
         gc.enable()
-    assert len(analysis.families["python"].batches) > 3 and not left
+    assert len(analysis.scores.families["python"].batches) > 3 and not left
 
 
 def test_an_edit_adds_only_that_files_stream(shop):

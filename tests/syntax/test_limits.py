@@ -11,7 +11,7 @@ from codenat.detect.policy import Policy
 from codenat.detect.registry import PAGES
 from codenat.detect.selection import margin
 from codenat.detect.thresholds import DESCRIBED, SENSITIVITY
-from codenat.pipeline import scorer
+from codenat.pipeline import batches
 from codenat.sources.languages import language_of
 from codenat.syntax import grammar, limits
 from codenat.syntax.buffer import Buffer
@@ -122,7 +122,7 @@ def test_memory_does_not_grow_with_the_square_of_a_file(repo, text):
 
 def test_a_failure_on_one_file_costs_that_file_alone(shop, monkeypatch):
     """No input is known to fail, so one is made to."""
-    real = scorer.detect
+    real = batches.detect
 
     def failing(context, *options):
         if any(each.path == "basket3.py" for each in context.modules):
@@ -131,7 +131,7 @@ def test_a_failure_on_one_file_costs_that_file_alone(shop, monkeypatch):
 
     shop.write({"basket0.py": WITH_SLIP})
     with monkeypatch.context() as patch:
-        patch.setattr(scorer, "detect", failing)
+        patch.setattr(batches, "detect", failing)
         report = shop.project.scan(history=False)
     again = shop.project.scan(history=False)
     assert not again.skipped  # The failure is not remembered.

@@ -8,18 +8,19 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from codenat.baselines.file import Baseline, Entry, content_of, file_in_checkout, is_sparse
+from codenat.baselines.hiding import is_among, unaccepted
 from codenat.detect.findings import fingerprinted
 from codenat.detect.results import Finding
 from codenat.errors import Error
 from codenat.history import changes
 from codenat.history.new_lines import new_lines
 from codenat.pipeline.analysis import Analysis
-from codenat.pipeline.baseline import Baseline, Entry, content_of, file_in_checkout, is_sparse
-from codenat.pipeline.hiding import is_among, unaccepted
-from codenat.pipeline.opinions import judged
-from codenat.pipeline.report import findings_of
-from codenat.pipeline.scanner import Scanner
-from codenat.pipeline.scorer import Focus
+from codenat.pipeline.environment import Environment
+from codenat.pipeline.reading import FilesTarget, Focus
+from codenat.pipeline.run import RunPlan, run
+from codenat.pipeline.scores import ProjectScores
+from codenat.pipeline.selection import select_by_line
 from codenat.sources.git import sparse_paths
 from codenat.sources.location import Location, escape_of
 from codenat.sources.omissions import BY_DESIGN, omission_warnings
@@ -42,33 +43,36 @@ class Renewal(NamedTuple):
 
 
 def renew(
-    scanner: Scanner, parts: Sequence[str], file: Path | None, takes_uncommitted: bool
+    environment: Environment, parts: Sequence[str], file: Path | None, takes_uncommitted: bool
 ) -> Renewal:
-    """Write all that could be said of any line in the parts, be it new or old, judged or not."""
-    location = scanner.location
+    """Write a baseline with every finding that a line in the parts could have.
+
+    That is as new code or as old, and with a judge or without. Other files keep their entries.
+    """
+    location = environment.location
     setting = location.snapshot([], None)[0].settings.baseline
     file = file or file_in_checkout(location, setting or DEFAULT_NAME)
     old = _present(location, file)
-    counted, terms, _ = scanner.files(parts, None, history=False)
-    analysis = judged(counted, terms, dict.fromkeys(counted.files), {}).analysis
-    findings = _every_finding([counted, analysis] if terms else [counted])
-    fresh = {} if takes_uncommitted else _uncommitted_lines(location, analysis.corpus.snapshot)
+    analysis = run(FilesTarget(parts, is_new=True), environment, RunPlan(selects=False))
+    findings = _every_finding(analysis.scores)
+    uncommitted = {} if takes_uncommitted else _uncommitted_lines(location, analysis.snapshot)
     added, refused = list[Finding](), list[Finding]()
-    for finding in unaccepted(old, findings, location, analysis, fresh):
-        (refused if is_among(fresh, finding, analysis) else added).append(finding)
+    for finding in unaccepted(old, findings, analysis, environment, uncommitted):
+        (refused if is_among(uncommitted, finding, analysis.places) else added).append(finding)
     omitted = {finding.fingerprint for finding in refused}
     accepted = _numbered([finding for finding in findings if finding.fingerprint not in omitted])
     unjudged = _unjudged(location, analysis, parts)
     kept = [entry for entry in old.entries if entry.path in unjudged]
-    (made := Baseline([*kept, *map(Entry.of, accepted)])).write(file)
+    renewed = Baseline([*kept, *map(Entry.of, accepted)])
+    renewed.write(file)
     return Renewal(
         file,
-        len(made.entries),
+        len(renewed.entries),
         added,
         refused,
-        max(len(old.entries) + len(added) - len(made.entries), 0),
+        max(len(old.entries) + len(added) - len(renewed.entries), 0),
         _missing_setting(location, setting, file),
-        [*analysis.warnings, *omission_warnings(analysis.skipped)],
+        [*analysis.notices.warnings, *omission_warnings(analysis.notices.skipped)],
     )
 
 
@@ -80,24 +84,24 @@ def _present(location: Location, file: Path) -> Baseline:
     return Baseline.read(file) if has_content else Baseline()
 
 
-def _every_finding(analyses: Sequence[Analysis]) -> list[Finding]:
+def _every_finding(scores: ProjectScores) -> list[Finding]:
     """Return each line's findings as old code and as new code, in order of place.
 
     A change may hold any few of a file's lines, so no finding gives way to that of another line.
     """
-    distinct = {
-        (finding.path, finding.line, finding.cell or 0, finding.cell_line or 0, content): finding
-        for analysis in analyses
-        for new in (dict.fromkeys(analysis.files), {})
-        for finding in findings_of(analysis, new, line_by_line=True)
-        for content in [content_of(finding.fingerprint)]
-    }
+    variants = [replace(scores, opinions=None), scores] if scores.opinions else [scores]
+    distinct = {}
+    for variant in variants:
+        for new in (dict.fromkeys(scores.paths), {}):
+            for finding in select_by_line(variant, new):
+                place = finding.path, finding.line, finding.cell or 0, finding.cell_line or 0
+                distinct[place, content_of(finding.fingerprint)] = finding
     return _numbered([distinct[key] for key in sorted(distinct)])
 
 
 def _numbered(findings: Sequence[Finding]) -> list[Finding]:
     """Give findings, which are in order of path, the fingerprints that they have as one report."""
-    bare = (replace(each, fingerprint=content_of(each.fingerprint)) for each in findings)
+    bare = (replace(finding, fingerprint=content_of(finding.fingerprint)) for finding in findings)
     files = groupby(bare, lambda finding: finding.path)
     return [finding for _, of_file in files for finding in fingerprinted(list(of_file))]
 
@@ -107,21 +111,21 @@ def _uncommitted_lines(location: Location, snapshot: Snapshot) -> Focus:
     repository = location.repository
     if not repository or repository.bare or not repository.find_commit("HEAD"):
         return {}
-    step = changes.uncommitted(repository)
-    lines, _ = new_lines(step, Snapshot(step.tree, snapshot.settings), set)
+    changeset = changes.uncommitted(repository)
+    lines, _ = new_lines(changeset, Snapshot(changeset.tree, snapshot.settings), set)
     return dict(lines)
 
 
 def _unjudged(location: Location, analysis: Analysis, parts: Sequence[str]) -> set[str]:
     """Return the source files of which this run cannot say whether their findings are gone."""
-    sources = analysis.corpus.snapshot.languages
-    unread = {each.path for each in analysis.skipped if each.reason not in BY_DESIGN}
-    return (
-        (sources.keys() - paths_within(parts, sources)) | unread | sparse_paths(location.repository)
-    )
+    sources = analysis.snapshot.languages
+    unread = {file.path for file in analysis.notices.skipped if file.reason not in BY_DESIGN}
+    outside = sources.keys() - paths_within(parts, sources)
+    return outside | unread | sparse_paths(location.repository)
 
 
 def _missing_setting(location: Location, setting: str, file: Path) -> str | None:
+    """Return the value that the setting `baseline` needs, unless it has that or none would do."""
     name = Path(os.path.relpath(file.absolute(), location.root)).as_posix()
     if is_stream(file) or escape_of(file, location.root, location.repository):
         return None

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, Self
 from codenat.detect.findings import CONTENT_DIGITS
 from codenat.detect.results import Finding
 from codenat.errors import Error
-from codenat.pipeline.analysis import Analysis
 from codenat.sources.git import sparse_paths
 from codenat.sources.location import Location, StrPath, escape_of
 from codenat.sources.omissions import Skipped
+from codenat.sources.snapshot import Snapshot
 from codenat.sources.trees import GitTree, index_tree
 from codenat.storage.files import write_file
 
@@ -57,14 +57,14 @@ class Baseline:
 
     @classmethod
     def given(cls, file: StrPath | bool | None) -> Self | None:
-        """Return the one that a caller names: an empty one for False, and none for None."""
+        """Return the baseline that a caller names: an empty one for False, and None for None."""
         if isinstance(file, str | os.PathLike):
             return cls.read(Path(file))
         return cls() if file is False else None
 
     @classmethod
     def stored(cls, name: str, tree: GitTree) -> Self | None:
-        """Read the one of that name in a revision or the index, if it has one."""
+        """Read the baseline of that name in a revision or the index, if it has one."""
         path = tree.destination(posixpath.normpath(Path(name).as_posix()))
         if path not in tree.paths:
             return None
@@ -119,14 +119,14 @@ def is_sparse(location: Location, path: Path) -> bool:
     return not os.path.exists(path) and name in sparse_paths(location.repository)
 
 
-def baseline_of(location: Location, analysis: Analysis, is_past: bool = False) -> Baseline:
-    """Return the one that the settings name. Those of a revision name a file in that revision."""
-    snapshot, repository = analysis.corpus.snapshot, location.repository
+def baseline_of(location: Location, snapshot: Snapshot, is_past: bool = False) -> Baseline:
+    """Return the baseline that the settings name. Those of a revision name one of its files."""
+    repository = location.repository
     if not (name := snapshot.settings.baseline):
         return Baseline()
-    is_stored = is_past or (repository and repository.bare)
+    is_in_git = is_past or (repository and repository.bare)
     tree = snapshot.tree
-    if is_stored and isinstance(tree, GitTree) and (baseline := Baseline.stored(name, tree)):
+    if is_in_git and isinstance(tree, GitTree) and (baseline := Baseline.stored(name, tree)):
         return baseline
     if repository and repository.bare:
         raise _unreadable(name, "the commit has no such file")
