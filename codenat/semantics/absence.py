@@ -1,4 +1,7 @@
-"""Rule out the ways in which a name may be defined far from where it was looked up."""
+"""Decide whether a name that was not found is certainly absent.
+
+Each check is one way in which the name may be defined far from where it was looked up.
+"""
 
 import posixpath
 import re
@@ -8,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from codenat.semantics.answers import Absent, Basis, Namespace, is_found
-from codenat.semantics.class_namespaces import ClassNamespace, SuperNamespace
+from codenat.semantics.class_namespaces import ClassNamespace, without_super
 from codenat.semantics.files import MOST_FILES, Files
 from codenat.semantics.hierarchy import Hierarchy
 from codenat.semantics.language_rules import rules_of
@@ -18,14 +21,14 @@ from codenat.semantics.name_index import IndexKey
 from codenat.semantics.paths import ancestors
 from codenat.semantics.runtime_names import RuntimeNames, macro_may_define
 from codenat.semantics.signatures import Signature
-from codenat.semantics.standard_library import StandardNamespace, standard_namespace
+from codenat.semantics.standard_library import StandardNamespace, root_classes, standard_namespace
 from codenat.syntax.stream import Role
 from codenat.syntax.tables import Flag, ScopeFlag, ScopeKind
 
 _MIXIN = re.compile("mix_?in", re.IGNORECASE)
 
 
-def _is_filled_in(namespace: Namespace | None) -> bool:
+def _gets_members_by_name(namespace: Namespace | None) -> bool:
     """Whether a class's file sets members by name, and hands the class to a call as it loads."""
     if not (isinstance(namespace, ClassNamespace) and namespace.definition):
         return False
@@ -80,7 +83,7 @@ def _is_closed_type(module: Module, token: int, name: str) -> bool:
 
 
 class AbsenceCheck:
-    """Decides whether a name that was not found is certainly absent."""
+    """Rules out the ways in which a name that was not found may exist after all."""
 
     def __init__(
         self,
@@ -92,14 +95,17 @@ class AbsenceCheck:
         self._rules, self._manifest = rules_of(files.family), lru_cache(None)(files.text)
         self._runtime = RuntimeNames(files)
 
-    def holds(self, module: Module, token: int, name: str, absent: Absent) -> bool:
-        """The name need not be the one that stands at the token."""
+    def is_certain(self, module: Module, token: int, name: str, absent: Absent) -> bool:
+        """Whether a name that a lookup has missed at a token certainly does not exist there.
+
+        The name need not be the one that stands at the token.
+        """
         if module.stream.unparsed.item(token) or module.damage.doubtful.item(token):
             return False
         if absent.namespace:
-            is_certain = self._of_member(module, token, name, absent)
+            is_certain = self._member_is_absent(module, token, name, absent)
         else:
-            is_certain = self._of_bare(module, token, name)
+            is_certain = self._bare_name_is_absent(module, token, name)
         # A global, a macro, or a member that somebody sets from outside.
         is_local = not absent.namespace and self._rules.imports != "path"
         is_certain = is_certain and (is_local or not self._files.paths(IndexKey.SETS, name))
@@ -108,9 +114,10 @@ class AbsenceCheck:
     def _comes_at_run_time(
         self, module: Module, token: int, name: str, namespace: Namespace | None
     ) -> bool:
+        """Whether some file may set the name while the program runs."""
         runtime, namespace = (
             self._runtime,
-            namespace.subclass if isinstance(namespace, SuperNamespace) else namespace,
+            without_super(namespace),
         )
         if (
             not namespace and self._rules.reopened
@@ -123,8 +130,8 @@ class AbsenceCheck:
         ):
             return True
         if isinstance(namespace, ClassNamespace):
-            classes = (each for each in namespace.lineage() if isinstance(each, ClassNamespace))
-            return any(runtime.is_member(each.title, name, is_class=True) for each in classes)
+            titles = (ancestor.title for ancestor in namespace.defined_lineage())
+            return any(runtime.is_member(title, name, is_class=True) for title in titles)
         if isinstance(namespace, ModuleNamespace):
             named = module.import_at.get(token)
             if named and token != named.member_token and runtime.is_registered(named.module):
@@ -143,15 +150,12 @@ class AbsenceCheck:
             return False
         users = self._files.paths(IndexKey.USES, name)
         beside = [path for path in users if posixpath.dirname(path) == namespace.module.folder]
-        return any(name in each.damage.names for each in self._files.modules(beside[:MOST_FILES]))
+        return any(name in other.damage.names for other in self._files.modules(beside[:MOST_FILES]))
 
-    def _of_member(self, module: Module, token: int, name: str, absent: Absent) -> bool:
+    def _member_is_absent(self, module: Module, token: int, name: str, absent: Absent) -> bool:
+        """Whether no extension, macro or subclass can supply a missing member."""
         rules = self._rules
-        namespace = (
-            absent.namespace.subclass
-            if isinstance(absent.namespace, SuperNamespace)
-            else absent.namespace
-        )
+        namespace = without_super(absent.namespace)
         if name in rules.implied_members:
             return False
         if rules.open_calls and module.spelling(token + 1) in ("(", "<", "::"):
@@ -164,31 +168,34 @@ class AbsenceCheck:
         if is_loose and self._files.paths(IndexKey.DEFINES, name):
             return False
         if isinstance(namespace, StandardNamespace):
-            return self._of_standard(namespace, name, absent.basis)
-        if isinstance(namespace, ClassNamespace) and any(map(_is_filled_in, namespace.lineage())):
+            return self._standard_member_is_absent(namespace, name, absent.basis)
+        if isinstance(namespace, ClassNamespace) and any(
+            map(_gets_members_by_name, namespace.lineage())
+        ):
             return False
         if isinstance(namespace, ClassNamespace) and self._is_in_damaged_neighbour(namespace, name):
             return False
         if isinstance(namespace, ClassNamespace) and absent.basis in (Basis.SELF, Basis.DECLARED):
-            return self._stands_alone(namespace, name)
+            return self._shows_all_members(namespace, name)
         return True
 
-    def _is_of_root(self, name: str) -> bool:
+    def _is_member_of_root(self, name: str) -> bool:
         """Whether every object has such a member."""
-        roots = (standard_namespace(self._files.family, key) for key in self._rules.roots)
-        return any(root and is_found(root.member(name)) for root in roots)
+        return any(is_found(root.member(name)) for root in root_classes(self._files.family))
 
-    def _of_standard(self, namespace: StandardNamespace, name: str, basis: Basis) -> bool:
+    def _standard_member_is_absent(
+        self, namespace: StandardNamespace, name: str, basis: Basis
+    ) -> bool:
+        """Whether the list of a standard class or module is enough to deny a member."""
         rules = self._rules
-        roots = [standard_namespace(self._files.family, key) for key in rules.roots]
-        if namespace in roots or self._is_of_root(name):
+        if namespace in root_classes(self._files.family) or self._is_member_of_root(name):
             return False
         if rules.reopened or rules.imports == "package":
             return False
         # Types such as `str` and `list` are seldom subclassed for more members.
         return basis != Basis.DECLARED or (namespace.title.islower() and "." not in namespace.title)
 
-    def _stands_alone(self, namespace: ClassNamespace, name: str) -> bool:
+    def _shows_all_members(self, namespace: ClassNamespace, name: str) -> bool:
         """Whether the members of a class's instances are just those that it shows."""
         if namespace.module.language.compiled and not self._rules.narrowing:
             return True
@@ -197,7 +204,8 @@ class AbsenceCheck:
             return False
         return not self._hierarchy.may_inherit(namespace, name)
 
-    def _of_bare(self, module: Module, token: int, name: str) -> bool:
+    def _bare_name_is_absent(self, module: Module, token: int, name: str) -> bool:
+        """Whether the language and the file leave a missing bare name nowhere to come from."""
         rules, stream = self._rules, module.stream
         is_value = stream.role.item(token) in (Role.USE, Role.ASSIGNED)
         is_closed = is_value and re.match(rules.closed_names, name)
@@ -208,29 +216,31 @@ class AbsenceCheck:
         if rules.imports == "crate" and macro_may_define(self._files, module, token, name):
             return False
         # A file of bare methods is a class too.
-        if module.language.semantics.implicit_receiver and self._is_of_root(name):
+        if module.language.semantics.implicit_receiver and self._is_member_of_root(name):
             return False
         if module.path.endswith(".d.ts") or self._has_auto_imports(module):
             return False
         if _may_be_package(module, token):
             kinds = enumerate(stream.scopes.kind.tolist())
             return any(
-                name in module.names_in(n) for n, kind in kinds if kind >= ScopeKind.FUNCTION
+                name in module.names_in(scope)
+                for scope, kind in kinds
+                if kind >= ScopeKind.FUNCTION
             )
-        scopes = module.outwards(stream.scope.item(token))
-        function = next((n for n in scopes if stream.scopes.kind[n] == ScopeKind.FUNCTION), 0)
+        function = module.function_around(token)
+
         if rules.shared_variables:
             return function > 0 and not self._is_set_by_call(module, function, name)
         if rules.reopened:
             namespace = self._hierarchy.class_around(module, token)
             is_added = not function or self._files.paths(IndexKey.DECLARES, name)
-            return bool(namespace and not is_added and self._stands_alone(namespace, name))
+            return bool(namespace and not is_added and self._shows_all_members(namespace, name))
         return True
 
     def _has_auto_imports(self, module: Module) -> bool:
         """Whether a package above a component depends on a tool that writes its imports."""
         tools = module.container.auto_imports if module.container else []
-        paths = (posixpath.join(each, "package.json") for each in ancestors(module.folder))
+        paths = (posixpath.join(folder, "package.json") for folder in ancestors(module.folder))
         manifests = map(self._manifest, filter(self._files.exists, paths)) if tools else ()
         return any(f'"{tool}"' in text for text in manifests for tool in tools)
 
@@ -240,9 +250,12 @@ class AbsenceCheck:
         start = stream.scopes.first.item(function)
         token = start + int(stream.spelled(name)[start:].argmax())
         for row in np.flatnonzero((arguments.first == token) & (arguments.stop == token + 1)):
-            own = np.flatnonzero(arguments.call == arguments.call[row])
-            callee, index = stream.calls.callee_token.item(arguments.call[row]), row - own[0]
-            if not (signature := self._signature(module, callee, len(own))):
+            call_rows = np.flatnonzero(arguments.call == arguments.call[row])
+            callee, index = stream.calls.callee_token.item(arguments.call[row]), row - call_rows[0]
+            if not (signature := self._signature(module, callee, len(call_rows))):
                 return bool(index)
-            return any(n.flags & Flag.EXPORTED for n in signature.parameters[index : index + 1])
+            return any(
+                parameter.flags & Flag.EXPORTED
+                for parameter in signature.parameters[index : index + 1]
+            )
         return False

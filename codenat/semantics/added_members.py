@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from codenat.semantics.answers import Namespace
-from codenat.semantics.class_namespaces import ClassNamespace, SuperNamespace
+from codenat.semantics.class_namespaces import ClassNamespace, without_super
 from codenat.semantics.files import Files
 from codenat.semantics.module_namespaces import ModuleNamespace
 from codenat.semantics.modules import Module
 from codenat.semantics.name_index import IndexKey
-from codenat.semantics.paths import is_declarations
+from codenat.semantics.paths import CRATE_ROOTS, is_declarations
 
 _DECLARED_MODULE = re.compile(
     r"""(?ms)^([ \t]*)declare\s+module\s+["']([^"']+)["'](?:\s*\{(.*?)(?:^\1\}|\Z))?"""
@@ -40,12 +40,12 @@ class AddedMembers:
                     dependencies and dependencies.spells(module, path, name) for path in installed
                 )
             case "rust":
-                roots = (n for n in paths if posixpath.basename(n) in ("lib.rs", "main.rs"))
+                roots = (path for path in paths if posixpath.basename(path) in CRATE_ROOTS)
                 is_module = isinstance(namespace, ModuleNamespace)
                 return is_module and any(self._exports_macro(root, name) for root in roots)
             case "python":  # A stub may tell of members that are made at run time.
                 stubs = self._files.modules(
-                    [f"{n}i" for n in installed if self._files.exists(f"{n}i")]
+                    [f"{path}i" for path in installed if self._files.exists(f"{path}i")]
                 )
                 return any(name in stub.stream.words for stub in stubs)
         return False
@@ -72,9 +72,10 @@ class AddedMembers:
         ]
 
     def _is_declared(self, installed: list[str], name: str) -> bool:
+        """Whether a `declare module` of the project has a name, or replaces its package."""
         word = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
         for declared, body, is_augmentation in self._module_declarations:
-            is_replaced = not is_augmentation and any(f"/{declared}/" in n for n in installed)
+            is_replaced = not is_augmentation and any(f"/{declared}/" in path for path in installed)
             if is_replaced or word.search(body):
                 return True
         return False
@@ -99,10 +100,10 @@ class AddedMembers:
 
 def _paths_of(namespace: Namespace) -> Iterator[str]:
     """Yield the files from which a namespace takes its members."""
-    namespace = namespace.subclass if isinstance(namespace, SuperNamespace) else namespace
-    parts: list[Namespace | None] = [namespace]
-    if isinstance(namespace, ClassNamespace):
-        parts = namespace.lineage()
-    elif isinstance(namespace, ModuleNamespace):
-        parts = namespace.sources()
+    owner = without_super(namespace)
+    parts: list[Namespace | None] = [owner]
+    if isinstance(owner, ClassNamespace):
+        parts = owner.lineage()
+    elif isinstance(owner, ModuleNamespace):
+        parts = owner.sources()
     return (part.place[0] for part in parts if part and part.place)

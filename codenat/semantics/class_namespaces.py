@@ -13,11 +13,14 @@ _MOST_ANCESTORS = 100
 
 
 class ClassBody(NamedTuple):
+    """A scope that holds members of a class. A class that is reopened or extended has several."""
+
     module: Module
     scope: int
 
     @property
     def is_dynamic(self) -> bool:
+        """Whether it may have members that it does not show, by a trick or a syntax error."""
         stream, scopes = self.module.stream, self.module.stream.scopes
         if scopes.flags.item(self.scope) & ScopeFlag.DYNAMIC_MEMBERS:
             return True
@@ -32,7 +35,7 @@ class ClassBody(NamedTuple):
 
 
 class ClassNamespace(Namespace):
-    """The members of a class and those of its instances are not told apart."""
+    """The members of a class. Those of its instances are not told apart from them."""
 
     def __init__(
         self,
@@ -43,7 +46,10 @@ class ClassNamespace(Namespace):
         methods: Sequence[Definition] = (),
         is_partial: bool = False,
     ) -> None:
-        """An anonymous class has no definition. `is_partial`: it may have further bodies."""
+        """Join the bodies of a class, and the `methods` that stand outside them.
+
+        An anonymous class has no definition. One that `is_partial` may have further bodies.
+        """
         self._model, self.module, self.definition = model, module, definition
         self.bodies, self._methods, self._is_partial = bodies, methods, is_partial
         if definition:
@@ -53,40 +59,60 @@ class ClassNamespace(Namespace):
 
     @cached_property
     def own_names(self) -> dict[str, Definition]:
-        found = {self.module.rules.key(each.name): each for each in self._methods}
+        """The members that the class itself defines, by `LanguageRules.key`."""
+        members = {self.module.rules.key(method.name): method for method in self._methods}
         for module, scope in reversed(self.bodies):
-            found |= {n: Definition(module, rows) for n, rows in module.names_in(scope).items()}
-        return found
+            for name, rows in module.names_in(scope).items():
+                members[name] = Definition(module, rows)
+        return members
 
     @property
     def bases(self) -> list[Namespace | None]:
-        """None stands for one that is unknown."""
+        """The classes that it extends directly. None stands for one that is unknown."""
         if self._bases is None:
             self._bases = [None]  # What a class sees that is among its own bases.
-            spans = [(m, range(*at)) for m, scope in self.bodies for at in m.bases.get(scope, ())]
+            spans = self.base_spans()
             if self.definition and not self.bodies:
                 spans.append((self.module, self.definition.declared))
             self._bases = [self._model.type_at(module, tokens) for module, tokens in spans]
         return self._bases
 
+    def base_spans(self) -> list[tuple[Module, range]]:
+        """Return the file and the tokens of each base that the class's bodies name."""
+        return [
+            (module, range(*span))
+            for module, scope in self.bodies
+            for span in module.bases.get(scope, ())
+        ]
+
     def lineage(self) -> list[Namespace | None]:
-        """Return the class and its ancestors, depth first, with the language's roots last."""
-        found: list[Namespace | None] = []
+        """Return the class and its ancestors, depth first, with the language's roots last.
+
+        None stands for ancestors that are unknown.
+        """
+        lineage: list[Namespace | None] = []
         waiting: list[Namespace | None] = [self]
-        while waiting and len(found) < _MOST_ANCESTORS:
-            if (namespace := waiting.pop()) not in found:
-                found.append(namespace)
+        while waiting and len(lineage) < _MOST_ANCESTORS:
+            if (namespace := waiting.pop()) not in lineage:
+                lineage.append(namespace)
                 if isinstance(namespace, ClassNamespace):
                     waiting += reversed(namespace.bases)
-        roots = (
-            standard_namespace(self.module.language.family, key) for key in self.module.rules.roots
-        )
-        return [*found, *[None] * bool(waiting), *filter(None, roots)]
+        if waiting:
+            lineage.append(None)
+        family, roots = self.module.language.family, self.module.rules.roots
+        return [*lineage, *filter(None, (standard_namespace(family, key) for key in roots))]
+
+    def defined_lineage(self) -> list["ClassNamespace"]:
+        """Return the classes of the lineage whose source was read."""
+        return [ancestor for ancestor in self.lineage() if isinstance(ancestor, ClassNamespace)]
 
     @cached_property
     def is_dynamic(self) -> bool:
+        """Whether the class itself may have members that `own_names` lacks."""
         is_decorated = self.definition and self.definition.flags & Flag.DECORATED
-        return bool(self._is_partial or is_decorated or any(b.is_dynamic for b in self.bodies))
+        return bool(
+            self._is_partial or is_decorated or any(body.is_dynamic for body in self.bodies)
+        )
 
     def may_hide(self, name: str) -> bool:
         """Whether a statement that did not parse, in one of the class's files, spells a name."""
@@ -94,12 +120,14 @@ class ClassNamespace(Namespace):
 
     def member(self, name: str) -> Answer:
         if name not in self._answers:
-            own = self.own_names.get(self.module.rules.key(name))
-            self._answers[name] = self._model.follow(own) if own else self.inherited(name, 0)
+            definition = self.own_names.get(self.module.rules.key(name))
+            self._answers[name] = (
+                self._model.follow(definition) if definition else self.inherited(name, 0)
+            )
         return self._answers[name]
 
     def inherited(self, name: str, skipped: int = 1) -> Answer:
-        """Look in the lineage, but for its first so many classes."""
+        """Look a member up in the lineage, without its first `skipped` classes."""
         key, is_open = self.module.rules.key(name), False
         for namespace in self.lineage()[skipped:]:
             if isinstance(namespace, ClassNamespace):
@@ -115,22 +143,23 @@ class ClassNamespace(Namespace):
         return UNKNOWN if is_open else Absent(self)
 
     def names(self, skipped: int = 0) -> Collection[str]:
-        found: set[str] = set()
+        """Return the members of the lineage, without its first `skipped` classes."""
+        names: set[str] = set()
         for namespace in filter(None, self.lineage()[skipped:]):
             if isinstance(namespace, ClassNamespace):
                 is_folded = self.module.rules.folded
-                found.update(
-                    (d.name for d in namespace.own_names.values())
+                names.update(
+                    (member.name for member in namespace.own_names.values())
                     if is_folded
                     else namespace.own_names
                 )
             else:
-                found.update(namespace.names())
-        return found
+                names.update(namespace.names())
+        return names
 
 
 class SuperNamespace(Namespace):
-    """What `super` stands for."""
+    """What `super` stands for: the members that a class inherits."""
 
     def __init__(self, subclass: ClassNamespace) -> None:
         self.subclass = subclass
@@ -143,3 +172,8 @@ class SuperNamespace(Namespace):
 
     def names(self) -> Collection[str]:
         return self.subclass.names(skipped=1)
+
+
+def without_super(namespace: Namespace | None) -> Namespace | None:
+    """Return the class in which a `super` stands. Any other namespace is returned as it is."""
+    return namespace.subclass if isinstance(namespace, SuperNamespace) else namespace

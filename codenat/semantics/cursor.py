@@ -1,4 +1,4 @@
-"""What may stand at a token that is yet to be written."""
+"""The names that may be written at a cursor, for completion."""
 
 from collections.abc import Collection
 from functools import cached_property
@@ -13,7 +13,10 @@ from codenat.syntax.stream import Role
 
 
 class NamesAtCursor:
-    """Any name that the file does not spell elsewhere stands in at the token."""
+    """What the resolver knows about a name that is yet to be written.
+
+    In `module`, a placeholder stands at `token`: any name that the file does not spell elsewhere.
+    """
 
     def __init__(self, model: SemanticModel, module: Module, token: int) -> None:
         self._model, self._module, self._token = model, module, token
@@ -30,17 +33,18 @@ class NamesAtCursor:
                 return None
             above = named.module.removesuffix(module.spelling(token))
             named = named._replace(module=above.removesuffix(".") if above.strip(".") else above)
-        found = self._model.imported_module(module, named)
-        return Receiver(found, Basis.MODULE) if isinstance(found, Namespace) else None
+        source = self._model.imported_module(module, named)
+        return Receiver(source, Basis.MODULE) if isinstance(source, Namespace) else None
 
     @cached_property
     def _is_submodule(self) -> bool:
+        """Whether the name is part of an imported module's path."""
         named = self._module.import_at.get(self._token)
         return bool(named and self._token != named.member_token)
 
     @cached_property
     def namespace(self) -> Namespace | None:
-        """The receiver's or, where a method is being named, that of the methods to override."""
+        """Where the name comes from: its receiver or, for a new method, the class's bases."""
         if self.receiver:
             return self.receiver.namespace
         if self._role not in (Role.FUNCTION, Role.METHOD):
@@ -50,6 +54,7 @@ class NamesAtCursor:
 
     @cached_property
     def members(self) -> Collection[str]:
+        """The names that `namespace` is known to have."""
         if self._is_submodule:
             return (
                 self.namespace.submodules() if isinstance(self.namespace, ModuleNamespace) else ()
@@ -58,7 +63,7 @@ class NamesAtCursor:
 
     @cached_property
     def own_members(self) -> Collection[str]:
-        """Those that are neither inherited nor imported."""
+        """The members that are neither inherited nor imported."""
         if isinstance(namespace := self.namespace, SuperNamespace):
             namespace = next(iter(namespace.subclass.bases), None)
         if isinstance(namespace, ModuleNamespace) and namespace.module:
@@ -71,7 +76,7 @@ class NamesAtCursor:
 
     @cached_property
     def signature(self) -> Signature | None:
-        """That of the innermost call around the token."""
+        """The signature of the innermost call around the token."""
         calls = self._module.stream.calls
         around = ((calls.first < self._token) & (self._token < calls.stop)).nonzero()[0]
         if not len(around):

@@ -22,7 +22,7 @@ Observation = tuple[str, ...]
 
 
 def _checksum(content: bytes | None) -> str | None:
-    """Package managers keep or reset the times of files, so only content tells copies apart."""
+    """Return a hash of a file. Package managers keep or reset its time, so that says nothing."""
     return None if content is None else xxhash.xxh3_128_hexdigest(content)
 
 
@@ -32,42 +32,43 @@ class Dependencies:
     Each look at the disk is recorded, so that a stored scan can tell whether it still holds.
     """
 
-    def __init__(self, project: Checkout, family: str, cache: Cache) -> None:
-        self._project, self._family, self._cache = project, family, cache
+    def __init__(self, checkout: Checkout, family: str, cache: Cache) -> None:
+        self._checkout, self._family, self._cache = checkout, family, cache
         self._copies: dict[tuple[str, str], InstalledCopy | None] = {}
         self._listings: dict[str, set[str]] = {}
         self._verdicts: dict[tuple[str, ...], bool] = {}
         self.read: set[str] = set()
-        """The name and version of each that a file was read from."""
+        """The name and version of each dependency that a file was read from."""
         self.observed: list[Observation] = []
 
     @cached_property
     def _finder(self) -> Finder:
-        """Only the ecosystem that is asked about is imported."""
+        """The finder of the family's ecosystem. No other ecosystem's module is imported."""
         match self._family:
             case "python":
                 from codenat.semantics.installed.python import PythonFinder
 
-                return PythonFinder(self._project)
+                return PythonFinder(self._checkout)
             case "javascript":
                 from codenat.semantics.installed.node import NodeFinder
 
-                return NodeFinder(self._project)
+                return NodeFinder(self._checkout)
             case "go":
                 from codenat.semantics.installed.go import GoFinder
 
-                return GoFinder(self._project)
+                return GoFinder(self._checkout)
             case "rust":
                 from codenat.semantics.installed.cargo import CargoFinder
 
-                return CargoFinder(self._project)
+                return CargoFinder(self._checkout)
             case "c":
                 from codenat.semantics.installed.headers import HeaderFinder
 
-                return HeaderFinder(self._project)
+                return HeaderFinder(self._checkout)
         return lambda _folder, _name: None
 
     def _observe(self, answer: _Answer, *question: str) -> _Answer:
+        """Record the answer to a question for `is_unchanged`, and return it."""
         self.observed.append((digest(repr(answer)), *question))
         return answer
 
@@ -77,7 +78,7 @@ class Dependencies:
             "find": self._finder,
             "list": listed,
             "read": lambda path: _checksum(self._content(path)),
-            "verdict": self._judge,
+            "verdict": self._ask_finder,
         }
         return all(digest(repr(ask[kind](*about))) == then for then, kind, *about in observed)
 
@@ -95,8 +96,9 @@ class Dependencies:
         return self._listings[folder]
 
     def _content(self, path: str) -> bytes | None:
+        """Return a file's bytes, unless it is too large or cannot be read."""
         try:
-            is_small = os.path.getsize(file := self._project.root / path) <= MAX_BYTES
+            is_small = os.path.getsize(file := self._checkout.root / path) <= MAX_BYTES
         except (OSError, ValueError):
             return None
         return read_bytes(file) if is_small else None
@@ -118,11 +120,14 @@ class Dependencies:
         return self._verdict("has_release", module.folder, name)
 
     def _verdict(self, *question: str) -> bool:
+        """Ask the finder something once, and record the answer."""
         if question not in self._verdicts:
-            self._verdicts[question] = self._observe(self._judge(*question), "verdict", *question)
+            self._verdicts[question] = self._observe(
+                self._ask_finder(*question), "verdict", *question
+            )
         return self._verdicts[question]
 
-    def _judge(self, method: str, *about: str) -> bool:
+    def _ask_finder(self, method: str, *about: str) -> bool:
         """Ask something that only the finder of this family's ecosystem knows."""
         return bool(getattr(self._finder, method)(*about))
 
@@ -151,7 +156,9 @@ class Dependencies:
             record = lexed and (lexed.unstored or self._cache.read(key))
         if not record or "skipped" in record.facts:
             return None
-        owners = [n for n in self._copies.values() if n and f"{path}/".startswith(n.inside)]
+        owners = [
+            copy for copy in self._copies.values() if copy and f"{path}/".startswith(copy.inside)
+        ]
         if owners:
             self.read.update(max(owners, key=lambda owner: len(owner.inside)).titles)
         return Module(path, Stream.from_record(record), language)

@@ -20,8 +20,8 @@ MOST_FILES = 40
 """A name that more files than this define is too ambiguous to be worth reading them."""
 
 
-def _with(folders: Mapping[str, set[str]], paths: Iterable[str]) -> dict[str, set[str]]:
-    """Return the names in each folder, with those that some paths add."""
+def _listings_with(folders: Mapping[str, set[str]], paths: Iterable[str]) -> dict[str, set[str]]:
+    """Return the names in each folder, with those that some paths add. Folders end in `/`."""
     added: dict[str, set[str]] = defaultdict(set)
     for path in paths:
         folder, _, name = path.rpartition("/")
@@ -31,11 +31,17 @@ def _with(folders: Mapping[str, set[str]], paths: Iterable[str]) -> dict[str, se
             folder, _, name = folder.rpartition("/")
             is_new = folder not in added
             added[folder].add(f"{name}/")
-    return {**folders, **{n: names.union(folders.get(n, ())) for n, names in added.items()}}
+    return {
+        **folders,
+        **{parent: names.union(folders.get(parent, ())) for parent, names in added.items()},
+    }
 
 
-class _Modules:
-    """A path has one module for as long as anything refers to it, and the latest stay anyway."""
+class _ModuleCache:
+    """The modules that were read.
+
+    A path has one module for as long as anything refers to it, and the latest stay anyway.
+    """
 
     def __init__(self, room: int) -> None:
         self._alive = WeakValueDictionary[str, Module]()
@@ -53,7 +59,10 @@ class _Modules:
 
 
 class Files:
-    """Paths are relative to the project, or absolute in a dependency."""
+    """Reads, lists and searches the files of one language family.
+
+    Paths are relative to the project, or absolute in a dependency.
+    """
 
     def __init__(
         self,
@@ -63,13 +72,16 @@ class Files:
         series: str,
         dependencies: Dependencies | None = None,
     ) -> None:
-        """`readable` holds the family's files that have a stream."""
+        """Open the family's files that have a stream, which `readable` lists.
+
+        `series` names the stored index, which later states of the same project update.
+        """
         self.streams, self.family, self.dependencies = streams, family, dependencies
         self._readable, self._rules = readable, rules_of(family)
         self._stored = NameIndex(streams, readable, f"{series} {family}")
         self._index: NameIndex | EditedIndex = self._stored
         self._edits: Mapping[str, Module | None] = {}
-        self._modules = _Modules(min(_KEPT_TOKENS + _KEPT_A_FILE * len(readable), _MOST_KEPT))
+        self._modules = _ModuleCache(min(_KEPT_TOKENS + _KEPT_A_FILE * len(readable), _MOST_KEPT))
         self._holders: dict[str, list[str]] = {}
         self.texts_read: set[str] = set()
 
@@ -79,7 +91,7 @@ class Files:
         other._stored, other._index = self._stored, EditedIndex(self._stored, edits)
         other._edits, other._modules = edits, self._modules
         if "_folders" in vars(self) and all(edits.values()):
-            other._folders = _with(self._folders, edits)
+            other._folders = _listings_with(self._folders, edits)
         return other
 
     def prepare(self) -> None:
@@ -88,6 +100,7 @@ class Files:
         self.listing("")
 
     def module(self, path: str) -> Module | None:
+        """Return a file, or None if it is not of this family or cannot be read."""
         if path in self._edits:
             return self._edits[path]
         return self._modules.get(path, self._read)
@@ -101,18 +114,21 @@ class Files:
         )
 
     def is_read(self, path: str) -> bool:
+        """Whether a file of the project has a stream."""
         return self._edits[path] is not None if path in self._edits else path in self._readable
 
     def paths(self, key: IndexKey, name: str) -> list[str]:
+        """Return the project's files that do something with a name, and rarely one too many."""
         return self._index.paths(key, name if key == IndexKey.USES else self._rules.key(name))
 
     def modules(self, paths: list[str]) -> Iterator[Module]:
+        """Yield those of some files that can be read."""
         return filter(None, map(self.module, paths))
 
     @cached_property
     def _folders(self) -> dict[str, set[str]]:
         gone = {path for path, module in self._edits.items() if not module}
-        return _with({}, {*self.streams.snapshot.tree.paths, *self._edits} - gone)
+        return _listings_with({}, {*self.streams.snapshot.tree.paths, *self._edits} - gone)
 
     def listing(self, folder: str) -> Collection[str]:
         """Return the names in a folder, in any language. Those of folders end in a slash."""
@@ -121,12 +137,16 @@ class Files:
         return self._folders.get(folder, ())
 
     def exists(self, path: str) -> bool:
+        """Whether there is such a file, in any language."""
         folder, _, name = path.rpartition("/")
         return name in self.listing(folder)
 
     def folders_with(self, name: str) -> list[str]:
+        """Return the project's folders whose listing has a name."""
         if name not in self._holders:
-            self._holders[name] = sorted(n for n, names in self._folders.items() if name in names)
+            self._holders[name] = sorted(
+                folder for folder, names in self._folders.items() if name in names
+            )
         return self._holders[name]
 
     def text(self, path: str) -> str:
@@ -136,9 +156,11 @@ class Files:
     def texts(self, paths: Collection[str]) -> dict[str, str]:
         """Return the text of those files that can be read. A stored scan then depends on them."""
         tree, dependencies = self.streams.snapshot.tree, self.dependencies
-        unsaved = {n for n in self._edits if n in paths and n not in tree.paths}
+        unsaved = {path for path in self._edits if path in paths and path not in tree.paths}
         tracked = {path for path in paths if not os.path.isabs(path)} - unsaved
         self.texts_read |= tracked
         installed = filter(os.path.isabs, paths)
-        on_disk = {n: dependencies.text(n) or "" for n in installed} if dependencies else {}
+        on_disk = (
+            {path: dependencies.text(path) or "" for path in installed} if dependencies else {}
+        )
         return (read_texts(tree, sorted(tracked)) if tracked else {}) | on_disk

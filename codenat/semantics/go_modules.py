@@ -6,7 +6,7 @@ from codenat.semantics.paths import ancestors, joined
 
 
 class GoModules:
-    """A project's own modules.
+    """The Go modules that a project holds, as its `go.mod` and `go.work` files describe them.
 
     One that requires another gets a release of it, and not the folder next to it, unless `replace`
     or `go.work` says so.
@@ -17,14 +17,18 @@ class GoModules:
         self._modules, self._workspaces = self._read("go.mod"), self._read("go.work")
 
     def _read(self, name: str) -> dict[str, GoFile]:
+        """Return the project's files of some name, by their folder."""
         paths = {joined(folder, name): folder for folder in self._files.folders_with(name)}
-        return {paths[n]: GoFile(paths[n], text) for n, text in self._files.texts(paths).items()}
+        return {
+            paths[path]: GoFile(paths[path], text)
+            for path, text in self._files.texts(paths).items()
+        }
 
     def folder_of(self, importer: str, package: str) -> str | None:
         """Return the project's folder for a package that the files of a folder import."""
         main = _nearest(self._modules, importer)
         required = main.required if main else {}
-        module = provider(package, {*required, *(n.module for n in self._modules.values())})
+        module = provider(package, {*required, *(file.module for file in self._modules.values())})
         homes = [home for home, file in self._modules.items() if module and file.module == module]
         if main and main.module == module:
             homes = [main.folder]

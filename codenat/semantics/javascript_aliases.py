@@ -1,4 +1,8 @@
-"""The names of packages that a JavaScript project's configuration gives to other files."""
+"""The names of packages that a JavaScript project's configuration gives to other files.
+
+`paths` and `baseUrl` in a `tsconfig.json` or a `jsconfig.json` are followed. Another tool's aliases
+only make an import unknown.
+"""
 
 import json
 import posixpath
@@ -26,7 +30,7 @@ _STRING = r'("(?:\\.|[^"\\])*")'
 _OWN_FOLDER = "${configDir}"
 
 
-def _loads(text: str) -> object:
+def _parse_jsonc(text: str) -> object:
     """Parse JSON with comments and trailing commas. A file may hold nothing else."""
     text = re.sub(rf"(?s){_STRING}|//[^\n]*|/\*.*?\*/", r"\1", text)
     content = json.loads(re.sub(rf"{_STRING}|,(?=\s*[\]}}])", r"\1", text).strip() or "{}")
@@ -34,7 +38,7 @@ def _loads(text: str) -> object:
 
 
 class TsConfig:
-    """One configuration, with what it inherits through `extends`."""
+    """One `tsconfig.json` or `jsconfig.json`, with what it inherits through `extends`."""
 
     def __init__(self, files: Files, path: str) -> None:
         self._files, self._home, self._seen = files, posixpath.dirname(path), set[str]()
@@ -52,7 +56,7 @@ class TsConfig:
         if path in self._seen:
             return
         self._seen.add(path)
-        config, folder = parsed(text, _loads), posixpath.dirname(path)
+        config, folder = parsed(text, _parse_jsonc), posixpath.dirname(path)
         self.is_whole &= bool(config)
         for base in as_list(config.get("extends")):
             self._apply(_files_named(folder, str(base)))
@@ -64,13 +68,17 @@ class TsConfig:
             self._paths, self._paths_folder = table_at(options, "paths"), folder
 
     def _text(self, path: str) -> str | None:
-        """A base that git does not list may be a package's, or one that a framework writes."""
+        """Return a configuration's text, from the disk if git does not list it.
+
+        A base may be a package's, or one that a framework writes.
+        """
         files = self._files
         if files.exists(path) and (text := files.text(path)):
             return text
         return files.dependencies.text(path) if files.dependencies else None
 
     def _located(self, folder: str, path: object) -> str:
+        """Return a path that the configuration in a folder gives, from the project's root."""
         is_from_home = str(path).startswith(_OWN_FOLDER)
         return joined(self._home if is_from_home else folder, str(path).replace(_OWN_FOLDER, "."))
 
@@ -111,7 +119,7 @@ def _files_named(folder: str, base: str) -> list[str]:
     return [stem + ending for stem in stems for ending in ("", ".json", "/tsconfig.json")]
 
 
-class _Settings(NamedTuple):
+class _FolderConfigs(NamedTuple):
     """What the configuration files of one folder say."""
 
     tsconfigs: list[TsConfig]
@@ -145,7 +153,11 @@ class JavaScriptAliases:
         for home in ancestors(folder):
             configs = self._settings(home).tsconfigs
             if configs or self._files.exists(joined(home, "package.json")):
-                targets = {self._target(n, name) for n in configs if self._redirects(n, name)}
+                targets = {
+                    self._target(config, name)
+                    for config in configs
+                    if self._redirects(config, name)
+                }
                 is_sure = len(targets) == 1 and all(config.is_whole for config in configs)
                 return targets.pop() if is_sure else None
         return None
@@ -157,6 +169,7 @@ class JavaScriptAliases:
         return config.maps(name) or self._target(config, name) is not None
 
     def _check_mapped(self, home: str, name: str) -> bool:
+        """Whether the configuration files of one folder give a name another meaning."""
         settings = self._settings(home)
         if any(self._redirects(config, name) for config in settings.tsconfigs):
             return True
@@ -176,9 +189,11 @@ class JavaScriptAliases:
         siblings = self._files.listing(folder)
         return any(name + ending in siblings for ending in ("", "/", ".json", *self._suffixes))
 
-    def _read_settings(self, home: str) -> _Settings:
+    def _read_settings(self, home: str) -> _FolderConfigs:
         files = self._files
-        tsconfigs = [joined(home, n) for n in sorted(files.listing(home)) if _TSCONFIG.fullmatch(n)]
+        tsconfigs = [
+            joined(home, name) for name in sorted(files.listing(home)) if _TSCONFIG.fullmatch(name)
+        ]
         tools = [
             joined(home, folder, name)
             for folder in _TOOL_FOLDERS
@@ -190,7 +205,7 @@ class JavaScriptAliases:
         for path in manifests:
             fields = parsed(texts.get(path, ""), json.loads)
             texts[path] = json.dumps({key: fields[key] for key in _MAPPING_FIELDS if key in fields})
-        settings = _Settings([TsConfig(files, path) for path in tsconfigs], [], [])
+        settings = _FolderConfigs([TsConfig(files, path) for path in tsconfigs], [], [])
         for text in (texts.get(path, "") for path in (*tools, *manifests)):
             if mapping := _MAPPING.search(text):
                 settings.mappings.append(text[mapping.start() :])

@@ -9,7 +9,7 @@ from codenat.sources.languages import section
 
 @dataclass(frozen=True)
 class LanguageRules:
-    """docs/languages.md explains each field."""
+    """The facts about a language that resolution needs. docs/languages.md explains each field."""
 
     imports: Literal["dotted", "path", "crate", "folder", "package", "include", "global"] = "global"
     suffixes: list[str] = field(default_factory=list)
@@ -45,4 +45,5 @@ class LanguageRules:
 
 @cache
 def rules_of(family: str) -> LanguageRules:
+    """Return the rules of a language family, which are read once."""
     return LanguageRules(**section(family, "resolution"))

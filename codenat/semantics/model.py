@@ -1,4 +1,4 @@
-"""Say what a name refers to: a definition, certainly nothing, or unknown."""
+"""The resolver's entry point. The package's docstring follows one name through it."""
 
 from functools import cached_property
 
@@ -32,68 +32,85 @@ _DEEPEST = 25  # Definitions that are followed to answer one question.
 
 
 class SemanticModel:
-    """The names of one language family. Everything is worked out when it is first asked for."""
+    """Says what the names of one language family refer to.
+
+    Everything is worked out when it is first asked for. `resolve` is the main question. It is
+    `lookup`, which searches, followed by the checks that make a miss certain.
+    """
 
     def __init__(self, files: Files) -> None:
         self.files, self.rules = files, rules_of(files.family)
-        self._shared = TopLevelNames(files)
+        self._top_level = TopLevelNames(files)
         self._namespaces = NamespaceFactory(self, files)
         self._importer = Importer(self, self._namespaces)
         self._receivers = Receivers(self)
-        self.hierarchy = Hierarchy(self, files, self._shared)
-        self._certainty = AbsenceCheck(files, self.hierarchy, self.signature)
-        self._additions = AddedMembers(files)
+        self.hierarchy = Hierarchy(self, files, self._top_level)
+        self._absence = AbsenceCheck(files, self.hierarchy, self.signature)
+        self._added_members = AddedMembers(files)
         self._followed: dict[Definition, Answer] = {}
         self._modules: dict[tuple[Module, str, bool], Answer] = {}
         self._depth = 0
 
     @cached_property
     def globals(self) -> StandardNamespace:
+        """The names that the language provides without an import."""
         return standard_globals(self.files.family)
 
     def resolve(self, module: Module, token: int) -> Answer:
-        """Say what the name at a token refers to."""
+        """Say what the name at a token refers to. `Absent` is a promise that it does not exist."""
         answer, name = self.lookup(module, token), module.spelling(token)
         if not isinstance(answer, Absent):
             return answer
-        if not self._certainty.holds(module, token, name, answer):
+        if not self._absence.is_certain(module, token, name, answer):
             return UNKNOWN
-        is_added = answer.namespace and self._additions.may_define(module, answer.namespace, name)
-        return Standard(name) if is_added else answer
+        if answer.namespace and self._added_members.may_define(module, answer.namespace, name):
+            return Standard(name)
+        return answer
 
     def lacks(self, module: Module, token: int, receiver: Receiver | None, name: str) -> bool:
-        """Whether another name would certainly be absent in a token's place."""
+        """Whether another name would certainly be absent in a token's place.
+
+        It is looked up in `receiver`, or as a bare name if that is None.
+        """
         scope = module.stream.scope.item(token)
         answer = self._member(receiver, name) if receiver else self.lookup_bare(module, scope, name)
-        return isinstance(answer, Absent) and self._certainty.holds(module, token, name, answer)
+        return isinstance(answer, Absent) and self._absence.is_certain(module, token, name, answer)
 
     def receiver(self, module: Module, token: int) -> Receiver | None:
         """Return what the member at a token is looked up in."""
         return self._receivers.before(module, token)
 
     def signature(self, module: Module, callee: int, arguments: int | None) -> Signature | None:
+        """Return the parameters of what is called at the token `callee`, if they are certain.
+
+        The number of `arguments`, if it is given, chooses among overloads.
+        """
         receiver, answer = self.receiver(module, callee), self.lookup(module, callee)
-        is_made = receiver and module.spelling(callee) == self.rules.maker
-        value = receiver if is_made else self._receivers.of(answer)
+        is_constructor = receiver and module.spelling(callee) == self.rules.maker
+        value = receiver if is_constructor else self._receivers.of(answer)
         return signature_of(answer, value, receiver, arguments)
 
     def visible_names(self, module: Module, token: int) -> set[str]:
         """Return the bare names that are known to mean something at a token."""
-        found, table = set(self.globals.names()), module.stream.definitions
-        for scope in module.outwards(module.stream.scope.item(token)):
+        stream, table = module.stream, module.stream.definitions
+        names = set(self.globals.names())
+        for scope in module.scopes_around(token):
             if module.language.semantics.implicit_receiver:
                 namespace = self.hierarchy.class_at(module, scope)
-                found.update(namespace.names() if namespace else ())
-            elif module.is_class(scope) and scope != module.stream.scope.item(token):
+                names.update(namespace.names() if namespace else ())
+            elif module.is_class(scope) and scope != stream.scope.item(token):
                 continue
             rows = (row for rows in module.names_in(scope).values() for row in rows)
-            found.update(module.stream.name(table.name[n]) for n in rows if table.binding[n] >= 0)
+            names.update(stream.name(table.name[row]) for row in rows if table.binding[row] >= 0)
         for source in self._wildcards(module, 0):
-            found.update(source.names() if source else ())
-        return found
+            names.update(source.names() if source else ())
+        return names
 
     def lookup(self, module: Module, token: int) -> Answer:
-        """Like `resolve`, but a name that is not found may yet be defined in some other way."""
+        """Search for the name at a token, without making sure of a miss.
+
+        It is cheaper than `resolve`, but a name that is `Absent` here may yet exist.
+        """
         if self._depth > _DEEPEST or not module.is_word(token):
             return UNKNOWN
         self._depth += 1
@@ -103,6 +120,7 @@ class SemanticModel:
             self._depth -= 1
 
     def _lookup(self, module: Module, token: int) -> Answer:
+        """Choose the way: a name is part of an import, a member, bound in its file, or free."""
         stream, name = module.stream, module.spelling(token)
         role, binding = stream.role.item(token), stream.binding.item(token)
         if role == Role.IMPORT and (named := module.import_at.get(token)):
@@ -115,21 +133,26 @@ class SemanticModel:
             receiver = None if is_computed else self.receiver(module, token)
             return self._member(receiver, name) if receiver else UNKNOWN
         if module.spelling(token - 1) == "\\":
-            return self._in_namespace(module, token)
+            return self._lookup_php_path(module, token)
         if binding >= 0:
             definition = module.bound(binding)
             # A method and a variable may share a name.
             is_call = self.rules.overloads and module.spelling(token + 1) == "("
-            if not is_call or any(
-                n.is_function or n.role >= Role.CLASS for n in definition.split_rows()
-            ):
+            if not is_call or self._is_callable(definition):
                 return UNKNOWN if self._is_early(definition, token) else self.follow(definition)
         if stream.kind.item(token) != Kind.NAME or role in (Role.KEY, Role.IMPORT):
             return UNKNOWN
-        return self._free(module, self._scope_of(module, token), name)
+        return self._lookup_free(module, self._scope_of(module, token), name)
+
+    @staticmethod
+    def _is_callable(definition: Definition) -> bool:
+        return any(row.is_function or row.role >= Role.CLASS for row in definition.split_rows())
 
     def _is_early(self, definition: Definition, token: int) -> bool:
-        """Before its declaration ends, a local variable's name may still mean an outer one."""
+        """Whether a token comes before the end of a local variable's declaration.
+
+        In a compiled language, the name may there still mean an outer variable.
+        """
         module = definition.module
         is_local = module.stream.scopes.kind.item(definition.scope) >= ScopeKind.FUNCTION
         if not (module.language.compiled and is_local and definition.role == Role.VARIABLE):
@@ -137,22 +160,26 @@ class SemanticModel:
         return token < definition.token or token in definition.value
 
     def _scope_of(self, module: Module, token: int) -> int:
-        """A base class is not looked up among the members that it brings."""
+        """Return the scope from which a bare name is looked up.
+
+        A base class is not looked up among the members that it brings.
+        """
         scope: int = module.stream.scope.item(token)
         is_base = any(first <= token < stop for first, stop in module.bases.get(scope, ()))
         return module.stream.scopes.parent.item(scope) if is_base else scope
 
     def _member(self, receiver: Receiver, name: str) -> Answer:
+        """Look a name up in a receiver. A miss records how the receiver is known."""
         namespace = receiver.namespace
         if self.rules.reopened and name[:1].isupper() and isinstance(namespace, ClassNamespace):
-            parts = self._shared.parts((*nesting(*namespace.bodies[0]), name))
+            parts = self._top_level.parts((*nesting(*namespace.bodies[0]), name))
             answer = parts[0] if parts else namespace.member(name)
             return answer if is_found(answer) else UNKNOWN
         answer = namespace.member(name)
         return Absent(namespace, receiver.basis) if isinstance(answer, Absent) else answer
 
-    def _in_namespace(self, module: Module, token: int) -> Answer:
-        """PHP's `\\A\\B`. Only a name from the root is looked up."""
+    def _lookup_php_path(self, module: Module, token: int) -> Answer:
+        """Look up the end of PHP's `\\A\\B`. Only a name that starts at the root is known."""
         parts, at = [], token
         while module.spelling(at - 1) == "\\" and module.stream.role.item(at - 2) == Role.TYPE:
             parts.append(module.spelling(at := at - 2))
@@ -160,59 +187,73 @@ class SemanticModel:
             return UNKNOWN
         if not parts and is_found(answer := self.globals.member(module.spelling(token))):
             return answer
-        return self._shared.in_package(".".join(reversed(parts)), module.spelling(token))
+        return self._top_level.in_package(".".join(reversed(parts)), module.spelling(token))
 
     def lookup_bare(self, module: Module, scope: int, name: str) -> Answer:
-        """Look a name up that need not be a token, as in a quoted type."""
-        for each in module.outwards(scope):
-            if definition := module.member(each, name):
+        """Like `lookup`, for a bare name that need not be a token, as in a quoted type."""
+        for outer in module.outwards(scope):
+            if definition := module.member(outer, name):
                 return self.follow(definition)
-        return self._free(module, scope, name)
+        return self._lookup_free(module, scope, name)
 
-    def _free(self, module: Module, scope: int, name: str) -> Answer:
-        """Look up a bare name that no scope of its file defines."""
+    def _lookup_free(self, module: Module, scope: int, name: str) -> Answer:
+        """Look up a bare name that no scope of its file defines.
+
+        The order is: members of the classes around it, where `this` may be left out; wildcard
+        imports; the top level of other files; the language's globals.
+        """
         if name in module.stream.defined_outside:
             return Standard(name)
-        is_open = False
-        for each in module.outwards(scope):
-            is_open |= bool(module.stream.scopes.flags.item(each) & ScopeFlag.DYNAMIC_NAMES)
+        may_exist = False
+        for outer in module.outwards(scope):
+            may_exist |= bool(module.stream.scopes.flags.item(outer) & ScopeFlag.DYNAMIC_NAMES)
             if module.language.semantics.implicit_receiver and (
-                namespace := self.hierarchy.class_at(module, each)
+                namespace := self.hierarchy.class_at(module, outer)
             ):
                 if is_found(answer := namespace.member(name)):
                     return answer
-                is_open |= answer is UNKNOWN
+                may_exist |= answer is UNKNOWN
         for source in self._wildcards(module, scope):
             if is_found(answer := source.member(name) if source else UNKNOWN):
                 return answer
-            is_open |= answer is UNKNOWN
+            may_exist |= answer is UNKNOWN
         if self.rules.imports == "folder":
             answer = self._namespaces.folder(module.folder).member(name)
         else:
-            answer = self._shared.find(module, scope, name)
-        if is_found(answer) or is_found(builtin := self.globals.member(name)):
-            return answer if is_found(answer) else builtin
+            answer = self._top_level.find(module, scope, name)
+        if is_found(answer):
+            return answer
+        if is_found(builtin := self.globals.member(name)):
+            return builtin
         if module.is_broken and name in module.damage.names:
             return Standard(name)  # What did not parse may define it, and it is no slip either.
-        return UNKNOWN if is_open or answer is UNKNOWN else Absent(None)
+        return UNKNOWN if may_exist or answer is UNKNOWN else Absent(None)
 
     def _wildcards(self, module: Module, scope: int) -> list[Namespace | None]:
-        """Return what the file takes every name from. None is something unknown."""
+        """Return the namespaces that a scope takes every name from. None is an unknown one."""
         if self.rules.imports in ("include", "path") or not module.wildcards:
             return []
         scopes = set(module.outwards(scope))
-        wanted = (n for n in module.wildcards if n.scope in scopes and not n.flags & Flag.NAMESPACE)
-        answers = (self.imported_module(module, each) for each in wanted)
-        return [each if isinstance(each, Namespace) else None for each in answers]
+        wanted = (
+            named
+            for named in module.wildcards
+            if named.scope in scopes and not named.flags & Flag.NAMESPACE
+        )
+        answers = (self.imported_module(module, named) for named in wanted)
+        return [answer if isinstance(answer, Namespace) else None for answer in answers]
 
     def follow(self, definition: Definition) -> Answer:
+        """Return what an import, or an export of another name, stands for.
+
+        Any other definition is returned as it is, and so is one with no single known target.
+        """
         module = definition.module
         if definition.rows[0] not in module.imports and not self._is_alias(definition):
             return definition
         if definition not in self._followed and self._depth <= _DEEPEST:
             self._followed[definition] = definition  # What a circle of imports sees.
             self._depth += 1
-            answers = {self._follow(each) for each in definition.split_rows()}
+            answers = {self._follow(row) for row in definition.split_rows()}
             self._depth -= 1
             if len(answers) == 1 and is_found(answer := answers.pop()):
                 self._followed[definition] = answer
@@ -229,6 +270,7 @@ class SemanticModel:
         )
 
     def _follow(self, definition: Definition) -> Answer:
+        """Return what one row of a definition leads to."""
         module = definition.module
         if self._is_alias(definition):
             return self.lookup(module, definition.value[-1])
@@ -240,8 +282,9 @@ class SemanticModel:
         return answer
 
     def _imported(self, module: Module, named: Import) -> Answer:
+        """Return what an import takes: a member of a module, or else the module."""
         if self.rules.imports == "package" and named.member:
-            if is_found(answer := self._shared.in_package(named.module, named.member)):
+            if is_found(answer := self._top_level.in_package(named.module, named.member)):
                 return answer
             if not named.module and is_found(answer := self.globals.member(named.member)):
                 return answer
@@ -256,22 +299,26 @@ class SemanticModel:
         return self._member(Receiver(source, Basis.MODULE), named.member)
 
     def imported_module(self, module: Module, named: Import) -> Answer:
+        """Return the module that an import names, whichever member it takes from it."""
         key = module, named.module, bool(named.scope)
         if key not in self._modules:
             self._modules[key] = UNKNOWN
             if self.rules.imports == "package":  # What members are imported from is a class.
                 package, _, name = dotted(named.module).rpartition(".")
-                found = self._receivers.of(self._shared.in_package(package, name))
-                self._modules[key] = found.namespace if found else UNKNOWN
+                imported_class = self._receivers.of(self._top_level.in_package(package, name))
+                self._modules[key] = imported_class.namespace if imported_class else UNKNOWN
             else:
                 self._modules[key] = self._importer.find(module, named)
         return self._modules[key]
 
     def type_at(self, module: Module, tokens: range) -> Namespace | None:
+        """Return the class that some tokens name as a type, if it is known."""
         return self._receivers.type_at(module, tokens)
 
     def class_of(self, definition: Definition) -> Namespace | None:
+        """Return the members of the class that a definition makes, if they are known."""
         return self.hierarchy.class_of(definition)
 
     def class_around(self, module: Module, token: int) -> ClassNamespace | None:
+        """Return the class that `this` or `self` means at a token."""
         return self.hierarchy.class_around(module, token)

@@ -1,4 +1,4 @@
-"""What a file or a folder offers to those who import it."""
+"""The members of a module or a package: what a file or a folder gives to those who import it."""
 
 import posixpath
 import re
@@ -11,22 +11,26 @@ from codenat.semantics.language_rules import rules_of
 from codenat.semantics.modules import Definition, Module
 from codenat.semantics.name_index import IndexKey
 from codenat.semantics.standard_library import standard_namespace
-from codenat.syntax.stream import Role
+from codenat.semantics.top_level_names import shared_rows
 from codenat.syntax.tables import Flag, ScopeFlag
 
 WHOLE, DEFAULT = "=", "default"
 """The exports that stand for a module's whole value, and for its default."""
 _EVERY_MODULE = {"dotted": "types._Module", "path": ".Object.prototype"}
+"""The line of `standard.txt` with the members that any module has, by the style of imports."""
 _MOST_WILDCARDS = 200
 _MAIN_FILE = re.compile(
     r"/.*/(?:node_modules/(?:@types/)?((?:@[^/]+/)?[^/]+)/(?:(?:dist|lib|types)/)*index\.d\.\w+"
     r"|([^/]+?)(?:-\d+\.\d[^/]*)?/src/lib\.rs)"
 )
-"""That of an installed package or crate, which goes by the package's name."""
+"""The main file of an installed package or crate, which goes by the package's name."""
 
 
 class ModuleNamespace(Namespace):
-    """A file, a folder of submodules, or both. A file that cannot be read may hold anything."""
+    """A module: a file, a folder of submodules, or both.
+
+    A file that cannot be read may hold anything.
+    """
 
     def __init__(
         self,
@@ -49,21 +53,26 @@ class ModuleNamespace(Namespace):
 
     @cached_property
     def own_names(self) -> dict[str, tuple[int, ...]]:
+        """The rows of each name that the file itself gives to importers."""
         if not self.module:
             return {}
         return self.module.exports if self._rules.imports == "path" else self.module.names_in(0)
 
     @cached_property
     def whole_value(self) -> Definition | None:
-        """The one value that the module is, unless that only lists its members."""
+        """The one value that the module is, as after `module.exports = f`.
+
+        An object literal that only lists the module's members does not count.
+        """
         if not self.module or WHOLE not in self.own_names:
             return None
-        found = Definition(self.module, self.own_names[WHOLE])
-        is_list = len(found.rows) == 1 and self.module.spelling(found.value.start) == "{"
-        return None if is_list else found
+        value = Definition(self.module, self.own_names[WHOLE])
+        is_list = len(value.rows) == 1 and self.module.spelling(value.value.start) == "{"
+        return None if is_list else value
 
     @property
     def _is_open(self) -> bool:
+        """Whether the module may have members that it does not show."""
         module = self.module
         if not module or module.is_broken or self.whole_value:
             return True
@@ -74,27 +83,29 @@ class ModuleNamespace(Namespace):
 
     def sources(self) -> list[Namespace | None]:
         """Return the module, and all that it takes every name from. None is an unknown one."""
-        found: list[Namespace | None] = [self]
-        for namespace in found:
-            if len(found) > _MOST_WILDCARDS:
-                return [*found, None]
-            if isinstance(namespace, ModuleNamespace) and namespace.module:
-                for each in namespace.module.wildcards:
-                    if not each.scope and (
-                        self._rules.imports != "path" or each.flags & Flag.EXPORTED
-                    ):
-                        answer = self._model.imported_module(namespace.module, each)
-                        source = answer if isinstance(answer, Namespace) else None
-                        found += [source] * (source not in found)
-        return found
+        sources: list[Namespace | None] = [self]
+        for namespace in sources:  # The list grows as it is read.
+            if len(sources) > _MOST_WILDCARDS:
+                return [*sources, None]
+            if not (isinstance(namespace, ModuleNamespace) and namespace.module):
+                continue
+            for named in namespace.module.wildcards:
+                is_passed_on = self._rules.imports != "path" or named.flags & Flag.EXPORTED
+                if is_passed_on and not named.scope:
+                    answer = self._model.imported_module(namespace.module, named)
+                    source = answer if isinstance(answer, Namespace) else None
+                    if source not in sources:
+                        sources.append(source)
+        return sources
 
     def submodule(self, name: str) -> Answer:
+        """Look a name up among the files and folders of the module's folder."""
         if self.folder is None:
             return Absent(self)
         if namespace := self._namespaces.below(self.folder, name):
             return namespace
         # It may be compiled from another language.
-        is_built = any(each.startswith(f"{name}.") for each in self._files.listing(self.folder))
+        is_built = any(entry.startswith(f"{name}.") for entry in self._files.listing(self.folder))
         return UNKNOWN if is_built or not self.module else Absent(self)
 
     def member(self, name: str) -> Answer:
@@ -132,50 +143,54 @@ class ModuleNamespace(Namespace):
         return UNKNOWN if is_open or is_set or name == DEFAULT else Absent(self)
 
     def names(self) -> Collection[str]:
-        found = set(self.submodules())
+        names = set(self.submodules())
         for namespace in filter(None, self.sources()):
-            found.update(
+            names.update(
                 namespace.own_names if isinstance(namespace, ModuleNamespace) else namespace.names()
             )
-        return found - {WHOLE}
+        return names - {WHOLE}
 
     def submodules(self) -> list[str]:
+        """Return the names of the modules in the module's folder."""
         listing = () if self.folder is None else self._files.listing(self.folder)
         ends = ("/", *self._rules.suffixes)
-        names = (each.rstrip("/").partition(".")[0] for each in listing if each.endswith(ends))
-        return [each for each in names if each and each != self._rules.index]
+        names = (entry.rstrip("/").partition(".")[0] for entry in listing if entry.endswith(ends))
+        return [name for name in names if name and name != self._rules.index]
 
 
 class FolderNamespace(Namespace):
-    """A package whose files share their top level."""
+    """A package whose files share their top level, as in Go."""
 
     def __init__(self, files: Files, folder: str) -> None:
         self._files, self._folder = files, folder
         self.title = posixpath.basename(folder)
         suffixes = tuple(rules_of(files.family).suffixes)
-        names = sorted(each for each in files.listing(folder) if each.lower().endswith(suffixes))
-        self._paths = [posixpath.join(folder, each) for each in names]
-        self._is_own = not posixpath.isabs(folder)
+        names = sorted(name for name in files.listing(folder) if name.lower().endswith(suffixes))
+        self._paths = [posixpath.join(folder, name) for name in names]
+        self._is_in_project = not posixpath.isabs(folder)
 
     def _defined(self, module: Module, name: str) -> list[Definition]:
-        """A method, an import and a field of an anonymous type are not the package's."""
-        found = module.member(0, name)
-        rows = found.split_rows() if found else []
-        return [n for n in rows if n.role != Role.IMPORT and not n.flags & Flag.UNBOUND]
+        """Return a file's definitions of a name that belong to the package."""
+        definition = module.member(0, name)
+        return shared_rows(definition) if definition else []
 
     def member(self, name: str) -> Answer:
         paths = self._paths
-        if self._is_own:
+        if self._is_in_project:
             paths = sorted(set(paths).intersection(self._files.paths(IndexKey.DECLARES, name)))
-        found = [n for module in self._files.modules(paths) for n in self._defined(module, name)]
-        if found:  # Each platform may have its own.
-            return found[0] if len(found) == 1 else UNKNOWN
+        definitions = [
+            row for module in self._files.modules(paths) for row in self._defined(module, name)
+        ]
+        if definitions:  # Each platform may have its own.
+            return definitions[0] if len(definitions) == 1 else UNKNOWN
         return UNKNOWN if self._is_open else Absent(self)
 
     @cached_property
     def _is_open(self) -> bool:
         modules = list(self._files.modules(self._paths))
-        return len(modules) < max(len(self._paths), 1) or any(n.is_broken for n in modules)
+        return len(modules) < max(len(self._paths), 1) or any(
+            module.is_broken for module in modules
+        )
 
     def names(self) -> Collection[str]:
         return self._names
@@ -183,7 +198,9 @@ class FolderNamespace(Namespace):
     @cached_property
     def _names(self) -> set[str]:
         modules = self._files.modules(self._paths)
-        return {n for module in modules for n in module.names_in(0) if self._defined(module, n)}
+        return {
+            name for module in modules for name in module.names_in(0) if self._defined(module, name)
+        }
 
 
 class NamespaceFactory:
@@ -195,20 +212,25 @@ class NamespaceFactory:
         self._folders: dict[str, FolderNamespace] = {}
 
     def module(self, path: str | None, folder: str | None = None) -> ModuleNamespace:
+        """Return the module that has a file, a folder of submodules, or both."""
         if (path, folder) not in self._modules:
             self._modules[path, folder] = ModuleNamespace(self._model, self, path, folder)
         return self._modules[path, folder]
 
     def folder(self, path: str) -> FolderNamespace:
+        """Return the package that all the files of a folder make together."""
         if path not in self._folders:
             self._folders[path] = FolderNamespace(self.files, path)
         return self._folders[path]
 
     def file(self, stem: str) -> str | None:
         """Return the first file that a path makes with one of the language's suffixes."""
-        return next(filter(self.files.exists, (stem + n for n in self._rules.suffixes)), None)
+        return next(
+            filter(self.files.exists, (stem + suffix for suffix in self._rules.suffixes)), None
+        )
 
     def package(self, folder: str) -> ModuleNamespace:
+        """Return the module that a folder is, with its index file if it has one."""
         return self.module(self.file(posixpath.join(folder, self._rules.index)), folder)
 
     def below(self, folder: str, name: str) -> ModuleNamespace | None:

@@ -1,8 +1,13 @@
-"""One file's tables, for lookups of single names, and the definitions in it."""
+"""One file as the resolver sees it: a `Module`, with its imports and its definitions.
+
+`token`, `scope` and `row` are indices into the file's stream, its table of scopes, and its table of
+definitions. Scope 0 is the top level.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -18,23 +23,30 @@ _KEYWORD = Kind.KEYWORD.value
 
 
 class Import(NamedTuple):
-    module: str
-    member: str | None
-    scope: int
-    flags: int
+    """One thing that a file imports. `from shop import a, b` makes two."""
+
+    module: str  # As it is written, such as `shop` or `./shop.js`.
+    member: str | None  # None for the module itself, and `*` for all of its names.
+    scope: int  # Where the import stands.
+    flags: int  # Bits of `Flag`.
     member_token: int
     last_token: int  # Of the module's name.
 
 
 class Module:
-    """The path of a dependency's file is absolute, and that of the project's own is not."""
+    """A file's stream with its path, and lookups of single names in its tables.
+
+    The path of a dependency's file is absolute, and that of the project's own is relative.
+    """
 
     def __init__(self, path: str, stream: Stream, language: Language) -> None:
         self.path, self.stream, self.container = path, stream, language.container
         self.language = languages()[stream.dialect] if stream.dialect else language
         self.rules = rules_of(language.family)
         # One element is read much faster from a memoryview than from an array.
-        self._word, self._kind = (np.ascontiguousarray(n).data for n in (stream.word, stream.kind))
+        self._word, self._kind = (
+            np.ascontiguousarray(column).data for column in (stream.word, stream.kind)
+        )
         self._words, self._size = stream.words, len(stream)
         self._accessors = self.language.semantics.accessors
         self._members: dict[int, dict[str, tuple[int, ...]]] = {}
@@ -46,31 +58,43 @@ class Module:
 
     @property
     def folder(self) -> str:
+        """The folder that holds the file, which is "" at the project's root."""
         return self.path.rpartition("/")[0]
 
+    @property
+    def is_installed(self) -> bool:
+        """Whether the file is a dependency's, and not the project's own."""
+        return self.path.startswith("/")
+
     def spelling(self, token: int) -> str:
-        """Return "" outside the file."""
+        """Return a token's spelling, or "" for an index outside the file."""
         return self._words[self._word[token]] if 0 <= token < self._size else ""
 
     def is_word(self, token: int) -> bool:
+        """Whether a token is a name or a keyword."""
         return 0 <= token < self._size and self._kind[token] <= _KEYWORD
 
     def is_qualified(self, token: int) -> bool:
+        """Whether a token follows an accessor, such as `.` or `->`."""
         return 0 < token <= self._size and self._words[self._word[token - 1]] in self._accessors
 
     def names_in(self, scope: int) -> dict[str, tuple[int, ...]]:
-        """Return the rows of each name that a scope holds. Scope -1 holds others' members."""
-        if (found := self._members.get(scope)) is None:
+        """Return the rows that define each name in a scope.
+
+        Scope -1 holds the members that the file sets on other objects.
+        """
+        if (names := self._members.get(scope)) is None:
             table, name, key = self.stream.definitions, self.stream.name, self.rules.key
-            rows, found = (table.scope == scope).nonzero()[0], {}
+            rows, names = (table.scope == scope).nonzero()[0], {}
             for row, number in zip(rows.tolist(), table.name[rows].tolist(), strict=True):
                 # A name with very many definitions is ambiguous after the first few.
                 spelling = key(name(number))
-                found[spelling] = (*found.get(spelling, ())[:DEEPEST], row)
-            self._members[scope] = found
-        return found
+                names[spelling] = (*names.get(spelling, ())[:DEEPEST], row)
+            self._members[scope] = names
+        return names
 
     def member(self, scope: int, name: str) -> "Definition | None":
+        """Return the definition of a name in one scope, without looking in those around it."""
         rows = self.names_in(scope).get(self.rules.key(name))
         return Definition(self, rows) if rows else None
 
@@ -79,20 +103,33 @@ class Module:
         return bool((self.stream.definition_ids == np.uint64(token_id(name))).any())
 
     def bound(self, binding: int) -> "Definition":
-        if not (own := self._bound.get(binding)):
+        """Return the definition that a binding stands for, as `Stream.binding` gives it."""
+        if not (bound_rows := self._bound.get(binding)):
             table = self.stream.definitions
             name = self.rules.key(self.stream.name(table.name.item(binding)))
             rows = self.names_in(table.scope.item(binding))[name]
-            own = tuple(row for row in rows if table.binding.item(row) == binding) or (binding,)
-            self._bound[binding] = own
-        return Definition(self, own)
+            bound_rows = tuple(row for row in rows if table.binding.item(row) == binding) or (
+                binding,
+            )
+            self._bound[binding] = bound_rows
+        return Definition(self, bound_rows)
 
     def outwards(self, scope: int) -> Iterator[int]:
+        """Yield a scope and those around it, the innermost first."""
         for _ in range(DEEPEST):
             yield scope
             if not scope:
                 return
             scope = self.stream.scopes.parent.item(scope)
+
+    def scopes_around(self, token: int) -> Iterator[int]:
+        """Yield the scopes that a token stands in, the innermost first."""
+        return self.outwards(self.stream.scope.item(token))
+
+    def function_around(self, token: int) -> int:
+        """Return the scope of the innermost function around a token, or 0 outside any."""
+        kinds, scopes = self.stream.scopes.kind, self.scopes_around(token)
+        return next((scope for scope in scopes if kinds[scope] == ScopeKind.FUNCTION), 0)
 
     def opener(self, scope: int) -> "Definition | None":
         """Return the function or class whose body a scope is."""
@@ -100,39 +137,44 @@ class Module:
         return Definition(self, (row,)) if row >= 0 else None
 
     def is_class(self, scope: int) -> bool:
+        """Whether a scope is the body of a class."""
         return scope > 0 and bool(self.stream.scopes.kind.item(scope) == ScopeKind.CLASS)
 
     @cached_property
     def imports(self) -> dict[int, list[Import]]:
-        """By the definition that each binds, or -1."""
-        stream, table, found = self.stream, self.stream.imports, defaultdict(list)
+        """The file's imports, by the row of the definition that each binds, or -1 for none."""
+        stream, table, by_row = self.stream, self.stream.imports, defaultdict(list)
         for row, module, _, stop, member, token, scope, flags in zip(
             *(column.tolist() for column in table), strict=True
         ):
             name = stream.name(member) if member >= 0 else None
-            found[row].append(Import(stream.name(module), name, scope, flags, token, stop - 1))
-        return dict(found)
+            by_row[row].append(Import(stream.name(module), name, scope, flags, token, stop - 1))
+        return dict(by_row)
 
     @cached_property
     def import_at(self) -> dict[int, Import]:
-        """By the token that names the member, and by the last of those that name the module."""
-        every = [each for own in self.imports.values() for each in own]
-        return {at: each for each in every for at in (each.last_token, each.member_token)}
+        """The imports, by their member's token and by the last token of their module's name."""
+        imports = chain.from_iterable(self.imports.values())
+        return {at: named for named in imports for at in (named.last_token, named.member_token)}
 
     @property
     def wildcards(self) -> list[Import]:
-        return [each for each in self.imports.get(-1, ()) if each.member == "*"]
+        """The imports that take every name of a module. C's includes are among them."""
+        return [named for named in self.imports.get(-1, ()) if named.member == "*"]
 
     @cached_property
     def bases(self) -> dict[int, list[tuple[int, int]]]:
-        found = defaultdict(list)
-        for scope, first, stop in zip(*(each.tolist() for each in self.stream.bases), strict=True):
-            found[scope].append((first, stop))
-        return dict(found)
+        """The first token and the stop of each base class, by the scope of the class's body."""
+        spans = defaultdict(list)
+        for scope, first, stop in zip(
+            *(column.tolist() for column in self.stream.bases), strict=True
+        ):
+            spans[scope].append((first, stop))
+        return dict(spans)
 
     @cached_property
     def callee_before(self) -> dict[int, int]:
-        """By the last token of each call's arguments."""
+        """The name that each call calls, by the last token of its arguments."""
         calls = self.stream.calls
         return dict(zip((calls.stop - 1).tolist(), calls.callee_token.tolist(), strict=True))
 
@@ -148,77 +190,102 @@ class Module:
 
     @cached_property
     def exports(self) -> dict[str, tuple[int, ...]]:
+        """The rows that define each name which the top level marks as exported."""
         flags = self.stream.definitions.flags
-        found = {
+        exported = {
             name: tuple(row for row in rows if flags.item(row) & Flag.EXPORTED)
             for name, rows in self.names_in(0).items()
         }
-        return {name: rows for name, rows in found.items() if rows}
+        return {name: rows for name, rows in exported.items() if rows}
 
     @cached_property
     def methods(self) -> dict[str, list[int]]:
-        """The rows that stand outside their class, and its extensions, by the class's name."""
-        table, found = self.stream.definitions, defaultdict(list)
+        """The rows of methods outside their class, and of its extensions, by the class's name."""
+        table, by_class = self.stream.definitions, defaultdict(list)
         for row in ((table.owner_stop > 0) | (table.flags & Flag.EXTENSION > 0)).nonzero()[0]:
-            first, stop = table.owner_first.item(row), table.owner_stop.item(row)
-            owner = next((n for n in range(first, stop) if self.is_word(n)), None)
-            name = self.stream.name(table.name.item(row)) if owner is None else self.spelling(owner)
-            found[name].append(int(row))
-        return dict(found)
+            definition = Definition(self, (int(row),))
+            owner = next(filter(self.is_word, definition.owner), None)
+            by_class[definition.name if owner is None else self.spelling(owner)].append(int(row))
+        return dict(by_class)
 
 
 class Definition(NamedTuple):
-    """The rows that define one name in one scope. The properties are those of the first."""
+    """Where a name is defined: all the rows that define it in one scope.
+
+    There are several for a variable that is assigned twice, or for overloads. The properties are
+    those of the first row.
+    """
 
     module: Module
     rows: tuple[int, ...]
 
     @property
     def name(self) -> str:
+        """The name as it is spelled here."""
         stream = self.module.stream
         return stream.name(stream.definitions.name.item(self.rows[0]))
 
     @property
     def role(self) -> int:
+        """What is defined, as a `Role`."""
         return int(self.module.stream.definitions.role.item(self.rows[0]))
 
     @property
     def flags(self) -> int:
+        """What more is known of it, as bits of `Flag`."""
         return int(self.module.stream.definitions.flags.item(self.rows[0]))
 
     @property
     def token(self) -> int:
+        """The token that spells the name."""
         return int(self.module.stream.definitions.token.item(self.rows[0]))
 
     @property
     def line(self) -> int:
+        """The line of that token."""
         return int(self.module.stream.line.item(self.token))
 
     @property
     def scope(self) -> int:
+        """The scope that holds the name, or -1 for a member that is set on another object."""
         return int(self.module.stream.definitions.scope.item(self.rows[0]))
 
     @property
     def body(self) -> int:
+        """The scope that a function or class opens. It is positive if there is one."""
         return int(self.module.stream.definitions.body.item(self.rows[0]))
 
     @property
     def declared(self) -> range:
+        """The tokens of its declared type. For a function, that is its result's."""
         table, row = self.module.stream.definitions, self.rows[0]
         return range(table.type_first.item(row), table.type_stop.item(row))
 
     @property
     def value(self) -> range:
+        """The tokens of the value that it is given."""
         table, row = self.module.stream.definitions, self.rows[0]
         return range(table.value_first.item(row), table.value_stop.item(row))
 
     @property
+    def owner(self) -> range:
+        """The tokens that name the class of a method which stands outside it, as in Go."""
+        table, row = self.module.stream.definitions, self.rows[0]
+        return range(table.owner_first.item(row), table.owner_stop.item(row))
+
+    @property
+    def is_local(self) -> bool:
+        """Whether it belongs to a function or a block, and not to a file or a class."""
+        return self.scope > 0 and not self.module.is_class(self.scope)
+
+    @property
     def is_function(self) -> bool:
-        """A variable whose value is a function literal is one too."""
+        """Whether it is a function, a method, or a variable whose value is a function literal."""
         role, body = self.role, self.body
         return role in (Role.FUNCTION, Role.METHOD) or (
             body > 0 and bool(self.module.stream.scopes.kind.item(body) == ScopeKind.FUNCTION)
         )
 
     def split_rows(self) -> list["Definition"]:
+        """Return a definition for each row, so that the properties of each can be read."""
         return [Definition(self.module, (row,)) for row in self.rows] if self.rows[1:] else [self]

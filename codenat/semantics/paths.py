@@ -2,8 +2,12 @@
 
 import posixpath
 
-DECLARATIONS = {".js": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
+_DECLARATIONS = {".js": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
 """The suffix of the TypeScript declarations that describe each kind of script."""
+
+
+CRATE_ROOTS = ("lib.rs", "main.rs")
+"""The files with which a Rust crate begins."""
 
 
 def ancestors(folder: str) -> list[str]:
@@ -22,4 +26,10 @@ def joined(*parts: str) -> str:
 
 def is_declarations(path: str) -> bool:
     """Whether a file holds TypeScript declarations."""
-    return path.endswith(tuple(DECLARATIONS.values()))
+    return path.endswith(tuple(_DECLARATIONS.values()))
+
+
+def declarations_of(script: str) -> list[str]:
+    """Return the path of the declarations that would describe a script. Another file has none."""
+    stem, suffix = posixpath.splitext(script)
+    return [stem + _DECLARATIONS[suffix]] if suffix in _DECLARATIONS else []

@@ -44,7 +44,7 @@ class RuntimeNames:
 
     def __init__(self, files: Files) -> None:
         self._files, self._rules = files, rules_of(files.family)
-        self._setting = lru_cache(None)(self._find_setting)
+        self._setter_files = lru_cache(None)(self._find_setter_files)
         self.is_global = lru_cache(None)(self._is_global)
 
     def _is_global(self, module: Module, name: str) -> bool:
@@ -55,20 +55,27 @@ class RuntimeNames:
             owners.append(stem_of(module.path, rules.index))
         return (
             any(self._is_assigned(owner, name) for owner in owners)
-            or any(self._hands_over(other, name) for n in owners for other in self._setting(n))
-            or any(self._calls_installer(other) for other in self._naming(name))
+            or any(
+                self._has_name_to_set(other, name)
+                for owner in owners
+                for other in self._setter_files(owner)
+            )
+            or any(self._calls_installer(other) for other in self._possible_installers(name))
         )
 
     def is_member(self, owner: str, name: str, is_class: bool) -> bool:
         """Whether some file may add a member to a class or module. A class may take a mixin's."""
-        setting = self._setting(owner)
-        if is_class and setting and self._files.paths(IndexKey.DEFINES, name):
+        setter_files = self._setter_files(owner)
+        if is_class and setter_files and self._files.paths(IndexKey.DEFINES, name):
             return True
-        return any(self._hands_over(n, name) or (is_class and n.defines(name)) for n in setting)
+        return any(
+            self._has_name_to_set(module, name) or (is_class and module.defines(name))
+            for module in setter_files
+        )
 
     def is_set_on(self, module: Module, variable: str, name: str) -> bool:
         """Whether a file may set a member of the object that one of its variables holds."""
-        return _gives(module, name) and self._sets(module, variable)
+        return _has_as_string_or_key(module, name) and self._sets_by_name(module, variable)
 
     def is_registered(self, module_name: str) -> bool:
         """Whether a file may put a module into the table of imports, as Python's `sys.modules`."""
@@ -76,18 +83,22 @@ class RuntimeNames:
         return bool(holders and holders & self._users(self._rules.module_tables))
 
     def _users(self, spellings: Collection[str]) -> set[str]:
-        return {path for each in spellings for path in self._files.paths(IndexKey.USES, each)}
+        """Return the files that have any of some spellings."""
+        return {
+            path for spelling in spellings for path in self._files.paths(IndexKey.USES, spelling)
+        }
 
     def _modules(self, paths: set[str]) -> Iterator[Module]:
         return self._files.modules(sorted(paths)[:MOST_FILES])
 
-    def _naming(self, name: str) -> Iterator[Module]:
-        """Yield the files that have an installer's name, and another as a string or a key."""
+    def _possible_installers(self, name: str) -> Iterator[Module]:
+        """Yield the files that mention an installer, and have a name as a string or a key."""
         installing = self._users(self._rules.installers)
         holders = installing and installing & self._users([name, *as_strings(name)])
-        return (module for module in self._modules(holders) if _gives(module, name))
+        return (module for module in self._modules(holders) if _has_as_string_or_key(module, name))
 
     def _calls_installer(self, module: Module) -> bool:
+        """Whether a file makes a call that installs globals without naming their object."""
         tokens = np.flatnonzero(module.stream.among(self._rules.installers)).tolist()
         return any(module.spelling(token + 1) in ("(", ":") for token in tokens)
 
@@ -97,22 +108,23 @@ class RuntimeNames:
         for module in self._modules(holders and holders & self._users([owner])):
             member = module.member(-1, name)
             receivers = (
-                {module.spelling(n.token - 2) for n in member.split_rows()} if member else set()
+                {module.spelling(row.token - 2) for row in member.split_rows()} if member else set()
             )
             if not receivers.isdisjoint(_aliases(module, owner)):
                 return True
         return False
 
-    def _find_setting(self, owner: str) -> list[Module]:
+    def _find_setter_files(self, owner: str) -> list[Module]:
         """Return the files that set some member of an object without naming it in the syntax."""
         holders = self._users([owner]) if self._rules.setters else set()
         # The files with a setter come first, in case there are too many to read.
         first = sorted(holders & self._users(self._rules.setters))
         rest = sorted(holders.difference(first)) if owner in self._rules.global_objects else []
         modules = self._files.modules([*first, *rest][:MOST_FILES])
-        return [module for module in modules if self._sets(module, owner)]
+        return [module for module in modules if self._sets_by_name(module, owner)]
 
-    def _sets(self, module: Module, owner: str) -> bool:
+    def _sets_by_name(self, module: Module, owner: str) -> bool:
+        """Whether a file hands an object to a setter, calls its setter, or assigns to `it[...]`."""
         stream = module.stream
         is_setter = stream.among(setters := self._rules.setters)
         for token in np.flatnonzero(stream.among(_aliases(module, owner))).tolist():
@@ -129,9 +141,9 @@ class RuntimeNames:
                 return True
         return False
 
-    def _hands_over(self, module: Module, name: str) -> bool:
-        """Whether a file has a name to set: one that it gives, defines or imports wholesale."""
-        if _gives(module, name) or module.member(0, name):
+    def _has_name_to_set(self, module: Module, name: str) -> bool:
+        """Whether a file could set a name: it quotes or defines it, or names its module."""
+        if _has_as_string_or_key(module, name) or module.member(0, name):
             return True
         definers = self._files.paths(IndexKey.DECLARES, name)
         stems = {stem_of(path, self._rules.index) for path in definers if path != module.path}
@@ -148,7 +160,7 @@ def _aliases(module: Module, owner: str) -> list[str]:
     ]
 
 
-def _gives(module: Module, name: str) -> bool:
+def _has_as_string_or_key(module: Module, name: str) -> bool:
     """Whether a file has a name as a string, a symbol or a key."""
     stream = module.stream
     is_key = np.isin(stream.role, (Role.KEY, Role.METHOD))
@@ -163,11 +175,11 @@ def macro_may_define(files: Files, module: Module, token: int, name: str) -> boo
     function, a macro of a dependency is taken to define no more than its first argument.
     """
     stream, scopes = module.stream, module.stream.scopes
-    around = list(module.outwards(stream.scope.item(token)))
+    around = list(module.scopes_around(token))
     calls = (scopes.flags & ScopeFlag.DYNAMIC_NAMES > 0) & np.isin(scopes.parent, around)
     for scope in np.flatnonzero(calls & (scopes.kind == ScopeKind.BLOCK)).tolist():
         tokens = range(scopes.first.item(scope), scopes.stop.item(scope))
-        is_local = any(scopes.kind[n] == ScopeKind.FUNCTION for n in module.outwards(scope))
+        is_local = any(scopes.kind[outer] == ScopeKind.FUNCTION for outer in module.outwards(scope))
         is_own = bool(files.paths(IndexKey.DECLARES, macro := module.spelling(tokens.start)))
         if is_local and (token < tokens.stop or macro in standard_globals(files.family).names()):
             continue
@@ -176,7 +188,7 @@ def macro_may_define(files: Files, module: Module, token: int, name: str) -> boo
         if stream.spelled(name)[tokens.start : tokens.stop].any():
             return True
         if is_own and not is_local and len(tokens) <= _LONGEST_PASTING:
-            words = (module.spelling(n) for n in tokens[1:] if stream.kind[n] == Kind.NAME)
+            words = (module.spelling(at) for at in tokens[1:] if stream.kind[at] == Kind.NAME)
             if any(is_piece_of(word, name) for word in words):
                 return True
     return False

@@ -1,6 +1,7 @@
 """The parameters of the function that a call runs."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 from codenat.semantics.answers import Answer, Basis, Receiver
 from codenat.semantics.class_namespaces import ClassNamespace
@@ -13,6 +14,8 @@ _ANY_NUMBER = Flag.VARIADIC | Flag.KEYWORDS
 
 @dataclass(frozen=True)
 class Signature:
+    """A function, and the parameters that a call gives arguments to."""
+
     function: Definition
     parameters: list[Definition]  # In order, without the receiver.
 
@@ -20,38 +23,47 @@ class Signature:
     def positional(self) -> list[str]:
         """The names that arguments without a keyword go to, in order."""
         names = []
-        for each in self.parameters:
-            if each.flags & _ANY_NUMBER:
+        for parameter in self.parameters:
+            if parameter.flags & _ANY_NUMBER:
                 break
-            names.append(each.name)
+            names.append(parameter.name)
         return names
 
     def takes(self, arguments: int) -> bool:
-        required = sum(not n.flags & (Flag.OPTIONAL | _ANY_NUMBER) for n in self.parameters)
-        is_variadic = any(each.flags & _ANY_NUMBER for each in self.parameters)
+        """Whether the function can be called with so many arguments."""
+        required = sum(
+            not parameter.flags & (Flag.OPTIONAL | _ANY_NUMBER) for parameter in self.parameters
+        )
+        is_variadic = any(parameter.flags & _ANY_NUMBER for parameter in self.parameters)
         return required <= arguments and (is_variadic or arguments <= len(self.parameters))
 
-    def names(self, keyword: str) -> bool:
-        return any(each.name.lstrip("$") == keyword for each in self.parameters)
+    def parameter_named(self, keyword: str) -> Definition | None:
+        """Return the parameter that a keyword argument goes to."""
+        matches = (named for named in self.parameters if named.name.lstrip("$") == keyword)
+        return next(matches, None)
 
     def accepts(self, keyword: str) -> bool:
-        takes_any = any(each.flags & Flag.KEYWORDS for each in self.parameters)
-        return bool(takes_any or self.function.flags & Flag.DECORATED or self.names(keyword))
+        """Whether a keyword argument may be valid: it has a parameter, or any is taken."""
+        takes_any = any(parameter.flags & Flag.KEYWORDS for parameter in self.parameters)
+        return bool(
+            takes_any or self.function.flags & Flag.DECORATED or self.parameter_named(keyword)
+        )
 
 
 def _signature(function: Definition, is_unbound: bool) -> Signature:
-    module, body = function.module, function.body
-    rows = (
-        sorted(row for rows in module.names_in(body).values() for row in rows) if body > 0 else []
-    )
-    found = [n for n in (Definition(module, (row,)) for row in rows) if n.role == Role.PARAMETER]
+    """Return a function's parameters. A call that `is_unbound` passes the receiver itself."""
+    module = function.module
+    rows = sorted(chain.from_iterable(module.names_in(function.body).values()))
+    definitions = (Definition(module, (row,)) for row in rows)
+    parameters = [definition for definition in definitions if definition.role == Role.PARAMETER]
     if module.rules.imports == "folder":  # Go names its results among them.
-        found = [each for each in found if not each.flags & Flag.EXPORTED]
-    if found and found[0].flags & Flag.RECEIVER:
+        parameters = [parameter for parameter in parameters if not parameter.flags & Flag.EXPORTED]
+    if parameters and parameters[0].flags & Flag.RECEIVER:
         # `Class.method(instance)` passes the receiver, but a class method is given it.
-        is_passed = is_unbound and found[0].name not in module.language.semantics.receivers[1:]
-        found = found[not is_passed :]
-    return Signature(function, found)
+        is_class_method = parameters[0].name in module.language.semantics.receivers[1:]
+        if is_class_method or not is_unbound:
+            parameters = parameters[1:]
+    return Signature(function, parameters)
 
 
 def _shape(signature: Signature) -> tuple[tuple[str, int], ...]:
@@ -63,15 +75,23 @@ def _shape(signature: Signature) -> tuple[tuple[str, int], ...]:
 
 
 def _constructors(namespace: ClassNamespace) -> list[Definition]:
-    for each in namespace.lineage():
-        if not isinstance(each, ClassNamespace) or "__new__" in each.own_names:
+    """Return the constructors that a call of a class runs, or none if that is not certain."""
+    for ancestor in namespace.lineage():
+        if not isinstance(ancestor, ClassNamespace) or "__new__" in ancestor.own_names:
             break
-        rows = [row for definition in each.own_names.values() for row in definition.split_rows()]
-        if found := [row for row in rows if row.flags & Flag.CONSTRUCTOR]:
-            return found
+        rows = [
+            row for definition in ancestor.own_names.values() for row in definition.split_rows()
+        ]
+        if constructors := [row for row in rows if row.flags & Flag.CONSTRUCTOR]:
+            return constructors
         # A decorator or a base may make a constructor from the fields.
         is_record = any(row.role == Role.VARIABLE and row.declared for row in rows)
-        if each.is_dynamic or is_record or each.module.rules.overloads or len(each.bases) > 1:
+        if (
+            ancestor.is_dynamic
+            or is_record
+            or ancestor.module.rules.overloads
+            or len(ancestor.bases) > 1
+        ):
             break
     return []
 
@@ -79,9 +99,10 @@ def _constructors(namespace: ClassNamespace) -> list[Definition]:
 def signature_of(
     callee: Answer, value: Receiver | None, receiver: Receiver | None, arguments: int | None
 ) -> Signature | None:
-    """`value` is the callee as a namespace, and `receiver` what it is a member of.
+    """Return the parameters of a callee, unless it may be functions that differ in them.
 
-    The number of arguments, if it is given, chooses among overloads.
+    `value` is the callee as a namespace, and `receiver` what it is a member of. The number of
+    arguments, if it is given, chooses among overloads.
     """
     if value and value.basis == Basis.CLASS:
         rows = _constructors(value.namespace) if isinstance(value.namespace, ClassNamespace) else []
@@ -89,19 +110,23 @@ def signature_of(
     elif isinstance(callee, Definition):
         rows, rules = callee.split_rows(), callee.module.rules
         if rules.overloads or rules.folded:
-            rows = [each for each in rows if each.is_function]
+            rows = [row for row in rows if row.is_function]
         is_member = callee.module.is_class(callee.scope) or callee.flags & Flag.UNBOUND
         is_unbound = not is_member or (receiver is not None and receiver.basis == Basis.CLASS)
     else:
         return None
-    if not all(each.is_function and each.body > 0 for each in rows):
+    if not all(row.is_function and row.body > 0 for row in rows):
         return None
     # In C, a macro before a function's name is an error that leaves its parameters whole.
-    if any(n.module.damage.failed[n.token] for n in rows if not n.module.rules.macros):
+    if any(row.module.damage.failed[row.token] for row in rows if not row.module.rules.macros):
         return None
-    found = [_signature(each, is_unbound) for each in rows]
-    is_checked = len(found) > 1 or any(n.function.module.language.compiled for n in found)
+    overloads = [_signature(overload, is_unbound) for overload in rows]
+    is_checked = len(overloads) > 1 or any(
+        overload.function.module.language.compiled for overload in overloads
+    )
     if arguments is not None and is_checked:
-        found = [each for each in found if each.takes(arguments)]
-    found = [each for each in found if not each.function.flags & Flag.PROTOTYPE] or found
-    return found[0] if len(set(map(_shape, found))) == 1 else None
+        overloads = [overload for overload in overloads if overload.takes(arguments)]
+    overloads = [
+        overload for overload in overloads if not overload.function.flags & Flag.PROTOTYPE
+    ] or overloads
+    return overloads[0] if len(set(map(_shape, overloads))) == 1 else None

@@ -15,12 +15,17 @@ _CLASS, _OPEN = "()", "*"
 
 @cache
 def _lines(family: str) -> dict[str, str]:
+    """Return the items of each line of a family's `standard.txt`, by the line's key."""
     file = FOLDER / family / "standard.txt"
     lines = file.read_text("utf-8").split("\n")[1:-1] if file.exists() else []
-    return {GLOBALS: _OPEN} | {key: items for key, _, items in (n.partition(" ") for n in lines)}
+    return {GLOBALS: _OPEN} | {
+        key: items for key, _, items in (line.partition(" ") for line in lines)
+    }
 
 
 class StandardNamespace(Namespace):
+    """A module or class of the standard library, as one line of `standard.txt` lists it."""
+
     def __init__(self, family: str, key: str) -> None:
         self._family, self._key = family, key
         self._items = _lines(family)[key].split()
@@ -30,10 +35,10 @@ class StandardNamespace(Namespace):
     @cached_property
     def _names(self) -> frozenset[str]:
         included = (
-            standard_namespace(self._family, each[1:]) for each in self._items if each[0] == "+"
+            standard_namespace(self._family, item[1:]) for item in self._items if item[0] == "+"
         )
-        own = (each for each in self._items if each[0] != "+" and each != _CLASS)
-        return frozenset(own).union(*(each._names for each in included if each))
+        listed = (item for item in self._items if item[0] != "+" and item != _CLASS)
+        return frozenset(listed).union(*(other._names for other in included if other))
 
     @cached_property
     def _keys(self) -> frozenset[str]:
@@ -42,13 +47,17 @@ class StandardNamespace(Namespace):
 
     @property
     def is_open(self) -> bool:
+        """Whether it may have members that are not listed."""
         return _OPEN in self._names
 
     def member(self, name: str) -> Answer:
         if inner := standard_namespace(self._family, f"{self._key.rstrip('.')}.{name}"):
             return inner
-        is_exact = self._key == GLOBALS and name.startswith("$")
-        if name in self._names if is_exact else rules_of(self._family).key(name) in self._keys:
+        if self._key == GLOBALS and name.startswith("$"):  # PHP's variables keep their case.
+            is_listed = name in self._names
+        else:
+            is_listed = rules_of(self._family).key(name) in self._keys
+        if is_listed:
             return Standard(name)
         return UNKNOWN if self.is_open else Absent(self)
 
@@ -57,16 +66,24 @@ class StandardNamespace(Namespace):
 
 
 def standard_namespace(family: str, key: str) -> StandardNamespace | None:
+    """Return a standard module or class, such as `os.path`, if the language has it."""
     return _namespace(family, key) if key in _lines(family) else None
 
 
 def standard_globals(family: str) -> StandardNamespace:
+    """Return the names that a language provides without an import."""
     return _namespace(family, GLOBALS)
+
+
+def root_classes(family: str) -> list[StandardNamespace]:
+    """Return the classes from which every class of a language inherits, such as `object`."""
+    roots = (standard_namespace(family, key) for key in rules_of(family).roots)
+    return [root for root in roots if root]
 
 
 @cache
 def _exporters(family: str) -> dict[str, list[str]]:
-    """The public modules that list each name. A class, or any other member, is no module."""
+    """Return the public modules that list each name. A class or other member is no module."""
     exporters = defaultdict(list)
     for key, items in _lines(family).items():
         parent, _, last = key.rpartition(".")

@@ -1,7 +1,7 @@
 """Names that a file can use without importing them one by one: those of other files' top level."""
 
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 
 from codenat.semantics.answers import UNKNOWN, Absent, Answer
@@ -16,14 +16,15 @@ _MOST_HEADERS = 60
 
 
 def dotted(package: str) -> str:
+    """Return a package's name with dots between its parts, also for PHP's backslashes."""
     return package.replace("\\", ".").strip(".")
 
 
 def nesting(module: Module, scope: int) -> tuple[str, ...]:
     """Return the full name of the class around a scope, as in `class A::B` inside `module M`."""
     names: list[str] = []
-    for each in module.outwards(scope):
-        if module.is_class(each) and (opener := module.opener(each)):
+    for outer in module.outwards(scope):
+        if module.is_class(outer) and (opener := module.opener(outer)):
             token = opener.token
             names.append(opener.name)
             while module.is_qualified(token) and module.stream.role[token - 2] != Role.NONE:
@@ -31,12 +32,25 @@ def nesting(module: Module, scope: int) -> tuple[str, ...]:
     return tuple(reversed(names))
 
 
-def _only(found: list[Definition]) -> Answer:
-    return found[0] if len(found) == 1 else UNKNOWN if found else Absent(None)
+def shared_rows(definition: Definition) -> list[Definition]:
+    """Return the rows of a definition that other files can use by its bare name.
+
+    An import, a method and a field of an anonymous type are not among them.
+    """
+    rows = definition.split_rows()
+    return [row for row in rows if row.role != Role.IMPORT and not row.flags & Flag.UNBOUND]
+
+
+def _only(definitions: list[Definition]) -> Answer:
+    """Return the one definition, `UNKNOWN` for several, or `Absent` for none."""
+    return definitions[0] if len(definitions) == 1 else UNKNOWN if definitions else Absent(None)
 
 
 class TopLevelNames:
-    """An answer of `Absent` only says that no file of the project offers the name."""
+    """Finds a name at the top level of other files: in a package, in a header, or anywhere.
+
+    An answer of `Absent` only says that no file of the project has the name in sight.
+    """
 
     def __init__(self, files: Files) -> None:
         self._files, self._rules = files, rules_of(files.family)
@@ -44,109 +58,138 @@ class TopLevelNames:
         self._headers = lru_cache(64)(self._find_headers)
 
     def _find_declared(self, name: str) -> list[Definition] | None:
-        """Return None if there are too many to tell."""
+        """Return each file's top-level definition of a name, or None if they are too many."""
         if len(paths := self._files.paths(IndexKey.DECLARES, name)) > MOST_FILES:
             return None
-        return [each for module in self._files.modules(paths) for each in self._in(module, name)]
+        return [
+            definition
+            for module in self._files.modules(paths)
+            for definition in self._shared_by(module, name)
+        ]
 
-    def _in(self, module: Module, name: str) -> Iterator[Definition]:
+    def _shared_by(self, module: Module, name: str) -> Iterator[Definition]:
+        """Yield the definitions of a name that one file shows to others."""
         scopes = [0]
         if self._rules.reopened:
             scopes += filter(module.is_class, range(len(module.stream.scopes.kind)))
         for definition in filter(None, (module.member(scope, name) for scope in scopes)):
-            own = [n for n in definition.split_rows() if n.role != Role.IMPORT]
-            if rows := tuple(n.rows[0] for n in own if not n.flags & Flag.UNBOUND):
-                yield Definition(module, rows)
+            if shared := shared_rows(definition):
+                yield Definition(module, tuple(row.rows[0] for row in shared))
 
     def find(self, module: Module, scope: int, name: str) -> Answer:
+        """Look a bare name up in the other files that a scope can see."""
         if self._rules.imports in ("dotted", "crate") or (
             name.startswith("$") and self._rules.folded
         ):
             return Absent(None)
-        if (found := self._declared(name)) is None:
+        if (definitions := self._declared(name)) is None:
             return UNKNOWN
-        found = [each for each in found if each.module is not module]
+        definitions = [other for other in definitions if other.module is not module]
         match self._rules.imports:
             case "package":
-                return self._in_packages(module, found)
+                return self._in_packages(module, definitions)
             case "include":
-                return self._in_headers(module, name, found)
+                return self._in_headers(module, name, definitions)
             case "path":  # Only a script's top level is global.
                 is_shared = (
-                    n.role == Role.GLOBAL or not (n.module.imports or n.module.exports)
-                    for n in found
+                    other.role == Role.GLOBAL or not (other.module.imports or other.module.exports)
+                    for other in definitions
                 )
                 return UNKNOWN if any(is_shared) else Absent(None)
         around = nesting(module, scope)
         for depth in range(len(around), -1, -1):
             if parts := self.parts((*around[:depth], name)):
                 return parts[0]
-        return UNKNOWN if any(each.scope == 0 for each in found) else Absent(None)
+        return UNKNOWN if any(other.scope == 0 for other in definitions) else Absent(None)
 
     def parts(self, full_name: tuple[str, ...]) -> list[Definition] | None:
         """Return every definition of a class that may be reopened, or None if they are too many."""
-        if (found := self._declared(full_name[-1])) is None:
+        if (definitions := self._declared(full_name[-1])) is None:
             return None
         classes = (
-            n for each in found for n in each.split_rows() if n.role == Role.CLASS and n.body > 0
+            row
+            for definition in definitions
+            for row in definition.split_rows()
+            if row.role == Role.CLASS and row.body > 0
         )
-        return [each for each in classes if nesting(each.module, each.body) == full_name]
+        return [part for part in classes if nesting(part.module, part.body) == full_name]
 
     def in_package(self, package: str, name: str) -> Answer:
-        found = self._declared(name) or []
-        answer = _only([n for n in found if dotted(n.module.stream.package) == dotted(package)])
+        """Return the one definition of a name in a package, or else `UNKNOWN`."""
+        definitions = self._declared(name) or []
+        answer = _only(
+            [
+                other
+                for other in definitions
+                if dotted(other.module.stream.package) == dotted(package)
+            ]
+        )
         return UNKNOWN if isinstance(answer, Absent) else answer
 
-    def _in_packages(self, module: Module, found: list[Definition]) -> Answer:
-        own = dotted(module.stream.package)
-        imported = {dotted(each.module) for each in module.wildcards}
-        packages = [(dotted(each.module.stream.package), each) for each in found]
-        near = [each for package, each in packages if package == own] or [
-            each
-            for package, each in packages
+    def _in_packages(self, module: Module, definitions: list[Definition]) -> Answer:
+        """Choose the definition in the file's own package, or else in one that it can see."""
+        home = dotted(module.stream.package)
+        imported = {dotted(named.module) for named in module.wildcards}
+        packages = [(dotted(other.module.stream.package), other) for other in definitions]
+        near = [other for package, other in packages if package == home] or [
+            other
+            for package, other in packages
             if package in imported
-            or (self._rules.nested_packages and own.startswith(f"{package}."))
-            or (not package and each.role != Role.CLASS)
+            or (self._rules.nested_packages and home.startswith(f"{package}."))
+            or (not package and other.role != Role.CLASS)
         ]
         # The parts of a partial class are one class.
         is_partial = (
-            self._rules.nested_packages and len({n.module.stream.package for n in near}) == 1
+            self._rules.nested_packages
+            and len({other.module.stream.package for other in near}) == 1
         )
         return _only(near[:1] if is_partial else near)
 
-    def _in_headers(self, module: Module, name: str, found: list[Definition]) -> Answer:
-        """Prefer what the file includes. A function's definition says more than its prototype."""
-        found = [n for n in found if not n.flags & Flag.PRIVATE or self._includes(module, n)]
-        if not found:
-            installed = (n for header in self._headers(module) for n in self._in(header, name))
+    def _in_headers(self, module: Module, name: str, definitions: list[Definition]) -> Answer:
+        """Choose among C's definitions of a name, or else look in the installed headers.
+
+        What the file includes is preferred. A function's definition says more than its prototype.
+        """
+        visible = [
+            other
+            for other in definitions
+            if not other.flags & Flag.PRIVATE or self._includes(module, other)
+        ]
+        if not visible:
+            headers = self._headers(module)
+            installed = (other for header in headers for other in self._shared_by(header, name))
             return next(installed, Absent(None))
-        if len(found) > 1:
-            whole = [n for n in found if any(self._is_whole(each) for each in n.split_rows())]
-            included = [each for each in found if self._includes(module, each)]
-            for few in ([n for n in whole if n in included], whole, included):
-                if len(few) == 1:
-                    return few[0]
-        return _only(found)
+        if len(visible) > 1:
+            with_body = [other for other in visible if self._has_body(other)]
+            included = [other for other in visible if self._includes(module, other)]
+            both = [other for other in with_body if other in included]
+            for preferred in (both, with_body, included):
+                if len(preferred) == 1:
+                    return preferred[0]
+        return _only(visible)
 
     @staticmethod
-    def _is_whole(each: Definition) -> bool:
-        return each.body > 0 and not each.flags & Flag.PROTOTYPE
+    def _has_body(definition: Definition) -> bool:
+        return any(
+            row.body > 0 and not row.flags & Flag.PROTOTYPE for row in definition.split_rows()
+        )
 
     @staticmethod
     def _includes(module: Module, definition: Definition) -> bool:
         path = f"/{definition.module.path}"
-        return any(path.endswith(f"/{each.module.lstrip('./')}") for each in module.wildcards)
+        return any(path.endswith(f"/{named.module.lstrip('./')}") for named in module.wildcards)
 
     def _find_headers(self, module: Module) -> list[Module]:
         """Return the installed headers that a file includes, and those that they do."""
         if not (dependencies := self._files.dependencies):
             return []
-        found = [module]
-        for each in found:
-            names: Iterable[str] = (named.module for named in each.wildcards)
-            for name in names if len(found) < _MOST_HEADERS else ():
-                is_own = each is module and self._files.folders_with(posixpath.basename(name))
-                path = None if is_own else dependencies.find(each, name)
-                if path and (header := self._files.module(path)) and header not in found:
-                    found.append(header)
-        return found[1:]
+        reached = [module]
+        for includer in reached:  # The list grows as it is read.
+            if len(reached) >= _MOST_HEADERS:
+                break
+            for name in (named.module for named in includer.wildcards):
+                is_own = includer is module and self._files.folders_with(posixpath.basename(name))
+                path = None if is_own else dependencies.find(includer, name)
+                if path and (header := self._files.module(path)) and header not in reached:
+                    reached.append(header)
+        return reached[1:]

@@ -13,15 +13,14 @@ import numpy as np
 
 from codenat.arrays import Hashes, Ints, combine, run_starts
 from codenat.semantics.answers import Absent, Answer, is_found
-from codenat.semantics.changes.stale_uses import Change, StaleUse
+from codenat.semantics.changes.stale_uses import USE_ROLES, Change, StaleUse, is_guarded
 from codenat.semantics.modules import Definition, Import, Module
 from codenat.semantics.name_index import IndexKey
 from codenat.semantics.top_level_names import dotted
 from codenat.syntax.scopes import DEEPEST
-from codenat.syntax.stream import REFERRING, Kind, Role, Stream
+from codenat.syntax.stream import Kind, Role, Stream
 from codenat.syntax.tables import ScopeKind
 
-_USES = (*REFERRING, Role.MEMBER, Role.KEY, Role.IMPORT)
 _MOST_ORIGINS = 4  # Equal lines, any of which a moved line may have been.
 _MOST_USES = 5  # Of one name in one file. More would say nothing new.
 _PRIVATE = {"include": {"static"}, "package": {"private", "fileprivate"}}
@@ -59,6 +58,7 @@ def _surroundings(stream: Stream) -> Hashes:
 
 
 def _uses(module: Module) -> _Uses:
+    """Return the tokens of a file that refer to something, with hashes to match them by."""
     stream = module.stream
     tokens = np.flatnonzero(stream.kind != Kind.LAYOUT)
     is_first = run_starts(stream.line[tokens])
@@ -67,7 +67,7 @@ def _uses(module: Module) -> _Uses:
     text = combine(np.add.reduceat(combine(stream.ids[tokens], column), firsts)[line], column)
     # Two blocks side by side have equal surroundings, but only one may hold the variable.
     place = combine(text, _surroundings(stream)[stream.scope[tokens]], stream.binding[tokens] >= 0)
-    is_use = np.isin(stream.role[tokens], _USES)
+    is_use = np.isin(stream.role[tokens], USE_ROLES)
     return _Uses(tokens[is_use], text[is_use], place[is_use])
 
 
@@ -80,6 +80,7 @@ class MovingChange(Change):
         return [uses[place] for place in sorted(uses)]
 
     def _moved_uses(self) -> Iterator[StaleUse]:
+        """Match the uses that left one place with those that came to another, and judge them."""
         origins: dict[int, list[_Origin]] = {}
         arrivals: list[tuple[Module, list[tuple[int, int]]]] = []
         for path, old in self._earlier.items():
@@ -95,21 +96,26 @@ class MovingChange(Change):
             for token, text in arrived:
                 name = module.spelling(token)
                 is_asked = text in origins and reported[name] < _MOST_USES
-                if is_asked and (use := self._moved(module, token, origins[text][:_MOST_ORIGINS])):
+                if is_asked and (
+                    use := self._judge_moved(module, token, origins[text][:_MOST_ORIGINS])
+                ):
                     reported[name] += 1
                     yield use
 
-    def _moved(self, module: Module, token: int, origins: list[_Origin]) -> StaleUse | None:
+    def _judge_moved(self, module: Module, token: int, origins: list[_Origin]) -> StaleUse | None:
         """Judge a moved token. It is stale only if it is so whichever line it came from."""
-        stream = module.stream
-        if ((stream.may_fail[:, 0] <= token) & (token < stream.may_fail[:, 1])).any():
+        if is_guarded(module, token):
             return None
-        judge = self._keyword if stream.role[token] == Role.KEY else self._moved_name
+        is_keyword = module.stream.role[token] == Role.KEY
+        judge = self._judge_keyword if is_keyword else self._judge_moved_name
         first, *others = origins
         use = judge(module, token, *first)
         return use if use and all(judge(module, token, *other) for other in others) else None
 
-    def _moved_name(self, module: Module, token: int, old: Module, at: int) -> StaleUse | None:
+    def _judge_moved_name(
+        self, module: Module, token: int, old: Module, at: int
+    ) -> StaleUse | None:
+        """Judge a moved name by what it refers to now, and what it did at the token `at` before."""
         now = self._now.resolve(module, token)
         if not is_found(now) and _has_item_macro(module):
             return None
@@ -118,15 +124,15 @@ class MovingChange(Change):
             then = self._then.resolve(old, at)
             if not is_found(then):
                 is_lost = not isinstance(then, Absent) and self._had_source(old, at)
-                return _lost(module, token, old, False) if is_lost else None
-            use = self._name(module, token, old, at)
+                return _moved_away(module, token, old, False) if is_lost else None
+            use = self._judge_name(module, token, old, at)
             if use and use.successor and not self._is_still_there(then):
                 return use
         elif is_found(now) and not _is_private_to_another(now, module):
-            return self._call(module, token, old, at)
+            return self._judge_call(module, token, old, at)
         elif not self._is_out_of_reach(module, token, old, at):
             return None
-        return _lost(module, token, old, is_certain)
+        return _moved_away(module, token, old, is_certain)
 
     def _is_still_there(self, then: Answer) -> bool:
         """Whether a name is defined somewhere yet, so that it was not renamed."""
@@ -140,7 +146,7 @@ class MovingChange(Change):
             return False
         if old.is_qualified(at):
             is_own = old.spelling(at - 2) in old.language.semantics.receivers
-            return is_own and any(map(old.bases.get, old.outwards(old.stream.scope.item(at))))
+            return is_own and any(map(old.bases.get, old.scopes_around(at)))
         return bool(old.wildcards) and not self._now.rules.open_globals
 
     def _is_out_of_reach(self, module: Module, token: int, old: Module, at: int) -> bool:
@@ -194,14 +200,14 @@ def _is_needed(source: Import, module: Module, token: int) -> bool:
 def _is_in_another_block(module: Module, token: int) -> bool:
     """Whether the function around a token still has a variable of its name, out of its sight."""
     scopes, table = module.stream.scopes, module.stream.definitions
-    around = module.outwards(module.stream.scope.item(token))
-    function = next((scope for scope in around if scopes.kind[scope] == ScopeKind.FUNCTION), 0)
+    function = module.function_around(token)
     namesakes = table.token[module.stream.spelled(module.spelling(token))[table.token]]
     is_inside = (scopes.first[function] <= namesakes) & (namesakes < scopes.stop[function])
     return bool(function and is_inside.any())
 
 
-def _lost(module: Module, token: int, old: Module, is_certain: bool) -> StaleUse:
+def _moved_away(module: Module, token: int, old: Module, is_certain: bool) -> StaleUse:
+    """Return the record of a use that was moved out of its definition's reach."""
     return StaleUse(module.path, token, old.path, None, is_certain, is_moved=True)
 
 

@@ -1,4 +1,8 @@
-"""Recognise a renamed definition: the same code in the same place, under a new name."""
+"""Say what became of a definition that a change has removed.
+
+`Renames` recognises the same code in the same place under a new name. `may_survive` looks for the
+ways in which the old name may still work.
+"""
 
 from collections.abc import Collection, Iterator, Mapping
 from itertools import zip_longest
@@ -15,7 +19,8 @@ from codenat.syntax.tables import ScopeKind
 _COMPARED = 20  # Tokens of two definitions, to tell a rename from a replacement.
 
 
-def _following(definition: Definition) -> list[str]:
+def _first_spellings(definition: Definition) -> list[str]:
+    """Return the spellings of a definition's first tokens, from its name on."""
     module = definition.module
     tokens = range(definition.token, len(module.stream))[:_COMPARED]
     return [module.spelling(token).lstrip("$") for token in tokens]
@@ -23,7 +28,7 @@ def _following(definition: Definition) -> list[str]:
 
 def _in_sight(module: Module, token: int) -> Iterator[Definition]:
     """Yield the local definitions of the scopes around a token."""
-    for scope in module.outwards(module.stream.scope.item(token)):
+    for scope in module.scopes_around(token):
         if module.stream.scopes.kind.item(scope) >= ScopeKind.FUNCTION:
             yield from (Definition(module, rows) for rows in module.names_in(scope).values())
 
@@ -34,12 +39,12 @@ def changed_locals(
     """Return the local definitions that a use has lost sight of, and those that are new to it."""
     before, after = list(_in_sight(old, old_token)), list(_in_sight(new, token))
     kept = {definition.name for definition in before} & {definition.name for definition in after}
-    lost, gained = ([n for n in side if n.name not in kept] for side in (before, after))
+    lost, gained = ([local for local in side if local.name not in kept] for side in (before, after))
     return lost, gained
 
 
 class Renames:
-    """Knows every name that a change takes away or brings, in any file."""
+    """Recognises renamed definitions, given all the names that a change takes away or brings."""
 
     def __init__(self, lost: Collection[str], gained: Collection[str]) -> None:
         self._lost, self._gained = (
@@ -54,14 +59,16 @@ class Renames:
         Other names in its code may have been renamed with it, but not its siblings: with those,
         a new order could not be told from new names.
         """
-        others = self._lost - {n.name.lstrip("$") for n in lost if n.role == old.role}
-        before = _following(old)
+        others = self._lost - {
+            sibling.name.lstrip("$") for sibling in lost if sibling.role == old.role
+        }
+        before = _first_spellings(old)
 
         def is_same_code(new: Definition) -> bool:
             renamed = old.name.lstrip("$"), new.name.lstrip("$")
             return all(
                 was == now or (was, now) == renamed or (was in others and now in self._gained)
-                for was, now in zip_longest(before, _following(new))
+                for was, now in zip_longest(before, _first_spellings(new))
             )
 
         twins = [new for new in gained if new.role == old.role and is_same_code(new)]
@@ -87,8 +94,7 @@ def may_survive(
     if not (home := now.files.module(removed.module.path)):
         return False
     # It no longer parses, or it has taken a form that the queries do not know.
-    is_local = removed.scope > 0 and not removed.module.is_class(removed.scope)
-    is_narrow = is_local and home.damage.is_contained
+    is_narrow = removed.is_local and home.damage.is_contained
     is_hidden = removed.name in home.damage.names if is_narrow else home.is_broken
     if is_hidden or _count(home, [removed.name]) >= _count(removed.module, [removed.name]):
         return True
@@ -102,7 +108,10 @@ def may_survive(
 
 
 def _count(module: Module | None, spellings: list[str]) -> int:
-    return sum(int(module.stream.spelled(each).sum()) for each in spellings) if module else 0
+    """Return how many tokens of a file have one of some spellings."""
+    return (
+        sum(int(module.stream.spelled(spelling).sum()) for spelling in spellings) if module else 0
+    )
 
 
 def _may_be_pasted(removed: Definition, home: Module) -> bool:
@@ -121,7 +130,7 @@ def _file_may_serve(old: Module, home: Module) -> bool:
         any(fallback in home.names_in(0) for fallback in fallbacks)
         or (stream.among(fallbacks) & (stream.scope == 0)).any()
         or stream.scopes.flags[0] & ~old.stream.scopes.flags[0]
-        or {n.module for n in home.wildcards} - {n.module for n in old.wildcards}
+        or {named.module for named in home.wildcards} - {named.module for named in old.wildcards}
     )
 
 
@@ -132,9 +141,9 @@ def _class_may_serve(before: ClassNamespace, now: SemanticModel) -> bool:
     for scope in filter(home.is_class, range(len(home.stream.scopes.kind))):
         is_namesake = (opener := home.opener(scope)) and opener.name == before.title
         if is_namesake and (after := now.hierarchy.class_at(home, scope)):
-            classes = (each for each in after.lineage() if isinstance(each, ClassNamespace))
+            bodies = (body for ancestor in after.defined_lineage() for body in ancestor.bodies)
             return (
-                any(_has_fallback(body) for each in classes for body in each.bodies)
+                any(map(_has_fallback, bodies))
                 or (after.is_dynamic and not before.is_dynamic)
                 or not _base_words(after) <= _base_words(before)
             )
@@ -148,7 +157,4 @@ def _has_fallback(body: ClassBody) -> bool:
 
 
 def _base_words(namespace: ClassNamespace) -> set[str]:
-    spans = (
-        (module, span) for module, scope in namespace.bodies for span in module.bases.get(scope, ())
-    )
-    return {module.spelling(token) for module, span in spans for token in range(*span)}
+    return {module.spelling(token) for module, span in namespace.base_spans() for token in span}

@@ -21,7 +21,7 @@ _GROUPS = ("dependencies", "dev-dependencies", "build-dependencies")
 _CRATES_IO = re.compile(r"crates\.io|^github\.com-1ecc6299db9ec823")
 
 
-class _Locked(NamedTuple):
+class _LockedPackage(NamedTuple):
     """A package of `Cargo.lock`."""
 
     name: str
@@ -31,25 +31,29 @@ class _Locked(NamedTuple):
 
 
 def _identifier(crate: object) -> str:
+    """Return a crate's name as Rust code spells it."""
     return str(crate).replace("-", "_")
 
 
 class CargoFinder:
     """Finds the crate that a name stands for, in the version that `Cargo.lock` has for it."""
 
-    def __init__(self, project: Checkout) -> None:
-        self._project, self._manifests = project, Manifests(project)
-        self._home = project.root / (project.variables["CARGO_HOME"] or f"{project.home}/.cargo")
+    def __init__(self, checkout: Checkout) -> None:
+        self._checkout, self._manifests = checkout, Manifests(checkout)
+        self._cargo_home = checkout.root / (
+            checkout.variables["CARGO_HOME"] or f"{checkout.home}/.cargo"
+        )
         self._lock = lru_cache(None)(self._read_lock)
         self._overridden = lru_cache(None)(self._read_overridden)
 
     def _table(self, *parts: str) -> Table:
+        """Return the content of the TOML file at a path, which is given in parts."""
         return self._manifests.table(joined(*parts), tomllib.loads)
 
-    def _read_lock(self, workspace: str) -> list[_Locked]:
+    def _read_lock(self, workspace: str) -> list[_LockedPackage]:
         packages = map(table_at, as_list(self._table(workspace, "Cargo.lock").get("package")))
         return [
-            _Locked(
+            _LockedPackage(
                 str(package.get("name")),
                 str(package.get("version")),
                 str(package.get("source", "")),
@@ -68,12 +72,15 @@ class CargoFinder:
             names = (locked.name for locked in self._lock(workspace))
             wanted = [(crate, {"version": "*"}) for crate in names if _identifier(crate) == name]
         crates = {crate for crate, _ in wanted}
-        if len(crates) != 1 or any(n.keys() & {"git", "path"} for _, n in wanted):
+        if len(crates) != 1 or any(
+            declaration.keys() & {"git", "path"} for _, declaration in wanted
+        ):
             return None
         [crate] = crates
-        locked = self._locked(workspace, table_at(manifest, "package"), crate)
+        locked = self._locked_versions(workspace, table_at(manifest, "package"), crate)
         for _, declaration in wanted:
-            locked = [n for n in locked if fits(n.version, str(declaration.get("version")), "^")]
+            versions = str(declaration.get("version"))
+            locked = [package for package in locked if fits(package.version, versions, "^")]
         if len(locked) != 1 or not locked[0].source.startswith(("registry", "sparse")):
             return None
         if self._overridden(workspace, "" if os.path.isabs(home) else home) & {crate, "*"}:
@@ -100,7 +107,8 @@ class CargoFinder:
             workspace = self._table(folder, "Cargo.toml").get("workspace")
             if workspace is not None:
                 excluded = (
-                    joined(folder, str(n)) for n in as_list(table_at(workspace).get("exclude"))
+                    joined(folder, str(path))
+                    for path in as_list(table_at(workspace).get("exclude"))
                 )
                 return folder if set(ancestors(home)).isdisjoint(excluded) else home
         return home
@@ -111,13 +119,14 @@ class CargoFinder:
         """Yield each crate that a manifest calls by a name, with what it says of it."""
         shared = table_at(self._table(workspace, "Cargo.toml"), "workspace", "dependencies")
         for target in (manifest, *table_at(manifest, "target").values()):
-            for key, value in (n for group in _GROUPS for n in table_at(target, group).items()):
+            entries = (entry for group in _GROUPS for entry in table_at(target, group).items())
+            for key, value in entries:
                 if _identifier(key) == name:
                     value = shared.get(key) if table_at(value).get("workspace") else value
                     declaration = table_at(value) or {"version": value}
                     yield str(declaration.get("package", key)), declaration
 
-    def _locked(self, workspace: str, package: Table, crate: str) -> list[_Locked]:
+    def _locked_versions(self, workspace: str, package: Table, crate: str) -> list[_LockedPackage]:
         """Return the locked versions of a crate that a package may depend on."""
         lock = self._lock(workspace)
         versions = [locked for locked in lock if locked.name == crate]
@@ -127,33 +136,36 @@ class CargoFinder:
 
     def _read_overridden(self, workspace: str, member: str) -> set[str]:
         """Return the crates that are patched or replaced, with `*` if any of them may be."""
-        above = ancestors(self._project.root.as_posix())[1:]
-        homes = {*ancestors(member), *ancestors(workspace), *above}
+        homes = {*ancestors(member), *ancestors(workspace), *self._checkout.folders_above()}
         folders = [joined(home, ".cargo") for home in homes]
         tables = [self._table(workspace, "Cargo.toml")] + [
             self._table(folder, name)
-            for folder in (*folders, self._home.as_posix())
+            for folder in (*folders, self._cargo_home.as_posix())
             for name in ("config.toml", "config")
         ]
         crates = {"*" for table in tables if table.get("paths")}
         for table in tables:
             crates.update(
-                re.split("[:@]", n.rpartition("#")[2])[0] for n in table_at(table, "replace")
+                re.split("[:@]", spec.rpartition("#")[2])[0] for spec in table_at(table, "replace")
             )
             for patches in map(table_at, table_at(table, "patch").values()):
                 crates.update(str(table_at(patches[key]).get("package", key)) for key in patches)
         return crates
 
-    def _unpacked(self, workspace: str, locked: _Locked) -> str | None:
+    def _unpacked(self, workspace: str, locked: _LockedPackage) -> str | None:
         """Return the folder with a crate's sources. Registries may each have one of that name."""
         versioned = f"{locked.name}-{locked.version}"
         for name in (versioned, locked.name):
-            place = joined(self._project.root.as_posix(), workspace, "vendor", name)
+            place = joined(self._checkout.root.as_posix(), workspace, "vendor", name)
             package = table_at(self._table(place, "Cargo.toml"), "package")
             if package.get("version") == locked.version:
                 return place
-        sources = joined(self._home.as_posix(), "registry/src")
-        holders = [n for n in listed(sources) if os.path.isdir(joined(sources, n, versioned))]
+        sources = joined(self._cargo_home.as_posix(), "registry/src")
+        holders = [
+            registry
+            for registry in listed(sources)
+            if os.path.isdir(joined(sources, registry, versioned))
+        ]
         public = [registry for registry in holders if _CRATES_IO.search(registry)]
         if public and _CRATES_IO.search(locked.source):
             return joined(sources, public[-1], versioned)

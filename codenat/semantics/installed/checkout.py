@@ -1,4 +1,4 @@
-"""The project whose dependencies are looked for, and the answer that a finder gives."""
+"""What a finder is given, the checkout, and what it answers, an installed copy."""
 
 import os
 import sys
@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codenat.errors import Error
+from codenat.semantics.paths import ancestors
 from codenat.sources.snapshot import Snapshot
 from codenat.sources.trees import Tree
 
@@ -15,9 +16,10 @@ _VARIABLES = """VIRTUAL_ENV PYTHONPATH GOPATH GOMODCACHE GOWORK GOFLAGS CARGO_HO
 
 
 class Checkout:
-    """A checkout and its user's environment, which is noted since a cluster's worker has another.
+    """The project whose dependencies are looked for, with its user's environment.
 
-    Manifests are read from `tree`. `folders` name an environment, or hold headers.
+    The environment is noted here, since a cluster's worker has another. Manifests are read from
+    `tree`. `folders` name a virtual environment, or hold headers.
     """
 
     def __init__(self, root: Path, tree: Tree, folders: tuple[str, ...] = ()) -> None:
@@ -37,9 +39,13 @@ class Checkout:
         """Return the folders that a variable such as `CPATH` lists."""
         return [self.root / part for part in self.variables[variable].split(os.pathsep) if part]
 
+    def folders_above(self) -> list[str]:
+        """Return the folders that hold the project, whose configuration may apply to it too."""
+        return ancestors(self.root.as_posix())[1:]
+
 
 def checkout_of(root: Path, snapshot: Snapshot, is_wanted: bool) -> Checkout | None:
-    """Return a snapshot's project, or None if the caller or the settings want no dependency."""
+    """Return a snapshot's checkout, or None if the caller or the settings want no dependency."""
     wanted = is_wanted and snapshot.settings.dependencies
     folders = wanted if isinstance(wanted, tuple) else ()
     return Checkout(root, snapshot.tree, folders) if wanted else None
@@ -54,4 +60,7 @@ class InstalledCopy(NamedTuple):
 
 
 Finder = Callable[[str, str], InstalledCopy | None]
-"""Takes the importing file's folder, which is absolute in a dependency, and the imported name."""
+"""Finds the copy for an importing file's folder and an imported name, or None if it is not sure.
+
+The folder is absolute in a dependency.
+"""

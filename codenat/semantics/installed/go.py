@@ -24,7 +24,7 @@ class GoFile:
         block: list[str] = []
         for line in text.split("\n"):
             words = [word for groups in _WORD.findall(line) if (word := "".join(groups))]
-            if words[-1:] in (["("], [")"]):
+            if words and words[-1] in ("(", ")"):
                 block = words[:1] if words[-1] == "(" else []
             elif words and len(words := block + words) > 1:
                 directives[words[0]].append(words[1:])
@@ -45,32 +45,32 @@ class GoFile:
 
 def provider(package: str, modules: Iterable[str]) -> str:
     """Return the module that a package lies in, which has the longest name that it starts with."""
-    return max((n for n in modules if f"{package}/".startswith(f"{n}/")), key=len, default="")
+    return max(
+        (module for module in modules if f"{package}/".startswith(f"{module}/")),
+        key=len,
+        default="",
+    )
 
 
 class GoFinder:
     """Finds a package in the version of its module that the build selects."""
 
-    def __init__(self, project: Checkout) -> None:
-        self._project, self._manifests = project, Manifests(project)
+    def __init__(self, checkout: Checkout) -> None:
+        self._checkout, self._manifests = checkout, Manifests(checkout)
         self._file = lru_cache(None)(self._read)
 
     def _read(self, path: str) -> GoFile:
         return GoFile(posixpath.dirname(path), self._manifests.text(path))
 
     def __call__(self, folder: str, name: str) -> InstalledCopy | None:
-        if re.search(r"-(?:modfile|overlay)\b", self._project.variables["GOFLAGS"]):
+        flags = self._checkout.variables["GOFLAGS"]
+        if re.search(r"-(?:modfile|overlay)\b", flags):
             return None
-        if os.path.isabs(folder):  # The main module decides for its dependencies too.
-            mains = [n for n in self._manifests.named("go.mod") if "/testdata/" not in f"/{n}"]
-            home = posixpath.dirname(mains[0]) if len(mains) == 1 else None
-        else:
-            home = self._manifests.nearest(folder, "go.mod")
-        if home is None:
+        if (home := self._main_module(folder)) is None:
             return self._in_same_module(folder, name)
         main, workspace = self._file(joined(home, "go.mod")), self._workspace(home)
-        used = [self._file(joined(n, "go.mod")) for n in workspace.used] if workspace else []
-        members = [main, *used]
+        used = workspace.used if workspace else []
+        members = [main, *(self._file(joined(member, "go.mod")) for member in used)]
         local = {member.module for member in members}
         module = provider(name, local.union(*(member.required for member in members)))
         versions = {member.required[module] for member in members if module in member.required}
@@ -82,24 +82,33 @@ class GoFinder:
         if workspace and (overriding := workspace.replacement(module, version)):
             replacements = {overriding}
         else:
-            replacements = {n for member in members if (n := member.replacement(module, version))}
+            replacements = set(
+                filter(None, (file.replacement(module, version) for file in members))
+            )
         source = min(replacements, default=(module, version))
         if len(replacements) > 1 or not source[1] or self._has_other_sum(home, *source):
             return None
-        vendor = joined(workspace.folder if workspace else home, "vendor")
-        entry = f"# {module} {version}" + f" => {' '.join(source)}" * bool(replacements)
+        vendor, title = joined(workspace.folder if workspace else home, "vendor"), " ".join(source)
+        entry = f"# {module} {version} => {title}" if replacements else f"# {module} {version}"
         is_vendored = entry in self._manifests.text(vendor, "modules.txt").split("\n")
-        if is_vendored and not re.search("-mod=[mr]", self._project.variables["GOFLAGS"]):
-            place = self._project.root / vendor / module
+        if is_vendored and not re.search("-mod=[mr]", flags):
+            place = self._checkout.root / vendor / module
         else:
             place = self._cache / f"{_escaped(source[0])}@{_escaped(source[1])}"
-        return _package(place, name[len(module) + 1 :], " ".join(source))
+        return _package(place, name[len(module) + 1 :], title)
+
+    def _main_module(self, folder: str) -> str | None:
+        """Return the folder of the `go.mod` in force. It decides for its dependencies too."""
+        if not os.path.isabs(folder):
+            return self._manifests.nearest(folder, "go.mod")
+        mains = [path for path in self._manifests.named("go.mod") if "/testdata/" not in f"/{path}"]
+        return posixpath.dirname(mains[0]) if len(mains) == 1 else None
 
     def _workspace(self, home: str) -> GoFile | None:
         """Return the `go.work` in force, which may lie above the project."""
-        if chosen := self._project.variables["GOWORK"].removeprefix("auto"):
+        if chosen := self._checkout.variables["GOWORK"].removeprefix("auto"):
             return None if chosen == "off" else self._file(Path(chosen).as_posix())
-        for folder in (*ancestors(home), *ancestors(self._project.root.as_posix())[1:]):
+        for folder in (*ancestors(home), *self._checkout.folders_above()):
             if self._manifests.exists(path := joined(folder, "go.work")):
                 return self._file(path)
         return None
@@ -112,8 +121,9 @@ class GoFinder:
 
     @property
     def _cache(self) -> Path:
-        first, *_ = *self._project.search_path("GOPATH"), Path(self._project.home, "go")
-        return self._project.root / (self._project.variables["GOMODCACHE"] or first / "pkg/mod")
+        """The folder of the module cache."""
+        first, *_ = *self._checkout.search_path("GOPATH"), Path(self._checkout.home, "go")
+        return self._checkout.root / (self._checkout.variables["GOMODCACHE"] or first / "pkg/mod")
 
     def _in_same_module(self, folder: str, name: str) -> InstalledCopy | None:
         """Find a package that another one of the same module in the cache imports."""
@@ -126,10 +136,12 @@ class GoFinder:
 
 
 def _escaped(text: str) -> str:
+    """Return a module's name or version as the module cache spells it, without capitals."""
     return re.sub("[A-Z]", lambda match: f"!{match[0].lower()}", text)
 
 
 def _package(module: Path, folder: str, title: str) -> InstalledCopy | None:
+    """Return the package in a folder of an unpacked module, if there is that folder."""
     inside = f"{joined(module.as_posix())}/"
     path = joined(inside, folder)
     return InstalledCopy(path, inside, (title,)) if os.path.isdir(path) else None

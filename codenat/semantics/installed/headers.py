@@ -31,23 +31,24 @@ class HeaderFinder:
     The order of the include path is the build's to decide, so no copy is preferred to another.
     """
 
-    def __init__(self, project: Checkout) -> None:
-        self._project, self._manifests = project, Manifests(project)
+    def __init__(self, checkout: Checkout) -> None:
+        self._checkout, self._manifests = checkout, Manifests(checkout)
         self._build_folders = lru_cache(None)(self._read_build_folders)
 
     def __call__(self, folder: str, name: str) -> InstalledCopy | None:
-        project, is_installed = self._project, os.path.isabs(folder)
+        checkout, is_installed = self._checkout, os.path.isabs(folder)
         folders = [Path(folder)] if is_installed else []
-        folders += project.named_folders()
-        folders += [n for variable in _VARIABLES for n in project.search_path(variable)]
+        folders += checkout.named_folders()
+        folders += [place for variable in _VARIABLES for place in checkout.search_path(variable)]
         copies = [place / name for place in folders if os.path.isfile(place / name)]
         if not copies:
             return None
         rivals = [
-            project.root / n / name for n in self._build_folders("" if is_installed else folder)
+            checkout.root / place / name
+            for place in self._build_folders("" if is_installed else folder)
         ]
-        own = self._manifests.named(os.path.basename(name))
-        rivals += [project.root / path for path in own if f"/{path}".endswith(f"/{name}")]
+        namesakes = self._manifests.named(os.path.basename(name))
+        rivals += [checkout.root / path for path in namesakes if f"/{path}".endswith(f"/{name}")]
         copies += filter(os.path.isfile, rivals)
         if copies[1:] and len(set(map(read_bytes, copies))) > 1:
             return None
@@ -60,7 +61,9 @@ class HeaderFinder:
         homes = (*ancestors(folder), *modules)
         folders = {joined(home, usual) for home in homes for usual in _USUAL_FOLDERS}
         for home in ancestors(folder):
-            for path, text in self._manifests.texts(joined(home, n) for n in _BUILD_FILES).items():
+            for path, text in self._manifests.texts(
+                joined(home, file) for file in _BUILD_FILES
+            ).items():
                 words = " ".join(_CMAKE_INCLUDES.findall(text)).replace('"', "").split()
                 for word in {*_INCLUDE_FLAG.findall(text), *words}:
                     folders.add(joined(os.path.dirname(path), _VARIABLE.sub("", word)))

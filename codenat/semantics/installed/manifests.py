@@ -34,7 +34,9 @@ def table_at(value: object, *keys: str) -> Table:
 
 def as_list(value: object) -> list[Any]:
     """Return the items of a field that may hold none, one or several."""
-    return value if isinstance(value, list) else [] if value is None else [value]
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
 
 
 def read_bytes(path: Path | str) -> bytes | None:
@@ -59,19 +61,19 @@ class Manifests:
     often is. A path is relative to the project's root, or absolute. Each file is read once.
     """
 
-    def __init__(self, project: Checkout) -> None:
-        self.project = project
+    def __init__(self, checkout: Checkout) -> None:
+        self._checkout = checkout
         self._texts: dict[str, str] = {}
         self._tables: dict[str, Table] = {}
 
     @cached_property
     def _paths(self) -> set[str]:
-        return set(self.project.tree.paths)
+        return set(self._checkout.tree.paths)
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         paths = defaultdict(list)
-        for path in self.project.tree.paths:
+        for path in self._checkout.tree.paths:
             paths[path.rpartition("/")[2]].append(path)
         return paths
 
@@ -82,21 +84,22 @@ class Manifests:
 
     def exists(self, path: str) -> bool:
         """Whether there is such a file."""
-        return path in self._paths or os.path.isfile(self.project.root / path)
+        return path in self._paths or os.path.isfile(self._checkout.root / path)
 
     def nearest(self, folder: str, name: str) -> str | None:
         """Return the nearest folder, from one upwards, that has a file of some name."""
-        return next((n for n in ancestors(folder) if self.exists(posixpath.join(n, name))), None)
+        holders = (above for above in ancestors(folder) if self.exists(posixpath.join(above, name)))
+        return next(holders, None)
 
     def texts(self, paths: Iterable[str]) -> dict[str, str]:
         """Return the text of several files, which git reads at once. A missing one has none."""
         wanted = list(paths)
         unread = {path for path in wanted if path not in self._texts}
         tracked = unread & self._paths
-        contents = dict(self.project.tree.read(tracked)) if tracked else {}
+        contents = dict(self._checkout.tree.read(tracked)) if tracked else {}
         for path in unread:
             if not isinstance(content := contents.get(path), bytes):  # A link, or a huge lock file.
-                content = read_bytes(self.project.root / path) or b""
+                content = read_bytes(self._checkout.root / path) or b""
             self._texts[path] = decode(content)
         return {path: self._texts[path] for path in wanted}
 

@@ -23,7 +23,7 @@ from codenat.semantics.installed.manifests import (
 )
 from codenat.semantics.installed.node_locks import locked_versions
 from codenat.semantics.installed.semver import fits
-from codenat.semantics.paths import DECLARATIONS, ancestors, is_declarations, joined
+from codenat.semantics.paths import ancestors, declarations_of, is_declarations, joined
 
 _GROUPS = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
 _PACKAGE = re.compile(r"(?:@[\w.-]+/)?\w[\w.-]*")
@@ -36,6 +36,7 @@ _MOST_BYTES, _MOST_PLUGIN_BYTES = 64 << 20, 1 << 20
 
 
 def _types_of(name: str) -> str:
+    """Return the name of the package in `@types` that describes a package."""
     return f"@types/{name.lstrip('@').replace('/', '__')}"
 
 
@@ -48,13 +49,18 @@ def _described_by(name: str) -> str:
 class NodeFinder:
     """Finds a package that came from a registry, in the version that the project asks for."""
 
-    def __init__(self, project: Checkout) -> None:
-        self._project, self._manifests = project, Manifests(project)
-        self._root = project.root.as_posix()
+    def __init__(self, checkout: Checkout) -> None:
+        self._checkout, self._manifests = checkout, Manifests(checkout)
+        self._root = checkout.root.as_posix()
         self._is_wanted = lru_cache(None)(self._check_wanted)
 
     def _manifest(self, folder: str) -> Table:
         return self._manifests.table(joined(folder, "package.json"), json.loads)
+
+    def _requirements(self, folder: str) -> list[tuple[str, object]]:
+        """Return each package that a folder's manifest asks for, in any group, with its range."""
+        manifest = self._manifest(folder)
+        return [entry for group in _GROUPS for entry in table_at(manifest, group).items()]
 
     def __call__(self, folder: str, name: str) -> InstalledCopy | None:
         if not _PACKAGE.fullmatch(name) or not (package := self._copy(folder, name)):
@@ -78,7 +84,10 @@ class NodeFinder:
         return None
 
     def _copy(self, folder: str, name: str) -> str | None:
-        """A link out of `node_modules` leads to a working copy, whose build may be an old one."""
+        """Return the folder of the package that a folder imports, if it can be trusted.
+
+        A link out of `node_modules` leads to a working copy, whose build may be an old one.
+        """
         package = self._nearest(folder, name)
         if not package or not _PACKAGE_FOLDER.fullmatch(package) or name in self._own_packages:
             return None
@@ -92,7 +101,7 @@ class NodeFinder:
         """The packages that the project makes or patches, which an installed copy may trail."""
         paths = self._manifests.texts(self._manifests.named("package.json"))
         names = {str(self._manifest(posixpath.dirname(path)).get("name")) for path in paths}
-        for path in self._project.tree.paths:
+        for path in self._checkout.tree.paths:
             if path.endswith(".patch") and (patch := re.search(r"patches/(.+?)[+@]\d", path)):
                 names.add(re.sub(r"\+|__", "/", patch[1]))
         return names
@@ -101,8 +110,8 @@ class NodeFinder:
         """Whether a copy is the one that the nearest manifest and lock file ask for."""
         ranges: list[str] = []
         for asker in ancestors(home):
-            groups = (table_at(self._manifest(asker), group) for group in _GROUPS)
-            if ranges := [str(group[name]) for group in groups if name in group]:
+            requirements = self._requirements(asker)
+            if ranges := [str(wanted) for other, wanted in requirements if other == name]:
                 home = asker
                 break
         manifest = self._manifest(package)
@@ -120,6 +129,7 @@ class NodeFinder:
         return not self._is_overridden(home, name) and "catalog:" not in "".join(ranges)
 
     def _is_overridden(self, home: str, name: str) -> bool:
+        """Whether a manifest in or above a folder forces a package's version."""
         for manifest in map(self._manifest, ancestors(home)):
             for keys in (("overrides",), ("resolutions",), ("pnpm", "overrides")):
                 if name in table_at(manifest, *keys):
@@ -137,9 +147,8 @@ class NodeFinder:
             main = manifest.get("types") or manifest.get("typings") or manifest.get("main")
             targets = [str(main), "index"] if main else ["index"]
         for target in targets:
-            stem, suffix = posixpath.splitext(path := joined(package, target))
-            declared = [stem + DECLARATIONS[suffix]] if suffix in DECLARATIONS else []
-            for candidate in (*declared, path, f"{path}.d.ts", f"{path}/index.d.ts"):
+            path = joined(package, target)
+            for candidate in (*declarations_of(path), path, f"{path}.d.ts", f"{path}/index.d.ts"):
                 if is_declarations(candidate) and os.path.isfile(candidate):
                     return candidate
         return None
@@ -153,17 +162,7 @@ class NodeFinder:
         if not (match := _PACKAGE_FOLDER.match(path)):
             return False
         name = _described_by(match[2])
-        asked = {
-            dependency
-            for above in ancestors(folder)
-            for group in _GROUPS
-            for dependency in table_at(self._manifest(above), group)
-        }
-        plugins = set()
-        for other in filter(None, (self._nearest(folder, dependency) for dependency in asked)):
-            needs = (table_at(self._manifest(other), group) for group in _GROUPS)
-            if any(name in group or _types_of(name) in group for group in needs):
-                plugins.add(other)
+        plugins = self._plugins(folder, name)
         copies = {match[0], self._nearest(folder, name), self._nearest(match[0], name)}
         whole_word = re.compile(rb"%s(?![\w$])(?<![\w$]%s)" % ((re.escape(word.encode()),) * 2))
         for package in filter(None, copies):
@@ -172,6 +171,15 @@ class NodeFinder:
                     return True
         codes = (code for plugin in plugins for code in _code_in(plugin, _MOST_PLUGIN_BYTES))
         return any(code and whole_word.search(code) for code in codes)
+
+    def _plugins(self, folder: str, name: str) -> set[str]:
+        """Return the folders of the packages that a folder asks for and that depend on `name`."""
+        asked = {other for above in ancestors(folder) for other, _ in self._requirements(above)}
+        return {
+            package
+            for package in filter(None, (self._nearest(folder, other) for other in asked))
+            if any(other in (name, _types_of(name)) for other, _ in self._requirements(package))
+        }
 
 
 def _targets(exports: object, kind: str) -> Iterator[str]:
@@ -196,4 +204,5 @@ def _code_in(package: str, room: int) -> Iterator[bytes | None]:
                     return
             elif name.endswith("/") and name != "node_modules/":
                 below = joined(folder, name)
-                folders += [] if os.path.islink(below) else [below]
+                if not os.path.islink(below):
+                    folders.append(below)

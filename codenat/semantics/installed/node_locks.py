@@ -25,7 +25,7 @@ def locked_versions(manifests: Manifests, folder: str, name: str, wanted: str) -
     """
     for home in ancestors(folder):
         member = folder[len(home) :].lstrip("/")
-        paths = {n: path for n in _LOCK_FILES if manifests.exists(path := joined(home, n))}
+        paths = {lock: path for lock in _LOCK_FILES if manifests.exists(path := joined(home, lock))}
         versions = []
         for lock, path in paths.items():
             if lock.endswith(".json"):
@@ -42,7 +42,7 @@ def locked_versions(manifests: Manifests, folder: str, name: str, wanted: str) -
 
 
 def _npm(lock: object, member: str, name: str) -> set[str]:
-    """A link has no version, and so allows none."""
+    """Return the version in npm's lock file. A link has no version, and so allows none."""
     places = (posixpath.join(folder, "node_modules", name) for folder in ancestors(member))
     entries = (table_at(lock, "packages", place) for place in places)
     entry = next(filter(None, entries), table_at(lock, "dependencies", name))
@@ -50,7 +50,7 @@ def _npm(lock: object, member: str, name: str) -> set[str]:
 
 
 def _yarn(lock: str, name: str, wanted: str) -> set[str]:
-    """An entry's first line lists the ranges that its version serves."""
+    """Return the versions in Yarn's lock file, where an entry first lists the ranges it serves."""
     entries = re.findall(rf'\n("?{re.escape(name)}@.*):\n  version:? "?([^\s"]+)', f"\n{lock}")
     asked = re.compile(rf'@(?:npm:)?{re.escape(wanted)}(?:[",]|$)')
     exact = {version for ranges, version in entries if asked.search(ranges)}
@@ -58,7 +58,10 @@ def _yarn(lock: str, name: str, wanted: str) -> set[str]:
 
 
 def _pnpm(lock: str, member: str, name: str) -> set[str]:
-    """Each member of a workspace lists its own dependencies, and `packages` has the others."""
+    """Return the versions in pnpm's lock file.
+
+    Each member of a workspace lists its own dependencies, and `packages` has the others.
+    """
     importers, _, packages = lock.partition("\npackages:")
     section = re.search(rf"\n  '?{re.escape(member or '.')}'?:((?:\n(?:   .*)?)*)", importers)
     entry = (
@@ -69,5 +72,5 @@ def _pnpm(lock: str, member: str, name: str) -> set[str]:
 
 
 def _bun(lock: str, name: str) -> set[str]:
-    """A key is the name itself for the hoisted copy, and a path for any other."""
+    """Return the hoisted copy's version in Bun's lock file. Any other's key is a path."""
     return set(re.findall(rf'"{re.escape(name)}": \["@?[^"@]+@([^"]+)"', lock))

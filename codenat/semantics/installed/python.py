@@ -18,7 +18,7 @@ from codenat.semantics.installed.manifests import Manifests, listed, table_at
 from codenat.semantics.installed.python_pins import (
     MANIFEST,
     Pin,
-    allows,
+    all_allow,
     normalized,
     pins_in,
     with_included,
@@ -29,6 +29,8 @@ from codenat.sources.exclusions import is_test
 _ENVIRONMENTS = (".venv", "venv")
 _SITES = ("lib/python*/site-packages", "Lib/site-packages")
 _BUILD_FILES = ("pyproject.toml", "setup.cfg", "setup.py")
+_MANIFEST_ENDINGS = ("txt", "in", "pip", "lock", "toml", "cfg", "setup.py", "ini", "file", "ml")
+"""The endings of the paths that `MANIFEST` matches, which are faster to test."""
 _PROJECT_NAME = re.compile(
     r"""(?m)(?:^\[(?:project|tool\.poetry|metadata)\]\s*$(?:\n(?!\[).*)*?\n|\bsetup\([^()]*?\b)"""
     r"""name\s*=\s*["']?([\w.-]+)"""
@@ -36,6 +38,8 @@ _PROJECT_NAME = re.compile(
 
 
 class _Distribution(NamedTuple):
+    """One installed release, as `pip list` shows it."""
+
     name: str  # Normalized.
     version: str
     folder: str  # Its `.dist-info`.
@@ -70,7 +74,7 @@ class _Site:
         """Return the distributions that installed a top-level module or package."""
         if self.names.isdisjoint((f"{name}/", f"{name}.py")):
             return []
-        namesakes = [n for n in self._distributions if n.name == normalized(name)]
+        namesakes = [other for other in self._distributions if other.name == normalized(name)]
         if namesakes and not self.is_namespace(name):
             return namesakes
         return self._by_top_name.get(name, namesakes)
@@ -79,9 +83,8 @@ class _Site:
 class PythonFinder:
     """Finds a package in the environment of the nearest project, if all its manifests agree."""
 
-    def __init__(self, project: Checkout) -> None:
-        self._project, self._manifests = project, Manifests(project)
-        self._root = project.root.as_posix()
+    def __init__(self, checkout: Checkout) -> None:
+        self._checkout, self._manifests = checkout, Manifests(checkout)
         self._site = lru_cache(None)(lambda path: _Site(path, self._manifests))
         self._sites_of = lru_cache(None)(self._find_sites)
         self._is_own = lru_cache(None)(self._check_own)
@@ -91,7 +94,10 @@ class PythonFinder:
         is_installed = os.path.isabs(folder)
         sites, homes = self._surroundings(folder)
         holders = [site for site in sites if site.owners(name)]
-        releases = {tuple(f"{n.name} {n.version}" for n in site.owners(name)) for site in holders}
+        releases = {
+            tuple(f"{owner.name} {owner.version}" for owner in site.owners(name))
+            for site in holders
+        }
         if len(releases) != 1 or self._is_own(holders[0], name):
             return None
         site, owners = holders[0], holders[0].owners(name)
@@ -132,22 +138,18 @@ class PythonFinder:
 
         The one that codenat runs in counts only if the project names or holds it.
         """
-        project = self._project
-        if not home and (named := self._sites_in(project.named_folders())):
+        checkout = self._checkout
+        if not home and (named := self._sites_in(checkout.named_folders())):
             return named
-        environments = [project.root / home / name for name in _ENVIRONMENTS]
-        active = project.variables["VIRTUAL_ENV"]
-        if (
-            active
-            and not home
-            and os.path.realpath(active) != os.path.realpath(project.own_environment)
-        ):
-            environments.append(project.root / active)
+        environments = [checkout.root / home / name for name in _ENVIRONMENTS]
+        active = "" if home else checkout.variables["VIRTUAL_ENV"]
+        if active and os.path.realpath(active) != os.path.realpath(checkout.own_environment):
+            environments.append(checkout.root / active)
         return self._sites_in(environments)
 
     def _sites_in(self, environments: Iterable[Path]) -> list[_Site]:
         folders = filter(os.path.isdir, environments)
-        paths = (path for n in folders for pattern in _SITES for path in sorted(n.glob(pattern)))
+        paths = (path for top in folders for site in _SITES for path in sorted(top.glob(site)))
         return [self._site(joined(path.as_posix())) for path in paths]
 
     def _users(self, site: _Site) -> list[str]:
@@ -158,28 +160,32 @@ class PythonFinder:
     @cached_property
     def _code_folders(self) -> set[str]:
         """The folders with Python files in or below them."""
-        paths = self._project.tree.paths
+        paths = self._checkout.tree.paths
         folders = {path.rpartition("/")[0] for path in paths if path.endswith((".py", ".ipynb"))}
         return {above for folder in folders for above in ancestors(folder)}
 
     @cached_property
     def _manifests_by_home(self) -> dict[str, list[str]]:
-        """A manifest speaks for the nearest folder that has code, as one in `deploy/` does."""
+        """The paths of the manifests, by the folder that each speaks for, which is its home.
+
+        That is the nearest folder that has code, so one in `deploy/` speaks for the folder above.
+        """
         homes = defaultdict(list)
-        on_disk = (name for name in listed(self._root) if name.endswith(".lock"))
-        suffixes = ("txt", "in", "pip", "lock", "toml", "cfg", "setup.py", "ini", "file", "ml")
-        for path in {*(n for n in self._project.tree.paths if n.endswith(suffixes)), *on_disk}:
+        tracked = (path for path in self._checkout.tree.paths if path.endswith(_MANIFEST_ENDINGS))
+        on_disk = (name for name in listed(self._checkout.root) if name.endswith(".lock"))
+        for path in {*tracked, *on_disk}:
             folder, _, name = path.rpartition("/")
-            if MANIFEST.fullmatch(name) or MANIFEST.fullmatch(
-                f"{posixpath.basename(folder)}/{name}"
-            ):
-                home = next((n for n in ancestors(folder) if n in self._code_folders), "")
+            with_folder = f"{posixpath.basename(folder)}/{name}"
+            if MANIFEST.fullmatch(name) or MANIFEST.fullmatch(with_folder):
+                with_code = (above for above in ancestors(folder) if above in self._code_folders)
+                home = next(with_code, "")
                 if home == folder or not is_test(f"{folder}/"):
                     homes[home].append(path)
         return homes
 
     @cached_property
     def _own_distributions(self) -> set[str]:
+        """The names of the distributions that the project itself builds."""
         texts = self._manifests.texts(self._manifests.named(*_BUILD_FILES)).values()
         return {normalized(name) for text in texts for name in _PROJECT_NAME.findall(text)}
 
@@ -199,14 +205,18 @@ class PythonFinder:
         modules = [
             path
             for path in self._manifests.named(f"{name}.py")
-            if any(exists(joined(n, file)) for n in ancestors(path)[1:3] for file in _BUILD_FILES)
+            if any(
+                exists(joined(above, file))
+                for above in ancestors(path)[1:3]
+                for file in _BUILD_FILES
+            )
         ]
         return any(not exists(joined(path, "../__init__.py")) for path in (*packages, *modules))
 
     def _is_hidden(self, folder: str, name: str) -> bool:
         """Whether a copy that git does not list, as in a submodule, comes first on the path."""
-        exists, extra = self._manifests.exists, self._project.search_path("PYTHONPATH")
-        roots = [n for n in ancestors(folder) if not exists(joined(n, "__init__.py"))]
+        exists, extra = self._manifests.exists, self._checkout.search_path("PYTHONPATH")
+        roots = [above for above in ancestors(folder) if not exists(joined(above, "__init__.py"))]
         roots += [path.as_posix() for path in extra if path.name != "site-packages"]
         files = (f"{name}.py", f"{name}/__init__.py")
         return any(exists(joined(root, file)) for root in roots for file in files)
@@ -234,13 +244,7 @@ class PythonFinder:
             pins = self._pins(distribution, self._users(site))
         origins = [pin.origin for of_file in pins for pin in of_file if pin.origin]
         commit = table_at(direct, "vcs_info").get("commit_id")
-        if (commit or origins) and not (commit and any(str(commit) in n for n in origins)):
+        is_named = commit and any(str(commit) in origin for origin in origins)
+        if (commit or origins) and not is_named:
             return False
-        for of_file in pins:
-            verdicts = [
-                (n.is_alternative, allows(n.versions, distribution.version)) for n in of_file
-            ]
-            alternatives = [fits for is_alternative, fits in verdicts if is_alternative]
-            if (False, False) in verdicts or (alternatives and not any(alternatives)):
-                return False
-        return True
+        return all(all_allow(of_file, distribution.version) for of_file in pins)

@@ -60,7 +60,7 @@ def pins_in(manifests: Manifests, path: str, distribution: str) -> list[Pin]:
     if not re.search(spelled, text, re.IGNORECASE):
         return []
     if _LOCK.fullmatch(file):
-        return list(_locked(text, spelled))
+        return list(_in_lock_file(text, spelled))
     if file.endswith(".toml") or file.startswith("Pipfile"):
         table = manifests.table(path, json.loads if file.endswith(".lock") else tomllib.loads)
         if not table:  # It names the distribution, and who knows what it says.
@@ -75,8 +75,8 @@ def pins_in(manifests: Manifests, path: str, distribution: str) -> list[Pin]:
     return [pin for line in lines for pin in _in_line(line, distribution)]
 
 
-def _locked(text: str, spelled: str) -> Iterator[Pin]:
-    """A lock file of TOML is large, so it is not parsed."""
+def _in_lock_file(text: str, spelled: str) -> Iterator[Pin]:
+    """Yield a TOML lock file's entries for a distribution. It is large, so it is not parsed."""
     pattern = rf'(?s)\[\[packages?\]\]\s+name = "(?i:{spelled})"(.*?)(?=\n\[\[packages?\]\]|\Z)'
     for entry in re.findall(pattern, text):
         version = re.search(r'(?m)^version = "(.*)"', entry)
@@ -103,7 +103,11 @@ def _in_line(line: str, distribution: str) -> Iterator[Pin]:
 
 
 def _in_table(value: object, distribution: str, is_listed: bool) -> Iterator[Pin]:
-    """Tools agree on little, but that requirements stand below a key such as `dependencies`."""
+    """Yield what a part of a parsed manifest asks of a distribution.
+
+    Tools agree on little, but that requirements stand below a key such as `dependencies`.
+    `is_listed` says that the part lies below such a key.
+    """
     if isinstance(value, str) and is_listed:
         yield from _in_line(value, distribution)
     for item in value if isinstance(value, list) else ():
@@ -130,7 +134,7 @@ def allows(versions: str, version: str) -> bool:
     for alternative in re.split(r"\|+", versions):
         clauses = re.findall(r"([<>=!~^]*)\s*([^\s,<>=~^]+)", alternative)
         try:
-            specifiers = SpecifierSet(",".join(_standard(*clause) for clause in clauses))
+            specifiers = SpecifierSet(",".join(_as_pep_440(*clause) for clause in clauses))
             if clauses and specifiers.contains(version, prereleases=True):
                 return True
         except ValueError:
@@ -138,7 +142,14 @@ def allows(versions: str, version: str) -> bool:
     return False
 
 
-def _standard(operator: str, version: str) -> str:
+def all_allow(pins: list[Pin], version: str) -> bool:
+    """Whether the pins of one manifest allow a version. Of its alternatives, one is enough."""
+    required = [allows(pin.versions, version) for pin in pins if not pin.is_alternative]
+    alternatives = [allows(pin.versions, version) for pin in pins if pin.is_alternative]
+    return all(required) and (not alternatives or any(alternatives))
+
+
+def _as_pep_440(operator: str, version: str) -> str:
     """Translate a clause of Poetry or conda into one of PEP 440."""
     parts = version.split(".")
     if operator == "^":

@@ -20,7 +20,7 @@ def fits(version: str, wanted: str, bare: str = "=") -> bool:
         text = re.sub(r"^(\S+)\s+-\s+(\S+)$", r">=\1 <=\2", alternative.strip())
         comparators = list(_COMPARATOR.finditer(text))
         is_understood = "".join(comparator[0] for comparator in comparators) == text
-        if is_understood and all(_holds(numbers, prerelease, n, bare) for n in comparators):
+        if is_understood and all(_holds(numbers, prerelease, part, bare) for part in comparators):
             return True
     return False
 
@@ -28,6 +28,7 @@ def fits(version: str, wanted: str, bare: str = "=") -> bool:
 def _holds(
     numbers: tuple[int, ...], prerelease: str | None, comparator: re.Match[str], bare: str
 ) -> bool:
+    """Whether a version's numbers and prerelease satisfy one comparator, such as `^1.2`."""
     given, *wildcards = re.split(r"[xX*]", comparator[2])
     bound = tuple(int(part) for part in given.split(".") if part)
     operator, compared = comparator[1] or ("=" if wildcards else bare), numbers[: len(bound)]
@@ -39,5 +40,7 @@ def _holds(
     elif operator.startswith("~"):
         fixed = 2
     else:
-        return ("=" if compared == bound else "<" if compared < bound else ">") in operator
+        if compared == bound:
+            return "=" in operator
+        return ("<" if compared < bound else ">") in operator
     return compared >= bound and compared[:fixed] == bound[:fixed]
