@@ -1,4 +1,8 @@
-"""Silence findings by adding a name to `allow` in the settings."""
+"""Silence findings about a name, by adding it to `allow` in the settings.
+
+The settings keep their layout and comments. So the places where the name might go are tried, the
+most usual first, until the file parses to what it should.
+"""
 
 import json
 import os
@@ -35,9 +39,10 @@ def name_to_allow(finding: Finding) -> str | None:
 
 def allow(root: Path, name: str) -> str:
     """Add a name to the settings on disk, where it takes effect. Return the file that holds it."""
-    present = [each for each in SETTINGS_FILES if os.path.lexists(root / each)]
-    files = {each: WorkingFile(root, each) for each in present}
-    path, edit = allow_edit({each: file.document.text for each, file in files.items()}, name)
+    files = {
+        path: WorkingFile(root, path) for path in SETTINGS_FILES if os.path.lexists(root / path)
+    }
+    path, edit = allow_edit({path: file.document.text for path, file in files.items()}, name)
     file = files.get(path) or WorkingFile(root, path, may_be_new=True)
     file.edit(edit)
     file.save()
@@ -45,15 +50,16 @@ def allow(root: Path, name: str) -> str:
 
 
 def allow_edit(texts: Mapping[str, str], name: str) -> tuple[str, TextEdit]:
-    """Add a name to `allow`, given the texts of those `SETTINGS_FILES` that exist.
+    """Return the settings file to change, and the edit that adds a name to its `allow`.
 
-    Return the file to change, which may be a new `codenat.toml`, and the edit to its text.
-    The edit is empty if the name is allowed already.
+    `texts` holds those `SETTINGS_FILES` that exist. The file may be a new `codenat.toml`. The
+    edit is empty if the name is allowed already.
     """
     plain = {file: text.removeprefix(BYTE_ORDER_MARK) for file, text in texts.items()}
     allowed, shared = parse_settings(plain).allow, plain.get(SHARED_FILE, "")
     is_shared = OWN_FILE not in texts and "codenat" in shared and _has_section(_toml(shared))
-    text = texts.get(file := SHARED_FILE if is_shared else OWN_FILE, "")
+    file = SHARED_FILE if is_shared else OWN_FILE
+    text = texts.get(file, "")
     if name in allowed:
         return file, NO_EDIT
     wanted = table = _toml(text)
@@ -70,16 +76,17 @@ def allow_edit(texts: Mapping[str, str], name: str) -> tuple[str, TextEdit]:
 
 
 def _toml(text: str) -> dict[str, Any]:
-    """Floats stay text, since `nan` would not equal itself."""
+    """Parse TOML for comparison. Floats stay text, since `nan` would not equal itself."""
     return tomllib.loads(text.removeprefix(BYTE_ORDER_MARK), parse_float=str)
 
 
 def _has_section(table: dict[str, Any]) -> bool:
+    """Whether parsed TOML has `[tool.codenat]`."""
     return isinstance(table.get("tool"), dict) and "codenat" in table["tool"]
 
 
 def _new_items(text: str, quoted: str) -> Iterator[TextEdit]:
-    """Extend each list that might be `allow`. One that is wrapped gains a line."""
+    """Yield an edit for each list that might be `allow`. One that is wrapped gains a line."""
     for match in _ALLOW_LIST.finditer(text):
         (start, end), has_items = match.span(2), bool(match[1])
         if (last_break := text.rfind("\n", start, end)) < 0:
@@ -93,11 +100,11 @@ def _new_items(text: str, quoted: str) -> Iterator[TextEdit]:
 
 
 def _new_keys(text: str, entry: str, is_nested: bool) -> Iterator[TextEdit]:
-    """Add an entry to each table that might be codenat's, however that is written."""
+    """Yield edits that add an entry to each table that might be codenat's, in any notation."""
     ending = line_ending(text)
 
     def lines_at(at: int, lines: str) -> TextEdit:
-        opening = ending * (text[:at][-1:] not in ("", "\n", BYTE_ORDER_MARK))
+        opening = "" if text[:at][-1:] in ("", "\n", BYTE_ORDER_MARK) else ending
         return TextEdit(at, at, opening + lines.replace("\n", ending))
 
     # A comment at the top stays there, unless it belongs to what follows it.
@@ -106,9 +113,9 @@ def _new_keys(text: str, entry: str, is_nested: bool) -> Iterator[TextEdit]:
         entries = re.compile(r"(?:(?:[ \t\r]*(?:#.*)?\n)*+[ \t]*[^\s#\[].*\n?)*")
         last = entries.match(text, match.end()) or match
         yield from (lines_at(at, f"{entry}\n") for at in (last.end(), match.end()))
-    for match in re.finditer(r"(?m)^[ \t]*(?:tool\.)?codenat\.", text):
+    for match in re.finditer(r"(?m)^[ \t]*(?:tool\.)?codenat\.", text):  # Dotted keys.
         yield lines_at(match.start(), f"{match[0]}{entry}\n")
-    for match in re.finditer(r"codenat\s*=\s*\{ *(\}?)", text):
+    for match in re.finditer(r"codenat\s*=\s*\{ *(\}?)", text):  # An inline table.
         yield TextEdit(match.start(1), match.start(1), entry if match[1] else f"{entry}, ")
-    for match in re.finditer(rf"(?m)(?:^#.*\n)*{_SECTION}\.", text):
+    for match in re.finditer(rf"(?m)(?:^#.*\n)*{_SECTION}\.", text):  # Only tables below it.
         yield lines_at(match.start(), f"[tool.codenat]\n{entry}\n\n")

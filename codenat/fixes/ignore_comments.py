@@ -1,7 +1,7 @@
-"""Edits that silence a finding: a comment in the code, or a name in the settings.
+"""Silence a finding with a `codenat: ignore` comment in the code.
 
-Both try the places where such text may go, the most usual first, and take the first one at which
-the file reads as it should. So neither knows much of any language.
+The places where a comment may go are tried, the most usual first, until the file has the same
+tokens as before and the line is silenced. So little needs to be known of any language.
 """
 
 import re
@@ -28,12 +28,12 @@ _MOST_GAPS, _MOST_LINES_BACK = 6, 40  # Each place that is tried costs a parse o
 
 
 def ignore_edit(path: str, text: str, line: int, kind: str) -> TextEdit | None:
-    """Add a comment that silences one kind of finding on a line, if there is a safe place.
+    """Return the edit that silences one kind of finding on a line, if there is a safe place.
 
     Lines count from 1. The edit is empty if the line's comment names the kind already.
     """
     try:
-        source = _Source(path, text)
+        source = _LexedText(path, text)
     except Error:
         return None
     if not (on_line := source.stream.on_line(line)):
@@ -44,14 +44,14 @@ def ignore_edit(path: str, text: str, line: int, kind: str) -> TextEdit | None:
     for offset, form in source.places(line):
         with suppress(Error):  # The comment may take the text past a limit.
             # A comment that names a kind reaches the same lines as one that does not.
-            trial = _Source(path, TextEdit(offset, offset, form.format(_MARK)).applied(text))
+            trial = _LexedText(path, TextEdit(offset, offset, form.format(_MARK)).applied(text))
             if trial.tokens() == tokens and trial.stream.line[on_line[0]] in trial.stream.ignored:
                 return TextEdit(offset, offset, form.format(f"{_MARK}[{kind}]"))
     return None
 
 
 def ignore_edit_in_cell(path: str, text: str, cell: int, line: int, kind: str) -> TextEdit | None:
-    """Like `ignoring`, for a line of a notebook's cell. The edit is one of the notebook's JSON."""
+    """Like `ignore_edit`, for a line of a notebook's cell. It edits the notebook's JSON."""
     if not (code := notebook_code(text)) or not code.cells:
         return None
     script = f"{path}{code.language.suffixes[0]}"
@@ -76,14 +76,16 @@ def _comment_forms(language: Language) -> tuple[list[str], list[str]]:
 
 
 def _is_inside(spans: Ints, offset: int) -> bool:
+    """Whether an offset lies strictly inside one of some spans, of shape (n, 2)."""
     return bool(((spans[:, 0] < offset) & (offset < spans[:, 1])).any())
 
 
 def margin_of(line: str) -> str:
+    """Return the spaces and tabs that a line begins with."""
     return line.removesuffix(line.lstrip(" \t"))
 
 
-class _Source:
+class _LexedText:
     """A lexed text. Offsets are those of its draft, except in what the public methods return."""
 
     def __init__(self, path: str, text: str) -> None:
@@ -92,14 +94,17 @@ class _Source:
         self.stream = lex_file(self._draft.code, self._draft.language)
 
     def tokens(self) -> list[tuple[str, str, bool]]:
-        """Spellings shorten long strings, so the text is compared too."""
+        """Return what a comment must not change: each token's spelling, text and parse.
+
+        The text is needed because spellings shorten long strings.
+        """
         stream = self.stream
         spellings = map(stream.words.__getitem__, stream.word.tolist())
         texts = map(self._code.__getitem__, map(slice, stream.start.tolist(), stream.end.tolist()))
         return list(zip(spellings, texts, stream.unparsed.tolist(), strict=True))
 
     def extending(self, line: int, kind: str) -> TextEdit | None:
-        """Add the kind to a list that stands on the line, or alone above it."""
+        """Return the edit that adds a kind to an `ignore[...]` on the line, or alone above it."""
         stream = self.stream
         earlier = stream.line[(stream.line < line) & (stream.kind != Kind.LAYOUT)]
         start, end = stream.line_start[earlier.max(initial=0)], self._span(line)[1]
@@ -152,7 +157,10 @@ class _Source:
                 yield start, f"{margin}{form}\n"
 
     def _in_gaps(self, line: int) -> Iterator[tuple[int, str]]:
-        """After a token: best the last one before a brace, as in JSX, or else before a space."""
+        """Yield places for a block comment after a token.
+
+        Best is the last one before a brace, as in JSX, or else before a space.
+        """
         stream, code, ranked = self.stream, self._code, []
         for token in stream.on_line(line):
             following = code[(end := int(stream.end[token])) : end + 1]
@@ -165,11 +173,13 @@ class _Source:
                 yield end, f" {form}"
 
     def _span(self, line: int) -> tuple[int, int]:
+        """Return the offsets of a line's start and end."""
         start = int(self.stream.line_start[line - 1])
         end = self._code.find("\n", start)
         return start, end if end >= 0 else len(self._code)
 
     def _is_continued(self, line: int) -> bool:
+        """Whether a line ends in a backslash."""
         return line > 0 and self._code[slice(*self._span(line))].rstrip().endswith("\\")
 
     def _has_comment(self, line: int) -> bool:
@@ -178,7 +188,7 @@ class _Source:
 
     @cached_property
     def _strings(self) -> Ints:
-        """Return the spans of whole strings, with the code in them. Docstrings are among them."""
+        """The spans of whole strings, with the code in them. Docstrings are among them."""
         source = f"{self._code}\n".encode()
         captures = grammar(self._language).read(parse(self._language, source)).captures
         return Offsets(source).characters(captures.get("string", NO_SPANS))

@@ -14,7 +14,7 @@ _QUOTED = re.compile(rb'[\x00-\x1f"\\\x7f-\xff]')
 
 
 def _name(side: str, path: str) -> bytes:
-    """Git quotes an unusual name as C does."""
+    """Return a path as a patch's header has it. Git quotes an unusual name as C does."""
     name = os.fsencode(f"{side}/{path}")
     if _QUOTED.search(name):
         return b'"%s"' % _QUOTED.sub(lambda match: b"\\%03o" % match[0][0], name)
@@ -33,7 +33,7 @@ def _groups(hunks: list[DiffHunk]) -> list[list[DiffHunk]]:
 
 
 def _unified(old: list[bytes], new: list[bytes]) -> Iterator[bytes]:
-    """Difflib would take quadratic time for a file with many edits."""
+    """Yield the lines of a unified diff. Difflib would take quadratic time for many edits."""
     hunks = compare(*([line.decode("latin-1") for line in lines] for lines in (old, new)))
     for group in _groups(hunks):
         first = done = max(group[0].old_start - _CONTEXT, 0)
@@ -44,18 +44,22 @@ def _unified(old: list[bytes], new: list[bytes]) -> Iterator[bytes]:
             lines += [b"-" + line for line in old[hunk.old_start : done]]
             lines += [b"+" + line for line in new[hunk.new_start : hunk.new_start + hunk.added]]
         lines += [b" " + line for line in old[done : done + _CONTEXT]]
-        before, after = (sum(line[0] != mark for line in lines) for mark in b"+-")
+        before = sum(not line.startswith(b"+") for line in lines)
+        after = sum(not line.startswith(b"-") for line in lines)
         moved = first + group[0].new_start - group[0].old_start
         yield b"@@ -%d,%d +%d,%d @@\n" % (first + bool(before), before, moved + bool(after), after)
         yield from lines
 
 
 def patch(path: str, old: bytes, new: bytes) -> Iterator[bytes]:
-    """Lines are bytes up to a line feed, so that no encoding or line end is changed."""
+    """Yield the lines of the patch that turns one content of a file into another.
+
+    Lines are bytes up to a line feed, so that no encoding or line end is changed.
+    """
     if old != new:
         names = _name("a", path), _name("b", path)
         yield b"diff --git %s %s\n" % names
-        one, other = (each + b"\t" * (b" " in each) for each in names)
-        yield b"--- %s\n+++ %s\n" % (one, other)
+        for mark, name in zip((b"---", b"+++"), names, strict=True):
+            yield b"%s %s%s\n" % (mark, name, b"\t" if b" " in name else b"")
         for line in _unified(list(BytesIO(old)), list(BytesIO(new))):
             yield line if line.endswith(b"\n") else line + _NO_LINE_END

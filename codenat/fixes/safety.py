@@ -12,7 +12,7 @@ from codenat.sources.text import TextEdit
 
 
 def first_doubt(finding: Finding) -> str:
-    """Say why a finding is not to be repaired unasked, as far as it tells that by itself."""
+    """Say why a finding is not to be repaired unasked, from the finding alone, or return ""."""
     if finding._diagnosis and finding._diagnosis.doubt:
         return finding._diagnosis.doubt
     if not finding.edits:
@@ -52,17 +52,18 @@ class RepairConditions:
             cause, _, _, successor = finding._diagnosis
             if not before.is_parsed_around(before.token_at(offset)):
                 doubts[index] = "the code around it did not parse"
-            elif cause == Cause.TYPO and (doubt := self._as_typo(finding)):
+            elif cause == Cause.TYPO and (doubt := self._typo_doubt(finding)):
                 doubts[index] = doubt
             else:
                 attempts[index] = Attempt(offset, edits[index], cause, file.followed(successor))
         return doubts | failures(files, before, attempts)
 
-    def _as_typo(self, finding: Finding) -> str:
-        scores = self._scores
+    def _typo_doubt(self, finding: Finding) -> str:
+        """Say why a finding's name may be more than a typo, or return ""."""
+        scores, typos = self._scores, self._typos_of(finding.path)
         module = scores.family(finding.path).files.module(finding.path)
         assert module and finding.suggestion
         line = module.stream.on_line(scores.places.line_of(finding.place))
         tokens = [token for token in line if module.spelling(token) == finding.found]
-        doubts = (self._typos_of(finding.path).doubt(module, n, finding.suggestion) for n in tokens)
+        doubts = (typos.doubt(module, token, finding.suggestion) for token in tokens)
         return next(filter(None, doubts), "")

@@ -61,19 +61,22 @@ class FileVersion:
         return int(self.tokens.take(self.starts.searchsorted(offset), mode="clip"))
 
     def answer(self, token: int) -> Answer:
+        """Return what the name at a token refers to."""
         return self.model.lookup(self.module, token)
 
     def is_parsed_around(self, token: int) -> bool:
         """Whether all of the function around a token parsed or, outside any, its line."""
         stream, scopes = self.stream, self.stream.scopes
-        for scope in self.module.outwards(stream.scope.item(token)):
-            if scopes.kind[scope] == ScopeKind.FUNCTION:
-                return not stream.unparsed[scopes.first[scope] : scopes.stop[scope]].any()
+        if function := self.module.function_around(token):
+            return not stream.unparsed[scopes.first[function] : scopes.stop[function]].any()
         return not stream.unparsed[stream.on_line(stream.line.item(token))].any()
 
 
 class _Trial:
-    """Some repairs, made together. The fault of a token is laid to each repair of its name."""
+    """Some repairs, made together in a copy of the file.
+
+    The fault of a token is laid to each repair of its name.
+    """
 
     def __init__(self, files: Files, before: FileVersion, attempts: Sequence[Attempt]) -> None:
         self._before, self._attempts = before, attempts
@@ -87,9 +90,11 @@ class _Trial:
             edit: after.tokens[slice(*after.starts.searchsorted([at, at + len(edit.text)]))]
             for edit, at in zip(self._edits, first + shifts[:-1], strict=True)
         }
-        passed = stop.searchsorted(before.starts, "right")
+        """The tokens that each edit has put into the new text."""
+        passed = stop.searchsorted(before.starts, "right")  # The edits before each old token.
         is_kept = np.append(first, len(before.document.text))[passed] > before.starts
         self._kept = before.tokens[is_kept]
+        """The old tokens that no edit touches. `_rest` holds the same tokens of the new text."""
         self._rest = np.setdiff1d(after.tokens, np.concatenate(list(self._written.values())))
         self._moved: Ints = np.full(len(before.stream) + 1, -1)
         """Each token of the old text, as one of the new. The last element stands for none."""
@@ -97,13 +102,17 @@ class _Trial:
             self._moved[self._kept] = self._rest
         for edit, written in self._written.items():
             if edit.end > edit.start and len(written):
-                self._moved[before.token_at(edit.start)] = self._value(edit)
+                self._moved[before.token_at(edit.start)] = self._new_name(edit)
 
-    def _value(self, edit: TextEdit) -> int:
+    def _new_name(self, edit: TextEdit) -> int:
         """Return the new name among an edit's tokens, where the others spell out a key."""
         old = self._before.module.spelling(self._before.token_at(edit.start))
         stream, written = self._after.stream, self._written[edit].tolist()
-        names = (n for n in written if stream.kind[n] == Kind.NAME and stream.spelling(n) != old)
+        names = (
+            token
+            for token in written
+            if stream.kind[token] == Kind.NAME and stream.spelling(token) != old
+        )
         return int(next(names, written[0]))
 
     @property
@@ -153,6 +162,7 @@ class _Trial:
                 yield number, f"`{name}` on line {line} would mean something else"
 
     def _fault(self, attempt: Attempt, token: int) -> str:
+        """Say why the new name of one repair, at a token of the copy, is wrong, or return ""."""
         after, module = self._after, self._after.module
         name = module.spelling(token)
         answer = (
@@ -164,12 +174,10 @@ class _Trial:
             return f"`{name}` there would not be the definition that was renamed"
         if attempt.cause == Cause.TYPO and self._is_early(answer, token):
             return f"`{name}` has no value there yet"
-        uses = [self._value(edit) for edit in attempt.edits if edit.end > edit.start]
+        uses = [self._new_name(edit) for edit in attempt.edits if edit.end > edit.start]
         uses = [use for use in uses if after.stream.role[use] != Role.LABEL]  # A closing tag.
-        if any(
-            self._meaning(after, after.answer(n)) != self._meaning(after, after.answer(token))
-            for n in uses
-        ):
+        intended = self._meaning(after, after.answer(token))
+        if any(self._meaning(after, after.answer(use)) != intended for use in uses):
             return f"`{name}` means something else at one of its uses"
         member = token + 2
         if module.is_qualified(member) and isinstance(after.model.resolve(module, member), Absent):
@@ -180,15 +188,14 @@ class _Trial:
         """Return the parameter that a keyword argument goes to."""
         module, stream = self._after.module, self._after.stream
         for call in stream.arguments.call[stream.arguments.first == token].tolist():
-            signature = self._after.model.signature(
-                module, stream.calls.callee_token.item(call), None
-            )
-            for parameter in signature.parameters if signature else ():
-                if parameter.name.lstrip("$") == module.spelling(token):
-                    return parameter
+            callee = stream.calls.callee_token.item(call)
+            signature = self._after.model.signature(module, callee, None)
+            if signature and (parameter := signature.parameter_named(module.spelling(token))):
+                return parameter
         return UNKNOWN
 
     def _is_at(self, answer: Answer, place: Place) -> bool:
+        """Whether an answer of the copy is the definition that stood at a place before."""
         if not isinstance(answer, Definition) or answer.module.path != place.path:
             return False
         tokens = [row.token for row in answer.split_rows()]
@@ -203,7 +210,7 @@ class _Trial:
             return False
         if answer.role != Role.VARIABLE or stream.role.item(token) not in REFERRING:
             return False
-        for scope in module.outwards(stream.scope.item(token)):
+        for scope in module.scopes_around(token):
             if scope == answer.scope:
                 is_loop = (
                     answer.flags & Flag.ELEMENT and stream.scopes.kind[scope] == ScopeKind.BLOCK
@@ -219,7 +226,7 @@ def failures(files: Files, before: FileVersion, attempts: dict[int, Attempt]) ->
     failed: dict[int, str] = {}
     while numbers := [number for number in attempts if number not in failed]:
         try:
-            trial: _Trial | None = _Trial(files, before, [attempts[n] for n in numbers])
+            trial: _Trial | None = _Trial(files, before, [attempts[number] for number in numbers])
         except Unreadable:
             trial = None
         if trial and trial.is_read_alike:

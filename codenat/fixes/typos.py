@@ -30,7 +30,7 @@ _SHORTEST_WORD = 3  # Letters. Nearly all shorter ones are names somewhere.
 
 
 class TypoCheck:
-    """Judges the respellings of one language family."""
+    """Says whether an undefined name of one language family is surely a typo."""
 
     def __init__(
         self, model: SemanticModel, stats: RepositoryStats, earlier: Iterable[Module]
@@ -96,6 +96,7 @@ class TypoCheck:
         return None
 
     def _is_the_same_slip(self, module: Module, token: int, role: int) -> bool:
+        """Whether another token with the name only repeats the slip, and is no real name."""
         stream = module.stream
         if stream.role.item(token) == Role.KEY:
             return role == Role.KEY
@@ -114,20 +115,23 @@ class TypoCheck:
             return False
         if self._prior.count(Fact.IMPORTED.of(token_id(name)))[0] or self._is_package(module, name):
             return True
-        scopes = module.outwards(module.stream.scope.item(token))
+        scopes = module.scopes_around(token)
         binding = next(filter(None, (module.member(scope, meant) for scope in scopes)), None)
         for row, imports in module.imports.items():
-            for named in (each for each in imports if each.member):
-                space = model.imported_module(module, named)
-                if isinstance(space, Namespace) and is_found(space.member(name)):
+            for named in imports:
+                if not named.member:
+                    continue
+                source = model.imported_module(module, named)
+                if isinstance(source, Namespace) and is_found(source.member(name)):
                     return True
                 # Of a package that was not read, only a jumble of the letters is surely no name.
-                is_unread = not isinstance(space, Namespace) and not named.module.startswith(".")
+                is_unread = not isinstance(source, Namespace) and not named.module.startswith(".")
                 if is_unread and binding and row in binding.rows and sorted(name) != sorted(meant):
                     return True
         return False
 
     def _is_package(self, module: Module, name: str) -> bool:
+        """Whether a name can be imported, or stands in a manifest above a file."""
         if is_found(self._model.imported_module(module, Import(name, None, 0, 0, -1, -1))):
             return True
         manifests = (

@@ -1,4 +1,4 @@
-"""A file in the work tree that is being edited."""
+"""Edit files in the work tree, whose text may be newer than the one that was judged."""
 
 import os
 from bisect import bisect_left
@@ -22,7 +22,7 @@ from codenat.storage.files import write_file
 
 
 class WorkingFile:
-    """Edits are made in memory, until they are saved."""
+    """A file in the work tree. Edits are made in memory, until they are saved."""
 
     def __init__(self, root: Path, path: str, may_be_new: bool = False) -> None:
         self._root, self._path, self._may_be_new = root, path, may_be_new
@@ -39,6 +39,7 @@ class WorkingFile:
         return content
 
     def edit(self, edit: TextEdit) -> None:
+        """Change the text in memory."""
         self.document = Document(self.document.replaced(*edit))
 
     def save(self) -> None:
@@ -57,7 +58,10 @@ class WorkingFile:
 
 
 class LineTracker:
-    """Both texts end their lines in a line feed."""
+    """Follows places from the text that was judged to a later one, past edits of other lines.
+
+    Both texts end their lines in a line feed.
+    """
 
     def __init__(self, judged: str, current: Document) -> None:
         self._current = current
@@ -84,17 +88,21 @@ class LineTracker:
 
 
 class PendingFile:
-    """A file of the work tree. Findings come from the text `judged`, which may be older."""
+    """The edits that answer one file's findings, all kept as edits of the text first read.
+
+    Findings come from the text `judged`, which may be older than that.
+    """
 
     def __init__(self, root: Path, path: str, judged: str) -> None:
         self.path, self._file = path, WorkingFile(root, path)
         self.original = self._file.document
-        self._follower = LineTracker(judged, self.original)
+        self._tracker = LineTracker(judged, self.original)
         self._edits: list[TextEdit] = []  # In order.
         self._saved: list[TextEdit] = []
 
     def _located(self, edit: Edit) -> TextEdit:
-        if not (located := self._follower.edit(edit)):
+        """Return a finding's edit as one of the work tree's text, unless its lines changed."""
+        if not (located := self._tracker.edit(edit)):
             raise Error(
                 f"{self.path}:{edit.line} has been edited since the version that was "
                 "judged, so it stays as it is: run `codenat fix` alone to judge the work tree"
@@ -110,11 +118,11 @@ class PendingFile:
         """Return a place of a stream as it is now, if it is in this file."""
         if not place or place.path != self.path or is_notebook(self.path):
             return place
-        return replace(place, line=self._follower.line(place.line, place.line) or 0)
+        return replace(place, line=self._tracker.line(place.line, place.line) or 0)
 
     def repair(self, finding: Finding) -> list[TextEdit]:
         """Return the edits that repair a finding."""
-        self.offset_of(finding)
+        self.offset_of(finding)  # Raises if the marked text was edited.
         return list(map(self._located, finding.edits))
 
     def comment(self, finding: Finding) -> TextEdit | None:
@@ -122,7 +130,7 @@ class PendingFile:
         text = self.original.text
         line = text.count("\n", 0, self.offset_of(finding)) + 1
         if finding.cell and finding.cell_line:
-            if self._follower.line(1, finding.line) != 1:
+            if self._tracker.line(1, finding.line) != 1:
                 return None  # The cells before it may have changed.
             return ignore_edit_in_cell(
                 self.path, text, finding.cell, finding.cell_line, finding.kind
@@ -130,6 +138,7 @@ class PendingFile:
         return ignore_edit(self.path, text, line, finding.kind)
 
     def has(self, edit: TextEdit) -> bool:
+        """Whether this very edit was added."""
         index = bisect_left(self._edits, edit)
         return self._edits[index : index + 1] == [edit]
 
@@ -137,7 +146,10 @@ class PendingFile:
         """Whether an edit touches the text of another that was added."""
         index = bisect_left(self._edits, edit)
         neighbours = self._edits[max(index - 1, 0) : index + 1]
-        return any(n != edit and n.start < edit.end and edit.start < n.end for n in neighbours)
+        return any(
+            other != edit and other.start < edit.end and edit.start < other.end
+            for other in neighbours
+        )
 
     def add(self, edits: Iterable[TextEdit]) -> None:
         """Add edits. One that is there already, as an import may be, is not made twice."""
