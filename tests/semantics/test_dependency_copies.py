@@ -488,7 +488,7 @@ def test_an_answer_is_outdated_by_whatever_it_rests_on(root, files, change):
     answer, dependencies = looked_up(root, files)
 
     def still_holds():
-        project = Checkout(root, DiskTree(root, dependencies._project.tree.paths))
+        project = Checkout(root, DiskTree(root, dependencies._checkout.tree.paths))
         return Dependencies(project, dependencies._family, Cache()).is_unchanged(
             dependencies.observed
         )
