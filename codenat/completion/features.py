@@ -1,4 +1,7 @@
-"""What the ranker sees of each candidate. Run training/ranker.py again after any change here."""
+"""What the ranker sees of each candidate. Run training/ranker.py again after any change here.
+
+A candidate is a *column*, and a feature a row. The weights are stored by the features' names.
+"""
 
 from collections.abc import Iterator
 from functools import cache
@@ -21,11 +24,13 @@ from codenat.ngram.experts import (
     REST_KINDS,
     UNIFORM,
 )
-from codenat.syntax.words import Words, subword_ids
+from codenat.syntax.words import Words
 
 SYMBOLS = 8192
+"""The rows of the ranker's embedding, into which `_symbols` are hashed."""
 _NEARBY_NAMES = 24
-_FAR = 1 << 16
+_MOST_CALLEES = 2000  # Only so many of the latest tokens are asked which call they are in.
+_MOST_LATER = 1 << 16
 _SHARED_STATISTICS = [
     *range(FILE + 4),
     REST_KINDS + 1,
@@ -38,138 +43,185 @@ _LATER = (
     "rest_bigram", "rest_trigram", "file_bigram", "file_trigram",
 )  # fmt: skip
 
-Rows = tuple[tuple[str, ...], Array]
+_Rows = tuple[tuple[str, ...], Array]
 """The names of some features, and a row for each."""
 
 
 class Features(NamedTuple):
-    """A column for each candidate, and a last one for all other tokens together."""
+    """The ranker's input: a column for each candidate, and a last one for all other tokens."""
 
     log_probability: Floats  # By the cache model. The ranker adds to it.
     values: Floats
-    symbols: Ints
+    symbols: Ints  # Rows of the embedding.
     names: tuple[str, ...]  # Of the rows of `values`.
+
+
+def features_of(context: CompletionContext, tokens: CandidateTokens, typed: int) -> Features:
+    """Describe the candidates at a cursor, where `typed` characters of the token are there."""
+    code = context.outline.code
+    shape, words = shapes(code.ids, code.category), Words(tokens.spellings, tokens.ids)
+    resolved = name_signals.resolved(context, tokens, words)
+    in_prior = name_signals.in_prior(context, tokens, words)
+    row_names, rows = zip(
+        *_counts(context, tokens),
+        *_earlier(context, tokens, shape),
+        *_later(context, tokens),
+        *_spelling(context, tokens, words),
+        (tuple(resolved), np.array([*resolved.values()])),
+        (tuple(in_prior), _scaled(np.array([*in_prior.values()], int))),
+        strict=True,
+    )
+    by_candidate = np.vstack(rows, dtype=np.float32)
+    situation_names, situation = _situation(context, typed)
+    names = (*chain(*row_names), *situation_names, "log_probability", "is_other")
+    probability = np.append(tokens.probability, tokens.others)
+    log_probability = np.log(probability / probability.sum())
+    values = np.zeros((len(names), len(probability)), np.float32)
+    values[: len(by_candidate), :-1] = by_candidate
+    values[len(by_candidate) : -2] = situation
+    values[-2] = log_probability / 4 + 1
+    values[-1, -1] = 1
+    symbols = (_symbols(context, tokens, shape) % SYMBOLS).astype(int)
+    return Features(log_probability, values, symbols, names)
 
 
 @cache
 def _names(group: str, *members: str | int) -> tuple[str, ...]:
-    return tuple(f"{group}.{each}" for each in members)
+    return tuple(f"{group}.{member}" for member in members)
 
 
 def _scaled(count: Array) -> Floats:
+    """Return counts on a logarithmic scale, on which 15 is 1."""
     scaled: Floats = np.log2(count + 1, dtype=np.float32) / 4
     return scaled
 
 
+def _nearness(token: Ints, distance: Ints) -> Floats:
+    """Return about 2 for a token beside the cursor, less for one further off, and 0 for -1."""
+    return (token >= 0) * (4 - _scaled(distance)) / 2
+
+
 def _tally(columns: Ints, size: int) -> Ints:
+    """Count how often each of `size` candidates is among the columns. -1 is none of them."""
     return np.bincount(columns + 1, minlength=size + 1)[1:]
 
 
-def _latest(column: Ints, tokens: Ints, size: int) -> Ints:
-    """For each candidate, the last of some ascending tokens that it is, or -1."""
-    latest = np.full(size + 1, -1)
-    latest[column[tokens]] = tokens  # Of repeated indices, the last wins.
-    return latest[:-1]
+def _last_of(column: Ints, places: Ints, size: int) -> Ints:
+    """For each candidate, return the last of the listed places where it stands, or -1."""
+    last = np.full(size + 1, -1)
+    last[column[places]] = places  # Of repeated indices, the last wins.
+    return last[:-1]
 
 
-def _counted(context: CompletionContext, found: CandidateTokens) -> Iterator[Rows]:
+def _counts(context: CompletionContext, tokens: CandidateTokens) -> Iterator[_Rows]:
+    """Yield what the n-gram counts and the relations of other files say."""
     totals = context.position.statistics[:UNIFORM, None]
-    yield _names("hits", *EXPERT_NAMES[:UNIFORM]), _scaled(found.hits[:UNIFORM])
-    shares = found.hits[1:UNIFORM] / np.maximum(totals[1:], 1)
+    yield _names("hits", *EXPERT_NAMES[:UNIFORM]), _scaled(tokens.hits[:UNIFORM])
+    shares = tokens.hits[1:UNIFORM] / np.maximum(totals[1:], 1)
     yield _names("share", *EXPERT_NAMES[1:UNIFORM]), np.sqrt(shares)
     counts = context.view.counts
-    grams = [find(table.vocabulary, found.ids) for table in counts.tables]
-    tally = counts.tally(1, grams, len(found.ids))
+    grams = [find(table.vocabulary, tokens.ids) for table in counts.tables]
+    tally = counts.tally(1, grams, len(tokens.ids))
     yield ("followers", "precursors"), _scaled(np.array([tally.followers, tally.precursors]))
-    for relation, (names, count) in context.related.items():
-        own = np.append(count, 0)[find(names, found.ids)]
-        share = own / max(count.sum(), 1)
-        yield _names(relation, "files", "share"), np.array([_scaled(own), np.sqrt(share)])
+    for question, (names, count) in context.related.items():
+        files = np.append(count, 0)[find(names, tokens.ids)]
+        share = files / max(count.sum(), 1)
+        yield _names(question, "files", "share"), np.array([_scaled(files), np.sqrt(share)])
 
 
-def _placed(context: CompletionContext, found: CandidateTokens, shape: Hashes) -> Iterator[Rows]:
-    """Where a candidate stands before the cursor. A member and a plain name count apart."""
-    outline, column, size, cursor = context.outline, found.column, len(found.ids), context.cursor
-    tokens = np.flatnonzero(column >= 0)
-    is_alike = outline.is_member[tokens] == outline.is_member[-1]
-    alike, declared = tokens[is_alike], outline.declarations[0]
+def _earlier(context: CompletionContext, tokens: CandidateTokens, shape: Hashes) -> Iterator[_Rows]:
+    """Yield where each candidate stands before the cursor.
+
+    A place is *alike* if it follows a dot just when the cursor does.
+    """
+    outline, column, size, cursor = context.outline, tokens.column, len(tokens.ids), context.cursor
+    places = np.flatnonzero(column >= 0)
+    is_alike = outline.is_member[places] == outline.is_member[-1]
+    alike, (declared, _) = places[is_alike], outline.declarations
     zone = outline.zones[alike]
     in_zones = np.bincount(zone * size + column[alike], minlength=ZONES * size)
     yield _names("zone", *range(ZONES)), _scaled(in_zones).reshape(ZONES, size)
 
-    names, position = context.names, context.position
-    repeats = np.flatnonzero(context.before.ids[names[:-1]] == context.before.ids[names[-1:]])
-    patterned = np.arange(min(3, cursor), cursor)
-    for back in range(1, min(3, cursor) + 1):
-        patterned = patterned[shape[patterned - back] == shape[cursor - back]]
-    skipped = position.ids[:-2] == position.ids[-2:-1]
-    callees = outline.callees(np.append(alike[-2000:], cursor))
-    statement = outline.statement_of
-    beside_last = np.zeros(len(outline.statements), bool)
-    beside_last[statement[names[repeats]]] = True
+    names, ids, position = context.names, context.before.ids, context.position
+    # The earlier uses of the last name, as indices into `names`.
+    repeats = np.flatnonzero(ids[names[:-1]] == ids[names[-1:]])
+    has_last_name = np.zeros(len(outline.statements), bool)
+    has_last_name[outline.statement_of[names[repeats]]] = True
+    is_in_reach, is_in_function = zone < Zone.OUT_OF_REACH, alike >= context.function_start
     groups = {
         "alike": alike,
-        "in_reach": alike[zone < Zone.OUT_OF_REACH],
-        "unlike": tokens[~is_alike],
+        "in_reach": alike[is_in_reach],
+        "unlike": places[~is_alike],
         "declared": declared,
         "after_1": position.continuations[1] - 1,
         "after_2": position.continuations[2] - 1,
-        "of_receiver": context.receiver_members[1],
+        "of_receiver": context.receiver_members,
         "after_last_name": names[repeats + 1],
-        "after_pattern": patterned,  # What came after the same keywords and symbols.
-        "skip_gram": np.flatnonzero(skipped) + 1,  # What came two after the last token but one.
-        "in_function": alike[alike >= context.function_start],
-        "in_reach_in_function": alike[
-            (alike >= context.function_start) & (zone < Zone.OUT_OF_REACH)
-        ],
-        "beside_last_name": tokens[beside_last[statement[tokens]]],
-        "in_same_call": alike[-2000:][(callees[:-1] == callees[-1]) & (callees[-1] > 0)],
+        "after_pattern": _after_same_shapes(shape, cursor),
+        # What came two after the last token but one.
+        "skip_gram": np.flatnonzero(position.ids[:-2] == position.ids[-2:-1]) + 1,
+        "in_function": alike[is_in_function],
+        "in_reach_in_function": alike[is_in_function & is_in_reach],
+        "beside_last_name": places[has_last_name[outline.statement_of[places]]],
+        "in_same_call": _in_same_call(context, alike[-_MOST_CALLEES:]),
     }
     for name, group in groups.items():
-        latest, count = _latest(column, group, size), _tally(column[group], size)
-        nearness = (latest >= 0) * (4 - _scaled(cursor - latest)) / 2
+        latest, count = _last_of(column, group, size), _tally(column[group], size)
+        nearness = _nearness(latest, cursor - latest)
         yield _names(name, "count", "nearness"), np.array([_scaled(count), nearness])
-    latest = _latest(column, tokens, size)
+
+    latest, first = _last_of(column, places, size), _last_of(column, places[::-1], size)
     is_ago = (cursor - latest == np.arange(1, 6)[:, None]) & (latest >= 0)
     yield _names("tokens_ago", *range(1, 6)), is_ago
-    last_declared = _latest(column, declared, size)
-    yield ("unused_since_declared",), (last_declared == latest) & (latest >= 0)
-    first = _latest(column, tokens[::-1], size)
-    yield ("first_nearness",), (first >= 0) * (4 - _scaled(cursor - first)) / 2
-    ranked = np.sort(latest[found.category < Category.KEYWORD])
-    yield ("recency_rank",), _scaled(len(ranked) - ranked.searchsorted(latest))
+    yield ("unused_since_declared",), (_last_of(column, declared, size) == latest) & (latest >= 0)
+    yield ("first_nearness",), _nearness(first, cursor - first)
+    by_recency = np.sort(latest[tokens.category < Category.KEYWORD])
+    yield ("recency_rank",), _scaled(len(by_recency) - by_recency.searchsorted(latest))
 
 
-def _later(context: CompletionContext, found: CandidateTokens) -> Iterator[Rows]:
-    """What the text after the cursor says."""
-    after, size = context.after.ids, len(found.ids)
+def _after_same_shapes(shape: Hashes, cursor: int) -> Ints:
+    """Return the places that follow three tokens of the same shapes as the cursor does."""
+    length = min(3, cursor)
+    places: Ints = np.arange(length, cursor)
+    for back in range(1, length + 1):
+        places = places[shape[places - back] == shape[cursor - back]]
+    return places
+
+
+def _in_same_call(context: CompletionContext, places: Ints) -> Ints:
+    """Return those of the places that are in a call of the same name as the cursor is."""
+    [callee] = context.callee
+    return np.extract(context.outline.callees(places) == callee, places) if callee else places[:0]
+
+
+def _later(context: CompletionContext, tokens: CandidateTokens) -> Iterator[_Rows]:
+    """Yield what the text after the cursor says."""
+    after, size = context.after.ids, len(tokens.ids)
     if not len(after):
         yield _names("later", *_LATER), np.zeros((len(_LATER), size))
         return
-    column = find(found.ids, after)
+    column = find(tokens.ids, after)
     continuing = np.array([_tally(column[at], size) for at in context.later_continuations[:4]])
-    soonest = _latest(column, np.arange(min(len(after), _FAR))[::-1], size)
-    nearness = (soonest >= 0) * (4 - _scaled(soonest + 1)) / 2
+    soonest = _last_of(column, np.arange(min(len(after), _MOST_LATER))[::-1], size)
+    # How often a candidate stands before the next token, and between the previous one and that:
+    # first in the other files, and then in this one.
     counts = np.zeros((4, size))
     if len(following := context.next_on_line):
         previous = context.position.ids[-1:]
-        grams = np.array(np.broadcast_arrays(previous, found.ids, following))
-        counts[0], counts[1] = (
-            context.view.counts.of(grams[1:])[1],
-            context.view.counts.of(grams)[2],
-        )
-        for ids, columns in ((context.before.ids, found.column), (after, column)):
-            at = np.flatnonzero(ids[2:] == following) + 1
-            counts[2:] += [
-                _tally(columns[each], size) for each in (at, at[ids[at - 1] == previous])
-            ]
-    rows = [_scaled(continuing), nearness, soonest == 0, _scaled(counts)]
+        trigrams = np.array(np.broadcast_arrays(previous, tokens.ids, following))
+        counts[0] = context.view.counts.of(trigrams[1:])[1]
+        counts[1] = context.view.counts.of(trigrams)[2]
+        for ids, columns in ((context.before.ids, tokens.column), (after, column)):
+            places = np.flatnonzero(ids[2:] == following) + 1
+            counts[2] += _tally(columns[places], size)
+            counts[3] += _tally(columns[places[ids[places - 1] == previous]], size)
+    rows = [_scaled(continuing), _nearness(soonest, soonest + 1), soonest == 0, _scaled(counts)]
     yield _names("later", *_LATER), np.vstack(rows)
 
 
-def _spelled(context: CompletionContext, found: CandidateTokens, words: Words) -> Iterator[Rows]:
-    """How much of a candidate's spelling is at hand."""
-    ids, is_name = context.before.ids, found.category < Category.KEYWORD
+def _spelling(context: CompletionContext, tokens: CandidateTokens, words: Words) -> Iterator[_Rows]:
+    """Yield how each candidate is spelled, and how much of that the names nearby have too."""
+    is_name = tokens.category < Category.KEYWORD
     form = np.array([_scaled(words.length), words.parts / 4, words.underscored])
     yield ("length", "subwords", "underscored"), form * is_name
     groups = {
@@ -179,34 +231,34 @@ def _spelled(context: CompletionContext, found: CandidateTokens, words: Words) -
         "heading_names": context.heading_names[-_NEARBY_NAMES:],
         "nearby_names": context.names[-_NEARBY_NAMES:],
     }
-    tokens = np.concatenate(list(groups.values()))
-    near = Words([context.spelling(key) for key in ids[tokens].tolist()], ids[tokens])
-    is_other = (ids[tokens][:, None] != found.ids) & is_name
-    # By a name at hand, a candidate's subword and the candidate.
-    shares = (near.subwords[:, :, None, None] == words.subwords).any(axis=0)
-    shares &= is_other[:, None] & (words.subwords > 0)
+    near_ids = context.before.ids[np.concatenate(list(groups.values()))]
+    near = Words(list(map(context.spelling, near_ids.tolist())), near_ids)
+    is_other = (near_ids[:, None] != tokens.ids) & is_name
+    # (nearby names, subwords, candidates): whether the name has that subword of the candidate.
+    has_subword = (near.subwords[:, :, None, None] == words.subwords).any(axis=0)
+    has_subword &= is_other[:, None] & (words.subwords > 0)
     parts, first = np.maximum((words.subwords > 0).sum(axis=0), 1), 0
     for name, group in groups.items():
-        rows, first = slice(first, first + len(group)), first + len(group)
-        shared = shares[rows].any(axis=0).sum(axis=0)
+        rows = slice(first, first + len(group))
+        first = rows.stop
+        shared = has_subword[rows].any(axis=0).sum(axis=0)
         ends_alike = (near.last[rows, None] == words.last) & is_other[rows]
         is_same = (near.plain[rows, None] == words.plain) & is_other[rows]
         yield (
             _names(name, "subword_share", "subwords", "ends_alike", "same_but_for_style"),
             np.array([shared / parts, shared / 2, ends_alike.any(axis=0), is_same.any(axis=0)]),
         )
-    in_path = np.array(subword_ids(context.view.path.rpartition(".")[0]), np.int64)
-    shared = (in_path[:, None, None] == words.subwords).any(axis=0).sum(axis=0)
-    yield ("path.subword_share",), shared / parts
+    path = context.view.path.rpartition(".")[0]
+    yield ("path.subword_share",), name_signals.subword_share(words, path)
 
 
-def _situation(context: CompletionContext, typed: int) -> Rows:
-    """What is the same for every candidate, as one column."""
+def _situation(context: CompletionContext, typed: int) -> _Rows:
+    """Return the features that are the same for every candidate, as one column."""
     outline, statistics = context.outline, context.position.statistics
     counts = {
         **{FEATURE_NAMES[row]: statistics[row] for row in _SHARED_STATISTICS},
-        **{relation: len(names) for relation, (names, _) in context.related.items()},
-        "receiver_members": len(context.receiver_members[1]),
+        **{question: len(names) for question, (names, _) in context.related.items()},
+        "receiver_members": len(context.receiver_members),
         "tokens_after": len(context.after.ids),
         "tokens_in_statement": context.cursor - outline.statements[-1],
         "open_blocks": len(outline.headings),
@@ -222,67 +274,48 @@ def _situation(context: CompletionContext, typed: int) -> Rows:
     return _names("cursor", *counts, *facts), values[:, None]
 
 
-def _symbols(context: CompletionContext, found: CandidateTokens, shape: Hashes) -> Hashes:
-    """Pair the kind of each candidate with the keywords and symbols around the cursor."""
+def _symbols(context: CompletionContext, tokens: CandidateTokens, shape: Hashes) -> Hashes:
+    """Return hashed pairs of shapes, a row for each kind of pair.
+
+    They pair a candidate's shape, and the shapes beside its earlier uses, with those at the cursor.
+    """
     outline, cursor = context.outline, context.cursor
-    own = np.append(shapes(found.ids, found.category), ids_of(["<other>"]))
-    latest = np.append(_latest(found.column, np.arange(cursor), len(found.ids)), -1)
-    is_name = (latest >= 0) & (np.append(found.category, Category.OTHER) < Category.KEYWORD)
-    shape = np.append(shape, np.zeros(2, np.uint64))
+
+    def last_of(places: Ints) -> Ints:
+        """The last column, which stands for all other tokens, has no place."""
+        return np.append(_last_of(tokens.column, places, len(tokens.ids)), -1)
+
+    candidate = np.append(shapes(tokens.ids, tokens.category), ids_of(["<other>"]))
+    shape = np.append(shape, np.zeros(2, np.uint64))  # So that the places -1 and -2 have none.
+    latest = last_of(np.arange(cursor))
+    is_name = (latest >= 0) & (np.append(tokens.category, Category.OTHER) < Category.KEYWORD)
     left, right = shape[latest - 1] * is_name, shape[latest + 1] * is_name
-    plain = np.flatnonzero(outline.is_member[:-1] == outline.is_member[-1])
-    first = np.append(_latest(found.column, plain[::-1], len(found.ids)), -1)
-    # Where a name first stands is, as a rule, where it is declared.
+    # Where a name first stands, in the file or in the function, is as a rule where it is declared.
+    alike = np.flatnonzero(outline.is_member[:-1] == outline.is_member[-1])
+    first = last_of(alike[::-1])
     zone = (outline.zones[first] + 1).astype(np.uint64) * ((first >= 0) & is_name)
-    opening = outline.statements[outline.statements.searchsorted(first, "right") - 1]
-    local = plain[plain >= context.function_start][::-1]
-    local = np.append(_latest(found.column, local, len(found.ids)), -1)
-    is_local = (local >= 0) & is_name
+    first_opening = outline.statements[outline.statements.searchsorted(first, "right") - 1]
+    first_local = last_of(alike[alike >= context.function_start][::-1])
+    is_local = (first_local >= 0) & is_name
     heading = np.append(-1, outline.statements[outline.headings])[-1]
     opens_line, previous = context.margin >= 0, shape[cursor - 1]
     pairs = [
-        (own, previous),
-        (own * np.uint64(3) + previous, shape[cursor - 2]),
-        (own, shape[outline.statements[-1]]),
-        (own, shape[outline.bracket[-1]]),
-        (own, shape[outline.sibling] * opens_line),
-        (own, shape[heading] * opens_line),
+        (candidate, previous),
+        (candidate * np.uint64(3) + previous, shape[cursor - 2]),
+        (candidate, shape[outline.statements[-1]]),
+        (candidate, shape[outline.bracket[-1]]),
+        (candidate, shape[outline.sibling] * opens_line),
+        (candidate, shape[heading] * opens_line),
         (left, right),
         (left, previous),
         (right, previous),
         (zone, shape[first - 1] * (zone > 0)),
         (zone, shape[first + 1] * (zone > 0)),
-        (zone, shape[opening] * (zone > 0)),
-        (shape[local - 1] * is_local, shape[local + 1] * is_local),
+        (zone, shape[first_opening] * (zone > 0)),
+        (shape[first_local - 1] * is_local, shape[first_local + 1] * is_local),
         (right, shape[outline.statements[-1]]),
     ]
-    rows = np.empty((2, len(pairs), len(own)), np.uint64)
+    rows = np.empty((2, len(pairs), len(candidate)), np.uint64)
     for number, pair in enumerate(pairs):
         rows[0, number], rows[1, number] = pair
     return combine(np.arange(len(pairs))[:, None], *rows)
-
-
-def features_of(context: CompletionContext, found: CandidateTokens, typed: int) -> Features:
-    """`typed` is how many characters of the token are there."""
-    code = context.outline.code
-    shape, words = shapes(code.ids, code.category), Words(found.spellings, found.ids)
-    resolved = name_signals.resolved(context, found, words)
-    in_prior = name_signals.in_prior(context, found, words)
-    named, rows = zip(
-        *_counted(context, found),
-        *_placed(context, found, shape),
-        *_later(context, found),
-        *_spelled(context, found, words),
-        (tuple(resolved), np.array([*resolved.values()])),
-        (tuple(in_prior), _scaled(np.array([*in_prior.values()], int))),
-        strict=True,
-    )
-    own, (shared, situation) = np.vstack(rows, dtype=np.float32), _situation(context, typed)
-    names = (*chain(*named), *shared, "log_probability", "is_other")
-    probability = np.append(found.probability, found.others)
-    log_probability = np.log(probability / probability.sum())
-    values = np.zeros((len(names), len(probability)), np.float32)
-    values[: len(own), :-1], values[len(own) : -2] = own, situation
-    values[-2], values[-1, -1] = log_probability / 4 + 1, 1
-    symbols = (_symbols(context, found, shape) % SYMBOLS).astype(int)
-    return Features(log_probability, values, symbols, names)

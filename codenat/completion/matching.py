@@ -1,4 +1,4 @@
-"""Which tokens a half-typed one may become."""
+"""Find the tokens that a half-typed one may become."""
 
 import re
 from bisect import bisect_left
@@ -8,11 +8,13 @@ from functools import lru_cache
 from codenat.syntax.words import subwords
 
 _LONGEST_ABBREVIATION = 32
-_words = lru_cache(1 << 14)(subwords)
+_LAST_CHARACTER = "\U0010ffff"
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]")
+_cached_subwords = lru_cache(1 << 14)(subwords)
 
 
-def _folded(spelling: str) -> str:
-    """What is typed must at least begin as this does."""
+def _initial(spelling: str) -> str:
+    """Return the first character past any underscores, in lower case. Every match shares it."""
     return spelling.lstrip("_")[:1].lower()
 
 
@@ -21,40 +23,49 @@ def is_abbreviation(typed: str, spelling: str) -> bool:
 
     So `gVN`, `gvn` and `get_na` all stand for `getValueName` and `get_value_name`.
     """
-    letters = re.sub(r"[\W_]", "", typed).lower()
-    spelled = {0}
-    for number, word in enumerate(_words(spelling)):
-        further = {
-            done + size
-            for done in spelled
+    letters = _NOT_ALPHANUMERIC.sub("", typed).lower()
+    lengths = {0}  # How many of the letters the words so far may have spelled.
+    for number, word in enumerate(_cached_subwords(spelling)):
+        longer = {
+            length + size
+            for length in lengths
             for size in range(1, len(word) + 1)
-            if letters.startswith(word[:size], done)
+            if letters.startswith(word[:size], length)
         }
-        spelled = further | spelled if number else further
-    return bool(letters) and len(letters) in spelled
+        lengths = longer | lengths if number else longer  # Any word but the first may be skipped.
+    return bool(letters) and len(letters) in lengths
 
 
 class SortedSpellings:
+    """All known spellings: by id in `words`, and sorted by initial so that few need be tried."""
+
     def __init__(self, words: Mapping[int, str]) -> None:
         self.words = words
-        self._sorted = sorted(words.values(), key=_folded)
+        self._sorted = sorted(words.values(), key=_initial)
 
     def matches(self, typed: str, more: Iterable[str]) -> Iterator[set[str]]:
-        """Yield the spellings that begin so, those that do in another case, and longer forms."""
-        initial, lower = _folded(typed), typed.lower()
-        first, stop = (
-            bisect_left(self._sorted, initial + each, key=_folded) for each in ("", "\U0010ffff")
-        )
-        near = {*self._sorted[first:stop], *more}
-        yield (exact := {each for each in near if each.startswith(typed)})
-        near -= exact
-        yield (other_case := {each for each in near if each.lower().startswith(lower)})
+        """Yield three tiers of matches, among these spellings and some `more`.
+
+        They are those that begin as is typed, those that do in another case, and those that the
+        typed text abbreviates.
+        """
+        initial, lower = _initial(typed), typed.lower()
+        first = bisect_left(self._sorted, initial, key=_initial)
+        stop = bisect_left(self._sorted, initial + _LAST_CHARACTER, key=_initial)
+        untried = {*self._sorted[first:stop], *more}
+        exact = {word for word in untried if word.startswith(typed)}
+        yield exact
+        untried -= exact
+        other_case = {word for word in untried if word.lower().startswith(lower)}
+        yield other_case
         if len(typed) <= _LONGEST_ABBREVIATION:
-            in_order = re.compile("".join(f"[^{c}]*{c}" for c in re.sub(r"[\W_]", "", lower)))
+            # A quick test comes first: the typed letters must all be there, in their order.
+            letters = _NOT_ALPHANUMERIC.sub("", lower)
+            in_order = re.compile("".join(f"[^{letter}]*{letter}" for letter in letters))
             yield {
-                each
-                for each in near - other_case
-                if _folded(each) == initial
-                and in_order.match(each.lower())
-                and is_abbreviation(typed, each)
+                word
+                for word in untried - other_case
+                if _initial(word) == initial
+                and in_order.match(word.lower())
+                and is_abbreviation(typed, word)
             }

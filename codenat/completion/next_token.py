@@ -9,7 +9,7 @@ from codenat.arrays import Hashes, distinct, find
 from codenat.completion.context import CompletionContext
 from codenat.completion.cursor import Cursor, is_whole_string
 from codenat.completion.lexical import Category, category_of, ids_of
-from codenat.completion.ranking import predict
+from codenat.completion.ranking import RankedTokens, predict
 from codenat.completion.results import Completion
 from codenat.semantics.standard_library import standard_globals
 from codenat.syntax.stream import token_id
@@ -18,18 +18,9 @@ _TIER_ODDS = 0.05
 """Against a better kind of match, how often another case or an abbreviation is meant."""
 
 
-def match_tiers(context: CompletionContext, typed: str) -> Iterator[Hashes]:
-    """Yield the ids of each tier of matches, ascending. The typed token is not its own match."""
-    present = distinct(np.concatenate((context.before.ids, context.after.ids)))
-    keys = np.fromiter(context.words, np.uint64)
-    own = map(context.words.__getitem__, keys[find(present, keys) >= 0].tolist())
-    for tier in context.view.index.lexicon.matches(typed, [*own, *context.offered.values()]):
-        yield np.sort(ids_of(tier))
-
-
 def complete_token(context: CompletionContext, cursor: Cursor, k: int) -> list[Completion]:
-    """Offer names and keywords or, once a quote is typed, strings."""
-    typed, found, weight = cursor.typed, list[tuple[str, float]](), 1.0
+    """Return the `k` likeliest names and keywords or, once a quote is typed, strings."""
+    typed = cursor.typed
     in_string = bool(typed) and category_of(typed, context.language) == Category.STRING
 
     def is_wanted(spelling: str) -> bool:
@@ -38,45 +29,67 @@ def complete_token(context: CompletionContext, cursor: Cursor, k: int) -> list[C
         category = category_of(spelling, context.language)
         return category <= Category.KEYWORD or (category == Category.DIRECTIVE and bool(typed))
 
+    offers: RankedTokens = []
+    weight = 1.0
     for allowed in match_tiers(context, typed) if typed else [None]:
         if allowed is None or len(allowed):
             ranked = predict(context, allowed, len(typed), k)
-            if wanted := [(each, p * weight) for each, p in ranked if is_wanted(each)]:
-                found += wanted
-                weight = min(weight * _TIER_ODDS, wanted[-1][1], 1 - sum(p for _, p in found))
-        if len(found) >= k:
+            if tier := [(word, chance * weight) for word, chance in ranked if is_wanted(word)]:
+                offers += tier
+                # The next tier stays behind this one, and the sum of all stays under 1.
+                least, unspent = tier[-1][1], 1 - sum(chance for _, chance in offers)
+                weight = min(weight * _TIER_ODDS, least, unspent)
+        if len(offers) >= k:
             break
-    found, end = _defined_first(context, found), cursor.start + len(typed)
     return [
-        Completion(each, cursor.start, end + _covered(each, cursor), max(p, 0))
-        for each, p in found[:k]
+        Completion(word, cursor.start, _replaced_until(word, cursor), max(chance, 0))
+        for word, chance in _defined_first(context, offers)[:k]
     ]
 
 
-def _defined_first(
-    context: CompletionContext, found: list[tuple[str, float]]
-) -> list[tuple[str, float]]:
-    """A bare name that nothing defines here steps back. It stays, as it may yet be imported."""
+def match_tiers(context: CompletionContext, typed: str) -> Iterator[Hashes]:
+    """Yield the ids that a half-typed token may become, ascending, the best kind of match first.
 
-    def is_undefined(completion: tuple[str, float]) -> bool:
-        name, language = completion[0], context.language
-        is_known = name in standard_globals(language.family).names()
+    The buffer's other tokens count too, but the typed one is not its own match.
+    """
+    present = distinct(np.concatenate((context.before.ids, context.after.ids)))
+    spelled = np.fromiter(context.words, np.uint64)
+    in_buffer = (context.words[token] for token in spelled[find(present, spelled) >= 0].tolist())
+    more = [*in_buffer, *context.resolved_names.values()]
+    for tier in context.view.index.lexicon.matches(typed, more):
+        yield np.sort(ids_of(tier))
+
+
+def _defined_first(context: CompletionContext, offers: RankedTokens) -> RankedTokens:
+    """Move the leading bare names that nothing defines behind the first offer that may exist.
+
+    They stay in the list, as they may yet be imported.
+    """
+
+    def is_undefined(name: str) -> bool:
+        is_known = name in standard_globals(context.language.family).names()
         is_known |= token_id(name) in context.position.read
-        if is_known or category_of(name, language) >= Category.KEYWORD:
+        if is_known or category_of(name, context.language) >= Category.KEYWORD:
             return False
-        return bool(context.any_offer and context.any_offer.excludes(name))
+        return bool(context.bare_resolution and context.bare_resolution.excludes(name))
 
     # In these places a name may be that of a new variable, or a keyword argument.
-    may_define = context.margin >= 0 or context.begins_argument or context.offer
-    count = 0 if may_define else len(list(takewhile(is_undefined, found)))
-    if count in (0, len(found)):
-        return found
-    first = found[count]
-    return [first, *((name, first[1]) for name, _ in found[:count]), *found[count + 1 :]]
+    if context.margin >= 0 or context.begins_argument or context.resolution:
+        return offers
+    undefined = list(takewhile(is_undefined, (name for name, _ in offers)))
+    if len(undefined) in (0, len(offers)):
+        return offers
+    (leader, chance), *others = offers[len(undefined) :]
+    return [(leader, chance), *((name, chance) for name in undefined), *others]
 
 
-def _covered(spelling: str, cursor: Cursor) -> int:
-    """The rest of the token is replaced only if it is in the completion, so nothing is lost."""
-    _, typed, remainder, *_ = cursor
-    is_in = spelling.startswith(typed + remainder) or (bool(typed) and spelling.endswith(remainder))
-    return len(remainder) * is_in
+def _replaced_until(spelling: str, cursor: Cursor) -> int:
+    """Return the offset up to which a completion replaces the text.
+
+    The token's remainder is replaced only if the completion holds it, so that nothing is lost.
+    """
+    typed, remainder = cursor.typed, cursor.remainder
+    holds_remainder = spelling.startswith(typed + remainder) or (
+        bool(typed) and spelling.endswith(remainder)
+    )
+    return cursor.start + len(typed) + (len(remainder) if holds_remainder else 0)

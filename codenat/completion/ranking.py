@@ -1,4 +1,4 @@
-"""From the candidates at a cursor to their probabilities."""
+"""Give the candidates at a cursor their probabilities."""
 
 from functools import cache
 from itertools import takewhile
@@ -15,35 +15,47 @@ from codenat.ngram.network import Network
 
 WEIGHTS_FILE = Path(__file__).with_name("ranker.safetensors")
 
+RankedTokens = list[tuple[str, float]]
+"""Spellings with their probabilities, the likeliest first."""
+
 
 @cache
-def _ranker(features: tuple[str, ...]) -> Network:
-    """The names are the same at every cursor, so they are checked once."""
-    return Network.load(WEIGHTS_FILE, features)
+def _ranker(feature_names: tuple[str, ...]) -> Network:
+    """Load the shipped network, and check once that it was trained on these features."""
+    return Network.load(WEIGHTS_FILE, feature_names)
 
 
 def predict(
     context: CompletionContext, allowed: Hashes | None = None, typed: int = 0, most: int = 0
-) -> list[tuple[str, float]]:
-    """Return spellings, the likeliest first, with their chances given that the token is allowed.
+) -> RankedTokens:
+    """Predict the token at the cursor, given that it is one of the `allowed` ids, if any are given.
 
-    The ranker corrects the cache model's log-probabilities, and keeps a share for other tokens.
+    `typed` is how many of its characters are there, and at least `most` words are ranked. The
+    ranker corrects the cache model's log-probabilities, and keeps a share for all other tokens.
     """
-    found = candidates(context, allowed, most)
-    features = features_of(context, found, typed)
+    tokens = candidates(context, allowed, most)
+    features = features_of(context, tokens, typed)
     ranker = _ranker(features.names)
     logits = features.log_probability + ranker(features.values, features.symbols)[0]
     odds = np.exp(logits - logits.max())
-    chances = dict(zip(found.spellings, (odds / odds.sum()).tolist(), strict=False))
+    chances = dict(zip(tokens.spellings, (odds / odds.sum())[:-1].tolist(), strict=True))
     if saved_model := context.view.index.saved_model:
-        mass = float(found.probability.sum()) + found.others
+        mass = float(tokens.probability.sum()) + tokens.others
         chances = saved_model.mixed(
             chances, mass, context.before.ids, context.spelling, allowed, most
         )
-    ranked = sorted(chances.items(), key=lambda each: (-each[1], each[0]))
-    if not (offer := context.offer) or not offer.receiver:
+    ranked = sorted(chances.items(), key=lambda prediction: (-prediction[1], prediction[0]))
+    return _without_absent_members(context, ranked)
+
+
+def _without_absent_members(context: CompletionContext, ranked: RankedTokens) -> Predictions:
+    """Drop the leading words that are certainly no members of the receiver.
+
+    Finding that out may take a while, so it is asked only until the first word that may exist.
+    """
+    resolution = context.resolution
+    if not resolution or not resolution.receiver:
         return ranked
-    # Finding that out may take a while, so it is asked only until the first name that may exist.
-    words = (each for each, _ in ranked if category_of(each, context.language) <= Category.KEYWORD)
-    absent = set(takewhile(offer.excludes, words))
-    return [each for each in ranked if each[0] not in absent]
+    words = (word for word, _ in ranked if category_of(word, context.language) <= Category.KEYWORD)
+    absent = set(takewhile(resolution.excludes, words))
+    return [(spelling, chance) for spelling, chance in ranked if spelling not in absent]

@@ -1,8 +1,9 @@
 """Which names go with which others in the repository, further apart than an n-gram reaches."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from codenat.syntax.tables import Flag, ScopeKind
 
 
 class Relation(IntEnum):
+    """A way in which an *owner* goes with a name. The comments give the owner first."""
+
     DEFINES = 1  # A class or a module, and a name in it.
     IS_ASKED = 2  # A receiver's type, and a member.
     ACCEPTS = 3  # A function, and a parameter.
@@ -26,67 +29,94 @@ class Relation(IntEnum):
     CONTINUES = 8  # A folder or a file's name, with a token, and a name after that token.
 
 
-def places_of(path: str) -> Hashes:
-    """Return the ids of a file's folder and of its name. Namesakes are often alike."""
+class _OwnedNames(NamedTuple):
+    """Some names of a file, each with its owner in one relation."""
+
+    relation: Relation
+    owners: Hashes
+    names: Hashes
+
+
+def location_ids(path: str) -> Hashes:
+    """Return the ids of a file's folder and of its name. Files that share either are often alike."""
     folder, _, name = path.rpartition("/")
     return ids_of([f"{folder}/", name])
 
 
-def pairs_of(path: str, stream: Stream, code: LexicalCode, language: Language) -> Hashes:
-    """Return (2, n) distinct pairs: the key of a relation and its owner, and a name."""
-    outline, ids, role = Outline(code, language.semantics), code.ids, stream.role
-
-    place, table, opener = PurePosixPath(path), stream.definitions, stream.scopes.definition
-    defined = np.append(stream.definition_ids, np.uint64(0))
-    home = stream.scopes.kind[table.scope]
-    is_defined = (table.role != Role.IMPORT) & (table.role != Role.PARAMETER) & (table.scope >= 0)
-    is_defined &= (home <= ScopeKind.CLASS) & (defined[:-1] == ids[table.token])
-    is_outer = is_defined & (table.role != Role.FIELD) & (table.role != Role.METHOD)
-    owners = np.append(defined[opener[table.scope]], np.uint64(0))  # What each is defined in.
-    called = np.where(np.append(table.flags, 0) & Flag.CONSTRUCTOR > 0, owners, defined)
-    is_parameter = (table.role == Role.PARAMETER) & (defined[:-1] == ids[table.token])
-    is_function = (role == Role.FUNCTION) | (role == Role.METHOD)
-    functions = ids[np.maximum.accumulate(np.arange(len(ids)) * is_function)]
-    at, places = np.flatnonzero(outline.is_name), places_of(path)
-    previous = np.append(BOUNDARY, ids)[at]
-    members = np.flatnonzero(outline.is_member & outline.is_name)
-    passed = np.flatnonzero(outline.in_list & outline.is_name & (role != Role.PARAMETER))
-    found: list[tuple[Relation, Hashes, Hashes]] = [
-        (Relation.DEFINES, owners[:-1][is_defined], defined[:-1][is_defined]),
-        (Relation.IS_ASKED, outline.receivers(members), ids[members]),
-        (Relation.ACCEPTS, called[opener[table.scope[is_parameter]]], defined[:-1][is_parameter]),
-        (Relation.IS_PASSED, outline.callees(passed), ids[passed]),
-        (Relation.USES, functions[at] ^ previous, ids[at]),
-        (Relation.PRECEDES, ids[at[:-1]], ids[at[1:]]),
-        (Relation.HOLDS, np.full(len(at), places[0]), ids[at]),
-        *((Relation.CONTINUES, each ^ previous, ids[at]) for each in places),
-    ]
-    for module in ids_of({place.stem, place.parent.name}):  # A package may be its folder.
-        found.append((Relation.DEFINES, np.full(is_outer.sum(), module), defined[:-1][is_outer]))
-    names = np.concatenate([each for _, _, each in found])
-    relations = np.repeat([each for each, _, _ in found], [len(each) for _, _, each in found])
-    keys = combine(relations, np.concatenate([each for _, each, _ in found]))
+def related_pairs(path: str, stream: Stream, code: LexicalCode, language: Language) -> Hashes:
+    """Return a file's distinct pairs as (2, n): the key of a relation with an owner, and a name."""
+    parts = [*_definitions(path, stream), *_uses(path, stream, Outline(code, language.semantics))]
+    relations = np.repeat([part.relation for part in parts], [len(part.names) for part in parts])
+    keys = combine(relations, np.concatenate([part.owners for part in parts]))
+    names = np.concatenate([part.names for part in parts])
     first = firsts_of(combine(keys, names))
     return np.array([keys[first], names[first]])
 
 
+def _definitions(path: str, stream: Stream) -> Iterator[_OwnedNames]:
+    """Yield what the file's classes, its functions and the file itself define."""
+    table, names = stream.definitions, stream.definition_ids
+    is_spelled = names == stream.ids[table.token]
+    # The arrays that `parent` indexes end in an element for -1, which stands for the file.
+    parent = stream.scopes.definition[table.scope]
+    padded_names = np.append(names, np.uint64(0))
+    owners = padded_names[parent]
+
+    is_parameter = table.role == Role.PARAMETER
+    is_member = is_spelled & ~is_parameter & (table.role != Role.IMPORT) & (table.scope >= 0)
+    is_member &= stream.scopes.kind[table.scope] <= ScopeKind.CLASS
+    yield _OwnedNames(Relation.DEFINES, owners[is_member], names[is_member])
+
+    exported = names[is_member & (table.role != Role.FIELD) & (table.role != Role.METHOD)]
+    file = PurePosixPath(path)
+    for module in ids_of({file.stem, file.parent.name}):  # A package may be its folder.
+        yield _OwnedNames(Relation.DEFINES, np.full(len(exported), module), exported)
+
+    # A constructor is called by the name of its class.
+    callees = np.append(np.where(table.flags & Flag.CONSTRUCTOR > 0, owners, names), np.uint64(0))
+    parameters = is_parameter & is_spelled
+    yield _OwnedNames(Relation.ACCEPTS, callees[parent[parameters]], names[parameters])
+
+
+def _uses(path: str, stream: Stream, outline: Outline) -> Iterator[_OwnedNames]:
+    """Yield where the file's names stand. The owners are read off the outline, as at a cursor."""
+    ids, role = outline.code.ids, stream.role
+    members = np.flatnonzero(outline.is_member & outline.is_name)
+    yield _OwnedNames(Relation.IS_ASKED, outline.receivers(members), ids[members])
+    passed = np.flatnonzero(outline.in_list & outline.is_name & (role != Role.PARAMETER))
+    yield _OwnedNames(Relation.IS_PASSED, outline.callees(passed), ids[passed])
+
+    tokens, locations = np.flatnonzero(outline.is_name), location_ids(path)
+    names, previous = ids[tokens], np.append(BOUNDARY, ids)[tokens]
+    is_function = (role == Role.FUNCTION) | (role == Role.METHOD)
+    latest_function = ids[np.maximum.accumulate(np.arange(len(ids)) * is_function)]
+    yield _OwnedNames(Relation.USES, latest_function[tokens] ^ previous, names)
+    yield _OwnedNames(Relation.PRECEDES, names[:-1], names[1:])
+    yield _OwnedNames(Relation.HOLDS, np.full(len(names), locations[0]), names)
+    for location in locations:
+        yield _OwnedNames(Relation.CONTINUES, location ^ previous, names)
+
+
 class Relations:
+    """The `related_pairs` of many files, sorted by key. A file's number is its place in the list."""
+
     def __init__(self, files: Sequence[Hashes]) -> None:
-        """Take each file's pairs."""
         keys, names = np.hstack([np.zeros((2, 0), np.uint64), *files])
+        sizes = [pairs.shape[1] for pairs in files]
         order = np.argsort(keys)
         self._keys, self._names = keys[order], names[order]
-        self._file = np.repeat(
-            np.arange(len(files), dtype=np.int32), [each.shape[1] for each in files]
-        )[order]
+        self._file = np.repeat(np.arange(len(files), dtype=np.int32), sizes)[order]
 
     def of(self, relation: Relation, owners: Iterable[int], without: int) -> tuple[Hashes, Ints]:
-        """Return names, ascending, and in how many files each goes with an owner, but for one."""
-        if not (wanted := [each for each in owners if each]):
+        """Return the names that go with any of the owners, ascending, and in how many files.
+
+        The file with the number `without` does not count. An owner of 0 is none.
+        """
+        if not (wanted := [owner for owner in owners if owner]):
             return self._names[:0], np.zeros(0, int)
         keys = combine(relation.value, np.array(wanted, np.uint64))
         spans = map(slice, self._keys.searchsorted(keys), self._keys.searchsorted(keys, "right"))
-        found = [self._names[rows][self._file[rows] != without] for rows in spans]
-        names = np.sort(np.concatenate(found))
+        by_owner = [self._names[rows][self._file[rows] != without] for rows in spans]
+        names = np.sort(np.concatenate(by_owner))
         first = np.flatnonzero(run_starts(names))
         return names[first], gaps(first, len(names))

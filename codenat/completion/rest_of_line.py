@@ -1,7 +1,8 @@
 """Complete the rest of a line, by a beam search that gives up when it is unsure."""
 
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -12,110 +13,121 @@ from codenat.completion.lexical import Category, category_of, depths
 from codenat.completion.next_token import match_tiers
 from codenat.completion.ranking import predict
 from codenat.completion.results import Completion
-from codenat.completion.spacing import Spacing, gaps_of
+from codenat.completion.spacing import Spacing, count_gaps
 from codenat.syntax.brackets import CLOSER_OF
 from codenat.syntax.stream import LONG_NUMBER, token_id
 
-SURE = 0.3
-"""The least probability of a line that is offered. So the beam holds three at most."""
+_LEAST_PROBABILITY = 0.3  # Of a line that is offered. So the beam holds three at most.
 _MOST_TOKENS = 30
-_SPACING_TOKENS = 1000
+_SPACING_TOKENS = 1000  # The buffer's spacing is learned from so many before the cursor.
 
 
 class _Hypothesis(NamedTuple):
+    """One way in which the line may go on."""
+
     probability: float
-    context: CompletionContext
+    context: CompletionContext  # At its end.
     text: str
     closers: tuple[str, ...]  # Of the brackets that are open on this line, the innermost last.
-    balanced: str  # The text, as far as none was.
+    balanced: str  # The text up to the last point at which no bracket was open.
+
+    @property
+    def may_end(self) -> bool:
+        """Whether no bracket is open, but for a block's, which the editor is left to write."""
+        return not self.closers or self.text.removeprefix(self.balanced).strip() == "{"
 
 
 def complete_line(context: CompletionContext, cursor: Cursor) -> Completion | None:
-    """The line goes on to its end, or up to the token that already follows the cursor."""
+    """Return the likeliest rest of the line, if it is likely enough.
+
+    It goes on to the line's end, or up to the token that already follows the cursor.
+    """
     if cursor.remainder:
         return None
     near = slice(-_SPACING_TOKENS, None)
-    spacing = Spacing(*context.view.gaps, gaps_of(context.before.at(near), *cursor.spans[:, near]))
-    beam, ended = [_Hypothesis(1.0, context, "", _open_on_line(context), "")], dict[str, float]()
+    buffer_gaps = count_gaps(context.before.at(near), *cursor.spans[:, near])
+    spacing = Spacing(*context.view.gaps, buffer_gaps)
+    beam = [_Hypothesis(1.0, context, "", _open_on_line(context), "")]
+    ended = defaultdict[str, float](float)  # The probability of each whole text.
     for _ in range(_MOST_TOKENS):
         longer = []
         for hypothesis in beam:
             end, extensions = _step(hypothesis, cursor, spacing)
             longer += extensions
-            # A line may end by opening a block, which is left to the editor, as it closes it too.
-            if (
-                not hypothesis.closers
-                or hypothesis.text.removeprefix(hypothesis.balanced).strip() == "{"
-            ):
-                ended[hypothesis.balanced] = (
-                    ended.get(hypothesis.balanced, 0) + hypothesis.probability * end
-                )
-        beam = [each for each in longer if each.probability >= SURE]
+            if hypothesis.may_end:
+                ended[hypothesis.balanced] += hypothesis.probability * end
+        beam = longer
     # A bracket or a semicolon is typed as fast as an offer is accepted.
-    text = max((n for n in ended if any(map(str.isalnum, n))), key=ended.__getitem__, default="")
-    if len(text) <= len(cursor.typed) or ended[text] < SURE:
+    with_words = (text for text in ended if any(map(str.isalnum, text)))
+    best = max(with_words, key=ended.__getitem__, default="")
+    if len(best) <= len(cursor.typed) or ended[best] < _LEAST_PROBABILITY:
         return None
-    return Completion(text, cursor.start, cursor.start + len(cursor.typed), ended[text])
+    return Completion(best, cursor.start, cursor.start + len(cursor.typed), ended[best])
 
 
 def _open_on_line(context: CompletionContext) -> tuple[str, ...]:
-    """Brackets that the rest of the line closes are not the completion's to close."""
+    """Return the closers of the brackets that the cursor's line has opened, the innermost last.
+
+    If the text after the cursor closes any on this line, they are not the completion's to close.
+    """
     if context.margin >= 0:
         return ()
-    first = int(np.flatnonzero(context.before.margin >= 0)[-1])
-    bracket, closers = int(context.outline.bracket[-1]), list[str]()
-    while bracket >= first:
-        closers.insert(0, CLOSER_OF[context.spelling(int(context.before.ids[bracket]))])
-        bracket = int(context.outline.bracket[bracket])
-    category = context.after.category[: np.append(context.after.margin >= 0, True).argmax()]
-    return () if depths(category).min(initial=0) < 0 else tuple(closers)
+    line_end = np.append(context.after.margin >= 0, True).argmax()
+    if depths(context.after.category[:line_end]).min(initial=0) < 0:
+        return ()
+    line_start = int(np.flatnonzero(context.before.margin >= 0)[-1])
+    brackets = takewhile(lambda bracket: bracket >= line_start, context.outline.open_brackets())
+    openers = [context.spelling(int(context.before.ids[bracket])) for bracket in brackets]
+    return tuple(CLOSER_OF[opener] for opener in reversed(openers))
 
 
 def _step(
     hypothesis: _Hypothesis, cursor: Cursor, spacing: Spacing
 ) -> tuple[float, list[_Hypothesis]]:
-    """Return the chance that the completion ends here, and the hypotheses one token longer."""
-    context, end = hypothesis.context, 0.0
-    if not hypothesis.text and cursor.typed:
+    """Return the chance that the completion ends here, and the likely hypotheses a token longer."""
+    context = hypothesis.context
+    is_in_token = bool(cursor.typed) and not hypothesis.text
+    if is_in_token:
         ranked = predict(context, next(match_tiers(context, cursor.typed)), len(cursor.typed))
     else:
         ranked = predict(context)
-    following = [context.spelling(key) for key in context.next_on_line.tolist()]
-    is_free = not following and context.margin < 0 and bool(hypothesis.text or not cursor.typed)
-    goes_on = 1 - spacing.line_end(context.before) if is_free else 1.0
-    extensions: list[_Hypothesis] = []
+    following = list(map(context.spelling, context.next_on_line.tolist()))
+    # In many languages no token ends a line, so the spacing says how likely that is.
+    may_break = not following and context.margin < 0 and not is_in_token
+    goes_on = 1 - spacing.line_end(context.before) if may_break else 1.0
+    end, extensions = 0.0, []
     for spelling, probability in ranked:
         category = category_of(spelling, context.language)
-        if (spelling in following and not hypothesis.closers) or (
-            category == Category.LAYOUT and not following
-        ):
+        meets_text = spelling in following and not hypothesis.closers
+        if meets_text or (category == Category.LAYOUT and not following):
             end += probability
-        elif (chance := hypothesis.probability * goes_on * probability) >= SURE:
-            extensions += _extended(
-                hypothesis._replace(probability=chance), spelling, category, cursor, spacing
-            )
+        elif (chance := hypothesis.probability * goes_on * probability) >= _LEAST_PROBABILITY:
+            longer = _extended(hypothesis, spelling, category, cursor, spacing)
+            if longer:
+                extensions.append(longer._replace(probability=chance))
     return 1 - goes_on + goes_on * end, extensions
 
 
 def _extended(
     hypothesis: _Hypothesis, spelling: str, category: Category, cursor: Cursor, spacing: Spacing
-) -> Iterator[_Hypothesis]:
-    """Yield nothing for a token that cannot be written, or that closes the wrong bracket."""
+) -> _Hypothesis | None:
+    """Add a token to a hypothesis, unless it cannot be written or closes the wrong bracket."""
     context, closers = hypothesis.context, hypothesis.closers
     is_unwritable = category == Category.STRING and not is_whole_string(spelling)
     if is_unwritable or category == Category.LAYOUT or spelling == LONG_NUMBER:
-        return
+        return None
     if category == Category.CLOSER:
         if closers[-1:] != (spelling,):
-            return
+            return None
         closers = closers[:-1]
     elif spelling in CLOSER_OF:
         closers = (*closers, CLOSER_OF[spelling])
-    code = context.before.plus(key := token_id(spelling), category, context.margin)
-    touches = not cursor.typed and cursor.spans[1, -1:].tolist() == [cursor.start]
-    text = hypothesis.text + (spacing.gap(code) if hypothesis.text or touches else "") + spelling
-    words, source = {**context.words, key: spelling}, cursor.source._replace(written=text)
+    token = token_id(spelling)
+    code = context.before.plus(token, category, context.margin)
+    touches_previous = not cursor.typed and cursor.spans[1, -1:].tolist() == [cursor.start]
+    gap = spacing.gap(code) if hypothesis.text or touches_previous else ""
+    text = hypothesis.text + gap + spelling
+    words, source = {**context.words, token: spelling}, cursor.source._replace(written=text)
     context = replace(context, words=words, before=code, margin=-1, source=source)
-    yield _Hypothesis(
-        hypothesis.probability, context, text, closers, hypothesis.balanced if closers else text
-    )
+    balanced = hypothesis.balanced if closers else text
+    return _Hypothesis(hypothesis.probability, context, text, closers, balanced)

@@ -1,11 +1,14 @@
-"""A buffer without the bodies of its other functions, and with the cursor's statement closed.
+"""Ask the semantic model about the cursor, by way of a skeleton of the buffer.
 
-That is what names at the cursor depend on, and it is short enough to lex at a keystroke.
+A skeleton is the text without the bodies of its other functions, and with the cursor's statement
+closed. That is what the names at the cursor depend on, it parses, and it is short enough to lex at
+a keystroke. It is what gets parsed, so it has to be made without a parse, from an `Outline`.
 """
 
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +16,7 @@ import numpy as np
 from codenat.arrays import Bools, Ints
 from codenat.completion.lexical import Category, LexicalCode, depths
 from codenat.completion.outline import Outline
-from codenat.completion.statements import Cut, Statements, unrelated
+from codenat.completion.statements import Cut, Statements, cut_unrelated, dynamic_words
 from codenat.semantics.cursor import NamesAtCursor
 from codenat.semantics.files import Files
 from codenat.semantics.model import SemanticModel
@@ -23,11 +26,16 @@ from codenat.syntax.brackets import CLOSER_OF
 from codenat.syntax.lexer import lex
 
 STAND_IN = "zq_"
-"""For the token at the cursor. It must be no name that the buffer defines."""
+"""What stands for the token at the cursor. It must be no name that the buffer defines."""
+
+_LONGEST_SKELETON = 60_000
+"""In characters. A longer one would hold up the keystroke, so its names are not resolved."""
+
+_lex = lru_cache(4)(lex)  # A skeleton stays the same while a name is being typed.
 
 
 class Purpose(Enum):
-    """What is to be asked at the cursor."""
+    """What is to be asked at the cursor, which decides how much of the text may be left out."""
 
     BARE_NAME = auto()  # Whether any name is defined, which everything in the file bears on.
     MEMBERS = auto()
@@ -35,13 +43,29 @@ class Purpose(Enum):
 
 
 class SkeletonSource(NamedTuple):
-    """The text around a cursor. A layout token may start anywhere."""
+    """A buffer's text, with the offsets of its tokens. That of a layout token means nothing."""
 
     text: str
-    before: Ints  # Where the tokens before the cursor start,
+    before: Ints  # Where the tokens before the cursor start.
     cursor: int
-    after: Ints  # and those after it.
-    written: str = ""  # At the cursor, by a completion of several tokens.
+    after: Ints  # Where the tokens after it start.
+    written: str = ""  # What a completion of several tokens has put at the cursor so far.
+
+
+def resolve(
+    files: Files, path: str, language: Language, text: str, offset: int
+) -> NamesAtCursor | None:
+    """Return what the semantic model knows at the offset of a skeleton's stand-in.
+
+    The model is made anew each time, since what it has worked out may rest on an earlier text.
+    """
+    if len(text) > _LONGEST_SKELETON:
+        return None
+    stream = _lex(text, language)
+    module = Module(path, stream, language)
+    tokens = np.flatnonzero((stream.start == offset) & (stream.end > offset))
+    model = SemanticModel(files.edited({path: module}))
+    return NamesAtCursor(model, module, int(tokens[0])) if len(tokens) else None
 
 
 def skeleton(
@@ -52,32 +76,46 @@ def skeleton(
     spellings: Mapping[int, str],
     purpose: Purpose = Purpose.BARE_NAME,
 ) -> tuple[str, int]:
-    """Return the text, and where the stand-in starts in it."""
+    """Return the skeleton's text, and where the stand-in starts in it.
+
+    `outline` is that of the code up to the cursor, and `after` is the code that follows.
+    """
     text, statements = source.text, _statements(source, outline, after, language)
-    cuts, is_left = _bodies(statements, text, language)
-    if purpose is not Purpose.BARE_NAME and language.layout and language.layout.indent:
-        cuts += unrelated(statements, is_left, language, spellings, purpose is Purpose.ARGUMENT)
-        cuts.sort(key=lambda cut: (cut[0], -cut[1]))
+    cuts, is_left = _cut_bodies(statements, text, language)
+    if purpose is not Purpose.BARE_NAME and _is_indented(language):
+        cuts += cut_unrelated(statements, is_left, language, spellings, purpose is Purpose.ARGUMENT)
+        cuts.sort(key=lambda cut: (cut.start, -cut.end))
+
+    # The text goes on at the next token, or at the start of its line if it opens one.
     following = np.flatnonzero(after.category != Category.LAYOUT)[:1]
     margin = int(after.margin[following].max(initial=-1))
     resumed = int(source.after[following].min(initial=len(text))) - max(margin, 0)
-
-    def kept(start: int, stop: int) -> Iterator[str]:
-        for cut, end, lines in cuts:
-            if start <= cut < stop:
-                yield text[start:cut] + lines
-                start = end
-        yield text[start:stop]
-
-    head = "".join(kept(0, source.cursor)) + source.written
     ends_line = margin >= 0 or not len(following)
-    closers = _closers(outline, after, language, spellings) if ends_line else " "
-    return "".join((head, STAND_IN, closers, *kept(resumed, len(text)))), len(head)
+
+    head = "".join(_kept(text, cuts, 0, source.cursor)) + source.written
+    ending = _ending(outline, after, language, spellings) if ends_line else " "
+    tail = "".join(_kept(text, cuts, resumed, len(text)))
+    return head + STAND_IN + ending + tail, len(head)
+
+
+def _is_indented(language: Language) -> bool:
+    """Whether indentation is what makes the language's blocks."""
+    return bool(language.layout and language.layout.indent)
+
+
+def _kept(text: str, cuts: list[Cut], start: int, stop: int) -> Iterator[str]:
+    """Yield what the cuts leave of a stretch of the text. A cut inside another is passed over."""
+    for cut in cuts:
+        if start <= cut.start < stop:
+            yield text[start : cut.start] + cut.replacement
+            start = cut.end
+    yield text[start:stop]
 
 
 def _statements(
     source: SkeletonSource, outline: Outline, after: LexicalCode, language: Language
 ) -> Statements:
+    """Join the code before and after the cursor, and divide all of it into statements."""
     before, later = outline.code, np.zeros(0, int)
     if len(after.ids):
         goes_on = after.margin[0] < 0 or after.category[0] == Category.CLOSER
@@ -87,95 +125,89 @@ def _statements(
     written = np.full(len(before.ids) - len(source.before), source.cursor)
     offset = np.concatenate((source.before, written, source.after))
     start = np.append(offset[first] - code.margin[first].clip(0), len(source.text))
-    return Statements(
-        code, offset, first, start, np.append(code.margin[first], -1), len(outline.statements) - 1
-    )
+    margin = np.append(code.margin[first], -1)
+    return Statements(code, offset, first, start, margin, len(outline.statements) - 1)
 
 
-def _bodies(statements: Statements, text: str, language: Language) -> tuple[list[Cut], Bools]:
-    """Cut each closed body down to the lines of it that stay. Mark the statements that are left."""
-    (code, _, first, start, margin, cursor), words = statements, keywords_of(language.family)
+def _cut_bodies(statements: Statements, text: str, language: Language) -> tuple[list[Cut], Bools]:
+    """Cut each function's body, unless the cursor is in it, down to the lines that define members.
+
+    Return the cuts, and mark the statements that are left.
+    """
+    code, _, first, start, margin, cursor = statements
     depth = np.append(0, depths(code.category))[np.append(first, len(code.ids))]
-    may_open = (
-        (code.category == Category.ROUND)
-        | (code.category == Category.ASSIGN)
-        | code.among(words.functions)
-    )
-    is_function = statements.having(may_open) & ~statements.having(code.among(words.containers))
-    is_function &= ~code.at(first).among(words.branches) & (margin[1:] > margin[:-1])
-    stays = np.flatnonzero(_defines_members(statements, language) & (depth[1:] == depth[:-1]))
+    is_balanced = depth[1:] == depth[:-1]
+    setters = np.flatnonzero(_defines_members(statements, language) & is_balanced)
     end, cuts, is_left = 0, [], np.ones(len(first), bool)
-    for heading in np.flatnonzero(is_function).tolist():
+    for heading in np.flatnonzero(_opens_function(statements, language)).tolist():
         if heading < end:
             continue
         end = statements.block_end(heading)
         if not heading <= cursor < end and depth[heading + 1] == depth[end]:
             body = int(start[heading + 1])
             indent = text[body : body + margin[heading + 1]]
-            own = stays[slice(*stays.searchsorted([heading + 1, end]))].tolist()
-            lines = (indent + text[start[n] : start[n + 1]].lstrip() for n in own)
-            cuts.append((body, int(start[end]), "".join(lines)))
+            staying = setters[slice(*setters.searchsorted([heading + 1, end]))].tolist()
+            lines = (text[start[setter] : start[setter + 1]].lstrip() for setter in staying)
+            cuts.append(Cut(body, int(start[end]), "".join(indent + line for line in lines)))
             is_left[heading + 1 : end] = False
-    is_left[stays] = True
+    is_left[setters] = True
     return cuts, is_left
 
 
+def _opens_function(statements: Statements, language: Language) -> Bools:
+    """Mark the headings of functions and of long values, but not of classes or branches."""
+    code, keywords = statements.code, keywords_of(language.family)
+    is_hint = (code.category == Category.ROUND) | (code.category == Category.ASSIGN)
+    is_hint |= code.among(keywords.functions)
+    is_container = statements.having(code.among(keywords.containers))
+    is_branch = code.at(statements.first).among(keywords.branches)
+    is_heading: Bools = statements.margin[1:] > statements.margin[:-1]
+    return is_heading & statements.having(is_hint) & ~is_container & ~is_branch
+
+
 def _defines_members(statements: Statements, language: Language) -> Bools:
-    """Mark those such as `self.total = 0` and `setattr(self, name, 0)`."""
-    code, first, semantics = statements.code, statements.first, language.semantics
+    """Mark the statements such as `self.total = 0` and `setattr(self, name, 0)`."""
     if language.compiled:
-        return np.zeros(len(first), bool)
-    dynamic = [word for words in semantics.dynamic.values() for word in words]
-    is_plain = ~code.at(first).among(keywords_of(language.family).branches)
-    is_setter = statements.having(statements.assigning()) & code.at(first).among(
-        semantics.receivers
-    )
-    return is_setter | (statements.having(code.among(dynamic)) & is_plain)
+        return np.zeros(len(statements.first), bool)
+    openings = statements.code.at(statements.first)
+    is_branch = openings.among(keywords_of(language.family).branches)
+    is_dynamic = statements.having(statements.code.among(dynamic_words(language)))
+    assigns = statements.having(statements.assigning())
+    return (assigns & openings.among(language.semantics.receivers)) | (is_dynamic & ~is_branch)
 
 
-def _closers(
+def _ending(
     outline: Outline, after: LexicalCode, language: Language, spellings: Mapping[int, str]
 ) -> str:
-    """End the statement, and close the brackets around it that the text after it leaves open."""
-    code, words, layout = outline.code, keywords_of(language.family), language.layout
-    unclosed = depths(code.category)[-1] + depths(after.category)[-1:].sum()
-    found, bracket = list[str](), int(outline.bracket[-1])
-    while bracket >= 0 and len(found) < unclosed:
-        found.append(CLOSER_OF[spellings[int(code.ids[bracket])]])
-        bracket = int(outline.bracket[bracket])
+    """Return the text that ends the cursor's statement, and closes what the buffer leaves open."""
+    code = outline.code
+    unclosed = int(depths(code.category)[-1] + depths(after.category)[-1:].sum())
+    brackets = islice(outline.open_brackets(), max(unclosed, 0))
+    closers = [CLOSER_OF[spellings[int(code.ids[bracket])]] for bracket in brackets]
+    # Where braces make blocks, the statement ends before the first of them is closed.
+    in_statement = len(closers) if _is_indented(language) else [*closers, "}"].index("}")
+    block_ends = closers[in_statement:]
+    if not block_ends and not len(after.ids):
+        block_ends = keywords_of(language.family).block_end.split() * len(outline.headings)
+    last_line = "".join(closers[:in_statement]) + _terminator(outline, language, spellings)
+    return "\n".join([last_line, *block_ends, ""])
+
+
+def _terminator(outline: Outline, language: Language, spellings: Mapping[int, str]) -> str:
+    """Return what makes the cursor's statement whole once its brackets are closed, such as `;`."""
+    code, keywords = outline.code, keywords_of(language.family)
     statement = code.at(slice(outline.statements[-1], None))
-    is_indented = bool(layout and layout.indent)
-    in_line = len(found) if is_indented else [*found, "}"].index("}")
-    opening, previous = (
-        spellings.get(int(code.ids[n])) for n in (outline.statements[-1], -2 % len(code.ids))
-    )
-    if is_indented and previous in words.functions:
-        end = "():"
-    elif is_indented and opening == "from" and not statement.among(["import"]).any():
-        end = f" import {STAND_IN}"
-    elif opening in words.labels or (is_indented and opening in (*words.branches, "class")):
-        end = ":"
-    else:
-        end = " {}" * (opening in words.branches and language.compiled) if layout else ";"
-    blocks = found[in_line:] or words.block_end.split() * len(outline.headings) * (
-        not len(after.ids)
-    )
-    return "\n".join(["".join(found[:in_line]) + end, *blocks, ""])
-
-
-LONGEST_SKELETON = 60_000
-"""Characters. A longer one would hold up the keystroke, so its names are not resolved."""
-
-_lex = lru_cache(4)(lex)  # A skeleton stays the same while a name is being typed.
-
-
-def offer_at(
-    files: Files, path: str, language: Language, text: str, offset: int
-) -> NamesAtCursor | None:
-    """The model is made anew, since what it has worked out may rest on an earlier text."""
-    if len(text) > LONGEST_SKELETON:
-        return None
-    module = Module(path, stream := _lex(text, language), language)
-    tokens = ((stream.start == offset) & (stream.end > offset)).nonzero()[0]
-    model = SemanticModel(files.edited({path: module}))
-    return NamesAtCursor(model, module, int(tokens[0])) if len(tokens) else None
+    opening = spellings.get(int(statement.ids[0]))
+    if _is_indented(language):
+        previous = spellings.get(int(code.ids[-2 % len(code.ids)]))
+        if previous in keywords.functions:
+            return "():"
+        if opening == "from" and not statement.among(["import"]).any():
+            return f" import {STAND_IN}"
+        if opening in (*keywords.branches, "class"):
+            return ":"
+    if opening in keywords.labels:
+        return ":"
+    if not language.layout:
+        return ";"
+    return " {}" if opening in keywords.branches and language.compiled else ""

@@ -9,14 +9,16 @@ from codenat.arrays import Hashes, distinct
 from codenat.completion.lexical import ids_of
 from codenat.lm.models.protocol import SpelledText, TokenModel
 
-_CONTEXT = 100  # The tokens that it reads again on each keystroke.
-_OFFERED = 40
+_CONTEXT = 100  # The tokens that the model reads again on each keystroke.
+_ADDED = 40  # Its likeliest tokens join the candidates: so many more than were asked for.
 
 
 @dataclass(frozen=True, eq=False)
 class WeightedModel:
+    """A model that the user trained, and its share of the mixture with the ranker."""
+
     model: TokenModel
-    weight: float  # Its share of the mixture.
+    weight: float
 
     def mixed(
         self,
@@ -27,21 +29,26 @@ class WeightedModel:
         allowed: Hashes | None,
         most: int,
     ) -> dict[str, float]:
-        """`chances` hold given that the token is allowed, which has the probability `mass`."""
-        own, before = ids_of(chances), before[-_CONTEXT:]
-        tokens = distinct(np.append(own, self.model.vocabulary.ids)) if allowed is None else allowed
-        text = SpelledText([before], {key: spelling(key) for key in before.tolist()})
+        """Return the ranker's `chances`, by spelling, mixed with the model's after some tokens.
+
+        Both the chances and the result hold given that the token is one of the `allowed` ids.
+        `mass` is the probability of that on the ranker's side.
+        """
+        ranked, before = ids_of(chances), before[-_CONTEXT:]
+        tokens = allowed
+        if tokens is None:
+            tokens = distinct(np.append(ranked, self.model.vocabulary.ids))
+        text = SpelledText([before], {token: spelling(token) for token in before.tolist()})
         predictions = self.model.read(text)
         [row] = predictions.distribution(np.zeros(1, np.float32), np.array([len(text) - 1]), tokens)
-        theirs = self.weight * row.astype(float)
-        ours = (1 - self.weight) * mass
-        total = 1 if allowed is None else ours + theirs.sum()
-        likeliest = np.argsort(-theirs, kind="stable")[
-            : min(most + _OFFERED, np.count_nonzero(row))
-        ]
-        rows = np.union1d(likeliest, tokens.searchsorted(own))
-        spellings = map(spelling, tokens[rows].tolist())
+        model_shares = self.weight * row.astype(float)
+        ranker_share = (1 - self.weight) * mass
+        total = 1 if allowed is None else ranker_share + model_shares.sum()
+        count = min(most + _ADDED, np.count_nonzero(row))
+        likeliest = np.argsort(-model_shares, kind="stable")[:count]
+        kept = np.union1d(likeliest, tokens.searchsorted(ranked))
+        words = map(spelling, tokens[kept].tolist())
         return {
-            each: float((ours * chances.get(each, 0) + share) / total)
-            for each, share in zip(spellings, theirs[rows], strict=True)
+            word: float((ranker_share * chances.get(word, 0) + share) / total)
+            for word, share in zip(words, model_shares[kept], strict=True)
         }

@@ -207,8 +207,8 @@ def test_a_short_skeleton_offers_what_a_whole_one_does(project, typed, is_cut):
         names = offer.signature and [each.name for each in offer.signature.parameters]
         return set(offer.members), names, typed == "self.¦" and offer.excludes("wrap")
 
-    assert told(context.offer) == told(context.any_offer)
-    assert any(told(context.offer))
+    assert told(context.resolution) == told(context.bare_resolution)
+    assert any(told(context.resolution))
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.suffix)
