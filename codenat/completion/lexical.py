@@ -1,7 +1,7 @@
 """Tokens with only what their spelling and their indentation tell, which needs no parse.
 
 A `Category` stands in for the `Kind` and the `Role` of `syntax`, because those come from the
-parser. Around a half-written statement the parser's reading changes from one keystroke to the next,
+parser. Around a half-written statement the parser's reading may change with each keystroke,
 and a candidate for completion has not been parsed at all. A spelling always has the same category.
 """
 

@@ -1,10 +1,10 @@
 """Read blocks, calls and receivers off indentation and brackets.
 
-`syntax` has tables of scopes, calls and definitions, but they cannot serve here. The parser often
-drops the very call or block that the cursor is in, because that is still open. And a line is
-completed by adding a token at a time, where a parse after each would take ten times as long as
-an outline. Stored files are outlined too, so that they are comparable with a buffer. What needs the
-real structure, such as the members of a class, comes from the semantic model by way of `skeleton`.
+`syntax` has tables of scopes, calls and definitions, but they cannot serve here. While the cursor's
+call is still open, the parser misses it about half of the time. And a line is completed a token at
+a time, where lexing the file after each would take ten times as long as an outline. Stored files
+are outlined too, so that they are comparable with a buffer. What needs the real structure, such as
+the members of a class, comes from the semantic model by way of `skeleton`.
 """
 
 from collections.abc import Iterator
@@ -168,7 +168,8 @@ class Outline:
         last_name = np.where(in_run & (category < Category.KEYWORD), tokens, -1).max(axis=0)
         is_capitalised = in_run & (category == Category.CAPITALISED)
         first_capitalised = starts + is_capitalised.argmax(axis=0)
-        return np.where(is_capitalised.any(axis=0), first_capitalised, last_name)
+        types: Ints = np.where(is_capitalised.any(axis=0), first_capitalised, last_name)
+        return types
 
     def _type_before(self, names: Ints) -> Ints:
         """Return the token where each name's type would stand: `T` in `T a`, `T *a` or `T<U> a`."""

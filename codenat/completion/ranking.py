@@ -48,7 +48,7 @@ def predict(
     return _without_absent_members(context, ranked)
 
 
-def _without_absent_members(context: CompletionContext, ranked: RankedTokens) -> Predictions:
+def _without_absent_members(context: CompletionContext, ranked: RankedTokens) -> RankedTokens:
     """Drop the leading words that are certainly no members of the receiver.
 
     Finding that out may take a while, so it is asked only until the first word that may exist.

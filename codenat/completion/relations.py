@@ -38,7 +38,7 @@ class _OwnedNames(NamedTuple):
 
 
 def location_ids(path: str) -> Hashes:
-    """Return the ids of a file's folder and of its name. Files that share either are often alike."""
+    """Return the ids of a file's folder and of its name. Namesakes, too, are often alike."""
     folder, _, name = path.rpartition("/")
     return ids_of([f"{folder}/", name])
 
@@ -98,7 +98,7 @@ def _uses(path: str, stream: Stream, outline: Outline) -> Iterator[_OwnedNames]:
 
 
 class Relations:
-    """The `related_pairs` of many files, sorted by key. A file's number is its place in the list."""
+    """The `related_pairs` of many files, sorted by key. Files are numbered in their order."""
 
     def __init__(self, files: Sequence[Hashes]) -> None:
         keys, names = np.hstack([np.zeros((2, 0), np.uint64), *files])

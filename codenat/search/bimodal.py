@@ -1,4 +1,7 @@
-"""A snippet's parse tree as the bimodal model reads it. Saved models depend on these rules."""
+"""Let a bimodal model reorder the best candidates, and give it a snippet's tree as it reads it.
+
+Saved models depend on the rules by which `derive` and `query_ids` turn code and words into ids.
+"""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -9,37 +12,72 @@ from tree_sitter import Node
 from codenat.arrays import Floats, Hashes
 from codenat.lm.models.bimodal import ANCESTORS, TOKENS, WORD, Bimodal, Derivation
 from codenat.search.files import IndexedProject, read_snippets
+from codenat.search.index import IndexedSnippet
 from codenat.search.ranking import ScoredSnippet, in_order
 from codenat.search.snippets import Snippet
 from codenat.search.terms import content_words, stems
 from codenat.syntax.stream import token_id
 
-_MOST_PRODUCTIONS, _MOST_CHILDREN, _MOST_WORDS, _LAST_PLACE = 200, 8, 6, 3
+RERANKED = 25
+"""So many of the best candidates are reordered."""
+_MOST_PRODUCTIONS, _MOST_CHILDREN, _MOST_WORDS = 200, 8, 6
+_LAST_PLACE = 3  # Later children all count as standing in this place.
 
 
-def word_ids(text: str) -> Hashes:
-    return np.array(list(map(token_id, stems(text))), np.uint64)
+def rerank_code(
+    model: Bimodal, indexed: IndexedProject, query: str, ranked: Sequence[ScoredSnippet]
+) -> list[ScoredSnippet]:
+    """Reorder hits by how much the query helps the model to predict their code.
+
+    Code in a language that the model has not seen gains nothing, and loses nothing.
+    """
+    vector = model.queries([query_ids(query)])
+    entries, languages = [scored.entry for scored in ranked[:RERANKED]], indexed.snapshot.languages
+    paths = {entry.path for entry in entries if languages[entry.path].family in model.families}
+    snippets = {
+        (file.path, snippet.line, snippet.name): snippet
+        for file in read_snippets(indexed.snapshot, paths)
+        for snippet in file.snippets
+    }
+
+    def gain(entry: IndexedSnippet) -> float:
+        snippet = snippets.get((entry.path, entry.line, entry.name))
+        return model.gains(derive(snippet), vector)[0] if snippet else np.nan
+
+    gains = np.array([gain(entry) for entry in entries])
+    if np.isnan(gains).all():
+        return list(ranked)
+    return _reordered(ranked, model.for_search * np.nan_to_num(gains, nan=np.nanmean(gains)))
+
+
+def rerank_descriptions(
+    model: Bimodal, code: Snippet, ranked: Sequence[ScoredSnippet]
+) -> list[ScoredSnippet]:
+    """Reorder descriptions by how much each helps the model to predict the code."""
+    vectors = model.queries([query_ids(scored.entry.summary) for scored in ranked[:RERANKED]])
+    return _reordered(ranked, model.for_describe * model.gains(derive(code), vectors))
+
+
+def _reordered(ranked: Sequence[ScoredSnippet], points: Floats) -> list[ScoredSnippet]:
+    """Add points to the first candidates. No score falls, so those further down stay behind."""
+    raised = map(ScoredSnippet.plus, ranked, (points - points.min()).tolist())
+    return in_order([*raised, *ranked[len(points) :]])
 
 
 def query_ids(text: str) -> Hashes:
-    return word_ids(" ".join(content_words(text)))
+    """Return the ids of the words of a query or a summary, without filler."""
+    return _word_ids(" ".join(content_words(text)))
 
 
-def _children(node: Node, snippet: Snippet) -> list[Node]:
-    """Leave out comments, documentation, and all but the names of the definitions inside."""
-    children = [each for each in node.children[:_MOST_PRODUCTIONS] if not each.is_extra]
-    holes = [
-        hole for hole in snippet.holes if hole[1] > node.start_byte and hole[0] < node.end_byte
-    ]
-    return [
-        each
-        for each in children
-        if not any(start <= each.start_byte and each.end_byte <= end for start, end in holes)
-    ]
+def _word_ids(text: str) -> Hashes:
+    return np.array(list(map(token_id, stems(text))), np.uint64)
 
 
 def derive(snippet: Snippet) -> Derivation:
-    """A repeated child counts once. A name or a literal is spelled in sub-words."""
+    """Return the first productions of a snippet's tree, each with its last tokens and ancestors.
+
+    A repeated child counts once. A name or a literal is spelled in sub-words.
+    """
     rows: list[list[int]] = []
     tokens = [0] * TOKENS
     waiting = [(snippet.node, [0] * ANCESTORS)]
@@ -50,12 +88,12 @@ def derive(snippet: Snippet) -> Derivation:
         elif not node.child_count:
             ancestors = [token_id(f"<{node.type}>"), *ancestors[:-1]]
             text = (node.text or b"")[:200].decode(errors="replace")
-            for word in word_ids(text)[:_MOST_WORDS].tolist():
+            for word in _word_ids(text)[:_MOST_WORDS].tolist():
                 rows.append([WORD, word, *tokens, *ancestors])
                 tokens = [word, *tokens[:-1]]
         else:
             children = _children(node, snippet)
-            kinds = [kind for kind, _ in groupby(each.type for each in children)][:_MOST_CHILDREN]
+            kinds = [kind for kind, _ in groupby(child.type for child in children)][:_MOST_CHILDREN]
             rows.append([token_id(node.type), token_id(" ".join(kinds)), *tokens, *ancestors])
             for place, child in reversed(list(enumerate(children))):
                 nearest = token_id(f"<{node.type} {min(place, _LAST_PLACE)}>")
@@ -64,36 +102,16 @@ def derive(snippet: Snippet) -> Derivation:
     return Derivation(table[:, 0], table[:, 1], table[:, 2:])
 
 
-RERANKED = 25
-
-
-def _reordered(fits: Sequence[ScoredSnippet], points: Floats) -> list[ScoredSnippet]:
-    """No score falls, so the candidates further down stay behind."""
-    raised = map(ScoredSnippet.plus, fits, (points - points.min()).tolist())
-    return in_order([*raised, *fits[len(points) :]])
-
-
-def rerank_code(
-    model: Bimodal, indexed: IndexedProject, query: str, fits: Sequence[ScoredSnippet]
-) -> list[ScoredSnippet]:
-    """Code in a language that the model has not seen gains nothing, and loses nothing."""
-    vector, entries = model.queries([query_ids(query)]), [each.entry for each in fits[:RERANKED]]
-    spoken = indexed.snapshot.languages
-    paths = {each.path for each in entries if spoken[each.path].family in model.families}
-    snippets = {
-        (file.path, each.line, each.name): each
-        for file in read_snippets(indexed.snapshot, paths)
-        for each in file.snippets
-    }
-    found = [snippets.get((each.path, each.line, each.name)) for each in entries]
-    gains = np.array([model.gains(derive(each), vector)[0] if each else np.nan for each in found])
-    if np.isnan(gains).all():
-        return list(fits)
-    return _reordered(fits, model.for_search * np.nan_to_num(gains, nan=np.nanmean(gains)))
-
-
-def rerank_descriptions(
-    model: Bimodal, code: Snippet, fits: Sequence[ScoredSnippet]
-) -> list[ScoredSnippet]:
-    vectors = model.queries([query_ids(each.entry.summary) for each in fits[:RERANKED]])
-    return _reordered(fits, model.for_describe * model.gains(derive(code), vectors))
+def _children(node: Node, snippet: Snippet) -> list[Node]:
+    """Return a node's children, less comments and whatever else the snippet's body leaves out."""
+    holes = [
+        (start, end)
+        for start, end in snippet.holes
+        if end > node.start_byte and start < node.end_byte
+    ]
+    return [
+        child
+        for child in node.children[:_MOST_PRODUCTIONS]
+        if not child.is_extra
+        and not any(start <= child.start_byte and child.end_byte <= end for start, end in holes)
+    ]

@@ -1,4 +1,4 @@
-"""The cache model of one snippet, smoothed by its file and by the repository."""
+"""A language model of one snippet's terms, smoothed by its file and by the repository."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -12,7 +12,7 @@ NAME, PART_OF_NAME, SUMMARY, DOC, BODY, FILE, REPOSITORY = 0.26, 0.26, 0.12, 0.0
 
 
 class BackgroundModel:
-    """The repository's and the files' counts, each fetched once."""
+    """How common each term is in the repository, and in each file. Counts are read only once."""
 
     def __init__(self, index: SnippetIndex) -> None:
         self._index = index
@@ -20,15 +20,18 @@ class BackgroundModel:
         self._files: dict[str, tuple[Mapping[str, int], int]] = {}
 
     def fetch(self, wanted: Iterable[str]) -> None:
+        """Read the counts of many terms at once, which is faster. An unknown term counts as 1."""
         if missing := set(wanted) - self._counts.keys():
             self._counts |= dict.fromkeys(missing, 1) | self._index.counts(missing)
 
     def probability(self, term: str) -> float:
+        """Return a term's share of all terms in the repository."""
         if term not in self._counts:
             self.fetch([term])
         return self._counts[term] / (float(self._index.size) + 1)
 
     def in_file(self, term: str, path: str) -> float:
+        """Return a term's share of a file's terms, or of all if the file is not indexed."""
         if path not in self._index.keys:
             return self.probability(term)
         if path not in self._files:
@@ -40,16 +43,21 @@ class BackgroundModel:
     def share(self, wanted: list[str], among: set[str]) -> float:
         """Return how much of the information in some terms is in those of a set."""
         nats = [-log(self.probability(term)) for term in wanted]
-        covered = sum(each for term, each in zip(wanted, nats, strict=True) if term in among)
+        covered = sum(nat for term, nat in zip(wanted, nats, strict=True) if term in among)
         return covered / (sum(nats) or 1)
 
 
 def _is_part(term: str, of: str) -> bool:
-    """As `json` is of `tojson`, and `calculate` of its abbreviation `calcul`."""
+    """Whether a term is part of a word, as `json` is of `tojson`, or begins with it.
+
+    The second covers an abbreviation, such as `calcul` for `calculate`.
+    """
     return len(term) > 3 and len(of) > 2 and term != of and (term in of or term.startswith(of))
 
 
 class SnippetModel:
+    """The cache model of a snippet: a weighted mean of a term's frequencies in its fields."""
+
     def __init__(self, entry: IndexedSnippet, background: BackgroundModel) -> None:
         self._path, self._background, self._name = entry.path, background, entry.name_terms.split()
         fields = self._name, terms(entry.summary), entry.doc_terms.split(), entry.body_terms.split()
@@ -60,7 +68,8 @@ class SnippetModel:
         ]
 
     def probability(self, term: str) -> float:
-        is_part = any(_is_part(term, each) for each in self._name)
+        """Return how likely a term is in a text about the snippet."""
+        is_part = any(_is_part(term, word) for word in self._name)
         return (
             sum(counts[term] * weight for counts, weight in self._caches)
             + (PART_OF_NAME / len(self._name) if is_part else 0)

@@ -1,4 +1,4 @@
-"""Read source files into snippets, and say why where that cannot be done."""
+"""Read a project's files into snippets, and keep its index in step with them."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -25,21 +25,23 @@ _NOT_UTF8 = "not UTF-8"
 
 
 class SourceFile(NamedTuple):
+    """A file's snippets, as they were just read."""
+
     path: str
     snippets: list["Snippet"]
     trouble: str  # Why it has no snippets, or that it is not UTF-8, or "".
 
 
 def read_snippets(snapshot: Snapshot, paths: Iterable[str]) -> Iterator[SourceFile]:
-    """Yield the files in any order."""
+    """Read and parse some files, and yield them in any order."""
     for path, content in snapshot.tree.read(paths):
         if isinstance(content, Skipped):
             yield SourceFile(path, [], content.reason)
         else:
-            yield _read(snapshot, path, content)
+            yield _parsed(snapshot, path, content)
 
 
-def _read(snapshot: Snapshot, path: str, content: bytes) -> SourceFile:
+def _parsed(snapshot: Snapshot, path: str, content: bytes) -> SourceFile:
     from codenat.search.snippets import snippets_of_code
     from codenat.syntax.limits import Refusal
 
@@ -47,40 +49,26 @@ def _read(snapshot: Snapshot, path: str, content: bytes) -> SourceFile:
     code = code_to_read(text, language, snapshot.exclusions.vouches_for(path))
     if isinstance(code, str):
         return SourceFile(path, [], code)
-    found: list[Snippet] = []
+    snippets: list[Snippet] = []
     try:
-        for _, cause in isolated(lambda _: found.extend(snippets_of_code(code)), [path]):
+        for _, cause in isolated(lambda _: snippets.extend(snippets_of_code(code)), [path]):
             return SourceFile(path, [], f"reading failed on it ({cause})")
     except Refusal as refusal:
         return SourceFile(path, [], refusal.reason)
-    return SourceFile(path, found, "" if is_decodable(content) else _NOT_UTF8)
+    return SourceFile(path, snippets, "" if is_decodable(content) else _NOT_UTF8)
 
 
 def warnings_about(troubles: Iterable[tuple[str, str]]) -> list[str]:
-    """Take paths, each with its `trouble`."""
-    rows = [Skipped(*each) for each in sorted(troubles) if each[1]]
-    misread = [each.path for each in rows if each.reason == _NOT_UTF8]
-    return omission_warnings(each for each in rows if each.reason != _NOT_UTF8) + encoding_warnings(
-        misread
-    )
-
-
-def _keys(snapshot: Snapshot, cache: Cache) -> dict[str, str]:
-    corpus = Streams(snapshot, cache)
-    return {path: digest(str(corpus.key(path))) for path in snapshot.languages}
-
-
-def _indexed_files(
-    snapshot: Snapshot, keys: dict[str, str], progress: Progress
-) -> Iterator[IndexedFile]:
-    for done, (path, snippets, trouble) in enumerate(read_snippets(snapshot, keys), 1):
-        yield IndexedFile(
-            path, keys[path], [IndexedSnippet.of(path, each) for each in snippets], trouble
-        )
-        progress("Indexing", done, len(keys))
+    """Return the warnings for some paths, each given with its `SourceFile.trouble`."""
+    troubled = [Skipped(path, trouble) for path, trouble in sorted(troubles) if trouble]
+    skipped = [file for file in troubled if file.reason != _NOT_UTF8]
+    misread = [file.path for file in troubled if file.reason == _NOT_UTF8]
+    return omission_warnings(skipped) + encoding_warnings(misread)
 
 
 class IndexedProject:
+    """A project's files and their index, which is kept in the cache. `refresh` sets both."""
+
     index: SnippetIndex
     snapshot: Snapshot
 
@@ -94,18 +82,27 @@ class IndexedProject:
         if self._watcher.is_watching and not self._watcher.have_changed():
             return
         with self._watcher.refresh(lambda snapshot: snapshot.languages) as snapshot:
-            keys = _keys(snapshot, cache := Cache())
+            cache = Cache()
+            streams = Streams(snapshot, cache)
+            keys = {path: digest(str(streams.key(path))) for path in snapshot.languages}
             if not hasattr(self, "index"):
                 record = cache.read(self._name)
                 self.index = SnippetIndex(record and record.arrays["image"].data)
             dropped, added = changed_paths(self.index.keys, keys)
             if dropped or added:
-                new = {path: keys[path] for path in added}
-                self.index.update(dropped, _indexed_files(snapshot, new, self.progress))
+                new_keys = {path: keys[path] for path in added}
+                self.index.update(dropped, self._read(snapshot, new_keys))
                 image = np.frombuffer(self.index.image(), np.uint8)
                 cache.write(self._name, Record({}, {"image": image}))
                 cache.trim()
             self.snapshot = snapshot
 
+    def _read(self, snapshot: Snapshot, keys: dict[str, str]) -> Iterator[IndexedFile]:
+        for done, (path, snippets, trouble) in enumerate(read_snippets(snapshot, keys), 1):
+            entries = [IndexedSnippet.of(path, snippet) for snippet in snippets]
+            yield IndexedFile(path, keys[path], entries, trouble)
+            self.progress("Indexing", done, len(keys))
+
     def text(self, path: str) -> str:
+        """Return the text whose lines a snippet's numbers count, or "" if the file is gone."""
         return read_texts(self.snapshot.tree, [path]).get(path, "")

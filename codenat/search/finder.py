@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from codenat.search.encoder import Encoder
 
 _LONGEST_QUERY = 2000
-_MARKED = 10  # Of the terms of the code that others are like.
+_MOST_HIGHLIGHTS = 10  # Of the terms of the code that others are like.
 
 
 def score_candidates(
@@ -33,20 +33,30 @@ def score_candidates(
     query: Query,
     allowed: set[int],
     k: int,
-    nearness: Callable[[Collection[int]], dict[int, float]] | None = None,
+    encoder_points: Callable[[Collection[int]], dict[int, float]] | None = None,
 ) -> dict[int, ranking.ScoredSnippet]:
-    """Score at least the `k` best. `nearness` gives an encoder's points, from the matches."""
-    bm25 = {n: score for n, score in ranking.keyword_scores(index, query).items() if n in allowed}
-    count, points = max(k, ranking.CANDIDATES), nearness(bm25.keys()) if nearness else {}
+    """Pick and score the allowed snippets that may be among the `k` best for a query, by number.
+
+    `encoder_points` is given the snippets that have a word of the query.
+    """
+    matches = ranking.keyword_scores(index, query)
+    bm25 = {number: score for number, score in matches.items() if number in allowed}
+    points = encoder_points(bm25.keys()) if encoder_points else {}
+    count = max(k, ranking.CANDIDATES)
     numbers = rules.candidates(index, query, bm25, allowed, count) | ranking.best(points, count)
-    strictness = 2 if nearness else 1  # An encoder spreads the scores.
+    rule_weight = 2 if encoder_points else 1  # An encoder spreads the scores.
     return {
-        number: fit.plus(strictness * rules.points(fit.entry, query) + points.get(number, 0))
-        for number, fit in ranking.rank_code(index, query, bm25, numbers).items()
+        number: scored.plus(rule_weight * rules.points(scored.entry, query) + points.get(number, 0))
+        for number, scored in ranking.rank_code(index, query, bm25, numbers).items()
     }
 
 
 class Finder:
+    """Searches one project, whose index it brings up to date first. Threads take turns.
+
+    In each search, `parts` are the paths in the project that hits must lie in, with "" for all.
+    """
+
     def __init__(self, location: Location, model: "Bimodal | None", progress: Progress) -> None:
         self.indexed, self._model = IndexedProject(location, progress), model
         self._encoders: dict[str, Encoder] = {}
@@ -55,26 +65,24 @@ class Finder:
     def search(
         self, text: str, k: int, encoder: StrPath | None, parts: Sequence[str], language: str | None
     ) -> Hits:
-        _require(k, text, 'the query has no words: give some, such as "parse a date"')
+        """Find the `k` functions and classes that best fit some words."""
+        _require_count(k)
+        _require_words(text, 'the query has no words: give some, such as "parse a date"')
         if len(text) > _LONGEST_QUERY:
             raise Error(f"the query is over {_LONGEST_QUERY:,} characters: give a sentence or two")
         with self._lock:
-            dense = None if encoder is None else self._encoder(os.fspath(encoder))
+            loaded = None if encoder is None else self._encoder(os.fspath(encoder))
             self.indexed.refresh()
             index, allowed = self.indexed.index, self._allowed(parts, language)
             query = Query(text.encode(errors="replace").decode(), index)
-            nearness = partial(dense.points, self.indexed, query.text, allowed) if dense else None
-            ranked = ranking.in_order(score_candidates(index, query, allowed, k, nearness).values())
+            points = partial(loaded.points, self.indexed, query.text, allowed) if loaded else None
+            ranked = ranking.in_order(score_candidates(index, query, allowed, k, points).values())
             if self._model and ranked:
                 from codenat.search.bimodal import rerank_code
 
                 ranked = rerank_code(self._model, self.indexed, query.text, ranked)
-            warnings = self._warnings(parts, language)
-            warnings += rules.advice(index, query, bool(ranked))
-            places = Places(self.indexed.snapshot.tree)
-            return Hits(
-                [self._hit(each, places) for each in ranked[:k]], warnings, query.highlights
-            )
+            warnings = self._warnings(parts, language) + rules.advice(index, query, bool(ranked))
+            return Hits(self._hits(ranked[:k]), warnings, query.highlights)
 
     def like(
         self, place: tuple[str, int], k: int, parts: Sequence[str], language: str | None
@@ -82,62 +90,64 @@ class Finder:
         """Find the code that is most like the definition around a line."""
         from codenat.search import similarity, subjects
 
-        _require(k, str(place), "")
+        _require_count(k)
         with self._lock:
             self.indexed.refresh()
-            allowed, own = (
-                self._allowed(parts, language),
-                subjects.subject_at(self.indexed, *place).entry,
-            )
-            ranked = similarity.similar(self.indexed.index, own, allowed, k)
+            index, allowed = self.indexed.index, self._allowed(parts, language)
+            code = subjects.subject_at(self.indexed, *place).entry
+            ranked = similarity.similar(index, code, allowed, k)
             warnings = self._warnings(parts, language)
-            warnings += [] if ranked else [f"no other code here is much like `{own.name}`"]
-            places = Places(self.indexed.snapshot.tree)
-            hits = [self._hit(each, places) for each in ranked[:k]]
-            return Hits(hits, warnings, set(ranking.key_terms(self.indexed.index, own)[:_MARKED]))
+            if not ranked:
+                warnings.append(f"no other code here is much like `{code.name}`")
+            highlights = set(ranking.key_terms(index, code)[:_MOST_HIGHLIGHTS])
+            return Hits(self._hits(ranked[:k]), warnings, highlights)
 
     def describe(self, code: str | tuple[str, int], k: int) -> Descriptions:
-        """The code is a text, or a path and a line."""
+        """Find up to `k` descriptions for some code, given as text or by a path and a line."""
         from codenat.search import describing, subjects
 
-        _require(k, str(code), "the code has no words: give a function, or a few of its lines")
-        if len(code) > MAX_BYTES:
-            raise Error(f"the code is {TOO_LARGE}: give one function")
+        _require_count(k)
+        if isinstance(code, str):
+            _require_words(code, "the code has no words: give a function, or a few of its lines")
+            if len(code) > MAX_BYTES:
+                raise Error(f"the code is {TOO_LARGE}: give one function")
         with self._lock:
             self.indexed.refresh()
-            self._allowed([""], None)
+            self._allowed([""], None)  # A project without snippets is an error.
             if isinstance(code, str):
                 subject = subjects.subject_of_text(self.indexed, code)
             else:
                 subject = subjects.subject_at(self.indexed, *code)
-            found = describing.describe(self.indexed, subject, k, self._model)
-            return replace(found, warnings=self._warnings([""], None) + found.warnings)
+            answer = describing.describe(self.indexed, subject, k, self._model)
+            return replace(answer, warnings=self._warnings([""], None) + answer.warnings)
 
     def _allowed(self, parts: Sequence[str], language: str | None) -> set[int]:
-        """Return the snippets that may be hits."""
-        indexed, root = self.indexed, self.indexed.location.root
+        """Return the snippets that may be hits. It is an error if there are none."""
+        index, root = self.indexed.index, self.indexed.location.root
         for part in filter(None, parts):
-            if not (
-                os.path.lexists(root / part) or paths_within([part], indexed.snapshot.tree.paths)
-            ):
+            on_disk = os.path.lexists(root / part)
+            if not on_disk and not paths_within([part], self.indexed.snapshot.tree.paths):
                 raise Error(f"{root / part} does not exist: check the path")
-        if not (numbers := indexed.index.numbers(self._among(indexed.index.keys, parts, language))):
+        if not (numbers := index.numbers(self._selected(index.keys, parts, language))):
             kind = "" if language is None else f" of {language_named(language).name}"
             where = ", ".join(str(root / part) for part in parts)
             remedy = "; ".join(self._warnings(parts, language)) or "name other source code"
             raise Error(f"there is no function or class{kind} in {where}: {remedy}")
         return numbers
 
-    def _among(self, paths: Iterable[str], parts: Sequence[str], language: str | None) -> list[str]:
-        found, spoken = paths_within(parts, paths), self.indexed.snapshot.languages
+    def _selected(
+        self, paths: Iterable[str], parts: Sequence[str], language: str | None
+    ) -> list[str]:
+        """Return those of the paths that lie in the parts and, if one is named, in the language."""
+        within = paths_within(parts, paths)
         if language is None:
-            return found
-        name = language_named(language).name
-        return [path for path in found if spoken[path].goes_by(name, path)]
+            return within
+        name, languages = language_named(language).name, self.indexed.snapshot.languages
+        return [path for path in within if languages[path].goes_by(name, path)]
 
     def _warnings(self, parts: Sequence[str], language: str | None) -> list[str]:
         troubles = self.indexed.index.troubles
-        paths = self._among(troubles, parts, language)
+        paths = self._selected(troubles, parts, language)
         about_files = warnings_about((path, troubles[path]) for path in paths)
         return self.indexed.snapshot.settings_warnings() + about_files
 
@@ -148,18 +158,34 @@ class Finder:
             self._encoders[name] = Encoder(name)
         return self._encoders[name]
 
-    def _hit(self, fit: ranking.ScoredSnippet, places: Places) -> Hit:
-        path, name, owner, kind, line, _, last, summary = fit.entry[:8]
-        language = self.indexed.snapshot.languages[path].name_for(path)
-        place, end = places.of(path, line), places.of(path, last).line
-        about = name, owner or None, kind, language, summary or None, round(fit.score, 4)
-        return Hit(
-            path, place.line, end, *about, place.cell, place.cell_line, range(line, last + 1)
-        )
+    def _hits(self, ranked: Iterable[ranking.ScoredSnippet]) -> list[Hit]:
+        snapshot, hits = self.indexed.snapshot, []
+        places = Places(snapshot.tree)
+        for entry, score, _ in ranked:
+            place = places.of(entry.path, entry.line)
+            hit = Hit(
+                path=entry.path,
+                line=place.line,
+                end_line=places.of(entry.path, entry.last_line).line,
+                name=entry.name,
+                owner=entry.owner or None,
+                kind=entry.kind,
+                language=snapshot.languages[entry.path].name_for(entry.path),
+                summary=entry.summary or None,
+                score=round(score, 4),
+                cell=place.cell,
+                cell_line=place.cell_line,
+                _lines=range(entry.line, entry.last_line + 1),
+            )
+            hits.append(hit)
+        return hits
 
 
-def _require(k: int, text: str, if_wordless: str) -> None:
+def _require_count(k: int) -> None:
     if k < 0:
         raise Error(f"k is {k}: give 0 or more")
+
+
+def _require_words(text: str, complaint: str) -> None:
     if not any(map(str.isalnum, text)):
-        raise Error(if_wordless)
+        raise Error(complaint)

@@ -39,12 +39,14 @@ _FORGET = (
     "DELETE FROM counts WHERE rowid = ?",
 )
 _CALLED = re.compile(r"(?<![\w$])([^\W\d][\w$]{2,80})\(")
-_MOST_TERMS, _MOST_CALLERS, _SCALE = 60, 8, 255
+_MOST_TERMS = 60  # Of a snippet's documentation and body, for its vector.
+_MOST_CALLERS = 8
+_SCALE = 255  # Vectors are stored as bytes, times this.
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 class IndexedSnippet(NamedTuple):
-    """A snippet as it is stored. Each field's terms stand in order, separated by spaces."""
+    """A `Snippet` as it is stored. Each field's terms stand in order, separated by spaces."""
 
     path: str
     name: str
@@ -61,23 +63,43 @@ class IndexedSnippet(NamedTuple):
 
     @classmethod
     def of(cls, path: str, snippet: "Snippet") -> Self:
-        name, doc, body = snippet.name, snippet.doc, f"{snippet.owner} {snippet.body}"
-        named, told, coded = (" ".join(terms(each)) for each in (name, doc, body))
-        calls = tuple(sorted(set(_CALLED.findall(snippet.body)) - {name}))
-        return cls(path, *snippet[:6], summary(doc), named, told, coded, calls)
+        """Turn a snippet's text into terms. The name of its class counts as part of its body."""
+        return cls(
+            path=path,
+            name=snippet.name,
+            owner=snippet.owner,
+            kind=snippet.kind,
+            line=snippet.line,
+            first_line=snippet.first_line,
+            last_line=snippet.last_line,
+            summary=summary(snippet.doc),
+            name_terms=" ".join(terms(snippet.name)),
+            doc_terms=" ".join(terms(snippet.doc)),
+            body_terms=" ".join(terms(f"{snippet.owner} {snippet.body}")),
+            calls=tuple(sorted(set(_CALLED.findall(snippet.body)) - {snippet.name})),
+        )
 
     @property
-    def words(self) -> tuple[list[str], list[str], list[str]]:
-        """The terms of its name, those of its summary that tell, and the first of all others."""
-        rest = dict.fromkeys(f"{self.doc_terms} {self.body_terms}".split())
-        return self.name_terms.split(), content_terms(self.summary), list(rest)[:_MOST_TERMS]
+    def summary_terms(self) -> list[str]:
+        """The terms of its summary, without filler."""
+        return content_terms(self.summary)
+
+    @property
+    def term_groups(self) -> tuple[list[str], list[str], list[str]]:
+        """The terms that give its meaning: of its name, of its summary, and the first of all."""
+        distinct = dict.fromkeys(f"{self.doc_terms} {self.body_terms}".split())
+        return self.name_terms.split(), self.summary_terms, list(distinct)[:_MOST_TERMS]
 
     @property
     def vector(self) -> Floats:
-        return unit(np.sum([shipped_vectors().text(each) for each in self.words], axis=0))
+        """Its meaning as a unit vector, in which each group of terms has the same weight."""
+        directions = [shipped_vectors().direction(group) for group in self.term_groups]
+        return unit(np.sum(directions, axis=0))
 
 
 class IndexedFile(NamedTuple):
+    """A file as it is given to the index."""
+
     path: str
     key: str  # A name for its content.
     entries: Sequence[IndexedSnippet]
@@ -92,20 +114,24 @@ class FieldWeights(NamedTuple):
     body: float
 
 
-class _File(NamedTuple):
+class _FileRow(NamedTuple):
     row: int
     is_test: bool
     numbers: range  # Of its snippets.
 
 
 class SnippetIndex:
-    """Not for two threads at once."""
+    """The snippets of many files, each known by a *number*. It is not for two threads at once.
+
+    It starts empty, or from the `image` of an earlier one.
+    """
 
     def __init__(self, image: bytes | memoryview | None = None) -> None:
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
         try:
             if image is None:
-                self._db.executescript(_SCHEMA).connection.serialize()
+                self._db.executescript(_SCHEMA)
+                self._db.serialize()  # An SQLite that is too old must fail before any work is done.
             else:
                 self._db.deserialize(image)
         except (AttributeError, sqlite3.OperationalError) as error:
@@ -118,25 +144,27 @@ class SnippetIndex:
         self._db.close()
 
     def _read_totals(self) -> None:
-        self._files: dict[str, _File] = {}
+        """Read what is kept outside the database: the table of files, and the number of terms."""
+        self._files: dict[str, _FileRow] = {}
         self._vectors: tuple[list[int], Array] | None = None
         self.keys: dict[str, str] = {}
         """By path: a name for the content that was indexed."""
         self.troubles: dict[str, str] = {}
         rows = self._db.execute("SELECT rowid, * FROM files")
-        for row, stored, key, trouble, in_tests, *numbers in rows:
-            path = stored.decode(errors="surrogatepass")
-            self._files[path], self.keys[path] = _File(row, in_tests, range(*numbers)), key
+        for row, encoded_path, key, trouble, in_tests, first, stop in rows:
+            path = encoded_path.decode(errors="surrogatepass")
+            self._files[path], self.keys[path] = _FileRow(row, in_tests, range(first, stop)), key
             if trouble:
                 self.troubles[path] = trouble
         self._paths = {file.row: path for path, file in self._files.items()}
         [(self.size,)] = self._db.execute("SELECT total(count) FROM terms")
 
     def image(self) -> bytes:
+        """Return the whole database as bytes."""
         return self._db.serialize()
 
     def update(self, gone: Iterable[str], new: Iterable[IndexedFile]) -> None:
-        """Forget some paths, and then learn some files. All of it, or nothing."""
+        """Forget some paths, and then learn some files. If that fails, nothing changes."""
         change = Counter[str]()
         with self._db:
             for path in gone:
@@ -155,52 +183,58 @@ class SnippetIndex:
     def _learn(
         self, path: str, key: str, entries: Sequence[IndexedSnippet], trouble: str
     ) -> Counter[str]:
-        """Return the file's counts, in which its path has a share."""
-        counts = Counter(" ".join(f"{e.doc_terms} {e.body_terms}" for e in entries).split())
+        """Store one file, and return the counts of its terms, which include those of its path."""
+        text = " ".join(f"{entry.doc_terms} {entry.body_terms}" for entry in entries)
+        counts = Counter(text.split())
         counts.update(terms(path) if entries else ())
-        run, stored = self._db.execute, path.encode(errors="surrogatepass")
-        vectors = np.rint(_SCALE * np.array([each.vector for each in entries])).clip(-127, 127)
+        vectors = np.rint(_SCALE * np.array([entry.vector for entry in entries])).clip(-127, 127)
+        run, encoded_path = self._db.execute, path.encode(errors="surrogatepass")
         row = json.dumps(counts), vectors.astype(np.int8).tobytes()
         file = run("INSERT INTO counts VALUES (?,?)", row).lastrowid
         [(first,)] = run("SELECT ifnull(max(rowid), 0) + 1 FROM snippets")
         run(
             "INSERT INTO files (rowid, path, key, trouble, is_test, first, stop) "
             "VALUES (?,?,?,?,?,?,?)",
-            (file, stored, key, trouble, is_test(path), first, first + len(entries)),
+            (file, encoded_path, key, trouble, is_test(path), first, first + len(entries)),
         )
         for number, entry in enumerate(entries, first):
-            run("INSERT INTO snippets VALUES (?,?,?,?,?,?,?,?)", (file, *entry[1:8]))
+            lines = entry.line, entry.first_line, entry.last_line
+            run(
+                "INSERT INTO snippets VALUES (?,?,?,?,?,?,?,?)",
+                (file, entry.name, entry.owner, entry.kind, *lines, entry.summary),
+            )
             run(
                 "INSERT INTO fields (rowid, name_terms, doc_terms, body_terms) VALUES (?,?,?,?)",
-                (number, *entry[8:11]),
+                (number, entry.name_terms, entry.doc_terms, entry.body_terms),
             )
             self._db.executemany("INSERT INTO calls VALUES (?,?)", zip(repeat(number), entry.calls))
         return counts
 
     def counts(self, wanted: Iterable[str]) -> dict[str, int]:
-        """Return how often those of the terms that occur do so, in all files together."""
-        asked = f"SELECT term, count FROM terms WHERE term {_AMONG}"
-        return dict(self._db.execute(asked, (json.dumps(list(wanted)),)))
+        """Return how often each of the terms occurs in all files, if it does at all."""
+        sql = f"SELECT term, count FROM terms WHERE term {_AMONG}"
+        return dict(self._db.execute(sql, (json.dumps(list(wanted)),)))
 
     def file_counts(self, path: str) -> Mapping[str, int]:
-        [(text,)] = self._db.execute(
-            "SELECT json FROM counts WHERE rowid=?", (self._files[path].row,)
-        )
+        """Return how often each term occurs in one file."""
+        sql = "SELECT json FROM counts WHERE rowid=?"
+        [(text,)] = self._db.execute(sql, (self._files[path].row,))
         counts: dict[str, int] = json.loads(text)
         return counts
 
     def bm25(self, phrases: Iterable[str], weights: FieldWeights) -> dict[int, float]:
         """Score, by number, each snippet that has any of the phrases in a field that counts."""
-        either = " OR ".join(f'"{each}"' for each in sorted(set(phrases)))
-        asked = "SELECT rowid, -bm25(fields, ?, ?, ?) AS s FROM fields WHERE fields MATCH ? AND s>0"
-        return dict(self._db.execute(asked, (*weights, either))) if either else {}
+        either = " OR ".join(f'"{phrase}"' for phrase in sorted(set(phrases)))
+        sql = "SELECT rowid, -bm25(fields, ?, ?, ?) AS s FROM fields WHERE fields MATCH ? AND s>0"
+        return dict(self._db.execute(sql, (*weights, either))) if either else {}
 
     def cosines(self, vector: Floats) -> dict[int, float]:
-        """Return, by number, how near each snippet is in meaning."""
+        """Return, by number, how near each snippet is in meaning to a unit vector."""
         if self._vectors is None:
             rows = self._db.execute("SELECT rowid, vectors FROM counts").fetchall()
-            numbers = [n for row, _ in rows for n in self._files[self._paths[row]].numbers]
-            table = np.frombuffer(b"".join(each for _, each in rows), np.int8)
+            files = (self._files[self._paths[row]] for row, _ in rows)
+            numbers = list(chain.from_iterable(file.numbers for file in files))
+            table = np.frombuffer(b"".join(vectors for _, vectors in rows), np.int8)
             self._vectors = numbers, table.reshape(-1, len(vector))
         numbers, table = self._vectors
         # Whole numbers add up exactly, so the order of the rows changes nothing.
@@ -212,7 +246,7 @@ class SnippetIndex:
 
         A call leads to the definition of that name in its own file, or else to the only one.
         """
-        asked = (
+        sql = (
             f"WITH names AS (SELECT name FROM calls WHERE caller {_AMONG} "
             f"UNION SELECT name FROM snippets WHERE rowid {_AMONG}), "
             "rare AS (SELECT name FROM names n WHERE NOT EXISTS "
@@ -221,32 +255,43 @@ class SnippetIndex:
             "CROSS JOIN calls c ON c.name = rare.name CROSS JOIN snippets a ON a.rowid = c.caller "
             "CROSS JOIN snippets b ON b.name = c.name COLLATE NOCASE AND b.name = c.name"
         )
+        # By caller and name: the definitions in other files, and those in the caller's.
         targets: dict[tuple[int, str], tuple[list[int], list[int]]] = {}
-        for caller, name, is_near, callee in self._db.execute(asked, [json.dumps([*numbers])] * 2):
-            targets.setdefault((caller, name), ([], []))[is_near].append(callee)
-        found: dict[int, list[int]] = {number: [] for number in numbers}
+        for caller, name, is_near, callee in self._db.execute(sql, [json.dumps([*numbers])] * 2):
+            far, near = targets.setdefault((caller, name), ([], []))
+            (near if is_near else far).append(callee)
+        neighbours: dict[int, list[int]] = {number: [] for number in numbers}
         for (caller, _), (far, near) in targets.items():
             if len(callees := near or far) == 1:
-                found.get(callees[0], []).append(caller)
-                found.get(caller, []).extend(callees)
-        return found
+                [callee] = callees
+                if callee in neighbours:
+                    neighbours[callee].append(caller)
+                if caller in neighbours:
+                    neighbours[caller].append(callee)
+        return neighbours
 
     def occurs(self, phrase: str) -> bool:
-        asked = "SELECT 1 FROM fields WHERE fields MATCH ? LIMIT 1"
-        return bool(self._db.execute(asked, (f'"{phrase}"',)).fetchone())
+        """Whether some terms stand in a row in any snippet."""
+        sql = "SELECT 1 FROM fields WHERE fields MATCH ? LIMIT 1"
+        return bool(self._db.execute(sql, (f'"{phrase}"',)).fetchone())
 
     def numbers(self, paths: Iterable[str] | None = None, *, tests: bool = True) -> set[int]:
+        """Return the snippets of some files or of all, with or without the files of tests."""
         files = self._files.values() if paths is None else map(self._files.__getitem__, paths)
-        return set(chain.from_iterable(each.numbers for each in files if tests or not each.is_test))
+        return set(chain.from_iterable(file.numbers for file in files if tests or not file.is_test))
 
     def described(self) -> set[int]:
-        return {n for (n,) in self._db.execute("SELECT rowid FROM snippets WHERE summary != ''")}
+        """Return the snippets that have a summary."""
+        sql = "SELECT rowid FROM snippets WHERE summary != ''"
+        return {number for (number,) in self._db.execute(sql)}
 
     def named(self, name: str) -> set[int]:
-        asked = "SELECT rowid FROM snippets WHERE name = ? COLLATE NOCASE"
-        return {number for (number,) in self._db.execute(asked, (name,))}
+        """Return the snippets that have a name, in any case."""
+        sql = "SELECT rowid FROM snippets WHERE name = ? COLLATE NOCASE"
+        return {number for (number,) in self._db.execute(sql, (name,))}
 
     def entries(self, numbers: Iterable[int]) -> dict[int, IndexedSnippet]:
+        """Read some snippets back, by number."""
         rows = self._db.execute(
             "SELECT s.rowid, s.*, f.* FROM snippets s CROSS JOIN fields f ON f.rowid = s.rowid "
             f"WHERE s.rowid {_AMONG}",

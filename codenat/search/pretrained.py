@@ -19,7 +19,10 @@ _OTHER_RUNTIMES = ["onnx/*", "openvino/*"]
 
 
 def load_encoder(name: str) -> SentenceTransformer:
-    """Take a folder, or a name on Hugging Face. Only data is downloaded, and only data is read."""
+    """Load the encoder in a folder, or the one with a name on Hugging Face.
+
+    Only data is downloaded, and only data is read.
+    """
     failure: Exception | None = None
     try:
         for folder in _folders(name):

@@ -1,11 +1,13 @@
-"""The words in a comment or a docstring, without its markers and its markup."""
+"""Take the prose out of a comment or a docstring, and find its first sentence."""
 
 import re
 
+# A docstring, and the marks that open, continue and close a comment.
 _QUOTED = re.compile(r"""[rRuU]?("{3}|'{3}|"|')(.*)\1""", re.DOTALL)
 _MARKER = re.compile(
     r"^[ \t]*(?:/\*+!?<?|//+!?|#+(?!\[)|\*+(?!/)|=begin|=end)[ \t]?|(?<!\*)\*+/\s*\Z", re.M
 )
+# A line that is meant for a tool, or that is only a ruler.
 _DIRECTIVE = re.compile(
     r"^[^\w\n]*(?:go:|nolint|noqa|type:|pylint|eslint-|prettier-|@ts-|istanbul |rubocop:|codenat:"
     r"|\+build|:nodoc:|frozen_string_literal|TODO\b|FIXME\b|XXX\b).*$|^[^\w\n]{4,}$",
@@ -15,6 +17,7 @@ _LICENCE = re.compile(
     r"\bCopyright\b(?! [a-z]+s )|SPDX-License|\bLicensed (?:to|under)\b|\bMIT License\b"
 )
 """`Copyright returns ...` is how Go documents a function of that name."""
+# The markup of Javadoc, C# and Doxygen.
 _INLINE_TAG = re.compile(r"\{@(?:code|link|linkplain|literal|value)\s++#?([^{}]*)\}")
 _REFERENCE = re.compile(r"""<(?:see|paramref|typeparamref) \w+="([^"<>]*)"\s*/>""")
 _ELEMENT = re.compile(
@@ -31,7 +34,10 @@ _LONGEST_SUMMARY = 240
 
 
 def documentation(raw: str) -> str:
-    """Return "" for what documents nothing, such as a licence or a linter's directive."""
+    """Return a comment's or a docstring's text, without its markers and its markup.
+
+    That is "" for what documents nothing, such as a licence or a linter's directive.
+    """
     quoted = _QUOTED.fullmatch(raw)
     if not quoted and _LICENCE.search(raw):
         return ""

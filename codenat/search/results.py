@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True, slots=True)
 class Hit:
+    """A function, method or class that a search has found. Scores compare within one answer."""
+
     path: str
     line: int
     end_line: int
@@ -21,6 +23,8 @@ class Hit:
 
 @dataclass(frozen=True)
 class Hits:
+    """The answer to a search, the best hit first."""
+
     hits: list[Hit]
     warnings: list[str]
     _terms: set[str] = field(default_factory=set)  # To highlight.
@@ -28,6 +32,8 @@ class Hits:
 
 @dataclass(frozen=True, slots=True)
 class Description:
+    """Another definition's summary, with that definition's place and the reason why it fits."""
+
     text: str
     path: str
     line: int
@@ -41,6 +47,8 @@ class Description:
 
 @dataclass(frozen=True)
 class Descriptions:
+    """The descriptions that fit some code, the best first, and the words that set it apart."""
+
     descriptions: list[Description]
     warnings: list[str]
     words: list[str] = field(default_factory=list)

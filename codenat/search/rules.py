@@ -4,7 +4,6 @@ import os
 import re
 from collections import Counter
 from collections.abc import Mapping
-from itertools import chain
 from math import inf
 
 from codenat.search.index import IndexedSnippet, SnippetIndex
@@ -13,8 +12,8 @@ from codenat.search.ranking import best
 from codenat.search.terms import words_in
 from codenat.sources.exclusions import is_test
 
-_SYMBOL, _SAME_CASE, _TEST = 100.0, 10.0, -4.0
-_QUALIFIED = re.compile(r"\s*(?:\S*?([\w$]+)(?:\.|::|#|->))?([\w$#~]+[?!=]?)(?:\(\))?\s*")
+_SYMBOL_POINTS, _SAME_CASE_POINTS, _TEST_POINTS = 100.0, 10.0, -4.0
+_SYMBOL = re.compile(r"\s*(?:\S*?([\w$]+)(?:\.|::|#|->))?([\w$#~]+[?!=]?)(?:\(\))?\s*")
 _MOST_ADVICE = 5
 _NEAR = 0.4  # The least cosine of a hit that has no word of the query.
 _LEADING = 3  # The callers and callees of so many candidates are candidates too.
@@ -22,37 +21,41 @@ _LEADING = 3  # The callers and callees of so many candidates are candidates too
 
 def _symbol(query: Query) -> tuple[str, str]:
     """Return the owner and the name, if the query is one symbol such as `Basket.total`."""
-    match = _QUALIFIED.fullmatch(query.text[:200]) if len(query.text.split()) == 1 else None
+    match = _SYMBOL.fullmatch(query.text[:200]) if len(query.text.split()) == 1 else None
     return (match[1] or "", match[2]) if match else ("", "")
 
 
 def candidates(
     index: SnippetIndex, query: Query, bm25: Mapping[int, float], allowed: set[int], count: int
 ) -> set[int]:
-    """Tests repeat the words of what they test, and must not crowd it out."""
-    shipped = index.numbers(tests=False) & allowed
-    found = best(bm25, count // 2) | best({n: bm25[n] for n in shipped & bm25.keys()}, count)
-    cosines, least = query.cosines, _NEAR if query.has_meaning else inf
-    near = best({n: cosines[n] for n in shipped if n in bm25 or cosines[n] >= least}, count // 3)
-    related = chain(
-        *index.neighbours(best({n: cosines[n] for n in found | near}, _LEADING)).values()
-    )
-    return found.union(near, related, index.named(_symbol(query)[1])) & allowed
+    """Return the allowed snippets that are worth scoring.
+
+    They are the best by BM25, the nearest in meaning, the callers and callees of the very nearest,
+    and those that the query names. Tests repeat the words of what they test, and so get few places.
+    """
+    outside_tests, cosines = index.numbers(tests=False) & allowed, query.cosines
+    numbers = best(bm25, count // 2) | best(bm25, count, among=outside_tests & bm25.keys())
+    least = _NEAR if query.has_meaning else inf
+    near = (number for number in outside_tests if number in bm25 or cosines[number] >= least)
+    numbers |= best(cosines, count // 3, among=near)
+    neighbours = index.neighbours(best(cosines, _LEADING, among=numbers))
+    _, name = _symbol(query)
+    return numbers.union(*neighbours.values(), index.named(name)) & allowed
 
 
-def test_points(entry: IndexedSnippet) -> float:
-    """Rust and others keep tests beside the code."""
-    return _TEST * (is_test(entry.path) or entry.name.startswith("test_"))
+def points_if_test(entry: IndexedSnippet) -> float:
+    """Return the penalty for a test. Its name counts too, as Rust keeps tests beside the code."""
+    return _TEST_POINTS * (is_test(entry.path) or entry.name.startswith("test_"))
 
 
 def points(entry: IndexedSnippet, query: Query) -> float:
-    """A symbol that is named comes first. Tests come after source, unless they are asked for."""
+    """Return the points that put a named symbol first, and tests last unless they are asked for."""
     owner, name = _symbol(query)
-    total = 0.0 if "test" in query.terms else test_points(entry)
+    total = 0.0 if "test" in query.terms else points_if_test(entry)
     if entry.name.lower() == name.lower():
         owners = [entry.owner, *os.path.splitext(entry.path)[0].split("/")]
         is_owned = bool(owner) and owner.lower() in map(str.lower, owners)
-        total += _SYMBOL * (1 + is_owned) + _SAME_CASE * (entry.name == name)
+        total += _SYMBOL_POINTS * (1 + is_owned) + _SAME_CASE_POINTS * (entry.name == name)
     return total
 
 

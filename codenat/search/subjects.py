@@ -1,4 +1,4 @@
-"""The code that is to be described, or to be compared with other code."""
+"""Find the code that is to be described, or to be compared with other code."""
 
 import re
 from collections import Counter
@@ -14,13 +14,16 @@ from codenat.sources.places import Places
 from codenat.sources.text import with_line_feeds
 from codenat.syntax.grammar import parse
 
-_FRAMES = ("{}", "class _ {{\n{}\n}}", "<?php\n{}", "<?php class _ {{\n{}\n}}")
+_WRAPPERS = ("{}", "class _ {{\n{}\n}}", "<?php\n{}", "<?php class _ {{\n{}\n}}")
+"""What a definition may need around it in order to parse."""
 
 
 class Subject(NamedTuple):
+    """A piece of code that the user asks about."""
+
     entry: IndexedSnippet
-    snippet: Snippet | None  # If it parses as a definition,
-    family: str  # in this language.
+    snippet: Snippet | None  # None unless it parses as a definition.
+    family: str  # Of the language that it parses in, or "".
     text: str
     heading: str = ""  # That of its class, which names the bases.
 
@@ -34,31 +37,45 @@ def subject_at(indexed: IndexedProject, path: str, line: int) -> Subject:
         raise Error(f"{path} cannot be read: {trouble}")
     lines = Places(indexed.snapshot.tree).lines_at(path, line)
     around = [
-        s for s in snippets if lines and s.first_line <= lines[-1] and lines[0] <= s.last_line
+        snippet
+        for snippet in snippets
+        if lines and snippet.first_line <= lines[-1] and lines[0] <= snippet.last_line
     ]
     if not around:
         raise Error(f"{path}:{line} is in no function or class: name a line in one")
-    *outer, own = around
+    *outer, inner = around
     heading = re.split(r"[{:]\s*\n", outer[-1].body, maxsplit=1)[0] if outer else ""
-    return Subject(IndexedSnippet.of(path, own), own, language.family, own.body, heading)
+    return Subject(IndexedSnippet.of(path, inner), inner, language.family, inner.body, heading)
 
 
 def subject_of_text(indexed: IndexedProject, code: str) -> Subject:
-    """Read code as a definition in one of the project's languages, or else as mere words."""
+    """Read code as a definition in one of the project's languages, or else as mere words.
+
+    The commonest language is tried first, and those inside other files last.
+    """
     code = dedent(with_line_feeds(code.removeprefix("\ufeff")))
-    spoken = Counter(indexed.snapshot.languages.values())
-    for language in sorted(spoken, key=lambda each: (bool(each.container), -spoken[each])):
-        for frame in _FRAMES:
-            source = frame.format(code).encode(errors="replace")
+    files = Counter(indexed.snapshot.languages.values())
+    for language in sorted(
+        files, key=lambda language: (bool(language.container), -files[language])
+    ):
+        for wrapper in _WRAPPERS:
+            source = wrapper.format(code).encode(errors="replace")
             root = parse(language, source).root_node
-            found = [] if root.has_error else snippets_in(source, root, language)
-            if snippet := next((each for each in found if each.name != "_"), None):
-                return Subject(
-                    IndexedSnippet.of("", snippet), snippet, language.family, snippet.body
-                )
-    return Subject(
-        IndexedSnippet("", "", "", "function", 0, 0, 0, "", "", "", " ".join(terms(code))),
-        None,
-        "",
-        code,
+            for snippet in [] if root.has_error else snippets_in(source, root, language):
+                if snippet.name != "_":
+                    entry = IndexedSnippet.of("", snippet)
+                    return Subject(entry, snippet, language.family, snippet.body)
+    entry = IndexedSnippet(
+        path="",
+        name="",
+        owner="",
+        kind="function",
+        line=0,
+        first_line=0,
+        last_line=0,
+        summary="",
+        name_terms="",
+        doc_terms="",
+        body_terms=" ".join(terms(code)),
     )
+    return Subject(entry, None, "", code)

@@ -13,14 +13,15 @@ from codenat.arrays import Array, Floats
 
 WEIGHTS_FILE = Path(__file__).with_name("vectors.safetensors")
 BUCKETS = 4096
-_MOST_KEPT = 1 << 16
+"""The vectors into which the pieces of a term are hashed."""
+_MOST_KEPT = 1 << 16  # Of the vectors that were built from pieces.
 
 
 def pieces_of(term: str) -> list[int]:
     """Return the buckets of a term's runs of three and four characters, as in fastText."""
     marked = f"<{term}>"
     runs = (marked[at : at + size] for size in (3, 4) for at in range(len(marked) - size + 1))
-    return [crc32(each.encode()) % BUCKETS for each in runs]
+    return [crc32(run.encode()) % BUCKETS for run in runs]
 
 
 def unit(vectors: Floats) -> Floats:
@@ -30,34 +31,38 @@ def unit(vectors: Floats) -> Floats:
 
 
 class Vectors:
-    """A vector's length says how much its term tells. A term without one is read by its pieces."""
+    """A table of vectors by term. A vector's length says how much its term tells.
+
+    A term that is not listed is read by its pieces.
+    """
 
     def __init__(self, terms: Sequence[str], rows: Array, scales: Array) -> None:
-        """The rows are those of the terms, and then those of the buckets."""
-        self.terms, self._numbers = terms, {term: n for n, term in enumerate(terms)}
+        """Take quantised rows with their scales: those of the terms, then those of the buckets."""
+        self.terms, self._numbers = terms, {term: row for row, term in enumerate(terms)}
         self._table: Floats = rows * scales.astype(np.float32)[:, None]
-        self._spelled: dict[str, Floats] = {}
+        self._built: dict[str, Floats] = {}
 
     def __contains__(self, term: str) -> bool:
         return term in self._numbers
 
     def of(self, terms: Sequence[str]) -> Floats:
-        """Return (terms, dimensions)."""
-        numbers = np.array([self._numbers.get(each, -1) for each in terms], int)
-        found: Floats = self._table[numbers]
+        """Return a (terms, dimensions) array with each term's vector."""
+        numbers = np.array([self._numbers.get(term, -1) for term in terms], int)
+        vectors: Floats = self._table[numbers]
         for at in np.flatnonzero(numbers < 0).tolist():
-            found[at] = self._by_pieces(terms[at])
-        return found
+            vectors[at] = self._by_pieces(terms[at])
+        return vectors
 
     def _by_pieces(self, term: str) -> Floats:
-        if (found := self._spelled.get(term)) is None:
-            if len(self._spelled) > _MOST_KEPT:
-                self._spelled.clear()
-            found = self._spelled[term] = self._table[-BUCKETS:][pieces_of(term)].mean(axis=0)
-        return found
+        """Return the mean vector of a term's pieces."""
+        if (vector := self._built.get(term)) is None:
+            if len(self._built) > _MOST_KEPT:
+                self._built.clear()
+            vector = self._built[term] = self._table[-BUCKETS:][pieces_of(term)].mean(axis=0)
+        return vector
 
-    def text(self, terms: Iterable[str]) -> Floats:
-        """Return the direction of some terms together. Each counts once."""
+    def direction(self, terms: Iterable[str]) -> Floats:
+        """Return the unit vector of some terms together. Each counts once."""
         return unit(self.of(sorted(set(terms))).sum(axis=0))
 
     def coverage(self, wanted: Floats, terms: Sequence[str]) -> float:
@@ -68,6 +73,7 @@ class Vectors:
 
 @cache
 def shipped_vectors() -> Vectors:
+    """Load the vectors that come with codenat."""
     with safe_open(WEIGHTS_FILE, "numpy") as file:
         terms = json.loads(file.metadata()["terms"])
         return Vectors(terms, file.get_tensor("rows"), file.get_tensor("scales"))
