@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Floats
-from codenat.backtest.periods import Traced
+from codenat.backtest.periods import TracedFix
 from codenat.executors.cores import in_threads
 from codenat.ngram.batch import Batch
 from codenat.ngram.cache_model import by_document
@@ -23,7 +23,9 @@ SIZES = {"1": (1, 1), "2-3": (2, 3), "4-10": (4, 10), "11-30": (11, 30), "all": 
 _FEWEST_LINES = 10
 
 
-class FixedLine(NamedTuple):
+class FixEntropy(NamedTuple):
+    """The entropy of the lines that one fix removed from a file, and of those that it added."""
+
     size: int  # Lines that the fix removed from the file.
     buggy: Floats
     fixed: Floats
@@ -43,48 +45,50 @@ class Contrast:
 
 
 def score_pairs(
-    repository: Repository, analysis: Analysis, traced: Sequence[Traced]
-) -> Iterator[FixedLine]:
+    repository: Repository, analysis: Analysis, fixes: Sequence[TracedFix]
+) -> Iterator[FixEntropy]:
     """Score each file before and after its fix, by the snapshot's model without that file."""
     entries = [
-        ("100644", blob, f"{number}/{side}/{each.path}")
-        for number, each in enumerate(traced)
-        for side, blob in enumerate(each.fix.change.blobs or ())
+        ("100644", blob, f"{number}/{side}/{traced.path}")
+        for number, traced in enumerate(fixes)
+        for side, blob in enumerate(traced.fix.change.blobs or ())
     ]
     versions = Snapshot(GitTree(repository, entries), Settings(include=("*",)))
     streams, _ = Streams(versions, analysis.scores.streams.cache).load(versions.languages)
 
-    def pair(number: int) -> FixedLine | None:
-        each = traced[number]
+    def pair(number: int) -> FixEntropy | None:
+        traced = fixes[number]
         both = [
-            stream for side in (0, 1) if (stream := streams.get(f"{number}/{side}/{each.path}"))
+            stream for side in (0, 1) if (stream := streams.get(f"{number}/{side}/{traced.path}"))
         ]
         if len(both) < 2:
             return None
-        family = analysis.scores.family(each.path)
-        counts = family.stats.counts.changed(
-            [], [analysis.ranking.files[each.path].scored.stream.ids]
-        )
+        family = analysis.scores.family(traced.path)
+        in_snapshot = analysis.ranking.files[traced.path].scored.stream.ids
+        counts = family.stats.counts.changed([], [in_snapshot])
         batch = Batch(counts, [stream.ids for stream in both], counted=False)
         before, after = map(Scored, both, by_document(batch, family.bits(batch, both)))
-        return FixedLine(
-            len(each.fix.removed),
-            before.entropy[np.isin(before.numbers, list(each.lines))],
-            after.entropy[np.isin(after.numbers, each.fix.added)],
+        return FixEntropy(
+            len(traced.fix.removed),
+            before.entropy[np.isin(before.numbers, list(traced.lines))],
+            after.entropy[np.isin(after.numbers, traced.fix.added)],
         )
 
-    return filter(None, in_threads(pair, range(len(traced))))
+    return filter(None, in_threads(pair, range(len(fixes))))
 
 
 def cohens_d(first: Floats, second: Floats) -> float:
-    pooled = (first.var() * len(first) + second.var() * len(second)) / (
-        len(first) + len(second) - 2
-    )
+    """Return the difference of two samples' means, in pooled standard deviations."""
+    squares = first.var() * len(first) + second.var() * len(second)
+    pooled = squares / (len(first) + len(second) - 2)
     return float((first.mean() - second.mean()) / np.sqrt(pooled)) if pooled else 0.0
 
 
-def contrasts(pairs: Sequence[FixedLine], other: Floats) -> Iterator[Contrast]:
-    """Sizes with too few lines are left out."""
+def contrasts(pairs: Sequence[FixEntropy], other: Floats) -> Iterator[Contrast]:
+    """Yield a contrast for each size of fix that has enough lines.
+
+    `other` is the entropy of the lines that no fix changed.
+    """
     for name, (least, most) in SIZES.items():
         chosen = [pair for pair in pairs if least <= pair.size <= most]
         buggy = np.concatenate([other[:0], *(pair.buggy for pair in chosen)])
@@ -97,4 +101,4 @@ def contrasts(pairs: Sequence[FixedLine], other: Floats) -> Iterator[Contrast]:
                 fixed.mean(),
                 cohens_d(buggy, fixed),
             )
-            yield Contrast(name, len(buggy), *(round(float(each), 3) for each in figures))
+            yield Contrast(name, len(buggy), *(round(float(figure), 3) for figure in figures))

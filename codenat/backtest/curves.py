@@ -90,7 +90,7 @@ def areas_by_bug(reached: Sequence[Floats], budget: float) -> Floats:
     return np.array([np.maximum(budget - cost, 0).mean() for cost in reached])
 
 
-def judge(name: str, bugs: Sequence[Costs]) -> Credit:
+def credit_of(name: str, bugs: Sequence[Costs]) -> Credit:
     """Sum up one ranking from the costs of its bugs. Every bug weighs the same."""
     areas = [
         estimate(areas_by_bug(reached, budget))

@@ -23,7 +23,7 @@ class Period:
 
 
 @dataclass(frozen=True)
-class Traced:
+class TracedFix:
     """The lines that a fix changed in one file, traced back to a snapshot."""
 
     fix: Fix
@@ -61,7 +61,7 @@ class Labeller:
         self._ignored = ignored
         self._progress = progress
 
-    def trace(self, period: Period, paths: Container[str]) -> list[Traced]:
+    def trace(self, period: Period, paths: Container[str]) -> list[TracedFix]:
         """Trace each fix of a period back to those `paths` of the period's snapshot."""
         messages = read_messages(self._repository, period.end, f"^{period.snapshot}")
         reverted = {undone for message in messages for undone in message.reverts}
@@ -73,6 +73,6 @@ class Labeller:
         for done, (fix, places) in enumerate(zip(fixes, places_by_fix, strict=True), 1):
             for path in sorted({path for path, _ in places.values() if path in paths}):
                 lines = {line: there for line, (file, there) in places.items() if file == path}
-                traced.append(Traced(fix, path, lines))
+                traced.append(TracedFix(fix, path, lines))
             self._progress("Tracing fixes", done, len(fixes))
         return traced

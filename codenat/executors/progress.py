@@ -8,3 +8,8 @@ Progress = Callable[[str, int, int], None]
 
 def silent(stage: str, done: int, total: int) -> None:
     """Report nothing."""
+
+
+def labelled(progress: Progress, label: str) -> Progress:
+    """Return a function that reports each stage as part of a larger one, such as "Fold 1 of 5"."""
+    return lambda stage, done, total: progress(f"{label}: {stage.lower()}", done, total)

@@ -11,7 +11,7 @@ import numpy as np
 from codenat.arrays import Hashes, combine, distinct
 from codenat.errors import Error
 from codenat.executors.processes import executor_for
-from codenat.executors.progress import Progress, silent
+from codenat.executors.progress import Progress, labelled, silent
 from codenat.lm.corpus import Corpus, Documents, StrPath, corpus_of, sample, texts
 from codenat.lm.count_training import train_cache, train_ngram
 from codenat.lm.job import TrainingJob
@@ -132,9 +132,7 @@ def _folded(job: TrainingJob, origin: Origin) -> Saved:
         def note(text: str, label: str = label) -> None:
             job.note(f"{label}: {text}")
 
-        def staged(stage: str, done: int, total: int, label: str = label) -> None:
-            job.progress(f"{label.capitalize()}: {stage.lower()}", done, total)
-
+        staged = labelled(job.progress, label.capitalize())
         file = job.checkpoint and checkpoints(job.checkpoint, job.recipe)[number]
         fold_job = replace(
             job.with_documents(documents), note=note, progress=staged, checkpoint=file

@@ -6,7 +6,7 @@ from support import cached_files
 from support.processes import children
 
 from codenat.backtest.contrast import cohens_d
-from codenat.backtest.curves import CHANCE, costs, judge
+from codenat.backtest.curves import CHANCE, costs, credit_of
 from codenat.backtest.run import TypeRates
 from codenat.backtest.verdict import verdict_of
 
@@ -71,7 +71,7 @@ def test_too_few_fixes_are_found_out_before_any_file_is_read(shop):
 def test_areas_with_known_answers():
     score, tokens = -np.arange(1000), np.where(np.arange(1000) < 5, 100, 1)
     bugs = [np.array([0, 999]), np.array([100])]
-    scorer = judge("", costs(score, tokens, bugs, np.random.default_rng(0)))
+    scorer = credit_of("", costs(score, tokens, bugs, np.random.default_rng(0)))
     assert scorer.aucec_5_full.value == pytest.approx(0.0495 / 2)
     assert scorer.aucec_5_partial.value == pytest.approx(0.0495 / 4)
     assert scorer.aucec_20_full.value == pytest.approx((0.1995 + 0.0995) / 2)
