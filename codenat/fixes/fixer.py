@@ -22,7 +22,7 @@ _MOST_PASSES = 5
 
 @dataclass(frozen=True)
 class Fixes:
-    """The fields are those of the JSON, which docs/reference.md describes."""
+    """What `codenat fix` did. The fields are those of its JSON, in docs/reference.md."""
 
     fixed: list[Finding]
     left: list[Finding]
@@ -50,7 +50,7 @@ def target_to_fix(
 
 
 def in_passes(first: "Fixer", again: Callable[[list[str]], "Fixer"], is_change: bool) -> Fixes:
-    """Write the safe repairs, and then those that they bring out, as a line shows one at a time.
+    """Write the safe repairs, and then those that they bring out: a line shows one at a time.
 
     `again` judges some files of the work tree, and all that their edits leave behind in others.
     If only a change was asked for, later passes take only the uses of names that were just mended.
@@ -59,39 +59,52 @@ def in_passes(first: "Fixer", again: Callable[[list[str]], "Fixer"], is_change: 
     for _ in range(_MOST_PASSES - 1):
         if not last.fixed:
             break
-        fixer = again(edited := sorted({finding.path for finding in last.fixed}))
+        edited = {finding.path for finding in last.fixed}
+        fixer = again(sorted(edited))
         if is_change:
-            mended = {finding.found for finding in total.fixed}
-            known = {(finding.path, finding.found) for finding in total.left}
-            fixer.findings = [
-                finding
-                for finding in fixer.findings
-                if finding.kind == "stale" and finding.found in mended
-                if (finding.path, finding.found) not in known
-            ]
+            fixer.findings = _caused_by(total, fixer.findings)
         last = fixer.together(write=True)
-        judged = set() if is_change else {*edited}
-        seen = {finding.fingerprint for finding in last.fixed + last.left}
-        left = [
-            (finding, reason)
-            for finding, reason in zip(total.left, total.reasons, strict=True)
-            if finding.path not in judged and finding.fingerprint not in seen
-        ]
-        left += zip(last.left, last.reasons, strict=True)
-        left.sort(key=lambda pair: (pair[0].path, pair[0].line))
-        total = replace(
-            total,
-            fixed=total.fixed + last.fixed,
-            left=[finding for finding, _ in left],
-            refused=list(dict.fromkeys(total.refused + last.refused)),
-            patch=total.patch + last.patch,
-            reasons=[reason for _, reason in left],
-        )
+        total = _merged(total, last, rejudged=set() if is_change else edited)
     return total
 
 
+def _caused_by(fixes: Fixes, findings: list[Finding]) -> list[Finding]:
+    """Return the findings that are new stale uses of the names which some fixes have mended."""
+    mended = {finding.found for finding in fixes.fixed}
+    known = {(finding.path, finding.found) for finding in fixes.left}
+    return [
+        finding
+        for finding in findings
+        if finding.kind == "stale" and finding.found in mended
+        if (finding.path, finding.found) not in known
+    ]
+
+
+def _merged(earlier: Fixes, later: Fixes, rejudged: set[str]) -> Fixes:
+    """Join two passes. The later one alone says what is left in the files `rejudged`."""
+    seen = {finding.fingerprint for finding in later.fixed + later.left}
+    left = [
+        (finding, reason)
+        for finding, reason in zip(earlier.left, earlier.reasons, strict=True)
+        if finding.path not in rejudged and finding.fingerprint not in seen
+    ]
+    left += zip(later.left, later.reasons, strict=True)
+    left.sort(key=lambda pair: (pair[0].path, pair[0].line))
+    return replace(
+        earlier,
+        fixed=earlier.fixed + later.fixed,
+        left=[finding for finding, _ in left],
+        refused=list(dict.fromkeys(earlier.refused + later.refused)),
+        patch=earlier.patch + later.patch,
+        reasons=[reason for _, reason in left],
+    )
+
+
 class Fixer:
-    """Each method that edits raises `Error`, and changes nothing, if it is not safe to go on."""
+    """Answers the findings of one report, one by one or all together.
+
+    Each method that edits raises `Error`, and changes nothing, if it is not safe to go on.
+    """
 
     def __init__(self, report: Report, root: Path) -> None:
         self.report, self.root = report, root
@@ -110,11 +123,13 @@ class Fixer:
                 self._files[path] = error
 
     def _file(self, path: str) -> PendingFile:
+        """Return a file's edits, or raise the reason why it cannot be edited."""
         if isinstance(file := self._files[path], Error):
             raise file
         return file
 
     def _write(self, finding: Finding, edits: list[TextEdit]) -> None:
+        """Add the edits that answer a finding, and save the file."""
         file = self._file(finding.path)
         if any(map(file.collides, edits)):
             raise Error(f"{finding.place} is changed by an earlier answer: run `codenat fix` again")
@@ -151,7 +166,8 @@ class Fixer:
         fixed, left, reasons = list[Finding](), list[Finding](), list[str]()
         refused, patches = list[Skipped](), list[bytes]()
         for path, group in groupby(self.findings, attrgetter("path")):
-            doubts = self._repair_all(findings := list(group), write, refused)
+            findings = list(group)
+            doubts = self._repair_all(findings, write, refused)
             if len(doubts) < len(findings):
                 try:
                     if write:
@@ -169,7 +185,10 @@ class Fixer:
     def _repair_all(
         self, findings: list[Finding], only_safe: bool, refused: list[Skipped]
     ) -> dict[int, str]:
-        """Add the repairs of one file's findings. Say, by index, why any is left out."""
+        """Add the repairs of one file's findings. Say, by index, why any is left out.
+
+        A file that cannot be edited is added to `refused`.
+        """
         doubts, edits = dict[int, str](), dict[int, list[TextEdit]]()
         for index, finding in enumerate(findings):
             if (doubt := first_doubt(finding)) and (only_safe or not finding.edits):
@@ -178,7 +197,8 @@ class Fixer:
             try:
                 edits[index] = self._file(finding.path).repair(finding)
             except Error as error:
-                refused.append(Skipped(finding.path, doubts.setdefault(index, str(error))))
+                doubts[index] = str(error)
+                refused.append(Skipped(finding.path, str(error)))
         if not edits:
             return doubts
         file = self._file(findings[0].path)
@@ -186,7 +206,9 @@ class Fixer:
         if only_safe:
             edits = {index: edits[index] for index in edits if index not in doubts}
             doubts |= self._conditions.doubts(file, findings, edits)
-        for index in (index for index in edits if index not in doubts):
+        for index in edits:
+            if index in doubts:
+                continue
             if any(map(file.collides, edits[index])):
                 doubts[index] = "another repair changes the same text"
             else:

@@ -165,9 +165,8 @@ class _Trial:
         """Say why the new name of one repair, at a token of the copy, is wrong, or return ""."""
         after, module = self._after, self._after.module
         name = module.spelling(token)
-        answer = (
-            self._keyword(token) if after.stream.role[token] == Role.KEY else after.answer(token)
-        )
+        is_keyword = after.stream.role[token] == Role.KEY
+        answer = self._parameter_for(token) if is_keyword else after.answer(token)
         if not is_found(answer):
             return f"`{name}` would not be known there either"
         if attempt.successor and not self._is_at(answer, attempt.successor):
@@ -184,7 +183,7 @@ class _Trial:
             return f"`{name}` has no `{module.spelling(member)}`"
         return ""
 
-    def _keyword(self, token: int) -> Answer:
+    def _parameter_for(self, token: int) -> Answer:
         """Return the parameter that a keyword argument goes to."""
         module, stream = self._after.module, self._after.stream
         for call in stream.arguments.call[stream.arguments.first == token].tolist():

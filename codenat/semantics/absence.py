@@ -32,10 +32,8 @@ def _gets_members_by_name(namespace: Namespace | None) -> bool:
     """Whether a class's file sets members by name, and hands the class to a call as it loads."""
     if not (isinstance(namespace, ClassNamespace) and namespace.definition):
         return False
-    stream, setters = (
-        namespace.module.stream,
-        namespace.module.language.semantics.dynamic.get("members", ()),
-    )
+    stream = namespace.module.stream
+    setters = namespace.module.language.semantics.dynamic.get("members", ())
     first, stop = stream.arguments.first, stream.arguments.stop
     is_passed = (stream.spelled(namespace.title) & (stream.scope == 0))[first] & (stop == first + 1)
     return bool(is_passed.any()) and not set(setters).isdisjoint(stream.words)
@@ -103,31 +101,29 @@ class AbsenceCheck:
         if module.stream.unparsed.item(token) or module.damage.doubtful.item(token):
             return False
         if absent.namespace:
-            is_certain = self._member_is_absent(module, token, name, absent)
+            is_absent = self._member_is_absent(module, token, name, absent)
         else:
-            is_certain = self._bare_name_is_absent(module, token, name)
-        # A global, a macro, or a member that somebody sets from outside.
-        is_local = not absent.namespace and self._rules.imports != "path"
-        is_certain = is_certain and (is_local or not self._files.paths(IndexKey.SETS, name))
-        return is_certain and not self._comes_at_run_time(module, token, name, absent.namespace)
+            is_absent = self._bare_name_is_absent(module, token, name)
+        if not is_absent:
+            return False
+        # Another file may assign to a member, or to a global of JavaScript.
+        can_be_assigned = absent.namespace or self._rules.imports == "path"
+        if can_be_assigned and self._files.paths(IndexKey.SETS, name):
+            return False
+        return not self._comes_at_run_time(module, token, name, without_super(absent.namespace))
 
     def _comes_at_run_time(
         self, module: Module, token: int, name: str, namespace: Namespace | None
     ) -> bool:
         """Whether some file may set the name while the program runs."""
-        runtime, namespace = (
-            self._runtime,
-            without_super(namespace),
-        )
-        if (
-            not namespace and self._rules.reopened
-        ):  # A bare name is a method of the class around it.
+        runtime = self._runtime
+        if not namespace and self._rules.reopened:
+            # A bare name is a method of the class around it.
             namespace = self._hierarchy.class_around(module, token)
         if not namespace:
             return runtime.is_global(module, name)
-        if module.is_qualified(token) and runtime.is_set_on(
-            module, module.spelling(token - 2), name
-        ):
+        variable = module.spelling(token - 2)
+        if module.is_qualified(token) and runtime.is_set_on(module, variable, name):
             return True
         if isinstance(namespace, ClassNamespace):
             titles = (ancestor.title for ancestor in namespace.defined_lineage())
@@ -137,9 +133,7 @@ class AbsenceCheck:
             if named and token != named.member_token and runtime.is_registered(named.module):
                 return True
             flags = namespace.module.stream.scopes.flags.item(0) if namespace.module else 0
-            has_fallback = any(
-                fallback in namespace.own_names for fallback in self._rules.fallbacks
-            )
+            has_fallback = any(method in namespace.own_names for method in self._rules.fallbacks)
             if has_fallback or flags & ScopeFlag.DYNAMIC_MEMBERS:
                 return True
         return runtime.is_member(namespace.title.partition(".prototype")[0], name, is_class=False)
@@ -169,15 +163,14 @@ class AbsenceCheck:
             return False
         if isinstance(namespace, StandardNamespace):
             return self._standard_member_is_absent(namespace, name, absent.basis)
-        if isinstance(namespace, ClassNamespace) and any(
-            map(_gets_members_by_name, namespace.lineage())
-        ):
+        if not isinstance(namespace, ClassNamespace):
+            return True
+        if any(map(_gets_members_by_name, namespace.lineage())):
             return False
-        if isinstance(namespace, ClassNamespace) and self._is_in_damaged_neighbour(namespace, name):
+        if self._is_in_damaged_neighbour(namespace, name):
             return False
-        if isinstance(namespace, ClassNamespace) and absent.basis in (Basis.SELF, Basis.DECLARED):
-            return self._shows_all_members(namespace, name)
-        return True
+        may_be_subclass = absent.basis in (Basis.SELF, Basis.DECLARED)
+        return not may_be_subclass or self._shows_all_members(namespace, name)
 
     def _is_member_of_root(self, name: str) -> bool:
         """Whether every object has such a member."""
@@ -221,6 +214,7 @@ class AbsenceCheck:
         if module.path.endswith(".d.ts") or self._has_auto_imports(module):
             return False
         if _may_be_package(module, token):
+            # Then only a variable of that name elsewhere in the file shows that one was meant.
             kinds = enumerate(stream.scopes.kind.tolist())
             return any(
                 name in module.names_in(scope)
@@ -228,7 +222,6 @@ class AbsenceCheck:
                 if kind >= ScopeKind.FUNCTION
             )
         function = module.function_around(token)
-
         if rules.shared_variables:
             return function > 0 and not self._is_set_by_call(module, function, name)
         if rules.reopened:
@@ -251,11 +244,10 @@ class AbsenceCheck:
         token = start + int(stream.spelled(name)[start:].argmax())
         for row in np.flatnonzero((arguments.first == token) & (arguments.stop == token + 1)):
             call_rows = np.flatnonzero(arguments.call == arguments.call[row])
-            callee, index = stream.calls.callee_token.item(arguments.call[row]), row - call_rows[0]
+            callee = stream.calls.callee_token.item(arguments.call[row])
+            index = int(row - call_rows[0])
             if not (signature := self._signature(module, callee, len(call_rows))):
                 return bool(index)
-            return any(
-                parameter.flags & Flag.EXPORTED
-                for parameter in signature.parameters[index : index + 1]
-            )
+            parameters = signature.parameters
+            return index < len(parameters) and bool(parameters[index].flags & Flag.EXPORTED)
         return False

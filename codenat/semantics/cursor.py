@@ -55,11 +55,10 @@ class NamesAtCursor:
     @cached_property
     def members(self) -> Collection[str]:
         """The names that `namespace` is known to have."""
+        namespace = self.namespace
         if self._is_submodule:
-            return (
-                self.namespace.submodules() if isinstance(self.namespace, ModuleNamespace) else ()
-            )
-        return self.namespace.names() if self.namespace else ()
+            return namespace.submodules() if isinstance(namespace, ModuleNamespace) else ()
+        return namespace.names() if namespace else ()
 
     @cached_property
     def own_members(self) -> Collection[str]:

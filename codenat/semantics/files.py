@@ -109,9 +109,9 @@ class Files:
         if os.path.isabs(path):
             return self.dependencies.module(path) if self.dependencies else None
         stream = self.streams.load([path])[0].get(path) if path in self._readable else None
-        return (
-            None if stream is None else Module(path, stream, self.streams.snapshot.languages[path])
-        )
+        if stream is None:
+            return None
+        return Module(path, stream, self.streams.snapshot.languages[path])
 
     def is_read(self, path: str) -> bool:
         """Whether a file of the project has a stream."""
@@ -159,8 +159,7 @@ class Files:
         unsaved = {path for path in self._edits if path in paths and path not in tree.paths}
         tracked = {path for path in paths if not os.path.isabs(path)} - unsaved
         self.texts_read |= tracked
-        installed = filter(os.path.isabs, paths)
-        on_disk = (
-            {path: dependencies.text(path) or "" for path in installed} if dependencies else {}
-        )
-        return (read_texts(tree, sorted(tracked)) if tracked else {}) | on_disk
+        texts = read_texts(tree, sorted(tracked)) if tracked else {}
+        if dependencies:
+            texts |= {path: dependencies.text(path) or "" for path in filter(os.path.isabs, paths)}
+        return texts

@@ -38,22 +38,10 @@ class Hierarchy:
         rows = [row for row in definition.split_rows() if not row.flags & Flag.EXTENSION]
         with_body = [row for row in rows if module.is_class(row.body)]
         if rules.reopened and with_body:
-            parts = self._top_level.parts(full_name := nesting(module, with_body[0].body))
-            if parts and parts[0] != definition:
-                return self.class_of(parts[0])
-            bodies = [ClassBody(part.module, part.body) for part in parts or with_body]
-            is_standard = (
-                standard_namespace(self._files.family, ".".join(("", *full_name))) is not None
-            )
-            return ClassNamespace(
-                self._model, module, with_body[0], bodies, (), is_standard or not parts
-            )
+            return self._reopened_class(definition, with_body)
         if len(with_body) == 1 and (len(rows) == 1 or rules.macros):
-            return (
-                self._with_methods(with_body[0])
-                if with_body[0] == definition
-                else self.class_of(with_body[0])
-            )
+            [row] = with_body
+            return self._with_methods(row) if row == definition else self.class_of(row)
         if len(rows) != 1 or not rows[0].declared:
             return None
         if not rules.macros:
@@ -64,6 +52,18 @@ class Hierarchy:
         other = self._top_level.find(module, 0, definition.name)
         return self.class_of(other) if isinstance(other, Definition) else None
 
+    def _reopened_class(self, definition: Definition, rows: list[Definition]) -> Namespace | None:
+        """Make a class from its bodies in all files, as in Ruby. `rows` are those of its own."""
+        module = definition.module
+        full_name = nesting(module, rows[0].body)
+        parts = self._top_level.parts(full_name)
+        if parts and parts[0] != definition:
+            return self.class_of(parts[0])
+        bodies = [ClassBody(part.module, part.body) for part in parts or rows]
+        standard = standard_namespace(self._files.family, ".".join(("", *full_name)))
+        is_partial = standard is not None or not parts
+        return ClassNamespace(self._model, module, rows[0], bodies, (), is_partial)
+
     def _with_methods(self, definition: Definition) -> ClassNamespace:
         """Make a class from its body, its extensions, and the methods that stand outside it."""
         module, name = definition.module, definition.name
@@ -72,14 +72,13 @@ class Hierarchy:
         paths, is_partial = [], False
         if self._rules.imports in ("folder", "crate"):
             paths = self._files.paths(IndexKey.ADDS_TO, name)
-            is_partial = module.is_installed or self._rules.imports == "crate"
         if self._rules.imports == "folder":
             paths = [path for path in paths if path.rpartition("/")[0] == module.folder]
             listing = self._files.listing(module.folder)
             beside = (
                 f"{module.folder}/{file}".lstrip("/") for file in listing if file.endswith(".go")
             )
-            is_partial = is_partial or not all(map(self._files.is_read, beside))
+            is_partial = module.is_installed or not all(map(self._files.is_read, beside))
         others = self._files.modules([path for path in paths[:MOST_FILES] if path != module.path])
         for other in (module, *others):
             for addition in (Definition(other, (row,)) for row in other.methods.get(name, ())):
@@ -87,7 +86,7 @@ class Hierarchy:
                     methods.append(addition)
                 elif other.is_class(addition.body) and self._extended(addition) == definition:
                     bodies.append(ClassBody(other, addition.body))
-        is_partial = (is_partial and self._rules.imports == "folder") or len(paths) > MOST_FILES
+        is_partial = is_partial or len(paths) > MOST_FILES
         return ClassNamespace(self._model, module, definition, bodies, methods, is_partial)
 
     def _extended(self, extension: Definition) -> Definition | None:

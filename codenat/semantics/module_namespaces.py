@@ -188,9 +188,8 @@ class FolderNamespace(Namespace):
     @cached_property
     def _is_open(self) -> bool:
         modules = list(self._files.modules(self._paths))
-        return len(modules) < max(len(self._paths), 1) or any(
-            module.is_broken for module in modules
-        )
+        are_all_read = modules and len(modules) == len(self._paths)
+        return not are_all_read or any(module.is_broken for module in modules)
 
     def names(self) -> Collection[str]:
         return self._names
@@ -225,9 +224,8 @@ class NamespaceFactory:
 
     def file(self, stem: str) -> str | None:
         """Return the first file that a path makes with one of the language's suffixes."""
-        return next(
-            filter(self.files.exists, (stem + suffix for suffix in self._rules.suffixes)), None
-        )
+        paths = (stem + suffix for suffix in self._rules.suffixes)
+        return next(filter(self.files.exists, paths), None)
 
     def package(self, folder: str) -> ModuleNamespace:
         """Return the module that a folder is, with its index file if it has one."""

@@ -44,9 +44,8 @@ class Module:
         self.language = languages()[stream.dialect] if stream.dialect else language
         self.rules = rules_of(language.family)
         # One element is read much faster from a memoryview than from an array.
-        self._word, self._kind = (
-            np.ascontiguousarray(column).data for column in (stream.word, stream.kind)
-        )
+        self._word = np.ascontiguousarray(stream.word).data
+        self._kind = np.ascontiguousarray(stream.kind).data
         self._words, self._size = stream.words, len(stream)
         self._accessors = self.language.semantics.accessors
         self._members: dict[int, dict[str, tuple[int, ...]]] = {}
@@ -108,10 +107,8 @@ class Module:
             table = self.stream.definitions
             name = self.rules.key(self.stream.name(table.name.item(binding)))
             rows = self.names_in(table.scope.item(binding))[name]
-            bound_rows = tuple(row for row in rows if table.binding.item(row) == binding) or (
-                binding,
-            )
-            self._bound[binding] = bound_rows
+            same = tuple(row for row in rows if table.binding.item(row) == binding)
+            bound_rows = self._bound[binding] = same or (binding,)
         return Definition(self, bound_rows)
 
     def outwards(self, scope: int) -> Iterator[int]:

@@ -95,10 +95,9 @@ class MovingChange(Change):
             reported = Counter[str]()
             for token, text in arrived:
                 name = module.spelling(token)
-                is_asked = text in origins and reported[name] < _MOST_USES
-                if is_asked and (
-                    use := self._judge_moved(module, token, origins[text][:_MOST_ORIGINS])
-                ):
+                if text not in origins or reported[name] >= _MOST_USES:
+                    continue
+                if use := self._judge_moved(module, token, origins[text][:_MOST_ORIGINS]):
                     reported[name] += 1
                     yield use
 

@@ -47,9 +47,8 @@ class Renames:
     """Recognises renamed definitions, given all the names that a change takes away or brings."""
 
     def __init__(self, lost: Collection[str], gained: Collection[str]) -> None:
-        self._lost, self._gained = (
-            {name.lstrip("$") for name in names} for names in (lost, gained)
-        )
+        self._lost = {name.lstrip("$") for name in lost}
+        self._gained = {name.lstrip("$") for name in gained}
 
     def of(
         self, old: Definition, lost: Collection[Definition], gained: Collection[Definition]
@@ -109,9 +108,9 @@ def may_survive(
 
 def _count(module: Module | None, spellings: list[str]) -> int:
     """Return how many tokens of a file have one of some spellings."""
-    return (
-        sum(int(module.stream.spelled(spelling).sum()) for spelling in spellings) if module else 0
-    )
+    if not module:
+        return 0
+    return sum(int(module.stream.spelled(spelling).sum()) for spelling in spellings)
 
 
 def _may_be_pasted(removed: Definition, home: Module) -> bool:

@@ -115,7 +115,10 @@ class Change:
     """A change to one language family, with a model of the project before it and after it."""
 
     def __init__(self, now: SemanticModel, earlier: Mapping[str, Module | None]) -> None:
-        """`earlier` holds each changed file as it was, or None if it is new."""
+        """Compare the project `now` with how it was.
+
+        `earlier` holds each changed file as it was, or None if it is new.
+        """
         self._now, self._earlier = now, earlier
         self._then = SemanticModel(now.files.edited(earlier))
         self._edits = {
@@ -206,9 +209,9 @@ class Change:
         line = module.stream.line
         first, stop = line.searchsorted([line[token], line[token] + 1]).tolist()
         old = self._earlier[module.path]
-        code, opener = self._line_key(module, first, stop)
+        code, owner = self._line_key(module, first, stop)
         # The line may stand in the very function or class that was renamed.
-        for key in ((code, opener), (code, hash(module.spelling(token)))):
+        for key in ((code, owner), (code, hash(module.spelling(token)))):
             if old and (start := self._lines(old).get(key)) is not None:
                 return old, start + token - first
         return None
@@ -216,9 +219,8 @@ class Change:
     def _stale_in(self, module: Module, name: str) -> Iterator[StaleUse]:
         """Yield the stale uses of a name in one file. A line that is new has none."""
         stream = module.stream
-        for token in np.flatnonzero(
-            stream.spelled(name) & np.isin(stream.role, USE_ROLES)
-        ).tolist():
+        is_use = stream.spelled(name) & np.isin(stream.role, USE_ROLES)
+        for token in np.flatnonzero(is_use).tolist():
             if not is_guarded(module, token) and (before := self._as_it_was(module, token)):
                 judge = self._judge_keyword if stream.role[token] == Role.KEY else self._judge_name
                 if use := judge(module, token, *before):
@@ -248,9 +250,8 @@ class Change:
         is_moved = named and named.module.startswith(".") and not files.exists(old_path)
         is_gone = not (files.paths(IndexKey.DEFINES, name) or files.paths(IndexKey.SETS, name))
         # A dependency may take the place of a deleted file, or a base class that of a method.
-        is_own = then.role != Role.IMPORT and (
-            successor or (not then.scope and files.exists(old_path))
-        )
+        has_no_stand_in = successor or (not then.scope and files.exists(old_path))
+        is_own = then.role != Role.IMPORT and has_no_stand_in
         if is_moved or (is_gone and is_own and not self._may_survive(then)):
             return StaleUse(module.path, token, old_path, successor, False, is_renamed=is_renamed)
         return None
