@@ -44,6 +44,16 @@ def _may_have_lost(module: Module, name: str) -> bool:
     return module.defines(name) or not module.damage.is_contained
 
 
+def _may_come_from_trait(module: Module, token: int, name: str) -> bool:
+    """Whether a member is one that a trait or an extension can add, unlike a field or a variant.
+
+    That is one that is called, or a function or a constant that is named through its type.
+    """
+    is_variant = name[0].isupper() and not name.isupper()
+    is_path = module.spelling(token - 1) == "::" and not is_variant
+    return is_path or module.spelling(token + 1) in ("(", "<", "::")
+
+
 def _may_be_package(module: Module, token: int) -> bool:
     """Whether the first name of a chain may be a package, which its import need not show."""
     if not (module.language.compiled and module.is_qualified(token + 2)):
@@ -152,7 +162,7 @@ class AbsenceCheck:
         namespace = without_super(absent.namespace)
         if name in rules.implied_members:
             return False
-        if rules.open_calls and module.spelling(token + 1) in ("(", "<", "::"):
+        if rules.open_calls and _may_come_from_trait(module, token, name):
             return absent.basis == Basis.MODULE
         if rules.macros and self._files.paths(IndexKey.DECLARES, name):
             return False

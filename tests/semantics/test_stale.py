@@ -116,3 +116,14 @@ def test_a_moved_class_keeps_its_overload_that_takes_any_number(repo):
     repo.commit("Start", {"old/Pipe.java": pipe, "old/Plumber.java": user})
     repo.git("mv", "old", "new")
     assert told(repo.project.check()) == []
+
+
+def test_a_derived_trait_takes_the_place_of_a_written_one(repo):
+    slot = "pub struct Slot {\n    size: u8,\n}\n"
+    written = (
+        "impl Default for Slot {\n    fn default() -> Slot {\n        Slot { size: 0 }\n    }\n}\n"
+    )
+    user = "pub fn first(slot: Option<Slot>) -> Slot {\n    slot.unwrap_or_else(Slot::default)\n}\n"
+    repo.commit("Start", {"src/lib.rs": slot + written + user})
+    repo.stage({"src/lib.rs": "#[derive(Default)]\n" + slot + user})
+    assert told(repo.project.check()) == []
