@@ -1,4 +1,4 @@
-"""What a detector is, and what it hands to the pipeline."""
+"""What a detector is, and what it returns."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -12,13 +12,13 @@ from codenat.detect.networks import Features
 
 @dataclass(frozen=True)
 class Proposals:
-    """Arrays have an element for each possible slip in a batch."""
+    """The possible slips that one detector sees in a batch. Arrays have a row for each."""
 
-    position: Ints
+    position: Ints  # The token that is most to blame.
     features: Features
-    symbols: Ints  # A small number each, which the network learns a vector for.
-    candidate: Callable[[int], Candidate]
-    guards: Mapping[str, Bools] = field(default_factory=dict)  # The reasons not to report one.
+    symbols: Ints  # A small number, such as that of a rule, which the network has a vector for.
+    candidate: Callable[[int], Candidate]  # Describes a row. Only those that score well are asked.
+    guards: Mapping[str, Bools] = field(default_factory=dict)  # The reasons not to report a row.
     offset: Floats | float = 0.0  # Added to the network's log-odds.
     answers: Callable[[], Array] | None = None  # For training: the repairs, if they can be wrong.
 
@@ -32,14 +32,15 @@ class Page(NamedTuple):
 
 
 class Detector(Protocol):
-    """One module of detect/detectors/."""
+    """What a module of `detectors/` defines."""
 
-    KIND: str
+    KIND: str  # Its name in findings, settings and comments.
     PAGE: Page
-    IS_DEFAULT: bool
+    IS_DEFAULT: bool  # Whether it is reported unless the settings say otherwise.
 
     @property
     def NETWORK(self) -> str | None:
-        """The name of its weights. Without any, `offset` is the whole score."""
+        """The name of its weights. Without any, a proposal's `offset` is its whole score."""
 
-    def propose(self, context: DetectorContext) -> Proposals: ...
+    def propose(self, context: DetectorContext) -> Proposals:
+        """Return the possible slips of this kind, at the positions that are wanted."""

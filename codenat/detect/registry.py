@@ -38,22 +38,22 @@ EDIT_KINDS = {detector.KIND for detector in EDITS}
 
 UNNATURAL = "unnatural"
 PAGES = {
-    **{each.KIND: each.PAGE for each in EDITS},
+    **{detector.KIND: detector.PAGE for detector in EDITS},
     UNNATURAL: Page(
         "Unusual line",
         "The line is far more surprising than others of its kind.",
         "codenat check --max-z 3  # Only this flag reports it.",
     ),
-    **{each.KIND: each.PAGE for each in RULES},
+    **{detector.KIND: detector.PAGE for detector in RULES},
 }
 
 
 def enabled_kinds(kinds: Sequence[str] | None) -> set[str]:
-    """Read the setting `kinds`."""
-    known = [each.KIND for each in DETECTORS]
+    """Return the kinds that the setting `kinds` names, or the default ones if it is not set."""
+    known = [detector.KIND for detector in DETECTORS]
     if kinds is None:
-        return {each.KIND for each in DETECTORS if each.IS_DEFAULT}
-    if wrong := [each for each in kinds if each not in known]:
+        return {detector.KIND for detector in DETECTORS if detector.IS_DEFAULT}
+    if wrong := [kind for kind in kinds if kind not in known]:
         raise Error(
             f"'kinds' in the settings cannot be {wrong[0]!r}: choose from {', '.join(known)}"
         )

@@ -10,30 +10,40 @@ from codenat.detect.candidates import Candidate
 from codenat.detect.detectors import stale, undefined
 from codenat.detect.policy import Policy
 from codenat.detect.registry import EDIT_KINDS
-from codenat.detect.thresholds import (
-    WEAK_GUESSES,
-    WORTH_BORROWING,
-    is_guess,
-    threshold_of,
-)
+from codenat.detect.thresholds import WEAK_GUESSES, WORTH_BORROWING, is_guess, threshold_of
 
-_MOST_ALIKE = 2  # Lines of one file, or files of one run.
+_MOST_ALIKE = 2  # Lines of one file, or files of one run, with the same guess. More are a habit.
 
 
-def _without_habits(chosen: list[Candidate]) -> list[Candidate]:
-    """An oddity that recurs in a file is its way of doing things. Numbered names count as one."""
-    keys = [re.sub(r"\d", "", str(n.edit)) if is_guess(n) else None for n in chosen]
-    counts = Counter(keys)
-    return [n for n, key in zip(chosen, keys, strict=True) if not key or counts[key] <= _MOST_ALIKE]
+def selected(
+    candidates: Mapping[int, list[Candidate]], policy: Policy, new: Collection[int] | None
+) -> list[Candidate]:
+    """Return the candidates of one file that become findings, the best first.
+
+    `new` holds the file's new lines: all, if it is None.
+    """
+    best = _without_habits(list(best_of_lines(candidates, policy, new)))
+    chosen, put_to_use = [], set()
+    for candidate in sorted(best, key=lambda candidate: -candidate.suspicion):
+        # One edit puts an unused variable to use, so only the best for each variable stands.
+        if candidate.unused_variable is None or candidate.unused_variable not in put_to_use:
+            chosen.append(candidate)
+            put_to_use.add(candidate.unused_variable)
+    return chosen
 
 
-def widespread_patterns(files: Iterable[Mapping[int, list[Candidate]]]) -> set[str]:
-    """Return the patterns of the guesses that many files have, given each file's candidates."""
-    counts = Counter[str]()
-    for candidates in files:
-        guesses = (guess for line in candidates.values() for guess in line if guess.pattern)
-        counts.update({guess.pattern for guess in guesses if guess.suspicion >= WEAK_GUESSES})
-    return {pattern for pattern, count in counts.items() if count > _MOST_ALIKE}
+def best_of_lines(
+    candidates: Mapping[int, list[Candidate]], policy: Policy, new: Collection[int] | None
+) -> Iterator[Candidate]:
+    """Yield the best candidate of each line that has one above its threshold.
+
+    Unlike in `selected`, no line gives way to another.
+    """
+    for line, on_line in candidates.items():
+        is_new = new is None or line in new
+        passing = [candidate for candidate in on_line if margin(policy, candidate, is_new) >= 0]
+        if passing:
+            yield _merged(passing, on_line)
 
 
 def margin(policy: Policy, candidate: Candidate, is_new: bool) -> float:
@@ -43,60 +53,71 @@ def margin(policy: Policy, candidate: Candidate, is_new: bool) -> float:
     return candidate.suspicion - threshold_of(candidate, is_new, policy.shift)
 
 
-def _diagnosed(candidates: list[Candidate]) -> Candidate | None:
-    """Return the candidate that knows why a name is undefined. What a change did counts most."""
-    left_behind = [n for n in candidates if n.kind == stale.KIND]
-    return next((n for n in left_behind or candidates if n.diagnosis), None)
+def widespread_patterns(files: Iterable[Mapping[int, list[Candidate]]]) -> set[str]:
+    """Return the patterns of the guesses that many files have, given each file's candidates.
 
-
-def _of_line(passing: list[Candidate], every: list[Candidate]) -> Candidate:
-    """A rule that knows no repair borrows the best edit inside its span.
-
-    If that edit is a finding by itself, its kind stays, so that stored settings keep their meaning.
+    What is written in many files is the project's way of doing things, and is not to be reported.
     """
+    counts = Counter[str]()
+    for candidates in files:
+        guesses = (guess for line in candidates.values() for guess in line if guess.pattern)
+        counts.update({guess.pattern for guess in guesses if guess.suspicion >= WEAK_GUESSES})
+    return {pattern for pattern, count in counts.items() if count > _MOST_ALIKE}
+
+
+def _without_habits(candidates: list[Candidate]) -> list[Candidate]:
+    """Drop the guesses whose edit recurs in their file. Numbered names count as one."""
+
+    def edit_of(guess: Candidate) -> str:
+        return re.sub(r"\d", "", str(guess.edit))
+
+    counts = Counter(map(edit_of, filter(is_guess, candidates)))
+    return [
+        candidate
+        for candidate in candidates
+        if not is_guess(candidate) or counts[edit_of(candidate)] <= _MOST_ALIKE
+    ]
+
+
+def _merged(passing: list[Candidate], on_line: list[Candidate]) -> Candidate:
+    """Return a line's best candidate, with what the others know about the same slip."""
     best = passing[0]
-    same_token = [n for n in passing if n.token == best.token]
-    certain = [n for n in same_token if n.is_certain]
+    same_token = [candidate for candidate in passing if candidate.token == best.token]
+    is_certain = any(candidate.is_certain for candidate in same_token)
     if diagnosed := _diagnosed(same_token):
         if diagnosed.kind != best.kind or not diagnosed.edit or diagnosed.edit != best.edit:
             return replace(diagnosed, suspicion=best.suspicion)
-        return replace(best, is_certain=bool(certain), diagnosis=diagnosed.diagnosis)
+        return replace(best, is_certain=is_certain, diagnosis=diagnosed.diagnosis)
     if best.kind in EDIT_KINDS:
-        return replace(best, is_certain=bool(certain), diagnosis=None)
-    inside = (n for n in every if n.kind in EDIT_KINDS and n.span[0] in best.span)
-    edit = next(inside, None)
-    is_own_finding = edit in passing and best.kind != stale.KIND  # Whose line is not new.
+        return replace(best, is_certain=is_certain, diagnosis=None)
+    for candidate in on_line:
+        if candidate.kind in EDIT_KINDS and candidate.span[0] in best.span:
+            return _with_borrowed_edit(best, candidate, is_passing=candidate in passing)
+    return best
+
+
+def _diagnosed(candidates: list[Candidate]) -> Candidate | None:
+    """Return the candidate that knows why a name is undefined. What a change did counts most."""
+    left_behind = [candidate for candidate in candidates if candidate.kind == stale.KIND]
+    return next((candidate for candidate in left_behind or candidates if candidate.diagnosis), None)
+
+
+def _with_borrowed_edit(rule: Candidate, edit: Candidate, is_passing: bool) -> Candidate:
+    """Return a rule's candidate with the best edit inside its span, if that is worth having.
+
+    If the edit is a finding by itself, its kind stays, so that stored settings keep their meaning.
+    """
+    is_finding = is_passing and rule.kind != stale.KIND  # The line of a stale use is not new.
     # The resolver has weighed the names that exist there, so a weak guess adds only nonsense.
-    is_settled = best.edit or best.kind in (stale.KIND, undefined.KIND)
-    if not edit or (not is_own_finding and (is_settled or edit.suspicion < WORTH_BORROWING)):
-        return best
+    is_settled = rule.edit or rule.kind in (stale.KIND, undefined.KIND)
+    if not is_finding and (is_settled or edit.suspicion < WORTH_BORROWING):
+        return rule
     return replace(
         edit,
-        kind=edit.kind if is_own_finding else best.kind,
-        edit=best.edit if best.edit and best.span == edit.span else edit.edit,
-        evidence=best.evidence + edit.evidence,
-        is_certain=best.is_certain,
+        kind=edit.kind if is_finding else rule.kind,
+        edit=rule.edit if rule.edit and rule.span == edit.span else edit.edit,
+        evidence=rule.evidence + edit.evidence,
+        is_certain=rule.is_certain,
         diagnosis=None,
-        suspicion=best.suspicion,
+        suspicion=rule.suspicion,
     )
-
-
-def best_of_lines(
-    candidates: Mapping[int, list[Candidate]], policy: Policy, new: Collection[int] | None
-) -> Iterator[Candidate]:
-    """Yield the best of each line of one file. `new` holds its new lines: all, if it is None."""
-    for line, every in candidates.items():
-        is_new = new is None or line in new
-        if passing := [n for n in every if margin(policy, n, is_new) >= 0]:
-            yield _of_line(passing, every)
-
-
-def selected(
-    candidates: Mapping[int, list[Candidate]], policy: Policy, new: Collection[int] | None
-) -> Iterable[Candidate]:
-    """Return the findings of one file."""
-    chosen = list(best_of_lines(candidates, policy, new))
-    best: dict[object, Candidate] = {}
-    for each in sorted(_without_habits(chosen), key=lambda each: -each.suspicion):
-        best.setdefault(id(each) if each.unused_variable is None else each.unused_variable, each)
-    return best.values()

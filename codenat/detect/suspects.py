@@ -1,4 +1,4 @@
-"""Run every detector over a batch: propose, guard, score, and suppress. Runners-up are kept."""
+"""Run every detector on a batch, score its proposals, and keep the likelier ones as candidates."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -12,7 +12,7 @@ from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.candidates import Candidate
 from codenat.detect.detectors import copy
 from codenat.detect.networks import log_odds
-from codenat.detect.policy import silenced, silenced_lines
+from codenat.detect.policy import is_allowed, silenced_candidates, silenced_lines
 from codenat.detect.protocol import Detector, Proposals
 from codenat.detect.registry import DETECTORS
 from codenat.detect.thresholds import DESCRIBED, FLOOR, TEST_LOG_ODDS
@@ -20,135 +20,154 @@ from codenat.ngram.lines import Lines
 from codenat.sources.settings import Settings
 from codenat.sources.text import UNDECODED
 from codenat.syntax.stream import Stream
-from codenat.syntax.words import bare
 
-_NEVER = -30.0
-_MOST_ON_A_LINE = 3  # For each detector.
+_NEVER = -30.0  # The log-odds of a position at which nothing is proposed.
+_MOST_ON_A_LINE = 3  # Candidates of one detector.
 
 
 class ProposalOdds(NamedTuple):
-    """What the proposals that make no finding say of each line or position, in log-odds."""
+    """The log-odds of all the proposals of each line, however weak. They are signals for risk."""
 
-    together: Floats  # Of all that no guard stops.
-    guarded: Floats  # Of the best that one does.
+    together: Floats  # The summed odds of those that no guard stops.
+    guarded: Floats  # Of the best that one does stop.
     copy: Floats  # Of the best that takes the line for a half-edited copy.
 
 
 @dataclass(frozen=True)
 class Suspects:
-    suspicion: Floats  # One for each line that holds code.
+    """What the detectors say of one file. Arrays have an element for each line that holds code."""
+
+    suspicion: Floats  # That of the line's best proposal.
     proposal_odds: ProposalOdds
-    clone_length: (
-        Ints  # In tokens: the stretch around it that has the shape of another in its file.
-    )
+    clone_length: Ints  # The tokens around the line that have the shape of others in its file.
     candidates: dict[int, list[Candidate]]  # Of the more suspect lines, by number. The best first.
 
 
+def detect(
+    context: DetectorContext, settings: Settings, lowest: float = DESCRIBED
+) -> list[Suspects]:
+    """Run every detector on a batch, and return each file's suspects.
+
+    Only proposals that score `lowest` or more become candidates. A kind that the settings leave out
+    still counts towards a line's suspicion.
+    """
+    tally = _Tally(context, settings, lowest)
+    for detector in DETECTORS:
+        tally.add(detector, detector.propose(context))
+    suspects = list(tally.by_file())
+    context.release()
+    return suspects
+
+
 def unguarded(proposals: Proposals) -> Bools:
+    """Mark the proposals that no guard stops."""
     marks: Bools = np.ones(len(proposals.position), bool)
     for guard in proposals.guards.values():
         marks &= ~guard
     return marks
 
 
-def _scores(context: DetectorContext, detector: Detector, proposals: Proposals) -> Floats:
+def _suspicions(context: DetectorContext, detector: Detector, proposals: Proposals) -> Floats:
+    """Return the log-odds that each proposal is a real slip."""
     odds: Floats = TEST_LOG_ODDS * context.in_test[proposals.position] + proposals.offset
     if detector.NETWORK:
         odds += log_odds(detector.NETWORK, proposals.features, proposals.symbols)
     return odds
 
 
-def _is_misread(stream: Stream, candidate: Candidate) -> bool:
-    """An edit that holds or touches a byte that is not UTF-8 cannot be trusted, nor applied."""
-    start, end = stream.start[candidate.span[0]], stream.end[candidate.span[-1]]
-    touches = ((stream.undecoded >= start - 1) & (stream.undecoded <= end)).any()
-    return bool(touches) or any(UNDECODED in str(each) for each in candidate.edit or ())
+class _Tally:
+    """Gathers the scores and the candidates of one batch. Arrays have an element a position."""
+
+    def __init__(self, context: DetectorContext, settings: Settings, lowest: float) -> None:
+        self._context, self._settings, self._lowest = context, settings, lowest
+        self._is_silenced = _silenced_positions(context, settings)
+        self._suspicion = np.full(context.code.size, FLOOR)
+        self._together, self._guarded, self._copy = np.full((3, context.code.size), _NEVER)
+        self._candidates: list[dict[int, list[Candidate]]] = [{} for _ in context.modules]
+
+    def add(self, detector: Detector, proposals: Proposals) -> None:
+        """Note the scores of one detector's proposals, and describe the best of each line."""
+        if not len(proposals.position):
+            return
+        scores = _suspicions(self._context, detector, proposals)
+        is_unguarded, is_silenced = unguarded(proposals), self._is_silenced[proposals.position]
+        guarded = np.flatnonzero(~is_unguarded & ~is_silenced)
+        np.maximum.at(self._guarded, proposals.position[guarded], scores[guarded])
+
+        rows = np.flatnonzero(is_unguarded & ~is_silenced)
+        np.logaddexp.at(self._together, proposals.position[rows], scores[rows])
+        if detector.KIND == copy.KIND:
+            np.maximum.at(self._copy, proposals.position[rows], scores[rows])
+
+        is_weak = scores[rows] < self._lowest
+        weak, strong = rows[is_weak], rows[~is_weak]
+        np.maximum.at(self._suspicion, proposals.position[weak], scores[weak])
+        lines = self._context.code.line[proposals.position[strong]]
+        for row in strong[highest(lines, scores[strong], _MOST_ON_A_LINE)].tolist():
+            candidate = replace(proposals.candidate(row), suspicion=float(scores[row]))
+            self._keep(int(proposals.position[row]), candidate)
+
+    def _keep(self, position: int, candidate: Candidate) -> None:
+        """File a candidate under its line, unless its word is allowed or its text was misread."""
+        document, token = self._context.code.locate(position)
+        module = self._context.modules[document]
+        if is_allowed(self._settings, module.spelling(candidate.token)):
+            return
+        if _touches_undecoded(module.stream, candidate):
+            return
+        if module.damage.doubtful[candidate.token]:  # The parser may have misread it.
+            candidate = replace(candidate, is_certain=False)
+        self._suspicion[position] = max(self._suspicion[position], candidate.suspicion)
+        self._candidates[document].setdefault(module.stream.line.item(token), []).append(candidate)
+
+    def by_file(self) -> Iterator[Suspects]:
+        """Yield each file's suspects, with the figures of its positions combined by line."""
+        code = self._context.code
+        before, after = self._context.shared(find_clones)
+        clone_length = np.maximum(before.lengths(), after.lengths())
+        for document, stream in enumerate(code.streams):
+            tokens, lines = slice(code.starts[document] + 1, None), Lines(stream)
+            suspicion, by_line = self._suspicion[tokens], self._candidates[document]
+            _drop_ignored_kinds(stream, by_line, suspicion)
+            yield Suspects(
+                lines.per_line(suspicion, np.maximum),
+                ProposalOdds(
+                    lines.per_line(self._together[tokens], np.logaddexp),
+                    lines.per_line(self._guarded[tokens], np.maximum),
+                    lines.per_line(self._copy[tokens], np.maximum),
+                ),
+                lines.per_line(clone_length[tokens], np.maximum),
+                {
+                    line: sorted(by_line[line], key=lambda candidate: -candidate.suspicion)
+                    for line in sorted(by_line)
+                },
+            )
 
 
-def _is_allowed(settings: Settings, spelling: str) -> bool:
-    return spelling in settings.allow or bare(spelling) in settings.allow
-
-
-def _is_suppressed(settings: Settings, stream: Stream, candidate: Candidate) -> bool:
-    return _is_allowed(settings, stream.spelling(candidate.token)) or _is_misread(stream, candidate)
-
-
-def _described(
-    context: DetectorContext,
-    detector: Detector,
-    settings: Settings,
-    silent: Bools,
-    by_token: Floats,
-    weaker: ProposalOdds,
-    lowest: float,
-) -> Iterator[tuple[int, Candidate]]:
-    """Yield the likelier candidates with their positions, and note the scores of the rest."""
-    proposals, code = detector.propose(context), context.code
-    if not len(proposals.position):
-        return
-    every, is_open = _scores(context, detector, proposals), unguarded(proposals)
-    is_heard = ~silent[proposals.position]
-    np.maximum.at(
-        weaker.guarded, proposals.position[is_heard & ~is_open], every[is_heard & ~is_open]
-    )
-    rows = np.flatnonzero(is_open & is_heard)
-    at, odds = proposals.position[rows], every[rows]
-    np.logaddexp.at(weaker.together, at, odds)
-    if detector.KIND == copy.KIND:
-        np.maximum.at(weaker.copy, at, odds)
-    is_weak = odds < lowest
-    np.maximum.at(by_token, at[is_weak], odds[is_weak])
-    strong = np.flatnonzero(~is_weak)
-    for n in strong[highest(code.line[at[strong]], odds[strong], _MOST_ON_A_LINE)].tolist():
-        candidate = replace(proposals.candidate(int(rows[n])), suspicion=float(odds[n]))
-        if context.modules[code.document[at[n]]].damage.doubtful[candidate.token]:
-            candidate = replace(candidate, is_certain=False)  # The parser may have misread it.
-        if not _is_suppressed(settings, code.streams[code.document[at[n]]], candidate):
-            by_token[at[n]] = max(by_token[at[n]], odds[n])
-            yield int(at[n]), candidate
-
-
-def detect(
-    context: DetectorContext, settings: Settings, lowest: float = DESCRIBED
-) -> list[Suspects]:
-    """Proposals from `lowest` up become candidates.
-
-    A kind that the settings leave out still counts towards a line's suspicion.
-    """
+def _silenced_positions(context: DetectorContext, settings: Settings) -> Bools:
+    """Mark the lines that a comment silences for all kinds, and the words that are allowed."""
     code = context.code
-    silent = np.zeros(code.size, bool)
+    marks: Bools = np.zeros(code.size, bool)
     for stream, start in zip(code.streams, code.starts, strict=False):
         if lines := silenced_lines(stream):
-            silent[start + 1 :][: len(stream)] = np.isin(stream.line, list(lines))
+            marks[start + 1 :][: len(stream)] = np.isin(stream.line, list(lines))
     if settings.allow:
-        silent |= np.array([_is_allowed(settings, n) for n in code.words.spellings])[code.word]
-    by_token = np.full(code.size, FLOOR)
-    weaker = ProposalOdds(*np.full((len(ProposalOdds._fields), code.size), _NEVER))
-    found: list[dict[int, list[Candidate]]] = [{} for _ in code.streams]
-    for detector in DETECTORS:
-        for position, candidate in _described(
-            context, detector, settings, silent, by_token, weaker, lowest
-        ):
-            document, token = code.locate(position)
-            found[document].setdefault(int(code.streams[document].line[token]), []).append(
-                candidate
-            )
-    clone_length = np.maximum(*((n.stop - n.first)[n.row] for n in context.shared(find_clones)))
-    context.release()
-    for stream, start, own in zip(code.streams, code.starts, found, strict=False):
-        for line in own.keys() & set().union(*stream.ignored_kinds.values()):
-            gone = silenced(stream, line, own[line])
-            by_token[[start + 1 + each.token for each in gone]] = FLOOR
-            own[line] = [each for each in own[line] if each not in gone]
-    files, combined = map(Lines, code.streams), (np.logaddexp, np.maximum, np.maximum)
-    return [
-        Suspects(
-            file.per_line(by_token[start + 1 :], np.maximum),
-            ProposalOdds(
-                *(file.per_line(n[start + 1 :], by) for n, by in zip(weaker, combined, strict=True))
-            ),
-            file.per_line(clone_length[start + 1 :], np.maximum),
-            {line: sorted(own[line], key=lambda each: -each.suspicion) for line in sorted(own)},
-        )
-        for file, start, own in zip(files, code.starts, found, strict=False)
-    ]
+        marks |= np.array([is_allowed(settings, word) for word in code.words.spellings])[code.word]
+    return marks
+
+
+def _drop_ignored_kinds(
+    stream: Stream, by_line: dict[int, list[Candidate]], suspicion: Floats
+) -> None:
+    """Remove the candidates that an `ignore[KIND]` comment silences, and clear their tokens."""
+    for line in by_line.keys() & set().union(*stream.ignored_kinds.values()):
+        silenced = silenced_candidates(stream, line, by_line[line])
+        suspicion[[candidate.token for candidate in silenced]] = FLOOR
+        by_line[line] = [candidate for candidate in by_line[line] if candidate not in silenced]
+
+
+def _touches_undecoded(stream: Stream, candidate: Candidate) -> bool:
+    """Whether an edit holds or touches a byte that is not UTF-8, and so cannot be trusted."""
+    start, end = stream.start[candidate.span[0]], stream.end[candidate.span[-1]]
+    touches = ((stream.undecoded >= start - 1) & (stream.undecoded <= end)).any()
+    return bool(touches) or any(UNDECODED in str(part) for part in candidate.edit or ())

@@ -12,13 +12,17 @@ from codenat.arrays import Bools, Hashes, Ints, combine, distinct, gaps, ranges,
 from codenat.detect.analyses.context import DetectorContext
 from codenat.syntax.stream import Kind, Role
 
-REACH = 24  # Tokens on either side of a line that may belong to the same copy.
-_SHORTEST_LINE, _LONGEST_LINE = 4, 60
+_REACH = 24  # Tokens on either side of a line that may belong to the same copy.
+_SHORTEST_LINE, _LONGEST_LINE = 4, 60  # Tokens.
+_WORD, _OPERATOR, _LAYOUT = 1, 2, 3  # The shapes that stand for many tokens.
 
 
 @dataclass(frozen=True)
 class ClonePairs:
-    """The best clone of each line on one side. Arrays by line end in an element that -1 finds."""
+    """The best clone of each line, either before it or after it.
+
+    The arrays by line end in an element of zeros, which the row -1 finds.
+    """
 
     row: Ints  # By position: its line's index here, or -1.
     shift: Ints  # From a token to its counterpart.
@@ -29,56 +33,64 @@ class ClonePairs:
     renamed_row: Ints  # All those tokens: their line's index, ascending,
     renamed: Ints  # and their position.
 
+    def lengths(self) -> Ints:
+        """Return, by position, how many tokens the matching stretch around its line has."""
+        lengths: Ints = (self.stop - self.first)[self.row]
+        return lengths
+
 
 def _shapes(context: DetectorContext) -> Hashes:
+    """Return a hash for each token, in which all names, literals and operators are alike."""
     code = context.code
     varies = (code.kind == Kind.NAME) | (code.kind == Kind.STRING) | (code.kind == Kind.NUMBER)
     varies |= code.spelled(*code.keywords.booleans)
-    shape = np.where(varies, np.uint64(1), code.ids)
-    shape[code.role == Role.BINARY] = 2
-    shape[code.kind == Kind.LAYOUT] = 3
+    shape = np.where(varies, np.uint64(_WORD), code.ids)
+    shape[code.role == Role.BINARY] = _OPERATOR
+    shape[code.kind == Kind.LAYOUT] = _LAYOUT
     shape[code.ids == 0] = combine(np.flatnonzero(code.ids == 0))
     return shape
 
 
 def find_clones(context: DetectorContext) -> tuple[ClonePairs, ClonePairs]:
-    """Return the clones before, and the clones after."""
+    """Return each line's best clone among the lines before it, and among those after it."""
     code, shape = context.code, _shapes(context)
     starts = np.flatnonzero(run_starts(code.line) | (code.ids == 0))
     lengths = gaps(starts, code.size)
     line, position = ranges(starts, starts + lengths)
-    own = np.add.reduceat(combine(shape, position - starts[line]), starts)
-    previous, following = np.roll(own, 1), np.roll(own, -1)
+    line_shape = np.add.reduceat(combine(shape, position - starts[line]), starts)
+    previous, following = np.roll(line_shape, 1), np.roll(line_shape, -1)
     usable = np.flatnonzero((lengths >= _SHORTEST_LINE) & (lengths <= _LONGEST_LINE))
 
     # The nearest line of the same shape is a candidate, as are those whose neighbours match too.
     pairs = []
     for around in ((), (previous,), (following,), (previous, following)):
-        key = combine(code.document[starts], own, *around)[usable]
+        key = combine(code.document[starts], line_shape, *around)[usable]
         order = np.argsort(key, kind="stable")
         alike = ~run_starts(key[order])[1:]
         pairs.append(usable[order[:-1]][alike] * len(starts) + usable[order[1:]][alike])
     earlier, later = np.divmod(distinct(np.concatenate(pairs)), len(starts))
     before, after = (
-        _best(context, shape, starts[one], lengths[one], starts[other] - starts[one])
+        _best_clones(context, shape, starts[one], lengths[one], starts[other] - starts[one])
         for one, other in ((later, earlier), (earlier, later))
     )
     return before, after
 
 
-def _best(
+def _best_clones(
     context: DetectorContext, shape: Hashes, start: Ints, length: Ints, shift: Ints
 ) -> ClonePairs:
+    """Choose the best of each line's possible clones, each given by the line and a shift.
+
+    A clone is the better the more tokens it matches, and the nearer it is.
+    """
     code = context.code
-    start, length, shift = (each[context.wanted[start]] for each in (start, length, shift))
+    start, length, shift = (column[context.wanted[start]] for column in (start, length, shift))
     room = np.abs(shift) - length  # A copy does not overlap its original.
     back = np.minimum(_matching(shape, start - 1, shift, -1), room)
-    first, stop = (
-        start - back,
-        start + length + np.minimum(_matching(shape, start + length, shift, 1), room - back),
-    )
+    ahead = np.minimum(_matching(shape, start + length, shift, 1), room - back)
+    first, stop = start - back, start + length + ahead
     pair, position = ranges(first, stop)
-    varies = shape[position] <= 2
+    varies = shape[position] <= _OPERATOR
     pair, position = pair[varies], position[varies]
     differs = code.word[position] != code.word[position + shift[pair]]
     score = np.bincount(pair, np.where(differs, -0.5, 1), len(start)) - np.log(np.abs(shift)) / 2
@@ -110,7 +122,7 @@ def _matching(shape: Hashes, origin: Ints, shift: Ints, step: int) -> Ints:
     """Count the tokens from each origin on whose shape is that of their counterpart."""
     count = np.zeros(len(origin), np.int64)
     alive = np.arange(len(origin))
-    for distance in range(REACH):
+    for distance in range(_REACH):
         at = origin[alive] + step * distance
         alive = alive[shape[at] == shape[at + shift[alive]]]
         count[alive] += 1

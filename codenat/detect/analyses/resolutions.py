@@ -19,14 +19,16 @@ from codenat.syntax.tables import Flag, ScopeKind
 from codenat.syntax.words import Words, bare
 
 _LONGEST_CHAIN = 5
-_NO_NAME = "?"
+_NO_NAME = "?"  # Only a namespace whose members are all known is sure to lack it.
 
 
 class Status(IntEnum):
+    """What a name resolves to."""
+
     UNKNOWN = 0
-    DEFINED = 1
-    STANDARD = 2
-    ABSENT = 3
+    DEFINED = 1  # In the project or a dependency.
+    STANDARD = 2  # By the language or its library.
+    ABSENT = 3  # It certainly does not exist.
 
 
 def _status(answer: Answer) -> Status:
@@ -52,7 +54,7 @@ def _standard_ids(space: StandardNamespace) -> Hashes:
 
 
 class Resolutions:
-    """Arrays have an element a position."""
+    """What each name of a batch refers to. Arrays have an element for each position."""
 
     def __init__(
         self, code: AnalysedBatch, modules: Sequence[Module], model: SemanticModel
@@ -67,7 +69,7 @@ class Resolutions:
         self.receivers: list[Receiver] = []
         known: dict[Receiver | None, int] = {None: -1}
         for position in at[first].tolist():
-            module, token = self.locate(position)
+            module, token = self._locate(position)
             receiver = model.receiver(module, token) if is_member[position] else None
             if receiver and known.setdefault(receiver, len(self.receivers)) == len(self.receivers):
                 self.receivers.append(receiver)
@@ -98,23 +100,27 @@ class Resolutions:
             marks |= np.roll(marks, 2) & follows & (code.kind == Kind.NAME)
         return marks
 
-    def locate(self, position: int) -> tuple[Module, int]:
+    def _locate(self, position: int) -> tuple[Module, int]:
         document, token = self._code.locate(position)
         return self._modules[document], token
 
     def answer(self, position: int) -> Answer:
-        return self._model.resolve(*self.locate(position))
+        """Return what the name at one position refers to."""
+        return self._model.resolve(*self._locate(position))
 
     @cached_property
     def _keys(self) -> Hashes:
-        """Equal for two uses that refer to the same thing: one chain, from one binding or scope."""
+        """By position: a hash that is equal for two uses of the same thing.
+
+        Those are the same chain of names, from one binding or one scope.
+        """
         code, binding = self._code, self._code.bindings.of
         dynamic = code.scope * (code.scopes.flags[code.scope] > 0)
         outer = enclosing_scopes(code.scopes, ScopeKind.FUNCTION, ScopeKind.CLASS)[code.scope]
-        own = combine(
+        unqualified = combine(
             np.where(binding >= 0, binding, ~outer), dynamic, code.ids, code.role, code.unparsed
         )
-        own = np.where(code.role == Role.IMPORT, combine(np.arange(code.size)), own)
+        unqualified = np.where(code.role == Role.IMPORT, combine(np.arange(code.size)), unqualified)
         qualified = np.flatnonzero(
             np.roll(code.spelled(*code.semantics.accessors), 1) & (code.ids > 0)
         )
@@ -122,43 +128,48 @@ class Resolutions:
         ending[code.calls.stop - 1] = np.where(
             code.spelled(")")[code.calls.stop - 1], code.calls.callee_token, code.calls.stop - 1
         )
-        before, keys = ending[qualified - 2], own.copy()
+        before, keys = ending[qualified - 2], unqualified.copy()
         form = combine(code.ids[qualified], code.role[qualified], code.ids[qualified - 2])
         form = combine(form, code.spelled("(")[qualified + 1], code.unparsed[qualified])
         for _ in range(_LONGEST_CHAIN):
             keys[qualified] = combine(keys[before], form)
-        return np.where(code.role == Role.IMPORT, own, keys)
+        return np.where(code.role == Role.IMPORT, unqualified, keys)
 
     def signature(self, callee: int) -> Signature | None:
+        """Return the parameters of the function that is called at a position, if they are known."""
         is_made = self._code.spelling(callee) == self._model.rules.maker
         if self.status.item(callee) != Status.DEFINED and not is_made:
             return None
         key = int(self._keys[callee]), int(self._code.invocations.arity[callee])
         if key not in self._signatures:
-            self._signatures[key] = self._model.signature(*self.locate(callee), key[1])
+            self._signatures[key] = self._model.signature(*self._locate(callee), key[1])
         return self._signatures[key]
 
     def parameters(self, arguments: Ints) -> tuple[Words, Ints]:
         """Return the parameter that each positional argument goes to. Word 0 is none."""
         calls, numbers = self._code.invocations, {"": 0}
-        callees, own = np.unique(calls.callee[arguments], return_inverse=True)
-        names = [s.positional if (s := self.signature(each)) else [] for each in callees.tolist()]
-        found = [
-            numbers.setdefault(names[call][index], len(numbers)) if index < len(names[call]) else 0
-            for call, index in zip(own.tolist(), calls.index[arguments].tolist(), strict=True)
+        callees, call_of = np.unique(calls.callee[arguments], return_inverse=True)
+        names = [
+            signature.positional if (signature := self.signature(callee)) else []
+            for callee in callees.tolist()
         ]
-        return Words(list(numbers), np.zeros(len(numbers), np.uint64)), np.array(found, int)
+        words = [
+            numbers.setdefault(names[call][index], len(numbers)) if index < len(names[call]) else 0
+            for call, index in zip(call_of.tolist(), calls.index[arguments].tolist(), strict=True)
+        ]
+        return Words(list(numbers), np.zeros(len(numbers), np.uint64)), np.array(words, int)
 
     def membership(self, at: Ints, names: Hashes) -> tuple[Bools, Bools]:
         """Return whether each receiver has a member of a name, and whether all are known."""
         used, number = np.unique(self.receiver[at], return_inverse=True)
         keys, is_closed = [np.zeros(0, np.uint64)], []
-        for index, each in enumerate(used.tolist()):
-            space = self.receivers[each].namespace if each >= 0 else None
+        for index, receiver in enumerate(used.tolist()):
+            space = self.receivers[receiver].namespace if receiver >= 0 else None
             is_closed.append(bool(space and isinstance(space.member(_NO_NAME), Absent)))
             keys += [combine(_member_ids(space), index)] if space else []
         has: Bools = find(np.sort(np.concatenate(keys)), combine(names, number)) >= 0
         return has, np.array(is_closed, bool)[number]
 
     def are_standard(self, names: Hashes) -> Bools:
+        """Mark the names that the language or its standard library defines in every file."""
         return find(_standard_ids(self._model.globals), names) >= 0

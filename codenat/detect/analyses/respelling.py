@@ -31,7 +31,7 @@ _SHARED = 0.7  # Of the letters of the name with fewer words.
 def spelled_alike(spellings: Sequence[str], stats: RepositoryStats) -> Iterator[tuple[int, str]]:
     """Yield a spelling's index with each of the nearest spellings in the repository."""
     queries = list(map(letters, spellings))
-    lengths = [len(bare(each)) for each in queries]
+    lengths = [len(bare(query)) for query in queries]
     allowed = np.searchsorted(_LETTERS_FOR_EDITS, lengths, "right").astype(np.uint8)
     signatures, asked = signatures_of(queries), defaultdict[int, list[int]](list)
     for index, query in enumerate(queries):
@@ -45,8 +45,10 @@ def spelled_alike(spellings: Sequence[str], stats: RepositoryStats) -> Iterator[
     )
     for bucket, indices in rounds:
         words = stats.near(bucket, signatures[indices], allowed[indices])
-        own, plain = [queries[index] for index in indices], list(map(letters, words))
-        distances = cdist(own, plain, scorer=OSA.distance, score_cutoff=MOST_EDITS, dtype=np.uint8)
+        asking, plain = [queries[index] for index in indices], list(map(letters, words))
+        distances = cdist(
+            asking, plain, scorer=OSA.distance, score_cutoff=MOST_EDITS, dtype=np.uint8
+        )
         cells = np.flatnonzero(distances <= allowed.take(indices)[:, None])
         edits = distances.take(cells)
         if len(cells) > _WORTH_PRUNING:
@@ -54,15 +56,18 @@ def spelled_alike(spellings: Sequence[str], stats: RepositoryStats) -> Iterator[
             cells, edits = cells[kept], edits[kept]
         for cell, distance in zip(cells.tolist(), edits.tolist(), strict=True):
             near[indices[cell // len(words)]].append((distance, words[cell % len(words)]))
-    for index, found in near.items():
-        yield from ((index, word) for _, word in sorted(found)[: _MOST_ALIKE + 1])
+    for index, matches in near.items():
+        yield from ((index, word) for _, word in sorted(matches)[: _MOST_ALIKE + 1])
 
 
 def keys_alike(strings: Sequence[str], stats: RepositoryStats) -> Iterator[tuple[int, str]]:
     """Like `spelled_alike`, from short strings to the names of keys and fields, which it quotes."""
-    names = [bare(each) for each in strings]
+    names = [bare(string) for string in strings]
     asked = [index for index, name in enumerate(names) if name.isidentifier() and len(name) > 5]
-    near = [(asked[n], word) for n, word in spelled_alike([names[n] for n in asked], stats)]
+    near = [
+        (asked[index], word)
+        for index, word in spelled_alike([names[index] for index in asked], stats)
+    ]
     ids = np.array([token_id(word) for _, word in near], np.uint64)
     counts = stats.count(np.array([Fact.KEY.of(ids), Fact.DEFINED.of(ids)]))
     written = counts.sum(axis=0)[: len(near)]
@@ -72,6 +77,8 @@ def keys_alike(strings: Sequence[str], stats: RepositoryStats) -> Iterator[tuple
 
 
 class Nearest(NamedTuple):
+    """A name, and how much it is like the spelling that was asked about."""
+
     name: str
     edits: int  # Case and underscores aside.
     likeness: float  # Of the letters, from 0 to 1.
@@ -80,13 +87,23 @@ class Nearest(NamedTuple):
 
     @property
     def score(self) -> float:
+        """How alike the two are in all. A near miss beats any other name."""
         return max(self.likeness, self.overlap) + self.is_near
+
+    def measures(self) -> dict[str, float]:
+        """Return the same figures as the features of a rule."""
+        return {
+            "one_edit": self.edits <= 1,
+            "two_edits": self.edits <= 2,
+            "likeness": self.likeness,
+            "overlap": self.overlap,
+        }
 
 
 def nearest(spelling: str, names: Collection[str]) -> list[Nearest]:
     """Return the few names that are most like a spelling."""
-    own, found = set(subwords(spelling)), []
-    others = sorted(each for each in names if each != spelling)
+    words, matches = set(subwords(spelling)), []
+    others = sorted(name for name in names if name != spelling)
     allowed = bisect_right(_LETTERS_FOR_EDITS, len(letters(bare(spelling))))
     for name, likeness, _ in extract(
         spelling,
@@ -97,9 +114,9 @@ def nearest(spelling: str, names: Collection[str]) -> list[Nearest]:
         score_cutoff=0.4,
     ):
         edits, parts = OSA.distance(letters(spelling), letters(name)), set(subwords(name))
-        overlap = 2 * len(own & parts) / max(len(own) + len(parts), 1)
-        found.append(Nearest(name, edits, likeness, overlap, edits <= allowed))
-    return found
+        overlap = 2 * len(words & parts) / max(len(words) + len(parts), 1)
+        matches.append(Nearest(name, edits, likeness, overlap, edits <= allowed))
+    return matches
 
 
 def is_akin(spelling: str, other: str) -> bool:
@@ -116,6 +133,7 @@ def is_akin(spelling: str, other: str) -> bool:
 
 
 def _is_same_word(word: str, other: str) -> bool:
+    """Whether two subwords are equal, one edit apart, or one the start of the other."""
     short, long = sorted((word, other), key=len)
     is_variant = long.startswith(short) or OSA.distance(short, long) == 1
     return short == long or (len(short) >= _LETTERS_FOR_EDITS[0] and is_variant)
@@ -143,6 +161,7 @@ def _opposite_words() -> dict[str, list[str]]:
 
 @lru_cache(1 << 16)
 def opposites(spelling: str) -> tuple[str, ...]:
+    """Return a name with each subword in turn traded for its opposite, as `min` for `max`."""
     table = _opposite_words()
     return tuple(
         _replaced(spelling, [word], [other])

@@ -20,14 +20,14 @@ _MOST_SEARCHED = 2000  # Files. An example is not worth holding up a commit for 
 def starts_of(stream: Stream, spellings: Sequence[str]) -> Ints:
     """Return the tokens at which a run of spellings begins."""
     ids, gram = stream.ids, np.array(list(map(token_id, spellings)), np.uint64)
-    found = np.flatnonzero(ids[: max(len(ids) - len(gram) + 1, 0)] == gram[0])
+    starts = np.flatnonzero(ids[: max(len(ids) - len(gram) + 1, 0)] == gram[0])
     for offset in range(1, len(gram)):
-        found = found[ids[found + offset] == gram[offset]]
-    return found
+        starts = starts[ids[starts + offset] == gram[offset]]
+    return starts
 
 
 class Usages:
-    """As seen from one file."""
+    """Counts and finds runs of tokens in the repository, as seen from one file."""
 
     def __init__(self, files: Files, stats: RepositoryStats, path: str, stream: Stream) -> None:
         self._files, self._stats, self.path, self.stream = files, stats, path, stream
@@ -40,22 +40,25 @@ class Usages:
         return module
 
     def count(self, spellings: Sequence[str]) -> int:
+        """Return how often a run of tokens stands in the repository."""
         gram = np.array(list(map(token_id, spellings[:ORDER])), np.uint64)
         return int(self._stats.counts.of(gram[:, None])[-1, 0])
 
     def place(self, spellings: Sequence[str], near: int) -> Place | None:
-        """Look in this file, the closer the better, and then in the files closest by path.
+        """Return the nearest place of a run, other than the one that starts at the token `near`.
 
-        The run that starts at the token `near` does not count.
+        This file is searched first, and then the others, the closest by path first.
         """
-        own, last = self.stream, len(spellings) - 1
-        tokens = starts_of(own, spellings)
+        stream, last = self.stream, len(spellings) - 1
+        tokens = starts_of(stream, spellings)
         if len(tokens := tokens[tokens != near]):
-            is_same_line = own.line[tokens] == own.line[near]
+            is_same_line = stream.line[tokens] == stream.line[near]
             token = tokens[np.lexsort((np.abs(tokens - near), is_same_line))[0]]
-            return Place(self.path, int(own.line[token + last]))
+            return Place(self.path, int(stream.line[token + last]))
         # Only names and literals are indexed.
-        indexed = filter(None, (self._files.paths(IndexKey.USES, each) for each in spellings))
+        indexed = filter(
+            None, (self._files.paths(IndexKey.USES, spelling) for spelling in spellings)
+        )
         paths = set(self._stats.lengths).intersection(*indexed) - {self.path}
         folders = self.path.split("/")
 

@@ -18,6 +18,13 @@ OFFSET = 0.5
 """Log-odds, which make up for how often training injects such slips."""
 
 
+def propose(context: DetectorContext) -> Proposals:
+    """Propose the replacements that repeat a rename which the line's clone shows."""
+    screened = context.shared(ScreenedReplacements)
+    guards = {"a type beside one that is named after it": _is_companion_type(screened)}
+    return screened.proposals(KIND, screened.is_copy, _explain, guards, OFFSET)
+
+
 def _explain(context: DetectorContext, edit: Replacement) -> list[Evidence]:
     """Return evidence that names both twins, as either may be the wrong one."""
     if not (edit.clone and edit.renamed):
@@ -25,30 +32,23 @@ def _explain(context: DetectorContext, edit: Replacement) -> list[Evidence]:
     spelling, clone = context.code.spelling, context.place_of(edit.clone)
     old, new = spelling(edit.renamed + edit.clone - edit.position), spelling(edit.renamed)
     rename = Clause("this looks like a copy of {line} in which `{}` became `{}`", [old, new], clone)
-    found = spelling(edit.position)
-    if found != spelling(edit.clone):
-        return [rename, Clause("here it became `{}`", [found])]
-    if found == old:
-        return [rename, Clause("this `{}` stayed as it was", [found])]
-    return [rename, Clause("`{}` stayed as it was", [found])]
+    written = spelling(edit.position)
+    if written != spelling(edit.clone):
+        return [rename, Clause("here it became `{}`", [written])]
+    if written == old:
+        return [rename, Clause("this `{}` stayed as it was", [written])]
+    return [rename, Clause("`{}` stayed as it was", [written])]
 
 
-def _is_companion_type(found: ScreenedReplacements) -> Bools:
+def _is_companion_type(screened: ScreenedReplacements) -> Bools:
     """Mark the edits from one type of a line to another that is named after it, or the reverse.
 
     Such types, as `Note` and `NoteRecord`, are made to stand side by side.
     """
-    code, words, features = found.context.code, found.pairs.words, found.features
-    written, meant = code.word[found.position], found.pairs.word
-    is_within = ~words.missing(written, meant).any(axis=0) | ~words.missing(meant, written).any(
-        axis=0
-    )
+    code, words, features = screened.context.code, screened.pairs.words, screened.features
+    written, meant = code.word[screened.position], screened.pairs.word
+    is_within = ~words.missing(written, meant).any(axis=0)
+    is_within |= ~words.missing(meant, written).any(axis=0)
     is_on_line = features["meant_on_line_before"] | features["meant_on_line_after"]
-    marks: Bools = (found.slot == Slot.TYPE) & is_within & is_on_line
+    marks: Bools = (screened.slot == Slot.TYPE) & is_within & is_on_line
     return marks
-
-
-def propose(context: DetectorContext) -> Proposals:
-    found = context.shared(ScreenedReplacements)
-    guards = {"a type beside one that is named after it": _is_companion_type(found)}
-    return found.proposals(KIND, found.is_copy, _explain, guards, OFFSET)

@@ -15,5 +15,6 @@ PAGE = Page(
 
 
 def propose(context: DetectorContext) -> Proposals:
-    found = context.shared(ScreenedReplacements)
-    return found.proposals(KIND, found.slot == Slot.LITERAL, explain_replacement, {})
+    """Propose the replacements of literals."""
+    screened = context.shared(ScreenedReplacements)
+    return screened.proposals(KIND, screened.slot == Slot.LITERAL, explain_replacement, guards={})

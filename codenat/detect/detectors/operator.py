@@ -15,8 +15,9 @@ PAGE = Page(
 
 
 def propose(context: DetectorContext) -> Proposals:
-    found, code = context.shared(ScreenedReplacements), context.code
-    in_condition = code.inside(code.conditions.first, code.conditions.stop)[found.position]
-    guards = {"an assignment outside any condition": found.means("==") & ~in_condition}
-    guards["an assignment outside any condition"] &= code.spelled("=")[found.position]
-    return found.proposals(KIND, found.slot == Slot.OPERATOR, explain_replacement, guards)
+    """Propose the replacements of operators."""
+    screened = context.shared(ScreenedReplacements)
+    is_assignment = screened.means("==") & context.code.spelled("=")[screened.position]
+    in_condition = context.in_condition[screened.position]
+    guards = {"an assignment outside any condition": is_assignment & ~in_condition}
+    return screened.proposals(KIND, screened.slot == Slot.OPERATOR, explain_replacement, guards)

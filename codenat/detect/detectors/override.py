@@ -5,12 +5,13 @@ from enum import IntEnum
 
 import numpy as np
 
+from codenat.arrays import Hashes, Ints
 from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.analyses.respelling import nearest, spelled_alike
 from codenat.detect.analyses.usages import starts_of
 from codenat.detect.evidence import Clause
 from codenat.detect.protocol import Page, Proposals
-from codenat.detect.rules.violations import Violation, proposals_of
+from codenat.detect.rules.violations import Guards, Violation, proposals_of
 from codenat.ngram.facts import Fact
 from codenat.semantics.answers import is_found
 from codenat.semantics.class_namespaces import ClassNamespace
@@ -25,14 +26,13 @@ PAGE = Page(
     "A method's name just misses the one that it should override or implement.",
     "class Basket(unittest.TestCase):\n    def setup(self): ...",
 )
-_MEASURES = "one_edit two_edits likeness overlap same_letters same_parameters calls_meant private"
-_COUNTS = "found_fellows found_prior meant_fellows meant_prior meant_count found_member_prior"
-_MOST_USES = 2  # A method that is called somewhere is meant to have its name.
 
 
 class OverrideRule(IntEnum):
-    INHERITED = 0
-    PROTOCOL = 1
+    """Where the name that was meant comes from."""
+
+    INHERITED = 0  # A base class defines it.
+    PROTOCOL = 1  # The language or its library calls it.
     FELLOWS = 2  # Other subclasses of the same base define it.
 
 
@@ -43,92 +43,143 @@ OFFSETS: dict[int, float] = {
 }
 """Log-odds for each rule, which make up for how often training injects its slips."""
 
+_MEASURES = "one_edit two_edits likeness overlap same_letters same_parameters calls_meant private"
+_COUNTS = "found_fellows found_prior meant_fellows meant_prior meant_count found_member_prior"
+_MOST_USES = 2  # A method that is called somewhere is meant to have its name.
+_FEWEST_FELLOWS = 2  # Other subclasses that must define a method, for it to be expected.
 
-def _hit(
+
+def propose(context: DetectorContext) -> Proposals:
+    """Propose the methods that nothing calls, and whose names are near an expected one."""
+    return proposals_of(context, KIND, _violations(context), OFFSETS, _MEASURES, _COUNTS)
+
+
+def _violations(context: DetectorContext) -> Iterator[Violation]:
+    code, table = context.code, context.code.definitions
+    rows = _uncalled_functions(context)
+    derived = rows[np.isin(table.scope[rows], code.bases.scope)].tolist()
+    names = [code.spelling(table.token[row]) for row in derived]
+    alike: dict[int, list[str]] = {}
+    for index, other in spelled_alike(names, context.stats):
+        alike.setdefault(derived[index], []).append(other)
+    inherited: dict[ClassNamespace, set[str]] = {}
+    first_scopes = code.first_rows("scopes")
+    for row in rows.tolist():
+        document = code.document[table.token[row]]
+        module, scope = context.modules[document], int(table.scope[row] - first_scopes[document])
+        if module.is_class(scope) and (space := context.model.hierarchy.class_at(module, scope)):
+            if space not in inherited:
+                inherited[space] = set(space.names(skipped=1))
+            if violation := _near_miss(context, row, space, inherited[space], alike.get(row, [])):
+                yield violation
+
+
+def _uncalled_functions(context: DetectorContext) -> Ints:
+    """Return the definitions of the plain functions whose names are neither used nor quoted."""
+    code, table = context.code, context.code.definitions
+    is_plain = (table.role == Role.FUNCTION) | (table.role == Role.METHOD)
+    is_plain &= (table.flags & (Flag.CONSTRUCTOR | Flag.DECORATED) == 0) & (table.scope >= 0)
+    rows = np.flatnonzero(is_plain & context.wanted[table.token])
+    ids = code.words.bare[code.word[table.token[rows]]]
+    uses = context.stats.frequency(code.ids[table.token[rows]])
+    is_uncalled = (uses <= _MOST_USES) & (uses <= context.stats.count(Fact.DEFINED.of(ids)))
+    uncalled: Ints = rows[is_uncalled & (context.stats.count(Fact.QUOTED.of(ids)) == 0)]
+    return uncalled
+
+
+def _fellows(context: DetectorContext, bases: Hashes, method: str) -> tuple[int, int]:
+    """Count the subclasses of some bases that define a method: here, and in other people's code."""
+    facts = Fact.OVERRIDES.of(bases, token_id(bare(method)))[: len(bases)]
+    return int(context.stats.count(facts).sum()), int(context.prior.count(facts).sum())
+
+
+def _near_miss(
     context: DetectorContext, row: int, space: ClassNamespace, inherited: set[str], alike: list[str]
 ) -> Violation | None:
+    """Return the violation of the method that a row defines, if its name just misses another.
+
+    `alike` holds the names in the repository that are spelled like it.
+    """
     code, table, rules = context.code, context.code.definitions, context.model.rules
-    name, protocols = code.spelling(position := int(table.token[row])), rules.protocols.split()
-    bases = code.words.bare[code.word[code.base_names[code.bases.scope == table.scope[row]]]]
-
-    def fellows(method: str) -> tuple[int, int]:
-        facts = Fact.OVERRIDES.of(bases, token_id(bare(method)))[: len(bases)]
-        return int(context.stats.count(facts).sum()), int(context.prior.count(facts).sum())
-
+    position, protocols = int(table.token[row]), rules.protocols.split()
+    name = code.spelling(position)
     if name in protocols or is_found(space.inherited(name)):
         return None
-    wanted = {*protocols, *(each for each in alike if sum(fellows(each)) >= 2)}
-    names = (each for each in (*inherited, *wanted) if rules.key(each) not in space.own_names)
-    best = max(nearest(name, list(names)), key=lambda each: each.score, default=None)
+    bases = code.words.bare[code.word[code.base_names[code.bases.scope == table.scope[row]]]]
+    usual = (other for other in alike if sum(_fellows(context, bases, other)) >= _FEWEST_FELLOWS)
+    expected = (*inherited, *{*protocols, *usual})
+    missing = [other for other in expected if rules.key(other) not in space.own_names]
+    best = max(nearest(name, missing), key=lambda other: other.score, default=None)
     if not best or not best.is_near:
         return None
-    parent, body = space.inherited(best.name), int(table.body[row])
+
+    meant, parent = best.name, space.inherited(best.name)
     if isinstance(parent, Definition):
         if not parent.is_function:
             return None
-        rule = OverrideRule.INHERITED
-        clause = Clause("`{}` is inherited from the definition", [best.name]).at(
-            parent.module.path, parent.line
+        rule, origin = (
+            OverrideRule.INHERITED,
+            Clause("`{}` is inherited from the definition", [meant]),
         )
-    elif best.name in protocols or is_found(parent):
-        rule, clause = (
-            OverrideRule.PROTOCOL,
-            Clause("the language or its library calls `{}`", [best.name]),
-        )
+        origin = origin.at(parent.module.path, parent.line)
+    elif meant in protocols or is_found(parent):
+        rule = OverrideRule.PROTOCOL
+        origin = Clause("the language or its library calls `{}`", [meant])
     else:
-        rule, clause = (
-            OverrideRule.FELLOWS,
-            Clause("other subclasses of its base define `{}`", [best.name]),
-        )
+        rule = OverrideRule.FELLOWS
+        origin = Clause("other subclasses of its base define `{}`", [meant])
+
     # A near miss of a name that is not inherited means little, unless it is a plain misspelling.
-    is_known = context.prior.count(Fact.DEFINED.of(token_id(name)))[0] > 0
-    is_unmarked = best.name.endswith("__") and not (name.startswith("__") or name.endswith("_"))
-    if (
-        rule != OverrideRule.INHERITED and best.edits and (is_known or best.edits > 1)
-    ) or is_unmarked:
+    defined_by_others = int(context.prior.count(Fact.DEFINED.of(token_id(name)))[0])
+    is_misspelling = best.edits == 0 or (best.edits == 1 and not defined_by_others)
+    is_unmarked = meant.endswith("__") and not (name.startswith("__") or name.endswith("_"))
+    if (rule != OverrideRule.INHERITED and not is_misspelling) or is_unmarked:
         return None
-    module = context.modules[code.document[position]]
-    own = Definition(module, (row - int(code.first_rows("definitions")[code.document[position]]),))
-    tokens = slice(code.scopes.first[body], code.scopes.stop[body]) if body >= 0 else slice(0)
-    found, meant = fellows(name), fellows(best.name)
-    is_alike = isinstance(parent, Definition) and _parameters(parent) == _parameters(own)
+
+    document, scope = code.document[position], int(table.body[row])
+    first_row = int(code.first_rows("definitions")[document])
+    method = Definition(context.modules[document], (row - first_row,))
+    body = slice(code.scopes.first[scope], code.scopes.stop[scope]) if scope >= 0 else slice(0)
+    same_parameters = isinstance(parent, Definition) and _parameters(parent) == _parameters(method)
+    found_fellows, found_prior = _fellows(context, bases, name)
+    meant_fellows, meant_prior = _fellows(context, bases, meant)
     return Violation(
         rule,
         position,
         range(position, position + 1),
-        f"`{name}` may be meant to override `{best.name}`",
-        [clause, Clause("nothing calls `{}`", [name])],
-        (best.name,),
-        {
-            "one_edit": best.edits <= 1,
-            "two_edits": best.edits <= 2,
-            "likeness": best.likeness,
-            "overlap": best.overlap,
+        claim=f"`{name}` may be meant to override `{meant}`",
+        evidence=[origin, Clause("nothing calls `{}`", [name])],
+        edit=(meant,),
+        measures={
+            **best.measures(),
             "same_letters": best.edits == 0,
-            "same_parameters": is_alike,
-            "calls_meant": bool((code.ids[tokens] == np.uint64(token_id(best.name))).any()),
-            "private": name.startswith("_") and not best.name.startswith("_"),
+            "same_parameters": same_parameters,
+            "calls_meant": (code.ids[body] == np.uint64(token_id(meant))).any(),
+            "private": name.startswith("_") and not meant.startswith("_"),
         },
-        {
-            "found_fellows": found[0] - len(bases),
-            "found_prior": found[1],
-            "meant_fellows": meant[0],
-            "meant_prior": meant[1],
-            "meant_count": int(
-                context.stats.frequency(np.array([token_id(best.name)], np.uint64))[0]
-            ),
-            "found_member_prior": int(context.prior.count(Fact.DEFINED.of(token_id(name)))[0]),
+        counts={
+            "found_fellows": found_fellows - len(bases),
+            "found_prior": found_prior,
+            "meant_fellows": meant_fellows,
+            "meant_prior": meant_prior,
+            "meant_count": context.frequency(meant),
+            "found_member_prior": defined_by_others,
         },
-        {
-            "a test, which its runner calls": name.lower().startswith("test"),
-            "one of a numbered series": name.rstrip("_0123456789")
-            == best.name.rstrip("_0123456789")
-            and name[-1].isdigit(),
-            "one of a lettered series": _differ_in_a_lone_letter(name, best.name),
-            "both are looked up by name": rule == OverrideRule.INHERITED
-            and _is_looked_up(context, space, best.name),
-        },
+        guards=_guards(context, rule, space, name, meant),
     )
+
+
+def _guards(
+    context: DetectorContext, rule: OverrideRule, space: ClassNamespace, name: str, meant: str
+) -> Guards:
+    has_same_stem = name.rstrip("_0123456789") == meant.rstrip("_0123456789")
+    is_looked_up = rule == OverrideRule.INHERITED and _is_looked_up(context, space, meant)
+    return {
+        "a test, which its runner calls": name.lower().startswith("test"),
+        "one of a numbered series": has_same_stem and name[-1].isdigit(),
+        "one of a lettered series": _differ_in_a_lone_letter(name, meant),
+        "both are looked up by name": is_looked_up,
+    }
 
 
 def _differ_in_a_lone_letter(name: str, other: str) -> bool:
@@ -156,37 +207,8 @@ def _is_looked_up(context: DetectorContext, space: ClassNamespace, method: str) 
 
 
 def _parameters(function: Definition) -> list[str]:
+    if function.body <= 0:
+        return []
     module = function.module
-    own = (Definition(module, rows) for rows in module.names_in(function.body).values())
-    return [each.name for each in own if each.role == Role.PARAMETER] if function.body > 0 else []
-
-
-def _hits(context: DetectorContext) -> Iterator[Violation]:
-    code, table = context.code, context.code.definitions
-    is_method = (table.role == Role.FUNCTION) | (table.role == Role.METHOD)
-    is_method &= (table.flags & (Flag.CONSTRUCTOR | Flag.DECORATED) == 0) & (table.scope >= 0)
-    rows = np.flatnonzero(is_method & context.wanted[table.token])
-    ids = code.words.bare[code.word[table.token[rows]]]
-    uses = context.stats.frequency(code.ids[table.token[rows]])
-    is_uncalled = (uses <= _MOST_USES) & (uses <= context.stats.count(Fact.DEFINED.of(ids)))
-    rows = rows[is_uncalled & (context.stats.count(Fact.QUOTED.of(ids)) == 0)]
-    derived = np.flatnonzero(np.isin(table.scope[rows], code.bases.scope)).tolist()
-    alike: dict[int, list[str]] = {}
-    for index, other in spelled_alike(
-        [code.spelling(table.token[rows[n]]) for n in derived], context.stats
-    ):
-        alike.setdefault(derived[index], []).append(other)
-    inherited: dict[ClassNamespace, set[str]] = {}
-    first_scopes = code.first_rows("scopes")
-    for index, row in enumerate(rows.tolist()):
-        document = code.document[table.token[row]]
-        module, scope = context.modules[document], int(table.scope[row] - first_scopes[document])
-        if module.is_class(scope) and (space := context.model.hierarchy.class_at(module, scope)):
-            if space not in inherited:
-                inherited[space] = set(space.names(skipped=1))
-            if hit := _hit(context, row, space, inherited[space], alike.get(index, [])):
-                yield hit
-
-
-def propose(context: DetectorContext) -> Proposals:
-    return proposals_of(context, KIND, _hits(context), OFFSETS, _MEASURES, _COUNTS)
+    local_names = (Definition(module, rows) for rows in module.names_in(function.body).values())
+    return [local.name for local in local_names if local.role == Role.PARAMETER]

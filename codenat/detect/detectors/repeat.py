@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
-from codenat.arrays import Hashes, Ints, combine, run_starts
+from codenat.arrays import Ints, combine, run_starts
 from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.evidence import Clause, verbatim
 from codenat.detect.protocol import Page, Proposals
-from codenat.detect.rules import deliberate_repeats
-from codenat.detect.rules.logic import chains, unevaluated
+from codenat.detect.rules import deliberate_repeats, logic
 from codenat.detect.rules.variation import Variation, variation_of
-from codenat.detect.rules.violations import Violation, proposals_of, quoted
+from codenat.detect.rules.violations import Guards, Violation, proposals_of, quoted
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag, ScopeKind
 
@@ -22,20 +22,19 @@ PAGE = Page(
     "The same operand, item, condition, branch or method stands twice.",
     "return left.x === left.x && left.y === right.y;",
 )
-_MEASURES = "calls comparison logical arithmetic string constant adjacent same_line"
-_COUNTS = "size items repeats"
-_FEWEST_ITEMS = 4
 
 
 class RepeatRule(IntEnum):
-    OPERAND = 0
-    ASSIGNMENT = 1
-    IN_CHAIN = 2
-    KEY = 3
-    ITEM = 4
-    CONDITION = 5
-    BRANCH = 6
-    METHOD = 7
+    """What stands twice."""
+
+    OPERAND = 0  # `a.x == a.x`
+    ASSIGNMENT = 1  # `a.x = a.x`
+    IN_CHAIN = 2  # `a and b and a`
+    KEY = 3  # `{"a": 1, "a": 2}`
+    ITEM = 4  # `x in ("a", "b", "a")`
+    CONDITION = 5  # Of an `if` and its `else if`.
+    BRANCH = 6  # Of an `if` and its `else`.
+    METHOD = 7  # Of one class.
 
 
 OFFSETS: dict[int, float] = {
@@ -50,40 +49,66 @@ OFFSETS: dict[int, float] = {
 }
 """Log-odds for each rule, which make up for how often training injects its slips."""
 
+_MEASURES = "calls comparison logical arithmetic string constant adjacent same_line"
+_COUNTS = "size items repeats"
+_FEWEST_ITEMS = 4
+_MOST_REPEATS = 2  # In one list. With more, repeating is what the list is for.
 
-def _hit(
+
+def propose(context: DetectorContext) -> Proposals:
+    """Propose the later of each two equal spans that should differ."""
+    rules = (_operands, _assignments, _in_chains, _items, _conditions, _branches, _methods)
+    violations = [violation for rule in rules for violation in rule(context)]
+    return proposals_of(context, KIND, violations, OFFSETS, _MEASURES, _COUNTS)
+
+
+def _violation(
     context: DetectorContext,
     rule: RepeatRule,
     one: range,
     other: range,
     claim: str,
-    guards: dict[str, bool],
+    guards: Guards,
     **counts: float,
 ) -> Violation:
-    """The later of the two is blamed."""
+    """Return a violation that blames the later of two spans, with the guards of all rules."""
     code, tokens = context.code, slice(other.start, other.stop)
-    words = [each for each in other if code.kind[each] in (Kind.NAME, Kind.STRING)]
+    module, token = context.locate(other.start)
+    words = [at for at in other if code.kind[at] in (Kind.NAME, Kind.STRING)]
+    on_first_line = [at for at in words if code.line[at] == code.line[other.start]]
     same_line = code.line[one.start] == code.line[other.start]
-    between = slice(one.start, other.start)
+    earlier = Clause("the other is on {line}", place=context.place_of(one.start))
     operator = code.spelling(one.stop) if rule == RepeatRule.OPERAND else ""
     is_logical = operator in (*code.keywords.conjunction, *code.keywords.disjunction)
     is_comparison = operator[:1] in ("=", "!", "<", ">", "i")
-    on_first_line = [each for each in words if code.line[each] == code.line[other.start]]
-    has_directive = code.kind[between] == Kind.LAYOUT
+
     variation = Variation.STEADY
     if rule not in (RepeatRule.BRANCH, RepeatRule.METHOD):
         variation = variation_of(context, other)
     # To ask a question twice is seldom meant, but to compare or subtract two results often is.
     is_asked = is_logical or rule in (RepeatRule.IN_CHAIN, RepeatRule.CONDITION)
-    module, token = context.names.locate(other.start)
+    may_vary = variation >= (Variation.VARIES if is_asked else Variation.OPAQUE)
+    has_effect = code.spelled("++", "--", "await", "yield", "<-", "=")[tokens].any()
+    reads_stream = (
+        module.language.folder == "cpp"
+        and code.spelling(other.start + 1) == ">>"
+        and code.kind[other.stop - 1] == Kind.NAME
+    )
+    is_misread = (
+        code.unparsed[one.start : other.stop].any()
+        or module.damage.failed[token]
+        or code.spelling(other.stop) == "!"
+    )
+    has_directive = (code.kind[one.start : other.start] == Kind.LAYOUT).any()
+    is_never_right = rule in (RepeatRule.OPERAND, RepeatRule.CONDITION, RepeatRule.METHOD)
+    is_plain = variation == Variation.STEADY and not module.damage.doubtful[token]
     return Violation(
         rule,
         on_first_line[-1] if on_first_line else other.start,
         other,
         claim,
-        [] if same_line else [Clause("the other is on {line}", [], context.place_of(one.start))],
-        None,
-        {
+        evidence=[] if same_line else [earlier],
+        measures={
             "calls": code.invocations.is_callee[tokens].any(),
             "comparison": is_comparison,
             "logical": is_logical,
@@ -93,197 +118,219 @@ def _hit(
             "adjacent": other.start - one.stop <= 1,
             "same_line": same_line,
         },
-        {"size": len(other), **counts},
-        {
-            "has side effects": bool(
-                rule != RepeatRule.BRANCH
-                and code.spelled("++", "--", "await", "yield", "<-", "=")[tokens].any()
-            ),
-            "reads from a stream": rule != RepeatRule.BRANCH
-            and module.language.folder == "cpp"
-            and code.spelling(other.start + 1) == ">>"
-            and code.kind[other.stop - 1] == Kind.NAME,
-            "not parsed": bool(code.unparsed[one.start : other.stop].any())
-            or bool(module.damage.failed[token])
-            or code.spelling(other.stop) == "!",
-            "each time it may have another value": variation
-            >= (Variation.VARIES if is_asked else Variation.OPAQUE),
-            "never evaluated": bool(context.shared(unevaluated)[other.start]),
-            "a preprocessor chooses": context.model.rules.macros and bool(has_directive.any()),
+        counts={"size": len(other), **counts},
+        guards={
+            "has side effects": rule != RepeatRule.BRANCH and has_effect,
+            "reads from a stream": rule != RepeatRule.BRANCH and reads_stream,
+            "not parsed": is_misread,
+            "each time it may have another value": may_vary,
+            "never evaluated": context.shared(logic.unevaluated)[other.start],
+            "a preprocessor chooses": context.model.rules.macros and has_directive,
             **guards,
         },
-        is_certain=rule in (RepeatRule.OPERAND, RepeatRule.CONDITION, RepeatRule.METHOD)
-        and variation == Variation.STEADY
-        and not module.damage.doubtful[token],
+        is_certain=is_never_right and is_plain,
     )
 
 
 def _may_differ(context: DetectorContext, span: range) -> bool:
-    """A call without arguments depends on some state, and in C any call may."""
+    """Whether a span ends in a call without arguments, which reads some state. In C any may."""
     code, tokens = context.code, slice(span.start, span.stop)
-    is_bare = code.spelled("(")[tokens][:-1] & code.spelled(")")[tokens][1:]
     if context.model.rules.macros:
         return bool(code.invocations.is_callee[tokens].any())
+    is_bare = code.spelled("(")[tokens][:-1] & code.spelled(")")[tokens][1:]
     return bool(is_bare[-2:].any())
 
 
-def _sides(context: DetectorContext) -> Iterator[Violation]:
-    code, words = context.code, context.code.keywords
-    for rule, table in (
-        (RepeatRule.OPERAND, code.operations),
-        (RepeatRule.ASSIGNMENT, code.assignments),
+def _has_name(context: DetectorContext, span: range) -> bool:
+    return bool((context.code.kind[span.start : span.stop] == Kind.NAME).any())
+
+
+def _equal_sides(
+    context: DetectorContext, table: tuple[Ints, Ints, Ints, Ints], *operators: str
+) -> Iterator[tuple[range, range, Guards]]:
+    """Yield both sides of the operations or assignments whose sides are equal, and their guards."""
+    code = context.code
+    left_first, left_stop, right_first, right_stop = table
+    same = context.text_hash(left_first, left_stop) == context.text_hash(right_first, right_stop)
+    same &= code.spelled(*operators)[left_stop]
+    same &= context.wanted[right_first] | context.wanted[right_stop - 1]
+    for row in np.flatnonzero(same).tolist():
+        left = range(left_first[row], left_stop[row])
+        right = range(right_first[row], right_stop[row])
+        opening, closing = code.spelling(left.start), code.spelling(right.stop - 1)
+        may_be_zero = opening == "(" or (len(left) == 1 and context.model.rules.macros)
+        guards = {
+            "has no name": not _has_name(context, right),
+            "tests for NaN": deliberate_repeats.tests_for_nan(context, left, right),
+            "makes a NaN": code.spelling(left.stop) in ("/", "-") and may_be_zero,
+            "tests an operator": deliberate_repeats.is_in_test(context, right.start),
+            "each is a new object": opening in ("[", "{") or closing == "}",
+            "each call may give another value": _may_differ(context, right),
+        }
+        yield left, right, guards
+
+
+def _operands(context: DetectorContext) -> Iterator[Violation]:
+    code = context.code
+    for left, right, shared in _equal_sides(
+        context, code.operations, *code.keywords.idle_operators
     ):
-        same = context.text_hash(*table[:2]) == context.text_hash(*table[2:])
-        same &= code.spelled(*(words.idle_operators if rule == RepeatRule.OPERAND else "="))[
-            table.left_stop
-        ]
-        same &= context.wanted[table.right_first] | context.wanted[table.right_stop - 1]
-        for a, b, c, d in np.transpose(table)[same].tolist():
-            one, other, operator = range(a, b), range(c, d), code.spelling(b)
-            guards = {
-                "has no name": not (code.kind[c:d] == Kind.NAME).any(),
-                "tests for NaN": deliberate_repeats.tests_for_nan(context, one, other),
-                "makes a NaN": operator in ("/", "-")
-                and (code.spelling(a) == "(" or (len(one) == 1 and context.model.rules.macros)),
-                "tests an operator": deliberate_repeats.is_in_test(context, c),
-                "each is a new object": code.spelling(a) in ("[", "{")
-                or code.spelling(d - 1) == "}",
-                "each call may give another value": _may_differ(context, other),
-            }
-            if rule == RepeatRule.OPERAND:
-                claim = f"{quoted(context, other)} stands on both sides of `{operator}`"
-                guards["coerces or clears"] = deliberate_repeats.coerces(context, one, other)
-                guards["the operator is overloaded"] = deliberate_repeats.is_overloaded(
-                    context, one, other
-                )
-            else:
-                claim = f"{quoted(context, other)} is assigned to itself"
-                is_local = code.scopes.kind[code.scope[a]] >= ScopeKind.FUNCTION
-                guards["copies an outer name"] = len(one) == 1 and (
-                    not is_local or code.role[a] == Role.KEY
-                )
-                guards["the assignment has an effect"] = deliberate_repeats.triggers(context, one)
-            hit = _hit(context, rule, one, other, claim, guards)
-            if rule == RepeatRule.OPERAND and deliberate_repeats.may_test_for_nan(
-                context, one, other
-            ):
-                hit = hit._replace(is_certain=False)
-            is_path = rule == RepeatRule.OPERAND and len(other) > 1
-            meant = deliberate_repeats.counterpart(context, c) if is_path else None
-            if meant and not code.spelled(meant)[c:d].any():  # Or `x > y` would become `y > y`.
-                hit = hit._replace(span=range(c, c + 1), edit=(meant,), evidence=[verbatim(claim)])
-            yield hit
+        claim = f"{quoted(context, right)} stands on both sides of `{code.spelling(left.stop)}`"
+        guards = {
+            **shared,
+            "coerces or clears": deliberate_repeats.coerces(context, left, right),
+            "the operator is overloaded": deliberate_repeats.is_overloaded(context, left, right),
+        }
+        violation = _violation(context, RepeatRule.OPERAND, left, right, claim, guards)
+        if deliberate_repeats.may_test_for_nan(context, left, right):
+            violation = violation._replace(is_certain=False)
+        meant = deliberate_repeats.counterpart(context, right.start) if len(right) > 1 else None
+        # If it stands there already, `x > y` would become `y > y`.
+        if meant and not code.spelled(meant)[right.start : right.stop].any():
+            violation = violation._replace(
+                span=right[:1], edit=(meant,), evidence=[verbatim(claim)]
+            )
+        yield violation
 
 
-def _twice(group: Ints, hashes: Hashes) -> Iterator[tuple[int, int, int, int]]:
-    """Yield the rows of two equal spans in one group, with the group's size and its repeats."""
+def _assignments(context: DetectorContext) -> Iterator[Violation]:
+    code = context.code
+    for target, value, shared in _equal_sides(context, code.assignments, "="):
+        is_local = code.scopes.kind[code.scope[target.start]] >= ScopeKind.FUNCTION
+        is_key = code.role[target.start] == Role.KEY
+        guards = {
+            **shared,
+            "copies an outer name": len(target) == 1 and (is_key or not is_local),
+            "the assignment has an effect": deliberate_repeats.has_purpose(context, target),
+        }
+        claim = f"{quoted(context, value)} is assigned to itself"
+        yield _violation(context, RepeatRule.ASSIGNMENT, target, value, claim, guards)
+
+
+class _Twins(NamedTuple):
+    """Two equal spans in one group, such as a list or a chain."""
+
+    one: range
+    other: range
+    row: int  # Of the other.
+    distance: int  # In rows. Neighbours have 1.
+    items: int  # In the group,
+    repeats: int  # and how many of those repeat an earlier one.
+
+
+def _twins(context: DetectorContext, group: Ints, first: Ints, stop: Ints) -> Iterator[_Twins]:
+    """Yield each span that equals an earlier one of its group. The arrays have a row a span."""
+    hashes = context.text_hash(first, stop)
     order = np.lexsort((hashes, group))
-    later = np.flatnonzero(~run_starts(combine(group, hashes)[order]))
+    ranks = np.flatnonzero(~run_starts(combine(group, hashes)[order]))
+    earlier, later = order[ranks - 1], order[ranks]
     _, number, sizes = np.unique(group, return_inverse=True, return_counts=True)
-    repeats = np.bincount(number[order[later]], minlength=len(sizes))
-    # With more, repeating is what the list is for.
-    for n in later[repeats[number[order[later]]] <= 2].tolist():
-        own = number[order[n]]
-        yield int(order[n - 1]), int(order[n]), int(sizes[own]), int(repeats[own])
+    repeats = np.bincount(number[later], minlength=len(sizes))
+    is_rare = repeats[number[later]] <= _MOST_REPEATS
+    for one, other in zip(earlier[is_rare].tolist(), later[is_rare].tolist(), strict=True):
+        spans = range(first[one], stop[one]), range(first[other], stop[other])
+        counts = int(sizes[number[other]]), int(repeats[number[other]])
+        yield _Twins(*spans, other, other - one, *counts)
 
 
 def _in_chains(context: DetectorContext) -> Iterator[Violation]:
-    found, code = context.shared(chains), context.code
-    is_tested = code.inside(code.conditions.first, code.conditions.stop)
-    for one, other, size, _ in _twice(found.chain, context.text_hash(found.first, found.stop)):
-        a, b = (range(found.first[n], found.stop[n]) for n in (one, other))
-        is_called = bool(code.invocations.is_callee[a.start : b.stop].any())
-        guards = {"a call between may change it": is_called and other - one > 1 and len(b) <= 5}
-        guards["each call may give another value"] = _may_differ(context, b)
-        guards["assigned in between"] = bool(code.spelled("=", ":=")[a.stop : b.start].any())
-        is_last = other + 1 == len(found.chain) or found.chain[other + 1] != found.chain[other]
-        guards["the value of the chain"] = bool(is_last and len(b) == 1 and not is_tested[b.start])
-        if size > 2:
-            claim = f"{quoted(context, b)} is tested twice"
-            yield _hit(context, RepeatRule.IN_CHAIN, a, b, claim, guards, items=size)
+    code, chains = context.code, context.shared(logic.chains)
+    for one, other, row, distance, items, _ in _twins(
+        context, chains.chain, chains.first, chains.stop
+    ):
+        if items <= 2:  # `_operands` has found it.
+            continue
+        has_call = code.invocations.is_callee[one.start : other.stop].any()
+        is_last = row + 1 == len(chains.chain) or chains.chain[row + 1] != chains.chain[row]
+        is_result = is_last and len(other) == 1 and not context.in_condition[other.start]
+        guards = {
+            "a call between may change it": has_call and distance > 1 and len(other) <= 5,
+            "each call may give another value": _may_differ(context, other),
+            "assigned in between": code.spelled("=", ":=")[one.stop : other.start].any(),
+            "the value of the chain": is_result,
+        }
+        claim = f"{quoted(context, other)} is tested twice"
+        yield _violation(context, RepeatRule.IN_CHAIN, one, other, claim, guards, items=items)
 
 
 def _items(context: DetectorContext) -> Iterator[Violation]:
-    items, code = context.code.items, context.code
-    group = 2 * items.collection_token + items.is_key
-    for one, other, size, repeats in _twice(group, context.text_hash(items.first, items.stop)):
-        a, b = (range(items.first[n], items.stop[n]) for n in (one, other))
-        rule, opening = (
-            RepeatRule.KEY if items.is_key[other] else RepeatRule.ITEM,
-            items.collection_token[one],
-        )
+    code, table = context.code, context.code.items
+    group = 2 * table.collection_token + table.is_key
+    for one, other, row, distance, items, repeats in _twins(
+        context, group, table.first, table.stop
+    ):
+        rule = RepeatRule.KEY if table.is_key[row] else RepeatRule.ITEM
+        opening, last = table.collection_token[row], other.stop - 1
         callee = code.invocations.callee_around[opening]
         is_set = code.spelling(opening - 1) == "in" or code.spelling(callee) == "isinstance"
-        is_copied = other - one == repeats == 1 and size >= _FEWEST_ITEMS
-        is_copied &= code.words.parts[code.word[b.stop - 1]] > 1
-        is_copied &= code.kind[b.stop - 1] == Kind.STRING
+        is_long_word = code.kind[last] == Kind.STRING and code.words.parts[code.word[last]] > 1
+        is_copied = distance == repeats == 1 and items >= _FEWEST_ITEMS and is_long_word
+        has_call = code.invocations.is_callee[other.start : other.stop].any()
         guards = {
             "its place gives an item meaning": rule == RepeatRule.ITEM
             and not (is_set or is_copied),
-            "test data": rule == RepeatRule.ITEM and bool(context.in_test[b.start]),
-            "each call may give another value": bool(
-                code.invocations.is_callee[b.start : b.stop].any()
-            ),
-            "in another collection": code.bracket[a.start] != code.bracket[b.start],
+            "test data": rule == RepeatRule.ITEM and context.in_test[other.start],
+            "each call may give another value": has_call,
+            "in another collection": code.bracket[one.start] != code.bracket[other.start],
         }
-        claim = f"{quoted(context, b)} stands twice"
-        yield _hit(context, rule, a, b, claim, guards, items=size, repeats=repeats)
+        claim = f"{quoted(context, other)} stands twice"
+        yield _violation(context, rule, one, other, claim, guards, items=items, repeats=repeats)
+
+
+def _conditions(context: DetectorContext) -> Iterator[Violation]:
+    code, table = context.code, context.code.conditions
+    rows = np.flatnonzero(table.first < table.stop)
+    for one, other, _, distance, items, _ in _twins(
+        context, table.statement_token[rows], table.first[rows], table.stop[rows]
+    ):
+        may_have_changed = distance > 1 or context.model.rules.macros
+        guards: Guards = {
+            "each call may give another value": may_have_changed and _may_differ(context, other),
+            "has no name": not _has_name(context, other),
+            "assigns": code.spelled("=", ":=")[one.start : one.stop].any(),
+        }
+        claim = "this condition is tested already, so its branch never runs"
+        yield _violation(context, RepeatRule.CONDITION, one, other, claim, guards, items=items)
 
 
 def _branches(context: DetectorContext) -> Iterator[Violation]:
-    table, code = context.code.conditions, context.code
-    rows = np.flatnonzero(table.first < table.stop)
-    first, stop = table.first[rows], table.stop[rows]
-    for one, other, size, _ in _twice(table.statement_token[rows], context.text_hash(first, stop)):
-        a, b = range(first[one], stop[one]), range(first[other], stop[other])
-        guards = {
-            "each call may give another value": _may_differ(context, b)
-            and (other - one > 1 or context.model.rules.macros),
-            "has no name": not (code.kind[b.start : b.stop] == Kind.NAME).any(),
-        }
-        guards["assigns"] = bool(code.spelled("=", ":=")[a.start : b.stop][: len(a)].any())
-        claim = "this condition is tested already, so its branch never runs"
-        yield _hit(context, RepeatRule.CONDITION, a, b, claim, guards, items=size)
-    # Only an `else` that is its one condition's own branch again makes that condition useless.
-    hashes = context.text_hash(table.branch_first, table.branch_stop)
+    """Yield each `else` that repeats the branch of its only condition, which is then useless."""
+    code, table = context.code, context.code.conditions
+    first, stop = table.branch_first, table.branch_stop
+    hashes = context.text_hash(first, stop)
     same = (hashes[1:] == hashes[:-1]) & (table.statement_token[1:] == table.statement_token[:-1])
     same &= (table.first == table.stop)[1:] & run_starts(table.statement_token)[:-1]
-    for row in np.flatnonzero(same & (table.branch_stop - table.branch_first > 0)[1:]).tolist():
-        a, b = (range(table.branch_first[n], table.branch_stop[n]) for n in (row, row + 1))
-        guards = {"empty": not (code.kind[b.start : b.stop] != Kind.PUNCTUATION).any()}
-        guards["a test may only try the condition"] = bool(context.in_test[b.start])
+    for row in np.flatnonzero(same & (first < stop)[1:]).tolist():
+        one, other = range(first[row], stop[row]), range(first[row + 1], stop[row + 1])
         condition = range(table.first[row], table.stop[row])
-        guards["a type or a comment differs"] = deliberate_repeats.differs_unseen(
-            context, condition, a, b
-        )
-        yield _hit(context, RepeatRule.BRANCH, a, b, "both branches are the same", guards)
+        differs = deliberate_repeats.differs_unseen(context, condition, one, other)
+        guards = {
+            "empty": (code.kind[other.start : other.stop] == Kind.PUNCTUATION).all(),
+            "a test may only try the condition": context.in_test[other.start],
+            "a type or a comment differs": differs,
+        }
+        claim = "both branches are the same"
+        yield _violation(context, RepeatRule.BRANCH, one, other, claim, guards)
 
 
 def _methods(context: DetectorContext) -> Iterator[Violation]:
     code, table = context.code, context.code.definitions
+    if context.model.rules.reopened:
+        return
     is_plain = (table.body >= 0) & (table.flags & (Flag.DECORATED | Flag.PROTOTYPE) == 0)
     is_plain &= (table.role >= Role.FUNCTION) & (table.role <= Role.METHOD) & (table.scope >= 0)
-    is_plain &= (code.scopes.kind[table.scope] == ScopeKind.CLASS) & ~context.compiled[
-        code.document[table.token]
-    ]
-    rows = np.flatnonzero(is_plain & (not context.model.rules.reopened))
-    tokens, starts = table.token[rows], code.scopes.first[table.body[rows]]
-    # What stands before the name tells a static method from its namesake.
-    for one, other, _, _ in _twice(table.scope[rows], context.text_hash(starts, tokens + 1)):
-        document, token = code.locate(int(starts[other]))
-        stream, own = code.streams[document], starts[table.scope[rows] == table.scope[rows[other]]]
-        columns = [stream.position(stream.start[each - starts[other] + token])[1] for each in own]
-        column = stream.position(stream.start[token])[1]
-        is_nested = (
-            column > min(columns) or len(own) == 2 or code.spelling(int(starts[other]) - 2) == ":"
-        )
-        a, b = (range(tokens[n], tokens[n] + 1) for n in (one, other))
-        claim = f"{quoted(context, b)} is defined twice, so the first is lost"
-        yield _hit(context, RepeatRule.METHOD, a, b, claim, {"defined on a condition": is_nested})
+    is_plain &= code.scopes.kind[table.scope] == ScopeKind.CLASS
+    rows = np.flatnonzero(is_plain & ~context.compiled[code.document[table.token]])
+    classes, starts = table.scope[rows], code.scopes.first[table.body[rows]]
 
+    def column(position: int) -> int:
+        module, token = context.locate(position)
+        return module.stream.position(module.stream.start.item(token))[1]
 
-def propose(context: DetectorContext) -> Proposals:
-    rules = (_sides, _in_chains, _items, _branches, _methods)
-    return proposals_of(
-        context, KIND, (n for rule in rules for n in rule(context)), OFFSETS, _MEASURES, _COUNTS
-    )
+    # A span runs up to the name, as what stands before that tells a static method from another.
+    for one, other, row, _, items, _ in _twins(context, classes, starts, table.token[rows] + 1):
+        margin = min(map(column, starts[classes == classes[row]].tolist()))
+        is_nested = column(other.start) > margin or code.spelling(other.start - 2) == ":"
+        guards = {"defined on a condition": is_nested or items == 2}
+        claim = f"{quoted(context, other[-1:])} is defined twice, so the first is lost"
+        yield _violation(context, RepeatRule.METHOD, one[-1:], other[-1:], claim, guards)

@@ -8,7 +8,7 @@ from codenat.detect.analyses.respelling import is_captured
 from codenat.detect.evidence import Clause, verbatim
 from codenat.detect.protocol import Page, Proposals
 from codenat.detect.results import Cause, Diagnosis
-from codenat.detect.rules.missing_imports import import_for, lacking
+from codenat.detect.rules.missing_imports import import_for, with_import
 from codenat.detect.rules.violations import Violation, proposals_of
 from codenat.semantics.changes.stale_uses import StaleUse
 from codenat.semantics.modules import Definition
@@ -34,60 +34,70 @@ OFFSETS: dict[int, float] = {StaleRule.LIKELY: 1.5, StaleRule.CERTAIN: 5.0}
 """Log-odds for each rule. With no network, they are the whole suspicion."""
 
 
-def _renamed(context: DetectorContext, use: StaleUse, new: Definition, hit: Violation) -> Violation:
-    module, name = context.names.locate(hit.position)[0], context.code.spelling(hit.position)
-    meant = new.name if name[0] == "$" else new.name.lstrip("$")
-    clause = Clause("the change renames `{}`", [name]).at(new.module.path, new.line)
-    hit = hit._replace(claim=f"`{name}` was renamed", evidence=[clause])
-    # An import of something else, in the place of the old one, is no new name for the same thing.
-    is_sure = use.is_renamed and new.role != Role.IMPORT
-    doubt = "" if is_sure else f"`{meant}` may be a replacement, and not only a new name"
-    home = new.scope if new.module.path == module.path else 0
-    if module.stream.role[use.token] in REFERRING and is_captured(module, use.token, meant, home):
-        doubt = f"`{meant}`, its new name, means another variable here"
-        hit = hit._replace(evidence=[verbatim(doubt), clause])
-    else:
-        hit = hit._replace(edit=(meant,))
-    successor = Place(new.module.path, new.line)
-    return hit._replace(diagnosis=Diagnosis(Cause.RENAME, doubt, successor=successor))
+def propose(context: DetectorContext) -> Proposals:
+    """Propose the uses in this batch that `semantics` has found a change to leave behind."""
+    return proposals_of(context, KIND, _violations(context), OFFSETS)
 
 
-def _hit(context: DetectorContext, use: StaleUse, position: int) -> Violation:
-    name, new = context.code.spelling(position), use.successor
-    claim, clause = (
-        f"`{name}` no longer exists",
-        Clause("the change removes it from {}", [use.old_path]),
+def _violations(context: DetectorContext) -> Iterator[Violation]:
+    documents = {module.path: document for document, module in enumerate(context.modules)}
+    for use in context.stale:
+        if use.path in documents:
+            position = int(context.code.starts[documents[use.path]]) + 1 + use.token
+            yield _left_behind(context, use, position)
+
+
+def _left_behind(context: DetectorContext, use: StaleUse, position: int) -> Violation:
+    """Return the violation of one use, with what the change did to it or to its definition."""
+    name, successor = context.code.spelling(position), use.successor
+    violation = Violation(
+        StaleRule.CERTAIN if use.is_certain else StaleRule.LIKELY,
+        position,
+        range(position, position + 1),
+        claim=f"`{name}` no longer exists",
+        evidence=[Clause("the change removes it from {}", [use.old_path])],
+        is_certain=use.is_certain,
     )
-    span = range(position, position + 1)
-    rule = StaleRule.CERTAIN if use.is_certain else StaleRule.LIKELY
-    hit = Violation(rule, position, span, claim, [clause], is_certain=use.is_certain)
-    if use.is_call and new:
-        return hit._replace(
+    if successor and use.is_call:
+        cause = Clause("the change gives it other parameters")
+        return violation._replace(
             claim=f"this call of `{name}` has the wrong number of arguments",
-            evidence=[Clause("the change gives it other parameters").at(new.module.path, new.line)],
+            evidence=[cause.at(successor.module.path, successor.line)],
         )
-    if new:
-        return _renamed(context, use, new, hit)
+    if successor:
+        return _renamed(context, use, successor, violation)
     if use.is_moved:
-        cause = Clause(
-            "the change moves this line from {}, where the name was known", [use.old_path]
-        )
         if use.old_path == use.path:
             cause = Clause("the change cuts this line off from the definition that it had")
-        hit = hit._replace(claim=f"`{name}` is not defined here", evidence=[cause])
+        else:
+            template = "the change moves this line from {}, where the name was known"
+            cause = Clause(template, [use.old_path])
+        violation = violation._replace(claim=f"`{name}` is not defined here", evidence=[cause])
     is_bare = use.is_certain and context.code.role[position] in REFERRING
     source = import_for(context, position, use.removed_import) if is_bare else None
-    if source and not use.removed_import:  # Its definition may have moved, or have a namesake.
+    if not source:
+        return violation
+    if not use.removed_import:  # Its definition may have moved, or have a namesake.
         source = source._replace(doubt="the change removes its definition")
-    return lacking(context, hit, source) if source else hit
+    return with_import(context, violation, source)
 
 
-def _hits(context: DetectorContext) -> Iterator[Violation]:
-    starts = dict(zip((each.path for each in context.modules), context.code.starts, strict=False))
-    for use in context.stale:
-        if use.path in starts:
-            yield _hit(context, use, int(starts[use.path]) + 1 + use.token)
-
-
-def propose(context: DetectorContext) -> Proposals:
-    return proposals_of(context, KIND, _hits(context), OFFSETS)
+def _renamed(
+    context: DetectorContext, use: StaleUse, successor: Definition, violation: Violation
+) -> Violation:
+    """Return a violation that gives the new name, and suggests it unless a variable hides it."""
+    module, name = context.locate(violation.position)[0], context.code.spelling(violation.position)
+    meant = successor.name if name[0] == "$" else successor.name.lstrip("$")
+    place = Place(successor.module.path, successor.line)
+    rename = Clause("the change renames `{}`", [name]).at(place.path, place.line)
+    home = successor.scope if place.path == module.path else 0
+    if module.stream.role[use.token] in REFERRING and is_captured(module, use.token, meant, home):
+        doubt = f"`{meant}`, its new name, means another variable here"
+        violation = violation._replace(evidence=[verbatim(doubt), rename])
+    else:
+        # An import of something else, in the place of the old one, is no new name for one thing.
+        is_sure = use.is_renamed and successor.role != Role.IMPORT
+        doubt = "" if is_sure else f"`{meant}` may be a replacement, and not only a new name"
+        violation = violation._replace(evidence=[rename], edit=(meant,))
+    diagnosis = Diagnosis(Cause.RENAME, doubt, successor=place)
+    return violation._replace(claim=f"`{name}` was renamed", diagnosis=diagnosis)

@@ -13,7 +13,7 @@ import numpy as np
 
 from codenat.detect.analyses.respelling import is_captured
 from codenat.detect.candidates import Candidate
-from codenat.detect.repairs.import_statements import imports_of, is_plain, statement
+from codenat.detect.repairs.import_statements import import_statement, imports_of, is_plain_import
 from codenat.detect.repairs.tied_names import Shorthands, Tags
 from codenat.detect.results import Cause, MissingImport
 from codenat.semantics.module_namespaces import DEFAULT
@@ -61,10 +61,14 @@ class _Editor:
         return Tags(self._code)
 
     def _with_tags(self, edits: list[TextEdit]) -> list[TextEdit]:
+        """Return some edits in order, and with one of a JSX tag the same edit of its partner."""
         return sorted({mirrored for edit in edits for mirrored in self._tags.mirrored(edit)})
 
     def _replacing(self, tokens: range, text: str, is_same_value: bool) -> TextEdit | None:
-        """A key is spelled out only if it is surely right: it may be as misspelt as its value."""
+        """Return the edit that replaces some tokens, or None if that would change a key too.
+
+        A key is spelled out only if it is surely right: it may be as misspelt as its value.
+        """
         start, end = self._stream.start.item(tokens[0]), self._stream.end.item(tokens[-1])
         if not (shorthand := self._shorthands.around(start, end)):
             return TextEdit(start, end, text)
@@ -127,10 +131,11 @@ class _Editor:
         """Extend the list of names from that module, or else add a statement."""
         if edit := self._listing(missing, token):
             yield edit
-        elif text := statement(missing, self._module):
+        elif text := import_statement(missing, self._module):
             yield self._adding(text, token)
 
     def _listing(self, missing: MissingImport, token: int) -> TextEdit | None:
+        """Add a name to the file's import from the same module, in order, if there is one."""
         module, stream = self._module, self._stream
         if missing.member != missing.name or module.rules.imports not in ("dotted", "path"):
             return None
@@ -139,11 +144,11 @@ class _Editor:
             for named in imports_of(module)
             if named.module == missing.module and named.member not in (None, "*", DEFAULT)
             if named.member_token < token and (row := stream.binding.item(named.member_token)) >= 0
-            if is_plain(module.bound(row))
+            if is_plain_import(module.bound(row))
         ]
         if not siblings:
             return None
-        later = [each for each in siblings if module.spelling(each) > missing.name]
+        later = [sibling for sibling in siblings if module.spelling(sibling) > missing.name]
         neighbour = later[0] if later else siblings[-1]
         start, end = stream.start.item(neighbour), stream.end.item(neighbour)
         margin = self._text[stream.line_start[stream.line[neighbour] - 1] : start]
@@ -185,6 +190,7 @@ class _Editor:
         return TextEdit(start, start, text + gap + self._margin(start))
 
     def _margin(self, offset: int) -> str:
+        """Return the indentation before an offset, unless code stands before it."""
         before = self._text[self._text.rfind("\n", 0, offset) + 1 : offset]
         return before if before.isspace() else ""
 

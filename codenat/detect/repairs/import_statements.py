@@ -1,4 +1,4 @@
-"""Write an import in the style of a file, and find the place where it goes."""
+"""Read a file's imports, and write a new one in their style."""
 
 import posixpath
 
@@ -20,6 +20,7 @@ def imports_of(module: Module) -> list[Import]:
 
 
 def _is_required(module: Module, named: Import) -> bool:
+    """Whether an import is a call of `require`."""
     return module.spelling(named.last_token - 1) == "("
 
 
@@ -31,7 +32,7 @@ def is_commonjs(module: Module) -> bool:
     return module.rules.imports == "path" and not is_modern and not is_script
 
 
-def is_plain(binding: Definition) -> bool:
+def is_plain_import(binding: Definition) -> bool:
     """Whether a name's one definition is an import that is always run, and binds a value."""
     module, stream = binding.module, binding.module.stream
     if binding.role != Role.IMPORT or len(binding.rows) > 1 or binding.scope:
@@ -42,7 +43,9 @@ def is_plain(binding: Definition) -> bool:
         first = stream.on_line(stream.line.item(imports[0].last_token))[0]
         is_whole = imports[0].member or not module.is_qualified(binding.token + 2)
         return stream.position(stream.start.item(first))[1] == 1 and bool(is_whole)
-    opening = next((n for n in range(binding.token, -1, -1) if module.spelling(n) == "import"), -1)
+    opening = next(
+        (token for token in range(binding.token, -1, -1) if module.spelling(token) == "import"), -1
+    )
     is_type = "type" in (module.spelling(opening + 1), module.spelling(binding.token - 1))
     return not is_type and (module.rules.imports != "crate" or _is_unconditional(binding))
 
@@ -50,11 +53,12 @@ def is_plain(binding: Definition) -> bool:
 def _is_unconditional(binding: Definition) -> bool:
     """Whether no attribute, such as Rust's `#[cfg(test)]`, stands before a `use`."""
     spelling = binding.module.spelling
-    opening = next((n for n in range(binding.token, -1, -1) if spelling(n) == "use"), 0)
+    opening = next((token for token in range(binding.token, -1, -1) if spelling(token) == "use"), 0)
     return spelling(opening - 1) != "]"
 
 
 def _relative(path: str, module: Module) -> str:
+    """Return a path as a JavaScript file would import it, such as `../shop`."""
     relative = posixpath.relpath(f"/{path}", f"/{module.folder}")
     return relative if relative.split("/")[0] in (".", "..") else f"./{relative}"
 
@@ -62,11 +66,14 @@ def _relative(path: str, module: Module) -> str:
 def _dotted(path: str, files: Files) -> str:
     """Name a Python file or folder from the folder above its outermost package."""
     folders = ancestors(posixpath.dirname(path))
-    root = next((n for n in folders if not files.exists(posixpath.join(n, "__init__.py"))), "")
+    root = next(
+        (folder for folder in folders if not files.exists(posixpath.join(folder, "__init__.py"))),
+        "",
+    )
     return posixpath.splitext(path[len(root) :])[0].strip("/").replace("/", ".")
 
 
-def moved(binding: Definition, module: Module) -> MissingImport | None:
+def moved_import(binding: Definition, module: Module) -> MissingImport | None:
     """Return another file's import, as this one would have to write it."""
     other, style = binding.module, module.rules.imports
     if not (imports := other.imports.get(binding.rows[0])):
@@ -80,13 +87,13 @@ def moved(binding: Definition, module: Module) -> MissingImport | None:
     elif style == "dotted" and path.startswith(".") and other.folder != module.folder:
         base = posixpath.join(other.folder, "../" * (len(path) - len(path.lstrip(".")) - 1))
         steps = _relative(posixpath.join(base, *path.lstrip(".").split(".")), module).split("/")
-        path = "." * (1 + steps.count("..")) + ".".join(n for n in steps if n.strip("."))
+        path = "." * (1 + steps.count("..")) + ".".join(step for step in steps if step.strip("."))
     elif style == "crate" and path.startswith(("self", "super")) and other.path != module.path:
         return None
     return MissingImport(binding.name, path, member)
 
 
-def naming(definition: Definition, module: Module, files: Files) -> MissingImport | None:
+def import_of(definition: Definition, module: Module, files: Files) -> MissingImport | None:
     """Return the import by which a file would reach another's top-level definition."""
     other, name = definition.module, definition.name
     if module.rules.imports == "dotted":
@@ -101,7 +108,7 @@ def naming(definition: Definition, module: Module, files: Files) -> MissingImpor
         stem += suffix if suffix in suffixes else _COMPILED_TO.get(suffix, suffix)
     for export, member in ((DEFAULT, DEFAULT), (WHOLE, None)):
         rows = other.exports.get(export)
-        if rows and [other.spelling(n) for n in Definition(other, rows).value] == [name]:
+        if rows and [other.spelling(token) for token in Definition(other, rows).value] == [name]:
             is_written_so = (member is None) == is_commonjs(module)
             return MissingImport(name, _relative(stem, module), member) if is_written_so else None
     return MissingImport(name, _relative(stem, module), name) if name in other.exports else None
@@ -129,7 +136,7 @@ def _in_javascript(missing: MissingImport, module: Module) -> str | None:
     return f"import {clause} from {path}{end}"
 
 
-def statement(missing: MissingImport, module: Module) -> str | None:
+def import_statement(missing: MissingImport, module: Module) -> str | None:
     """Return an import as a statement, unless the file can take none."""
     name, path, member = missing
     alias = f" as {name}" * (name != (member or path.partition(".")[0]))

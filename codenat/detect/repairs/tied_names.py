@@ -1,6 +1,8 @@
-"""Find the names that are a key as well as a value, as `x` is in JavaScript's `{ x }`.
+"""Find the names that an edit cannot change alone.
 
-A family's `keys.scm` captures each as `@key`. Its pattern may set a `form` that spells the two out.
+A shorthand is a key as well as a value, as `x` is in JavaScript's `{ x }`. A family's `keys.scm`
+captures each as `@key`, and its pattern may set a `form` that spells the two out. The two tags of
+a JSX element must change together.
 """
 
 from functools import cache
@@ -60,7 +62,7 @@ def _tags_query(language: Language) -> tree_sitter.Query:
 
 
 class Tags:
-    """The elements of one file's code."""
+    """The names in the opening and closing tags of one file's JSX elements."""
 
     def __init__(self, code: Code) -> None:
         spans: list[tuple[int, int]] = []
@@ -68,7 +70,9 @@ class Tags:
             root = parse(code.language, code.parsable).root_node
             matches = tree_sitter.QueryCursor(_tags_query(code.language)).matches(root)
             pairs = (captures["tag"] for _, captures in matches)
-            spans = [n.byte_range for pair in pairs if pair[0].text == pair[1].text for n in pair]
+            spans = [
+                tag.byte_range for pair in pairs if pair[0].text == pair[1].text for tag in pair
+            ]
         offsets = Offsets(code.blanked.encode())
         self._names = offsets.characters(np.array(spans, np.int64).reshape(-1, 2))
         """Rows 0 and 1 span the names of one element, 2 and 3 those of the next, and so on."""

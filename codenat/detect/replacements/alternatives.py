@@ -27,8 +27,8 @@ from codenat.syntax.tables import ScopeKind
 from codenat.syntax.words import Words
 
 SURPRISING_BITS, UNUSUAL_BITS = 3.5, 1.2
-"""A token this surprising gets every candidate, and one this unusual only its close relatives."""
-_RARE = 2
+"""A token this surprising is offered every word, and one this unusual only its close relatives."""
+_RARE = 2  # Uses.
 _FEW_FOLLOWERS = 6
 _MOST_QUOTED = 64  # Subwords of one line's strings.
 _MOST_UNFAMILIAR = 10_000  # In one file. With more it is a table, where every word is near another.
@@ -51,23 +51,23 @@ class Slot(IntEnum):
 
 
 class WordSource(IntEnum):
-    """Why a word is a candidate."""
+    """Why a word is offered. A feature is named after each."""
 
-    LOCAL = 0
-    NEARBY = 1
-    SAME_CONTEXT = 2
-    SIBLING = 3
-    EXPECTED = 4
+    LOCAL = 0  # A variable of the same function.
+    NEARBY = 1  # A variable close by.
+    SAME_CONTEXT = 2  # It stands between the same tokens elsewhere.
+    SIBLING = 3  # It has the same first or last subword.
+    EXPECTED = 4  # It is a usual member of the same receiver.
     SPELLED_ALIKE = 5
-    OPPOSITE = 6
-    COPY = 7
-    QUOTED = 8
-    KEY_ALIKE = 9
+    OPPOSITE = 6  # As grammars/confusions.toml lists.
+    COPY = 7  # It would finish the renames of a copy.
+    QUOTED = 8  # A string on the line mentions it.
+    KEY_ALIKE = 9  # It is the name of a key that is spelled alike.
 
 
 @dataclass(frozen=True)
 class Alternatives:
-    """One element a pair, by position."""
+    """Pairs of a position and a word that might stand there, ordered by position."""
 
     words: Words  # The batch's, then others from the repository.
     position: Ints
@@ -75,10 +75,12 @@ class Alternatives:
     sources: Ints  # A bit for each `WordSource`.
 
     def where(self, rows: Array) -> "Alternatives":
+        """Return some of the pairs."""
         return Alternatives(self.words, self.position[rows], self.word[rows], self.sources[rows])
 
 
 def slots(context: DetectorContext) -> Ints:
+    """Return the `Slot` of each position."""
     code, called = context.code, context.code.invocations.is_callee
     by_role = np.zeros(len(Role), np.int64)
     by_role[[Role.USE, Role.ASSIGNED, Role.VARIABLE, Role.PARAMETER, Role.GLOBAL]] = Slot.VARIABLE
@@ -89,7 +91,7 @@ def slots(context: DetectorContext) -> Ints:
     slot[called & (slot == Slot.VARIABLE)] = Slot.FUNCTION
     slot[called & (slot == Slot.FIELD)] = Slot.METHOD
     slot[(code.kind == Kind.STRING) & (code.words.parts[code.word] > 0)] = Slot.STRING
-    operators, literals = (code.spelled(*np.ravel(each)) for each in confusions()[:2])
+    operators, literals = (code.spelled(*np.ravel(table)) for table in confusions()[:2])
     slot[operators & ((code.role == Role.BINARY) | code.spelled("="))] = Slot.OPERATOR
     slot[literals & (code.kind != Kind.STRING)] = Slot.LITERAL
     return slot
@@ -98,69 +100,81 @@ def slots(context: DetectorContext) -> Ints:
 def find_alternatives(
     context: DetectorContext, slot: Ints, clones: Iterable[ClonePairs]
 ) -> Alternatives:
-    code = context.code
-    declares = code.has_role(Role.PARAMETER, Role.FUNCTION, Role.METHOD, Role.CLASS, Role.GLOBAL)
-    sites = np.flatnonzero(
-        context.replaceable & (slot > 0) & ~declares & ~code.spelled(*code.semantics.receivers)
-    )
-    unusual = sites[context.surprisal[sites] >= UNUSUAL_BITS]
-    uses = unusual[(code.role[unusual] != Role.VARIABLE) & (slot[unusual] < Slot.KEY)]
-    surprising = uses[context.surprisal[uses] >= SURPRISING_BITS]
-    words_at = sites[slot[sites] <= Slot.STRING]
+    """Return the words that might stand at each position, each with all the reasons for it."""
+    quoted_keys: dict[int, str] = {}
+    offers = list(_offers(context, slot, clones, quoted_keys))
+    position = np.concatenate([positions for _, (positions, _) in offers])
+    ids = np.concatenate([offered for _, (_, offered) in offers])
+    source = np.repeat([source for source, _ in offers], [len(pairs[0]) for _, pairs in offers])
 
-    unfamiliar = _unfamiliar(context, slot, words_at)
-    keys, quoted = unfamiliar[slot[unfamiliar] == Slot.STRING], dict[int, str]()
-
-    def written_alike(spellings: list[str]) -> Iterator[tuple[int, str]]:
-        for index, other in keys_alike(spellings, context.stats):
-            quoted[token_id(other)] = other
-            yield index, other
-
-    found = [
-        *((WordSource.LOCAL, each) for each in _locals(context, slot, sites)),
-        (
-            WordSource.NEARBY,
-            _nearest(
-                context, combine(slot), slot > 0, surprising[slot[surprising] == Slot.VARIABLE], 2
-            ),
-        ),
-        *((WordSource.SAME_CONTEXT, each) for each in _same_context(context, slot, surprising)),
-        *((WordSource.SIBLING, each) for each in _siblings(context, slot, uses)),
-        (WordSource.EXPECTED, _expected(context, surprising[slot[surprising] >= Slot.FIELD])),
-        (
-            WordSource.SPELLED_ALIKE,
-            _respelled(context, unfamiliar, spelled_alike_in(context)),
-        ),
-        (WordSource.OPPOSITE, _respelled(context, words_at, _opposite_names)),
-        (WordSource.KEY_ALIKE, _respelled(context, keys, written_alike)),
-        (
-            WordSource.OPPOSITE,
-            _respelled(context, unusual[slot[unusual] >= Slot.OPERATOR], _confused_symbols),
-        ),
-        *((WordSource.COPY, _unfinished_renames(context, each, words_at)) for each in clones),
-        *((WordSource.COPY, _uneven_renames(context, each, words_at)) for each in clones),
-        (WordSource.QUOTED, _quoted(context, slot, words_at[code.role[words_at] != Role.VARIABLE])),
-    ]
-    position, ids = (np.concatenate([pairs[n] for _, pairs in found]) for n in (0, 1))
-    source = np.repeat([each for each, _ in found], [len(pairs[0]) for _, pairs in found])
-
-    word = find(code.words.ids, ids)
-    foreign = distinct(ids[word < 0])
-    spelled = context.stats.words(foreign)
-    spelled |= {each: quoted[each] for each in foreign.tolist() if each in quoted}
-    foreign = np.array(sorted(spelled), np.uint64)
-    words = code.words.plus([spelled[each] for each in foreign.tolist()])
-    elsewhere = find(foreign, ids[word < 0])
-    word[word < 0] = np.where(elsewhere < 0, -1, elsewhere + len(code.words.ids))
-    own = code.word[position]
-    alike = (words.sigil[word] == words.sigil[own]) | (slot[position] >= Slot.OPERATOR)
-    kept = (word > 0) & (word != own) & alike
+    words, word = _numbered(context, ids, quoted_keys)
+    written = context.code.word[position]
+    alike = (words.sigil[word] == words.sigil[written]) | (slot[position] >= Slot.OPERATOR)
+    kept = (word > 0) & (word != written) & alike
     rows = np.sort((position[kept] * len(words.ids) + word[kept]) * len(WordSource) + source[kept])
     pairs, source = np.divmod(rows, len(WordSource))
     first = np.flatnonzero(run_starts(pairs))
     return Alternatives(
         words, *np.divmod(pairs[first], len(words.ids)), np.bitwise_or.reduceat(1 << source, first)
     )
+
+
+def _offers(
+    context: DetectorContext, slot: Ints, clones: Iterable[ClonePairs], quoted_keys: dict[int, str]
+) -> Iterator[tuple[WordSource, _Pairs]]:
+    """Yield the words that each source offers, for the sites that are surprising enough for it.
+
+    `quoted_keys` receives the spellings of the strings that are made up here, by id.
+    """
+    code = context.code
+    declares = code.has_role(Role.PARAMETER, Role.FUNCTION, Role.METHOD, Role.CLASS, Role.GLOBAL)
+    is_receiver = code.spelled(*code.semantics.receivers)
+    sites = np.flatnonzero(context.replaceable & (slot > 0) & ~declares & ~is_receiver)
+    unusual = sites[context.surprisal[sites] >= UNUSUAL_BITS]
+    uses = unusual[(code.role[unusual] != Role.VARIABLE) & (slot[unusual] < Slot.KEY)]
+    surprising = uses[context.surprisal[uses] >= SURPRISING_BITS]
+    words, symbols = sites[slot[sites] <= Slot.STRING], unusual[slot[unusual] >= Slot.OPERATOR]
+    unfamiliar = _unfamiliar(context, slot, words)
+    variables = surprising[slot[surprising] == Slot.VARIABLE]
+    keys = unfamiliar[slot[unfamiliar] == Slot.STRING]
+
+    def near_names(spellings: list[str]) -> Iterator[tuple[int, str]]:
+        return spelled_alike(spellings, context.stats)
+
+    def near_keys(spellings: list[str]) -> Iterator[tuple[int, str]]:
+        for index, other in keys_alike(spellings, context.stats):
+            quoted_keys[token_id(other)] = other
+            yield index, other
+
+    for pairs in _locals(context, slot, sites):
+        yield WordSource.LOCAL, pairs
+    yield WordSource.NEARBY, _nearest(context, combine(slot), slot > 0, variables, 2)
+    for pairs in _same_context(context, slot, surprising):
+        yield WordSource.SAME_CONTEXT, pairs
+    for pairs in _siblings(context, slot, uses):
+        yield WordSource.SIBLING, pairs
+    yield WordSource.EXPECTED, _expected(context, surprising[slot[surprising] >= Slot.FIELD])
+    yield WordSource.SPELLED_ALIKE, _respelled(context, unfamiliar, near_names)
+    yield WordSource.KEY_ALIKE, _respelled(context, keys, near_keys)
+    yield WordSource.OPPOSITE, _respelled(context, words, _opposite_names)
+    yield WordSource.OPPOSITE, _respelled(context, symbols, _confused_symbols)
+    for side in clones:
+        yield WordSource.COPY, _unfinished_renames(context, side, words)
+        yield WordSource.COPY, _uneven_renames(context, side, words)
+    yield WordSource.QUOTED, _quoted(context, slot, words[code.role[words] != Role.VARIABLE])
+
+
+def _numbered(context: DetectorContext, ids: Hashes, made_up: dict[int, str]) -> tuple[Words, Ints]:
+    """Return the batch's words with those of some ids added, and each id's index there, or -1."""
+    batch_words = context.code.words
+    word = find(batch_words.ids, ids)
+    foreign = distinct(ids[word < 0])
+    spellings = context.stats.words(foreign)
+    spellings |= {key: made_up[key] for key in foreign.tolist() if key in made_up}
+    foreign = np.array(sorted(spellings), np.uint64)
+    elsewhere = find(foreign, ids[word < 0])
+    word[word < 0] = np.where(elsewhere < 0, -1, elsewhere + len(batch_words.ids))
+    return batch_words.plus([spellings[key] for key in foreign.tolist()]), word
 
 
 def _nearest(
@@ -178,17 +192,19 @@ def _nearest(
     keys = np.sort(
         combine(group[members], code.document[members]) & ~low | members.astype(np.uint64)
     )
-    own = combine(group[sites] if sought is None else sought, code.document[sites]) & ~low
-    at = keys.searchsorted(own | sites.astype(np.uint64))
+    wanted = combine(group[sites] if sought is None else sought, code.document[sites]) & ~low
+    at = keys.searchsorted(wanted | sites.astype(np.uint64))
     margin = np.zeros(reach + 1, np.uint64)
     near = np.concatenate((margin[1:], keys, margin))[at[:, None] + np.arange(2 * reach + 1)]
-    owner, column = np.nonzero((near ^ own[:, None] <= low) & (near > 0))
+    owner, column = np.nonzero((near ^ wanted[:, None] <= low) & (near > 0))
     return sites[owner], code.ids[(near[owner, column] & low).astype(np.intp)]
 
 
 def _locals(context: DetectorContext, slot: Ints, sites: Ints) -> Iterator[_Pairs]:
-    """A function's variables stand in for a surprising one. Its unused ones, and those just
-    defined, stand in for any."""
+    """Offer a function's variables for one of its own.
+
+    Any may stand in for a surprising one. The unused ones, and those just defined, may for all.
+    """
     code, bindings = context.code, context.code.bindings
     function = code.function[code.scope]
     is_local = np.zeros(code.size, bool)
@@ -211,7 +227,7 @@ def _locals(context: DetectorContext, slot: Ints, sites: Ints) -> Iterator[_Pair
 
 
 def _quoted(context: DetectorContext, slot: Ints, sites: Ints) -> _Pairs:
-    """Names whose last subword stands in a long string on the line, but is not in the token."""
+    """Offer the names whose last subword is in a long string on the line, and not in the token."""
     code = context.code
     sites = sites[slot[sites] < Slot.KEY]
     lines, subwords = context.string_words
@@ -232,14 +248,15 @@ def _first_in_file(context: DetectorContext, *keys: Array) -> Bools:
 
 
 def _same_context(context: DetectorContext, slot: Ints, sites: Ints) -> Iterator[_Pairs]:
+    """Offer the words that stand between the same tokens elsewhere in the file."""
     ids = context.code.ids
     for offsets in ((1, 2), (1, -1, -2)):
-        group = combine(slot, *(np.roll(ids, each) for each in offsets))
+        group = combine(slot, *(np.roll(ids, offset) for offset in offsets))
         yield _nearest(context, group, slot > 0, sites, 2)
 
 
 def _siblings(context: DetectorContext, slot: Ints, sites: Ints) -> Iterator[_Pairs]:
-    """Names in the file that begin or end with the same subword."""
+    """Offer the names in the file that begin or end with the same subword."""
     code = context.code
     # A method is defined as a function, and a field as a variable, in some languages.
     called = np.where(slot == Slot.METHOD, Slot.FUNCTION, slot)
@@ -252,7 +269,7 @@ def _siblings(context: DetectorContext, slot: Ints, sites: Ints) -> Iterator[_Pa
 
 
 def _expected(context: DetectorContext, sites: Ints) -> _Pairs:
-    """The members that the repository uses on the same receiver, where they are few."""
+    """Offer the members that the repository uses on the same receiver, where they are few."""
     batch = context.batch
     gram = batch.levels[1].gram_at[sites - 2]
     few = (gram >= 0) & (batch.rest[2].followers[gram] <= _FEW_FOLLOWERS)
@@ -292,12 +309,10 @@ def _unfamiliar(context: DetectorContext, slot: Ints, sites: Ints) -> Ints:
 _Respeller = Callable[[list[str]], Iterable[tuple[int, str]]]
 
 
-def spelled_alike_in(context: DetectorContext) -> _Respeller:
-    return lambda spellings: spelled_alike(spellings, context.stats)
-
-
 def _opposite_names(spellings: list[str]) -> Iterator[tuple[int, str]]:
-    return ((index, other) for index, each in enumerate(spellings) for other in opposites(each))
+    return (
+        (index, other) for index, spelling in enumerate(spellings) for other in opposites(spelling)
+    )
 
 
 def _confused_symbols(spellings: list[str]) -> Iterator[tuple[int, str]]:
@@ -307,11 +322,11 @@ def _confused_symbols(spellings: list[str]) -> Iterator[tuple[int, str]]:
 
 
 def _respelled(context: DetectorContext, sites: Ints, respell: _Respeller) -> _Pairs:
-    """Ask once for each distinct word."""
+    """Offer what a function makes of each site's spelling. It is asked once for each word."""
     words, number = np.unique(context.code.word[sites], return_inverse=True)
-    spellings = [context.code.words.spellings[each] for each in words.tolist()]
-    found = sorted((index, token_id(other)) for index, other in respell(spellings))
-    index, ids = np.array(found, np.uint64).reshape(-1, 2).T
+    spellings = [context.code.words.spellings[word] for word in words.tolist()]
+    alternatives = sorted((index, token_id(other)) for index, other in respell(spellings))
+    index, ids = np.array(alternatives, np.uint64).reshape(-1, 2).T
     owner, row = ranges(*index.astype(np.int64).searchsorted([number, number + 1]))
     return sites[owner], ids[row]
 
@@ -323,17 +338,18 @@ def _unfinished_renames(context: DetectorContext, clones: ClonePairs, sites: Int
     sites = sites[(shift != 0) & (code.word[sites] == code.word[sites + shift])]
     owner, renamed = renames_at(clones, sites)
     sites = sites[owner]
-    own, old, new = (
-        code.word[each] for each in (sites, renamed + clones.shift[clones.row[sites]], renamed)
-    )
+    written, new = code.word[sites], code.word[renamed]
+    old = code.word[renamed + clones.shift[clones.row[sites]]]
     gone = words.missing(old, new).max(axis=0, initial=0)
-    applies = (own == old) | ((words.subwords[:, own] == gone).any(axis=0) & (gone > 0))
+    applies = (written == old) | ((words.subwords[:, written] == gone).any(axis=0) & (gone > 0))
     applies &= (code.kind[renamed] == Kind.NAME) | (code.kind[renamed] == Kind.STRING)
-    triples = zip(
-        *(map(words.spellings.__getitem__, each[applies].tolist()) for each in (own, old, new)),
-        strict=True,
-    )
-    return sites[applies], np.array([token_id(renamed_alike(*each)) for each in triples], np.uint64)
+    ids = [
+        token_id(
+            renamed_alike(words.spellings[word], words.spellings[was], words.spellings[became])
+        )
+        for word, was, became in np.transpose([written, old, new])[applies].tolist()
+    ]
+    return sites[applies], np.array(ids, np.uint64)
 
 
 def _uneven_renames(context: DetectorContext, clones: ClonePairs, sites: Ints) -> _Pairs:

@@ -1,4 +1,7 @@
-"""Replace one token: a name, a short string, an operator or a small literal."""
+"""The features of each pair of a position and a word that might replace its token.
+
+In their names, `found_` stands for the word that is written, and `meant_` for the other.
+"""
 
 from functools import cache, lru_cache
 
@@ -18,19 +21,21 @@ from codenat.syntax.stream import Role, token_id
 from codenat.syntax.words import letters
 
 _DIGITS = str.maketrans("", "", "0123456789")
+# The sources whose words need not be in scope.
 _FROM_ELSEWHERE = 1 << WordSource.SPELLED_ALIKE | 1 << WordSource.OPPOSITE | 1 << WordSource.COPY
 _FROM_ELSEWHERE |= 1 << WordSource.KEY_ALIKE
 
 
 @cache
 def _confused_pairs() -> Hashes:
-    """Each edit of an operator or a literal has a symbol of its own: its place among these."""
+    """Return a hash of each edit of an operator or a literal. Its index here makes its symbol."""
     pairs = confusions().operators + confusions().literals
-    one, other = np.array([list(map(token_id, each)) for each in pairs], np.uint64).T
+    one, other = np.array([list(map(token_id, pair)) for pair in pairs], np.uint64).T
     return np.sort(np.append(combine(one, other), combine(other, one)))
 
 
 def symbol_count() -> int:
+    """Return how many symbols the networks of replacements need a vector for."""
     return 2 * len(Slot) + 1 + len(_confused_pairs())
 
 
@@ -40,7 +45,7 @@ def _without_digits(word: str) -> str:
 
 
 class Replacements:
-    """Pairs of a position and a word. `quick` describes all, and `thorough` those worth it."""
+    """All pairs of a position and a word that might replace its token."""
 
     def __init__(self, context: DetectorContext) -> None:
         self.context = context
@@ -66,40 +71,42 @@ class Replacements:
         self.symbols[rows] = 2 * len(Slot) + 1 + find(_confused_pairs(), edits)
 
     def quick(self) -> Features:
+        """Return the features that are cheap enough to work out for every pair."""
         context, code, pairs, words = self.context, self.context.code, self.pairs, self.pairs.words
         bindings = code.bindings
         at, site = np.unique(pairs.position, return_inverse=True)
-        own = bindings.of[at]
-        found, meant = code.word[pairs.position], pairs.word
-        types = bindings.type[own][site], bindings.type[self._binding]
+        binding = bindings.of[at]
+        written, meant = code.word[pairs.position], pairs.word
+        types = bindings.type[binding][site], bindings.type[self._binding]
         typed = (types[0] > 0) & (types[1] > 0)
-        both_bound = (own[site] >= 0) & (self._binding >= 0)
+        both_bound = (binding[site] >= 0) & (self._binding >= 0)
         return {
-            **prefixed("found_", self._describe.quick(at, code.word[at], own), site),
+            **prefixed("found_", self._describe.quick(at, code.word[at], binding), site),
             **prefixed("meant_", self._describe.quick(pairs.position, meant, self._binding)),
             **{
-                f"source_{each.name.lower()}": pairs.sources & (1 << each) > 0
-                for each in WordSource
+                f"source_{source.name.lower()}": pairs.sources & (1 << source) > 0
+                for source in WordSource
             },
             "forward_bits": context.bits[0, pairs.position] / 8,
             "backward_bits": context.bits[1, pairs.position] / 8,
             "defines": code.has_role(Role.VARIABLE, Role.FIELD)[pairs.position],
             "same_type": typed & (types[0] == types[1]),
             "other_type": typed & (types[0] != types[1]),
-            "same_scope": both_bound & (bindings.home[own][site] == bindings.home[self._binding]),
+            "same_scope": both_bound
+            & (bindings.home[binding][site] == bindings.home[self._binding]),
             "declared_together": both_bound
-            & (np.abs(bindings.first[own][site] - bindings.first[self._binding]) < 8),
-            "same_case": words.case[found] == words.case[meant],
-            "same_letters": words.plain[found] == words.plain[meant],
-            "same_start": words.subwords[0, found] == words.subwords[0, meant],
-            "same_end": words.last[found] == words.last[meant],
-            "same_parts": words.parts[found] == words.parts[meant],
-            **self._rough_overlaps(found, meant),
+            & (np.abs(bindings.first[binding][site] - bindings.first[self._binding]) < 8),
+            "same_case": words.case[written] == words.case[meant],
+            "same_letters": words.plain[written] == words.plain[meant],
+            "same_start": words.subwords[0, written] == words.subwords[0, meant],
+            "same_end": words.last[written] == words.last[meant],
+            "same_parts": words.parts[written] == words.parts[meant],
+            **self._rough_overlaps(written, meant),
             **prefixed("", self._unresolved(at), site),
         }
 
     def _unresolved(self, at: Ints) -> Features:
-        """A name that nothing defines is likely a slip, unless its file has many like it."""
+        """Say whether each name is defined, and how many others in its file are not."""
         code, features = self.context.code, Features()
         for name, marks in self.context.unresolved.items():
             features[name] = marks[at]
@@ -112,7 +119,7 @@ class Replacements:
             "standard": status == Status.STANDARD,
         }
 
-    def _rough_overlaps(self, found: Ints, meant: Ints) -> Features:
+    def _rough_overlaps(self, written: Ints, meant: Ints) -> Features:
         """Like the overlaps of `WordFeatures`, with each set of subwords squeezed into 64 bits."""
         code, at, subwords = self.context.code, self.pairs.position, self.pairs.words.subwords
         sets = np.bitwise_or.reduce((subwords > 0) << (subwords & 63), axis=0)
@@ -123,25 +130,27 @@ class Replacements:
             on_line, self.context.string_words[0], 1 << (self.context.string_words[1] & 63)
         )
         named = sets[code.word[code.function_name[code.function]]][code.scope[at]]
-        new = sets[meant] & ~sets[found]
+        new = sets[meant] & ~sets[written]
         return {
             "rough_line": (new != 0) & (new & ~on_line[code.line[at]] == 0),
             "rough_function": new & named != 0,
         }
 
     def thorough(self, rows: Ints) -> Features:
+        """Return the other features, for the few pairs that are worth them."""
         code, pairs = self.context.code, self.pairs.where(rows)
-        at, found, meant = pairs.position, code.word[pairs.position], pairs.word
-        own = code.bindings.of[at]
+        at, written, meant = pairs.position, code.word[pairs.position], pairs.word
+        binding = code.bindings.of[at]
         spellings = [
-            [letters(pairs.words.spellings[n]) for n in each.tolist()] for each in (found, meant)
+            [letters(pairs.words.spellings[word]) for word in side.tolist()]
+            for side in (written, meant)
         ]
-        shorter = np.array([list(map(len, each)) for each in spellings]).min(axis=0).clip(1)
+        shorter = np.array([list(map(len, side)) for side in spellings]).min(axis=0).clip(1)
         edits = cpdist(*spellings, scorer=OSA.distance)
-        length = np.maximum(pairs.words.length[found], pairs.words.length[meant])
+        length = np.maximum(pairs.words.length[written], pairs.words.length[meant])
         return {
-            **prefixed("found_", self._describe.thorough(at, found, own, meant)),
-            **prefixed("meant_", self._describe.thorough(at, meant, self._binding[rows], found)),
+            **prefixed("found_", self._describe.thorough(at, written, binding, meant)),
+            **prefixed("meant_", self._describe.thorough(at, meant, self._binding[rows], written)),
             "one_edit": edits <= 1,
             "two_edits": edits <= 2,
             "likeness": 1 - edits / length,
@@ -149,7 +158,7 @@ class Replacements:
             "common_end": cpdist(*spellings, scorer=Postfix.similarity) / shorter,
             "common_letters": cpdist(*spellings, scorer=LCSseq.similarity) / shorter,
             "other_digits": cpdist(*spellings, scorer=OSA.distance, processor=_without_digits) == 0,
-            "longer": np.clip(pairs.words.length[meant] - pairs.words.length[found], -4, 4) / 4,
+            "longer": np.clip(pairs.words.length[meant] - pairs.words.length[written], -4, 4) / 4,
             **surroundings(self.context, at),
             **expression(self.context, at),
             **prefixed("earlier_", self._as_copy(self.clones[0], at, meant)),
@@ -169,7 +178,7 @@ class Replacements:
                 clones, np.array([position]), np.array([meant])
             )
             if (supports := supports if word[other] == word[position] else mirrors).any():
-                return other, int(min(renamed[supports], key=lambda each: abs(each - position)))
+                return other, int(min(renamed[supports], key=lambda token: abs(token - position)))
             clone = clone or other * int(word[other] == meant)
         return clone, 0
 
@@ -183,32 +192,33 @@ class Replacements:
         """
         code, words, axis = self.context.code, self.pairs.words, self._describe.axis
         pair, renamed = renames_at(clones, at)
-        found, meant, shift = code.word[at[pair]], meant[pair], clones.shift[clones.row[at[pair]]]
+        written, meant, shift = code.word[at[pair]], meant[pair], clones.shift[clones.row[at[pair]]]
         old, new = code.word[renamed + shift], code.word[renamed]
-        traded = words.traded(found, meant)
+        traded = words.traded(written, meant)
         mirrors = (old == code.word[at[pair] + shift]) & (new == meant)
         turns = (
-            (axis[found] * axis[meant] < 0)
-            & (axis[old] == axis[found])
+            (axis[written] * axis[meant] < 0)
+            & (axis[old] == axis[written])
             & (axis[new] == axis[meant])
         )
         supports = (words.traded(old, new) == traded) & (traded != 0)
-        supports |= ((old == found) & (new == meant)) | turns
+        supports |= ((old == written) & (new == meant)) | turns
         return pair, renamed, supports, mirrors & (code.line[renamed] == code.line[at[pair]])
 
     def _as_copy(self, clones: ClonePairs, at: Ints, meant: Ints) -> Features:
+        """Say how well each edit would finish the renames between its line and a clone."""
         code = self.context.code
         row = clones.row[at]
-        shift, found = clones.shift[row], code.word[at]
+        shift, written = clones.shift[row], code.word[at]
         counterpart = code.word[at + shift]
         pair, renamed, supports, mirrors = self._renames(clones, at, meant)
         old, new = code.word[renamed + shift[pair]], code.word[renamed]
         in_line = code.line[renamed] == code.line[at[pair]]
         declares = code.has_role(Role.FUNCTION, Role.METHOD)[renamed]
-        repeats = (old == counterpart[pair]) & (new == found[pair]) & (renamed != at[pair])
+        repeats = (old == counterpart[pair]) & (new == written[pair]) & (renamed != at[pair])
         owner, token = ranges(clones.first[row], clones.stop[row])
-        stayed = (code.word[token] == found[owner]) & (
-            code.word[token + shift[owner]] == found[owner]
+        stayed = (code.word[token] == written[owner]) & (
+            code.word[token + shift[owner]] == written[owner]
         )
 
         def count(index: Ints) -> Ints:
@@ -220,19 +230,19 @@ class Replacements:
             "extent": scaled(clones.stop[row] - clones.first[row]),
             "differing": scaled(clones.differing[row]),
             "differing_in_line": scaled(clones.differing_in_line[row]),
-            "has_found": (row >= 0) & (counterpart == found),
+            "has_found": (row >= 0) & (counterpart == written),
             "has_meant": (row >= 0) & (counterpart == meant),
             "support": scaled(count(pair[supports])),
             "support_alike": scaled(
                 count(pair[supports & (self.slot[renamed] == self.slot[at[pair]])])
             ),
             "support_names_function": count(pair[supports & declares]) > 0,
-            "support_trades_word": count(pair[supports & (old != found[pair])]) > 0,
+            "support_trades_word": count(pair[supports & (old != written[pair])]) > 0,
             "support_in_line": scaled(count(pair[supports & in_line])),
             "mirrors": count(pair[mirrors]) > 0,
             "unexplained": scaled(count(pair[~supports & (renamed != at[pair])])),
             "repeats": scaled(count(pair[repeats])),
             "stayed": scaled(count(owner[stayed]) - 1),
             "same_function": (row >= 0)
-            & (code.function[code.scope[at]] == code.function[code.scope[at + shift]]),
+            & (self.context.function_at(at) == self.context.function_at(at + shift)),
         }

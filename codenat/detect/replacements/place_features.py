@@ -11,6 +11,7 @@ from codenat.syntax.tables import ScopeKind
 
 
 def surroundings(context: DetectorContext, at: Ints) -> Features:
+    """Return the features of each position's receiver, function, file and neighbours."""
     code, batch = context.code, context.batch
     document, receiver = code.document[at], code.around(at, -2)
     is_member = code.has_role(Role.MEMBER, Role.FIELD)
@@ -31,10 +32,8 @@ def surroundings(context: DetectorContext, at: Ints) -> Features:
         "implicit_receiver": np.full(len(at), code.semantics.implicit_receiver),
         "compiled": context.compiled[document],
         "unparsed": code.unparsed[at],
-        "in_function": code.scopes.kind[code.function[code.scope[at]]] == ScopeKind.FUNCTION,
-        "function_size": scaled(
-            (code.scopes.stop - code.scopes.first)[code.function[code.scope[at]]]
-        ),
+        "in_function": code.scopes.kind[context.function_at(at)] == ScopeKind.FUNCTION,
+        "function_size": scaled((code.scopes.stop - code.scopes.first)[context.function_at(at)]),
         "file_size": scaled(np.diff(code.starts)[document]),
         "repository_size": scaled(batch.rest[0].frequency[document]),
         "line_size": scaled(np.bincount(code.line)[code.line[at]]),
@@ -62,7 +61,7 @@ def surroundings(context: DetectorContext, at: Ints) -> Features:
 
 
 def expression(context: DetectorContext, at: Ints) -> Features:
-    """The operators and constants nearest on the line, which say what an operator should be."""
+    """Return the features that say what an operator should be: those nearest, and constants."""
     code = context.code
     features: Features = {}
     index = np.arange(code.size)
@@ -83,8 +82,8 @@ def expression(context: DetectorContext, at: Ints) -> Features:
         for side, other in (("last", before), ("next", after)):
             on_line = code.line[other] == code.line[at]
             features |= {
-                f"{side}_{name}": on_line & code.spelled(*each)[other]
-                for name, each in groups.items()
+                f"{side}_{name}": on_line & code.spelled(*spellings)[other]
+                for name, spellings in groups.items()
             }
     earlier, _ = context.neighbours(at + 1, code.word[at + 1])
     in_loop = np.bincount(code.line, code.spelled(*words.loops))[code.line[at]] > 0

@@ -21,10 +21,10 @@ class Replacement(NamedTuple):
 def explain_replacement(context: DetectorContext, edit: Replacement) -> list[Evidence]:
     """Return the evidence for a replacement, the most telling first."""
     code, features = context.code, edit.features
-    token, found = code.locate(edit.position)[1], code.spelling(edit.position)
+    token, written = code.locate(edit.position)[1], code.spelling(edit.position)
     usage = WordUsage(edit.word, token)
     if strangeness := _strangeness(features, code.role[edit.position]):
-        return [usage, Clause(strangeness, [found])]
+        return [usage, Clause(strangeness, [written])]
 
     evidence: list[Evidence] = [*_reasons_for_word(context, edit)]
     fallback: Clause | WordUsage | None = None
@@ -35,7 +35,7 @@ def explain_replacement(context: DetectorContext, edit: Replacement) -> list[Evi
         fallback = usage
     sides = ("before", "after")
     if any({f"found_on_line_{side}", f"found_same_thing_{side}"} <= features for side in sides):
-        evidence.append(Clause("`{}` stands twice on this line", [found]))
+        evidence.append(Clause("`{}` stands twice on this line", [written]))
     span = range(token, token + 1)
     return [*evidence, EditUsage(span, [edit.word], is_replacement=True, otherwise=fallback)]
 

@@ -19,7 +19,7 @@ from codenat.syntax.words import subwords
 
 SCREEN = -8.0
 """A replacement is described thoroughly if its quick log-odds reach this."""
-_RECURRING = 3
+_RECURRING = 3  # Uses in other files, between the same tokens.
 _SHORTEST_TYPO = 4  # Letters of a subword. Shorter ones are often abbreviations.
 _FAMILIAR = ("found_bound", "found_defined_count", "found_rest_0_0", "found_file_0_0")
 
@@ -29,7 +29,7 @@ Explain = Callable[[DetectorContext, Replacement], list[Evidence]]
 
 
 class ScreenedReplacements:
-    """Arrays have an element for each pair of a position and a word."""
+    """The pairs of a position and a word that pass the quick network. Arrays have a row each."""
 
     def __init__(self, context: DetectorContext) -> None:
         self.context, self._all = context, Replacements(context)
@@ -43,16 +43,21 @@ class ScreenedReplacements:
         self.slot: Ints = self._all.slot[self.position]
         is_half_edited = np.any(
             [
-                (features[f"{n}_has_found"] & (features[f"{n}_support"] > 0))
-                | features[f"{n}_mirrors"]
-                for n in ("earlier", "later")
+                (features[f"{side}_has_found"] & (features[f"{side}_support"] > 0))
+                | features[f"{side}_mirrors"]
+                for side in ("earlier", "later")
             ],
             axis=0,
         )
         is_familiar = np.any([features[name] > 0 for name in _FAMILIAR], axis=0)
+        # Whether the written word stands nowhere else, and whether the edit finishes a copy:
+        self.is_unique: Bools = (features["found_rest_0_0"] == 0) & (
+            features["found_file_0_0"] == 0
+        )
         self.is_copy: Bools = is_half_edited & is_familiar & (self.slot <= Slot.STRING)
 
     def means(self, *spellings: str) -> Bools:
+        """Mark the pairs that would put in one of some spellings."""
         ids = np.array(list(map(token_id, spellings)), np.uint64)
         marks: Bools = (self.pairs.words.ids[self.pairs.word, None] == ids).any(axis=1)
         return marks
@@ -60,12 +65,13 @@ class ScreenedReplacements:
     def proposals(
         self,
         kind: str,
-        is_own: Bools,
+        marks: Bools,
         explain: Explain,
         guards: Mapping[str, Bools],
         offset: Floats | float = 0.0,
     ) -> Proposals:
-        rows, features = np.flatnonzero(is_own), self.features
+        """Return the marked pairs as one kind's proposals, with its guards and the shared ones."""
+        rows, features = np.flatnonzero(marks), self.features
         shared = {
             "recurs in other files": features["found_rest_2_2"] >= scaled(np.array(_RECURRING)),
             "not parsed": features["unparsed"]
@@ -84,7 +90,7 @@ class ScreenedReplacements:
             self._all.symbols[self._rows[rows]],
             lambda row: self._candidate(kind, int(rows[row]), explain),
             prefixed("", shared | dict(guards), rows),
-            np.broadcast_to(offset, is_own.shape)[rows],
+            np.broadcast_to(offset, marks.shape)[rows],
             answers,
         )
 
@@ -95,8 +101,7 @@ class ScreenedReplacements:
         definition = self._all.definition(self._rows[row])
         features = frozenset(name for name, column in self.features.items() if column[row])
         meant = self.pairs.words.spellings[word]
-        # An unused variable is put to use by one edit.
-        is_rival = {"meant_unread", "found_bound"} <= features
+        uses_unread = {"meant_unread", "found_bound"} <= features
         is_misspelling = _is_misspelling(features, is_key=self.slot[row] == Slot.STRING)
         is_misspelling &= self.features["common_start"][row] < 1
         gone, come = _traded(code.spelling(at), meant)
@@ -108,7 +113,7 @@ class ScreenedReplacements:
             (meant,),
             f"`{meant}` may fit better than `{code.spelling(at)}`",
             explain(self.context, Replacement(at, meant, clone, renamed, definition, features)),
-            unused_variable=code.locate(definition)[1] if is_rival and definition else None,
+            unused_variable=code.locate(definition)[1] if uses_unread and definition else None,
             is_misspelling=bool(is_misspelling),
             is_clear_cut=bool(is_typo) or _is_plain_copy(features),
             pattern=repr((gone, come, code.ids[[at - 1, at + 1]].tolist())),
@@ -122,10 +127,10 @@ def _is_misspelling(features: frozenset[str], is_key: bool) -> bool:
     return (is_usual or (is_key and "one_edit" in features)) and not is_known
 
 
-def _traded(found: str, meant: str) -> tuple[list[str], list[str]]:
+def _traded(written: str, meant: str) -> tuple[list[str], list[str]]:
     """Return the subwords that an edit takes out, and those that it puts in."""
-    old, new = set(subwords(found)), set(subwords(meant))
-    return ([found], [meant]) if old == new else (sorted(old - new), sorted(new - old))
+    old, new = set(subwords(written)), set(subwords(meant))
+    return ([written], [meant]) if old == new else (sorted(old - new), sorted(new - old))
 
 
 def _is_plain_typo(context: DetectorContext, features: frozenset[str], gone: list[str]) -> bool:

@@ -1,5 +1,7 @@
-"""How well a word would stand at a position. The token that is there is described likewise,
-and never counts as evidence for itself."""
+"""The features that say how well a word would stand at a position.
+
+The token that is there is described likewise, and never counts as evidence for itself.
+"""
 
 from functools import cached_property
 
@@ -29,12 +31,14 @@ _LONGEST_OPERAND = 6
 
 
 class WordFeatures:
+    """Describes words at positions. The arguments of its methods have an element for each pair."""
+
     def __init__(self, context: DetectorContext, words: Words) -> None:
         self._context = context
         self._words = words
         across, down = (
-            np.isin(words.subwords, subword_ids("_".join(each))).any(axis=0)
-            for each in confusions().axes
+            np.isin(words.subwords, subword_ids("_".join(axis))).any(axis=0)
+            for axis in confusions().axes
         )
         self.axis: Ints = np.subtract(
             across, down, dtype=np.int64
@@ -45,20 +49,22 @@ class WordFeatures:
         self._elsewhere = scaled(context.prior.count(facts))
 
     def _windows(self, at: Ints, word: Ints, windows: dict[int, tuple[int, ...]]) -> Features:
+        """Count the n-grams around each word, in its `file` and in the `rest` of the project."""
         is_there = self._context.code.word[at] == word
         longest = max(map(max, windows.values()))
         tokens = np.vstack((word, self._context.following(at, range(1, longest + 1))))
         features: Features = {}
         for left, rights in windows.items():
-            rest, own = self._context.batch.spanning(
+            rest, in_file = self._context.batch.spanning(
                 at, left, self._words.ids, tokens[: rights[-1] + 1]
             )
             for right in rights:
                 features[f"rest_{left}_{right}"] = scaled(rest[right])
-                features[f"file_{left}_{right}"] = scaled(own[right] - is_there)
+                features[f"file_{left}_{right}"] = scaled(in_file[right] - is_there)
         return features
 
     def quick(self, at: Ints, word: Ints, binding: Ints) -> Features:
+        """Return the cheap features. `binding` is the one that each word would have, or -1."""
         context, code, bindings = self._context, self._context.code, self._context.code.bindings
         is_there = code.word[at] == word
         bound, definition = binding >= 0, bindings.first[binding]
@@ -68,7 +74,7 @@ class WordFeatures:
         features = self._windows(at, word, SHORT_WINDOWS) | {
             "bound": bound,
             "local": bound
-            & (home == code.function[code.scope[at]])
+            & (home == self._context.function_at(at))
             & (code.scopes.kind[home] == ScopeKind.FUNCTION),
             "parameter": role == Role.PARAMETER,
             "variable": role == Role.VARIABLE,
@@ -88,6 +94,7 @@ class WordFeatures:
         return features
 
     def _name_fact(self, row: int, fact: Fact, at: Ints, word: Ints) -> Features:
+        """Count one of `NAME_FACTS` about each word: here, and in other people's code."""
         itself = (self._context.code.word[at] == word) & (self._fact_of[at] == fact)
         name = fact.name.lower()
         return {
@@ -96,13 +103,13 @@ class WordFeatures:
         }
 
     def thorough(self, at: Ints, word: Ints, binding: Ints, rival: Ints) -> Features:
-        """`rival` is the word that this one is compared with."""
+        """Return the costly features. `rival` is the word that each one is compared with."""
         context, code, words = self._context, self._context.code, self._words
         is_there = code.word[at] == word
         features = self._windows(at, word, LONG_WINDOWS)
         for row, fact in enumerate(NAME_FACTS[3:], 3):
             features |= self._name_fact(row, fact, at, word)
-        function = code.function[code.scope[at]]
+        function = self._context.function_at(at)
         span = code.scopes.first[function], code.scopes.stop[function]
         defines_itself = is_there & (self._fact_of[at] == Fact.DEFINED)
         features |= {
@@ -118,7 +125,8 @@ class WordFeatures:
         }
         for side, other in zip(("before", "after"), context.neighbours(at, word), strict=True):
             alike = [
-                code.ids[code.around(other, n)] == code.ids[code.around(at, n)] for n in (-2, -1, 1)
+                code.ids[code.around(other, offset)] == code.ids[code.around(at, offset)]
+                for offset in (-2, -1, 1)
             ]
             qualified = code.has_role(Role.MEMBER, Role.FIELD)
             same_thing = (
@@ -213,7 +221,7 @@ class WordFeatures:
         }
 
     def _overlaps(self, at: Ints, word: Ints, rival: Ints) -> Features:
-        """Where else the subwords that set the word apart from its rival stand."""
+        """Say where else the subwords stand that set each word apart from its rival."""
         code, words = self._context.code, self._words
         apart = words.missing(word, rival)
         _, pair = np.nonzero(apart)
@@ -221,7 +229,7 @@ class WordFeatures:
         line, bracket = code.line[position], code.bracket[position]
         on_line = _count(self._on_lines, line << 32 | subword) - (code.word[position] == word[pair])
         outer = code.line[np.where(bracket >= 0, bracket, position)]
-        named = code.word[code.function_name[code.function[code.scope[position]]]]
+        named = code.word[code.function_name[self._context.function_at(position)]]
         places = {
             "on_line": on_line > 0,
             "twice_on_line": on_line > 1,
@@ -243,28 +251,31 @@ class WordFeatures:
 
     @cached_property
     def _axis_of_lines(self) -> Ints:
+        """By line: the sum of the `axis` of its words."""
         code = self._context.code
         return np.bincount(code.line, self.axis[code.word]).astype(np.int64)
 
     @cached_property
     def _definitions(self) -> Hashes:
+        """Ascending: a hash of the document and the name of each definition."""
         code = self._context.code
         at = np.flatnonzero(self._fact_of == Fact.DEFINED)
         return np.sort(combine(code.document[at], code.words.bare[code.word[at]]))
 
     @cached_property
     def _on_lines(self) -> Ints:
-        """Ascending: line << 32 | subword."""
+        """The subwords of all tokens, as `_subwords_of` gives them."""
         return self._subwords_of(
             np.flatnonzero(self._context.code.words.parts[self._context.code.word])
         )
 
     @cached_property
     def _quoted(self) -> Ints:
+        """The subwords of all strings, as `_subwords_of` gives them."""
         return self._subwords_of(np.flatnonzero(self._fact_of == Fact.QUOTED))
 
     def _subwords_of(self, tokens: Ints) -> Ints:
-        """The words inside long strings are always among them."""
+        """Return line << 32 | subword, ascending, for some tokens and for all long strings."""
         code = self._context.code
         subwords = code.words.subwords[:, code.word[tokens]]
         lines, quoted = self._context.string_words
@@ -291,4 +302,5 @@ def _on_both_sides(context: DetectorContext, at: Ints, other: Ints) -> Bools:
 
 
 def _count(ordered: Array, keys: Array) -> Ints:
+    """Count each key in a sorted array."""
     return ordered.searchsorted(keys, "right") - ordered.searchsorted(keys)

@@ -1,4 +1,4 @@
-"""The reasons for which an operand or a branch stands twice on purpose."""
+"""For `repeat`: the reasons for which an operand or a branch stands twice on purpose."""
 
 import re
 
@@ -27,13 +27,14 @@ _NARROWING = ("typeof", "instanceof", "isinstance", "isArray", "is")
 def counterpart(context: DetectorContext, position: int) -> str | None:
     """In a function of two objects, return the one that does not stand at a position."""
     code, table = context.code, context.code.definitions
-    function = code.function[code.scope[position]]
+    function = int(context.function_at(position))
     tokens = table.token[(table.role == Role.PARAMETER) & (table.scope == function)].tolist()
     names, name = list(map(code.spelling, tokens)), code.spelling(position)
     if name not in names and name in code.semantics.receivers:
         names.append(name)
     elif (
-        len(names) != 2 or len({code.bindings.type[code.bindings.of[n]] for n in tokens} - {0}) > 1
+        len(names) != 2
+        or len({code.bindings.type[code.bindings.of[token]] for token in tokens} - {0}) > 1
     ):
         return None
     return names[names[0] == name] if len(names) == 2 and name in names else None
@@ -48,18 +49,16 @@ def _subject(context: DetectorContext, operand: range) -> int:
 
 
 def _type_of(context: DetectorContext, operand: range) -> list[str]:
+    """Return the words of an operand's declared type."""
     subject = _subject(context, operand)
     if context.code.kind[subject] != Kind.NAME:
         return []
-    return [word for each in definitions_at(context, subject) for word in type_words(each)]
+    return [
+        word for definition in definitions_at(context, subject) for word in type_words(definition)
+    ]
 
 
-def _line_of(context: DetectorContext, position: int) -> slice:
-    line = context.code.line
-    return slice(*line.searchsorted([line[position], line[position] + 1]).tolist())
-
-
-def has_partner(context: DetectorContext, operand: range) -> bool:
+def _has_partner(context: DetectorContext, operand: range) -> bool:
     """Whether there is a second object with which a right operand was plainly meant to be."""
     code, table = context.code, context.code.operations
     is_near = np.abs(table.left_stop - operand.stop) <= _NEARBY
@@ -73,7 +72,7 @@ def has_partner(context: DetectorContext, operand: range) -> bool:
     is_member = code.spelling(operand.start + 1) in code.semantics.accessors
     if not (is_member and (other := counterpart(context, operand.start))):
         return False
-    function = code.function[code.scope[operand.start]]
+    function = context.function_at(operand.start)
     first, stop = code.scopes.first[function], code.scopes.stop[function]
     uses = first + np.flatnonzero(code.spelled(other)[first:stop])
     return len(uses) <= 1 or bool(code.spelled(*code.semantics.accessors)[uses + 1].any())
@@ -89,14 +88,14 @@ def tests_for_nan(context: DetectorContext, one: range, other: range) -> bool:
     after = other.stop + (code.spelling(other.stop) == ")")
     if operator not in compares and not (operator == "-" and code.spelling(after) in compares):
         return False
-    line = _line_of(context, one.stop)
+    line = context.line_around(one.stop)
     is_alone = np.count_nonzero(code.spelled(*compares)[line]) == 1
     is_alone &= operator in code.keywords.unequal and not code.invocations.is_callee[line].any()
     types = _type_of(context, other)
     is_exact = _is_exact(types)
     if (len(other) == 1 and operator != "-") or (is_alone and not is_exact):
         return True
-    if is_exact or has_partner(context, other):
+    if is_exact or _has_partner(context, other):
         return False
     is_converted = code.spelling(other.start) in ("+", "float", "Number", "parseFloat")
     return (
@@ -113,10 +112,11 @@ def may_test_for_nan(context: DetectorContext, one: range, other: range) -> bool
     code = context.code
     if code.spelling(one.stop) not in (*code.keywords.equal, *code.keywords.unequal):
         return False
-    return not (_is_exact(_type_of(context, other)) or has_partner(context, other))
+    return not (_is_exact(_type_of(context, other)) or _has_partner(context, other))
 
 
 def _is_exact(types: list[str]) -> bool:
+    """Whether the words of a type say that it cannot be NaN."""
     return any(map(_EXACT.fullmatch, types)) and not any(map(_FLOAT.fullmatch, types))
 
 
@@ -125,12 +125,13 @@ def _filters(context: DetectorContext, one: range, other: range) -> bool:
     code, table = context.code, context.code.operations
     if code.spelling(one.start - 1) == "[" and code.spelling(other.stop) == "]":
         return True
-    line = _line_of(context, one.stop)
+    line = context.line_around(one.stop)
     rows = (line.start <= table.left_stop) & (table.left_stop < line.stop)
-    left, right = (context.text_hash(n[0][rows], n[1][rows]) for n in (table[:2], table[2:]))
+    left = context.text_hash(table.left_first[rows], table.left_stop[rows])
+    right = context.text_hash(table.right_first[rows], table.right_stop[rows])
     starts = np.arange(other.stop, min(other.stop + _NEARBY, code.size - len(other)))
     starts = np.append(np.arange(line.start, one.start), starts)
-    starts = starts[code.function[code.scope[starts]] == code.function[code.scope[one.start]]]
+    starts = starts[context.function_at(starts) == context.function_at(one.start)]
     value = context.text_hash(np.array([other.start]), np.array([other.stop]))
     is_used = (context.text_hash(starts, starts + len(other)) == value).any()
     is_selected = code.spelled("for", "filter", "select", "Where")[line.start : one.start].any()
@@ -140,8 +141,8 @@ def _filters(context: DetectorContext, one: range, other: range) -> bool:
 def _speaks_of_nan(context: DetectorContext, position: int) -> bool:
     """Whether the function's name mentions it, or the code or a comment on or above the line."""
     code = context.code
-    module, token = context.names.locate(position)
-    name = code.spelling(code.function_name[code.function[code.scope[position]]])
+    module, token = context.locate(position)
+    name = code.spelling(code.function_name[int(context.function_at(position))])
     line, starts = module.stream.line.item(token), module.stream.line_start
     text = context.model.files.text(module.path) if not module.container else ""
     nearby = text[starts[max(line - 3, 0)] : starts[line] if line < len(starts) else None]
@@ -154,12 +155,13 @@ def coerces(context: DetectorContext, one: range, other: range) -> bool:
     code, operator = context.code, context.code.spelling(one.stop)
     if operator not in ("&", "|", "^"):
         return False
-    target = np.array([max(one.start - 1 - len(one), 0), one.start])
-    first, second = context.text_hash(target, target + len(one))
-    if code.spelling(one.start - 1) == "=" and first == second:
+    first = max(one.start - 1 - len(one), 0)
+    if code.spelling(one.start - 1) == "=" and context.is_same_text(
+        range(first, first + len(one)), one
+    ):
         return True
     is_variable = code.words.case[code.word[other.stop - 1]] == 0
-    is_whole = code.spelling(other.stop) != operator and not has_partner(context, other)
+    is_whole = code.spelling(other.stop) != operator and not _has_partner(context, other)
     return bool(operator in code.keywords.coercing and is_variable and is_whole)
 
 
@@ -170,14 +172,16 @@ def is_overloaded(context: DetectorContext, one: range, other: range) -> bool:
         return False
     subject = _subject(context, other)
     definitions = definitions_at(context, subject) if subject == other.stop - 1 else []
-    classes = (context.model.type_at(each.module, each.declared) for each in definitions)
-    return any(space and space.place for space in classes) and not has_partner(context, other)
+    classes = (
+        context.model.type_at(definition.module, definition.declared) for definition in definitions
+    )
+    return any(space and space.place for space in classes) and not _has_partner(context, other)
 
 
-def triggers(context: DetectorContext, target: range) -> bool:
+def has_purpose(context: DetectorContext, target: range) -> bool:
     """Whether assigning something to itself has an effect, or is there to silence a compiler."""
     code, last = context.code, target.stop - 1
-    module, _ = context.names.locate(last)
+    module, _ = context.locate(last)
     if module.container and module.container.is_reactive:
         return True
     if len(target) == 1:
@@ -185,20 +189,23 @@ def triggers(context: DetectorContext, target: range) -> bool:
         is_unread = row >= 0 and code.bindings.reads[row] <= 1
         return bool(is_unread and context.model.rules.macros and not _is_member_too(context, last))
     if code.spelling(target.start) in code.semantics.receivers and len(target) == 3:
-        return any(each.flags & Flag.DECORATED for each in definitions_at(context, last))
+        return any(
+            definition.flags & Flag.DECORATED for definition in definitions_at(context, last)
+        )
     is_register = context.model.rules.macros and code.words.case[code.word[last]] == 2
     return bool(is_register) or code.spelling(last) in code.keywords.reacting
 
 
 def _is_member_too(context: DetectorContext, position: int) -> bool:
-    space = context.model.class_around(*context.names.locate(position))
+    """Whether the class around a name has a member of that name."""
+    space = context.model.class_around(*context.locate(position))
     return bool(space and context.code.spelling(position) in space.names())
 
 
 def is_in_test(context: DetectorContext, position: int) -> bool:
     """Whether a token is in a test file, or in a function that is marked as a test."""
     code = context.code
-    function = code.function[code.scope[position]]
+    function = int(context.function_at(position))
     if context.in_test[position] or code.scopes.kind[function] != ScopeKind.FUNCTION:
         return bool(context.in_test[position])
     first, name = code.scopes.first[function], code.function_name[function]

@@ -6,7 +6,6 @@ import numpy as np
 
 from codenat.arrays import Bools, Hashes, Ints, find
 from codenat.detect.analyses.context import DetectorContext
-from codenat.detect.rules.variation import Variation, variation_of
 from codenat.syntax.stream import Kind
 
 TRUE, FALSE, EQUAL, UNEQUAL, ORDERED, OTHER = range(6)
@@ -15,7 +14,7 @@ _MOST_PARENTHESES = 2
 
 
 class Chains(NamedTuple):
-    """One element an operand, by chain and then in order."""
+    """The operands of each run of `and` or of `or`: an element each, by chain and in order."""
 
     chain: Ints
     first: Ints
@@ -24,7 +23,10 @@ class Chains(NamedTuple):
 
 
 class Tests(NamedTuple):
-    """One element a span. The subject is what is tested, and the value what it is compared with."""
+    """Spans read as simple tests, with an element for each.
+
+    In `a.b == 1`, `a.b` is the subject, which `first` and `stop` span, and `1` is the value.
+    """
 
     form: Ints
     first: Ints
@@ -46,6 +48,7 @@ def _rows_of(context: DetectorContext, first: Ints, stop: Ints) -> Ints:
 
 
 def chains(context: DetectorContext) -> Chains:
+    """Return the operands of every `and` and `or` in a batch."""
     code, table = context.code, context.code.operations
     is_and = code.spelled(*code.keywords.conjunction)[table.left_stop]
     rows = np.flatnonzero(is_and | code.spelled(*code.keywords.disjunction)[table.left_stop])
@@ -61,6 +64,7 @@ def chains(context: DetectorContext) -> Chains:
 
 
 def tests_of(context: DetectorContext, first: Ints, stop: Ints) -> Tests:
+    """Read each span as a simple test, inside any parentheses."""
     code, words = context.code, context.code.keywords
     for _ in range(_MOST_PARENTHESES):
         is_wrapped = (
@@ -68,7 +72,7 @@ def tests_of(context: DetectorContext, first: Ints, stop: Ints) -> Tests:
         )
         first, stop = first + is_wrapped, stop - is_wrapped
     row = _rows_of(context, first, stop)
-    _, left_stop, right_first, _ = (np.append(each, 0)[row] for each in code.operations)
+    _, left_stop, right_first, _ = (np.append(column, 0)[row] for column in code.operations)
     is_long = right_first - left_stop > 1  # As `is not` is.
     is_equal = code.spelled(*words.equal)[left_stop]
     is_negated = code.spelled(words.negation)[first] & (row < 0)
@@ -98,11 +102,6 @@ def tests_of(context: DetectorContext, first: Ints, stop: Ints) -> Tests:
         (form == FALSE) | ((form == EQUAL) & with_null),
         (form == TRUE) | ((form == UNEQUAL) & with_null),
     )
-
-
-def may_vary(context: DetectorContext, tokens: range) -> bool:
-    """Whether an expression holds a call such as `stream.next()`, and so differs each time."""
-    return variation_of(context, tokens) == Variation.VARIES
 
 
 def unevaluated(context: DetectorContext) -> Bools:

@@ -15,7 +15,13 @@ import numpy as np
 
 from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.evidence import Clause
-from codenat.detect.repairs.import_statements import is_commonjs, is_plain, moved, naming, statement
+from codenat.detect.repairs.import_statements import (
+    import_of,
+    import_statement,
+    is_commonjs,
+    is_plain_import,
+    moved_import,
+)
 from codenat.detect.results import Cause, Diagnosis, MissingImport
 from codenat.detect.rules.violations import Violation
 from codenat.ngram.facts import Fact
@@ -40,12 +46,12 @@ class ImportSource(NamedTuple):
     doubt: str = ""  # Why it is not to be added unasked.
 
 
-class _Search:
+class _ImportSearch:
     """Where one name of one file might be imported from."""
 
     def __init__(self, context: DetectorContext, position: int) -> None:
         self._context, self._model, self._files = context, context.model, context.model.files
-        self._module, token = context.names.locate(position)
+        self._module, token = context.locate(position)
         self._name, self._style = self._module.spelling(token), context.model.rules.imports
         stream = self._module.stream
         is_free = stream.spelled(self._name) & np.isin(stream.role, REFERRING)
@@ -55,7 +61,9 @@ class _Search:
     def _members(self) -> set[str]:
         """The members that are asked of the name. "" stands for any other use."""
         module = self._module
-        return {module.spelling(n + 2) if module.is_qualified(n + 2) else "" for n in self._uses}
+        return {
+            module.spelling(use + 2) if module.is_qualified(use + 2) else "" for use in self._uses
+        }
 
     @cached_property
     def _may_be_variable(self) -> bool:
@@ -82,7 +90,7 @@ class _Search:
     def _fits(self, missing: MissingImport) -> bool:
         """Whether the import can be written here, and has the members that are asked of it."""
         target = self._target(missing)
-        if isinstance(target, Absent) or not statement(missing, self._module):
+        if isinstance(target, Absent) or not import_statement(missing, self._module):
             return False
         if not (isinstance(target, Namespace) and self._is_module(missing)):
             return True
@@ -98,15 +106,25 @@ class _Search:
         """Yield the imports of the name in other files, the commonest first."""
         places: dict[MissingImport, Clause] = {}
         counts = Counter[MissingImport]()
-        paths = [n for n in self._files.paths(IndexKey.USES, self._name) if n != self._module.path]
+        paths = [
+            path
+            for path in self._files.paths(IndexKey.USES, self._name)
+            if path != self._module.path
+        ]
         paths.sort(key=lambda path: -len(posixpath.commonprefix([path, self._module.path])))
         for other in self._files.modules(paths[:MOST_FILES]):
             binding = other.member(0, self._name)
-            if not (binding and is_plain(binding) and (missing := moved(binding, self._module))):
+            if not (
+                binding
+                and is_plain_import(binding)
+                and (missing := moved_import(binding, self._module))
+            ):
                 continue
             # The same words need not lead to the project's own code from another folder or crate.
-            is_own = self._model.follow(binding) != binding or missing.module.startswith("crate::")
-            if not is_own or is_found(self._target(missing)):
+            is_local = self._model.follow(binding) != binding or missing.module.startswith(
+                "crate::"
+            )
+            if not is_local or is_found(self._target(missing)):
                 counts[missing] += 1
                 places.setdefault(missing, Clause("it is imported so").at(other.path, binding.line))
         return (ImportSource(missing, places[missing]) for missing, _ in counts.most_common())
@@ -122,24 +140,24 @@ class _Search:
     def _siblings(self) -> Iterator[ImportSource]:
         """Yield the modules that offer the name, of those that this file imports others from."""
         imports = (named for rows in self._module.imports.values() for named in rows)
-        paths = (n.module for n in imports if n.member not in (None, "*", DEFAULT) and n.module)
-        for path in dict.fromkeys(paths):
+        paths = (named.module for named in imports if named.member not in (None, "*", DEFAULT))
+        for path in dict.fromkeys(filter(None, paths)):
             missing = MissingImport(self._name, path, self._name)
             space, target = self._imported_module(missing), self._target(missing)
             # In Python, a module also offers all that it imports for its own use.
-            is_borrowed = self._style == "dotted" and not _is_own(space, target)
+            is_borrowed = self._style == "dotted" and not _originates(space, target)
             if is_found(target) and not is_borrowed:
                 yield ImportSource(missing, Clause("`{}` has it", [path]))
 
     def _definitions(self) -> Iterator[ImportSource]:
         """Yield the project's modules that define the name at their top level."""
         paths = self._files.paths(IndexKey.DECLARES, self._name)
-        paths = [n for n in paths if is_test(self._module.path) or not is_test(n)]
+        paths = [path for path in paths if is_test(self._module.path) or not is_test(path)]
         for other in self._files.modules(paths[:MOST_FILES]):
             definition = other.member(0, self._name)
             if other.path == self._module.path or not definition or definition.role == Role.IMPORT:
                 continue
-            missing = naming(definition, self._module, self._files)
+            missing = import_of(definition, self._module, self._files)
             space = missing and self._imported_module(missing)
             if missing and isinstance(space, ModuleNamespace) and space.module is other:
                 yield ImportSource(missing, Clause("it is defined").at(other.path, definition.line))
@@ -163,7 +181,7 @@ class _Search:
         ]
 
     def _identity(self, missing: MissingImport) -> object:
-        """Equal for two imports of the same thing."""
+        """Return something that is equal for two imports of the same thing."""
         target = self._target(missing)
         if target is UNKNOWN or isinstance(target, Standard | StandardNamespace):
             return missing.module.removeprefix("node:"), missing.member
@@ -181,20 +199,20 @@ class _Search:
                 return True
             if posixpath.isabs(space.module.path):
                 continue
-            for named in (n for rows in space.module.imports.values() for n in rows if not n.scope):
+            imports = (named for rows in space.module.imports.values() for named in rows)
+            for named in (named for named in imports if not named.scope):
                 loaded = self._model.imported_module(space.module, named)
-                inner = (
-                    loaded.submodule(named.member or "")
-                    if isinstance(loaded, ModuleNamespace)
-                    else 0
-                )
-                spaces += [
-                    n for n in (loaded, inner) if isinstance(n, ModuleNamespace) and n not in spaces
-                ]
+                if isinstance(loaded, ModuleNamespace):
+                    both = loaded, loaded.submodule(named.member or "")
+                    spaces += [
+                        module
+                        for module in both
+                        if isinstance(module, ModuleNamespace) and module not in spaces
+                    ]
         return False
 
     def _deepened(self, missing: MissingImport) -> MissingImport:
-        """In Python, `import xml` does not load `xml.dom`, so name the submodule that is used."""
+        """Name the submodule that is used, since in Python `import xml` does not load `xml.dom`."""
         if self._style != "dotted" or missing.member or missing.module in ("os", "sys"):
             return missing
         paths = [missing.module]
@@ -209,7 +227,7 @@ class _Search:
     def _doubt(self, missing: MissingImport, rivals: list[MissingImport]) -> str:
         """Say why the best import might not be the one that is meant."""
         identity = self._identity(missing)
-        if rival := next((n for n in rivals if self._identity(n) != identity), None):
+        if rival := next((rival for rival in rivals if self._identity(rival) != identity), None):
             return f"`{rival.module}` has that name too"
         if self._deepened(missing) != missing:
             return "a submodule may need an import of its own"
@@ -227,12 +245,16 @@ class _Search:
         return bool(is_parameter or (roles != Role.IMPORT).any())
 
     def removed(self, binding: Definition) -> ImportSource | None:
-        if not (missing := moved(binding, self._module)) or not self._fits(missing):
+        """Return the import that a change has removed, if it can be put back."""
+        if not (missing := moved_import(binding, self._module)) or not self._fits(missing):
             return None
-        doubt = "" if is_plain(binding) else "the removed import was not a plain, top-level one"
+        doubt = (
+            "" if is_plain_import(binding) else "the removed import was not a plain, top-level one"
+        )
         return ImportSource(self._deepened(missing), Clause("the change removes its import"), doubt)
 
     def best(self) -> ImportSource | None:
+        """Return the likeliest import, with any doubt about it."""
         precedents, siblings, standard = self._fitting(self._precedents()), [], []
         sources = precedents + self._fitting(self._namesakes())
         if not self._may_be_variable:
@@ -251,10 +273,11 @@ class _Search:
         return ImportSource(self._deepened(best.missing), best.evidence, doubt)
 
     def _fitting(self, sources: Iterable[ImportSource]) -> list[ImportSource]:
+        """Keep the sources whose import can be written here, and would do."""
         return [source for source in sources if self._fits(source.missing)]
 
 
-def _is_own(space: Answer, target: Answer) -> bool:
+def _originates(space: Answer, target: Answer) -> bool:
     """Whether a module defines something itself, or is a package that gathers it from below."""
     if not isinstance(space, ModuleNamespace):
         return True
@@ -276,16 +299,16 @@ def import_for(
 
     `removed` is the import that bound it before the change, if there was one.
     """
-    search = _Search(context, position)
+    search = _ImportSearch(context, position)
     return search.removed(removed) if removed else search.best()
 
 
-def lacking(context: DetectorContext, hit: Violation, source: ImportSource) -> Violation:
-    """Turn the hit on an undefined name into one that says which import it lacks."""
-    missing, module = source.missing, context.names.locate(hit.position)[0]
-    return hit._replace(
+def with_import(context: DetectorContext, violation: Violation, source: ImportSource) -> Violation:
+    """Turn the violation of an undefined name into one that says which import it lacks."""
+    missing, module = source.missing, context.locate(violation.position)[0]
+    return violation._replace(
         claim=f"`{missing.name}` is not imported",
-        evidence=[Clause("add `{}`", [str(statement(missing, module))]), source.evidence],
+        evidence=[Clause("add `{}`", [str(import_statement(missing, module))]), source.evidence],
         edit=None,
         kind=None,
         diagnosis=Diagnosis(Cause.IMPORT, source.doubt, missing),

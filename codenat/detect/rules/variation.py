@@ -42,10 +42,13 @@ def _of_name(context: DetectorContext, position: int) -> Variation:
         return Variation.VARIES
     definitions = definitions_at(context, position)
     if not is_called:
-        is_volatile = any(_VOLATILE.fullmatch(n) for each in definitions for n in type_words(each))
+        qualifiers = (word for definition in definitions for word in type_words(definition))
+        is_volatile = any(map(_VOLATILE.fullmatch, qualifiers))
         return Variation.VARIES if is_volatile else Variation.STEADY
-    bodies = [each for each in definitions if each.is_function and each.body > 0]
-    if any(_has_effect(each, keywords.advancing, keywords.varying) for each in bodies):
+    bodies = [
+        definition for definition in definitions if definition.is_function and definition.body > 0
+    ]
+    if any(_has_effect(body, keywords.advancing, keywords.varying) for body in bodies):
         return Variation.VARIES
     if words and words[0] in keywords.queries:
         return Variation.STEADY
@@ -53,6 +56,7 @@ def _of_name(context: DetectorContext, position: int) -> Variation:
 
 
 def _is_named_to_vary(context: DetectorContext, position: int, words: list[str]) -> bool:
+    """Whether a name suggests a changing value, as `next()`, `Random.value` and `Now` do."""
     code, keywords, name = context.code, context.code.keywords, context.code.spelling(position)
     is_variable = code.bindings.of[position] >= 0
     if code.invocations.is_callee[position] or (context.model.rules.bare_calls and not is_variable):
@@ -112,7 +116,9 @@ def definitions_at(context: DetectorContext, position: int) -> list[Definition]:
         for module in files.modules(paths if len(paths) <= _MOST_NAMESAKES else [])
         for scope in filter(module.is_class, range(len(module.stream.scopes.kind)))
     )
-    return [each for namesake in filter(None, namesakes) for each in namesake.split_rows()]
+    return [
+        definition for namesake in filter(None, namesakes) for definition in namesake.split_rows()
+    ]
 
 
 def type_words(definition: Definition) -> list[str]:
