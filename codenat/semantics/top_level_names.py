@@ -41,6 +41,12 @@ def shared_rows(definition: Definition) -> list[Definition]:
     return [row for row in rows if row.role != Role.IMPORT and not row.flags & Flag.UNBOUND]
 
 
+def _is_local_type(definition: Definition) -> bool:
+    """Whether a C type is defined outside a header, so that linking shows it to no other file."""
+    suffix = posixpath.splitext(definition.module.path)[1]
+    return definition.role == Role.CLASS and not suffix.lower().startswith(".h")
+
+
 def _only(definitions: list[Definition]) -> Answer:
     """Return the one definition, `UNKNOWN` for several, or `Absent` for none."""
     return definitions[0] if len(definitions) == 1 else UNKNOWN if definitions else Absent(None)
@@ -160,8 +166,12 @@ class TopLevelNames:
             installed = (other for header in headers for other in self._shared_by(header, name))
             return next(installed, Absent(None))
         if len(visible) > 1:
-            with_body = [other for other in visible if self._has_body(other)]
             included = [other for other in visible if self._includes(module, other)]
+            with_body = [
+                other
+                for other in visible
+                if self._has_body(other) and (other in included or not _is_local_type(other))
+            ]
             both = [other for other in with_body if other in included]
             for preferred in (both, with_body, included):
                 if len(preferred) == 1:

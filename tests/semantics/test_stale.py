@@ -127,3 +127,18 @@ def test_a_derived_trait_takes_the_place_of_a_written_one(repo):
     repo.commit("Start", {"src/lib.rs": slot + written + user})
     repo.stage({"src/lib.rs": "#[derive(Default)]\n" + slot + user})
     assert told(repo.project.check()) == []
+
+
+def test_a_struct_made_opaque_is_not_taken_for_a_namesake_in_another_program(repo):
+    body = "struct _job {\n    int attempts;\n};\n"
+    worker = '#include "job.h"\n#include "private.h"\n\nint tries(job *j) {\n'
+    worker += "    return j->attempts;\n}\n"
+    files = {
+        "job.h": "typedef struct job {\n    int attempts;\n} job;\n",
+        "private.h": "",
+        "worker.c": worker,
+        "tool.c": "typedef struct job {\n    char *title;\n} job;\n",
+    }
+    repo.commit("Start", files)
+    repo.stage({"job.h": "typedef struct _job job;\n", "private.h": body})
+    assert told(repo.project.check()) == []
