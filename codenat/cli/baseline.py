@@ -66,11 +66,13 @@ def baseline(
 
 
 def _described(finding: "Finding") -> str:
+    """Return a finding in one short line."""
     repair = f", perhaps for {_quoted(finding.suggestion)}" if finding.suggestion else ""
     subject = f"{finding.place} {finding.kind}: {_quoted(finding.found)}"
     return f"{subject}{repair}  [{finding.confidence}]"
 
 
 def _quoted(code: str) -> str:
+    """Return code on one line, in backticks, cut if it is long."""
     line = " ".join(code.split())
     return f"`{line[:_LONGEST_CODE]}{'…' * (len(line) > _LONGEST_CODE)}`"

@@ -9,24 +9,30 @@ import click
 
 from codenat.cli import complain, options
 from codenat.cli.console import exit_status, progress_bar, show, warn, write
+from codenat.reports.escaping import printable
 from codenat.reports.formats import FORMATS, render
 
 
 class _TakesFileNames(click.Command):
-    """pre-commit appends the staged names with no `--` before them, and one may begin with a dash.
+    """A command that takes a word with a leading dash for a file, if such a file exists.
 
-    The hook's definition cannot supply the `--`, as the user's own `args` come after it.
+    pre-commit appends the staged names with no `--` before them. The hook's definition cannot
+    supply one, as the user's own `args` come after it.
     """
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        options = [each for each in self.get_params(ctx) if isinstance(each, click.Option)]
-        takes_value = {name: not each.is_flag for each in options for name in each.opts}
+        takes_value = {
+            name: not parameter.is_flag
+            for parameter in self.get_params(ctx)
+            if isinstance(parameter, click.Option)
+            for name in parameter.opts
+        }
         marked, is_value = [], False
-        for each in args:
-            is_option = each == "--" or each.partition("=")[0] in takes_value
-            is_file = each[:1] == "-" and not (is_option or is_value) and os.path.lexists(each)
-            marked.append(f"./{each}" if is_file else each)
-            is_value = not is_value and takes_value.get(each, False)
+        for word in args:
+            is_option = word == "--" or word.partition("=")[0] in takes_value
+            is_file = word[:1] == "-" and not (is_option or is_value) and os.path.lexists(word)
+            marked.append(f"./{word}" if is_file else word)
+            is_value = not is_value and takes_value.get(word, False)
         return super().parse_args(ctx, marked)
 
 
@@ -135,7 +141,6 @@ def install(strict: bool) -> None:
     Example: codenat hook install --strict
     """
     from codenat.hook import script
-    from codenat.reports.escaping import printable
     from codenat.sources.location import Location
 
     write(printable(script.install(Location.whole(Path()).git("a hook"), strict)) + "\n")
@@ -148,7 +153,6 @@ def uninstall() -> None:
     Example: codenat hook uninstall
     """
     from codenat.hook import script
-    from codenat.reports.escaping import printable
     from codenat.sources.location import Location
 
     write(printable(script.uninstall(Location.whole(Path()).git("a hook"))) + "\n")

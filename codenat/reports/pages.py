@@ -23,7 +23,7 @@ from codenat.pipeline.views import stored_page, views_of
 from codenat.reports import curves, summaries
 from codenat.reports.escaping import printable
 from codenat.reports.hunks import with_excerpts
-from codenat.reports.payload import encoded, index_block, shown_files, view_block
+from codenat.reports.payload import encoded, file_numbers, index_block, shown_files, view_block
 from codenat.reports.source import SHADES
 from codenat.sources.places import Place
 
@@ -45,12 +45,12 @@ _REPORT_SCRIPTS = (
 )
 
 
-def _text(value: object) -> object:
+def _printable_value(value: object) -> object:
     return printable(value) if type(value) is str else value
 
 
 def _marked_up(message: str, links: Mapping[str, str] | None = None) -> Markup:
-    """Set what stands between backticks as code. Elsewhere, phrases become links to addresses."""
+    """Return a message as HTML: code for what is in backticks, and a link for each of `links`."""
     links = {printable(phrase): address for phrase, address in (links or {}).items()}
     pattern = "|".join([*(rf"{re.escape(phrase)}(?!\d)" for phrase in links), "`[^`]+`"])
     parts: list[str] = re.split(f"({pattern})", printable(message))
@@ -64,18 +64,21 @@ def _marked_up(message: str, links: Mapping[str, str] | None = None) -> Markup:
 
 
 def _page(template: str, scripts: tuple[str, ...], **values: object) -> str:
-    """The page's policy lets it run its own scripts and style, and load nothing."""
+    """Fill a template with values, and return the page with its style and scripts inside it.
+
+    The page's policy lets it run those, and load nothing.
+    """
     style = (_WEB / "style.css").read_text("utf-8")
     theme = (_WEB / "theme.js").read_text("utf-8")
     script = "".join((_WEB / f"{name}.js").read_text("utf-8") for name in scripts)
     style_hash, theme_hash, script_hash = (
-        base64.b64encode(hashlib.sha256(each.encode()).digest()).decode()
-        for each in (style, theme, script)
+        base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()
+        for source in (style, theme, script)
     )
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_WEB),
         autoescape=True,
-        finalize=_text,
+        finalize=_printable_value,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         keep_trailing_newline=True,
@@ -94,8 +97,9 @@ def _page(template: str, scripts: tuple[str, ...], **values: object) -> str:
 
 
 def _pieces(finding: Finding | None, excerpt: Excerpt) -> Iterator[tuple[str, str]]:
-    """Cut a line into texts, each with its classes."""
-    (first, last), text = summaries.span_of(finding, excerpt) if finding else (0, 0), excerpt.text
+    """Cut a line into its tokens and the gaps between them, each with its CSS classes."""
+    first, last = summaries.span_of(finding, excerpt) if finding else (0, 0)
+    text = excerpt.text
     at = len(text) - len(text.lstrip())
     for start, end, bits in excerpt.tokens:
         yield text[at:start], ""
@@ -110,7 +114,8 @@ def report_page(report: Report, name: str, sort: str, whole: bool) -> str:
 
 
 def _report_page(report: Report, name: str, sort: str, whole: bool) -> str:
-    analysis, number = report._analysis, {file.path: n for n, file in enumerate(report.files)}
+    """Make a report's page anew."""
+    analysis = report._analysis
     with (executor := Processes()).running():  # A scan's cluster has been let go by now.
         views = {
             view.file.path: Markup(view_block(view, analysis.places))
@@ -121,15 +126,27 @@ def _report_page(report: Report, name: str, sort: str, whole: bool) -> str:
         return f"#file={encoded(place.path)}&line={analysis.places.line_of(place)}"
 
     def links(finding: Finding) -> dict[str, str]:
-        """A message names a place by its path, or in its own file perhaps by the line alone."""
-        found = {}
+        """Return the address for each phrase by which a finding's message may name a place.
+
+        That is its path and line, or in the finding's own file perhaps the line alone.
+        """
+        addresses = {}
         for place in [finding.place, *finding.evidence]:
             if place.path in views:
-                found[str(place)], line = address(place), str(place).removeprefix(f"{place.path}:")
-                found |= {f"line {line}": address(place)} if place.path == finding.path else {}
-        return found
+                addresses[str(place)] = address(place)
+                if place.path == finding.path:
+                    line = str(place).removeprefix(f"{place.path}:")
+                    addresses[f"line {line}"] = address(place)
+        return addresses
 
-    excerpts = analysis.excerpts([each.place for each in report.findings], with_reasons=False)
+    places = [finding.place for finding in report.findings]
+    excerpts = analysis.excerpts(places, with_reasons=False)
+    hunks = None
+    if isinstance(report, Review):
+        hunks = [
+            (hunk, [(pointer, list(_pieces(None, excerpt))) for pointer, excerpt in pointers])
+            for hunk, pointers in with_excerpts(report)
+        ]
     return _page(
         "report.html",
         _REPORT_SCRIPTS,
@@ -140,23 +157,19 @@ def _report_page(report: Report, name: str, sort: str, whole: bool) -> str:
         shades=SHADES,
         sort=sort,
         findings=[
-            (each, list(_pieces(each, excerpt)), links(each))
-            for each, excerpt in zip(report.findings, excerpts, strict=True)
+            (finding, list(_pieces(finding, excerpt)), links(finding))
+            for finding, excerpt in zip(report.findings, excerpts, strict=True)
         ],
-        hunks=[
-            (hunk, [(n, list(_pieces(None, excerpt))) for n, excerpt in pointers])
-            for hunk, pointers in with_excerpts(report)
-        ]
-        if isinstance(report, Review)
-        else None,
+        hunks=hunks,
         address=address,
-        number=number,
+        number=file_numbers(report),
         index=Markup(index_block(report, sort)),
         views=views,
     )
 
 
 def backtest_page(result: "Backtest", name: str) -> str:
+    """Return a backtest's page, with its curves and tables. `name` is the project's."""
     return _page(
         "backtest.html",
         (),

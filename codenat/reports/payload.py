@@ -27,21 +27,30 @@ def _block(data: object) -> str:
     return base64.b64encode(gzip.compress(text.encode(), 4, mtime=0)).decode()
 
 
-def _whole(values: Array, scale: float = 1) -> list[int]:
+def _integers(values: Array, scale: float = 1) -> list[int]:
+    """Return values multiplied by `scale` and rounded, which are shorter in JSON."""
     rounded: Ints = np.rint(values * scale).astype(np.int64)
     return list(rounded.tolist())
 
 
 def encoded(path: str) -> str:
-    """A path as it stands in an address. Its bytes tell apart names that print alike."""
+    """Return a path as it stands in an address. Its bytes tell apart names that print alike."""
     return quote(os.fsencode(path))
 
 
+def file_numbers(report: Report) -> dict[str, int]:
+    """Return, by path, the number by which a page refers to each file."""
+    return {file.path: number for number, file in enumerate(report.files)}
+
+
 def shown_files(report: Report, whole: bool) -> list[str]:
-    """Choose the sources: those with findings, with listed lines, and then the riskiest."""
+    """Return the files whose source a page holds: all if `whole`, or else as many as fit.
+
+    Those with findings come first, then those with listed lines, and then the riskiest.
+    """
     totals, room, chosen = report._analysis.scores.totals, MOST_TOKENS, []
-    wanted = [each.path for each in report.findings]
-    wanted += [place.path for each in report.findings for place in each.evidence]
+    wanted = [finding.path for finding in report.findings]
+    wanted += [place.path for finding in report.findings for place in finding.evidence]
     wanted += [line.path for line in report.lines]
     wanted += [file.path for file in sorted(report.files, key=lambda file: -file.risk)]
     for path in dict.fromkeys(wanted):
@@ -54,21 +63,23 @@ def shown_files(report: Report, whole: bool) -> list[str]:
 
 
 def index_block(report: Report, sort: str) -> str:
-    """Files, findings and lines, a list for each column. A file is its place in `report.files`.
+    """Return the block that lists a report's files, findings and lines.
 
-    Lines and columns are those of a view's text, which for a notebook is its code alone.
+    The lines have a list for each column of their table, and name a file by its number. Lines and
+    columns are those of a view's text, which for a notebook is its code alone.
     """
-    places, found = report._analysis.places, [each.place for each in report.findings]
+    places = report._analysis.places
+    flagged = [finding.place for finding in report.findings]
     numbers = [places.line_of(line.place) if line.cell else line.line for line in report.lines]
     columns = [
-        excerpt.index(each.column) + 1
-        for each, excerpt in zip(
-            report.findings, report._analysis.excerpts(found, with_reasons=False), strict=True
+        excerpt.index(finding.column) + 1
+        for finding, excerpt in zip(
+            report.findings, report._analysis.excerpts(flagged, with_reasons=False), strict=True
         )
     ]
-    number = {file.path: n for n, file in enumerate(report.files)}
+    number = file_numbers(report)
     explained = [line.place for line in report.lines[:_MOST_REASONS]]
-    reasons = ["; ".join(each.reasons) for each in report._analysis.excerpts(explained)]
+    reasons = ["; ".join(excerpt.reasons) for excerpt in report._analysis.excerpts(explained)]
     return _block(
         {
             "shades": SHADES,
@@ -77,17 +88,22 @@ def index_block(report: Report, sort: str) -> str:
                 [printable(file.path), encoded(file.path), file.lines, file.entropy, file.risk]
                 for file in report.files
             ],
-            "skipped": [[printable(each.path), printable(each.reason)] for each in report.skipped],
+            "skipped": [[printable(file.path), printable(file.reason)] for file in report.skipped],
             "findings": [
-                [number[each.path], places.line_of(each.place), column, printable(each.message)]
-                for each, column in zip(report.findings, columns, strict=True)
+                [
+                    number[finding.path],
+                    places.line_of(finding.place),
+                    column,
+                    printable(finding.message),
+                ]
+                for finding, column in zip(report.findings, columns, strict=True)
             ],
             "lines": {
                 "file": [number[line.path] for line in report.lines],
                 "line": numbers,
                 "named": {
-                    n: printable(str(line.place))
-                    for n, line in enumerate(report.lines)
+                    row: printable(str(line.place))
+                    for row, line in enumerate(report.lines)
                     if line.cell
                 },
                 "text": _texts_of(report, numbers),
@@ -99,37 +115,41 @@ def index_block(report: Report, sort: str) -> str:
 
 
 def _texts_of(report: Report, numbers: list[int]) -> list[str]:
+    """Return the text of each listed line, given its number in its file's code."""
     lines = report.lines
     sources = read_texts(report._analysis.snapshot.tree, {line.path for line in lines})
     rows = {path: text.split("\n") for path, text in sources.items()}
     return [
-        printable(rows[each.path][number - 1].strip()[:_LONGEST_LINE])
-        for each, number in zip(lines, numbers, strict=True)
+        printable(rows[line.path][number - 1].strip()[:_LONGEST_LINE])
+        for line, number in zip(lines, numbers, strict=True)
     ]
 
 
 def view_block(view: View, places: Places) -> str:
-    """Tokens are given by the gap before each and its size, and figures as scaled integers."""
+    """Return the block with one file's source, and the figures of its tokens and lines.
+
+    A token is given by the gap before it and its size, and a figure as a scaled integer.
+    """
     file, scored = view.file, view.file.scored
     start, end = scored.stream.start[scored.code], scored.stream.end[scored.code]
     forward, backward = scored.directed_bits[:, scored.code]
-    words = {word: n for n, word in enumerate(dict.fromkeys(view.expected))}
+    words = {word: number for number, word in enumerate(dict.fromkeys(view.expected))}
     cells, lines = places.cells(file.path), range(1, len(scored.stream.line_start) + 1)
     return _block(
         {
             "text": printable(view.text, kept="\t\n"),
             "cells": cells and [cells.place(line)[1:] for line in lines],
-            "gap": _whole(start - np.append(0, end[:-1])),
-            "size": _whole(end - start),
-            "forward": _whole(forward, 10),
-            "backward": _whole(backward, 10),
-            "expectations": _whole(np.bincount(view.token, minlength=len(start))),
+            "gap": _integers(start - np.append(0, end[:-1])),
+            "size": _integers(end - start),
+            "forward": _integers(forward, 10),
+            "backward": _integers(backward, 10),
+            "expectations": _integers(np.bincount(view.token, minlength=len(start))),
             "words": [word and printable(word) for word in words],
-            "word": [words[each] for each in view.expected],
-            "percent": _whole(view.probability, 100),
-            "numbers": _whole(np.diff(scored.numbers, prepend=0)),
-            "risk": _whole(file.risk, 10_000),
-            "entropy": _whole(scored.entropy, 10),
-            "z": _whole(file.z, 10),
+            "word": [words[word] for word in view.expected],
+            "percent": _integers(view.probability, 100),
+            "numbers": _integers(np.diff(scored.numbers, prepend=0)),
+            "risk": _integers(file.risk, 10_000),
+            "entropy": _integers(scored.entropy, 10),
+            "z": _integers(file.z, 10),
         }
     )
