@@ -37,6 +37,7 @@ DETECTORS = (*EDITS, *RULES)
 EDIT_KINDS = {detector.KIND for detector in EDITS}
 
 UNNATURAL = "unnatural"
+"""The one kind that has no detector: `check --max-z` reports it from a line's entropy."""
 PAGES = {
     **{detector.KIND: detector.PAGE for detector in EDITS},
     UNNATURAL: Page(
@@ -46,6 +47,7 @@ PAGES = {
     ),
     **{detector.KIND: detector.PAGE for detector in RULES},
 }
+"""The manual's entry for each kind, in the order in which kinds are listed."""
 
 
 def enabled_kinds(kinds: Sequence[str] | None) -> set[str]:

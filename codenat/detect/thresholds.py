@@ -6,6 +6,7 @@ promises a share of true findings, as docs/findings.md says, and training/confid
 table against labelled findings.
 
 What moves the suspicion of one rule alone stands with that rule, in its detector's `OFFSETS`.
+The bounds that only spare the search for replacements some work stand in `replacements/`.
 """
 
 from enum import StrEnum

@@ -71,7 +71,8 @@ class Resolutions:
         for position in at[first].tolist():
             module, token = self._locate(position)
             receiver = model.receiver(module, token) if is_member[position] else None
-            if receiver and known.setdefault(receiver, len(self.receivers)) == len(self.receivers):
+            if receiver and receiver not in known:
+                known[receiver] = len(self.receivers)
                 self.receivers.append(receiver)
             numbers.append(known[receiver])
             is_lost = is_member[position] and not receiver
@@ -137,8 +138,8 @@ class Resolutions:
 
     def signature(self, callee: int) -> Signature | None:
         """Return the parameters of the function that is called at a position, if they are known."""
-        is_made = self._code.spelling(callee) == self._model.rules.maker
-        if self.status.item(callee) != Status.DEFINED and not is_made:
+        is_constructor = self._code.spelling(callee) == self._model.rules.maker
+        if self.status.item(callee) != Status.DEFINED and not is_constructor:
             return None
         key = int(self._keys[callee]), int(self._code.invocations.arity[callee])
         if key not in self._signatures:
@@ -149,10 +150,8 @@ class Resolutions:
         """Return the parameter that each positional argument goes to. Word 0 is none."""
         calls, numbers = self._code.invocations, {"": 0}
         callees, call_of = np.unique(calls.callee[arguments], return_inverse=True)
-        names = [
-            signature.positional if (signature := self.signature(callee)) else []
-            for callee in callees.tolist()
-        ]
+        signatures = map(self.signature, callees.tolist())
+        names = [signature.positional if signature else [] for signature in signatures]
         words = [
             numbers.setdefault(names[call][index], len(numbers)) if index < len(names[call]) else 0
             for call, index in zip(call_of.tolist(), calls.index[arguments].tolist(), strict=True)

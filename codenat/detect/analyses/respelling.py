@@ -61,7 +61,7 @@ def spelled_alike(spellings: Sequence[str], stats: RepositoryStats) -> Iterator[
 
 
 def keys_alike(strings: Sequence[str], stats: RepositoryStats) -> Iterator[tuple[int, str]]:
-    """Like `spelled_alike`, from short strings to the names of keys and fields, which it quotes."""
+    """Yield a string's index with each name of a key or a field that is near it, in quotes."""
     names = [bare(string) for string in strings]
     asked = [index for index, name in enumerate(names) if name.isidentifier() and len(name) > 5]
     near = [
@@ -182,7 +182,7 @@ def difference(old: str, new: str) -> tuple[list[str], list[str]]:
 
 @lru_cache(1 << 16)
 def renamed_alike(spelling: str, old: str, new: str) -> str:
-    """Do to a spelling what turned `old` into `new`."""
+    """Return a spelling with the same change of subwords that turned `old` into `new`."""
     if spelling == old:
         return new
     if bare(spelling) == bare(old):

@@ -120,7 +120,10 @@ class Replacements:
         }
 
     def _rough_overlaps(self, written: Ints, meant: Ints) -> Features:
-        """Like the overlaps of `WordFeatures`, with each set of subwords squeezed into 64 bits."""
+        """Say whether the line, or the function's name, has the subwords that an edit puts in.
+
+        Each set of subwords is squeezed into 64 bits, so this is quick and may be wrong.
+        """
         code, at, subwords = self.context.code, self.pairs.position, self.pairs.words.subwords
         sets = np.bitwise_or.reduce((subwords > 0) << (subwords & 63), axis=0)
         on_line = np.zeros(code.line[-1] + 1, np.int64)
@@ -185,10 +188,10 @@ class Replacements:
     def _renames(
         self, clones: ClonePairs, at: Ints, meant: Ints
     ) -> tuple[Ints, Ints, Bools, Bools]:
-        """Like `renames_at`, with two marks for each rename.
+        """Return the renames around each position, as `renames_at` does, and two marks for each.
 
-        It supports the edit if it trades the same subwords, or turns to the same axis. It mirrors
-        the edit if it turns the token's counterpart into the word that is meant.
+        A rename *supports* the edit if it trades the same subwords, or turns to the same axis. It
+        *mirrors* the edit if it turns the token's counterpart into the word that is meant.
         """
         code, words, axis = self.context.code, self.pairs.words, self._describe.axis
         pair, renamed = renames_at(clones, at)

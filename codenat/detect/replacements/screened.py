@@ -41,20 +41,16 @@ class ScreenedReplacements:
         self.pairs = self._all.pairs.where(rows)
         self.position = self.pairs.position
         self.slot: Ints = self._all.slot[self.position]
-        is_half_edited = np.any(
-            [
-                (features[f"{side}_has_found"] & (features[f"{side}_support"] > 0))
-                | features[f"{side}_mirrors"]
-                for side in ("earlier", "later")
-            ],
-            axis=0,
-        )
+
+        is_half_edited = np.zeros(len(rows), bool)
+        for side in ("earlier", "later"):
+            is_half_edited |= features[f"{side}_has_found"] & (features[f"{side}_support"] > 0)
+            is_half_edited |= features[f"{side}_mirrors"]
         is_familiar = np.any([features[name] > 0 for name in _FAMILIAR], axis=0)
-        # Whether the written word stands nowhere else, and whether the edit finishes a copy:
-        self.is_unique: Bools = (features["found_rest_0_0"] == 0) & (
-            features["found_file_0_0"] == 0
-        )
         self.is_copy: Bools = is_half_edited & is_familiar & (self.slot <= Slot.STRING)
+        """Whether the edit finishes the renames of a copy."""
+        self.is_unique: Bools = features["found_rest_0_0"] + features["found_file_0_0"] == 0
+        """Whether the written word stands nowhere else."""
 
     def means(self, *spellings: str) -> Bools:
         """Mark the pairs that would put in one of some spellings."""
@@ -72,12 +68,12 @@ class ScreenedReplacements:
     ) -> Proposals:
         """Return the marked pairs as one kind's proposals, with its guards and the shared ones."""
         rows, features = np.flatnonzero(marks), self.features
+        is_compiled = self.context.compiled[self.context.code.document[self.position]]
+        loses_member = features["meant_no_member"] & ~features["found_no_member"]
         shared = {
             "recurs in other files": features["found_rest_2_2"] >= scaled(np.array(_RECURRING)),
-            "not parsed": features["unparsed"]
-            & self.context.compiled[self.context.code.document[self.position]],
-            "the receiver lacks the repair": features["meant_no_member"]
-            & ~features["found_no_member"],
+            "not parsed": features["unparsed"] & is_compiled,
+            "the receiver lacks the repair": loses_member,
         }
 
         def answers() -> Array:

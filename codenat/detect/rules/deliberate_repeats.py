@@ -25,7 +25,7 @@ _NARROWING = ("typeof", "instanceof", "isinstance", "isArray", "is")
 
 
 def counterpart(context: DetectorContext, position: int) -> str | None:
-    """In a function of two objects, return the one that does not stand at a position."""
+    """Return the other of a function's two objects: `b`, for `a` in `equal(a, b)`."""
     code, table = context.code, context.code.definitions
     function = int(context.function_at(position))
     tokens = table.token[(table.role == Role.PARAMETER) & (table.scope == function)].tolist()
@@ -59,7 +59,7 @@ def _type_of(context: DetectorContext, operand: range) -> list[str]:
 
 
 def _has_partner(context: DetectorContext, operand: range) -> bool:
-    """Whether there is a second object with which a right operand was plainly meant to be."""
+    """Whether a second object is at hand, which the right operand plainly should have used."""
     code, table = context.code, context.code.operations
     is_near = np.abs(table.left_stop - operand.stop) <= _NEARBY
     is_near &= code.ids[table.left_stop] == code.ids[operand.start - 1]
@@ -108,7 +108,7 @@ def tests_for_nan(context: DetectorContext, one: range, other: range) -> bool:
 
 
 def may_test_for_nan(context: DetectorContext, one: range, other: range) -> bool:
-    """Whether a comparison could ask that, though nothing around it says so."""
+    """Whether a comparison could be a test for NaN, though nothing around it says so."""
     code = context.code
     if code.spelling(one.stop) not in (*code.keywords.equal, *code.keywords.unequal):
         return False
@@ -139,7 +139,7 @@ def _filters(context: DetectorContext, one: range, other: range) -> bool:
 
 
 def _speaks_of_nan(context: DetectorContext, position: int) -> bool:
-    """Whether the function's name mentions it, or the code or a comment on or above the line."""
+    """Whether NaN is mentioned by the function's name, or by the text on or above the line."""
     code = context.code
     module, token = context.locate(position)
     name = code.spelling(code.function_name[int(context.function_at(position))])

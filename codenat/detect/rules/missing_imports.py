@@ -82,6 +82,7 @@ class _ImportSearch:
         return space.member(missing.member or "")
 
     def _is_module(self, missing: MissingImport) -> bool:
+        """Whether an import would bind a module, and not a class or a value."""
         target = self._target(missing)
         if isinstance(target, ModuleNamespace):
             return not target.whole_value and missing.member != DEFAULT
@@ -98,6 +99,7 @@ class _ImportSearch:
         return not any(isinstance(target.member(member), Absent) for member in members)
 
     def _is_listed_in(self, space: Answer) -> bool:
+        """Whether the name is only asked for members, and a namespace has all of those."""
         if not isinstance(space, Namespace) or "" in self._members:
             return False
         return all(is_found(space.member(member)) for member in self._members)

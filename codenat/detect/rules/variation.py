@@ -27,7 +27,7 @@ class Variation(IntEnum):
 
 
 def variation_of(context: DetectorContext, tokens: range) -> Variation:
-    """Judge an expression by the names in it, and by the definitions of those."""
+    """Return how far an expression may vary, judged by its names and their definitions."""
     code = context.code
     if code.spelled("new")[tokens.start : tokens.stop].any():
         return Variation.VARIES
