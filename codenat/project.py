@@ -335,7 +335,7 @@ class Project:
         return draft
 
     def _rerank(self, sarif: Path, rev: str | None, history: bool) -> tuple["Json", list["Alert"]]:
-        from codenat.pipeline.reranking import reranked
+        from codenat.pipeline.alerts import reranked
 
         return reranked(sarif, self._environment(), rev, history)
 

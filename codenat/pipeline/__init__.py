@@ -14,7 +14,7 @@ Start with `run.py`, which calls the stages in order. Say that a user stages thi
 6. rank (`ranking.py`): each line gets its risk. The hook has no use for that, and goes without.
 7. select (`selection.py`): the candidate passes its threshold, and becomes a finding.
 
-`run` returns an `Analysis`, from which `report.py`, `hunks.py`, `explain.py`, `reranking.py` and
+`run` returns an `Analysis`, from which `report.py`, `hunks.py`, `explain.py`, `alerts.py` and
 `views.py` make what a command shows. `store.py` keeps the results of a scan for the next one.
 
 No stage changes what it is given. So that a project of any size fits in memory, the records hold

@@ -14,7 +14,7 @@ from codenat.ngram.cache_model import by_document
 from codenat.ngram.lines import EntropyNorms, Scored
 from codenat.ngram.stored_counts import sample_of
 from codenat.pipeline.families import Family
-from codenat.pipeline.ranked_lines import RankedLines
+from codenat.pipeline.line_table import LineTable
 from codenat.pipeline.reading import Sources
 from codenat.pipeline.scores import FamilyScores, ProjectScores
 from codenat.risk.change import as_change, novelty_signals
@@ -30,7 +30,7 @@ class Ranking(NamedTuple):
     """The figures of the judged lines."""
 
     files: Mapping[str, Ranked]  # In order of path. A file may be ranked anew when it is asked for.
-    lines: RankedLines | None  # Those of all files, if they were wanted.
+    lines: LineTable | None  # Those of all files, if they were wanted.
 
 
 def rank(scores: ProjectScores, sources: Sources, all_lines: bool) -> Ranking:
@@ -55,9 +55,9 @@ def rank(scores: ProjectScores, sources: Sources, all_lines: bool) -> Ranking:
         return Ranking(files, _stored_lines(list(rankers.values())))
     tables = []
     for done, (path, file) in enumerate(files.items(), 1):
-        tables.append(RankedLines.of(file, scores.in_focus(path, file.scored)))
+        tables.append(LineTable.of(file, scores.in_focus(path, file.scored)))
         scores.streams.progress("Ranking", done, len(files))
-    return Ranking(files, RankedLines.joined(tables))
+    return Ranking(files, LineTable.joined(tables))
 
 
 @dataclass(eq=False)
@@ -86,8 +86,8 @@ class _Ranker:
         scored, suspects = self.scores.scored(path), self.scores.suspects(path)
         return rank_file(path, self.scores.family.name, scored, suspects, self.usual, self.past)
 
-    def table_of(self, paths: list[str]) -> RankedLines:
-        return RankedLines.joined(RankedLines.of(self.ranked(path), slice(None)) for path in paths)
+    def table_of(self, paths: list[str]) -> LineTable:
+        return LineTable.joined(LineTable.of(self.ranked(path), slice(None)) for path in paths)
 
 
 def _scored_sample(family: Family) -> list[Scored]:
@@ -121,24 +121,24 @@ def _as_change(scores: ProjectScores, files: Mapping[str, Ranked]) -> Iterator[R
             yield as_change(file, novelty, texts.get(file.path, ""), is_new)
 
 
-def _stored_lines(rankers: list[_Ranker]) -> RankedLines:
+def _stored_lines(rankers: list[_Ranker]) -> LineTable:
     """Return the lines of whole files, whose tables are stored beside each family's scores."""
     tables = list(map(_stored_table, rankers))
     if len(tables) == 1:
         return tables[0]
     paths = [path for ranker in rankers for path in ranker.scores.totals]
     order = sorted(range(len(paths)), key=paths.__getitem__)
-    return RankedLines.joined(tables).reordered(np.array(order, int))
+    return LineTable.joined(tables).reordered(np.array(order, int))
 
 
-def _stored_table(ranker: _Ranker) -> RankedLines:
+def _stored_table(ranker: _Ranker) -> LineTable:
     store = ranker.scores.store.depending_on(ranker.past.key if ranker.past else "")
     label = "ranking with history" if ranker.past else "ranking"
     record = store.read_or_make(label, lambda: Record({}, _rank_in_batches(ranker)._asdict()))
-    return RankedLines(**record.arrays)
+    return LineTable(**record.arrays)
 
 
-def _rank_in_batches(ranker: _Ranker) -> RankedLines:
+def _rank_in_batches(ranker: _Ranker) -> LineTable:
     scores, streams = ranker.scores, ranker.scores.family.streams
     tasks = [[path for path in paths if path in scores.totals] for paths in scores.batches]
     workers = streams.workers_for(len(tasks) // _BATCHES_A_WORKER)
@@ -147,4 +147,4 @@ def _rank_in_batches(ranker: _Ranker) -> RankedLines:
         tables.append(table)
         done += len(table.lines)
         streams.progress("Ranking", done, len(scores.totals))
-    return RankedLines.joined(tables)
+    return LineTable.joined(tables)

@@ -8,7 +8,7 @@ import numpy as np
 from codenat.arrays import Floats, Ints
 from codenat.detect.results import Finding
 from codenat.pipeline.analysis import Analysis
-from codenat.pipeline.ranked_lines import DIGITS, RankedLines
+from codenat.pipeline.line_table import DIGITS, LineTable
 from codenat.pipeline.results import File, Function, Line, Report, Summary, Unread
 from codenat.pipeline.scores import ProjectScores
 from codenat.risk.functions import name_of
@@ -79,7 +79,7 @@ def _paths_of(rows: Ints, rows_by_file: Ints, scores: ProjectScores) -> list[str
     return [paths[file] for file in np.cumsum(rows_by_file).searchsorted(rows, "right").tolist()]
 
 
-def _lines(scores: ProjectScores, ranked: RankedLines, sort: Sort, top: int | None) -> list[Line]:
+def _lines(scores: ProjectScores, ranked: LineTable, sort: Sort, top: int | None) -> list[Line]:
     """Return the lines in order. Plain ones are among the `top` only if the others are too few."""
     rows = np.argsort(-getattr(ranked, sort), kind="stable")
     if top is not None:
@@ -101,7 +101,7 @@ def _in_cell(line: Line, places: Places) -> Line:
     return replace(line, line=place.line, cell=place.cell, cell_line=place.cell_line)
 
 
-def _files(scores: ProjectScores, ranked: RankedLines, sort: Sort) -> list[File]:
+def _files(scores: ProjectScores, ranked: LineTable, sort: Sort) -> list[File]:
     edges = np.append(0, np.cumsum(ranked.lines))
     running_risk = np.append(0, np.cumsum(ranked.risk, dtype=np.int64))
     risks = (np.diff(running_risk[edges]) / 10**RISK_DIGITS).tolist()
@@ -112,7 +112,7 @@ def _files(scores: ProjectScores, ranked: RankedLines, sort: Sort) -> list[File]
     return sorted(files, key=lambda file: -(file.entropy if sort == "entropy" else file.risk))
 
 
-def _functions(scores: ProjectScores, ranked: RankedLines, top: int | None) -> list[Function]:
+def _functions(scores: ProjectScores, ranked: LineTable, top: int | None) -> list[Function]:
     rows = np.argsort(-priority(ranked.total, ranked.size), kind="stable")[:top]
     paths = dict(zip(rows.tolist(), _paths_of(rows, ranked.functions, scores), strict=True))
     # In the table's own order, each file's stream is read only once.
@@ -120,7 +120,7 @@ def _functions(scores: ProjectScores, ranked: RankedLines, top: int | None) -> l
     return [functions[row] for row in paths]
 
 
-def _function(scores: ProjectScores, ranked: RankedLines, path: str, row: int) -> Function:
+def _function(scores: ProjectScores, ranked: LineTable, path: str, row: int) -> Function:
     stream, scope = scores.stream(path), ranked.scope.item(row)
     name_token = stream.definitions.token[stream.scopes.definition[scope]]
     first = scores.places.of(path, int(stream.line[name_token]))

@@ -17,7 +17,7 @@ from codenat.detect.registry import UNNATURAL
 from codenat.detect.results import Finding, finding_from_json, finding_to_json
 from codenat.detect.selection import best_of_lines, selected, widespread_patterns
 from codenat.detect.thresholds import is_guess
-from codenat.pipeline.ranked_lines import is_plain
+from codenat.pipeline.line_table import is_plain
 from codenat.pipeline.ranking import Ranking
 from codenat.pipeline.reading import Focus
 from codenat.pipeline.scores import ProjectScores

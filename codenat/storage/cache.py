@@ -1,7 +1,8 @@
 """The disposable cache on disk: checksummed files of arrays, replaced atomically.
 
-Nothing is locked. A file's name fixes what it may hold, so of two runs that write it at once
-either may win. A file that is missing, damaged or cannot be written only costs time.
+Nothing is locked. A file's name, which ends in codenat's version, fixes what it may hold. So of two
+runs that write it at once either may win. A file that is missing, damaged or cannot be written only
+costs time.
 
 A large record is mapped into memory, and Windows refuses to replace a mapped file. So each gets
 a file of its own, and only a small one that points to it is ever replaced.
@@ -31,7 +32,7 @@ _MAP_FROM_BYTES, TRUSTED_FROM_BYTES = 1 << 20, 32 << 20
 _DAY = 24 * 3600
 _LONGEST_LEDGER = 1000
 _POINTER, _CHECKED, _KEY = "stored in", "checked as", "stored for"
-_FOLDER = "codenat-2"
+_FOLDER = "codenat-2"  # All versions share it, and so share one limit.
 
 
 class Record(NamedTuple):
@@ -224,7 +225,7 @@ class Cache:
             self.trim()
 
     def trim(self) -> None:
-        """Delete the files used longest ago, of any cache version, until the rest fits the limit.
+        """Delete the files used longest ago, of any version, until the rest fits the limit.
 
         Listing the cache is too slow for every run. So each run appends what it wrote to a
         ledger, and the one that takes the ledger past the limit does the listing.

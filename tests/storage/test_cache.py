@@ -156,7 +156,8 @@ def test_a_file_that_is_mapped_is_never_replaced(monkeypatch):
     assert [each[0] for each in held] == [1, 2, 3]
     held.clear()
     cache.write(name, Record({}, {"values": np.zeros(1)}))
-    assert not any(path.stat().st_size >> 20 for path in cached_files())
+    # Of the three large files, the two that were mapped when they were replaced are left.
+    assert sum(path.stat().st_size >= 1 << 20 for path in cached_files()) == 2
     assert cache.read(name).arrays["values"] == 0
 
 

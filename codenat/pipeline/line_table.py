@@ -23,7 +23,7 @@ def is_plain(file: Scored) -> Bools:
     return file.of_type(IMPORT_LINE) | file.of_type(DATA_LINE) | is_odd_size
 
 
-class RankedLines(NamedTuple):
+class LineTable(NamedTuple):
     """A table of files, one of their lines and one of their functions, all in order of path."""
 
     # For each file, how many rows it has in the other two:
@@ -69,7 +69,7 @@ class RankedLines(NamedTuple):
         )
 
     @classmethod
-    def joined(cls, tables: Iterable["RankedLines"]) -> Self:
+    def joined(cls, tables: Iterable["LineTable"]) -> Self:
         """Put some tables end to end."""
         types = {"is_plain": np.bool_, "total": np.float64}
         empty: list[Array] = [np.zeros(0, types.get(name, np.int32)) for name in cls._fields]
@@ -78,7 +78,7 @@ class RankedLines(NamedTuple):
             for pieces in zip(empty, *tables, strict=True)
         )
 
-    def reordered(self, files: Ints) -> "RankedLines":
+    def reordered(self, files: Ints) -> "LineTable":
         """Return the tables with the files in another order, given by their present indices."""
 
         def rows_of(sizes: Ints) -> Ints:
@@ -88,7 +88,7 @@ class RankedLines(NamedTuple):
         rows = dict.fromkeys(self._fields, rows_of(self.lines))
         rows |= dict.fromkeys(_FILE_COLUMNS, files)
         rows |= dict.fromkeys(_FUNCTION_COLUMNS, rows_of(self.functions))
-        return RankedLines._make(column[rows[name]] for name, column in self._asdict().items())
+        return LineTable._make(column[rows[name]] for name, column in self._asdict().items())
 
     def figure(self, name: str, rows: Ints) -> list[float]:
         """Return one of the four figures for some lines."""
