@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 from codenat.baselines.file import Baseline, baseline_of
-from codenat.baselines.hiding import unaccepted
 from codenat.detect.results import Finding
 from codenat.errors import Error
 from codenat.executors.processes import executor_for
@@ -58,6 +57,10 @@ def _unaccepted(
 ) -> list[Finding]:
     """Return the findings that the given baseline does not hide, or else that of the settings."""
     baseline = given or baseline_of(environment.location, analysis.snapshot, is_past)
+    if not baseline.entries:
+        return analysis.findings
+    from codenat.baselines.hiding import unaccepted
+
     return unaccepted(baseline, analysis.findings, analysis, environment, analysis.scores.new)
 
 

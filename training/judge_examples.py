@@ -13,7 +13,8 @@ from pathlib import Path
 from labels import clone_of, rows_in
 
 from codenat.detect.thresholds import FLOOR, is_guess
-from codenat.judge.asking import LOWEST, QuestionWriter, repairs_of
+from codenat.judge.asking import QuestionWriter, repairs_of
+from codenat.judge.choice import LOWEST
 from codenat.judge.questions import Question
 from codenat.pipeline.detection import detect
 from codenat.pipeline.environment import Environment

@@ -13,8 +13,6 @@ from codenat.ngram.stats import RepositoryStats
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Definition, Module
 
-LOWEST = -6.7
-"""The suspicion from which a proposal may be judged. About 3% of lines reach it."""
 _MOST_EDITS = 3
 _IN_VIEW = 8  # The lines before a candidate that the model reads anyway.
 _LONGEST_LINE, _LONGEST_EDIT = 120, 400  # Characters.

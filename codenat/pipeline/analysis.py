@@ -14,7 +14,6 @@ from codenat.pipeline.ranking import Ranking
 from codenat.pipeline.reading import Sources
 from codenat.pipeline.scores import ProjectScores
 from codenat.risk.ranking import Ranked
-from codenat.risk.reasons import best_repair, reasons
 from codenat.sources.places import Place, Places
 from codenat.sources.snapshot import Snapshot, read_texts
 
@@ -88,6 +87,8 @@ class Analysis:
         return Excerpt(text, tokens, [], columns)
 
     def _with_reasons(self, excerpt: Excerpt, file: Ranked, line: int) -> Excerpt:
+        from codenat.risk.reasons import best_repair, reasons
+
         row = int(np.searchsorted(file.scored.numbers, line))
         excerpt = replace(excerpt, reasons=reasons(file, row, self.sources.past))
         repair = best_repair(file, line)

@@ -8,7 +8,7 @@ from codenat.detect.thresholds import DESCRIBED
 from codenat.errors import Error
 from codenat.history.changes import Changeset
 from codenat.history.new_lines import new_lines
-from codenat.judge.asking import LOWEST
+from codenat.judge.choice import LOWEST
 from codenat.pipeline.environment import Environment
 from codenat.pipeline.reading import ChangeTarget, Extent, Focus, Sources
 from codenat.semantics.installed import Checkout, checkout_of

@@ -17,7 +17,6 @@ from codenat.pipeline.families import Family
 from codenat.pipeline.line_table import LineTable
 from codenat.pipeline.reading import Sources
 from codenat.pipeline.scores import FamilyScores, ProjectScores
-from codenat.risk.change import as_change, novelty_signals
 from codenat.risk.ranking import Ranked, UsualEntropy, rank_file
 from codenat.sources.snapshot import read_texts
 from codenat.storage.cache import Record
@@ -105,6 +104,8 @@ def _scored_sample(family: Family) -> list[Scored]:
 
 def _as_change(scores: ProjectScores, files: Mapping[str, Ranked]) -> Iterator[Ranked]:
     """Rank the files again, against the counts as they were before the change."""
+    from codenat.risk.change import as_change, novelty_signals
+
     texts = read_texts(scores.streams.snapshot.tree, files)
     for name, of_family in scores.families.items():
         stats, earlier = of_family.family.stats, scores.earlier.get(name, {})

@@ -8,7 +8,6 @@ from codenat.pipeline.detection import detect, stored_scores
 from codenat.pipeline.environment import Environment
 from codenat.pipeline.families import count, resolve
 from codenat.pipeline.notices import notices_of
-from codenat.pipeline.opinions import ask_judge
 from codenat.pipeline.parsing import parse
 from codenat.pipeline.ranking import rank
 from codenat.pipeline.reading import Focus, Target
@@ -44,6 +43,8 @@ def run(target: Target, environment: Environment, plan: RunPlan) -> Analysis:
         scores = ProjectScores.of(parsed, families)
 
         if terms := environment.judge_terms(sources.snapshot, sources.judge_seconds):
+            from codenat.pipeline.opinions import ask_judge
+
             scores = ask_judge(scores, terms, plan.also_judged(scores) if plan.also_judged else {})
         ranking = rank(scores, sources, plan.ranks)
         findings = select(scores, ranking, plan.max_z) if plan.selects else []
