@@ -1,14 +1,16 @@
+"""The options, the isolation and the fixtures that all tests share."""
+
 import os
 import random
 import sys
-from pathlib import Path
+
+# The tests already run on every core. And OpenBLAS, which reads this when numpy is imported, rounds
+# its sums otherwise with more threads, so that the library's figures would not be the command's.
+os.environ["OMP_NUM_THREADS"] = "1"
 
 import pytest
-from support import Repo, baskets, write
+from support import Repo, baskets, isolate, isolated_repo, processes, write
 from support.models import documents, lines
-from support.processes import preload
-
-os.environ["OMP_NUM_THREADS"] = "1"  # The tests already run on every core.
 
 # What `--quick` leaves out. It does not even import these, since some need torch or a browser.
 SLOW_MODULES = {
@@ -52,9 +54,13 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: takes seconds or needs torch; --quick leaves it out")
-    preload(torch=not config.getoption("quick"))
     if config.getoption("quick"):
         sys.modules["torch"] = None  # Importing it fails, even where it is installed.
+
+
+def pytest_unconfigure():
+    processes.PLAIN.stop()
+    processes.WITH_TORCH.stop()
 
 
 def pytest_ignore_collect(collection_path, config):
@@ -80,19 +86,13 @@ def rng(request):
 @pytest.fixture(autouse=True)
 def isolated(tmp_path, monkeypatch):
     """Each test has its own cache, and a git that knows nothing of this machine."""
-    for name in list(os.environ):
-        if name.startswith(("GIT_", "CODENAT_", "PRE_COMMIT")) or name in (
-            "FORCE_COLOR",
-            "COLUMNS",
-        ):
-            monkeypatch.delenv(name)
-    monkeypatch.setenv("CODENAT_CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
-    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
-    for role in ("AUTHOR", "COMMITTER"):
-        monkeypatch.setenv(f"GIT_{role}_NAME", "test")
-        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
+    isolate(monkeypatch, tmp_path)
+
+
+@pytest.fixture
+def with_torch(monkeypatch):
+    """Fork the commands from a process that has already imported torch."""
+    monkeypatch.setattr(processes, "fork_server", processes.WITH_TORCH)
 
 
 @pytest.fixture
@@ -118,8 +118,15 @@ def folder(tmp_path):
 
 
 @pytest.fixture
-def planted(repo):
-    """Sixty odd lines, fixed one at a time over two years."""
+def planted(planted_original, tmp_path):
+    """Sixty odd lines, fixed one at a time over two years. `origin` is the commit that has all."""
+    repo = planted_original.copy(tmp_path / "repo")
+    repo.origin = repo.git("rev-list", "--max-parents=0", "HEAD")
+    return repo
+
+
+@pytest.fixture(scope="session")
+def planted_original(tmp_path_factory):
     rng = random.Random(0)
     names = [f"name{n}" for n in range(400)]
     functions = [
@@ -132,8 +139,9 @@ def planted(repo):
     def files():
         return {f"m{m}.py": "".join(functions[m * 50 : m * 50 + 50]) for m in range(12)}
 
-    repo.origin = repo.commit("Start", files())
-    for n in rng.sample(range(0, 600, 10), 60):
-        functions[n] = PLAIN.format(n=n)
-        repo.commit("Fix the total", files(), days=10)
+    with isolated_repo(tmp_path_factory.mktemp("planted")) as repo:
+        repo.commit("Start", files())
+        for n in rng.sample(range(0, 600, 10), 60):
+            functions[n] = PLAIN.format(n=n)
+            repo.commit("Fix the total", files(), days=10)
     return repo

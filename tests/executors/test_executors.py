@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 
 import numpy as np
 import pytest
-from support import WITH_SLIP, baskets, write
+from support import WITH_SLIP, baskets, large_files, write
 from support.processes import children
 
 import codenat
@@ -280,3 +280,11 @@ def test_local_work_imports_no_dask(shop):
     assert "numpy" in names and not {"dask", "distributed", "codenat.executors.cluster"} & set(
         names
     )
+
+
+def test_the_large_files_of_other_tests_do_start_workers(tmp_path, monkeypatch):
+    monkeypatch.setattr(processes, "cores", lambda: 2)
+    write(tmp_path / "large", large_files())
+    before, workers = children(), set()
+    codenat.Project(tmp_path / "large", progress=lambda *_: workers.update(children())).scan()
+    assert len(workers - before) == 2

@@ -13,6 +13,7 @@ from support.processes import children
 
 import codenat
 from codenat.judge import combination
+from codenat.judge.causal import CausalModel
 
 REAL = "HuggingFaceTB/SmolLM2-135M"
 SLIP = """
@@ -159,7 +160,7 @@ def test_the_server_does_not_wait_for_the_judge(repo, tmp_path, monkeypatch):
     """The judge is held back until the counts' finding and a completion have arrived."""
     codenat_toml = f'judge = "{REAL}"\nsensitivity = "high"\n'
     repo.commit("Start", {"codenat.toml": codenat_toml, "span.py": SLIP})
-    codenat.Project(repo.path, judge=REAL).explain("span.py", 4)  # Downloads it.
+    CausalModel(REAL, may_download=True)  # The server downloads nothing.
     gate = tmp_path / "gate"
     wait = f"while not __import__('os').path.exists({str(gate)!r}): __import__('time').sleep(0.1)"
     env = site(tmp_path, f"if 'codenat.judge.worker' in sys.orig_argv:\n    {wait}")

@@ -83,7 +83,7 @@ def test_a_long_text_is_read_in_windows_that_overlap(tmp_path, exact, monkeypatc
     assert [n[2] for n in model.sub_words(text)] == pytest.approx([n[2] for n in whole], abs=0.01)
 
 
-def test_lm_eval_counts_bits_for_each_of_our_tokens(tmp_path):
+def test_lm_eval_counts_bits_for_each_of_our_tokens(tmp_path, with_torch):
     folder = tiny_model(tmp_path / "tiny")
     plain = "total = len(prices) + 1\nprint(total)\n"
     write(tmp_path / "train", baskets(4))
@@ -91,7 +91,7 @@ def test_lm_eval_counts_bits_for_each_of_our_tokens(tmp_path):
     assert run(tmp_path, "lm", "train", "train", "-o", "own.model").returncode == 0
 
     def evaluated(*args):
-        done = run(tmp_path, "lm", "eval", *args, "--format", "json", env={})
+        done = run(tmp_path, "lm", "eval", *args, "--format", "json")
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)
 

@@ -11,6 +11,8 @@ from support.processes import run
 
 from codenat import lm
 
+pytestmark = pytest.mark.usefixtures("with_torch")
+
 TRAIN = "lm train train.txt --text --model lstm --embedding 8 --hidden 12 --device cpu"
 HOSTILE = "'<b>&\x1b[31m\uffff'"
 

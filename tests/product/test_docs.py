@@ -83,7 +83,7 @@ def test_the_readmes_commands(shop):
     first_screen = re.findall(r"(?m)^codenat (.*?) +#", README)
     assert [*first_screen, *re.findall("`codenat ([^`]*)`", table)] == list(results)
     for command, result in results.items():
-        done = shop.run(*shlex.split(command), input="q\n" * (command == "fix"))
+        done = shop.run(*shlex.split(command), input="q\n" * (command == "fix"), fresh=True)
         assert (done.returncode, result in done.stdout) == (command == "lsp", True), done
     assert "shipping_cost" in (shop.path / "report.html").read_text()
 

@@ -113,7 +113,7 @@ def test_training_killed_as_it_writes_leaves_the_old_model_or_the_new(tmp_path, 
     assert len(lm.load(model).vocabulary) in (2, len(set().union(*documents(0, 5000, 5000))))
 
 
-def test_a_killed_network_resumes_and_ends_the_same(folder, rng):
+def test_a_killed_network_resumes_and_ends_the_same(folder, rng, with_torch):
     options = TINY | {"epochs": 16, "patience": 16}
     flags = " ".join(f"--{name} {value}" for name, value in options.items())
     command, checkpoint = (

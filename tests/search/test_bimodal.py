@@ -18,6 +18,8 @@ from codenat.search.bimodal import query_ids
 from codenat.search.pairs import read_pairs
 from codenat.search.training import mean_reciprocal_rank, pairs_of, train_bimodal
 
+pytestmark = pytest.mark.usefixtures("with_torch")
+
 # The prose and the code share no word but `item`, so only a trained model can pair them.
 VERBS = {"shuffle": "mix", "shrink": "cut", "verify": "probe", "publish": "send", "purge": "wipe"}
 NOUNS = {"wagon": "cart", "lantern": "lamp", "vessel": "ship", "parcel": "box", "ladder": "step"}

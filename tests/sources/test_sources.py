@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from support import BASKET, SAMPLES, Repo, baskets, write
+from support import BASKET, SAMPLES, Repo, baskets, large_files, write
 
 import codenat
 
@@ -215,8 +215,8 @@ def test_scanning_runs_nothing_from_the_repository(shop):
         "core.pager",
     ):
         shop.git("config", key, trap)
-    large = {f"m{n}.py": f"n = {n}\n" + "total = first + second\n" * 10_000 for n in range(4)}
-    shop.write({"basket1.py": CODE, "numpy.py": f"import os; os.system({trap!r})\n"} | large)
+    shop.write({"basket1.py": CODE, "numpy.py": f"import os; os.system({trap!r})\n"})
+    shop.write(large_files())  # Worker processes must not import that `numpy` either.
     for command in ("scan", "check", "backtest"):
-        assert shop.run(command, env={}).returncode == 0  # With a module path of its own.
+        assert shop.run(command, fresh=True).returncode == 0  # With a module path of its own.
     assert not (shop.path.parent / "sprung").exists()

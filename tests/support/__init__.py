@@ -1,12 +1,21 @@
-"""Real repositories and real processes for the tests."""
+"""What the tests share.
+
+This module has real repositories, and the small programs that most tests put in them. Beside it,
+`processes` runs the command, `editor` talks to the language server, and the other modules make
+the data for one subject each.
+"""
 
 import json
 import os
 import re
+import shutil
 import subprocess
+import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import codenat
 from support.processes import run
@@ -93,8 +102,8 @@ def large_files():
     """Enough text for worker processes to be started."""
     body = "def f{n}(rows):\n    # {pad}\n    return sum(len(row) for row in rows) + {n}\n"
     return {
-        f"m{m}.py": "".join(body.format(n=n + m, pad="x" * 900) for n in range(120))
-        for m in range(8)
+        f"m{m}.py": "".join(body.format(n=n + m, pad="x" * 1100) for n in range(120))
+        for m in range(6)
     }
 
 
@@ -102,7 +111,34 @@ def places(report):
     return [(finding.path, finding.line) for finding in report.findings]
 
 
+def isolate(monkeypatch, folder):
+    """Put the cache in `folder`, and let git know nothing of this machine."""
+    for name in list(os.environ):
+        if name.startswith(("GIT_", "CODENAT_", "PRE_COMMIT")) or name in (
+            "FORCE_COLOR",
+            "COLUMNS",
+        ):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("CODENAT_CACHE_DIR", str(folder / "cache"))
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(folder / "gitconfig"))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    for role in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{role}_NAME", "test")
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
+
+
+@contextmanager
+def isolated_repo(folder):
+    """Yield a new repository, for a fixture that several tests share and so none isolates."""
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        isolate(monkeypatch, folder)
+        yield Repo(folder / "repo")
+
+
 class Repo:
+    """A git repository whose commits have fixed dates."""
+
     def __init__(self, path, *init_options):
         self.path = path
         self.day = 0
@@ -134,6 +170,12 @@ class Repo:
         self.stage(files or {})
         self.git("commit", "-q", "--allow-empty", "-m", message)
         return self.git("rev-parse", "HEAD")
+
+    def copy(self, path):
+        copied = Repo(shutil.copytree(self.path, path, symlinks=True))
+        copied.day = self.day
+        copied.git("update-index", "-q", "--refresh")  # The index knows the files by their inodes.
+        return copied
 
     def clone(self, name, *options):
         self.git("clone", "-q", *options, self.path.as_uri(), str(self.path.parent / name))
