@@ -1,25 +1,58 @@
 """Recall and false alarms on real code that no network was trained on: three of our dependencies.
 
-The bounds leave room for other versions. To miss one, detection must get clearly worse.
+Each floor is a little under what is caught today, which leaves room for other releases of that
+code. `pytest -n0 -s tests/detect/test_quality.py` prints today's figures.
 """
 
-import random
+import json
+from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
-import numpy as np
 import pytest
-from support import places
+from support import isolated_repo, slips
 
-from codenat.sources.languages import language_of
-from codenat.syntax.lexer import lex
-from codenat.syntax.stream import Role
+from codenat.detect.registry import DETECTORS
 
-pytestmark = pytest.mark.slow
-SLIPS_IN_FILE = 3
+KINDS = sorted(detector.KIND for detector in DETECTORS)
+MOST_SLIPS, FEWEST_SLIPS = 40, 8  # From each seeder.
 
 
-@pytest.fixture
+class Floor(NamedTuple):
+    """The least shares of a seeder's slips that must be reported, and as this very kind.
+
+    `usual` holds with the default settings, and `high` with every kind at a high sensitivity.
+    A kind that is off by default has a `usual` of 0.
+    """
+
+    kind: str
+    seeder: Callable
+    usual: float
+    high: float
+
+
+# The seeders that have the fewest places to choose from come first.
+FLOORS = [
+    Floor("contradiction", slips.contradictory_test, usual=0.55, high=0.55),
+    Floor("copy", slips.half_edited_copy, usual=0.6, high=0.7),
+    Floor("override", slips.misspelled_override, usual=0.65, high=0.65),
+    Floor("unused", slips.overwritten_field, usual=0, high=0.35),
+    Floor("key", slips.misspelled_key, usual=0.13, high=0.3),
+    Floor("stale", slips.unfinished_rename, usual=0.8, high=0.8),
+    Floor("repeat", slips.repeated_operand, usual=0.85, high=0.85),
+    Floor("convention", slips.lost_format_prefix, usual=0, high=0.6),
+    Floor("undefined", slips.invented_method, usual=0.3, high=0.2),
+    Floor("negation", slips.lost_negation, usual=0, high=0.12),
+    Floor("swap", slips.swapped_arguments, usual=0, high=0.5),
+    Floor("operator", slips.wrong_operator, usual=0.07, high=0.12),
+    Floor("literal", slips.wrong_literal, usual=0, high=0.17),
+    Floor("name", slips.confused_variable, usual=0.12, high=0.17),
+    Floor("name", slips.misspelled_name, usual=0.75, high=0.8),
+]
+
+
+@pytest.fixture(scope="module")
 def sources():
     folders = [Path(find_spec(name).origin).parent for name in ("click", "git", "jinja2")]
     return {
@@ -29,46 +62,53 @@ def sources():
     }
 
 
-def misspelled(stream, token, rng):
-    name = stream.spelling(token)
-    at = rng.randrange(len(name))
-    return name[:at] + name[at + 1 :] if len(name) > 5 else None
+@pytest.fixture(scope="module")
+def committed(sources, tmp_path_factory):
+    with isolated_repo(tmp_path_factory.mktemp("quality")) as repo:
+        repo.commit("Start", sources)
+    return repo
 
 
-def confused(stream, token, rng):
-    """Another variable of the same scope, which has been read before."""
-    near = np.arange(max(token - 40, 0), token)
-    is_variable = np.isin(stream.definitions.role, [Role.VARIABLE, Role.PARAMETER])
-    marks = np.append(is_variable, False)[stream.binding] & (stream.role == Role.USE)
-    near = near[marks[near] & (stream.scope[near] == stream.scope[token])]
-    names = sorted({stream.spelling(each) for each in near} - {stream.spelling(token), "self"})
-    return rng.choice(names) if names and marks[token] else None
+@pytest.fixture
+def real_code(committed, monkeypatch):
+    """The dependencies as one commit. The tests share this repository and its cache."""
+    monkeypatch.setenv("CODENAT_CACHE_DIR", str(committed.path.parent / "cache"))
+    yield committed
+    committed.git("reset", "-q", "--hard")
 
 
-def with_slips(text, spoil, rng):
-    stream, lines = lex(text, language_of("a.py")), set()
-    uses = np.flatnonzero(np.isin(stream.role, [Role.USE, Role.MEMBER])).tolist()
-    made = [(n, spoil(stream, n, rng)) for n in rng.sample(uses, min(len(uses), 30))]
-    for token, wrong in sorted([each for each in made if each[1]][:SLIPS_IN_FILE], reverse=True):
-        text = text[: stream.start[token]] + wrong + text[stream.end[token] :]
-        lines.add(int(stream.line[token]))
-    return text, lines
+def test_every_kind_has_seeded_slips():
+    """A new detector needs a seeder in tests/support/slips.py, and a row in `FLOORS`."""
+    assert sorted({floor.kind for floor in FLOORS if floor.high > 0}) == KINDS
 
 
-def test_real_code_is_quiet(repo, sources):
-    repo.stage(sources)
-    new = repo.project.check()
+@pytest.mark.slow
+def test_real_code_is_quiet(real_code):
+    new = real_code.project.check(commit="HEAD")
     assert new.summary.lines > 15_000
     assert len(new.findings) <= 4 * new.summary.lines / 10_000, new.findings
-    assert len(repo.project.scan(history=False).findings) <= 2
+    assert len(real_code.project.scan(history=False).findings) <= 2
 
 
-@pytest.mark.parametrize(("spoil", "least"), [(misspelled, 0.7), (confused, 0.08)])
-def test_seeded_slips_are_found(repo, sources, spoil, least):
-    repo.commit("Start", sources)
-    rng = random.Random(0)
-    edited = {path: with_slips(text, spoil, rng) for path, text in sources.items()}
-    repo.stage({path: text for path, (text, _) in edited.items()})
-    slips = {(path, line) for path, (_, lines) in edited.items() for line in lines}
-    assert len(slips) > 150
-    assert len(slips.intersection(places(repo.project.check()))) / len(slips) >= least
+def share_caught(report, kind, seeded_places):
+    reported = {(finding.path, finding.line) for finding in report.findings if finding.kind == kind}
+    return sum(bool(places & reported) for places in seeded_places) / len(seeded_places)
+
+
+@pytest.mark.slow
+def test_each_detector_catches_its_seeded_slips(real_code, sources):
+    edited, places = slips.seeded(sources, [floor.seeder for floor in FLOORS], MOST_SLIPS)
+    real_code.stage(edited)
+    usual_report = real_code.project.check(findings_only=True)
+    real_code.stage({"codenat.toml": f"kinds = {json.dumps(KINDS)}\n"})
+    high_report = real_code.project.check(findings_only=True, sensitivity="high")
+    missed = []
+    for floor in FLOORS:
+        seeded_places = places[floor.seeder]
+        usual = share_caught(usual_report, floor.kind, seeded_places)
+        high = share_caught(high_report, floor.kind, seeded_places)
+        figures = f"{len(seeded_places)} slips, usual={usual:.2f}, high={high:.2f}"
+        print(f"{floor.kind}, {floor.seeder.__name__}: {figures}")
+        if usual < floor.usual or high < floor.high or len(seeded_places) < FEWEST_SLIPS:
+            missed.append((floor.kind, floor.seeder.__name__))
+    assert missed == []
