@@ -51,7 +51,7 @@ def settings_stamps(root: Path, path: str) -> list[Stamp]:
     above = (
         str(folder / name) for folder in PurePosixPath(path).parents for name in FOLDER_RULE_FILES
     )
-    return [stamp_of(root, file) for file in (*SETTINGS_FILES, ".git/info/attributes", *above)]
+    return [stamp_of(root, file) for file in (*SETTINGS_FILES, ".git/info/exclude", *above)]
 
 
 class Stamps:
