@@ -142,7 +142,8 @@ def _function_as_truth(
     other_uses = context.frequency(name) - calls
     has_namesake = len(files.paths(IndexKey.DEFINES, name)) > 1
     at = np.array([position])
-    is_used_soon = context.count_within(code.word[at], at + 1, at + _SOON)[0] > 0
+    soon = np.minimum(at + _SOON, code.size)
+    is_used_soon = context.count_within(code.word[at], at + 1, soon)[0] > 0
     reason = Clause("it is a function, and so always true; see it")
     return Violation(
         ConventionRule.PARENTHESES,
