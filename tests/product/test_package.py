@@ -14,6 +14,8 @@ from codenat.sources.languages import languages
 
 # Each may import only what stands before it.
 PIPELINE = [
+    "storage",
+    "executors",
     "sources",
     "syntax",
     "semantics",
