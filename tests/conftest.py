@@ -9,38 +9,27 @@ import sys
 os.environ["OMP_NUM_THREADS"] = "1"
 
 import pytest
-from support import Repo, baskets, isolate, isolated_repo, processes, write
+from support import ROOT, Repo, baskets, isolate, isolated_repo, processes, write
 from support.models import documents, lines
 
-# What `--quick` leaves out. It does not even import these, since some need torch or a browser.
-SLOW_MODULES = {
-    "pages",
-    "test_backtest",
-    "test_bimodal",
-    "test_completion",
-    "test_completion_names",
-    "test_docs",
-    "test_executors",
-    "test_faults",
-    "test_fuzzing",
-    "test_history",
-    "test_hook",
-    "test_hook_environment",
-    "test_judge",
-    "test_judge_models",
-    "test_limits",
-    "test_lm_commands",
-    "test_lm_contract",
-    "test_model_folders",
-    "test_neural",
-    "test_neural_commands",
-    "test_neural_devices",
-    "test_saved_forms",
-    "test_scan",
-    "test_search",
-    "test_server",
-    "test_server_protocol",
-    "test_stored_scans",
+# `--quick` leaves out these folders, and whatever is marked `slow` in the others. It does not even
+# import them, since some need torch or a browser.
+SLOW_FOLDERS = {
+    ROOT / "tests" / name
+    for name in (
+        "backtest",
+        "baselines",
+        "cli",
+        "completion",
+        "executors",
+        "hook",
+        "judge",
+        "lm/neural",
+        "reports/pages",
+        "search",
+        "server",
+        "storage",
+    )
 }
 
 PLAIN = "def f{n}(rows):\n    total = len(rows)\n    return total\n"
@@ -53,7 +42,6 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "slow: takes seconds or needs torch; --quick leaves it out")
     if config.getoption("quick"):
         sys.modules["torch"] = None  # Importing it fails, even where it is installed.
 
@@ -64,13 +52,14 @@ def pytest_unconfigure():
 
 
 def pytest_ignore_collect(collection_path, config):
-    return (config.getoption("quick") and collection_path.stem in SLOW_MODULES) or None
+    return (config.getoption("quick") and collection_path in SLOW_FOLDERS) or None
 
 
 def pytest_collection_modifyitems(config, items):
     if config.getoption("quick"):
-        config.hook.pytest_deselected(items=[e for e in items if e.get_closest_marker("slow")])
-        items[:] = [each for each in items if not each.get_closest_marker("slow")]
+        slow = [item for item in items if item.get_closest_marker("slow")]
+        config.hook.pytest_deselected(items=slow)
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
 def pytest_generate_tests(metafunc):

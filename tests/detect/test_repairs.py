@@ -18,6 +18,8 @@ from codenat.sources.languages import language_of
 from codenat.syntax.lexer import lex
 from codenat.syntax.stream import token_id
 
+pytestmark = pytest.mark.slow
+
 
 def edits(report):
     return [(each.kind, each.found, each.suggestion) for each in report.findings]

@@ -7,6 +7,8 @@ from support.embedded import CELLS, IMAGE, LAYOUTS, VUE, notebook
 
 from codenat.fixes.ignore_comments import ignore_edit
 
+pytestmark = pytest.mark.slow
+
 KEYS = ['rates = {"shipping": 4}', *['print(rates["shipping"])'] * 30, 'print(rates["shippign"])']
 
 

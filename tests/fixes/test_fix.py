@@ -8,6 +8,8 @@ from support import BASKET, FORMS, HALF_EDITED, SLIP, WITH_SLIP, baskets, write
 import codenat
 from codenat.fixes.patches import patch
 
+pytestmark = pytest.mark.slow
+
 FIXED = WITH_SLIP.replace("shiping", "shipping")
 OTHER = BASKET.format(n=1) + SLIP
 

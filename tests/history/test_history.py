@@ -15,6 +15,8 @@ from codenat.sources.location import Location
 from codenat.sources.settings import Settings
 from codenat.storage.cache import Cache
 
+pytestmark = pytest.mark.slow
+
 
 def past_of(repo, rev=None):
     location = Location.of([repo.path])

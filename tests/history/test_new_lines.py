@@ -63,6 +63,7 @@ def test_long_texts_are_compared_in_pieces_that_still_give_the_new_text(rng, mon
         assert patched == new
 
 
+@pytest.mark.slow
 def test_two_edits_of_a_huge_table_are_two_hunks():
     rows = [str(n) for n in random.Random(0).sample(range(10**6), 300_000)]
     assert [each.new_start for each in compare(["a", *rows, "b"], ["c", *rows, "d"])] == [

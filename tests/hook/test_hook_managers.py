@@ -15,7 +15,6 @@ def slipped(number):
     return BASKET.format(n=number) + SLIP
 
 
-@pytest.mark.slow
 def test_the_real_framework_with_an_exclusion_and_pushes_of_another_branch(
     shop, tmp_path, monkeypatch
 ):

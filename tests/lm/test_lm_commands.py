@@ -9,6 +9,8 @@ from support.models import CATS, documents, lines, ok, refused
 import codenat
 from codenat import lm
 
+pytestmark = pytest.mark.slow
+
 
 def test_train_mix_compare_and_convert(folder):
     ok(folder, "lm train train.txt --text --model ngram --smoothing witten-bell --order 2 -o a")

@@ -9,6 +9,8 @@ from support.models import MIXTURES, RECIPES, documents, fresh, trained
 from codenat import lm
 from codenat.lm.models.protocol import SpelledText
 
+pytestmark = pytest.mark.slow
+
 NAMES = [*RECIPES, *MIXTURES, "dynamic"]
 every_model = pytest.mark.parametrize("name", NAMES)
 TEST = documents(1, 12, words=70)

@@ -10,6 +10,8 @@ from support.processes import run
 
 from codenat import Error, lm
 
+pytestmark = pytest.mark.slow
+
 
 def ok(folder, command):
     done = run(folder, "lm", *command.split())

@@ -7,6 +7,8 @@ from support import BASKET, HALF_EDITED, SLIP, SLIP_LINE, WITH_SLIP, Repo, baske
 
 import codenat
 
+pytestmark = pytest.mark.slow
+
 THE_SLIP = [("basket0.py", SLIP_LINE)]
 
 

@@ -52,6 +52,7 @@ def test_an_odd_line_tops_a_three_file_project(tmp_path):
     assert abs(np.mean([line.z for line in lines])) < 0.3
 
 
+@pytest.mark.slow
 def test_a_lines_figures_do_not_depend_on_the_paths_scanned(repo):
     repo.commit(
         "Start",
@@ -106,6 +107,7 @@ def test_paths_are_named_from_the_root_wherever_the_command_runs(shop):
         assert run(shop.path / "sub", "explain", place).stdout.startswith("sub/a.py:4")
 
 
+@pytest.mark.slow
 def test_explain_shows_just_the_findings_of_scan(shop):
     weak = BASKET.format(n=1).replace("self.owner, self.s", "self.owner, self.owner, self.s")
     shop.write({"basket0.py": WITH_SLIP, "basket1.py": weak})
@@ -135,6 +137,7 @@ def test_tokens_command(shop):
     assert "Basket0" in shop.run("tokens", "basket0.py").stdout
 
 
+@pytest.mark.slow
 def test_the_text_report_reads_without_colour_and_source_stays_text(shop):
     shop.write({"basket0.py": ODD + 'print("[red]\x1b[2J\x1b]0;x\x07\u202e:smile:", zeta)\n'})
     text = shop.run("scan", "--all").stdout
@@ -193,6 +196,7 @@ def test_a_closed_pipe_leaves_no_traceback(shop):
     assert (done.returncode, done.stderr) == (141, "")
 
 
+@pytest.mark.slow
 def test_progress_shows_on_a_terminal_and_ctrl_c_leaves_no_traceback(repo):
     repo.write({f"m{n}.py": BASKET.format(n=n) * 300 for n in range(150)})
     terminal, child = pty.openpty()
@@ -216,6 +220,7 @@ def test_progress_shows_on_a_terminal_and_ctrl_c_leaves_no_traceback(repo):
     assert b"Traceback" not in shown
 
 
+@pytest.mark.slow
 def test_a_project_serves_several_threads_and_never_prints(shop, capfd):
     project = shop.project
     with ThreadPoolExecutor(4) as pool:

@@ -16,6 +16,8 @@ from codenat.reports.data import to_json
 from codenat.reports.pages import report_page
 from codenat.sources import stamps, trees
 
+pytestmark = pytest.mark.slow
+
 GO = {
     "go.mod": "module example.org/shop\n",
     "till/till.go": "package till\n\nfunc RingBell() {}\n",

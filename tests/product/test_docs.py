@@ -13,6 +13,8 @@ from codenat.cli.commands import codenat
 from codenat.reports.annotations import to_sarif
 from codenat.sources.settings import Settings
 
+pytestmark = pytest.mark.slow
+
 README = (ROOT / "README.md").read_text()
 PAGES = [ROOT / "README.md", ROOT / "training/README.md", *ROOT.glob("docs/*.md")]
 DOCS = "".join(each.read_text() for each in PAGES)

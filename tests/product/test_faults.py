@@ -16,6 +16,8 @@ import codenat
 from codenat import lm
 from codenat.reports.data import to_json
 
+pytestmark = pytest.mark.slow
+
 SCAN = ("scan", "--all", "--format", "json")
 
 

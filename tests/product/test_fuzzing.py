@@ -22,6 +22,8 @@ from codenat.sources.languages import language_of
 from codenat.sources.text import decode
 from codenat.syntax.lexer import lex
 
+pytestmark = pytest.mark.slow
+
 NOISE = [
     *(each.encode() for each in "\"'`()[]{}<>\\#$@=,.:-*!? \t\n\r\f\0é😀\u2028\ufeff"),
     *(b"/*", b"${", b"#{", b'"""', b"<?php", b"?>", b"<<A\n", b"\xff", b"\xff\xfe", b"1e999"),

@@ -113,6 +113,7 @@ def test_the_public_names():
     )
 
 
+@pytest.mark.slow
 def test_parsers_come_as_wheels_and_nothing_opens_a_socket(shop, tmp_path):
     needed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     assert "tree-sitter>=0.27" in needed  # 0.26 corrupts memory.

@@ -94,6 +94,7 @@ def run_steps(recipe, folder):
     return subprocess.check_output(" && ".join(steps), shell=True, cwd=folder, text=True)
 
 
+@pytest.mark.slow
 def test_the_github_recipe_annotates_the_requests_own_line(merged, monkeypatch):
     recipe = (ROOT / "examples/github-workflow.yml").read_text()
     if "ref: ${{ github.event.pull_request.head.sha }}" in recipe:
@@ -104,6 +105,7 @@ def test_the_github_recipe_annotates_the_requests_own_line(merged, monkeypatch):
     assert diagnostic["location"]["range"]["start"]["line"] == SLIP_LINE
 
 
+@pytest.mark.slow
 def test_the_gitlab_recipes_reports_differ_by_the_requests_findings(merged, shop, monkeypatch):
     recipe = (ROOT / "examples/gitlab-ci.yml").read_text()
     assert "- if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH" in recipe

@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from support import BASKET, SLIP
 
 from codenat.reports.escaping import inert_json, inert_text
@@ -12,6 +13,7 @@ NAMES = ["::error::e.py", "##[error]e.py", " ::warning::w.py", "a ##vso[task.com
 SOURCE = "namespace error { int of(int); }\nint twice(int count) {\n  ::error::of(cuont);\n}\n"
 
 
+@pytest.mark.slow
 def test_no_command_prints_one(shop):
     slipped = {name: BASKET.format(n=20 + n) + SLIP for n, name in enumerate(NAMES)}
     shop.stage(slipped | {"twice.cpp": SOURCE, "##[group]latin.py": b"# \xe9\nx = 1\n"})

@@ -7,6 +7,8 @@ import pytest
 from support import write
 from support.dependencies import INSTALLED, USER
 
+pytestmark = pytest.mark.slow
+
 REPAIRS = {"boil_water", "litres"}
 
 

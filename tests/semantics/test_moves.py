@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 # By suffix: what a file opens with, what stays behind, what moves, its end, and the lost name.
 MOVES = {
     "py": ("", "import json\n", "def load(text):\n    return json.loads(text)\n", "", "json"),

@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 GETTEXT = 'import gettext\ngettext.install("shop", names=["npgettext"])\n'
 LOOP = 'import builtins\nfor name in ["audit_log"]:\n    setattr(builtins, name, print)\n'
 USER = "def report(rows):\n    return NAME(rows)\n"

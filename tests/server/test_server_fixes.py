@@ -8,8 +8,6 @@ from lsprotocol import types as t
 from support import SLIP_LINE, WITH_SLIP, write
 from support.editor import UNITS, edited, editor_in
 
-pytestmark = pytest.mark.slow
-
 
 def test_the_comment_follows_unsaved_edits_and_silences_the_finding(shop):
     text = WITH_SLIP.replace("\n", "\r\n")

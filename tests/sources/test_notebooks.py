@@ -13,6 +13,8 @@ from codenat.syntax.lexer import lex_file
 from codenat.syntax.listing import list_tokens
 from codenat.syntax.stream import LONG_STRING
 
+pytestmark = pytest.mark.slow
+
 LINES = [
     "total = len(rows) % 3",
     'name = "é😀" + \'\\t"\' + größe',

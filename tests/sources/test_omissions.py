@@ -8,6 +8,8 @@ from codenat.sources.attributes import Attributes
 from codenat.sources.content import reason_to_skip
 from codenat.sources.languages import language_of
 
+pytestmark = pytest.mark.slow
+
 CODE = "x = f(1)\n"
 
 

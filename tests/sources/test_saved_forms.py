@@ -8,6 +8,8 @@ from support import FORMS, SAMPLES, write
 import codenat
 from codenat.sources.languages import language_of
 
+pytestmark = pytest.mark.slow
+
 SCRIPTS = [each for each in SAMPLES if language_of(each.name).interpreters]
 
 

@@ -7,6 +7,8 @@ import codenat
 from codenat import lm
 from codenat.sources.settings import Settings, idle_patterns, matcher, parse_settings
 
+pytestmark = pytest.mark.slow
+
 EXCLUDED = 'exclude = ["old"]\n'
 PATHS = ["old/sub/a.py", "app/(shop)/$id.tsx", "app/a,b.py", "app/[id].ts"]
 

@@ -5,6 +5,8 @@ from support import BASKET, SAMPLES, Repo, baskets, large_files, write
 
 import codenat
 
+pytestmark = pytest.mark.slow
+
 CODE = "x = f(1)\n"
 
 

@@ -18,6 +18,8 @@ from codenat.syntax.buffer import Buffer
 from codenat.syntax.lexer import lex
 from codenat.syntax.stream import Kind
 
+pytestmark = pytest.mark.slow
+
 DEEP = "x = " + "(\n" * 20_000 + "1" + ")\n" * 20_000
 
 
