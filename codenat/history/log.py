@@ -13,11 +13,7 @@ from codenat.sources.git import Repository
 from codenat.storage.cache import Cache, Record, digest
 
 _COMMITS_A_PROCESS = 100
-
-
 _MERGE = re.compile(r"Merge (?:pull request|(?:remote-tracking )?branch|tag|commit)\b")
-
-
 _REVERTED = re.compile(r"This reverts commit ([0-9a-f]{40,64})")
 
 
@@ -31,14 +27,10 @@ class CommitMessage(NamedTuple):
     reverts: list[str]  # The ids of the commits that it undoes.
 
 
-def read_messages(
-    repository: Repository, *revisions: str, stdin: bytes = b""
-) -> list[CommitMessage]:
+def read_messages(repository: Repository, *revisions: str) -> list[CommitMessage]:
     """List commits, children first. A merge's title is that of its pull request, if it has one."""
     form = "--format=%ct %P%x00%s%x00%b%x00"
-    output = repository.run(
-        "rev-list", "--topo-order", "--encoding=UTF-8", form, *revisions, "--", stdin=stdin
-    )
+    output = repository.run("rev-list", "--topo-order", "--encoding=UTF-8", form, *revisions, "--")
     fields = output.decode(errors="replace").split("\0")
     messages = []
     for header, subject, body in zip(fields[::3], fields[1::3], fields[2::3], strict=False):

@@ -93,7 +93,7 @@ class Model:
 
     def dynamic(self, rate: float = DYNAMIC_RATE) -> "Model":
         """Return a model whose networks go on learning from each document as they read it."""
-        model, origin, _ = self._saved
+        model, origin = self._saved
         origin = replace(origin, description=f"dynamic {origin.description}")
         return Model(files.Saved(dynamic(model, rate), origin))
 

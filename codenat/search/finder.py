@@ -161,7 +161,7 @@ class Finder:
     def _hits(self, ranked: Iterable[ranking.ScoredSnippet]) -> list[Hit]:
         snapshot, hits = self.indexed.snapshot, []
         places = Places(snapshot.tree)
-        for entry, score, _ in ranked:
+        for entry, score in ranked:
             place = places.of(entry.path, entry.line)
             hit = Hit(
                 path=entry.path,

@@ -29,7 +29,6 @@ class ScoredSnippet(NamedTuple):
 
     entry: IndexedSnippet
     score: float
-    gain: float  # The cache model's part, as `SnippetModel.gain` gives it.
 
     def plus(self, points: float) -> "ScoredSnippet":
         """Return it with a higher score or, for negative points, a lower one."""
@@ -82,7 +81,7 @@ def rank_code(
         in_meaning = 4 * (cosines[number] + nearest)
         in_meaning += 5 * shipped_vectors().coverage(query.vectors, [*chain(*entry.term_groups)])
         score = in_spelling / sqrt(len(query.terms) or 1) + in_meaning
-        scored[number] = ScoredSnippet(entry, score, gain)
+        scored[number] = ScoredSnippet(entry, score)
     return scored
 
 
@@ -106,7 +105,7 @@ def rank_descriptions(
             + 0.46 * summary_model.gain(name) / sqrt(len(name) or 1)
             + 0.65 * summary_model.gain(body) / sqrt(len(body) or 1)
         )
-        scored[number] = ScoredSnippet(entry, score, gain)
+        scored[number] = ScoredSnippet(entry, score)
     return scored
 
 

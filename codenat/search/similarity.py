@@ -40,5 +40,5 @@ def similar(
         in_order = Indel.normalized_similarity(body, entry.body_terms.split()[:_MOST_TERMS])
         score = (likeness(background, code, entry) + in_order + min(cosines[number], 1)) / 3
         if score >= _LEAST_SCORE:
-            scored.append(ranking.ScoredSnippet(entry, score, gain=0))
+            scored.append(ranking.ScoredSnippet(entry, score))
     return ranking.in_order(scored)

@@ -52,11 +52,6 @@ class _CapturedDefinition:
     inner: list["_CapturedDefinition"] = field(default_factory=list)
 
 
-def snippets_of(text: str, language: Language) -> list[Snippet]:
-    """Return the snippets of a file's text, outer before inner."""
-    return snippets_of_code(Code(text.encode(errors="replace").decode(), language))
-
-
 def snippets_of_code(code: Code) -> list[Snippet]:
     """Parse a file's code, and return its snippets, outer before inner."""
     source = code.parsable

@@ -38,7 +38,7 @@ class Vectors:
 
     def __init__(self, terms: Sequence[str], rows: Array, scales: Array) -> None:
         """Take quantised rows with their scales: those of the terms, then those of the buckets."""
-        self.terms, self._numbers = terms, {term: row for row, term in enumerate(terms)}
+        self._numbers = {term: row for row, term in enumerate(terms)}
         self._table: Floats = rows * scales.astype(np.float32)[:, None]
         self._built: dict[str, Floats] = {}
 

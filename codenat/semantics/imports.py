@@ -5,7 +5,7 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from codenat.semantics.answers import UNKNOWN, Absent, Answer, Basis, ImportResolver, Namespace
+from codenat.semantics.answers import UNKNOWN, Absent, Answer, Basis, Namespace
 from codenat.semantics.language_rules import rules_of
 from codenat.semantics.module_namespaces import ModuleNamespace, NamespaceFactory
 from codenat.semantics.modules import Import, Module
@@ -25,8 +25,8 @@ _SCRIPT_METADATA = re.compile(r"(?m)^# /// script\s*$")
 class Importer:
     """Finds the namespace that an import names, in the project or in a dependency."""
 
-    def __init__(self, model: ImportResolver, namespaces: NamespaceFactory) -> None:
-        self._model, self._namespaces, self._files = model, namespaces, namespaces.files
+    def __init__(self, namespaces: NamespaceFactory) -> None:
+        self._namespaces, self._files = namespaces, namespaces.files
         self._family, self._rules = namespaces.files.family, rules_of(namespaces.files.family)
         self._dependencies = namespaces.files.dependencies
         self._source_folders: dict[str, list[str]] = {}

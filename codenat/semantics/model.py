@@ -42,7 +42,7 @@ class SemanticModel:
         self.files, self.rules = files, rules_of(files.family)
         self._top_level = TopLevelNames(files)
         self._namespaces = NamespaceFactory(self, files)
-        self._importer = Importer(self, self._namespaces)
+        self._importer = Importer(self._namespaces)
         self._receivers = Receivers(self)
         self.hierarchy = Hierarchy(self, files, self._top_level)
         self._absence = AbsenceCheck(files, self.hierarchy, self.signature)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Generic, TypeVar
 
 _Value = TypeVar("_Value")
+_KEPT_ON_DEMAND = 32
 
 
 class Recent(Generic[_Value]):
@@ -38,10 +39,8 @@ class Recent(Generic[_Value]):
 class OnDemand(Mapping[str, _Value]):
     """A mapping whose values are made when they are asked for. Only the last few are kept."""
 
-    def __init__(
-        self, keys: Collection[str], make: Callable[[str], _Value], kept: int = 32
-    ) -> None:
-        self._keys, self._make = keys, lru_cache(kept)(make)
+    def __init__(self, keys: Collection[str], make: Callable[[str], _Value]) -> None:
+        self._keys, self._make = keys, lru_cache(_KEPT_ON_DEMAND)(make)
 
     def __getitem__(self, key: str) -> _Value:
         if key not in self._keys:

@@ -62,12 +62,12 @@ def lex_job(job: LexingJob) -> Record:
         stream = lex_file(code, language)
     except Refusal as refusal:
         return Record({"skipped": refusal.reason}, {})
-    if not job.vouched_for and (other := _other_content(stream, code.text, language)):
+    if not job.vouched_for and (other := _other_content(stream, code.text)):
         return Record({"skipped": f"not {code.language.name} but {other}"}, {})
     return replace(stream, misread=document.is_misread).to_record()
 
 
-def _other_content(stream: Stream, text: str, language: Language) -> str | None:
+def _other_content(stream: Stream, text: str) -> str | None:
     """Say what a text is that does not parse, or return None if it may be code with a typo."""
     if not stream.unparsed.any():
         return None

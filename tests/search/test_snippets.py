@@ -5,9 +5,14 @@ from support import SAMPLES
 
 from codenat.search.bimodal import derive
 from codenat.search.prose import documentation, summary
-from codenat.search.snippets import snippets_of
+from codenat.search.snippets import snippets_of_code
 from codenat.search.terms import content_words, terms
+from codenat.sources.code import Code
 from codenat.sources.languages import language_of
+
+
+def snippets_of(text, language):
+    return snippets_of_code(Code(text.encode(errors="replace").decode(), language))
 
 
 def found(path, text):

@@ -176,8 +176,9 @@ def test_kotlin_that_ends_in_an_annotation_is_parsed_to_its_end(ending):
     """The parser would never return, and nothing but the end of its process stops it."""
     script = (
         "import sys; from codenat.sources.languages import language_of;"
-        "from codenat.search.snippets import snippets_of;"
-        "print(snippets_of(sys.argv[1], language_of('a.kt'))[0].name)"
+        "from codenat.search.snippets import snippets_of_code;"
+        "from codenat.sources.code import Code;"
+        "print(snippets_of_code(Code(sys.argv[1], language_of('a.kt')))[0].name)"
     )
     command = [sys.executable, "-c", script, f"fun total() = 1\nval rate = 2\n{ending}"]
     assert subprocess.check_output(command, text=True, timeout=120) == "total\n"

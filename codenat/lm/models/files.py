@@ -38,7 +38,6 @@ class Saved(NamedTuple):
 
     model: TokenModel
     origin: Origin
-    checksum: str = ""  # Of the file that it was read from.
 
 
 def checksum_of(arrays: dict[str, Array]) -> bytes:
@@ -159,9 +158,7 @@ def load_any(path: Path) -> Saved | Bimodal:
         if not _is_readable(header["model"]):
             raise newer
         origin = Origin(header["description"], header["families"], arrays["marks"])
-        return Saved(
-            _rebuild(header["model"], under_prefix("model/", arrays)), origin, checksum.hex()
-        )
+        return Saved(_rebuild(header["model"], under_prefix("model/", arrays)), origin)
     except (SafetensorError, LookupError, TypeError, ValueError):
         raise Error(f"{path} is truncated or damaged: copy it or train it again") from None
 
