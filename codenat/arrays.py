@@ -184,6 +184,17 @@ def ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     return owner, np.arange(len(owner)) + (starts - np.cumsum(lengths) + lengths)[owner]
 
 
+def covered(starts: Ints, stops: Ints, size: int) -> Bools:
+    """Mark those of `size` indices that lie in any `range(start, stop)`."""
+    opened = np.bincount(starts, minlength=size + 1) - np.bincount(stops, minlength=size + 1)
+    return np.cumsum(opened[:-1]) > 0
+
+
+def code_points(text: str) -> Array:
+    """Return a text as an array, with an element for each character."""
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
+
+
 def under_prefix(prefix: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
     """Return the arrays whose names begin with the prefix, without it."""
     return {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}

@@ -8,6 +8,11 @@ class Error(Exception):
     """A failure that the user can mend. The message names the cause and the remedy."""
 
 
+def first_line(error: BaseException | None) -> str:
+    """Return the first line of another library's error, to be quoted as a cause."""
+    return (str(error).strip() or repr(error)).splitlines()[0]
+
+
 def isolated(work: Callable[[list[str]], None], paths: list[str]) -> list[tuple[str, str]]:
     """Work on some files together or, if that fails, on each alone.
 

@@ -90,7 +90,7 @@ def check(
         from codenat.sources.location import Location
         from codenat.sources.omissions import omission_warnings
 
-        location = Location.holding(files) if files else Location.whole(Path())
+        location = Location.holding(files)
         with progress_bar() as progress:
             project = Project(
                 location, model, progress=progress, dependencies=not no_dependencies, judge=judge

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codenat.errors import Error
+from codenat.reports.escaping import COLOUR_CODE
 from codenat.reports.formats import FORMATS
 from codenat.sources.discovery import repository_around
 from codenat.sources.languages import language_of, unread_language_of
@@ -26,7 +27,6 @@ _OPENING_BYTES, _MOST_LINKS = 65_536, 40
 _PAGE_SUFFIXES = (".html", ".htm")
 _OUR_PAGE = '<meta name="generator" content="codenat'
 _GZIP_MAGIC = b"\x1f\x8b"
-_COLOUR = r"\x1b\[[\d;]*m"
 
 
 class OutputKind(NamedTuple):
@@ -92,7 +92,7 @@ def require_replaceable(output: Path | None, kind: OutputKind) -> None:
             f"{output} is the baseline that the settings name, which would be lost: "
             "name another file, or renew it with `codenat baseline`"
         )
-    opening = re.sub(_COLOUR, "", _unpacked_opening(output))
+    opening = re.sub(COLOUR_CODE, "", _unpacked_opening(output))
     if not any(re.match(pattern, opening) for pattern in kind.openings):
         raise _not_replaceable(output, f"{kind.name} of codenat's")
 

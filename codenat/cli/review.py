@@ -55,7 +55,7 @@ def review(
     from codenat.sources.omissions import omission_warnings
 
     options.check_output(form, output)
-    location = Location.holding(files) if files else Location.whole(Path())
+    location = Location.holding(files)
     with progress_bar() as progress:
         project = Project(
             location, model, progress=progress, dependencies=not no_dependencies, judge=judge

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.arrays import Ints, run_starts
+from codenat.arrays import Ints, code_points, run_starts
 from codenat.completion.lexical import Category, LexicalCode, categories_of, category_of, ids_of
 from codenat.completion.skeleton import SkeletonSource
 from codenat.syntax.brackets import CLOSER_OF
@@ -188,7 +188,6 @@ def cursor_in_place_of(
 
 def _margins(text: str, start: Ints) -> Ints:
     """Return the column of each token that opens a line, and -1 for any other."""
-    characters = np.frombuffer(text.encode("utf-32-le"), np.uint32)
-    line_start = np.append(0, np.flatnonzero(characters == ord("\n")) + 1)
+    line_start = np.append(0, np.flatnonzero(code_points(text) == ord("\n")) + 1)
     line = line_start.searchsorted(start, "right") - 1
     return np.where(run_starts(line), start - line_start[line], -1)

@@ -18,6 +18,7 @@ from codenat.sources.languages import Language, accessors
 from codenat.syntax.brackets import CLOSER_OF, CLOSERS
 from codenat.syntax.grammar import grammar
 from codenat.syntax.stream import Kind, Stream, token_id
+from codenat.syntax.tokens import NUMBER_START
 from codenat.syntax.words import bare, case_of
 
 
@@ -62,7 +63,6 @@ _SYMBOLS = {
 }
 _WORD = re.compile(r"[$@#]*[^\W\d][\w$]*[?!]?|\$[\w$]*")
 _LAYOUT = re.compile(r"<\w+ \w+>")
-_NUMBER = re.compile(r"[-+]?\.?\d")
 
 
 @cache
@@ -78,7 +78,7 @@ def _categorise(language: Language, spelling: str) -> Category:
         return Category.DIRECTIVE if spelling[0] == "#" else Category.KEYWORD
     if _WORD.fullmatch(spelling):
         return (Category.NAME, Category.CAPITALISED, Category.CONSTANT)[case_of(bare(spelling))]
-    if _NUMBER.match(spelling):
+    if NUMBER_START.match(spelling):
         return Category.NUMBER
     if _LAYOUT.fullmatch(spelling):
         return Category.LAYOUT

@@ -8,10 +8,11 @@ from codenat.detect.analyses.usages import Usages
 from codenat.detect.candidates import Candidate
 from codenat.detect.messages import clauses_of
 from codenat.detect.thresholds import is_guess
-from codenat.judge.questions import Question, Rewrite
+from codenat.judge.questions import Question
 from codenat.ngram.stats import RepositoryStats
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Definition, Module
+from codenat.sources.text import TextEdit
 
 _MOST_EDITS = 3
 _IN_VIEW = 8  # The lines before a candidate that the model reads anyway.
@@ -42,7 +43,7 @@ class QuestionWriter:
         assert module
         stream = module.stream
         edits = [
-            Rewrite(
+            TextEdit(
                 int(stream.start[repair.span[0]]),
                 int(stream.end[repair.span[-1]]),
                 repair.replacement(source) or "",

@@ -13,10 +13,11 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, Dyna
 from transformers import logging as transformers_logging
 
 from codenat.arrays import Floats
-from codenat.errors import Error
+from codenat.errors import Error, first_line
 from codenat.judge.local_models import folder_of
 from codenat.judge.model_folders import CONFIGURATION_FILES, require_plain_data
-from codenat.judge.questions import Question, Rewrite
+from codenat.judge.questions import Question
+from codenat.sources.text import NO_EDIT, TextEdit
 
 CONTEXT, RELATED, FOLLOWING = 320, 128, 16
 """Sub-words that are read: before a line, from elsewhere, and after an edit."""
@@ -60,10 +61,9 @@ class CausalModel:
                     raise
                 self._load(name, local_files_only=False)
         except Exception as error:  # Transformers raises many kinds for a model that it cannot use.
-            cause = (str(error).strip() or repr(error)).splitlines()[0]
             raise Error(
                 f"{name!r} cannot be loaded: give a causal model with safetensors weights, "
-                f"as a folder or by its name on Hugging Face ({cause})"
+                f"as a folder or by its name on Hugging Face ({first_line(error)})"
             ) from None
 
     def _load(self, name: str, local_files_only: bool) -> None:
@@ -145,10 +145,10 @@ class CausalModel:
         opening = [self._opening, *self._ids(question.related)[:RELATED]]
         skipped = max(len(self._ids(question.before)) - CONTEXT, 0)
 
-        def ids_of(edit: Rewrite) -> list[int]:
-            return opening + self._ids(question.before + question.edited(edit))[skipped:]
+        def ids_of(edit: TextEdit) -> list[int]:
+            return opening + self._ids(question.before + edit.applied(question.text))[skipped:]
 
-        original, edited = ids_of(Rewrite(0, 0, "")), list(map(ids_of, question.edits))
+        original, edited = ids_of(NO_EDIT), list(map(ids_of, question.edits))
         # By edit: the first sub-word that it changes.
         firsts = [
             min(_common_prefix(original, ids), len(original) - 1, len(ids) - 1) for ids in edited

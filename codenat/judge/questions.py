@@ -3,15 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from codenat.sources.text import TextEdit
+
 _BEFORE, _AFTER = 1200, 200  # Characters: about as many as the sub-words that are read.
-
-
-class Rewrite(NamedTuple):
-    """An edit that puts `text` in place of the characters from `start` to `end`."""
-
-    start: int
-    end: int
-    text: str
 
 
 class Question(NamedTuple):
@@ -20,24 +14,20 @@ class Question(NamedTuple):
     related: str  # Lines from elsewhere.
     before: str
     text: str
-    edits: Sequence[Rewrite]  # Of `text`.
+    edits: Sequence[TextEdit]  # Of `text`.
 
     @classmethod
-    def about(cls, source: str, start: int, edits: Sequence[Rewrite], related: str) -> "Question":
+    def about(cls, source: str, start: int, edits: Sequence[TextEdit], related: str) -> "Question":
         """Cut a question out of a file's source. The edits are of that, and lie after `start`."""
         text = source[start : max(edit.end for edit in edits) + _AFTER]
-        moved = [Rewrite(edit.start - start, edit.end - start, edit.text) for edit in edits]
+        moved = [TextEdit(edit.start - start, edit.end - start, edit.text) for edit in edits]
         return cls(related, source[max(start - _BEFORE, 0) : start], text, moved)
 
     @classmethod
     def from_json(cls, fields: Sequence[Any]) -> "Question":
         """Rebuild a question from the lists that JSON has made of it."""
         related, before, text, edits = fields
-        return cls(related, before, text, [Rewrite(*edit) for edit in edits])
-
-    def edited(self, edit: Rewrite) -> str:
-        """Return `text` with one edit made."""
-        return self.text[: edit.start] + edit.text + self.text[edit.end :]
+        return cls(related, before, text, [TextEdit(*edit) for edit in edits])
 
 
 class Answer(NamedTuple):

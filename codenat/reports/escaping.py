@@ -19,10 +19,10 @@ def printable(text: str, kept: str = "") -> str:
 # GitHub's runner obeys a line whose first visible characters are `::`, and `##[` anywhere in a
 # line. Azure Pipelines has `##vso[`, and TeamCity `##teamcity[`.
 _BRACKETED = r"(##(?:vso|teamcity)?)\["
-_COLOUR = r"\x1b\[[\d;]*m"
+COLOUR_CODE = r"\x1b\[[\d;]*m"
 _INVISIBLE = r"[^\S\n]|[\xad\u200b-\u200d\u2060\ufeff]"
 # A command has a name, so the token `::` alone is none.
-_LEADING = rf"(?m)^(?:{_INVISIBLE}|{_COLOUR})*(?=::\S)"
+_LEADING = rf"(?m)^(?:{_INVISIBLE}|{COLOUR_CODE})*(?=::\S)"
 
 
 def inert_text(text: str) -> str:

@@ -9,7 +9,7 @@ from huggingface_hub import get_cached_repo_tree, snapshot_download, try_to_load
 from huggingface_hub.errors import CachedRepoTreeNotFoundError
 from sentence_transformers import SentenceTransformer
 
-from codenat.errors import Error
+from codenat.errors import Error, first_line
 from codenat.judge.local_models import folder_of
 from codenat.judge.model_folders import require_plain_data
 
@@ -32,10 +32,9 @@ def load_encoder(name: str) -> SentenceTransformer:
                 failure = error
     except Exception as error:  # The loaders raise many kinds for a model that they cannot use.
         failure = error
-    cause = (str(failure).strip() or repr(failure)).splitlines()[0]
     raise Error(
         f"cannot load the encoder {name!r}: give a model with safetensors weights, "
-        f"as a folder or by its name on Hugging Face ({cause})"
+        f"as a folder or by its name on Hugging Face ({first_line(failure)})"
     )
 
 

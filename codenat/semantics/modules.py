@@ -137,6 +137,10 @@ class Module:
         """Whether a scope is the body of a class."""
         return scope > 0 and bool(self.stream.scopes.kind.item(scope) == ScopeKind.CLASS)
 
+    def class_scopes(self) -> Iterator[int]:
+        """Yield the scopes that are the bodies of classes."""
+        return filter(self.is_class, range(len(self.stream.scopes.kind)))
+
     @cached_property
     def imports(self) -> dict[int, list[Import]]:
         """The file's imports, by the row of the definition that each binds, or -1 for none."""
@@ -148,10 +152,14 @@ class Module:
             by_row[row].append(Import(stream.name(module), name, scope, flags, token, stop - 1))
         return dict(by_row)
 
+    def all_imports(self) -> Iterator[Import]:
+        """Yield the file's imports, whatever they bind."""
+        return chain.from_iterable(self.imports.values())
+
     @cached_property
     def import_at(self) -> dict[int, Import]:
         """The imports, by their member's token and by the last token of their module's name."""
-        imports = chain.from_iterable(self.imports.values())
+        imports = self.all_imports()
         return {at: named for named in imports for at in (named.last_token, named.member_token)}
 
     @property

@@ -77,7 +77,7 @@ class TopLevelNames:
         """Yield the definitions of a name that one file shows to others."""
         scopes = [0]
         if self._rules.reopened:
-            scopes += filter(module.is_class, range(len(module.stream.scopes.kind)))
+            scopes += module.class_scopes()
         for definition in filter(None, (module.member(scope, name) for scope in scopes)):
             if shared := shared_rows(definition):
                 yield Definition(module, tuple(row.rows[0] for row in shared))

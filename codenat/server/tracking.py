@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from codenat.detect.results import Finding
 from codenat.sources.drafts import Draft
+from codenat.sources.text import line_starts
 
 
 class TrackedFinding(NamedTuple):
@@ -31,7 +32,7 @@ class TrackedFinding(NamedTuple):
 
 def tracked(findings: Iterable[Finding], draft: Draft, text: str) -> Iterator[TrackedFinding]:
     """Yield findings of a draft with their lines in `text`, the buffer that it was made from."""
-    starts = [0, *(match.end() for match in re.finditer("\n", draft.text)), len(draft.text) + 1]
+    starts = [*line_starts(draft.text), len(draft.text) + 1]
     for finding in findings:
         first, last = starts[finding.line - 1], starts[finding.end_line - 1]
         inward = (

@@ -82,7 +82,10 @@ class Location:
         """Locate the repository whose change the paths belong to.
 
         A hook names all that is staged, and that may be a link to a folder, or a submodule.
+        With no paths, it is the repository around the current folder.
         """
+        if not paths:
+            return cls.whole(Path())
         entry = absolute(paths[0], keep_link=True)
         outer = repository_around(entry.parent) if os.path.isdir(entry) else None
         if outer and not outer.bare:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from codenat.arrays import Array, Bools, Hashes, Ints, find
+from codenat.arrays import Array, Bools, Hashes, Ints, covered, find
 from codenat.sources.languages import Language, keywords_of
 from codenat.syntax import tables
 from codenat.syntax.brackets import CLOSERS, OPENERS, enclosing_brackets
@@ -117,9 +117,7 @@ class TokenBatch:
 
     def inside(self, first: Ints, stop: Ints) -> Bools:
         """Mark the tokens that lie in any of some spans."""
-        size = self.size + 1
-        depth = np.cumsum(np.bincount(first, minlength=size) - np.bincount(stop, minlength=size))
-        return depth[:-1] > 0
+        return covered(first, stop, self.size)
 
     def spelling(self, position: int) -> str:
         """Return the spelling of the token at a position."""

@@ -7,7 +7,7 @@ from collections.abc import Container
 
 import numpy as np
 
-from codenat.arrays import Bools, Ints
+from codenat.arrays import Bools, Ints, code_points
 from codenat.sources.languages import LayoutRules
 from codenat.syntax.brackets import CLOSERS, OPENERS, enclosing_brackets
 from codenat.syntax.stream import Kind
@@ -32,7 +32,7 @@ def line_ends(
     def among(spellings: Container[str]) -> Bools:
         return np.fromiter(map(spellings.__contains__, words), bool, len(words))[word]
 
-    characters = np.frombuffer(text.encode("utf-32-le"), np.uint32)
+    characters = code_points(text)
     newlines = np.flatnonzero(characters == ord("\n"))
     unescaped = newlines[characters[newlines - 1] != ord("\\")]
     # The tokens that have a line break between them and the token before.

@@ -3,7 +3,7 @@
 import numpy as np
 import tree_sitter
 
-from codenat.arrays import Bools, Ints, ranges, run_starts
+from codenat.arrays import Bools, Ints, covered, ranges, run_starts
 from codenat.syntax.limits import WorkLimit
 from codenat.syntax.stream import DATA_LINE, IMPORT_LINE, Kind, Role
 
@@ -14,10 +14,8 @@ _LINES_AT_ONCE = 500
 
 def within(spans: Ints, start: Ints) -> Bools:
     """Mark the tokens that start inside any of the spans."""
-    first, last = np.searchsorted(start, spans.T)
-    size = len(start) + 1
-    opened = np.bincount(first, minlength=size) - np.bincount(last, minlength=size)
-    return np.cumsum(opened[:-1]) > 0
+    first, stop = np.searchsorted(start, spans.T)
+    return covered(first, stop, len(start))
 
 
 def token_roles(captures: dict[str, Ints], start: Ints, kind: Ints, is_accessor: Bools) -> Ints:

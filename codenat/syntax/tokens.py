@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.arrays import Bools, Ints, run_starts
+from codenat.arrays import Bools, Ints, code_points, run_starts
 from codenat.syntax.grammar import Grammar
 from codenat.syntax.limits import MAX_TOKENS, require_few
 from codenat.syntax.stream import LONG_NUMBER, LONG_STRING, Kind
@@ -30,7 +30,7 @@ LONGEST_STRING = 32
 LONGEST_SPACED_STRING = 4
 LONGEST_NUMBER = 12
 PUNCTUATION = frozenset(["(", ")", "[", "]", "{", "}", ",", ";", ":", ".", "${", "#{"])
-_NUMBER = re.compile(r"[-+]?\.?\d")
+NUMBER_START = re.compile(r"[-+]?\.?\d")
 _WORD = re.compile(r"[#@]?[^\W\d]|[$@]+\w")
 _SPACE = re.compile(r"\s")
 
@@ -70,7 +70,7 @@ def cut(
 
     All offsets count characters. A capture may reach beyond the text.
     """
-    visible = np.frombuffer(text.encode("utf-32-le"), np.uint32) > ord(" ")
+    visible = code_points(text) > ord(" ")
     visible_before = np.concatenate(([0], np.cumsum(visible)))
     zones = _zones(len(text), captures)
 
@@ -138,7 +138,7 @@ def classify(text: str, claimed: int) -> tuple[str, int]:
     text = "".join(text.split()) or text
     if claimed == Kind.NAME or _WORD.match(text):
         return text, claimed
-    if _NUMBER.match(text):
+    if NUMBER_START.match(text):
         return text if len(text) <= LONGEST_NUMBER else LONG_NUMBER, Kind.NUMBER
     return text, Kind.PUNCTUATION if text in PUNCTUATION else Kind.OPERATOR
 

@@ -13,7 +13,8 @@ from support.processes import run
 from codenat import Error
 from codenat.judge import causal
 from codenat.judge.causal import CausalModel
-from codenat.judge.questions import Question, Rewrite
+from codenat.judge.questions import Question
+from codenat.sources.text import TextEdit
 
 
 @pytest.fixture
@@ -31,7 +32,7 @@ def log_probability(model, text):
 def random_question(rng):
     before, text = WITH_SLIP[30 : (at := rng.randrange(30, 120))], WITH_SLIP[at : at + 14]
     spans = (sorted(rng.choices(range(len(text) + 1), k=2)) for _ in range(3))
-    edits = [Rewrite(*each, rng.choice(["", "x", " not ", "é😀", END, "cost"])) for each in spans]
+    edits = [TextEdit(*each, rng.choice(["", "x", " not ", "é😀", END, "cost"])) for each in spans]
     return Question("", before, text, edits)
 
 
@@ -40,7 +41,7 @@ def test_edits_that_share_a_pass_score_as_they_do_alone(tmp_path, kind, rng, exa
     model = CausalModel(tiny_model(tmp_path, kind), may_download=False)
     for question in (random_question(rng) for _ in range(25)):
         own = log_probability(model, question.before + question.text)
-        texts = (question.before + question.edited(each) for each in question.edits)
+        texts = (question.before + each.applied(question.text) for each in question.edits)
         expected = [log_probability(model, each) - own for each in texts]
         assert model.ratios(question) == pytest.approx(expected, abs=0.01)
     assert model._opening not in model._ids(END)

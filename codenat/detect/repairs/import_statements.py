@@ -15,7 +15,7 @@ _COMPILED_TO = {".ts": ".js", ".tsx": ".js", ".mts": ".mjs", ".cts": ".cjs"}
 
 def imports_of(module: Module) -> list[Import]:
     """Return a file's imports, in order."""
-    imports = (named for rows in module.imports.values() for named in rows)
+    imports = module.all_imports()
     return sorted(imports, key=lambda named: max(named.last_token, named.member_token))
 
 

@@ -141,7 +141,7 @@ class _ImportSearch:
 
     def _siblings(self) -> Iterator[ImportSource]:
         """Yield the modules that offer the name, of those that this file imports others from."""
-        imports = (named for rows in self._module.imports.values() for named in rows)
+        imports = self._module.all_imports()
         paths = (named.module for named in imports if named.member not in (None, "*", DEFAULT))
         for path in dict.fromkeys(filter(None, paths)):
             missing = MissingImport(self._name, path, self._name)

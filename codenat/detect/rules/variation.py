@@ -114,7 +114,7 @@ def definitions_at(context: DetectorContext, position: int) -> list[Definition]:
     namesakes = (
         module.member(scope, name)
         for module in files.modules(paths if len(paths) <= _MOST_NAMESAKES else [])
-        for scope in filter(module.is_class, range(len(module.stream.scopes.kind)))
+        for scope in module.class_scopes()
     )
     return [
         definition for namesake in filter(None, namesakes) for definition in namesake.split_rows()

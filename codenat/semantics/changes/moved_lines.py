@@ -186,7 +186,7 @@ def _has_item_macro(module: Module) -> bool:
 def _is_needed(source: Import, module: Module, token: int) -> bool:
     """Whether a name needs, in its present file, the import that it had before."""
     name, package = module.spelling(token), dotted(source.module)
-    imports = (named for group in module.imports.values() for named in group)
+    imports = module.all_imports()
     if module.wildcards or any(name in named.module or named.member == name for named in imports):
         return False
     if module.rules.imports == "folder":

@@ -137,7 +137,7 @@ def _class_may_serve(before: ClassNamespace, now: SemanticModel) -> bool:
     """Whether a class answers to any name, or has gained a base or a source of members."""
     if not (home := now.files.module(before.module.path)):
         return False
-    for scope in filter(home.is_class, range(len(home.stream.scopes.kind))):
+    for scope in home.class_scopes():
         is_namesake = (opener := home.opener(scope)) and opener.name == before.title
         if is_namesake and (after := now.hierarchy.class_at(home, scope)):
             bodies = (body for ancestor in after.defined_lineage() for body in ancestor.bodies)
