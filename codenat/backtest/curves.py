@@ -77,7 +77,7 @@ def costs(
     return by_bug
 
 
-def estimate(values: Floats) -> Interval:
+def _estimate(values: Floats) -> Interval:
     """Return the mean over bugs, with its interval. Every scorer gets the same resamples."""
     rng = np.random.default_rng(0)
     means = [values[rng.integers(len(values), size=len(values))].mean() for _ in range(_RESAMPLES)]
@@ -93,11 +93,11 @@ def areas_by_bug(reached: Sequence[Floats], budget: float) -> Floats:
 def credit_of(name: str, bugs: Sequence[Costs]) -> Credit:
     """Sum up one ranking from the costs of its bugs. Every bug weighs the same."""
     areas = [
-        estimate(areas_by_bug(reached, budget))
+        _estimate(areas_by_bug(reached, budget))
         for budget in BUDGETS
         for reached in ([bug.lines for bug in bugs], [bug.lines.min(axis=0) for bug in bugs])
     ]
-    recall = estimate(np.array([(bug.tokens <= TOKEN_BUDGET).mean() for bug in bugs]))
+    recall = _estimate(np.array([(bug.tokens <= TOKEN_BUDGET).mean() for bug in bugs]))
     curve = np.mean(
         [(bug.lines.reshape(-1, 1) <= CURVE_COSTS).mean(axis=0) for bug in bugs], axis=0
     )

@@ -39,7 +39,7 @@ class Verdict:
     message: str
 
 
-def lead_of(risk: Floats, baselines: Floats) -> Interval:
+def _lead_of(risk: Floats, baselines: Floats) -> Interval:
     """Return risk's mean area less the best baseline's. Shapes: (bugs,) and (baselines, bugs).
 
     The baseline that is best on these bugs may not be the best in truth, so each end is the
@@ -67,7 +67,7 @@ def verdict_of(areas: Mapping[str, Floats]) -> Verdict:
     """
     baselines = {name: area for name, area in areas.items() if name != "risk"}
     best = max(baselines, key=lambda name: baselines[name].mean())
-    lead = lead_of(areas["risk"], np.array(list(baselines.values())))
+    lead = _lead_of(areas["risk"], np.array(list(baselines.values())))
     outcome: Outcome = "better" if lead.low > 0 else "worse" if lead.high < 0 else "unclear"
     risk_lift, best_lift = (areas[name].mean() / CHANCE[0] for name in ("risk", best))
     value, low, high = (_signed(area / CHANCE[0]) for area in (lead.value, lead.low, lead.high))

@@ -40,17 +40,17 @@ class Candidate:
 
 def encode_candidates(by_line: Mapping[int, list[Candidate]]) -> str:
     """Return one file's candidates as a JSON text, which need not be parsed until it is wanted."""
-    stored = {line: list(map(candidate_to_json, by_line[line])) for line in by_line}
+    stored = {line: list(map(_candidate_to_json, by_line[line])) for line in by_line}
     return json.dumps(stored, separators=(",", ":"))
 
 
 def decode_candidates(text: str) -> dict[int, list[Candidate]]:
     """Undo `encode_candidates`."""
     stored = json.loads(text)
-    return {int(line): list(map(candidate_from_json, stored[line])) for line in stored}
+    return {int(line): list(map(_candidate_from_json, stored[line])) for line in stored}
 
 
-def candidate_to_json(candidate: Candidate) -> dict[str, Any]:
+def _candidate_to_json(candidate: Candidate) -> dict[str, Any]:
     """Return a candidate as values that JSON can hold, by the names of its fields."""
     edit = None
     if candidate.edit is not None:
@@ -67,8 +67,8 @@ def candidate_to_json(candidate: Candidate) -> dict[str, Any]:
     }
 
 
-def candidate_from_json(stored: dict[str, Any]) -> Candidate:
-    """Undo `candidate_to_json`."""
+def _candidate_from_json(stored: dict[str, Any]) -> Candidate:
+    """Undo `_candidate_to_json`."""
     edit = None
     if stored["edit"] is not None:
         edit = tuple(part if isinstance(part, str) else slice(*part) for part in stored["edit"])

@@ -93,14 +93,17 @@ def _with_unseen(request: ChangeTarget, repository: Repository) -> tuple[ChangeT
     def is_unseen(path: str) -> bool:
         return not os.path.isfile(file := repository.root / path) or os.path.islink(file)
 
-    step = request.changeset
+    changeset = request.changeset
     if not request.is_staged:
-        return request, sorted(filter(is_unseen, step.touched & step.tree.entries.keys()))
+        present = changeset.touched & changeset.tree.entries.keys()
+        return request, sorted(filter(is_unseen, present))
     branch = os.environ.get("PRE_COMMIT_LOCAL_BRANCH")
     if not (commit := branch and repository.find_commit(branch)):
         return request, []
     # A repository's first push has no base, so the framework names all the files of the index.
     pushed = revision_tree(repository, commit)
     named = [path for path in request.named if path in pushed.entries]
-    unseen = [path for path in pushed.paths if path not in step.tree.entries or is_unseen(path)]
+    unseen = [
+        path for path in pushed.paths if path not in changeset.tree.entries or is_unseen(path)
+    ]
     return ChangeTarget(Changeset(pushed, [pushed]), named, Extent.WHOLE_FILES, False, True), unseen

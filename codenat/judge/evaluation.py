@@ -26,7 +26,7 @@ def is_pretrained(path: Path) -> bool:
     return bool(is_name) and not os.path.exists(path.parent)
 
 
-def by_token(source: Source, sub_words: Floats) -> Floats:
+def _by_token(source: Source, sub_words: Floats) -> Floats:
     """Return the log-probability of each token, and last that of the text's end.
 
     `sub_words` has rows of start, end and log-probability. One counts for the first token that it
@@ -56,7 +56,7 @@ def evaluated(name: str, corpus: Corpus, progress: Progress) -> ComparedModel:
     model, parts = _loaded(name), list[Floats]()
     for source in corpus._sources():
         progress("Scoring", len(parts), len(corpus))
-        parts.append(by_token(source, np.array(list(model.sub_words(source.text)))))
+        parts.append(_by_token(source, np.array(list(model.sub_words(source.text)))))
     log = np.concatenate(parts)
     scores = Scores(np.exp(log), log, np.zeros(len(log), bool), np.zeros(0, int), log[:0])
     evaluation = summary(scores, model.vocabulary, np.zeros(len(corpus), bool))

@@ -41,7 +41,7 @@ def _keys(key: IndexKey, ids: Hashes) -> Hashes:
     return keys
 
 
-def keys_of(module: Module) -> Hashes:
+def _keys_of(module: Module) -> Hashes:
     """Return a file's entries for the index, without the file's number."""
     stream, table = module.stream, module.stream.definitions
     ids = stream.definition_ids
@@ -82,7 +82,7 @@ def _keys_in(streams: Streams, paths: list[str]) -> list[Hashes]:
     """Return the entries of each of some files. This is a worker's task."""
     loaded, languages = streams.load(paths)[0], streams.snapshot.languages
     return [
-        keys_of(Module(path, loaded[path], languages[path]))
+        _keys_of(Module(path, loaded[path], languages[path]))
         if path in loaded
         else np.zeros(0, np.uint64)
         for path in paths
@@ -162,7 +162,7 @@ class EditedIndex:
     @cached_property
     def _postings(self) -> _Postings:
         present = {path: module for path, module in self._edits.items() if module}
-        return _Postings.of(map(keys_of, present.values()), [[path] for path in present])
+        return _Postings.of(map(_keys_of, present.values()), [[path] for path in present])
 
     def paths(self, key: IndexKey, name: str) -> list[str]:
         """Like `NameIndex.paths`, with the edited files as they are now."""

@@ -42,7 +42,7 @@ class Record(NamedTuple):
     arrays: Mapping[str, Array]
 
 
-def pack(record: Record) -> Iterator[bytes | memoryview]:
+def _pack(record: Record) -> Iterator[bytes | memoryview]:
     """Yield a header's length, the JSON header, the aligned arrays and a checksum of it all."""
     shapes = {name: (array.dtype.str, array.shape) for name, array in record.arrays.items()}
     header = json.dumps([record.facts, shapes]).encode()
@@ -56,8 +56,8 @@ def pack(record: Record) -> Iterator[bytes | memoryview]:
     yield checksum.digest()
 
 
-def unpack(data: bytes | mmap.mmap, is_trusted: bool = False) -> Record | None:
-    """Return the record that `pack` made, with views into the data, or None if it is damaged."""
+def _unpack(data: bytes | mmap.mmap, is_trusted: bool = False) -> Record | None:
+    """Return the record that `_pack` made, with views into the data, or None if it is damaged."""
     if not is_trusted and xxhash.xxh3_64_digest(memoryview(data)[:-8]) != data[-8:]:
         return None
     offset = 8 + int.from_bytes(data[:8], "little")
@@ -127,7 +127,7 @@ class Cache:
             if (record := self._read_file(large, checked)) and checked:
                 with suppress(OSError):
                     if (pointer := self._pointer(large)).facts[_CHECKED] != checked:
-                        replace_file(Path(self.path(name)), *pack(pointer))
+                        replace_file(Path(self.path(name)), *_pack(pointer))
         return record
 
     def _pointer(self, large: str) -> Record:
@@ -148,10 +148,10 @@ class Cache:
             with open(path, "rb") as file:
                 status = os.fstat(file.fileno())
                 if status.st_size < _MAP_FROM_BYTES:
-                    record = unpack(file.read())
+                    record = _unpack(file.read())
                 else:
                     data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-                    record = unpack(data, checked == [status.st_size, status.st_mtime_ns])
+                    record = _unpack(data, checked == [status.st_size, status.st_mtime_ns])
         except (OSError, ValueError):
             return None
         if status.st_mtime < time.time() - _DAY:
@@ -178,7 +178,7 @@ class Cache:
 
     def write(self, name: str, record: Record) -> bool:
         """Store a record in place of any of that name, and return whether that was done."""
-        path, parts = Path(self.path(name)), list(pack(record))
+        path, parts = Path(self.path(name)), list(_pack(record))
         former = self._read_file(name)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -187,7 +187,7 @@ class Cache:
                 self._written += replace_file(
                     Path(self.path(large)), *parts, durable=size >= TRUSTED_FROM_BYTES
                 )
-                parts = list(pack(self._pointer(large)))
+                parts = list(_pack(self._pointer(large)))
             self._written += replace_file(path, *parts)
         except OSError:
             self.has_failed = True

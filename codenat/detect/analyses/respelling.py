@@ -171,7 +171,7 @@ def opposites(spelling: str) -> tuple[str, ...]:
 
 
 @lru_cache(1 << 16)
-def difference(old: str, new: str) -> tuple[list[str], list[str]]:
+def _difference(old: str, new: str) -> tuple[list[str], list[str]]:
     """Return the subwords that a rename took out, and those that it put in their place."""
     gone, come = subwords(old), subwords(new)
     for end in (0, -1):
@@ -187,7 +187,7 @@ def renamed_alike(spelling: str, old: str, new: str) -> str:
         return new
     if bare(spelling) == bare(old):
         return spelling.replace(bare(old), bare(new))
-    return _replaced(spelling, *difference(old, new))
+    return _replaced(spelling, *_difference(old, new))
 
 
 def _replaced(spelling: str, gone: list[str], come: list[str]) -> str:

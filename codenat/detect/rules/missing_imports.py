@@ -201,7 +201,7 @@ class _ImportSearch:
                 return True
             if posixpath.isabs(space.module.path):
                 continue
-            imports = (named for rows in space.module.imports.values() for named in rows)
+            imports = space.module.all_imports()
             for named in (named for named in imports if not named.scope):
                 loaded = self._model.imported_module(space.module, named)
                 if isinstance(loaded, ModuleNamespace):

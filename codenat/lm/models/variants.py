@@ -13,14 +13,14 @@ if TYPE_CHECKING:
 DYNAMIC_RATE = 0.3
 
 
-def is_network(model: TokenModel) -> TypeGuard["Neural"]:
+def _is_network(model: TokenModel) -> TypeGuard["Neural"]:
     """Whether a model is a `Neural`, found out without importing torch."""
     return hasattr(model, "net")
 
 
 def networks(model: TokenModel) -> Iterator["Neural"]:
     """Yield the model itself if it is a network, and any among its parts."""
-    if is_network(model):
+    if _is_network(model):
         yield model
     else:
         for part in model.layout().parts:
@@ -29,7 +29,7 @@ def networks(model: TokenModel) -> Iterator["Neural"]:
 
 def _learning(model: TokenModel, rate: float) -> TokenModel:
     """Return the model with a dynamic rate in each network, or itself if it has none."""
-    if is_network(model):
+    if _is_network(model):
         return replace(model, dynamic=rate)
     layout = model.layout()
     parts = tuple(_learning(part, rate) for part in layout.parts)
@@ -49,6 +49,6 @@ def dynamic(model: TokenModel, rate: float) -> TokenModel:
 
 def self_normalised(model: TokenModel) -> TokenModel:
     """Return a network trained by NCE that takes its normaliser for 1, which is faster."""
-    if not is_network(model) or model.net.shape.output != "nce":
+    if not _is_network(model) or model.net.shape.output != "nce":
         raise Error("only a network trained by NCE can skip its normaliser: give one")
     return replace(model, normalised=False)

@@ -35,7 +35,7 @@ def absolute(
         yield _discounted(grams, grams.count, [amount or FALLBACK[0]])
 
 
-def adjusted_counts(counts: Sequence[Grams]) -> Iterator[Ints]:
+def _adjusted_counts(counts: Sequence[Grams]) -> Iterator[Ints]:
     """Yield Kneser-Ney's counts for each order.
 
     Below the top order, a gram counts once for each distinct token that precedes it.
@@ -64,7 +64,7 @@ def modified_discounts(count: Ints) -> Floats | None:
 
 def kneser_ney(counts: Sequence[Grams], note: Callable[[str], None]) -> Iterator[Estimate]:
     """Smooth by modified, interpolated Kneser-Ney, as KenLM does (Heafield et al., 2013)."""
-    for grams, count in zip(counts, adjusted_counts(counts), strict=True):
+    for grams, count in zip(counts, _adjusted_counts(counts), strict=True):
         if (discounts := modified_discounts(count)) is None:
             fixed = ", ".join(f"{discount:g}" for discount in FALLBACK)
             note(f"too little data at order {grams.length}: using the fixed discounts {fixed}")

@@ -16,7 +16,7 @@ _ROUNDS = 40
 _PRIOR_TOKENS = 2
 
 
-def buckets(grams: Grams) -> Ints:
+def _buckets(grams: Grams) -> Ints:
     """Return each context's bucket, whose members share a weight.
 
     They are about as frequent, and their followers about as varied.
@@ -31,7 +31,7 @@ def buckets(grams: Grams) -> Ints:
 def jelinek_mercer(counts: Sequence[Grams], weights: Floats) -> Iterator[Estimate]:
     """Give each order's own estimate a share of the probability: `weights`, (orders, BUCKETS)."""
     for grams, by_bucket in zip(counts, weights, strict=True):
-        weight = by_bucket[buckets(grams)]
+        weight = by_bucket[_buckets(grams)]
         yield Estimate(
             grams.count * weight[grams.context], grams.by_context(grams.count) * (1 - weight)
         )
@@ -49,7 +49,7 @@ def fit_weights(counts: Sequence[Grams], vocabulary: Vocabulary, dev: Text) -> F
         total = np.append(grams.by_context(grams.count), 0)[context]
         at = np.flatnonzero((total > 0) & ~is_start)
         seen.append(
-            (at, buckets(grams)[context[at]], np.append(grams.count, 0)[gram[at]] / total[at])
+            (at, _buckets(grams)[context[at]], np.append(grams.count, 0)[gram[at]] / total[at])
         )
         context = np.where(is_start, -1, np.roll(gram, 1))
 
