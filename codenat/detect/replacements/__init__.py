@@ -4,7 +4,7 @@ In goes a `DetectorContext`. Out come the `ScreenedReplacements`, which the dete
 `copy`, `operator` and `literal` share. Take `price * (1 - discuont_rate)`:
 
 1. `alternatives.py` lists words that might stand for each token. For `discuont_rate` these are the
-   function's variables, and names that are spelled alike.
+   function's variables, and names that are spelled alike, which `derived_words.py` supplies.
 2. `pairs.py` gives each pair of a position and a word its quick features.
 3. `screened.py` keeps the few pairs that a small network thinks possible, and asks for their
    thorough features. `word_features.py` describes both words, and `place_features.py` what is

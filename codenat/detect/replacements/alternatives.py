@@ -1,6 +1,6 @@
 """The tokens that may be slips, and the words that may have been meant in their place."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -18,9 +18,17 @@ from codenat.arrays import (
     ranges,
     run_starts,
 )
-from codenat.detect.analyses.clones import ClonePairs, renames_at
+from codenat.detect.analyses.clones import ClonePairs
 from codenat.detect.analyses.context import DetectorContext, confusions
-from codenat.detect.analyses.respelling import keys_alike, opposites, renamed_alike, spelled_alike
+from codenat.detect.analyses.respelling import keys_alike, spelled_alike
+from codenat.detect.replacements.derived_words import (
+    Offers,
+    confused_symbols,
+    opposite_names,
+    respelled,
+    uneven_renames,
+    unfinished_renames,
+)
 from codenat.ngram.facts import Fact
 from codenat.syntax.stream import Kind, Role, token_id
 from codenat.syntax.tables import ScopeKind
@@ -32,7 +40,6 @@ _RARE = 2  # Uses.
 _FEW_FOLLOWERS = 6
 _MOST_QUOTED = 64  # Subwords of one line's strings.
 _MOST_UNFAMILIAR = 10_000  # In one file. With more it is a table, where every word is near another.
-_Pairs = tuple[Ints, Hashes]  # Positions, and the ids of what might stand there.
 
 
 class Slot(IntEnum):
@@ -121,7 +128,7 @@ def find_alternatives(
 
 def _offers(
     context: DetectorContext, slot: Ints, clones: Iterable[ClonePairs], quoted_keys: dict[int, str]
-) -> Iterator[tuple[WordSource, _Pairs]]:
+) -> Iterator[tuple[WordSource, Offers]]:
     """Yield the words that each source offers, for the sites that are surprising enough for it.
 
     `quoted_keys` receives the spellings of the strings that are made up here, by id.
@@ -154,13 +161,13 @@ def _offers(
     for pairs in _siblings(context, slot, uses):
         yield WordSource.SIBLING, pairs
     yield WordSource.EXPECTED, _expected(context, surprising[slot[surprising] >= Slot.FIELD])
-    yield WordSource.SPELLED_ALIKE, _respelled(context, unfamiliar, near_names)
-    yield WordSource.KEY_ALIKE, _respelled(context, keys, near_keys)
-    yield WordSource.OPPOSITE, _respelled(context, words, _opposite_names)
-    yield WordSource.OPPOSITE, _respelled(context, symbols, _confused_symbols)
+    yield WordSource.SPELLED_ALIKE, respelled(context, unfamiliar, near_names)
+    yield WordSource.KEY_ALIKE, respelled(context, keys, near_keys)
+    yield WordSource.OPPOSITE, respelled(context, words, opposite_names)
+    yield WordSource.OPPOSITE, respelled(context, symbols, confused_symbols)
     for side in clones:
-        yield WordSource.COPY, _unfinished_renames(context, side, words)
-        yield WordSource.COPY, _uneven_renames(context, side, words)
+        yield WordSource.COPY, unfinished_renames(context, side, words)
+        yield WordSource.COPY, uneven_renames(context, side, words)
     yield WordSource.QUOTED, _quoted(context, slot, words[code.role[words] != Role.VARIABLE])
 
 
@@ -184,7 +191,7 @@ def _nearest(
     sites: Ints,
     reach: int,
     sought: Hashes | None = None,
-) -> _Pairs:
+) -> Offers:
     """Pair each site with the members nearest in its file, of its own group or the one sought."""
     code = context.code
     members = np.flatnonzero(member)
@@ -200,7 +207,7 @@ def _nearest(
     return sites[owner], code.ids[(near[owner, column] & low).astype(np.intp)]
 
 
-def _locals(context: DetectorContext, slot: Ints, sites: Ints) -> Iterator[_Pairs]:
+def _locals(context: DetectorContext, slot: Ints, sites: Ints) -> Iterator[Offers]:
     """Offer a function's variables for one of its own.
 
     Any may stand in for a surprising one. The unused ones, and those just defined, may for all.
@@ -226,7 +233,7 @@ def _locals(context: DetectorContext, slot: Ints, sites: Ints) -> Iterator[_Pair
         )
 
 
-def _quoted(context: DetectorContext, slot: Ints, sites: Ints) -> _Pairs:
+def _quoted(context: DetectorContext, slot: Ints, sites: Ints) -> Offers:
     """Offer the names whose last subword is in a long string on the line, and not in the token."""
     code = context.code
     sites = sites[slot[sites] < Slot.KEY]
@@ -247,7 +254,7 @@ def _first_in_file(context: DetectorContext, *keys: Array) -> Bools:
     return marks
 
 
-def _same_context(context: DetectorContext, slot: Ints, sites: Ints) -> Iterator[_Pairs]:
+def _same_context(context: DetectorContext, slot: Ints, sites: Ints) -> Iterator[Offers]:
     """Offer the words that stand between the same tokens elsewhere in the file."""
     ids = context.code.ids
     for offsets in ((1, 2), (1, -1, -2)):
@@ -255,7 +262,7 @@ def _same_context(context: DetectorContext, slot: Ints, sites: Ints) -> Iterator
         yield _nearest(context, group, slot > 0, sites, 2)
 
 
-def _siblings(context: DetectorContext, slot: Ints, sites: Ints) -> Iterator[_Pairs]:
+def _siblings(context: DetectorContext, slot: Ints, sites: Ints) -> Iterator[Offers]:
     """Offer the names in the file that begin or end with the same subword."""
     code = context.code
     # A method is defined as a function, and a field as a variable, in some languages.
@@ -268,7 +275,7 @@ def _siblings(context: DetectorContext, slot: Ints, sites: Ints) -> Iterator[_Pa
         yield _nearest(context, group, member, sites[~is_surprising], 1)
 
 
-def _expected(context: DetectorContext, sites: Ints) -> _Pairs:
+def _expected(context: DetectorContext, sites: Ints) -> Offers:
     """Offer the members that the repository uses on the same receiver, where they are few."""
     batch = context.batch
     gram = batch.levels[1].gram_at[sites - 2]
@@ -304,61 +311,3 @@ def _unfamiliar(context: DetectorContext, slot: Ints, sites: Ints) -> Ints:
     sites = sites[np.flatnonzero(unbound | (is_novel & is_strange))]
     is_table = np.bincount(code.document[sites]) > _MOST_UNFAMILIAR
     return sites[np.flatnonzero(~is_table[code.document[sites]])]
-
-
-_Respeller = Callable[[list[str]], Iterable[tuple[int, str]]]
-
-
-def _opposite_names(spellings: list[str]) -> Iterator[tuple[int, str]]:
-    return (
-        (index, other) for index, spelling in enumerate(spellings) for other in opposites(spelling)
-    )
-
-
-def _confused_symbols(spellings: list[str]) -> Iterator[tuple[int, str]]:
-    pairs = confusions().operators + confusions().literals
-    for index, spelling in enumerate(spellings):
-        yield from ((index, other) for pair in pairs if spelling in pair for other in pair)
-
-
-def _respelled(context: DetectorContext, sites: Ints, respell: _Respeller) -> _Pairs:
-    """Offer what a function makes of each site's spelling. It is asked once for each word."""
-    words, number = np.unique(context.code.word[sites], return_inverse=True)
-    spellings = [context.code.words.spellings[word] for word in words.tolist()]
-    alternatives = sorted((index, token_id(other)) for index, other in respell(spellings))
-    index, ids = np.array(alternatives, np.uint64).reshape(-1, 2).T
-    owner, row = ranges(*index.astype(np.int64).searchsorted([number, number + 1]))
-    return sites[owner], ids[row]
-
-
-def _unfinished_renames(context: DetectorContext, clones: ClonePairs, sites: Ints) -> _Pairs:
-    """Apply each rename between a copy and its original to the tokens that stayed the same."""
-    code, words = context.code, context.code.words
-    shift = clones.shift[clones.row[sites]]
-    sites = sites[(shift != 0) & (code.word[sites] == code.word[sites + shift])]
-    owner, renamed = renames_at(clones, sites)
-    sites = sites[owner]
-    written, new = code.word[sites], code.word[renamed]
-    old = code.word[renamed + clones.shift[clones.row[sites]]]
-    gone = words.missing(old, new).max(axis=0, initial=0)
-    applies = (written == old) | ((words.subwords[:, written] == gone).any(axis=0) & (gone > 0))
-    applies &= (code.kind[renamed] == Kind.NAME) | (code.kind[renamed] == Kind.STRING)
-    ids = [
-        token_id(
-            renamed_alike(words.spellings[word], words.spellings[was], words.spellings[became])
-        )
-        for word, was, became in np.transpose([written, old, new])[applies].tolist()
-    ]
-    return sites[applies], np.array(ids, np.uint64)
-
-
-def _uneven_renames(context: DetectorContext, clones: ClonePairs, sites: Ints) -> _Pairs:
-    """Where a word that stands twice on a line became two, offer each in place of the other."""
-    code = context.code
-    shift = clones.shift[clones.row]
-    sites = sites[code.word[sites] != code.word[sites + shift[sites]]]
-    owner, renamed = renames_at(clones, sites)
-    sites = sites[owner]
-    is_pair = code.word[renamed + shift[sites]] == code.word[sites + shift[sites]]
-    is_pair &= (code.line[renamed] == code.line[sites]) & (code.kind[renamed] == code.kind[sites])
-    return sites[is_pair], code.ids[renamed[is_pair]]
