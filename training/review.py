@@ -16,7 +16,7 @@ from labels import clone_of, rows_in
 
 import codenat
 from codenat.arrays import Floats
-from codenat.risk.model import OF_CHANGE, OF_SNAPSHOT, RiskModel, shipped_model
+from codenat.risk.ranking import OF_CHANGE, OF_SNAPSHOT, RiskModel, shipped_model
 from codenat.risk.signals import CHANGE, Signals
 
 SIGNALS = (

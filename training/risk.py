@@ -16,7 +16,7 @@ from labels import clone_of, rows_in
 
 import codenat
 from codenat.arrays import Bools, Ints
-from codenat.risk.model import OF_SNAPSHOT, RiskModel
+from codenat.risk.ranking import OF_SNAPSHOT, RiskModel
 from codenat.risk.signals import ENTROPY, HISTORY, REPAIR, Signals
 
 SIGNALS = (

@@ -22,7 +22,7 @@ from codenat.pipeline.environment import Environment
 from codenat.pipeline.ranking import Ranking
 from codenat.pipeline.reading import Sources
 from codenat.pipeline.run import RunPlan, run
-from codenat.risk.model import SMALL_FIX_LINES
+from codenat.risk.ranking import SMALL_FIX_LINES
 from codenat.risk.signals import HISTORY
 from codenat.sources.exclusions import is_test
 from codenat.sources.git import Repository

@@ -57,7 +57,7 @@ def show(draw: Callable[["Console"], None], output: Path | None = None) -> None:
 
 def exit_status(report: "Report", lowest: str | None) -> int:
     """Return the exit status for a report, and say why if only notes make it a failure."""
-    from codenat.pipeline.verdict import failing, is_note
+    from codenat.pipeline.results import failing, is_note
 
     if not (findings := failing(report, lowest)):
         return 0

@@ -13,7 +13,7 @@ from codenat.completion.outline import Outline
 from codenat.completion.relations import Relation, location_ids
 from codenat.completion.skeleton import Purpose, SkeletonSource, resolve, skeleton
 from codenat.ngram.position import Position, positions_after
-from codenat.semantics.cursor import NamesAtCursor
+from codenat.semantics.visible_names import NamesAtCursor
 from codenat.sources.languages import Language, keywords_of
 from codenat.syntax.stream import token_id
 

@@ -17,10 +17,10 @@ from codenat.arrays import Bools, Ints
 from codenat.completion.lexical import Category, LexicalCode, depths
 from codenat.completion.outline import Outline
 from codenat.completion.statements import Cut, Statements, cut_unrelated, dynamic_words
-from codenat.semantics.cursor import NamesAtCursor
 from codenat.semantics.files import Files
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Module
+from codenat.semantics.visible_names import NamesAtCursor
 from codenat.sources.languages import Language, keywords_of
 from codenat.syntax.brackets import CLOSER_OF
 from codenat.syntax.lexer import lex

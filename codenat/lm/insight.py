@@ -74,7 +74,7 @@ def _net(model: Model, body: str = "") -> "Net":
 def neighbours(model: Model, token: str, count: int) -> Neighbourhood:
     """Find the `count` tokens whose vectors are nearest to a token's."""
     net, corpus = _net(model), Corpus.of([[token]])
-    from codenat.lm.models.neural.insight import directions
+    from codenat.lm.models.neural.tracing import directions
 
     lexicon, [ids] = net.lexicon, corpus._documents
     words = list(lexicon.vocabulary.words.values())
@@ -113,7 +113,7 @@ def activity(
 ) -> Activity:
     """Trace an LSTM over `count` tokens from `line` on. It reads the file from its start."""
     net, document = _net(model, "lstm"), _document(path, text, line)
-    from codenat.lm.models.neural.insight import slowest, trace
+    from codenat.lm.models.neural.tracing import slowest, trace
 
     hidden = net.shape.hidden
     if layer > len(hidden):

@@ -9,9 +9,9 @@ import numpy as np
 from codenat.arrays import Bools, Ints, run_starts
 from codenat.detect.results import Finding
 from codenat.pipeline.analysis import Analysis
+from codenat.pipeline.line_table import function_of, name_of
 from codenat.pipeline.report import priority, report_of
 from codenat.pipeline.results import Hunk, Pointer, Review
-from codenat.risk.functions import function_of, name_of
 from codenat.risk.ranking import RISK_DIGITS, Ranked
 from codenat.risk.reasons import in_words, reasons
 from codenat.sources.places import Places

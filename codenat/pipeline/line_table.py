@@ -6,10 +6,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from codenat.arrays import Array, Bools, Floats, Ints, ranges
-from codenat.ngram.lines import Scored
-from codenat.risk.functions import function_of
+from codenat.ngram.lines import Lines, Scored
 from codenat.risk.ranking import RISK_DIGITS, Ranked
-from codenat.syntax.stream import DATA_LINE, IMPORT_LINE
+from codenat.syntax.stream import DATA_LINE, IMPORT_LINE, Stream
+from codenat.syntax.tables import ScopeKind
 
 DIGITS = {"entropy": 4, "z": 4, "suspicion": 4, "risk": RISK_DIGITS}
 """The figures of a line, with the decimal places that are reported."""
@@ -94,3 +94,24 @@ class LineTable(NamedTuple):
         """Return one of the four figures for some lines."""
         values: list[float] = (getattr(self, name)[rows] / 10 ** DIGITS[name]).tolist()
         return values
+
+
+def function_of(file: Lines) -> Ints:
+    """Return, by line, the scope of the innermost function that has a name, or else 0."""
+    scopes = file.stream.scopes
+    is_named = (scopes.kind == ScopeKind.FUNCTION) & (scopes.definition >= 0)
+    above = np.where(is_named, np.arange(len(is_named)), scopes.parent)
+    while not np.array_equal(further := above[above], above):
+        above = further
+    return file.per_line(above[file.stream.scope], np.maximum)
+
+
+def name_of(stream: Stream, scope: int) -> tuple[str, str | None]:
+    """Return a function's name, and that of its class."""
+    table, scopes = stream.definitions, stream.scopes
+    row, around = scopes.definition[scope], scopes.parent[scope]
+    spelled = range(table.owner_first[row], table.owner_stop[row])
+    owner = next((word for word in map(stream.spelling, spelled) if word.isidentifier()), None)
+    if scopes.kind[around] == ScopeKind.CLASS and scopes.definition[around] >= 0:
+        owner = stream.name(table.name[scopes.definition[around]])
+    return stream.name(table.name[row]), owner

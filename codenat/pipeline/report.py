@@ -8,10 +8,9 @@ import numpy as np
 from codenat.arrays import Floats, Ints
 from codenat.detect.results import Finding
 from codenat.pipeline.analysis import Analysis
-from codenat.pipeline.line_table import DIGITS, LineTable
+from codenat.pipeline.line_table import DIGITS, LineTable, name_of
 from codenat.pipeline.results import File, Function, Line, Report, Summary, Unread
 from codenat.pipeline.scores import ProjectScores
-from codenat.risk.functions import name_of
 from codenat.risk.ranking import RISK_DIGITS
 from codenat.sources.languages import is_notebook
 from codenat.sources.places import Places

@@ -1,11 +1,17 @@
-"""What the commands return. The fields are those of the JSON, which docs/reference.md describes."""
+"""What the commands return, and which of a report's findings fail a check.
 
+The fields are those of the JSON, which docs/reference.md describes.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from codenat.detect.registry import UNNATURAL
 from codenat.detect.results import Finding
 from codenat.pipeline.analysis import Analysis
 from codenat.sources.omissions import Skipped
 from codenat.sources.places import Place
+from codenat.sources.settings import CONFIDENCES
 
 
 class _Placed:
@@ -136,3 +142,26 @@ class Review(Report):
 
     hunks: list[Hunk]
     _hunks: int  # How many there are, listed or not.
+
+
+def is_note(finding: Finding) -> bool:
+    """Whether a finding is shown at the lower level. One that `--max-z` asked for never is."""
+    return finding.confidence == "possible" and finding.kind != UNNATURAL
+
+
+def notes_last(findings: Iterable[Finding]) -> list[Finding]:
+    """Return the findings with the notes at the end, and otherwise in their order."""
+    return sorted(findings, key=is_note)
+
+
+def failing(report: Report, fail_on: str | None = None) -> list[Finding]:
+    """Return the findings that fail a check: by default, as the setting `fail-on` says.
+
+    A line above `--max-z` always does, since the user has set that limit.
+    """
+    lowest = CONFIDENCES.index(fail_on or report._analysis.snapshot.settings.fail_on)
+    return [
+        finding
+        for finding in report.findings
+        if finding.kind == UNNATURAL or CONFIDENCES.index(finding.confidence) <= lowest
+    ]

@@ -9,8 +9,7 @@ from urllib.parse import quote
 from codenat import __version__
 from codenat.detect.registry import PAGES
 from codenat.detect.results import Edit, Finding
-from codenat.pipeline.results import Report
-from codenat.pipeline.verdict import is_note, notes_last
+from codenat.pipeline.results import Report, is_note, notes_last
 from codenat.reports.data import indented_json
 from codenat.reports.escaping import printable
 from codenat.reports.markdown import prose

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from codenat.pipeline.results import Report
-from codenat.pipeline.verdict import is_note, notes_last
+from codenat.pipeline.results import Report, is_note, notes_last
 from codenat.reports.escaping import printable
 from codenat.reports.summaries import tally_of
 from codenat.wording import counted

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from codenat.detect.results import Finding
 from codenat.pipeline.analysis import Excerpt
-from codenat.pipeline.results import Function, Hunk, Report, Review, Summary
-from codenat.pipeline.verdict import is_note
+from codenat.pipeline.results import Function, Hunk, Report, Review, Summary, is_note
 from codenat.wording import counted, qualified
 
 _NAMED = 5

@@ -10,8 +10,7 @@ from rich.text import Text
 
 from codenat.detect.results import Finding
 from codenat.pipeline.analysis import Excerpt
-from codenat.pipeline.results import File, Function, Report
-from codenat.pipeline.verdict import is_note
+from codenat.pipeline.results import File, Function, Report, is_note
 from codenat.reports.escaping import printable
 from codenat.reports.source import SURPRISING_BITS, source_lines, style_for
 from codenat.reports.summaries import (

@@ -6,9 +6,8 @@ reasons for it in words. Take a line that a fix changed last month:
     total = price * count - discount(order) / 100
 
 `signals` measures it: a high entropy, 13 tokens, three arithmetic operators, a recent change and
-a fix nearby. `model` weighs those signals in a logistic regression, with the weights of risk.json.
-`ranking` does both for every line of a file. `reasons` puts the largest terms into words, such as
-"arithmetic, where slips are common", and `functions` says which function the line counts for.
+a fix nearby. `ranking` weighs those signals in a logistic regression, with the weights of
+risk.json. `reasons` puts the largest terms into words: "arithmetic, where slips are common".
 
 For a review, `change` adds signals that compare a new line with the code before it, and takes the
 weights of review.json. `rerank` orders another linter's results by the risk of their lines, and

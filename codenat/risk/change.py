@@ -10,8 +10,7 @@ from codenat.ngram.batch import Batch, batches
 from codenat.ngram.cache_model import by_document, surprisal
 from codenat.ngram.lines import Lines
 from codenat.ngram.table import Counts
-from codenat.risk.model import OF_CHANGE, shipped_model
-from codenat.risk.ranking import Ranked
+from codenat.risk.ranking import OF_CHANGE, Ranked, shipped_model
 from codenat.risk.signals import Signals, is_use, repair_signals
 
 _COMPARED, _LONGEST_LINE = 500, 200  # Lines with each other, and the characters of each.

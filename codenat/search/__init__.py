@@ -12,7 +12,7 @@ and that the query is "back off and try again".
    from its docstring. `terms` stems their words, and `index` stores them in SQLite.
 2. `query` turns the query into terms too, and finds that "back off" also stands as `backoff`.
 3. `rules` picks candidates: by BM25, and by nearness in meaning, which `vectors` knows.
-4. `ranking` scores each, in part by how well its `cache_model` predicts the query. `rules` adds
+4. `ranking` scores each, in part by how well the `term_models` predict the query. `rules` adds
    points for a symbol that is named, and takes some from tests.
 
 To start from code, `subjects` finds the definition that is meant. Then `similarity` lists code that

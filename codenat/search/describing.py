@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from codenat.search import ranking, rules
-from codenat.search.cache_model import BackgroundModel
 from codenat.search.files import IndexedProject
 from codenat.search.index import IndexedSnippet, SnippetIndex
 from codenat.search.ranking import ScoredSnippet
 from codenat.search.results import Description, Descriptions
 from codenat.search.similarity import likeness
 from codenat.search.subjects import Subject
+from codenat.search.term_models import BackgroundModel
 from codenat.search.terms import content_words, term_of, terms
 from codenat.search.vectors import shipped_vectors
 from codenat.sources.languages import languages

@@ -10,10 +10,10 @@ from codenat.lm.models.bimodal import Derivation
 from codenat.lm.sources import sources_in
 from codenat.search import ranking
 from codenat.search.bimodal import derive, query_ids
-from codenat.search.cache_model import BackgroundModel
 from codenat.search.files import read_snippets
 from codenat.search.index import IndexedFile, IndexedSnippet, SnippetIndex
 from codenat.search.query import Query
+from codenat.search.term_models import BackgroundModel
 
 _FEWEST_WORDS = 3  # Of a summary.
 

@@ -10,9 +10,9 @@ from itertools import chain, pairwise
 from math import log, sqrt
 from typing import NamedTuple
 
-from codenat.search.cache_model import BackgroundModel, SnippetModel
 from codenat.search.index import FieldWeights, IndexedSnippet, SnippetIndex
 from codenat.search.query import Query
+from codenat.search.term_models import BackgroundModel, SnippetModel
 from codenat.search.terms import terms
 from codenat.search.vectors import shipped_vectors
 

@@ -5,8 +5,8 @@ from math import sqrt
 from rapidfuzz.distance import Indel
 
 from codenat.search import ranking
-from codenat.search.cache_model import BackgroundModel
 from codenat.search.index import IndexedSnippet, SnippetIndex
+from codenat.search.term_models import BackgroundModel
 
 _LEAST_SCORE = 0.4
 _MOST_TERMS = 1000  # Of a body, for comparing their order.

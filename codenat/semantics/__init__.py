@@ -32,6 +32,6 @@ So the answer is `Absent`, with the namespace of `Basket`, whose `names()` hold 
 A bare name is looked up in the scopes of its file, in wildcard imports, in `top_level_names` (for
 languages whose files see each other without an import), and in the standard library.
 
-Three parts build on the model: `signatures` gives the parameters of a call, `cursor` the names
-that may be written at a place, and `changes` the uses that a change leaves without a definition.
+Three parts build on the model: `signatures` gives the parameters of a call, `visible_names` those
+names that may be written at a place, and `changes` the uses that a change leaves undefined.
 """

@@ -11,8 +11,8 @@ from pygls.lsp.server import LanguageServer
 
 from codenat.executors.progress import Progress, silent
 from codenat.project import Project
-from codenat.server.documents import Documents, OpenDocument
 from codenat.server.failures import Failures
+from codenat.server.open_documents import Documents, OpenDocument
 from codenat.sources.stamps import Stamp
 from codenat.sources.watching import settings_stamps
 

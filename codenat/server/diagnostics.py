@@ -7,8 +7,8 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from codenat.errors import Error
-from codenat.pipeline.verdict import is_note
-from codenat.server.documents import Documents, OpenDocument
+from codenat.pipeline.results import is_note
+from codenat.server.open_documents import Documents, OpenDocument
 from codenat.server.positions import Positions
 from codenat.server.quick_fixes import QUICK_FIX, quick_fixes
 from codenat.server.tracking import TrackedFinding, relocated, tracked

@@ -11,11 +11,11 @@ from pygls.uris import to_fs_path
 
 from codenat import __version__
 from codenat.fixes.allow_list import allow
-from codenat.server import answers
+from codenat.server import predictions
 from codenat.server.background import BackgroundWorker
 from codenat.server.diagnostics import Diagnostics
-from codenat.server.documents import Documents
 from codenat.server.failures import Failures
+from codenat.server.open_documents import Documents
 from codenat.server.positions import Positions
 from codenat.server.protocol import SURPRISAL, StrictProtocol
 from codenat.server.quick_fixes import ALLOW, EDIT, QUICK_FIX, as_commands
@@ -57,14 +57,14 @@ class Handlers:
             (
                 types.TEXT_DOCUMENT_COMPLETION,
                 types.CompletionOptions(triggers),
-                self._at_cursor(answers.completions),
+                self._at_cursor(predictions.completions),
             ),
             (
                 types.TEXT_DOCUMENT_INLINE_COMPLETION,
                 types.InlineCompletionOptions(),
-                self._at_cursor(answers.inline_completions),
+                self._at_cursor(predictions.inline_completions),
             ),
-            (types.TEXT_DOCUMENT_HOVER, None, self._at_cursor(answers.hover)),
+            (types.TEXT_DOCUMENT_HOVER, None, self._at_cursor(predictions.hover)),
             (
                 types.TEXT_DOCUMENT_CODE_ACTION,
                 types.CodeActionOptions([QUICK_FIX]),
@@ -156,11 +156,11 @@ class Handlers:
         if document := self._documents.by_uri.get(params.text_document.uri):
             with self._failures.shown("surprisal", document):
                 positions = Positions.of(text := document.text, self._server)
-                return {"tokens": answers.token_bits(document, text, positions)}
+                return {"tokens": predictions.token_bits(document, text, positions)}
         return None
 
     def _at_cursor(
-        self, answer: Callable[[answers.CursorRequest, Any], object]
+        self, answer: Callable[[predictions.CursorRequest, Any], object]
     ) -> Callable[[_CursorParams], object]:
         """Return a handler that finds a request's cursor, and passes it to `answer`.
 
@@ -175,7 +175,7 @@ class Handlers:
                     completer = document.project._completer
                     offset = positions.offset(params.position)
                     return answer(
-                        answers.CursorRequest(completer, draft, text, positions, offset), params
+                        predictions.CursorRequest(completer, draft, text, positions, offset), params
                     )
             return None
 

@@ -8,7 +8,7 @@ from lsprotocol import types
 from codenat.fixes.allow_list import name_to_allow
 from codenat.fixes.ignore_comments import ignore_edit
 from codenat.fixes.working_files import LineTracker
-from codenat.server.documents import OpenDocument
+from codenat.server.open_documents import OpenDocument
 from codenat.server.positions import Positions
 from codenat.server.tracking import TrackedFinding
 from codenat.sources import documents

@@ -12,9 +12,9 @@ from support.models import TINY, documents, trained
 import codenat
 from codenat import lm
 from codenat.lm.models.neural import hardware, trainer
-from codenat.lm.models.neural.insight import trace
 from codenat.lm.models.neural.lexicon import Subwords
 from codenat.lm.models.neural.net import Net, pruned
+from codenat.lm.models.neural.tracing import trace
 from codenat.lm.models.protocol import SpelledText
 
 SMALL = {"embedding": 16, "hidden": 32, "dropout": 0, "epochs": 3, "learning_rate": 0.02}

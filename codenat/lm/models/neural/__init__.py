@@ -6,7 +6,7 @@ Take the step at which a network has read `return self .` and is to predict `tot
 `feed` has cut the documents into such steps. `lexicon` gives each token its rows of the
 `embedding`, one of the `bodies` sums their vectors up as a context, and one of the `outputs` scores
 `total` after it. `net` holds those three. `trainer` lowers the loss, on the `hardware` at hand, and
-keeps `checkpoints`. `model` reads with the trained network, and `insight` shows what it learned.
+keeps `checkpoints`. `model` reads with the trained network, and `tracing` shows what it learned.
 `bimodal` stands apart: it trains the model of parse trees.
 """
 

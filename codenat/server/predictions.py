@@ -10,7 +10,7 @@ from codenat.executors.progress import silent
 from codenat.ngram.batch import Batch
 from codenat.ngram.cache_model import by_document, surprisal
 from codenat.ngram.lines import Scored
-from codenat.server.documents import OpenDocument
+from codenat.server.open_documents import OpenDocument
 from codenat.server.positions import Positions
 from codenat.sources.drafts import Draft
 from codenat.sources.languages import accessors
