@@ -18,7 +18,7 @@ from harness import finish
 from codenat.executors.progress import silent
 from codenat.lm.recipe import Recipe
 from codenat.search import ranking
-from codenat.search.index import SnippetIndex
+from codenat.search.index import IndexedFile, SnippetIndex
 from codenat.search.pairs import RankingTrial, read_pairs
 from codenat.search.query import Query
 from codenat.search.training import hold_out, mean_reciprocal_rank, pairs_of, train_bimodal
@@ -39,7 +39,8 @@ def main() -> None:
         print(name, f"{time.process_time() - start:.0f} CPU s", *notes, sep="; ")
 
     summaries = SnippetIndex()
-    summaries.update([], ((f.path, "", [*map(ranking.without_code, f.entries)], "") for f in files))
+    without_code = (IndexedFile(f.path, "", [*map(ranking.without_code, f.entries)]) for f in files)
+    summaries.update([], without_code)
     keywords = {
         "search": lambda entry: ranking.keyword_scores(
             trial.code, Query(entry.summary, trial.code)
