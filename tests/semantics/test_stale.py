@@ -142,3 +142,22 @@ def test_a_struct_made_opaque_is_not_taken_for_a_namesake_in_another_program(rep
     repo.commit("Start", files)
     repo.stage({"job.h": "typedef struct _job job;\n", "private.h": body})
     assert told(repo.project.check()) == []
+
+
+def test_an_inherited_overload_takes_the_place_of_a_removed_one(repo):
+    tank = "abstract class Tank {\n    abstract int drain(int litres);\n}\n"
+    override = "    int drain(int litres) {\n        return litres;\n    }\n"
+    boiler = "abstract class Boiler extends Tank {\n    int drain() {\n        return drain(5);\n"
+    repo.commit("Start", {"Tank.java": tank, "Boiler.java": boiler + "    }\n" + override + "}\n"})
+    repo.stage({"Boiler.java": boiler + "    }\n}\n"})
+    assert told(repo.project.check()) == []
+
+
+@pytest.mark.parametrize(("opening", "closing"), [("#ifndef WITH_ZIP\n", "#endif\n"), ("", "")])
+def test_a_conditional_stub_stands_in_for_a_function_of_a_library(repo, opening, closing):
+    stub = "int zip_flush(int level) {\n    return -1;\n}\n"
+    user = "#include <zip.h>\n\nint finish(void) {\n    return zip_flush(9);\n}\n"
+    repo.commit("Start", {"stubs.c": f"{opening}{stub}{closing}int unused;\n", "save.c": user})
+    repo.stage({"stubs.c": "int unused;\n"})
+    expected = [] if opening else [("save.c", 4, "stale", "zip_flush", None)]
+    assert told(repo.project.check()) == expected

@@ -97,7 +97,7 @@ def may_survive(
     is_hidden = removed.name in home.damage.names if is_narrow else home.is_broken
     if is_hidden or _count(home, [removed.name]) >= _count(removed.module, [removed.name]):
         return True
-    if now.rules.macros and _may_be_pasted(removed, home):
+    if now.rules.macros and (_may_be_pasted(removed, home) or _is_conditional(removed)):
         return True
     # A method may stand outside its class, as in Go.
     scope = removed.scope or (removed.body if removed.role == Role.METHOD else 0)
@@ -111,6 +111,18 @@ def _count(module: Module | None, spellings: list[str]) -> int:
     if not module:
         return 0
     return sum(int(module.stream.spelled(spelling).sum()) for spelling in spellings)
+
+
+def _is_conditional(removed: Definition) -> bool:
+    """Whether a definition stood under an `#if`, as a stub for a library's function does.
+
+    The guard around a whole header does not count.
+    """
+    module, before = removed.module, slice(removed.token)
+    opened = module.stream.among(["#if", "#ifdef", "#ifndef"])[before].sum()
+    closed = module.stream.spelled("#endif")[before].sum()
+    has_guard = (module.spelling(0), module.spelling(3)) == ("#ifndef", "#define")
+    return bool(opened - closed > has_guard)
 
 
 def _may_be_pasted(removed: Definition, home: Module) -> bool:

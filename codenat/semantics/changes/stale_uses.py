@@ -276,9 +276,18 @@ class Change:
         signature = self._now.signature(module, token, None)
         if not signature or signature.takes(count) or signature.function.flags & Flag.DECORATED:
             return None
+        if rules.overloads and self._may_inherit_overload(signature.function):
+            return None
         is_certain = is_found(now) and not rules.overloads
         old_path = then.function.module.path
         return StaleUse(module.path, token, old_path, signature.function, is_certain, is_call=True)
+
+    def _may_inherit_overload(self, method: Definition) -> bool:
+        """Whether a base of a method's class may have another method of the same name."""
+        owner = self._now.hierarchy.class_at(method.module, method.scope)
+        if not owner or method.flags & Flag.CONSTRUCTOR:
+            return False
+        return not isinstance(owner.inherited(method.name), Absent)
 
     def _judge_keyword(
         self, module: Module, token: int, old: Module, old_token: int
