@@ -64,7 +64,7 @@ def test_only_the_edit_is_lexed_and_old_spellings_are_forgotten(monkeypatch):
     words, sizes, own = len(buffer.numbers), [], buffer._lex
     monkeypatch.setattr(buffer, "_lex", lambda *span: sizes.append(span[2] - span[1]) or own(*span))
     for number in range(1500):
-        buffer.update(text.replace("known = Baseline", f"known{number} = Baseline", 1))
+        buffer.update(text.replace("def scan(", f"def scan{number}(", 1))
     assert max(sizes) < 200
     assert len(buffer.numbers) < 3 * words + 256
     assert agrees_with_the_lexer(buffer)
