@@ -306,6 +306,10 @@ class Project:
 
         return Completer(ProjectIndexes(self._location, self._saved, self._dependencies))
 
+    def _tolerate_judge_failure(self) -> None:
+        """Make the failure of a judge that was asked for a warning, as an advisory hook needs."""
+        self._judges.is_required = False
+
     def _check(
         self,
         target: Target,

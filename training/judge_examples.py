@@ -12,9 +12,8 @@ from pathlib import Path
 
 from labels import clone_of, rows_in
 
-from codenat.detect.thresholds import FLOOR, is_guess
+from codenat.detect.thresholds import FLOOR, WEAKEST_JUDGED, is_guess
 from codenat.judge.asking import QuestionWriter, repairs_of
-from codenat.judge.choice import LOWEST
 from codenat.judge.questions import Question
 from codenat.pipeline.detection import detect
 from codenat.pipeline.environment import Environment
@@ -40,7 +39,7 @@ def lines_of(bug: dict, repos: Path) -> Iterator[dict]:
         return
     environment = Environment(location)
     parsed = parse(Sources(snapshot, [path], is_past=True), environment)
-    parsed = replace(parsed, options=parsed.options._replace(lowest=LOWEST))
+    parsed = replace(parsed, options=parsed.options._replace(lowest=WEAKEST_JUDGED))
     for name in parsed.families:
         stats = count(parsed, name)
         scores = detect(parsed, stats, resolve(parsed, name, stats), ResultStore(environment.cache))

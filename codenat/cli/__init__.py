@@ -1,7 +1,7 @@
 """The `codenat` command: arguments go in, and output and an exit status come out.
 
 Take `codenat check --format sarif -o out.sarif`. `main` hands the arguments to the group in
-`commands`, which finds `check` in `hooks`. Its flags come from `options`, and `outputs` makes sure
+`commands`, which finds it in `check`. Its flags come from `options`, and `outputs` makes sure
 that nothing is lost in out.sarif. The command asks a `Project` for a report, has `reports.formats`
 render it, and gives the text to `console`, which writes it and works out the exit status. An error
 anywhere on the way ends in `main`, as one line and status 2.

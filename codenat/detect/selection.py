@@ -15,7 +15,7 @@ from codenat.detect.thresholds import WEAK_GUESSES, WORTH_BORROWING, is_guess, t
 _MOST_ALIKE = 2  # Lines of one file, or files of one run, with the same guess. More are a habit.
 
 
-def selected(
+def choose_in_file(
     candidates: Mapping[int, list[Candidate]], policy: Policy, new: Collection[int] | None
 ) -> list[Candidate]:
     """Return the candidates of one file that become findings, the best first.
@@ -37,7 +37,7 @@ def best_of_lines(
 ) -> Iterator[Candidate]:
     """Yield the best candidate of each line that has one above its threshold.
 
-    Unlike in `selected`, no line gives way to another.
+    Unlike in `choose_in_file`, no line gives way to another.
     """
     for line, on_line in candidates.items():
         is_new = new is None or line in new
@@ -105,7 +105,8 @@ def _diagnosed(candidates: list[Candidate]) -> Candidate | None:
 def _with_borrowed_edit(rule: Candidate, edit: Candidate, is_passing: bool) -> Candidate:
     """Return a rule's candidate with the best edit inside its span, if that is worth having.
 
-    If the edit is a finding by itself, its kind stays, so that stored settings keep their meaning.
+    If the edit is a finding by itself, it keeps its kind. So `x <= x` can be a `name` and not a
+    `repeat`, and the comment `codenat: ignore[name]` then silences it.
     """
     is_finding = is_passing and rule.kind != stale.KIND  # The line of a stale use is not new.
     # The resolver has weighed the names that exist there, so a weak guess adds only nonsense.

@@ -15,7 +15,7 @@ from codenat.detect.networks import log_odds
 from codenat.detect.policy import is_allowed, silenced_candidates, silenced_lines
 from codenat.detect.protocol import Detector, Proposals
 from codenat.detect.registry import DETECTORS
-from codenat.detect.thresholds import DESCRIBED, FLOOR, TEST_LOG_ODDS
+from codenat.detect.thresholds import FLOOR, TEST_OFFSET, WEAKEST_CANDIDATE
 from codenat.ngram.lines import Lines
 from codenat.sources.settings import Settings
 from codenat.sources.text import UNDECODED
@@ -43,8 +43,8 @@ class Suspects:
     candidates: dict[int, list[Candidate]]  # Of the more suspect lines, by number. The best first.
 
 
-def detect(
-    context: DetectorContext, settings: Settings, lowest: float = DESCRIBED
+def run_detectors(
+    context: DetectorContext, settings: Settings, lowest: float = WEAKEST_CANDIDATE
 ) -> list[Suspects]:
     """Run every detector on a batch, and return each file's suspects.
 
@@ -69,7 +69,7 @@ def unguarded(proposals: Proposals) -> Bools:
 
 def _suspicions(context: DetectorContext, detector: Detector, proposals: Proposals) -> Floats:
     """Return the log-odds that each proposal is a real slip."""
-    odds: Floats = TEST_LOG_ODDS * context.in_test[proposals.position] + proposals.offset
+    odds: Floats = TEST_OFFSET * context.in_test[proposals.position] + proposals.offset
     if detector.NETWORK:
         odds += log_odds(detector.NETWORK, proposals.features, proposals.symbols)
     return odds

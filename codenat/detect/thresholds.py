@@ -59,13 +59,15 @@ NEW_CODE_BY_KIND = {"swap": -4.5, "literal": -4.5, "negation": -4.5}
 
 SENSITIVITY = {"low": 1.0, "normal": 0.0, "high": -1.0}
 """What the setting `sensitivity` adds to the threshold of every candidate."""
-TEST_LOG_ODDS = -1.5
+TEST_OFFSET = -1.5
 """What is added to each suspicion in a test, which uses odd values on purpose, and in which a slip
 seldom lives to be committed."""
 WORTH_BORROWING = -4.5
 """The weakest edit that a rule takes as its repair. A weaker one is any word that could fit."""
-DESCRIBED = -5.5
+WEAKEST_CANDIDATE = -5.5
 """The weakest proposal that becomes a candidate. No threshold may lie below this."""
+WEAKEST_JUDGED = -6.7
+"""The same where there is a judge, which may raise it. About 3% of lines reach this."""
 FLOOR = -12.0
 """The suspicion of a line for which no edit is worth a thought."""
 

@@ -8,8 +8,6 @@ from codenat.judge.client import Judge
 from codenat.sources.settings import Settings
 
 OFF = "off"
-LOWEST = -6.7
-"""The suspicion from which a proposal may be judged. About 3% of lines reach it."""
 
 
 class Terms(NamedTuple):

@@ -9,7 +9,7 @@ import numpy as np
 from codenat.arrays import Bools, Floats, Ints
 from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.candidates import decode_candidates, encode_candidates
-from codenat.detect.suspects import ProposalOdds, Suspects, detect
+from codenat.detect.suspects import ProposalOdds, Suspects, run_detectors
 from codenat.errors import isolated
 from codenat.ngram.batch import Batch
 from codenat.ngram.cache_model import by_document, surprisal
@@ -146,7 +146,7 @@ class BatchScorer:
         bits = family.bits(batch, streams)
         # The networks are trained on the figures of the repository's own model.
         context = self._context(batch, surprisal(batch) if family.interpolation else bits, modules)
-        suspects = detect(context, family.streams.snapshot.settings, family.options.lowest)
+        suspects = run_detectors(context, family.streams.snapshot.settings, family.options.lowest)
         files = zip(map(Scored, streams, by_document(batch, bits)), suspects, strict=True)
         return dict(zip((module.path for module in modules), files, strict=True))
 

@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from codenat.detect.thresholds import DESCRIBED
+from codenat.detect.thresholds import WEAKEST_CANDIDATE, WEAKEST_JUDGED
 from codenat.errors import Error
 from codenat.history.changes import Changeset
 from codenat.history.new_lines import new_lines
-from codenat.judge.choice import LOWEST
 from codenat.pipeline.environment import Environment
 from codenat.pipeline.reading import ChangeTarget, Extent, Focus, Sources
 from codenat.semantics.installed import Checkout, checkout_of
@@ -76,7 +75,7 @@ def parse(sources: Sources, environment: Environment) -> Parsed:
         environment.location.series(sources.is_past),
         environment.saved,
         checkout_of(environment.location.root, snapshot, environment.dependencies),
-        LOWEST if environment.judge_terms(snapshot) else DESCRIBED,
+        WEAKEST_JUDGED if environment.judge_terms(snapshot) else WEAKEST_CANDIDATE,
     )
     if sources.change:
         parsed = _parse_change(sources.change, sources.parts, streams, options)

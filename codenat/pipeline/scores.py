@@ -11,7 +11,7 @@ from codenat.arrays import Bools
 from codenat.detect.candidates import Candidate
 from codenat.detect.policy import Policies
 from codenat.detect.suspects import Suspects
-from codenat.detect.thresholds import DESCRIBED, FLOOR
+from codenat.detect.thresholds import FLOOR, WEAKEST_CANDIDATE
 from codenat.errors import Error
 from codenat.judge.questions import Question
 from codenat.ngram.lines import Scored
@@ -174,4 +174,4 @@ class ProjectScores:
 
 
 def _is_worth_keeping(candidate: Candidate) -> bool:
-    return candidate.suspicion >= DESCRIBED or bool(candidate.opinions)
+    return candidate.suspicion >= WEAKEST_CANDIDATE or bool(candidate.opinions)

@@ -15,7 +15,7 @@ from codenat.detect.findings import finding_of, fingerprinted, unnatural_finding
 from codenat.detect.policy import silenced_lines
 from codenat.detect.registry import UNNATURAL
 from codenat.detect.results import Finding, finding_from_json, finding_to_json
-from codenat.detect.selection import best_of_lines, selected, widespread_patterns
+from codenat.detect.selection import best_of_lines, choose_in_file, widespread_patterns
 from codenat.detect.thresholds import is_guess
 from codenat.pipeline.line_table import is_plain
 from codenat.pipeline.ranking import Ranking
@@ -76,7 +76,7 @@ def _chosen(scores: ProjectScores) -> dict[str, list[Candidate]]:
     chosen = {}
     for path in scores.paths:
         candidates, policy = scores.suspects(path).candidates, scores.policies.of(path)
-        if best := list(selected(candidates, policy, scores.new.get(path, ()))):
+        if best := list(choose_in_file(candidates, policy, scores.new.get(path, ()))):
             chosen[path] = best
     if not any(map(is_guess, chain.from_iterable(chosen.values()))):
         return chosen

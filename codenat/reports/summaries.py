@@ -1,5 +1,6 @@
 """The phrases that several formats use to describe a scan or a review."""
 
+import re
 from collections.abc import Sequence
 
 from codenat.detect.results import Finding
@@ -8,6 +9,8 @@ from codenat.pipeline.results import Function, Hunk, Report, Review, Summary, is
 from codenat.wording import counted, qualified
 
 _NAMED = 5
+_OPENING = re.compile(r"Did you mean `.*?`\?(?= |$)|(?:`[^`]*`|[^`])*?\.(?= |$)")
+"""The first sentence of a message. A full stop in quoted code does not end it."""
 
 
 def sizes_of(summary: Summary) -> str:
@@ -86,10 +89,9 @@ def unread_of(summary: Summary) -> str:
 
 def parts_of(finding: Finding) -> tuple[str, str]:
     """Return a message's question or claim, and its evidence."""
-    question, mark, evidence = finding.message.partition(
-        ". " if finding.suggestion is None else "`? "
-    )
-    return question + mark.rstrip(), evidence
+    opening = _OPENING.match(finding.message)
+    end = opening.end() if opening else len(finding.message)
+    return finding.message[:end], finding.message[end + 1 :]
 
 
 def span_of(finding: Finding, excerpt: Excerpt) -> tuple[int, int]:

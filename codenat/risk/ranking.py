@@ -29,7 +29,7 @@ RISK_DIGITS = 8  # The decimals of a risk in a report.
 OF_SNAPSHOT = Path(__file__).with_name("risk.json")
 OF_CHANGE = Path(__file__).with_name("review.json")
 """The weights for the lines of a whole project, and for those of a change under review."""
-TEST_LOG_ODDS = -2.0
+TEST_RISK_OFFSET = -2.0
 """Chosen, not fitted: the labels leave tests out, and a bug in shipped code matters more."""
 SMALL_FIX_LINES = 10  # The most lines that a small fix removes from a file.
 
@@ -55,7 +55,7 @@ class RiskModel:
 
     def log_odds(self, path: str, signals: Signals) -> Floats:
         """Return the log-odds of each line's risk."""
-        return self.terms(signals) + self.intercept + TEST_LOG_ODDS * is_test(path)
+        return self.terms(signals) + self.intercept + TEST_RISK_OFFSET * is_test(path)
 
 
 @cache

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import pytest
 from support import isolated_repo, slips
 
-from codenat.detect.registry import DETECTORS
+from codenat.detect.registry import DETECTORS, enabled_kinds
 
 KINDS = sorted(detector.KIND for detector in DETECTORS)
 MOST_SLIPS, FEWEST_SLIPS = 40, 8  # From each seeder.
@@ -77,9 +77,9 @@ def real_code(committed, monkeypatch):
     committed.git("reset", "-q", "--hard")
 
 
-def test_every_kind_has_seeded_slips():
-    """A new detector needs a seeder in tests/support/slips.py, and a row in `FLOORS`."""
-    assert sorted({floor.kind for floor in FLOORS if floor.high > 0}) == KINDS
+def test_every_default_kind_has_seeded_slips():
+    """To be on by default, a detector needs a seeder in tests/support/slips.py, and a floor."""
+    assert {floor.kind for floor in FLOORS if floor.usual > 0} == enabled_kinds(None)
 
 
 @pytest.mark.slow

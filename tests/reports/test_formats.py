@@ -10,6 +10,7 @@ from support import BASKET, ROOT, SLIP, SLIP_COLUMN, SLIP_LINE, WITH_SLIP
 
 from codenat.reports.annotations import to_github, to_sarif
 from codenat.reports.formats import render
+from codenat.reports.summaries import parts_of
 from codenat.risk.rerank import alerts_of
 
 NAME = "košík, 100%: [a].py"
@@ -157,3 +158,13 @@ def test_the_best_finding_comes_first_and_none_is_an_empty_document(shop):
     rows = shop.run("check", "--format", "github").stdout.splitlines()
     for row, finding in zip(rows, shop.project.check().findings, strict=True):
         assert f",line={finding.line}," in row
+
+
+def test_a_full_stop_in_quoted_code_does_not_end_the_first_sentence(repo):
+    repo.stage(
+        {"steps.py": 'STEPS = {\n    "1. Wash": 1,\n    "2. Dry": 2,\n    "1. Wash": 3,\n}\n'}
+    )
+    [finding] = repo.project.check().findings
+    claim, evidence = parts_of(finding)
+    assert '`"1. Wash"`' in claim
+    assert f"{claim} {evidence}".strip() == finding.message

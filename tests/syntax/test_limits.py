@@ -10,7 +10,7 @@ from codenat.detect.candidates import Candidate
 from codenat.detect.policy import Policy
 from codenat.detect.registry import PAGES
 from codenat.detect.selection import margin
-from codenat.detect.thresholds import DESCRIBED, SENSITIVITY
+from codenat.detect.thresholds import SENSITIVITY, WEAKEST_CANDIDATE
 from codenat.pipeline import batches
 from codenat.sources.languages import language_of
 from codenat.syntax import grammar, limits
@@ -183,4 +183,4 @@ def test_search_and_an_editor_go_on_after_a_refusal(shop, monkeypatch):
 def test_every_repair_that_can_be_a_finding_is_described():
     edits = (Candidate(kind, 0, range(1), None, "", []) for kind in PAGES)
     lowest = -max(margin(Policy(set(PAGES), SENSITIVITY["high"]), n, is_new=True) for n in edits)
-    assert lowest >= DESCRIBED
+    assert lowest >= WEAKEST_CANDIDATE
