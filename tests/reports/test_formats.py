@@ -8,6 +8,7 @@ import jsonschema
 import pytest
 from support import BASKET, ROOT, SLIP, SLIP_COLUMN, SLIP_LINE, WITH_SLIP
 
+from codenat.detect.results import Finding
 from codenat.reports.annotations import to_github, to_sarif
 from codenat.reports.formats import render
 from codenat.reports.summaries import parts_of
@@ -160,11 +161,14 @@ def test_the_best_finding_comes_first_and_none_is_an_empty_document(shop):
         assert f",line={finding.line}," in row
 
 
-def test_a_full_stop_in_quoted_code_does_not_end_the_first_sentence(repo):
-    repo.stage(
-        {"steps.py": 'STEPS = {\n    "1. Wash": 1,\n    "2. Dry": 2,\n    "1. Wash": 3,\n}\n'}
-    )
-    [finding] = repo.project.check().findings
-    claim, evidence = parts_of(finding)
-    assert '`"1. Wash"`' in claim
-    assert f"{claim} {evidence}".strip() == finding.message
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ('`"1. Wash"` stands twice.', "See line 2."),
+        ("Did you mean `a ? b : c`?", "It is usual. Line 4 has it."),
+        ("`size` is not defined here.", ""),
+    ],
+)
+def test_quoted_code_does_not_end_the_first_sentence(parts):
+    finding = Finding("a.py", 1, 1, 1, 2, "repeat", "x", None, 0, " ".join(parts).strip(), [], "")
+    assert parts_of(finding) == parts
