@@ -218,6 +218,11 @@ class Round:
             start, end = stream.line_start.item(line - 1), text.find("\n", end) + 1
         else:
             return None
+        # The import that is put back must not hold the former name of another slip.
+        words = set(map(module.spelling, stream.on_line(line)))
+        if not words.isdisjoint(self._renamed):
+            return None
+        self._near_slips |= words
         slipped = text[:start] + text[end:]
         if module_of(module.path, slipped).stream.unparsed.sum() > stream.unparsed.sum():
             return None

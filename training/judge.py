@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.detect.registry import enabled_kinds
-from codenat.detect.thresholds import OLD_CODE_MISSPELLINGS, THRESHOLDS, WEAK_GUESSES, Proof
+from codenat.detect.thresholds import MISSPELLINGS, THRESHOLDS, WEAK_GUESSES, Proof
 from codenat.executors.progress import silent
 from codenat.judge import combination
 from codenat.judge.client import Judge
@@ -128,7 +128,7 @@ def print_kinds(lines: Lines, repairs: Repairs, scores: list[np.ndarray]) -> Non
     is_default = np.isin(repairs.kind, list(enabled_kinds(None)))
     old = np.where(
         repairs.is_misspelling & (repairs.kind == "name"),
-        OLD_CODE_MISSPELLINGS,
+        MISSPELLINGS,
         THRESHOLDS[Proof.GUESS].old_code,
     )
     groups = {"check": (is_default, WEAK_GUESSES), "scan": (is_default, old)}

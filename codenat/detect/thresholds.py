@@ -2,8 +2,8 @@
 
 Every number here is a suspicion: the log-odds that a slip is real. `threshold_of` says which
 threshold a candidate must reach, and `confidence` how sure its finding is called. Each confidence
-promises a share of true findings, as docs/findings.md says, and training/confidence.py checks the
-table against labelled findings.
+promises a share of true findings, as docs/findings.md says, and training/confidence.py fits the
+thresholds of guesses, and measures the table on labelled findings.
 
 What moves the suspicion of one rule alone stands with that rule, in its detector's `OFFSETS`.
 The bounds that only spare the search for replacements some work stand in `replacements/`.
@@ -45,15 +45,15 @@ THRESHOLDS = {
     Proof.DIAGNOSED: Thresholds(certain=0.5, likely=-2.5, possible=-2.5, old_code=0.0),
     Proof.RESOLVED: Thresholds(certain=0.5, likely=-1.0, possible=-2.5, old_code=0.0),
     Proof.RULE: Thresholds(certain=inf, likely=0.0, possible=-2.5, old_code=0.0),
-    Proof.CLEAR_CUT: Thresholds(certain=inf, likely=-0.5, possible=-2.5, old_code=3.0),
-    Proof.GUESS: Thresholds(certain=inf, likely=inf, possible=-1.0, old_code=3.0),
+    Proof.CLEAR_CUT: Thresholds(certain=inf, likely=0.2, possible=-2.5, old_code=3.0),
+    Proof.GUESS: Thresholds(certain=inf, likely=inf, possible=-1.7, old_code=3.0),
 }
 
 # The exceptions to that table.
-OLD_CODE_MISSPELLINGS = -2.0
-"""The threshold of a guess that a name in old code is misspelt."""
+MISSPELLINGS = -2.0
+"""The threshold of a guess that a name is misspelt or, in new code, a key."""
 WEAK_GUESSES = -2.5
-"""The threshold in new code of a guessed misspelling, and of any guess at a high sensitivity."""
+"""The threshold of any guess in new code at a high sensitivity, which then moves it further."""
 NEW_CODE_BY_KIND = {"swap": -4.5, "literal": -4.5, "negation": -4.5}
 """The thresholds in new code of some kinds that are reported only on request."""
 
@@ -78,11 +78,13 @@ def threshold_of(candidate: Candidate, is_new: bool, shift: float) -> float:
     is_misspelling = is_guess(candidate) and candidate.is_misspelling
     if not is_new:
         is_misspelt_name = is_misspelling and candidate.kind == "name"
-        threshold = OLD_CODE_MISSPELLINGS if is_misspelt_name else usual.old_code
+        threshold = MISSPELLINGS if is_misspelt_name else usual.old_code
     elif candidate.kind in NEW_CODE_BY_KIND:
         threshold = NEW_CODE_BY_KIND[candidate.kind]
-    elif is_misspelling or (is_guess(candidate) and shift < 0):
+    elif is_guess(candidate) and shift < 0:
         threshold = WEAK_GUESSES
+    elif is_misspelling:
+        threshold = min(usual.possible, MISSPELLINGS)
     else:
         threshold = usual.possible
     return threshold + shift

@@ -7,8 +7,10 @@ from codenat.fixes.trials import Attempt, FileVersion, failures
 from codenat.fixes.typos import TypoCheck
 from codenat.fixes.working_files import PendingFile
 from codenat.pipeline.scores import ProjectScores
+from codenat.semantics.answers import UNKNOWN
 from codenat.sources.code import Unreadable
 from codenat.sources.text import TextEdit
+from codenat.syntax.stream import Role
 
 
 def first_doubt(finding: Finding) -> str:
@@ -18,6 +20,19 @@ def first_doubt(finding: Finding) -> str:
     if not finding.edits:
         return "no repair is known"
     return "" if finding._diagnosis else "its repair is a guess"
+
+
+def _leaves_a_member(file: FileVersion, offset: int, edits: Sequence[TextEdit]) -> bool:
+    """Whether a rename would leave its line half done, with the old name on an unknown receiver."""
+    stream, renamed = file.stream, file.token_at(offset)
+    edited = {file.token_at(edit.start) for edit in edits}
+    return any(
+        token not in edited
+        and stream.role[token] == Role.MEMBER
+        and stream.ids[token] == stream.ids[renamed]
+        and file.answer(token) is UNKNOWN
+        for token in stream.on_line(stream.line.item(renamed))
+    )
 
 
 class RepairConditions:
@@ -54,6 +69,8 @@ class RepairConditions:
                 doubts[index] = "the code around it did not parse"
             elif cause == Cause.TYPO and (doubt := self._typo_doubt(finding)):
                 doubts[index] = doubt
+            elif cause == Cause.RENAME and _leaves_a_member(before, offset, edits[index]):
+                doubts[index] = "another member of that name on the line may need the new name too"
             else:
                 attempts[index] = Attempt(offset, edits[index], cause, file.followed(successor))
         return doubts | failures(files, before, attempts)

@@ -290,3 +290,14 @@ def test_seeded_slips_in_real_code_are_mended_or_untouched(monkeypatch):
     results = list(outcomes(files, random.Random(0), 60))
     assert [outcome for outcome in results if outcome.verdict == "wrong"] == []
     assert sum(outcome.verdict == "mended" for outcome in results) >= 15
+
+
+def test_a_rename_leaves_no_line_half_done(repo):
+    text = (
+        "class Crate:\n    def __init__(self):\n        self.weight = 0\n\n"
+        "    def heavier(self, other):\n        return self.weight > other.weight\n"
+    )
+    repo.commit("Start", {"crate.py": text})
+    repo.write({"crate.py": (edited := text.replace("self.weight = 0", "self.mass = 0"))})
+    assert "another member of that name" in reasons(repo.project.fix())["crate.py"]
+    assert texts(repo, ["crate.py"]) == {"crate.py": edited}

@@ -30,6 +30,8 @@ def propose(context: DetectorContext) -> Proposals:
 def _guards(screened: ScreenedReplacements) -> dict[str, Bools]:
     code, at, features = screened.context.code, screened.position, screened.features
     is_exported = features["on_import"] & (features["resolved"] | features["standard"])
+    is_known = features["resolved"] | features["standard"] | (features["found_bound"] > 0)
+    is_known_type = (screened.slot == Slot.TYPE) & is_known
     is_single = (features["found_file_0_0"] == 0) & ~features["absent"]
     is_receiver = screened.means(*code.semantics.receivers) & ~features["two_edits"]
     is_held = features["meant_unread"] & features["meant_made_from_rival"]
@@ -38,6 +40,7 @@ def _guards(screened: ScreenedReplacements) -> dict[str, Bools]:
         "a standard name, which is only rare": features["standard"] & screened.is_unique,
         "meant to fail": features["may_fail"] & ~features["resolved"],
         "the module has both spellings": is_exported & features["two_edits"],
+        "a type that exists is chosen on purpose": is_known_type & ~features["two_edits"],
         "the template uses it": is_single & code.read_outside[at],
         "only an underscore marks it": _differs_in_marks(screened) & ~features["absent"],
         "it is a member, and not the receiver": is_receiver & features["absent"],
