@@ -48,6 +48,15 @@ def test_the_same_edit_in_many_files_is_an_idiom(repo, files, findings):
     assert len(repo.project.check(sensitivity="high").findings) == findings
 
 
+def test_a_rarer_type_is_no_slip(repo):
+    usual = "def widths{n}(rows: List[List[int]]) -> List[List[int]]:\n    return rows\n\n\n"
+    head = "from typing import List, Optional\n\n\n"
+    repo.commit("Start", {f"m{n}.py": head + usual.format(n=n) for n in range(12)})
+    odd = "def gaps(known: Optional[List[Optional[int]]]) -> List[List[int]]:\n    return known\n"
+    repo.stage({"m0.py": head + usual.format(n=0) + odd})
+    assert repo.project.check(sensitivity="high").findings == []
+
+
 def test_the_manual_has_todays_thresholds():
     page = (ROOT / "docs/findings.md").read_text().replace("−", "-").replace("never", "inf")
     for proof, thresholds in THRESHOLDS.items():

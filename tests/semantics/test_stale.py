@@ -161,3 +161,11 @@ def test_a_conditional_stub_stands_in_for_a_function_of_a_library(repo, opening,
     repo.stage({"stubs.c": "int unused;\n"})
     expected = [] if opening else [("save.c", 4, "stale", "zip_flush", None)]
     assert told(repo.project.check()) == expected
+
+
+def test_a_rename_is_followed_in_a_file_that_does_not_all_parse(repo):
+    text = "int queue_depth(int used) {\n    return used + 1;\n}\n\nEXPORT(int) ) broken;\n"
+    user = "int full(int used) {\n    return queue_depth(used) > 8;\n}\n"
+    repo.commit("Start", {"queue.c": text, "user.c": user})
+    repo.stage({"queue.c": text.replace("queue_depth", "backlog")})
+    assert told(repo.project.check()) == [("user.c", 2, "stale", "queue_depth", "backlog")]

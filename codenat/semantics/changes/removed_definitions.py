@@ -76,13 +76,15 @@ class Renames:
 
 def may_survive(
     removed: Definition,
+    is_renamed: bool,
     then: SemanticModel,
     now: SemanticModel,
     earlier: Mapping[str, Module | None],
 ) -> bool:
     """Whether something that the resolver cannot follow may stand in for a removed definition.
 
-    `earlier` holds each changed file as it was, or None if it is new.
+    `is_renamed` says that its code now stands under another name. `earlier` holds each changed
+    file as it was, or None if it is new.
     """
     strings = as_strings(removed.name.lstrip("$"))
     # A table of old names, an alias or a delegation gives the name as a string.
@@ -93,7 +95,7 @@ def may_survive(
     if not (home := now.files.module(removed.module.path)):
         return False
     # It no longer parses, or it has taken a form that the queries do not know.
-    is_narrow = removed.is_local and home.damage.is_contained
+    is_narrow = is_renamed or (removed.is_local and home.damage.is_contained)
     is_hidden = removed.name in home.damage.names if is_narrow else home.is_broken
     if is_hidden or _count(home, [removed.name]) >= _count(removed.module, [removed.name]):
         return True

@@ -252,7 +252,7 @@ class Change:
         # A dependency may take the place of a deleted file, or a base class that of a method.
         has_no_stand_in = successor or (not then.scope and files.exists(old_path))
         is_own = then.role != Role.IMPORT and has_no_stand_in
-        if is_moved or (is_gone and is_own and not self._may_survive(then)):
+        if is_moved or (is_gone and is_own and not self._may_survive(then, is_renamed)):
             return StaleUse(module.path, token, old_path, successor, False, is_renamed=is_renamed)
         return None
 
