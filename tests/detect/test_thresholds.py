@@ -49,11 +49,17 @@ def test_the_same_edit_in_many_files_is_an_idiom(repo, files, findings):
 
 
 def test_a_rarer_type_is_no_slip(repo):
-    usual = "def widths{n}(rows: List[List[int]]) -> List[List[int]]:\n    return rows\n\n\n"
-    head = "from typing import List, Optional\n\n\n"
-    repo.commit("Start", {f"m{n}.py": head + usual.format(n=n) for n in range(12)})
-    odd = "def gaps(known: Optional[List[Optional[int]]]) -> List[List[int]]:\n    return known\n"
-    repo.stage({"m0.py": head + usual.format(n=0) + odd})
+    def shelf(name, collection="List"):
+        method = f"    int size(final {collection}<Order> orders) {{\n"
+        return f"class {name} {{\n{method}        return orders.size();\n    }}\n}}\n"
+
+    imports = "import java.util.List;\nimport java.util.Set;\n"
+    texts = {
+        f"Shelves{file}.java": imports + "".join(shelf(f"Shelf{file}_{n}") for n in range(3))
+        for file in range(40)
+    }
+    repo.commit("Start", texts)
+    repo.stage({"Shelves0.java": texts["Shelves0.java"] + shelf("Rack", "Set")})
     assert repo.project.check(sensitivity="high").findings == []
 
 
