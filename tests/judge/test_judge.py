@@ -108,7 +108,7 @@ def test_the_hook_goes_on_when_its_time_is_up(shop, tiny, tmp_path):
         tmp_path, "if 'codenat.judge.worker' in sys.orig_argv: __import__('time').sleep(999)"
     )
     done = shop.run("check", "--fail-on", "possible", env=env)
-    assert (done.returncode, done.stdout.startswith("box.py:4:")) == (1, True)
+    assert (done.returncode, "\nbox.py:4:" in done.stdout) == (1, True)
     assert "the judge's 1 s ran out with" in done.stderr
     assert "judge" not in shop.run("check", "--judge", "off").stderr
 

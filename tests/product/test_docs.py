@@ -82,8 +82,8 @@ def test_the_readmes_commands(shop):
         "lm train src/ -o src.model": "src.model",
     }
     table = "".join(re.findall(r"(?m)^\| `codenat.*", README))
-    first_screen = re.findall(r"(?m)^codenat (.*?) +#", README)
-    assert [*first_screen, *re.findall("`codenat ([^`]*)`", table)] == list(results)
+    [first] = re.findall(r"(?m)&& codenat (.*)$", README.replace("path/to/your/repo", "."))
+    assert [first, *re.findall("`codenat ([^`]*)`", table)] == list(results)
     for command, result in results.items():
         done = shop.run(*shlex.split(command), input="q\n" * (command == "fix"), fresh=True)
         assert (done.returncode, result in done.stdout) == (command == "lsp", True), done

@@ -7,13 +7,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 import pytest
+from safetensors.numpy import load_file
 from support import ROOT, SAMPLES, SLIP_LINE, WITH_SLIP, assert_covered, baskets, places, write
 from support.models import CATS
 
 import codenat
 from codenat import lm
 from codenat.baselines.file import Baseline, content_of
-from codenat.lm.models.files import checksum_of, load_any
+from codenat.lm.models.files import checksum_of, load_any, save
 from codenat.reports.annotations import to_sarif
 from codenat.reports.data import to_json
 from codenat.reports.formats import render
@@ -158,8 +159,8 @@ def test_a_damaged_baseline_hides_nothing_else(scanned, tmp_path, rng):
 @pytest.mark.parametrize("name", ["format-1", "format-1-bimodal"])
 def test_a_damaged_model_file_is_never_read_as_another_model(name, tmp_path, rng):
     def content(path):
-        model = load_any(path)
-        return getattr(model, "checksum", None) or checksum_of(model.layout().arrays)
+        save(load_any(path), tmp_path / "again")
+        return checksum_of(load_file(tmp_path / "again"))
 
     data = (file := ROOT / f"tests/data/{name}.model").read_bytes()
     assert set(outcomes(tmp_path / "m", data, content, rng, 150)) <= {content(file)}

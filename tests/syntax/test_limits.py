@@ -124,7 +124,7 @@ def test_memory_does_not_grow_with_the_square_of_a_file(repo, text):
 
 def test_a_failure_on_one_file_costs_that_file_alone(shop, monkeypatch):
     """No input is known to fail, so one is made to."""
-    real = batches.detect
+    real = batches.run_detectors
 
     def failing(context, *options):
         if any(each.path == "basket3.py" for each in context.modules):
@@ -133,7 +133,7 @@ def test_a_failure_on_one_file_costs_that_file_alone(shop, monkeypatch):
 
     shop.write({"basket0.py": WITH_SLIP})
     with monkeypatch.context() as patch:
-        patch.setattr(batches, "detect", failing)
+        patch.setattr(batches, "run_detectors", failing)
         report = shop.project.scan(history=False)
     again = shop.project.scan(history=False)
     assert not again.skipped  # The failure is not remembered.
