@@ -46,7 +46,7 @@ THRESHOLDS = {
     Proof.RESOLVED: Thresholds(certain=0.5, likely=-1.0, possible=-2.5, old_code=0.0),
     Proof.RULE: Thresholds(certain=inf, likely=0.0, possible=-2.5, old_code=0.0),
     Proof.CLEAR_CUT: Thresholds(certain=inf, likely=0.2, possible=-2.5, old_code=3.0),
-    Proof.GUESS: Thresholds(certain=inf, likely=inf, possible=-1.7, old_code=3.0),
+    Proof.GUESS: Thresholds(certain=inf, likely=inf, possible=-1.2, old_code=3.0),
 }
 
 # The exceptions to that table.

@@ -63,6 +63,14 @@ def test_a_rarer_type_is_no_slip(repo):
     assert repo.project.check(sensitivity="high").findings == []
 
 
+def test_a_typo_of_an_unread_variable_fails_a_check_however_many_the_file_has(repo):
+    colours = ["amber", "black", "cream", "green", "olive", "white"]
+    names = [f"{first}_{second}" for first in colours for second in colours]
+    body = "def count_{0}(rows):\n    {0}_words = len(rows)\n    return {0}_wrods\n\n\n"
+    repo.stage({"counts.py": "".join(map(body.format, names))})
+    assert [finding.confidence for finding in repo.project.check().findings] == ["likely"] * 36
+
+
 def test_the_manual_has_todays_thresholds():
     page = (ROOT / "docs/findings.md").read_text().replace("−", "-").replace("never", "inf")
     for proof, thresholds in THRESHOLDS.items():

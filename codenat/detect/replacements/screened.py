@@ -102,6 +102,7 @@ class ScreenedReplacements:
         is_misspelling &= self.features["common_start"][row] < 1
         gone, come = _traded(code.spelling(at), meant)
         is_typo = is_misspelling and _is_plain_typo(self.context, features, gone)
+        is_typo |= {"absent", "one_edit", "meant_unread"} <= features
         return Candidate(
             kind,
             token,
