@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Container, Iterable, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -24,6 +25,7 @@ from codenat.pipeline.scores import ProjectScores
 from codenat.sources.location import Location, StrPath
 
 if TYPE_CHECKING:
+    from codenat.backtest.hook import HookReplay
     from codenat.backtest.run import Backtest
     from codenat.completion.completer import Completer
     from codenat.completion.results import Completion
@@ -283,6 +285,20 @@ class Project:
             self._location, self._parts(paths), rev, days, snapshots, self._saved, self._progress
         )
 
+    def replay_hook(self, *, rev: str | None = None, commits: int = 100) -> "HookReplay":
+        """Run `check` on each of the last commits, and see which lines were later mended."""
+        from codenat.backtest.hook import replay_hook
+
+        if commits < 1:
+            raise Error(f"commits is {commits}: give 1 or more")
+        repository, quiet = self._location.git("`backtest --hook`"), copy(self)
+        quiet._progress = silent
+
+        def check(commit: str) -> Report:
+            return quiet.check(commit=commit, findings_only=True)
+
+        return replay_hook(repository, rev, commits, check, self._progress)
+
     @property
     def _saved(self) -> "Saved | None":
         if not self._model:
@@ -326,9 +342,9 @@ class Project:
     def _check_text(self, path: StrPath, text: str, waits: bool) -> "CheckedDraft":
         """Judge a buffer. Unless it `waits` for the judge, only stored answers are used."""
         from codenat.pipeline.drafts import CheckedDraft, DraftTarget, unanswered
-        from codenat.sources.drafts import Draft
+        from codenat.sources.drafts import DraftText
 
-        target = DraftTarget(Draft(self._location.part(path), text), waits)
+        target = DraftTarget(DraftText(self._location.part(path), text), waits)
         report = self._check(target, baseline=None, sensitivity=None, ranks=True)
         return CheckedDraft(report, unanswered(report._analysis, self._environment()))
 

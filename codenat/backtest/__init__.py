@@ -8,4 +8,6 @@ the snapshot's lines with only what was known then: by risk, and by simpler base
 length. `curves` finds that a reader would have reached the line after 2% of the code by risk, and
 after 11% by length, and averages such costs over all bugs. `verdict` says whether risk's lead is
 more than luck. `contrast` compares the entropy of the buggy lines with that of their fixes.
+
+`hook` asks another question of the same past: what `check` would have said on each commit.
 """

@@ -174,7 +174,7 @@ def _ranked(
     traceable = (path for path, language in snapshot.languages.items() if language.has_history)
     shipped = [path for path in paths_within(parts, traceable) if not is_test(path)]
     sources = Sources(snapshot, shipped, is_past=True, past=past)
-    analysis = run(sources, environment, RunPlan(selects=False))
+    analysis = run(sources, environment, RunPlan(checks_references=False, selects=False))
     # Each file is looked at several times, and is to be ranked once.
     return replace(analysis, ranking=Ranking(dict(analysis.ranking.files), None))
 

@@ -19,10 +19,11 @@ from codenat.pipeline.environment import Environment
 from codenat.pipeline.reading import Focus, Sources
 from codenat.pipeline.run import RunPlan, run
 from codenat.pipeline.scores import ProjectScores
-from codenat.pipeline.selection import select_by_line
+from codenat.pipeline.selection import joined, select_by_line
 from codenat.semantics.name_index import IndexKey
 from codenat.sources.git import sparse_paths
 from codenat.sources.places import Places
+from codenat.sources.snapshot import read_texts
 from codenat.syntax.stream import Kind
 
 _Fingerprinted = TypeVar("_Fingerprinted", Entry, Finding)
@@ -49,21 +50,29 @@ def unaccepted(
             disputed.append(content)
     if disputed:
         doubtful = [finding for content in disputed for finding in reported[content]]
-        twins = _by_content(_twins(doubtful, analysis, environment))
+        homes = {entry.path for content in disputed for entry in entries[content]}
+        twins = _by_content(_twins(doubtful, homes, analysis, environment))
         present = sparse_paths(environment.location.repository).union(analysis.snapshot.tree.paths)
         for content in disputed:
             alike = reported[content]
-            files = scores.family(alike[0].path).files
             # A file that exists, and was not read, must be taken to have its findings still.
             available = [
                 entry
                 for entry in entries[content]
-                if entry.path not in present or files.is_read(entry.path)
+                if entry.path not in present or _is_read(entry.path, alike[0], scores)
             ]
             claimants = _likeliest_accepted(available, alike, twins[content], scores, new)
             matched = _matched(available, claimants)
             hidden.update(finding.fingerprint for finding in alike if id(finding) in matched)
     return [finding for finding in findings if finding.fingerprint not in hidden]
+
+
+def _is_read(path: str, finding: Finding, scores: ProjectScores) -> bool:
+    """Whether a file is one in which the like of a finding is looked for."""
+    if not finding._subject:
+        return scores.family(finding.path).files.is_read(path)
+    snapshot = scores.streams.snapshot
+    return path in snapshot.resources or path in snapshot.languages
 
 
 def is_among(focus: Focus, finding: Finding, places: Places) -> bool:
@@ -123,21 +132,38 @@ def _matched(entries: Sequence[Entry], claimants: Sequence[Finding]) -> set[int]
 
 
 def _twins(
-    findings: Sequence[Finding], analysis: Analysis, environment: Environment
+    findings: Sequence[Finding], homes: set[str], analysis: Analysis, environment: Environment
 ) -> list[Finding]:
-    """Return the findings, as in new code, of all other lines that have the tokens of these."""
+    """Return the findings, as in new code, of all other lines that have the tokens of these.
+
+    A resource has no tokens to go by, so for a reference the `homes` of the entries are judged.
+    """
     twin_lines = defaultdict[str, set[int]](set)
     for first, *_ in _by_content(findings).values():
-        for path, line in _lines_like(first, analysis.scores):
+        lines = (
+            _lines_with(first, homes, analysis)
+            if first._subject
+            else _lines_like(first, analysis.scores)
+        )
+        for path, line in lines:
             twin_lines[path].add(line)
     for finding in findings:
         twin_lines[finding.path].discard(analysis.places.line_of(finding.place))
     focus: Focus = {path: lines for path, lines in twin_lines.items() if lines}
     if not focus:
         return []
-    sources = Sources(analysis.snapshot, lines=focus, is_past=analysis.sources.is_past)
+    sources = Sources(analysis.snapshot, lines=focus, new=focus, is_past=analysis.sources.is_past)
     others = run(sources, replace(environment, judges=None), RunPlan(selects=False))
-    return select_by_line(others.scores, new=focus)
+    return joined(select_by_line(others.scores, new=focus), others.findings)
+
+
+def _lines_with(finding: Finding, paths: set[str], analysis: Analysis) -> Iterator[tuple[str, int]]:
+    """Yield the path and number of each line of some files that has a finding's marked text."""
+    tree = analysis.snapshot.tree
+    for path, text in read_texts(tree, paths.intersection(tree.paths)).items():
+        for number, line in enumerate(text.split("\n"), 1):
+            if finding.found in line:
+                yield path, number
 
 
 def _lines_like(finding: Finding, scores: ProjectScores) -> Iterator[tuple[str, int]]:

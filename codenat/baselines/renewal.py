@@ -14,13 +14,13 @@ from codenat.detect.findings import fingerprinted
 from codenat.detect.results import Finding
 from codenat.errors import Error
 from codenat.history import changes
-from codenat.history.new_lines import new_lines
+from codenat.history.new_lines import new_lines, new_resource_lines
 from codenat.pipeline.analysis import Analysis
 from codenat.pipeline.environment import Environment
 from codenat.pipeline.reading import FilesTarget, Focus
 from codenat.pipeline.run import RunPlan, run
 from codenat.pipeline.scores import ProjectScores
-from codenat.pipeline.selection import select_by_line
+from codenat.pipeline.selection import joined, select_by_line
 from codenat.sources.git import sparse_paths
 from codenat.sources.location import Location, escape_of
 from codenat.sources.omissions import BY_DESIGN, omission_warnings
@@ -54,7 +54,7 @@ def renew(
     file = file or file_in_checkout(location, setting or DEFAULT_NAME)
     old = _present(location, file)
     analysis = run(FilesTarget(parts, is_new=True), environment, RunPlan(selects=False))
-    findings = _every_finding(analysis.scores)
+    findings = _every_finding(analysis.scores, analysis.findings)
     uncommitted = {} if takes_uncommitted else _uncommitted_lines(location, analysis.snapshot)
     added, refused = list[Finding](), list[Finding]()
     for finding in unaccepted(old, findings, analysis, environment, uncommitted):
@@ -84,7 +84,7 @@ def _present(location: Location, file: Path) -> Baseline:
     return Baseline.read(file) if has_content else Baseline()
 
 
-def _every_finding(scores: ProjectScores) -> list[Finding]:
+def _every_finding(scores: ProjectScores, references: list[Finding]) -> list[Finding]:
     """Return each line's findings as old code and as new code, in order of place.
 
     A change may hold any few of a file's lines, so no finding gives way to that of another line.
@@ -93,7 +93,7 @@ def _every_finding(scores: ProjectScores) -> list[Finding]:
     distinct = {}
     for variant in variants:
         for new in (dict.fromkeys(scores.paths), {}):
-            for finding in select_by_line(variant, new):
+            for finding in joined(select_by_line(variant, new), references):
                 place = finding.path, finding.line, finding.cell or 0, finding.cell_line or 0
                 distinct[place, content_of(finding.fingerprint)] = finding
     return _numbered([distinct[key] for key in sorted(distinct)])
@@ -113,12 +113,13 @@ def _uncommitted_lines(location: Location, snapshot: Snapshot) -> Focus:
         return {}
     changeset = changes.uncommitted(repository)
     lines, _ = new_lines(changeset, Snapshot(changeset.tree, snapshot.settings), set)
-    return dict(lines)
+    resources = list(filter(snapshot.resource_type, sorted(changeset.touched)))
+    return {**new_resource_lines(changeset, resources), **lines}
 
 
 def _unjudged(location: Location, analysis: Analysis, parts: Sequence[str]) -> set[str]:
     """Return the source files of which this run cannot say whether their findings are gone."""
-    sources = analysis.snapshot.languages
+    sources = analysis.snapshot.languages | analysis.snapshot.resources
     unread = {file.path for file in analysis.notices.skipped if file.reason not in BY_DESIGN}
     outside = sources.keys() - paths_within(parts, sources)
     return outside | unread | sparse_paths(location.repository)

@@ -6,6 +6,7 @@ import click
 
 from codenat import __version__
 from codenat.cli import options
+from codenat.cli.backtest import backtest
 from codenat.cli.baseline import baseline
 from codenat.cli.check import check
 from codenat.cli.console import write
@@ -13,7 +14,7 @@ from codenat.cli.editors import complete, lsp
 from codenat.cli.fixes import fix
 from codenat.cli.hooks import hook
 from codenat.cli.review import review
-from codenat.cli.scan import backtest, explain, rerank, scan
+from codenat.cli.scan import explain, rerank, scan
 from codenat.cli.search import describe, search
 from codenat.reports.data import to_json
 

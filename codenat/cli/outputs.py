@@ -45,6 +45,8 @@ REPORT = OutputKind(
         r"[\d,]+ notes?  only a guess",
         r"(no|[\d,]+) new or changed lines? of code",  # review
         r"[\d,]+ snapshots?, [\d,]+ bugs?: ",  # backtest
+        r"[0-9a-f]{10} \d{4}-\d\d-\d\d .*\n  .+:\d+.*  \[\w+\]\n|The hook would have said nothing",
+        r'\{\s*"schema": ?\d+,\s*"commits": ?\d+,\s*"flagged":',
         r"Too few fixes to measure anything",
         r'\{\s*"schema": ?\d+,\s*"days": ?\d+,\s*"bugs":',
         r".*:\d*  \S+  risk (unknown|[\d.]+%)  ",  # rerank

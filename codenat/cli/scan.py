@@ -1,4 +1,4 @@
-"""The commands that rank a whole repository's lines: scan, explain, backtest and rerank."""
+"""The commands that rank a whole repository's lines: scan, explain and rerank."""
 
 from functools import partial
 from pathlib import Path
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from codenat.pipeline.report import Sort
 
 DEFAULT_TOP, PAGE_TOP = 20, 1000
-_NO_CURVES = "there are no curves to plot"
 
 
 @click.command()
@@ -168,76 +167,6 @@ def explain(
         from codenat.reports.terminal import show_explanation
 
         show(lambda console: show_explanation(console, explanation))
-
-
-@click.command()
-@click.argument("path", type=options.PATH, default=".")
-@options.revision
-@click.option(
-    "--snapshots",
-    type=click.IntRange(1),
-    default=5,
-    show_default=True,
-    metavar="N",
-    help="Test the latest N snapshots.",
-)
-@click.option(
-    "--days",
-    type=click.IntRange(1),
-    default=365,
-    show_default=True,
-    metavar="N",
-    help="Take them N days apart.",
-)
-@options.model
-@options.plot("Also draw the curves into an SVG file.")
-@options.formats("html")
-@options.output
-def backtest(
-    path: Path,
-    rev: str | None,
-    snapshots: int,
-    days: int,
-    model: Path | None,
-    plot: Path | None,
-    form: str,
-    output: Path | None,
-) -> None:
-    """Test the ranking on this repository's own past fixes.
-
-    Example: codenat backtest --plot curves.svg
-    """
-    from codenat.backtest.run import shortfall
-    from codenat.project import Project
-    from codenat.reports.curves import curves_svg, show_backtest, why_no_curves
-    from codenat.sources.location import Location
-
-    options.check_output(form, output)
-    if reason := shortfall(Location.of([path]), rev, days, snapshots):
-        if form == "text":
-            write(f"{reason}\n", output)
-            if plot:
-                warn([_NO_CURVES])
-            return
-        warn([f"{reason} Going on, to list those that can be traced."])
-    with progress_bar() as progress:
-        project = Project(path, model, progress=progress)
-        result = project.backtest(rev=rev, snapshots=snapshots, days=days)
-    warn(result.warnings)
-    if form == "json":
-        write(to_json(result), output)
-    elif form == "html":
-        from codenat.reports.pages import backtest_page
-
-        if not (result.scorers or reason):
-            warn([why_no_curves(result)])
-        write(backtest_page(result, project.root.name), output, form)
-    else:
-        show(lambda console: show_backtest(console, result), output)
-    if plot and result.scorers:
-        write(curves_svg(result), plot)
-    elif plot:
-        warn([_NO_CURVES])
 
 
 @click.command()

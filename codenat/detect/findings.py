@@ -68,6 +68,11 @@ def fingerprinted(findings: list[Finding]) -> Iterator[Finding]:
         yield replace(finding, fingerprint=finding.fingerprint + place)
 
 
+def content_of_line(marked: str, stream: Stream, line: int) -> str:
+    """Return the first half of a fingerprint, for some marked text on a line of code."""
+    return digest(marked.split()[0], *map(stream.spelling, stream.on_line(line)))[:CONTENT_DIGITS]
+
+
 def _located(
     path: str, stream: Stream, text: str, places: Places, span: range, kind: str, suspicion: float
 ) -> Finding:
@@ -75,7 +80,6 @@ def _located(
     start, end = int(stream.start[span[0]]), int(stream.end[span[-1]])
     line = stream.position(start)[0]
     place = places.of(path, line)
-    content = digest(text[start:end].split()[0], *map(stream.spelling, stream.on_line(line)))
     return Finding(
         path,
         *_corners(path, stream, places, start, end),
@@ -85,7 +89,7 @@ def _located(
         suspicion=round(suspicion, 4),
         message="",
         evidence=[],
-        fingerprint=content[:CONTENT_DIGITS],
+        fingerprint=content_of_line(text[start:end], stream, line),
         cell=place.cell,
         cell_line=place.cell_line,
     )

@@ -42,17 +42,26 @@ def message_of(
     candidate: Candidate, suggestion: str | None, obstacle: str, usages: Usages, places: Places
 ) -> Message:
     """Return the message of a finding. `obstacle` says why its edit cannot be made, if so."""
+    clauses = islice(clauses_of(candidate.evidence, usages), _MOST_CLAUSES)
+    return composed(candidate.claim, suggestion, clauses, places, obstacle)
+
+
+def composed(
+    claim: str,
+    suggestion: str | None,
+    evidence: Iterable[Clause],
+    places: Places,
+    obstacle: str = "",
+) -> Message:
+    """Return a message that opens with a suggestion or else a claim, and goes on with clauses."""
     if suggestion is None:
-        opening = _sentence(candidate.claim)
+        opening = _sentence(claim)
     else:
         opening = f"Did you mean `{' '.join(suggestion.split())}`?"
-    clauses = [
-        _placed_in_file(clause, places)
-        for clause in islice(clauses_of(candidate.evidence, usages), _MOST_CLAUSES)
-    ]
+    clauses = [_placed_in_file(clause, places) for clause in evidence]
     reasons = [clause.text() for clause in clauses]
     if obstacle:
-        reasons = [obstacle, *(reason for reason in reasons if reason != candidate.claim)]
+        reasons = [obstacle, *(reason for reason in reasons if reason != claim)]
     named = dict.fromkeys(clause.place for clause in clauses if clause.place)
     return Message(f"{opening} {_sentence('; '.join(reasons))}".rstrip(), list(named))
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from codenat.detect.detectors import (
+    argument,
     contradiction,
     convention,
     copy,
@@ -31,6 +32,7 @@ RULES: tuple[Detector, ...] = (
     repeat,
     contradiction,
     convention,
+    argument,
 )
 """These look for code that cannot be right, or that breaks a habit."""
 DETECTORS = (*EDITS, *RULES)

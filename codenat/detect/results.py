@@ -34,6 +34,7 @@ class Cause(IntEnum):
     TYPO = 0
     IMPORT = 1
     RENAME = 2
+    MENTION = 3  # It stands in a string or a resource, and its repair was checked when it was made.
 
 
 class Diagnosis(NamedTuple):
@@ -66,6 +67,8 @@ class Finding:
     cell_line: int | None = None
     edits: list[Edit] = field(default_factory=list)
     _diagnosis: Diagnosis | None = field(default=None, repr=False, compare=False, kw_only=True)
+    _subject: str = field(default="", repr=False, compare=False, kw_only=True)
+    """Only for a name in a string or a resource: what it refers to, which does not exist."""
 
     @property
     def place(self) -> Place:

@@ -26,6 +26,8 @@ class Proof(StrEnum):
     RULE = "rule"  # It breaks a rule that right code sometimes breaks too.
     CLEAR_CUT = "clear-cut"  # A plain typo, or a copy that differs in nothing else.
     GUESS = "guess"  # Another token would be likelier, and that is all.
+    LEARNED = "learned"  # A string is missing from the table that its slot's other strings are in.
+    MENTION = "mention"  # A removed name stands in docs, or where it may mean something else.
 
 
 class Thresholds(NamedTuple):
@@ -47,6 +49,8 @@ THRESHOLDS = {
     Proof.RULE: Thresholds(certain=inf, likely=0.0, possible=-2.5, old_code=0.0),
     Proof.CLEAR_CUT: Thresholds(certain=inf, likely=0.2, possible=-2.5, old_code=3.0),
     Proof.GUESS: Thresholds(certain=inf, likely=inf, possible=-1.2, old_code=3.0),
+    Proof.LEARNED: Thresholds(certain=inf, likely=1.5, possible=-0.7, old_code=0.0),
+    Proof.MENTION: Thresholds(certain=inf, likely=inf, possible=-0.7, old_code=-0.7),
 }
 
 # The exceptions to that table.
@@ -92,10 +96,15 @@ def threshold_of(candidate: Candidate, is_new: bool, shift: float) -> float:
 
 def confidence(candidate: Candidate) -> Confidence:
     """Return the confidence of a candidate that is reported."""
-    least = THRESHOLDS[proof_of(candidate)]
-    if candidate.suspicion >= least.certain:
+    return confidence_of(proof_of(candidate), candidate.suspicion)
+
+
+def confidence_of(proof: Proof, suspicion: float) -> Confidence:
+    """Return the confidence that a kind of evidence has at some suspicion."""
+    least = THRESHOLDS[proof]
+    if suspicion >= least.certain:
         return "certain"
-    return "likely" if candidate.suspicion >= least.likely else "possible"
+    return "likely" if suspicion >= least.likely else "possible"
 
 
 def is_guess(candidate: Candidate) -> bool:

@@ -13,5 +13,6 @@ Take `codenat fix --yes`, and a finding that suggests `shipping_cost` for `shipi
 3. `working_files` saves the file, and `patches` describes the edit as a diff.
 
 A user who is asked may silence a finding instead: `ignore_comments` finds a safe place for a
-comment, and `allow_list` adds a name to the settings. The language server uses those two as well.
+comment in code, `resource_comments` in any other file, and `allow_list` adds a name to the
+settings. The language server uses those as well.
 """

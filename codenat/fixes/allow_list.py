@@ -32,6 +32,8 @@ _SECTION = r"""^\ufeff?[ \t]*\[+[ \t]*["']?tool["']?[ \t]*\.[ \t]*["']?codenat["
 
 def name_to_allow(finding: Finding) -> str | None:
     """Return the name that `allow` would need, if the finding is about one."""
+    if finding._subject:
+        return finding._subject
     name, language = bare(finding.found), language_of(finding.path)
     is_keyword = language is not None and finding.found in grammar(language).literals
     return name if name.isidentifier() and not is_keyword else None

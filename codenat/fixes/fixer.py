@@ -71,7 +71,8 @@ def in_passes(first: "Fixer", again: Callable[[list[str]], "Fixer"], is_change: 
 def _caused_by(fixes: Fixes, findings: list[Finding]) -> list[Finding]:
     """Return the findings that are new stale uses of the names which some fixes have mended."""
     mended = {finding.found for finding in fixes.fixed}
-    known = {(finding.path, finding.found) for finding in fixes.left}
+    # A mention that was left may only have waited for the mending of an import.
+    known = {(finding.path, finding.found) for finding in fixes.left if not finding._subject}
     return [
         finding
         for finding in findings

@@ -11,10 +11,12 @@ from functools import cache, cached_property
 
 from codenat.arrays import Ints
 from codenat.errors import Error
+from codenat.fixes.resource_comments import comment_in_resource
 from codenat.sources.documents import Document, line_ending
 from codenat.sources.drafts import Draft
 from codenat.sources.embedded import as_written, notebook_code
 from codenat.sources.languages import Language
+from codenat.sources.resources import SHELL, is_shell_script, resource_type
 from codenat.sources.text import NO_EDIT, TextEdit
 from codenat.syntax.grammar import grammar, parse
 from codenat.syntax.lexer import lex, lex_file
@@ -32,11 +34,13 @@ def ignore_edit(path: str, text: str, line: int, kind: str) -> TextEdit | None:
 
     Lines count from 1. The edit is empty if the line's comment names the kind already.
     """
-    try:
+    source, resource = None, resource_type(path) or (SHELL if is_shell_script(text) else None)
+    with suppress(Error):
         source = _LexedText(path, text)
-    except Error:
-        return None
-    if not (on_line := source.stream.on_line(line)):
+    on_line = source.stream.on_line(line) if source else []
+    if resource and (not on_line or resource.name == "Blade"):
+        return comment_in_resource(text, resource, line, f"{_MARK}[{kind}]")
+    if not (source and on_line):
         return None
     if extended := source.extending(line, kind):
         return extended

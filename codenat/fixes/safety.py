@@ -55,6 +55,9 @@ class RepairConditions:
         edits: Mapping[int, Sequence[TextEdit]],
     ) -> dict[int, str]:
         """Say why some repairs of one file fail. `edits` holds those to check, by their index."""
+        edits = {index: edits[index] for index in edits if not findings[index]._subject}
+        if not edits:  # A name in a string or a resource was checked when its repair was made.
+            return {}
         files = self._scores.family(file.path).files
         try:
             before = FileVersion(files, file.path, file.original)

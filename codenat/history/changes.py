@@ -10,6 +10,7 @@ from codenat.errors import Error
 from codenat.sources.git import Repository, blob_id, sparse_paths
 from codenat.sources.languages import may_be_source
 from codenat.sources.omissions import Skipped
+from codenat.sources.resources import resource_type
 from codenat.sources.trees import DiskTree, GitTree, index_tree, revision_tree, work_tree
 
 _DEEPEN = "run `git fetch --unshallow`, or check out with full history (fetch-depth: 0)"
@@ -122,11 +123,11 @@ def unstaged_paths(
 
 
 class _EditedTree(GitTree):
-    """What `git add --all` would stage of the source files: the index, with the edits on disk."""
+    """What `git add --all` would stage of code and resources: the index, with the edits on disk."""
 
     def __init__(self, repository: Repository, index: GitTree) -> None:
         self._disk = disk = work_tree(repository)
-        sources = {path for path in disk.paths if may_be_source(path)}
+        sources = {path for path in disk.paths if may_be_source(path) or resource_type(path)}
         untracked = set(disk.paths) - index.entries.keys()
         self._on_disk = untracked.union(
             unstaged_paths(repository, index, disk, sources - untracked)

@@ -43,6 +43,20 @@ def new_lines(
     return lines, list(skipped.values())
 
 
+def new_resource_lines(changeset: Changeset, paths: Sequence[str]) -> dict[str, set[int]]:
+    """Return the new lines of some changed resources: those that none of them had in any parent."""
+    old = set[str]()
+    for parent in changeset.parents:
+        for text in read_texts(parent, parent.entries.keys() & paths).values():
+            old.update(squeezed(text))
+    texts = read_texts(changeset.tree, changeset.tree.entries.keys() & paths)
+    lines = {
+        path: {number for number, line in enumerate(squeezed(text), 1) if line and line not in old}
+        for path, text in sorted(texts.items())
+    }
+    return {path: numbers for path, numbers in lines.items() if numbers}
+
+
 def _differs_from_all_parents(changeset: Changeset, path: str) -> bool:
     return all(
         path not in parent.entries or parent.blob(path) != changeset.tree.blob(path)

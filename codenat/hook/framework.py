@@ -48,7 +48,7 @@ def _matches(pattern: object, path: str, otherwise: bool) -> bool:
 
 def _configured_hooks(root: Path, advisory: bool) -> list[_ConfiguredHook]:
     """Return the entries that this call may come from: none, if the configuration is elsewhere."""
-    import yaml  # type: ignore[import-untyped]
+    import yaml
 
     file = next((root / name for name in _CONFIGURATIONS if (root / name).is_file()), None)
     hooks = []

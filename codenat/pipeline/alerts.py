@@ -32,6 +32,8 @@ def reranked(
         alert.path = paths[alert.uri]
     named = list(filter(None, paths.values()))
     sources = replace(sources, parts=named, required_in="", stores_results=False)
-    analysis = run(sources, replace(environment, judges=None), RunPlan(selects=False))
+    analysis = run(
+        sources, replace(environment, judges=None), RunPlan(checks_references=False, selects=False)
+    )
     rerank.reorder(log, by_run, analysis.ranking.files, analysis.places)
     return log, [alert for of_run in by_run for alert in of_run]

@@ -56,9 +56,13 @@ class Analysis:
     def excerpts(self, places: Sequence[Place], with_reasons: bool = True) -> list[Excerpt]:
         """Return the line at each place. Without reasons, no file has to be ranked."""
         texts = read_texts(self.snapshot.tree, {place.path for place in places})
-        excerpts = {}
+        excerpts: dict[Place, Excerpt] = {}
         by_path = sorted(set(places), key=lambda place: place.path)
         for path, places_in_file in groupby(by_path, lambda place: place.path):
+            if path not in self.scores.paths:  # A resource, or code with only a leftover in it.
+                lines = texts.get(path, "").split("\n")
+                excerpts |= {place: self._plain_excerpt(place, lines) for place in places_in_file}
+                continue
             ranked = self.ranking.files[path] if with_reasons else None
             scored = ranked.scored if ranked else self.scores.scored(path)
             for place in places_in_file:
@@ -82,9 +86,17 @@ class Analysis:
             )
             for token in stream.on_line(line)
         ]
+        return Excerpt(text, tokens, [], self._columns(path, start, text))
+
+    def _plain_excerpt(self, place: Place, lines: Sequence[str]) -> Excerpt:
+        """Return a line of a file that was not scored, and so has no tokens to show."""
+        before = lines[: self.places.line_of(place) - 1]
+        text, start = lines[len(before)], sum(map(len, before)) + len(before)
+        return Excerpt(text, [], [], self._columns(place.path, start, text))
+
+    def _columns(self, path: str, start: int, text: str) -> Sequence[int]:
         cells, offsets = self.places.cells(path), range(start, start + len(text))
-        columns = [cells.position(offset)[1] for offset in offsets] if cells else ()
-        return Excerpt(text, tokens, [], columns)
+        return [cells.position(offset)[1] for offset in offsets] if cells else ()
 
     def _with_reasons(self, excerpt: Excerpt, file: Ranked, line: int) -> Excerpt:
         from codenat.risk.reasons import best_repair, reasons

@@ -9,7 +9,7 @@ from codenat.pipeline.analysis import Analysis
 from codenat.pipeline.environment import Environment
 from codenat.pipeline.reading import Sources
 from codenat.pipeline.results import Report
-from codenat.sources.drafts import Draft, DraftTree
+from codenat.sources.drafts import DraftText, DraftTree
 from codenat.sources.embedded import lexed_text
 from codenat.sources.snapshot import Snapshot, read_texts
 from codenat.sources.trees import Tree, revision_tree
@@ -18,7 +18,7 @@ from codenat.sources.trees import Tree, revision_tree
 class DraftTarget(NamedTuple):
     """An editor's buffer. Unless it `waits` for the judge, only stored answers are used."""
 
-    draft: Draft
+    draft: DraftText
     waits: bool
 
     def read(self, environment: Environment) -> Sources:
@@ -38,7 +38,7 @@ class DraftTarget(NamedTuple):
         )
 
 
-def _new_lines(draft: Draft, before: Tree) -> set[int]:
+def _new_lines(draft: DraftText, before: Tree) -> set[int]:
     texts = read_texts(before, {draft.path}.intersection(before.paths))
     old_lines = squeezed(texts.get(draft.path, ""))
     lines, known = squeezed(lexed_text(draft.path, draft.text)), set(old_lines)

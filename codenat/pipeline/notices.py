@@ -28,7 +28,8 @@ def notices_of(sources: Sources, parsed: Parsed, scores: ProjectScores) -> Notic
     """Gather the notices of every stage. Raise an error if code is required, and there is none."""
     skipped = _skipped(sources, parsed, scores)
     unread = sources.snapshot.unread([] if sources.change else sources.parts)
-    if sources.required_in and not scores.paths:
+    is_resource = not parsed.resources.keys().isdisjoint(sources.parts)
+    if sources.required_in and not (scores.paths or is_resource):
         raise _no_source_error(sources.required_in, skipped, unread)
 
     warnings = sources.snapshot.settings_warnings()

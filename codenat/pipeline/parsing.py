@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from codenat.detect.thresholds import WEAKEST_CANDIDATE, WEAKEST_JUDGED
 from codenat.errors import Error
 from codenat.history.changes import Changeset
-from codenat.history.new_lines import new_lines
+from codenat.history.new_lines import new_lines, new_resource_lines
 from codenat.pipeline.environment import Environment
 from codenat.pipeline.reading import ChangeTarget, Extent, Focus, Sources
 from codenat.semantics.installed import Checkout, checkout_of
@@ -16,6 +16,7 @@ from codenat.semantics.modules import Module
 from codenat.sources.languages import Language, language_of, unread_language_of
 from codenat.sources.omissions import NO_CODE, Skipped
 from codenat.sources.places import Places
+from codenat.sources.resources import Purpose
 from codenat.sources.snapshot import Snapshot, paths_within
 from codenat.sources.trees import GitTree
 from codenat.syntax.loader import Streams
@@ -56,6 +57,7 @@ class Parsed:
     earlier: Earlier = field(default_factory=dict)
     skipped: Sequence[Skipped] = ()  # The files of a change that cannot be judged.
     warnings: Sequence[str] = ()
+    resources: Focus = field(default_factory=dict)  # The lines of resources to judge.
 
     @property
     def families(self) -> list[str]:
@@ -79,16 +81,49 @@ def parse(sources: Sources, environment: Environment) -> Parsed:
     )
     if sources.change:
         parsed = _parse_change(sources.change, sources.parts, streams, options)
+        parsed = _with_resources(parsed, sources.change, sources.parts)
     else:
-        focus = _whole(sources.parts, snapshot) if sources.lines is None else sources.lines
+        lines = sources.lines
+        if lines is None:
+            lines = _whole(sources.parts, snapshot) | _whole_resources(sources.parts, snapshot)
+        focus = {path: lines[path] for path in lines if path in snapshot.languages}
+        resources = {path: lines[path] for path in lines if _has_uses(snapshot, path)}
         # One file is soon scored, and its results would only fill the cache.
         stores_results = sources.stores_results and len(focus) > 1
-        parsed = Parsed(streams, options, focus, sources.new, stores_results)
+        parsed = Parsed(streams, options, focus, sources.new, stores_results, resources=resources)
     return replace(parsed, focus=_lexed(streams, parsed.focus))
 
 
 def _whole(parts: Sequence[str], snapshot: Snapshot) -> Focus:
     return dict.fromkeys(paths_within(parts, snapshot.languages))
+
+
+def _has_uses(snapshot: Snapshot, path: str) -> bool:
+    """Whether a file is a resource that is judged. In docs, only a change's leftovers are."""
+    kind = snapshot.resource_type(path)
+    return kind is not None and kind.purpose is not Purpose.DOCS
+
+
+def _whole_resources(parts: Sequence[str], snapshot: Snapshot) -> Focus:
+    within = paths_within(parts, snapshot.resources)
+    return {path: None for path in within if _has_uses(snapshot, path)}
+
+
+def _with_resources(parsed: Parsed, change: ChangeTarget, parts: Sequence[str]) -> Parsed:
+    """Add the lines of resources that a change's extent covers."""
+    if change.extent is Extent.NO_LINES:
+        return parsed
+    changeset, snapshot, within = change.changeset, parsed.streams.snapshot, parts or [""]
+    touched = [path for path in sorted(changeset.touched) if _has_uses(snapshot, path)]
+    changed = new_resource_lines(changeset, touched)
+    new: Focus = {path: changed[path] for path in paths_within(within, changed)}
+    if change.extent is Extent.WHOLE_FILES:
+        focus = _whole_resources(within, snapshot)
+    elif change.extent is Extent.UNCHANGED_PARTS and len(changeset.parents) == 1:
+        focus = _whole_resources(_untouched_files(changeset, parts), snapshot) | new
+    else:
+        focus = new
+    return replace(parsed, new=new | parsed.new, resources=focus)
 
 
 def _lexed(streams: Streams, focus: Focus) -> Focus:
@@ -158,7 +193,7 @@ def _in_other_languages(
         Skipped(part, f"codenat does not read {language} files")
         for part in parts
         if part in changeset.tree.entries and (language := unread_language_of(part))
-        if not snapshot.exclusions.reason(part)
+        if not (snapshot.exclusions.reason(part) or snapshot.resource_type(part))
     ]
 
 

@@ -61,14 +61,16 @@ class FilesTarget(NamedTuple):
         snapshot, commit = location.snapshot(self.parts, self.rev)
         snapshot = environment.with_sensitivity(snapshot)
         if isinstance(snapshot.tree, DiskTree):
-            recall_ids(snapshot.tree, location.root, list(snapshot.languages), cache)
+            recall_ids(
+                snapshot.tree, location.root, list(snapshot.languages | snapshot.resources), cache
+            )
         past = None
         if self.wants_history and location.repository:
             past = read_past(location.repository, snapshot, commit, cache, environment.progress)
         return Sources(
             snapshot,
             self.parts,
-            new=dict.fromkeys(snapshot.languages) if self.is_new else {},
+            new=dict.fromkeys(snapshot.languages | snapshot.resources) if self.is_new else {},
             is_past=commit is not None,
             wants_history=self.wants_history,
             past=past,
@@ -110,7 +112,8 @@ class ChangeTarget(NamedTuple):
 
     def _about_unstaged(self, location: Location, snapshot: Snapshot) -> list[str]:
         """Warn of the named files whose edits a check of the index does not see."""
-        repository, paths = location.git("`check`"), paths_within(self.named, snapshot.languages)
+        repository = location.git("`check`")
+        paths = paths_within(self.named, snapshot.languages)
         staged, on_disk = (
             self.changeset.tree,
             DiskTree(repository.root, paths, repository.algorithm),

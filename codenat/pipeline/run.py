@@ -11,6 +11,7 @@ from codenat.pipeline.notices import notices_of
 from codenat.pipeline.parsing import parse
 from codenat.pipeline.ranking import rank
 from codenat.pipeline.reading import Focus, Target
+from codenat.pipeline.references import check_references
 from codenat.pipeline.scores import ProjectScores
 from codenat.pipeline.selection import select
 from codenat.pipeline.store import store_for
@@ -20,7 +21,8 @@ class RunPlan(NamedTuple):
     """What a command wants of the last stages."""
 
     ranks: bool = False  # Rank every line now. Otherwise a file is ranked if it is asked for.
-    selects: bool = True  # Choose the findings.
+    checks_references: bool = True
+    selects: bool = True  # Choose the findings. Otherwise they are those of the references alone.
     max_z: float | None = None  # Report each line whose z is higher, too.
     also_judged: Callable[[ProjectScores], Focus] | None = None
     """Gives the lines that a judge is to read, besides those that might become findings."""
@@ -47,5 +49,6 @@ def run(target: Target, environment: Environment, plan: RunPlan) -> Analysis:
 
             scores = ask_judge(scores, terms, plan.also_judged(scores) if plan.also_judged else {})
         ranking = rank(scores, sources, plan.ranks)
-        findings = select(scores, ranking, plan.max_z) if plan.selects else []
+        references = check_references(sources, parsed, scores) if plan.checks_references else []
+        findings = select(scores, ranking, references, plan.max_z) if plan.selects else references
         return Analysis(sources, scores, ranking, findings, notices_of(sources, parsed, scores))

@@ -4,14 +4,16 @@ The thresholds stand in `codenat.detect.thresholds`, and the rules for one file 
 `codenat.detect.selection`. The rule that looks across files is here.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 
 from codenat.detect.analyses.usages import Usages
 from codenat.detect.candidates import Candidate
-from codenat.detect.findings import finding_of, fingerprinted, unnatural_finding
+from codenat.detect.findings import CONTENT_DIGITS, finding_of, fingerprinted, unnatural_finding
 from codenat.detect.policy import silenced_lines
 from codenat.detect.registry import UNNATURAL
 from codenat.detect.results import Finding, finding_from_json, finding_to_json
@@ -26,8 +28,29 @@ from codenat.sources.snapshot import read_texts
 from codenat.storage.cache import Record
 
 
-def select(scores: ProjectScores, ranking: Ranking, max_z: float | None) -> list[Finding]:
+def select(
+    scores: ProjectScores, ranking: Ranking, references: Sequence[Finding], max_z: float | None
+) -> list[Finding]:
     """Return the findings, the best first. With `max_z`, each line above it is one too."""
+    return joined(_stored_or_selected(scores, ranking, max_z), references)
+
+
+def joined(findings: list[Finding], references: Sequence[Finding]) -> list[Finding]:
+    """Add the findings in strings and resources to those of the detectors, and number them anew."""
+    if not references:
+        return findings
+    from codenat.references.findings import without_twins
+
+    by_path = defaultdict[str, list[Finding]](list)
+    for finding in without_twins([*findings, *references]):
+        content = finding.fingerprint[:CONTENT_DIGITS]
+        by_path[finding.path].append(replace(finding, fingerprint=content))
+    return _best_first(list(chain.from_iterable(map(fingerprinted, by_path.values()))))
+
+
+def _stored_or_selected(
+    scores: ProjectScores, ranking: Ranking, max_z: float | None
+) -> list[Finding]:
     if scores.new or max_z is not None:
         return _select(scores, ranking, max_z)
     store = scores.store
@@ -116,7 +139,13 @@ def _unnatural(
 
 
 def _best_first(findings: list[Finding]) -> list[Finding]:
-    def order(finding: Finding) -> tuple[bool, float, str, int]:
-        return finding.kind == UNNATURAL, -finding.suspicion, finding.path, finding.line
+    def order(finding: Finding) -> tuple[bool, float, str, int, int]:
+        return (
+            finding.kind == UNNATURAL,
+            -finding.suspicion,
+            finding.path,
+            finding.line,
+            finding.column,
+        )
 
     return sorted(findings, key=order)

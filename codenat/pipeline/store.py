@@ -76,6 +76,23 @@ def store_for(parsed: Parsed, parts: Sequence[str], family: str) -> ResultStore:
     return ResultStore(streams.cache, place, digest(settings, *importable, "", *files))
 
 
+def store_for_references(parsed: Parsed, parts: Sequence[str]) -> ResultStore:
+    """Return the store for the findings in strings and resources, which may depend on any file."""
+    streams, snapshot = parsed.streams, parsed.streams.snapshot
+    if not parsed.stores_results or parsed.new:
+        return ResultStore(streams.cache)
+
+    def version(path: str) -> object:
+        if path in snapshot.languages:
+            return streams.key(path)
+        is_read = path in snapshot.resources or path.endswith(".gitignore")
+        return snapshot.tree.blob(path) if is_read else ""
+
+    files = (f"{version(path)} {path}" for path in snapshot.tree.paths)
+    place = digest("references", parsed.options.series, repr(sorted(parts)))
+    return ResultStore(streams.cache, place, digest(repr(snapshot.settings), *files))
+
+
 def _importable(paths: Sequence[str], family: str) -> Sequence[str]:
     """Return the files and folders whose existence may decide where an import leads."""
     if rules_of(family).imports == "path":

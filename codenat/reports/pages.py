@@ -101,9 +101,15 @@ def _pieces(finding: Finding | None, excerpt: Excerpt) -> Iterator[tuple[str, st
     first, last = summaries.span_of(finding, excerpt) if finding else (0, 0)
     text = excerpt.text
     at = len(text) - len(text.lstrip())
+    if finding and not excerpt.tokens:
+        yield from ((text[at:first], ""), (text[first:last], "found"))
+        at = last
     for start, end, bits in excerpt.tokens:
         yield text[at:start], ""
-        yield text[start:end], f"s{bisect_right(SHADES, bits)}" + " found" * (first <= start < last)
+        yield (
+            text[start:end],
+            f"s{bisect_right(SHADES, bits)}" + " found" * (first < end and start < last),
+        )
         at = end
     yield text[at:], ""
 

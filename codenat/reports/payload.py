@@ -97,6 +97,7 @@ def index_block(report: Report, sort: str) -> str:
                     printable(finding.message),
                 ]
                 for finding, column in zip(report.findings, columns, strict=True)
+                if finding.path in number
             ],
             "lines": {
                 "file": [number[line.path] for line in report.lines],

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from codenat.detect.results import Finding
 from codenat.pipeline.analysis import Excerpt
-from codenat.pipeline.results import File, Function, Report, is_note
+from codenat.pipeline.results import File, Function, Report, is_note, notes_last
 from codenat.reports.escaping import printable
 from codenat.reports.source import SURPRISING_BITS, source_lines, style_for
 from codenat.reports.summaries import (
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from codenat.pipeline.explain import Explanation
 
 _FILES_SHOWN = 5
+_CONTEXT = 24  # Characters.
 _LEAST_SHOWN = 0.02  # The probability from which an expected token is listed after the first.
 _LEGEND = (
     "Risk is the chance of a fix within a year; "
@@ -90,32 +91,57 @@ def show_scan(console: Console, report: Report, sort: str) -> None:
 
 def show_findings(console: Console, report: Report) -> None:
     """Print the findings, and then the notes under a heading of their own."""
-    errors = [finding for finding in report.findings if not is_note(finding)]
+    groups = _grouped(report.findings)
+    errors = [group for group in groups if not is_note(group[0])]
     _show_with_evidence(console, report, errors)
-    if notes := list(filter(is_note, report.findings)):
+    if notes := [group for group in groups if is_note(group[0])]:
         if errors:
             console.print()
-        say(console, (counted(len(notes), "note"), "bold"), (f"  {_NOTES}", "dim"))
+        say(console, (counted(sum(map(len, notes)), "note"), "bold"), (f"  {_NOTES}", "dim"))
         _show_with_evidence(console, report, notes)
 
 
-def _show_with_evidence(console: Console, report: Report, findings: Sequence[Finding]) -> None:
-    excerpts = report._analysis.excerpts(
-        [finding.place for finding in findings], with_reasons=False
-    )
-    for finding, excerpt in zip(findings, excerpts, strict=True):
-        question, evidence = parts_of(finding)
-        place = f"{finding.path}:{finding.line}:{finding.column}"
-        say(
-            console,
-            (place + in_cell(finding.cell, finding.cell_line), "cyan"),
-            f" {finding.kind}: ",
-            (question, "bold"),
-            (f"  [{finding.confidence}]", "dim"),
-        )
-        show_line(console, excerpt, finding)
+def _grouped(findings: Sequence[Finding]) -> list[list[Finding]]:
+    """Put all mentions of one removed name together, the surest first. Other findings are alone."""
+    groups: dict[object, list[Finding]] = {}
+    for number, finding in enumerate(notes_last(findings)):
+        is_mention = finding.kind == "stale" and finding._subject
+        groups.setdefault(finding._subject if is_mention else number, []).append(finding)
+    return list(groups.values())
+
+
+def _show_with_evidence(
+    console: Console, report: Report, groups: Sequence[Sequence[Finding]]
+) -> None:
+    """Print the first finding of each group in full, and each of the others on one line."""
+    places = [finding.place for group in groups for finding in group]
+    excerpts = iter(report._analysis.excerpts(places, with_reasons=False))
+    for first, *others in groups:
+        question, evidence = parts_of(first)
+        confidence = f"  [{first.confidence}]", "dim"
+        say(console, _place_of(first), f" {first.kind}: ", (question, "bold"), confidence)
+        show_line(console, next(excerpts), first)
         if evidence:
             say(console, f"    {evidence}")
+        for other in others:
+            text = _around(other, next(excerpts))
+            say(
+                console, _place_of(other), f" also here: {text}", (f"  [{other.confidence}]", "dim")
+            )
+
+
+def _place_of(finding: Finding) -> tuple[str, str]:
+    place = f"{finding.path}:{finding.line}:{finding.column}"
+    return place + in_cell(finding.cell, finding.cell_line), "cyan"
+
+
+def _around(finding: Finding, excerpt: Excerpt) -> str:
+    """Return the marked text with a little of its line on either side."""
+    start, end = span_of(finding, excerpt)
+    before, after = excerpt.text[:start].lstrip(), excerpt.text[end:].rstrip()
+    before = f"…{before[-_CONTEXT:]}" if len(before) > _CONTEXT else before
+    after = f"{after[:_CONTEXT]}…" if len(after) > _CONTEXT else after
+    return before + excerpt.text[start:end] + after
 
 
 def show_line(

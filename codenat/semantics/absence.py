@@ -21,7 +21,12 @@ from codenat.semantics.name_index import IndexKey
 from codenat.semantics.paths import ancestors
 from codenat.semantics.runtime_names import RuntimeNames, macro_may_define
 from codenat.semantics.signatures import Signature
-from codenat.semantics.standard_library import StandardNamespace, root_classes, standard_namespace
+from codenat.semantics.standard_library import (
+    StandardNamespace,
+    root_classes,
+    standard_globals,
+    standard_namespace,
+)
 from codenat.syntax.stream import Role
 from codenat.syntax.tables import Flag, ScopeFlag, ScopeKind
 
@@ -122,6 +127,20 @@ class AbsenceCheck:
             return False
         return not self._comes_at_run_time(module, token, name, without_super(absent.namespace))
 
+    def cannot_be_added(self, namespace: Namespace, name: str) -> bool:
+        """Whether no file can give a module or a class a member that it does not show."""
+        if self._files.paths(IndexKey.SETS, name):
+            return False
+        if isinstance(namespace, ModuleNamespace):
+            is_builtin = is_found(standard_globals(self._files.family).member(name))
+            if is_builtin or "__path__" in namespace.own_names:
+                return False
+        elif isinstance(namespace, ClassNamespace) and (
+            self._rules.open_calls or any(map(_gets_members_by_name, namespace.lineage()))
+        ):
+            return False
+        return not self._is_added_at_run_time(namespace, name)
+
     def _comes_at_run_time(
         self, module: Module, token: int, name: str, namespace: Namespace | None
     ) -> bool:
@@ -135,13 +154,18 @@ class AbsenceCheck:
         variable = module.spelling(token - 2)
         if module.is_qualified(token) and runtime.is_set_on(module, variable, name):
             return True
+        named = module.import_at.get(token) if isinstance(namespace, ModuleNamespace) else None
+        if named and token != named.member_token and runtime.is_registered(named.module):
+            return True
+        return self._is_added_at_run_time(namespace, name)
+
+    def _is_added_at_run_time(self, namespace: Namespace, name: str) -> bool:
+        """Whether some file may set a member of a module or a class by its name."""
+        runtime = self._runtime
         if isinstance(namespace, ClassNamespace):
             titles = (ancestor.title for ancestor in namespace.defined_lineage())
             return any(runtime.is_member(title, name, is_class=True) for title in titles)
         if isinstance(namespace, ModuleNamespace):
-            named = module.import_at.get(token)
-            if named and token != named.member_token and runtime.is_registered(named.module):
-                return True
             flags = namespace.module.stream.scopes.flags.item(0) if namespace.module else 0
             has_fallback = any(method in namespace.own_names for method in self._rules.fallbacks)
             if has_fallback or flags & ScopeFlag.DYNAMIC_MEMBERS:

@@ -104,6 +104,16 @@ class Importer:
             return UNKNOWN if is_apart else below(folder, name) or UNKNOWN
         return near[0] if near and not far else UNKNOWN
 
+    def project_module(self, folder: str, name: str) -> Answer:
+        """Find a top-level Python module of the project's own, unless it could mean several."""
+        if standard_namespace(self._family, name):
+            return UNKNOWN
+        near = [root for root in ancestors(folder) if not root or not self._is_package(root)]
+        roots = {*near, *self._source_folders_with(name)}
+        modules = [found for root in roots if (found := self._namespaces.below(root, name))]
+        modules = [module for module in modules if module.module] or modules
+        return modules[0] if len(modules) == 1 else UNKNOWN
+
     def _source_folders_with(self, package: str) -> list[str]:
         """Return the project's folders, such as `src`, that hold a top-level Python package."""
         if package not in self._source_folders:

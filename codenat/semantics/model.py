@@ -1,5 +1,6 @@
 """The resolver's entry point. The package's docstring follows one name through it."""
 
+import posixpath
 from functools import cached_property
 
 from codenat.semantics.absence import AbsenceCheck
@@ -75,6 +76,20 @@ class SemanticModel:
         scope = module.stream.scope.item(token)
         answer = self._member(receiver, name) if receiver else self.lookup_bare(module, scope, name)
         return isinstance(answer, Absent) and self._absence.is_certain(module, token, name, answer)
+
+    def lacks_member(self, namespace: Namespace, name: str) -> bool:
+        """Whether a member that a module or class does not show is certainly absent from it."""
+        return self._absence.cannot_be_added(namespace, name)
+
+    def lacks_export(self, module: Module, name: str) -> bool:
+        """Whether those who import a Python module certainly find no such name in it."""
+        is_package = posixpath.basename(module.path).startswith(f"{self.rules.index}.")
+        namespace = self._namespaces.module(module.path, module.folder if is_package else None)
+        return isinstance(namespace.member(name), Absent) and self.lacks_member(namespace, name)
+
+    def project_module(self, folder: str, name: str) -> Answer:
+        """Return the project's top-level Python module of a name, as a file in a folder sees it."""
+        return self._importer.project_module(folder, name)
 
     def receiver(self, module: Module, token: int) -> Receiver | None:
         """Return what the member at a token is looked up in."""

@@ -16,6 +16,8 @@ from codenat.syntax.tables import Flag, ScopeFlag
 
 WHOLE, DEFAULT = "=", "default"
 """The exports that stand for a module's whole value, and for its default."""
+EXPORT_LIST = "__all__"
+"""The variable in which a Python module lists its names."""
 _EVERY_MODULE = {"dotted": "types._Module", "path": ".Object.prototype"}
 """The line of `standard.txt` with the members that any module has, by the style of imports."""
 _MOST_WILDCARDS = 200

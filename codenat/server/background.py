@@ -95,7 +95,7 @@ class BackgroundWorker:
         """
         indexes, families = (
             project._completer.indexes,
-            {document.family for document in documents.values()},
+            {document.family for document in documents.values() if document.family},
         )
         if not is_asked:
             return indexes.is_stale() and indexes.learn(families, silent)

@@ -12,7 +12,7 @@ from codenat.server.open_documents import Documents, OpenDocument
 from codenat.server.positions import Positions
 from codenat.server.quick_fixes import QUICK_FIX, quick_fixes
 from codenat.server.tracking import TrackedFinding, relocated, tracked
-from codenat.sources.drafts import Draft
+from codenat.sources.drafts import DraftText
 
 
 class Diagnostics:
@@ -26,7 +26,7 @@ class Diagnostics:
     def check(self, document: OpenDocument) -> Callable[[], object] | None:
         """Publish a document's findings. Return what asks the judge, if there is a question."""
         try:
-            draft = Draft(document.path, text := document.text)
+            draft = DraftText(document.path, text := document.text)
         except Error:
             self.publish(document.uri, [])
             raise

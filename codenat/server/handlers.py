@@ -131,7 +131,14 @@ class Handlers:
             self._worker.request_check_at_pause(uri)  # It is never saved under this name.
 
     def _saved(self, params: types.DidSaveTextDocumentParams) -> None:
-        self._worker.request_check(params.text_document.uri)
+        """Check a document. A resource may hold the keys of any other in its project."""
+        documents = self._documents.by_uri.copy()
+        saved = documents.get(params.text_document.uri)
+        for uri, document in documents.items():
+            if document is saved or (
+                saved and not saved.family and document.project is saved.project
+            ):
+                self._worker.request_check(uri)
 
     def _closed(self, params: types.DidCloseTextDocumentParams) -> None:
         if self._documents.by_uri.pop(uri := params.text_document.uri, None):
@@ -153,7 +160,7 @@ class Handlers:
         return []
 
     def _surprisal(self, params: types.SemanticTokensParams) -> dict[str, object] | None:
-        if document := self._documents.by_uri.get(params.text_document.uri):
+        if (document := self._documents.by_uri.get(params.text_document.uri)) and document.family:
             with self._failures.shown("surprisal", document):
                 positions = Positions.of(text := document.text, self._server)
                 return {"tokens": predictions.token_bits(document, text, positions)}
@@ -164,11 +171,12 @@ class Handlers:
     ) -> Callable[[_CursorParams], object]:
         """Return a handler that finds a request's cursor, and passes it to `answer`.
 
-        A document that is not open, or is past a limit, gets the empty answer.
+        A document that is not open, is no code, or is past a limit, gets the empty answer.
         """
 
         def handler(params: _CursorParams) -> object:
-            if document := self._documents.by_uri.get(params.text_document.uri):
+            document = self._documents.by_uri.get(params.text_document.uri)
+            if document and document.family:
                 with self._failures.shown("request", document):
                     draft = Draft(document.path, text := document.text)
                     positions = Positions.of(text, self._server)

@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 from pygls.uris import to_fs_path
 
 from codenat.project import Project
-from codenat.sources.drafts import language_of_draft
+from codenat.sources.drafts import is_resource, language_of_draft
 from codenat.sources.languages import Language, language_of, languages
 from codenat.sources.location import Location, absolute
 
@@ -25,7 +25,7 @@ class OpenDocument:
     uri: str
     project: Project
     path: str  # In the project. A document that is no file gets one that is free.
-    family: str
+    family: str | None  # None for a resource, which gets findings and no completions.
     text: str
     routes: dict[Path, Path]  # From the real paths of some folders, to the editor's for them.
 
@@ -46,16 +46,17 @@ class Documents:
     def open(
         self, uri: str, language_id: str, text: str, folders: list[Path]
     ) -> OpenDocument | None:
-        """Add a document and return it, or return None if it is in no known language.
+        """Add a document and return it, or return None if it is neither code nor a resource.
 
         `folders` are the workspace's.
         """
         if name := to_fs_path(uri):
             file = Path(os.path.realpath(name))
             # A link may be better named than its target.
-            if not language_of_draft(file.name, text):
+            if not language_of_draft(file.name, text) and not is_resource(file.name, text):
                 file = absolute(name)
-            if not (language := language_of_draft(file.name, text)):
+            language = language_of_draft(file.name, text)
+            if not (language or is_resource(file.name, text)):
                 return None
             location = _location_of(file, folders)
             path, folders = location.part(file), [*Path(name).parents, *folders]
@@ -79,7 +80,7 @@ class Documents:
             self._projects[key] = Project(location, self._model, judge=self._judge)
         routes = {Path(os.path.realpath(folder)): folder for folder in reversed(folders)}
         self.by_uri[uri] = OpenDocument(
-            uri, self._projects[key], path, language.family, text, routes
+            uri, self._projects[key], path, language.family if language else None, text, routes
         )
         return self.by_uri[uri]
 

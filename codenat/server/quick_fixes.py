@@ -12,7 +12,7 @@ from codenat.server.open_documents import OpenDocument
 from codenat.server.positions import Positions
 from codenat.server.tracking import TrackedFinding
 from codenat.sources import documents
-from codenat.sources.drafts import Draft
+from codenat.sources.drafts import DraftText
 from codenat.sources.text import TextEdit
 
 QUICK_FIX = types.CodeActionKind.QuickFix
@@ -22,7 +22,7 @@ ALLOW, EDIT = "codenat.allow", "codenat.edit"
 _cached_ignore_edit = lru_cache(16)(ignore_edit)
 
 
-def _repair(tracked: TrackedFinding, draft: Draft, text: str) -> list[TextEdit]:
+def _repair(tracked: TrackedFinding, draft: DraftText, text: str) -> list[TextEdit]:
     """Return a finding's repair as edits of the editor's text, or none if a line of it changed."""
     finding = tracked.finding
     if finding.suggestion is not None and len(finding.edits) == 1:
@@ -67,7 +67,7 @@ def quick_fixes(
             title, QUICK_FIX, [diagnostic], is_preferred=is_preferred, edit=changes
         )
 
-    finding, draft = tracked.finding, Draft(document.path, text)
+    finding, draft = tracked.finding, DraftText(document.path, text)
     if repair := _repair(tracked, draft, text):
         title = f"Import `{finding.found}`"
         if finding.suggestion is not None:

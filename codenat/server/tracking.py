@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from codenat.detect.results import Finding
-from codenat.sources.drafts import Draft
+from codenat.sources.drafts import DraftText
 from codenat.sources.text import line_starts
 
 
@@ -30,7 +30,7 @@ class TrackedFinding(NamedTuple):
         return self.offset + self.span[1]
 
 
-def tracked(findings: Iterable[Finding], draft: Draft, text: str) -> Iterator[TrackedFinding]:
+def tracked(findings: Iterable[Finding], draft: DraftText, text: str) -> Iterator[TrackedFinding]:
     """Yield findings of a draft with their lines in `text`, the buffer that it was made from."""
     starts = [*line_starts(draft.text), len(draft.text) + 1]
     for finding in findings:

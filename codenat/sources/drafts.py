@@ -16,6 +16,7 @@ from codenat.sources.languages import (
     suffix_of,
 )
 from codenat.sources.omissions import Skipped
+from codenat.sources.resources import is_shell_script, resource_type
 from codenat.sources.text import too_large, with_line_feeds
 from codenat.sources.trees import Tree
 
@@ -27,29 +28,27 @@ def language_of_draft(path: str, text: str) -> Language | None:
     return language_of_script(text[:256])
 
 
-class Draft:
-    """The text of one file as an editor has it, saved or not.
+def is_resource(path: str, text: str) -> bool:
+    """Whether an editor's text is that of a resource, by its path or else by its `#!` line."""
+    return bool(resource_type(path) or (not suffix_of(path) and is_shell_script(text)))
+
+
+class DraftText:
+    """The text of one file as an editor has it, saved or not. It may be code or a resource.
 
     `text` is as a stored file's would be, with line feeds and no byte order mark.
     """
 
     def __init__(self, path: str, text: str) -> None:
-        if not (language := language_of_draft(path, text)):
-            raise Error(f"{path} is in no language that codenat reads: name a source file")
+        if not (language_of_draft(path, text) or is_resource(path, text)):
+            raise _no_language(path)
         if reason := too_large(path, len(text)):
             raise Error(f"{path} is {reason}, the limit for one file: split it")
-        self.path, self.language, self._length = path, language, len(text)
+        self.path, self._length = path, len(text)
         self._mark_length = int(text.startswith(BYTE_ORDER_MARK))
         self._line_ends = LineEnds(text[self._mark_length :])
         self.content = with_line_feeds(text[self._mark_length :]).encode(errors="replace")
         self.text = self.content.decode()
-
-    @cached_property
-    def code(self) -> Code:
-        """The code in `text`, with the same offsets. Raises `Unreadable` if there is none."""
-        if is_notebook(self.path):
-            raise Unreadable(f"{self.path} is a notebook's JSON: open it as a notebook")
-        return code_in(self.text, self.language)
 
     def inward(self, offset: int) -> int:
         """Turn an offset in the editor's text into one in `text`."""
@@ -62,10 +61,31 @@ class Draft:
         return self._line_ends.outward(offset) + self._mark_length
 
 
+class Draft(DraftText):
+    """An editor's text that is code."""
+
+    def __init__(self, path: str, text: str) -> None:
+        if not (language := language_of_draft(path, text)):
+            raise _no_language(path)
+        super().__init__(path, text)
+        self.language = language
+
+    @cached_property
+    def code(self) -> Code:
+        """The code in `text`, with the same offsets. Raises `Unreadable` if there is none."""
+        if is_notebook(self.path):
+            raise Unreadable(f"{self.path} is a notebook's JSON: open it as a notebook")
+        return code_in(self.text, self.language)
+
+
+def _no_language(path: str) -> Error:
+    return Error(f"{path} is in no language that codenat reads: name a source file")
+
+
 class DraftTree:
     """A `Tree` in which a draft takes the place of its stored file."""
 
-    def __init__(self, stored: Tree, draft: Draft) -> None:
+    def __init__(self, stored: Tree, draft: DraftText) -> None:
         self._stored, self._draft = stored, draft
         self.paths = sorted({*stored.paths, draft.path})
 

@@ -149,6 +149,10 @@ class Keywords:
     macro_tests: list[str]
     boolean_types: list[str]
     format_prefix: str
+    formatters: dict[str, str]
+    log_levels: str
+    format_method: str
+    format_operator: str
     containers: list[str]
     branches: list[str]
     labels: list[str]

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from copy import copy
+from functools import cached_property
 
 from codenat.errors import Error
 from codenat.sources.embedded import lexed_text
@@ -16,6 +17,7 @@ from codenat.sources.languages import (
     unread_language_of,
 )
 from codenat.sources.omissions import SYMLINK, Skipped
+from codenat.sources.resources import SHELL, ResourceType, is_shell_script, resource_type
 from codenat.sources.settings import (
     OWN_FILE,
     SETTINGS_FILES,
@@ -99,6 +101,7 @@ class Snapshot:
         self.languages: dict[str, Language] = {}
         """The files to read, in order of path. Their content may still rule them out."""
         self.skipped: list[Skipped] = []
+        self._shell_scripts: set[str] = set()  # Those that only their `#!` line shows.
         for path, language in self._guess_languages().items():
             if language and (reason := self.exclusions.reason(path)):
                 self.skipped.append(Skipped(path, reason))
@@ -118,8 +121,20 @@ class Snapshot:
             if not (language or suffix_of(path) or self.exclusions.reason(path))
         ]
         for path, opening in self.tree.openings(scripts):
-            languages[path] = language_of_script(decode(opening))
+            languages[path] = language_of_script(text := decode(opening))
+            if is_shell_script(text):
+                self._shell_scripts.add(path)
         return languages
+
+    def resource_type(self, path: str) -> ResourceType | None:
+        """Return the type of a file that is read as a resource, or None."""
+        kind = SHELL if path in self._shell_scripts else resource_type(path)
+        return kind if kind and not self.exclusions.reason(path) else None
+
+    @cached_property
+    def resources(self) -> dict[str, ResourceType]:
+        """The resources to read, in order of path."""
+        return {path: kind for path in self.tree.paths if (kind := self.resource_type(path))}
 
     def settings_warnings(self) -> list[str]:
         """Return what a user should know about settings that have no effect."""
@@ -135,7 +150,7 @@ class Snapshot:
     def of_tree(self, tree: Tree, languages: dict[str, Language]) -> "Snapshot":
         """Return some files of another state of the project, under these settings."""
         other = copy(self)
-        other.tree, other.languages, other.skipped = tree, languages, []
+        other.tree, other.languages, other.skipped, other.resources = tree, languages, [], {}
         return other
 
     def unread(self, parts: Iterable[str]) -> Counter[str]:

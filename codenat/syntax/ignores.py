@@ -9,9 +9,10 @@ from codenat.arrays import Bools, Ints
 from codenat.syntax.brackets import CLOSERS, OPENERS, enclosing_brackets
 from codenat.syntax.stream import Kind, Stream
 
-_IGNORE = re.compile(
+IGNORE = re.compile(
     r"codenat\s*:\s*ignore(?P<file>[-_ ]file)?\b(?: ?\[(?P<kinds>[\w, -]+)\])?", re.IGNORECASE
 )
+"""The words of a comment that silences findings."""
 _EVERY_KIND = ""
 
 
@@ -22,7 +23,7 @@ def with_ignores(stream: Stream, text: str) -> Stream:
     part of a wrapped statement, or of a wrapped item of a list, the whole of that is silenced: a
     formatter leaves the comment on its first line or its last.
     """
-    if "codenat" not in text.lower() or not (marks := list(_IGNORE.finditer(text))):
+    if "codenat" not in text.lower() or not (marks := list(IGNORE.finditer(text))):
         return stream
     code = np.flatnonzero(stream.kind != Kind.LAYOUT)
     if not len(code):

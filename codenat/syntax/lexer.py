@@ -27,6 +27,7 @@ from codenat.syntax.tokens import NO_SPANS, Offsets, cut, spell
 from codenat.syntax.words import subword_ids
 
 _SPLIT_CHARACTERS = 100  # So much of a long string is split into words.
+_LONGEST_KEPT = 300  # Characters of a string. A longer one is neither a name nor a format.
 
 
 class _TokenColumns(NamedTuple):
@@ -118,6 +119,7 @@ def lex(
         items=expressions.items_of(captured),
         may_fail=captured["may_fail"].T.astype(np.int32),
         string_words=_string_words(text, lexed),
+        long_strings=_long_strings(text, lexed),
         undecoded=np.array([match.start() for match in re.finditer(UNDECODED, text)], np.int32),
         ignored=np.zeros(0, np.int32),
         ignored_kinds={},
@@ -206,6 +208,13 @@ def _token_columns(
         line_types=list(type_numbers),
         comments=spans.comments.astype(np.int32),
     )
+
+
+def _long_strings(text: str, lexed: _TokenColumns) -> list[str]:
+    """Return the text of each string that is too long to have a spelling of its own."""
+    strings = lexed.spelled([LONG_STRING])
+    spans = zip(lexed.start[strings].tolist(), lexed.end[strings].tolist(), strict=True)
+    return [text[start:end] if end - start <= _LONGEST_KEPT else "" for start, end in spans]
 
 
 def _string_words(text: str, lexed: _TokenColumns) -> Ints:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from enum import IntEnum
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -118,6 +119,7 @@ class Stream:
     operations: Pairs
     conditions: Conditions
     items: Items
+    long_strings: Sequence[str] = ()  # The text of each `LONG_STRING`, or "" for a very long one.
     misread: bool = False  # Some of the file's bytes are not UTF-8.
     error_line: int = 0  # Where the parser first gave up, if it did.
     # Only for code inside another file:
@@ -137,6 +139,16 @@ class Stream:
     def spelling(self, token: int) -> str:
         """Return how a token is spelled, which for a long literal is not its text."""
         return self.words[int(self.word[token])]
+
+    def text_of(self, token: int) -> str:
+        """Return a token's spelling or, for a long string, its text."""
+        spelling = self.spelling(token)
+        return self._long_strings.get(token, "") if spelling == LONG_STRING else spelling
+
+    @cached_property
+    def _long_strings(self) -> dict[int, str]:
+        tokens = np.flatnonzero(self.spelled(LONG_STRING)).tolist()
+        return dict(zip(tokens, self.long_strings, strict=False))
 
     def name(self, number: int) -> str:
         """Return the name that a number in the tables stands for."""

@@ -15,12 +15,19 @@ SUBWORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 SUBWORDS = 5
 """`Words` keeps this many subwords of a name: its first two, and its last ones."""
 _COLUMNS = 8 + SUBWORDS
+_SHORTEST_DISTINCTIVE = 8
 _SIGILS = "\"'`$@:#"
 
 
 def subwords(text: str) -> list[str]:
     """Return the words inside a name: `maxHTTPRetries2` has max, http, retries and 2."""
     return list(map(str.lower, SUBWORD.findall(text)))
+
+
+def is_distinctive(name: str) -> bool:
+    """Whether a name is unlikely to mean two things: it is long, and of several words."""
+    words = [word for word in subwords(name) if not word.isdigit()]
+    return len(words) > 1 and len(name) >= _SHORTEST_DISTINCTIVE and not name.endswith("__")
 
 
 def subword_ids(text: str) -> list[int]:

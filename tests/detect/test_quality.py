@@ -38,6 +38,7 @@ FLOORS = [
     Floor("copy", slips.half_edited_copy, usual=0.6, high=0.7),
     Floor("override", slips.misspelled_override, usual=0.65, high=0.65),
     Floor("unused", slips.overwritten_field, usual=0, high=0.35),
+    Floor("argument", slips.lost_format_value, usual=0.9, high=0.9),
     Floor("key", slips.misspelled_key, usual=0.13, high=0.3),
     Floor("stale", slips.unfinished_rename, usual=0.8, high=0.8),
     Floor("repeat", slips.repeated_operand, usual=0.85, high=0.85),

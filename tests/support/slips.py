@@ -240,3 +240,13 @@ def lost_format_prefix(source):
     for string in source.nodes(ast.JoinedStr):
         if re.fullmatch(r'f"[^"]*\{\w+[^"]*"', source.text(string)):
             yield from source.replaced(string, source.text(string)[1:])
+
+
+def lost_format_value(source):
+    """`"%s of %s" % (part, whole)` becomes `"%s of %s" % (part,)`."""
+    for operation in source.nodes(ast.BinOp):
+        is_format = isinstance(operation.op, ast.Mod) and isinstance(operation.left, ast.Constant)
+        if is_format and isinstance(values := operation.right, ast.Tuple) and len(values.elts) > 1:
+            kept = "".join(f"{source.text(value)}, " for value in values.elts[:-1])
+            for slip in source.replaced(values, f"({kept})"):
+                yield slip._replace(shows_on=tuple(range(operation.lineno, values.lineno + 1)))

@@ -10,10 +10,11 @@ from codenat.detect.protocol import Page, Proposals
 from codenat.detect.results import Cause, Diagnosis
 from codenat.detect.rules.missing_imports import import_for, with_import
 from codenat.detect.rules.violations import Violation, proposals_of
+from codenat.ngram.facts import Fact
 from codenat.semantics.changes.stale_uses import StaleUse
 from codenat.semantics.modules import Definition
 from codenat.sources.places import Place
-from codenat.syntax.stream import REFERRING, Role
+from codenat.syntax.stream import REFERRING, Role, token_id
 
 KIND, NETWORK, IS_DEFAULT = "stale", None, True
 PAGE = Page(
@@ -28,9 +29,10 @@ class StaleRule(IntEnum):
 
     LIKELY = 0
     CERTAIN = 1
+    UNTYPED = 2  # Only its name says that a member is the one that was removed.
 
 
-OFFSETS: dict[int, float] = {StaleRule.LIKELY: 1.5, StaleRule.CERTAIN: 5.0}
+OFFSETS: dict[int, float] = {StaleRule.LIKELY: 1.5, StaleRule.CERTAIN: 5.0, StaleRule.UNTYPED: -0.5}
 """Log-odds for each rule. With no network, they are the whole suspicion."""
 
 
@@ -58,6 +60,11 @@ def _left_behind(context: DetectorContext, use: StaleUse, position: int) -> Viol
         evidence=[Clause("the change removes it from {}", [use.old_path])],
         is_certain=use.is_certain,
     )
+    if use.is_untyped:
+        # Any other object with that member is of a class from outside the project.
+        is_known = context.prior.count(Fact.MEMBER.of(token_id(name))).any()
+        violation = violation._replace(guards={"other people's classes have it": is_known})
+        violation = violation if use.is_renamed else violation._replace(rule=StaleRule.UNTYPED)
     if successor and use.is_call:
         cause = Clause("the change gives it other parameters")
         return violation._replace(
@@ -98,6 +105,7 @@ def _renamed(
         # An import of something else, in the place of the old one, is no new name for one thing.
         is_sure = use.is_renamed and successor.role != Role.IMPORT
         doubt = "" if is_sure else f"`{meant}` may be a replacement, and not only a new name"
+        doubt = "the object's class is not known" if use.is_untyped else doubt
         violation = violation._replace(evidence=[rename], edit=(meant,))
     diagnosis = Diagnosis(Cause.RENAME, doubt, successor=place)
     return violation._replace(claim=f"`{name}` was renamed", diagnosis=diagnosis)

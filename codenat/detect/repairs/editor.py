@@ -16,7 +16,7 @@ from codenat.detect.candidates import Candidate
 from codenat.detect.repairs.import_statements import import_statement, imports_of, is_plain_import
 from codenat.detect.repairs.tied_names import Shorthands, Tags
 from codenat.detect.results import Cause, MissingImport
-from codenat.semantics.module_namespaces import DEFAULT
+from codenat.semantics.module_namespaces import DEFAULT, EXPORT_LIST
 from codenat.semantics.modules import Module
 from codenat.semantics.receivers import chain_start
 from codenat.sources.code import Code
@@ -85,10 +85,10 @@ class _Editor:
         name, token = self._module.spelling(candidate.token), candidate.token
         binding = self._stream.binding.item(token)
         is_import = self._stream.role.item(token) == Role.IMPORT and len(candidate.span) == 1
+        is_rename = diagnosis is not None and diagnosis.cause == Cause.RENAME
         if is_import and binding >= 0 and token in self._module.import_at:
-            return self._rebinding(token, binding, text)
-        is_same_value = text.endswith(f".{name}")
-        is_same_value |= diagnosis is not None and diagnosis.cause == Cause.RENAME
+            return self._rebinding(token, binding, text, is_rename)
+        is_same_value = is_rename or text.endswith(f".{name}")
         twins = self._twins(token) if diagnosis and len(candidate.span) == 1 else []
         spans = [candidate.span, *(range(twin, twin + 1) for twin in twins)]
         edits = list(filter(None, (self._replacing(span, text, is_same_value) for span in spans)))
@@ -108,13 +108,16 @@ class _Editor:
         line, chain = stream.on_line(stream.line.item(token)), reference(token)
         return [use for use in line if chain and use != token and reference(use) == chain]
 
-    def _rebinding(self, token: int, binding: int, new: str) -> Repair:
+    def _rebinding(self, token: int, binding: int, new: str, is_rename: bool) -> Repair:
         """Change an imported name, and with it each of its uses."""
         module, stream, old = self._module, self._stream, self._module.spelling(token)
         edits = [TextEdit(stream.start.item(token), stream.end.item(token), new)]
         mentions = stream.mentions.token[stream.mentions.binding == binding]
         is_mentioned = (stream.binding[mentions] != binding).any() or old in stream.read_outside
-        if is_mentioned or any(stream.spelled(quote + old + quote).any() for quote in "'\""):
+        is_quoted = stream.among([quote + old + quote for quote in "'\""])
+        if is_rename and (exports := module.member(0, EXPORT_LIST)):
+            is_quoted[exports.value] = False  # That item is a leftover with a repair of its own.
+        if is_mentioned or is_quoted.any():
             return Repair([], obstacle=f"`{new}` may be meant, but text here names `{old}` too")
         home = stream.definitions.scope.item(binding)
         for use in np.flatnonzero(stream.binding == binding).tolist():

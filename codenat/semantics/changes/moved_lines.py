@@ -120,7 +120,7 @@ class MovingChange(Change):
             return None
         is_certain = isinstance(now, Absent)
         if is_certain:
-            then = self._then.resolve(old, at)
+            then = self.then.resolve(old, at)
             if not is_found(then):
                 is_lost = not isinstance(then, Absent) and self._had_source(old, at)
                 return _moved_away(module, token, old, False) if is_lost else None

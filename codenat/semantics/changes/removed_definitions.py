@@ -9,10 +9,12 @@ from itertools import zip_longest
 
 import numpy as np
 
+from codenat.semantics.answers import is_found
 from codenat.semantics.class_namespaces import ClassBody, ClassNamespace
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Definition, Module
 from codenat.semantics.runtime_names import as_strings, is_piece_of
+from codenat.sources.exclusions import is_test
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import ScopeKind
 
@@ -106,6 +108,27 @@ def may_survive(
     if scope > 0 and (before := then.hierarchy.class_at(removed.module, scope)):
         return _class_may_serve(before, now)
     return not removed.scope and _file_may_serve(removed.module, home)
+
+
+def may_be_foreign(method: Definition, then: SemanticModel) -> bool:
+    """Whether other people's classes may have a method of the same name as a removed one.
+
+    It may override a method of theirs, wrap one, or stand in for one in a test.
+    """
+    module, scopes = method.module, method.module.stream.scopes
+    owner = then.hierarchy.class_at(module, method.scope)
+    if not owner or is_test(module.path) or is_found(owner.inherited(method.name)):
+        return True
+    body = slice(scopes.first.item(method.body), scopes.stop.item(method.body))
+    is_member = module.stream.spelled(method.name) & (module.stream.role == Role.MEMBER)
+    return bool(is_member[body].any())
+
+
+def is_asked_for(module: Module, token: int) -> bool:
+    """Whether a file tests if a member exists before it uses it, or sets that member itself."""
+    name = module.spelling(token)
+    is_optional = module.spelling(token + 1) in ("?.", "&&", "=")
+    return is_optional or bool(_count(module, as_strings(name)))
 
 
 def _count(module: Module | None, spellings: list[str]) -> int:

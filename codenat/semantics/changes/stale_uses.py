@@ -1,20 +1,27 @@
 """The uses that a change leaves behind when it renames or removes a definition."""
 
 from collections.abc import Iterator, Mapping
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Indel
 
-from codenat.semantics.answers import Absent, Answer, Namespace, is_found
-from codenat.semantics.changes.removed_definitions import Renames, changed_locals, may_survive
+from codenat.semantics.answers import UNKNOWN, Absent, Answer, Namespace, is_found
+from codenat.semantics.changes.removed_definitions import (
+    Renames,
+    changed_locals,
+    is_asked_for,
+    may_be_foreign,
+    may_survive,
+)
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Definition, Module
 from codenat.semantics.name_index import IndexKey
 from codenat.semantics.runtime_names import stem_of
 from codenat.syntax.stream import REFERRING, Role
 from codenat.syntax.tables import Flag, ScopeKind
+from codenat.syntax.words import is_distinctive
 
 _MOST_NAMES, _MOST_FILES = 500, 300
 _LEAST_LIKENESS = 0.6  # Of an old name and its successor's, from 0 to 1.
@@ -34,6 +41,7 @@ class StaleUse(NamedTuple):
     is_renamed: bool = False  # The successor is the same code under another name.
     is_moved: bool = False  # The use was moved out of reach, from the file that `old_path` names.
     removed_import: Definition | None = None  # What bound the name, if that was an import.
+    is_untyped: bool = False  # It is a member of an object whose class is not known.
 
 
 def _owner_name(module: Module, scope: int) -> str | None:
@@ -59,6 +67,15 @@ def is_guarded(module: Module, token: int) -> bool:
     """Whether a token stands where the code expects that a name may be missing."""
     first, stop = module.stream.may_fail.T
     return bool(((first <= token) & (token < stop)).any())
+
+
+class RemovedDefinition(NamedTuple):
+    """A definition of a file or a class that a change takes away."""
+
+    old: Definition
+    owner: str  # The name of its class, or "".
+    successor: Definition | None
+    is_renamed: bool  # The successor is the same code under another name.
 
 
 class _FileChange:
@@ -120,7 +137,7 @@ class Change:
         `earlier` holds each changed file as it was, or None if it is new.
         """
         self._now, self._earlier = now, earlier
-        self._then = SemanticModel(now.files.edited(earlier))
+        self.then = SemanticModel(now.files.edited(earlier))
         self._edits = {
             path: _FileChange(old, new)
             for path, old in earlier.items()
@@ -133,7 +150,7 @@ class Change:
         )
         self._lines = lru_cache(None)(self._lines_of)
         self._may_survive = lru_cache(None)(
-            partial(may_survive, then=self._then, now=now, earlier=earlier)
+            partial(may_survive, then=self.then, now=now, earlier=earlier)
         )
 
     def _successor(
@@ -149,6 +166,22 @@ class Change:
         if renamed := self._renames.of(old, *changed):
             return renamed, True
         return edit.successor(old.name, old.role), False
+
+    def removed_definitions(self) -> list[RemovedDefinition]:
+        """Return what the files and their classes have lost, imports included."""
+        return [
+            RemovedDefinition(old, owner, *self._successor(old))
+            for edit in self._edits.values()
+            for (owner, _), old in edit.lost.items()
+            if not old.is_local
+        ][:_MOST_NAMES]
+
+    def is_gone(self, removed: RemovedDefinition) -> bool:
+        """Whether no file defines a removed name now, and nothing may stand in for it."""
+        files, name = self._now.files, removed.old.name
+        if files.paths(IndexKey.DEFINES, name) or files.paths(IndexKey.SETS, name):
+            return False
+        return not self._may_survive(removed.old, removed.is_renamed)
 
     def stale_uses(self) -> list[StaleUse]:
         """Return the uses of what the change has removed or renamed, by path and token."""
@@ -233,7 +266,7 @@ class Change:
         now, name = self._now.resolve(module, token), module.spelling(token)
         if is_found(now):
             return self._judge_call(module, token, old, old_token)
-        then, files = self._then.resolve(old, old_token), self._now.files
+        then, files = self.then.resolve(old, old_token), self._now.files
         if isinstance(now, Absent) and is_found(then):
             old_path = then.module.path if isinstance(then, Definition) else module.path
             old_path = then.place[0] if isinstance(then, Namespace) and then.place else old_path
@@ -242,6 +275,8 @@ class Change:
             binding = old.stream.binding.item(old_token)
             is_imported = binding >= 0 and binding in old.imports and token not in module.import_at
             return use._replace(removed_import=old.bound(binding)) if is_imported else use
+        if then is UNKNOWN and now is UNKNOWN and module.stream.role[token] == Role.MEMBER:
+            return self._judge_untyped_member(module, token)
         if not isinstance(then, Definition) or then.module.path not in self._edits:
             return None
         old_path = then.module.path
@@ -255,6 +290,30 @@ class Change:
         if is_moved or (is_gone and is_own and not self._may_survive(then, is_renamed)):
             return StaleUse(module.path, token, old_path, successor, False, is_renamed=is_renamed)
         return None
+
+    @cached_property
+    def _only_methods(self) -> dict[str, RemovedDefinition]:
+        """The removed methods that were the only ones of their name, which is a distinctive one."""
+        then = self.then.files
+        return {
+            removed.old.name: removed
+            for removed in self.removed_definitions()
+            if removed.owner and removed.old.is_function and is_distinctive(removed.old.name)
+            if len(then.paths(IndexKey.DEFINES, removed.old.name)) == 1 and self.is_gone(removed)
+            if not may_be_foreign(removed.old, self.then)
+        }
+
+    def _judge_untyped_member(self, module: Module, token: int) -> StaleUse | None:
+        """Judge a member of an object of unknown type. A compiler would know that type."""
+        if module.language.compiled or not (
+            method := self._only_methods.get(module.spelling(token))
+        ):
+            return None
+        if is_asked_for(module, token):
+            return None
+        successor = method.successor if method.is_renamed else None
+        use = StaleUse(module.path, token, method.old.module.path, successor, is_certain=False)
+        return use._replace(is_renamed=method.is_renamed, is_untyped=True)
 
     def _argument_count(self, module: Module, callee: int) -> int | None:
         """Return the number of a call's arguments, if none is spread."""
@@ -270,7 +329,7 @@ class Change:
         rules, count = self._now.rules, self._argument_count(module, token)
         if not rules.strict_arity or count is None or count != self._argument_count(old, old_token):
             return None
-        then, now = self._then.signature(old, old_token, count), self._now.resolve(module, token)
+        then, now = self.then.signature(old, old_token, count), self._now.resolve(module, token)
         if not (then and then.takes(count)) or then.function.module.path not in self._edits:
             return None
         signature = self._now.signature(module, token, None)
@@ -294,7 +353,7 @@ class Change:
     ) -> StaleUse | None:
         """Judge a keyword argument, whose parameter may be gone."""
         name, signatures = module.spelling(token), []
-        for model, version, at in ((self._now, module, token), (self._then, old, old_token)):
+        for model, version, at in ((self._now, module, token), (self.then, old, old_token)):
             arguments = version.stream.arguments
             if not len(rows := np.flatnonzero(arguments.first == at)):
                 return None

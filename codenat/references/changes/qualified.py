@@ -1,0 +1,124 @@
+"""The dotted names that led to code before a change, and lead nowhere after it."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from codenat.detect.evidence import Clause
+from codenat.references.changes.mentions import Loss, Mention, loss_of
+from codenat.references.changes.versions import Move, Versions
+from codenat.references.dotted_names import Lookup, has_qualified_names, look_up
+from codenat.references.results import BrokenReference
+from codenat.semantics.answers import Answer, is_found
+from codenat.semantics.changes.stale_uses import RemovedDefinition
+from codenat.semantics.model import SemanticModel
+from codenat.semantics.module_namespaces import ModuleNamespace
+from codenat.semantics.modules import Definition
+from codenat.semantics.name_index import IndexKey
+from codenat.semantics.qualified_names import QualifiedNames
+from codenat.semantics.top_level_names import dotted
+from codenat.syntax.stream import Role
+
+_NAME_CHARACTERS = r"\w.:\\@#"
+_PART = re.compile(r"\w+")
+
+
+def _file_of(answer: Answer) -> str | None:
+    """Return the file that holds a definition or a module."""
+    module = answer.module if isinstance(answer, Definition | ModuleNamespace) else None
+    return module.path if module else None
+
+
+class QualifiedMentions:
+    """Follows the dotted name around a mention, in one family's code before a change and after."""
+
+    def __init__(self, versions: Versions, family: str, then: SemanticModel) -> None:
+        self._versions, self._family, self._model = versions, family, versions.files.model(family)
+        self._now, self._then = QualifiedNames(self._model), QualifiedNames(then)
+
+    def _look_up(self, names: QualifiedNames, name: str, mention: Mention) -> Lookup | None:
+        return look_up(names, self._family, name, mention.file.path)
+
+    def _old_answers(self, mention: Mention) -> list[Answer]:
+        """Return what the parts of a dotted name led to, up to the mention, if they all did."""
+        whole = mention.widened(_NAME_CHARACTERS)
+        size = len(_PART.findall(whole._replace(end=mention.end).text))
+        is_path = whole.before.endswith(("/", "-")) or whole.text.endswith((".py", ".pyi"))
+        if size < 2 or is_path or not has_qualified_names(self._family):
+            return []
+        lookup = self._look_up(self._then, whole.text, mention)
+        answers = lookup.answers[:size] if lookup else []
+        return answers if len(answers) == size and is_found(answers[-1]) else []
+
+    def is_resolved(self, mention: Mention) -> bool:
+        """Whether a mention is part of a dotted name that the resolver could follow to it."""
+        return bool(self._old_answers(mention))
+
+    def leftovers(
+        self, mention: Mention, namesakes: Sequence[RemovedDefinition]
+    ) -> Iterator[BrokenReference]:
+        """Yield a resolved mention if it is the first part of its name that is now absent."""
+        answers, name = self._old_answers(mention), mention.widened(_NAME_CHARACTERS)
+        first = _PART.search(name.text)
+        assert first
+        name = name._replace(start=name.start + first.start(), end=mention.end)
+        if now := self._look_up(self._now, name.text, mention):
+            if not now.lacking or len(now.answers) != len(answers):
+                return
+        elif self._model.rules.imports != "package" or not isinstance(answers[-1], Definition):
+            return  # Otherwise the whole package of a class is gone.
+        homes = set(map(_file_of, answers[-2:]))
+        removed = next((one for one in namesakes if one.old.module.path in homes), None)
+        if moved := self._moved(name, answers[-1]):
+            yield name.stale(moved, is_sure=True)
+        elif removed:
+            loss = loss_of(removed)
+            renamed = f"{name.text.removesuffix(mention.text)}{loss.successor}"
+            if loss.successor and not self._leads_to_code(renamed, mention):
+                loss = loss._replace(doubt=f"`{renamed}` does not exist yet")
+            yield mention.stale(loss, is_sure=True)
+        else:
+            yield name.stale(Loss(name.text, Clause("the change removes it")), is_sure=True)
+
+    def _leads_to_code(self, name: str, mention: Mention) -> bool:
+        lookup = self._look_up(self._now, name, mention)
+        return bool(lookup and lookup.is_found)
+
+    def _moved(self, name: Mention, old: Answer) -> Loss | None:
+        """Return the new name of a module or a definition that has moved to another file."""
+        if isinstance(old, ModuleNamespace):
+            move, ending = self._versions.move_of(old.folder or _file_of(old) or ""), ""
+        elif isinstance(old, Definition) and not old.scope and old.role != Role.IMPORT:
+            move = self._new_home(old)
+            ending = name.text[len(name.text.removesuffix(old.name).rstrip(".:\\")) :]
+        else:
+            return None
+        if not move:
+            return None
+        root, new_names = _PART.findall(name.text)[0], list(self._names_of(move.path, ending))
+        for new in sorted(new_names, key=lambda new: not new.startswith(f"{root}.")):
+            if self._leads_to_code(new, name):
+                doubt = "" if move.is_sure else f"`{new}` may be another, and not the same"
+                return Loss(name.text, Clause("the change moves it to {}", [move.path]), new, doubt)
+        return None
+
+    def _new_home(self, old: Definition) -> Move | None:
+        """Return the one changed file that has come to define a name."""
+
+        def is_new(path: str) -> bool:
+            earlier = self._versions.old_modules.get(path)
+            before = earlier and earlier.member(0, old.name)
+            return not before or before.role == Role.IMPORT
+
+        defining = self._model.files.paths(IndexKey.DECLARES, old.name)
+        paths = list(filter(is_new, self._versions.touched.intersection(defining)))
+        return Move(paths[0], is_sure=True) if len(paths) == 1 else None
+
+    def _names_of(self, path: str, ending: str) -> Iterator[str]:
+        """Yield the dotted names that a file may go by, each with an ending such as `:main`."""
+        if (module := self._model.files.module(path)) and module.stream.package:
+            separator = _PART.sub("", ending)
+            yield dotted(module.stream.package).replace(".", separator) + ending
+            return
+        parts = posixpath.splitext(path)[0].removesuffix(f"/{self._model.rules.index}").split("/")
+        yield from (".".join(parts[first:]) + ending for first in reversed(range(len(parts))))
