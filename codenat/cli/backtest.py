@@ -55,7 +55,7 @@ def backtest(
     form: str,
     output: Path | None,
 ) -> None:
-    """Test the ranking on this repository's past fixes, or the hook on its last commits.
+    """Test the ranking, or the hook, on this repository's own past.
 
     Example: codenat backtest --hook --commits 200
     """

@@ -12,7 +12,8 @@ Start with `run.py`, which calls the stages in order. Say that a user stages thi
 5. detect (`detection.py`, `batches.py`): each token gets its surprisal, and the detectors propose
    `shipping_cost`. `scores.py` holds the result, which a judge may revise (`opinions.py`).
 6. rank (`ranking.py`): each line gets its risk. The hook has no use for that, and goes without.
-7. select (`selection.py`): the candidate passes its threshold, and becomes a finding.
+7. references (`references.py`): keys, paths and dotted names are checked. This line has none.
+8. select (`selection.py`): the candidate passes its threshold, and becomes a finding.
 
 `run` returns an `Analysis`, from which `report.py`, `hunks.py`, `explain.py`, `alerts.py` and
 `views.py` make what a command shows. `store.py` keeps the results of a scan for the next one.

@@ -61,9 +61,7 @@ class FilesTarget(NamedTuple):
         snapshot, commit = location.snapshot(self.parts, self.rev)
         snapshot = environment.with_sensitivity(snapshot)
         if isinstance(snapshot.tree, DiskTree):
-            recall_ids(
-                snapshot.tree, location.root, list(snapshot.languages | snapshot.resources), cache
-            )
+            recall_ids(snapshot.tree, location.root, snapshot.inputs, cache)
         past = None
         if self.wants_history and location.repository:
             past = read_past(location.repository, snapshot, commit, cache, environment.progress)

@@ -4,6 +4,7 @@ Most commits add no string and remove no name. That is seen here from the stream
 the hook then neither imports the checks nor loads their index.
 """
 
+import gc
 from collections import Counter
 from collections.abc import Collection
 
@@ -37,6 +38,8 @@ def check_references(sources: Sources, parsed: Parsed, scores: ProjectScores) ->
     if changeset and not _removes_names(changeset, parsed):
         changeset = None
     findings = _checked(parsed, focus | parsed.resources, changeset)
+    if store.key:
+        gc.collect(0)  # A semantic model is full of cycles, and our commands run no collector.
     if not parsed.streams.has_failures:
         store.write("references", Record({"findings": list(map(finding_to_json, findings))}, {}))
     return findings

@@ -81,14 +81,8 @@ def store_for_references(parsed: Parsed, parts: Sequence[str]) -> ResultStore:
     streams, snapshot = parsed.streams, parsed.streams.snapshot
     if not parsed.stores_results or parsed.new:
         return ResultStore(streams.cache)
-
-    def version(path: str) -> object:
-        if path in snapshot.languages:
-            return streams.key(path)
-        is_read = path in snapshot.resources or path.endswith(".gitignore")
-        return snapshot.tree.blob(path) if is_read else ""
-
-    files = (f"{version(path)} {path}" for path in snapshot.tree.paths)
+    blobs = [str(snapshot.tree.blob(path)) for path in snapshot.inputs]
+    files = [*snapshot.tree.paths, "", *snapshot.inputs, *blobs]
     place = digest("references", parsed.options.series, repr(sorted(parts)))
     return ResultStore(streams.cache, place, digest(repr(snapshot.settings), *files))
 

@@ -17,6 +17,8 @@ Take `codenat scan src`, in a repository with `src/basket.py` and `vendor/six.py
 When `syntax` asks for `src/basket.py`, `text` decodes it, and `content` checks that no tool wrote
 it. What is left is its `Code`. In a notebook or a page, `embedded` would cut that out first.
 
+`resources` says which other files hold names, as data, scripts, templates and docs do.
+
 The other modules lead back from the code to the file, or serve programs that keep running. `places`
 turns a line of code into a place in a file, and `documents` writes an edit into its bytes. `drafts`
 puts an editor's text in a file's stead, and `stamps` and `watching` notice that files have changed.

@@ -136,6 +136,12 @@ class Snapshot:
         """The resources to read, in order of path."""
         return {path: kind for path in self.tree.paths if (kind := self.resource_type(path))}
 
+    @cached_property
+    def inputs(self) -> list[str]:
+        """The files whose content any scan may depend on: code, resources and lists to ignore."""
+        ignore_lists = (path for path in self.tree.paths if path.endswith(".gitignore"))
+        return sorted({*self.languages, *self.resources, *ignore_lists})
+
     def settings_warnings(self) -> list[str]:
         """Return what a user should know about settings that have no effect."""
         sources = [*self.languages, *(file.path for file in self.skipped)]

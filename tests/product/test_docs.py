@@ -74,6 +74,7 @@ def test_the_readmes_commands(shop):
         "baseline": "holds 0 findings",
         "explain src/app.py:12": "expected, reading forwards",
         "backtest": "Too few fixes",
+        "backtest --hook": "Did you mean `shipping_cost`?",
         "rerank ruff.sarif": "src/app.py:16",
         "complete src/app.py:12:9": "label",
         "lsp": "",  # With its input closed. test_server.py talks to it.

@@ -23,6 +23,7 @@ PIPELINE = [
     "lm",
     "history",
     "detect",
+    "references",
     "risk",
     "judge",
     "pipeline",
@@ -103,7 +104,7 @@ def test_the_public_names():
 
     assert package.__all__ == ["Error", "Project", "Report"]
     assert public(package.Project) == (
-        "backtest check check_text complete complete_line describe explain fix review "
+        "backtest check check_text complete complete_line describe explain fix replay_hook review "
         "root scan search search_like"
     )
     assert " ".join(lm.__all__) == "Corpus Evaluation Model load load_arpa mix train"
