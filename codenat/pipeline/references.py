@@ -63,9 +63,9 @@ def _may_have_uses(scores: ProjectScores, path: str, lines: Collection[int]) -> 
     is_wanted = among(stream.line, lines)
     if (is_wanted & (stream.kind == Kind.STRING) & (stream.role != Role.IMPORT)).any():
         return True
-    if scores.streams.snapshot.languages[path].compiled:
-        return False
     is_read = is_wanted & (stream.role == Role.MEMBER) & ~np.roll(stream.spelled("("), -1)
+    if scores.streams.snapshot.languages[path].compiled:
+        is_read &= np.roll(stream.spelled("env"), 2)
     names = {stream.words[word] for word in stream.word[is_read].tolist()}
     return any(len(files.paths(IndexKey.USES, name)) == 1 for name in names)
 

@@ -13,6 +13,7 @@ from codenat.references.findings import FileFindings
 from codenat.references.index import Indexes
 from codenat.references.missing_keys import KeyCheck
 from codenat.references.occurrences import GroupKind, Occurrence
+from codenat.references.patches import missing_patched_members
 from codenat.references.project_files import ProjectFiles
 from codenat.references.results import BrokenReference
 from codenat.sources.places import Places
@@ -39,6 +40,7 @@ class ReferenceCheck:
         """Return the findings on the lines of a focus, and the leftovers of a change."""
         wanted = [path for path in focus if {"key", "undefined"} & self._policies.of(path).kinds]
         broken = [*self._missing_keys(wanted, focus, bool(new)), *self._dotted_names(wanted)]
+        broken += missing_patched_members(self._files, set(wanted))
         self._files.texts({found.path for found in broken})
         broken = [found for found in broken if self._is_among(focus, found.path, found.start)]
         if change:
@@ -64,12 +66,10 @@ class ReferenceCheck:
         return (lines := focus[path]) is None or self._writer(path).line_at(offset) in lines
 
     def _by_family(self, paths: Collection[str]) -> dict[str | None, list[str]]:
-        """Group files by the index that they are compared with. A page counts as a resource."""
-        snapshot, groups = self._files.snapshot, defaultdict[str | None, list[str]](list)
+        """Group files by the index that they are compared with."""
+        groups = defaultdict[str | None, list[str]](list)
         for path in paths:
-            groups[None if path in snapshot.resources else snapshot.languages[path].family].append(
-                path
-            )
+            groups[self._files.family_of(path)].append(path)
         return groups
 
     def _missing_keys(
@@ -107,7 +107,7 @@ class ReferenceCheck:
         }
 
     def _dotted_names(self, paths: Collection[str]) -> Iterator[BrokenReference]:
-        check, files = DottedNameCheck(self._files), self._files
+        check, files = DottedNameCheck(self._files, self._indexes), self._files
         if not (paths and check.roots):
             return
         for family, of_family in self._by_family(paths).items():

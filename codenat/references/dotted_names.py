@@ -11,9 +11,19 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from codenat.detect.evidence import Clause
 from codenat.detect.thresholds import Proof
-from codenat.references.occurrences import DOTTED_NAME, Group, GroupKind, Occurrence, plain
+from codenat.references.index import Indexes
+from codenat.references.occurrences import (
+    DOTTED_NAME,
+    Group,
+    GroupKind,
+    Occurrence,
+    group_id,
+    plain,
+)
 from codenat.references.project_files import ProjectFiles
 from codenat.references.regions import is_historical
 from codenat.references.results import BrokenReference
@@ -35,8 +45,11 @@ _IMPORTERS = ("patch", "import_module", "forName")
 _MADE_ON_DEMAND = re.compile(r"\b(?:create=True|raising=False)")
 _ON_PURPOSE = re.compile(r"(?i)non_?exist|not_?exist|no_?such|missing|invalid|unknown|bogus|fake")
 
-_ONLY_ITS_FORM, _SURELY_CODE, _NEAR_MISS, _IN_TEST = 0.0, 1.5, 1.5, -1.0
-"""Log-odds. A name is surely of code by its slot, or by the colon of an entry point."""
+# Log-odds, which are 0 for a name that only has the form of one of code.
+_SURELY_CODE = 1.5  # By its slot, or by the colon of an entry point.
+_NEAR_MISS = 1.5
+_IN_TEST = -1.0
+_AS_ARGUMENT = -2.0  # Loggers and tracers are named after code, but need not be.
 
 
 class Lookup(NamedTuple):
@@ -86,8 +99,8 @@ def has_qualified_names(family: str) -> bool:
 class DottedNameCheck:
     """Checks the dotted names of one file at a time."""
 
-    def __init__(self, files: ProjectFiles) -> None:
-        self._files = files
+    def __init__(self, files: ProjectFiles, indexes: Indexes) -> None:
+        self._files, self._indexes = files, indexes
         self._resolvers: dict[str, QualifiedNames] = {}
 
     @cached_property
@@ -144,6 +157,9 @@ class DottedNameCheck:
         is_learned = fellows >= max(_FEWEST_FELLOWS, 2 * (len(slot) - fellows))
         is_entry_point = use.name.count(":") == 1 and len(lookup.parts) > 2
         is_code = is_learned or is_entry_point or use.group.name.endswith(_IMPORTERS)
+        if is_near and len(lookup.answers) < len(lookup.parts):  # The rest may fit the repair.
+            mended = self._look_up(use.name[: part.start()] + meant + use.name[part.end() :], path)
+            is_code |= bool(mended and mended.is_found)
         # `package.module.Name` is at least no file's name.
         if not (is_code or (len(lookup.answers) > 2 and (is_near or part[0][0].isupper()))):
             return None
@@ -157,6 +173,8 @@ class DottedNameCheck:
             path, start, part[0]
         ):
             return None
+        if not is_entry_point and self._is_given_as_name(use.name, lookup.family):
+            return None
         title = use.name[: part.start()].rstrip(".:\\@#$")
         claim = f"`{title}` has no `{part[0]}`"
         evidence = [Clause("{}", [claim])] * bool(meant)
@@ -165,7 +183,9 @@ class DottedNameCheck:
             evidence.append(Clause("here {} of the {} {} lead to code", values))
         elif namespace.place:
             evidence.append(Clause("see `{}`", [namespace.title]).at(*namespace.place))
-        suspicion = _SURELY_CODE if is_code else _ONLY_ITS_FORM + _IN_TEST * is_test(path)
+        is_argument = use.group.kind <= GroupKind.ANY_RECEIVER
+        suspicion = _IN_TEST * is_test(path) + _AS_ARGUMENT * is_argument
+        suspicion = _SURELY_CODE if is_code else suspicion
         return BrokenReference(
             path,
             start + part.start(),
@@ -178,6 +198,12 @@ class DottedNameCheck:
             suspicion + _NEAR_MISS * is_near,
             meant or None,
         )
+
+    def _is_given_as_name(self, name: str, family: str) -> bool:
+        """Whether code gives something this name, as a task's `name=` does, and so declares it."""
+        index = self._indexes.of(family)
+        is_naming = index.rows.group == np.uint64(group_id(Group(GroupKind.VALUE, "name")))
+        return bool((is_naming & index.named([name])).any())
 
     def _may_be_outside(self, lookup: Lookup, is_plain_miss: bool) -> bool:
         """Whether a build, another language or a dependency may add a class to a package."""

@@ -19,7 +19,7 @@ from codenat.sources.text import UNDECODED, line_starts
 from codenat.storage.cache import digest
 from codenat.syntax.ignores import IGNORE
 
-_ONLY_A_COMMENT = re.compile(r"\s*(?:#|;|//|<!--|\{#|\{\{--|<%#|\{/\*|\.\. |\[//\]:)")
+_ONLY_A_COMMENT = re.compile(r"\s*(?:#|;|//|<!--|\{#|\{\{--|<%#|@\*|\{/\*|\.\. |\[//\]:)")
 
 
 def silenced_in_resource(text: str, resource: ResourceType, kind: str) -> Collection[int]:

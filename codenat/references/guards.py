@@ -26,6 +26,8 @@ class MissGuards:
 
     def stops(self, path: str, use: Occurrence, backing: Backing, nearest: str) -> bool:
         """Whether any guard holds for a use. `nearest` is the entry that it just misses, or ""."""
+        if parts_of(use.name)[-1].isdecimal():  # It is an item of a list.
+            return True
         users = self._users(use.name)
         # Between two slots, the rarer spelling is to blame.
         most = len(self._users(nearest)) if backing.kind.is_slot else _MOST_USERS
@@ -68,7 +70,8 @@ class MissGuards:
         """Whether a missing file has a source with another suffix, or is ignored by git."""
         index, in_table = self._index, self._index.rows.group == np.uint64(backing.table)
         stem, suffix = posixpath.splitext(name)
-        if suffix and (in_table & index.named([stem])).any():
+        sources = index.paths_of(in_table & index.named([stem])) if suffix else []
+        if any(posixpath.splitext(f"/{source}")[0].endswith(f"/{stem}") for source in sources):
             return True
         samples = {posixpath.dirname(path): path}  # A file in each folder that the name may lie in.
         columns = index.rows.file[in_table].tolist(), index.rows.spelling[in_table].tolist()

@@ -30,6 +30,8 @@ _COMPARING = ("==", "===", "!=", "!==")
 _ENDING = {",", ";", ":", "?", "&&", "||", "and", "or", "else", "{", *CLOSERS}
 _WRITING = {"set", "setdefault", "setenv", "put", "putenv", "define"}
 _DECLARING = {"option", "argument", "flag", "flags", "switch", "opts", "parser"}
+_FALLING_BACK = ("default", "fallback", "context")
+_GO_FLAG = re.compile(r"(?i:flags?|fs) (?:Bool|String|U?[iI]nt|Float|Duration)\w*")
 _MOST_ARGUMENTS = 3  # A later one is seldom a name.
 _LOOSE, _ENVIRONMENT = Group(GroupKind.LOOSE), Group(GroupKind.ENVIRONMENT)
 _READ = Group(GroupKind.ENVIRONMENT_READ)
@@ -53,10 +55,9 @@ def occurrences_in_code(module: Module) -> Iterator[Occurrence]:
     reader = _Reader(module)
     yield from reader.keys()
     yield from reader.strings()
-    if not module.language.compiled:
-        yield from reader.attributes()
-        if module.is_broken:  # Its keys may have been misread.
-            yield from (Occurrence(Group(GroupKind.UNPARSED), bare(w)) for w in module.damage.names)
+    yield from reader.attributes()
+    if module.is_broken and not module.language.compiled:  # Its keys may have been misread.
+        yield from (Occurrence(Group(GroupKind.UNPARSED), bare(w)) for w in module.damage.names)
     if not module.rules.macros:
         yield from _definitions(module)
 
@@ -174,12 +175,15 @@ class _Reader:
         stream, receivers = self._stream, self._module.language.semantics.receivers
         is_member = np.isin(stream.role, (Role.MEMBER, Role.FIELD))
         is_member &= ~np.roll(stream.spelled("("), -1)
+        if self._module.language.compiled:  # Only those of `process.env` have no declaration.
+            is_member &= np.roll(stream.spelled("env"), 2)
         for token in np.flatnonzero(is_member).tolist():
             if self._spelling(token - 2) not in receivers and (owner := self._receiver_of(token)):
                 is_written = self._spelling(token + 1) == "="
                 group = _written_to(owner) if is_written else Group(GroupKind.ATTRIBUTE, owner)
                 name = self._spelling(token)
-                yield Occurrence(_for_name(group, name), name, stream.start.item(token))
+                offset, has_default = stream.start.item(token), self._has_default(token)
+                yield Occurrence(_for_name(group, name), name, offset, True, has_default)
 
     def strings(self) -> Iterator[Occurrence]:
         """Yield each whole string in the groups that its place gives it."""
@@ -191,7 +195,19 @@ class _Reader:
                 yield from self._options(token, *value)
                 groups = [_for_name(group, value[0]) for group in self._groups_of(token)]
                 for group in [_READ] if _READ in groups else groups or [_LOOSE]:
-                    yield from in_slot(group, *value)
+                    yield from in_slot(group, *value, self._has_default(token))
+
+    def _has_default(self, token: int) -> bool:
+        """Whether a literal or an alternative follows a name, as in `get("a", 5)` or `a ?? b`."""
+        after = token + 1 + (self._spelling(token + 1) in (")", "]"))
+        if self._spelling(token + 1) != "," or token + 2 >= len(self._stream):
+            return self._spelling(after) in ("??", "||", "or")
+        is_literal = self._stream.kind.item(token + 2) in (Kind.NUMBER, Kind.STRING, Kind.KEYWORD)
+        following = map(self._spelling, range(token + 2, token + 5))
+        is_named = any(word.lower().startswith(_FALLING_BACK) for word in following)
+        return token in self._arguments and (
+            is_literal or is_named or self._spelling(token + 2) == "["
+        )
 
     def _callee_of(self, token: int) -> tuple[int, int]:
         """Return the callee and the position of a string that is a whole argument, or else -1."""
@@ -203,9 +219,12 @@ class _Reader:
     def _options(self, token: int, text: str, offset: int) -> Iterator[Occurrence]:
         """Yield a command-line option that a string declares, also as its attribute is spelled."""
         callee, _ = self._callee_of(token)
-        if callee < 0 or not text.startswith("-"):
+        if callee < 0 or not (text.startswith("-") or self._module.rules.imports == "folder"):
             return
-        if _declares_options(f"{self._receiver_of(callee)} {self._spelling(callee)}"):
+        call = f"{self._receiver_of(callee)} {self._spelling(callee)}"
+        if _GO_FLAG.fullmatch(call) and self._arguments.get(token - 2) is None:
+            text, offset = f"--{text}", offset - 2
+        if text.startswith("-") and (_declares_options(call) or _GO_FLAG.fullmatch(call)):
             for match in OPTION.finditer(text):
                 first, *others = re.split("[-_]", match[1])
                 for name in (match[0], "_".join([first, *others]), first + "".join(others)):

@@ -31,6 +31,7 @@ _IN_TAGS = [
     )
 ]
 _LINKED = re.compile(rf"\b(?P<callee>src|href)={_STRING}")
+_SUBSCRIPT = re.compile(rf"@(?P<receiver>\w+)\[{_STRING}[\],]")  # As Razor has it.
 _SCRIPT_PATH = re.compile(
     r"(?<![^\s=\"'(])(?:\./)?(\w[\w.-]*(?:/[\w.-]+)+?(\.[a-z]+))(?![^\s\"');])"
 )
@@ -79,6 +80,9 @@ def _in_template(text: str) -> Iterator[Occurrence]:
             for match in pattern.finditer(text[start:end]):
                 slot = Group(GroupKind.ANY_RECEIVER, match["callee"].lstrip("$"))
                 yield from in_slot(slot, match["text"], start + match.start("text"))
+    for match in _SUBSCRIPT.finditer(text):
+        slot = Group(GroupKind.SUBSCRIPT, match["receiver"])
+        yield from in_slot(slot, match["text"], match.start("text"))
     for match in _LINKED.finditer(text):
         if "//" not in match["text"] and re.search(r"\.\w+$", match["text"]):
             slot = Group(GroupKind.VALUE, match["callee"])

@@ -34,6 +34,7 @@ _UNUSED_ENTRY = 0.5  # This is added too if no other name of the slot means that
 # And these, unless the name is plainly misspelt:
 _OPEN_SLOT = -1.0  # Many other names of the slot are not in the table either.
 _CHANCE_TABLE = -1.5  # The table is only what a file happens to define, or the stems of some files.
+_OPTIONAL = -2.0  # The use has a default, and the table may leave it out on purpose.
 _CLOSED_SHARE = 0.85
 
 _NOUNS = {GroupKind.PATHS: "file", GroupKind.HANDLERS: "function"}
@@ -49,6 +50,7 @@ class _Miss(NamedTuple):
     nearest: str  # The entry that it just misses, or "".
     likeness: Likeness
     is_nearest_used: bool  # By another name of the slot.
+    has_default: bool = False
 
     @property
     def suspicion(self) -> float:
@@ -67,7 +69,10 @@ class _Miss(NamedTuple):
         is_chance = (
             is_stem or backing.kind == GroupKind.DEFINITIONS
         ) and self.likeness < Likeness.FORM
-        return suspicion + _OPEN_SLOT * is_open + _CHANCE_TABLE * is_chance
+        is_optional = self.has_default and not (is_unused and self.likeness == Likeness.FORM)
+        return (
+            suspicion + _OPEN_SLOT * is_open + _CHANCE_TABLE * is_chance + _OPTIONAL * is_optional
+        )
 
 
 def _are_two_sides(slot: Group, other: Group) -> bool:
@@ -130,11 +135,15 @@ class KeyCheck:
         by_place = defaultdict[tuple[str, str, int], dict[Occurrence, _Miss]](dict)
         for path, use in unknown:
             if miss := self._miss(use.name, group_id(use.group), use.group.kind, slots):
-                by_place[path, use.name, use.offset][use] = miss
+                by_place[path, use.name, use.offset][use] = miss._replace(
+                    has_default=use.has_default
+                )
         # A call stands in two slots: with its receiver, and without.
         for (path, _, _), misses in by_place.items():
             use, miss = max(misses.items(), key=lambda pair: pair[1].suspicion)
-            if not self._guards.stops(path, use, miss.backing, miss.nearest):
+            if miss.suspicion >= self._lowest and not self._guards.stops(
+                path, use, miss.backing, miss.nearest
+            ):
                 yield from self._written_up(path, use, miss)
 
     def _written_up(self, path: str, use: Occurrence, miss: _Miss) -> Iterator[BrokenReference]:

@@ -13,6 +13,7 @@ SEPARATOR = re.compile(r"[./:\\@#]+")
 """What parts a dotted key, a path or a qualified name."""
 NAME = re.compile(r"(?:\.{0,2}/)*([^\W\d][\w-]*(?:[./:\\@#$]+\w[\w-]*)*)")
 """A string that may be a name. The group leaves out the `./` of a path."""
+_EXPANDED = re.compile(r"\$\{(\w[\w-]*(?:\.[\w-]+)+)\}")  # A property, as Spring spells it.
 DOTTED_NAME = re.compile(r"\\*[^\W\d]\w*(?:(?:\.|::?|\\+|[@#$])[^\W\d]\w*)+")
 VARIABLE = re.compile(r"\b[A-Z][A-Z\d]*(?:_[A-Z\d]+)+\b")
 """The usual form of an environment variable."""
@@ -107,6 +108,7 @@ class Occurrence(NamedTuple):
     name: str  # As it is written. For a nested key, its parts are joined by dots.
     offset: int = -1  # In the file's text. An entry of a data file has none.
     is_name: bool = True  # If not, it is prose, which only shows that its slot takes any text.
+    has_default: bool = False  # The code says what to do if it is missing.
 
 
 def parts_of(name: str) -> list[str]:
@@ -130,10 +132,10 @@ def group_id(group: Group) -> int:
     return token_id(f"{group.kind:d} {group.position} {group.name}")
 
 
-def in_slot(slot: Group, text: str, offset: int) -> Iterator[Occurrence]:
+def in_slot(slot: Group, text: str, offset: int, has_default: bool = False) -> Iterator[Occurrence]:
     """Yield a string as a use in a slot, unless it is only a piece of a name, as `"cart."` is."""
-    if match := NAME.fullmatch(text):
-        yield Occurrence(slot, match[1], offset + match.start(1) * (offset >= 0))
+    if match := NAME.fullmatch(text) or _EXPANDED.fullmatch(text):
+        yield Occurrence(slot, match[1], offset + match.start(1) * (offset >= 0), True, has_default)
     elif " " in text.strip():  # Its hash tells it apart, and keeps the index small.
         yield Occurrence(slot, f" {token_id(text):x}", offset, is_name=False)
 

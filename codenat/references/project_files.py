@@ -54,6 +54,11 @@ class ProjectFiles:
             self._models[family] = SemanticModel(Files(self.streams, family, readable, self.series))
         return self._models[family]
 
+    def family_of(self, path: str) -> str | None:
+        """Return the family whose index a file is compared with. A page counts as a resource."""
+        language = self.snapshot.languages.get(path)
+        return language.family if language and path not in self.snapshot.resources else None
+
     def module(self, path: str) -> Module | None:
         """Return a file of code, or None for any other file."""
         language = self.snapshot.languages.get(path)

@@ -14,7 +14,7 @@ _MARKUP_COMMENT = re.compile(
 _LINE_COMMENT = re.compile(r"(?m)^[ \t]*[#;!].*|(?<=\s)# .*")
 _TAG = re.compile(
     r"(?s)\{\{.{0,500}?\}\}|\{%.{0,500}?%\}|<%.{0,500}?%>|\{!!.{0,500}?!!\}"
-    r"|(?<!\w)@\w+\([^\n]{0,500}"  # Blade's directives.
+    r"|(?<!\w)@\w+[(\[][^\n]{0,500}"  # Blade's directives, and Razor's.
     r'|(?<=\s)(?::|v-)[\w:.-]{1,50}="[^"]{0,500}"'  # Vue's.
 )
 _FENCED = re.compile(r"(?ms)^[ \t>]*(`{3,}|~{3,}).*?(?:^[ \t>]*\1|\Z)")

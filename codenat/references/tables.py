@@ -25,7 +25,7 @@ def read_entry(files: ProjectFiles, index: OccurrenceIndex, table: int, name: st
     marks = (index.rows.group == np.uint64(table)) & index.named([name])
     path, kind = index.paths_of(marks)[0], GroupKind(index.rows.kind[marks][0])
     in_table = [one for one in files.occurrences_of(path, kind) if group_id(one.group) == table]
-    group, _, offset, _ = min(in_table, key=lambda one: one.name != name)
+    group, _, offset, *_ = min(in_table, key=lambda one: one.name != name)
     return TableEntry(group, name, path, offset)
 
 

@@ -55,6 +55,7 @@ _NAMES = {
     ResourceType("Jinja", Purpose.TEMPLATE, "{# {} #}"): ".jinja .jinja2 .j2 .twig .njk",
     ResourceType("ERB", Purpose.TEMPLATE, "<%# {} %>"): ".erb",
     ResourceType("HTML", Purpose.TEMPLATE, _MARKUP_COMMENT): ".html .htm .vue .svelte",
+    ResourceType("Razor", Purpose.TEMPLATE, "@* {} *@"): ".cshtml .razor",
     ResourceType("template", Purpose.TEMPLATE, ""): ".tmpl .tpl .hbs .liquid",
     ResourceType("Markdown", Purpose.DOCS, _MARKUP_COMMENT): ".md .mdx .markdown",
     _RST: ".rst",

@@ -23,6 +23,7 @@ from codenat.wording import counted
 _LATEST_FORMAT = 3  # Among a call's arguments.
 _TRANSLATORS = ("_", "gettext", "gettext_lazy")
 _LOGGER = re.compile(r"(?i)(?:\w*_)?(?:log|logging)|\w*logger")
+_PLAIN_PLACEHOLDER = re.compile(r"(?<![\w%])%[sdr]\b|(?<!\{)\{[A-Z]\w+\}")
 _MAY_BE_ARRAY = re.compile(r"(?i)(?:s|\]|array|list|arr)$")
 
 
@@ -75,20 +76,37 @@ def _of_function(
         return
     if is_logger and not _LOGGER.fullmatch(module.spelling(call.callee - 2)):
         return
+    if is_logger and isinstance(context.model.lookup(module, call.callee), Definition):
+        return  # The project's own logger has its own rules.
     leading = enumerate(call.positional[: 1 if is_strict else _LATEST_FORMAT])
     formats = ((at, _template_at(context.model, module, tokens)) for at, tokens in leading)
     at, template = next((pair for pair in formats if pair[1]), (0, None))
     given = call.positional[at + 1 :]
-    # A message with no values is printed as it is, and one array may stand for all of them.
-    is_array = len(given) == 1 and _MAY_BE_ARRAY.search(module.spelling(given[0][-1]))
-    if not template or (is_logger and not given) or (is_array and module.rules.overloads):
+    if not template or (module.rules.overloads and _may_be_array(context.model, module, given)):
         return
+    if is_logger and not given and not _PLAIN_PLACEHOLDER.search(template.text):
+        return  # A message with no values is printed as it is.
     # A logger whose messages have braces is not the standard library's.
     values = _Values(len(given), {}, is_exact=is_strict and "{" not in template.text)
     for style, pattern in words.formatters.items():
         asked = READERS[style](template.text) if re.fullmatch(pattern, name) else None
         if asked and not asked.names:
             yield from _unfilled(template, style, values, start, call.callee)
+
+
+def _may_be_array(model: SemanticModel, module: Module, values: list[range]) -> bool:
+    """Whether a call's one value may be an array, which then stands for all of them."""
+    if len(values) != 1:
+        return False
+    last = values[0][-1]
+    if isinstance(variable := model.lookup(module, last), Definition):
+        around = range(variable.declared.start, variable.token + 2)
+        if variable.declared and not {"[", "...", "var"}.isdisjoint(
+            map(variable.module.spelling, around)
+        ):
+            return True
+    name = module.spelling(module.callee_before.get(last, last))
+    return name == "}" or bool(_MAY_BE_ARRAY.search(name))
 
 
 def _is_own_format(module: Module, call: Call) -> bool:

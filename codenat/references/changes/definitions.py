@@ -6,7 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from codenat.references.changes.mentions import Mention, Setting, Words, loss_of
+from codenat.references.changes.mentions import (
+    Certainty,
+    Mention,
+    SearchedFile,
+    Setting,
+    Words,
+    loss_of,
+)
 from codenat.references.changes.qualified import QualifiedMentions
 from codenat.references.changes.versions import Versions
 from codenat.references.occurrences import Group, GroupKind
@@ -22,7 +29,7 @@ from codenat.sources.exclusions import is_test
 from codenat.syntax.stream import Role
 from codenat.syntax.strings import string_value
 from codenat.syntax.tables import Flag
-from codenat.syntax.words import is_distinctive
+from codenat.syntax.words import is_distinctive, subwords
 
 _EXPORTS = Group(GroupKind.ITEM, EXPORT_LIST)
 _OTHER_MEANINGS = (Role.KEY, Role.VARIABLE, Role.GLOBAL, Role.FIELD, Role.PARAMETER)
@@ -30,6 +37,8 @@ _UNREAD = (Setting.CODE, Setting.TEXT, Setting.LINK)
 _AFTER_OWNER = r"""(?:\.|::|[@#]|(?:::class|\.class|\.prototype)?,\s*["':])$"""
 _AFTER_SELF = re.compile(r"""\b(?:self|this|cls),\s*["']$""")
 _AFTER_KEY_OR_PIECE = re.compile(r"""[/-]|\.[a-z]|["']?\s?(?::[\s"{\[]|=)""")
+_QUALIFIER = re.compile(r"(\w+)(?:\.|->|::)$")
+_NAMING = re.compile(r"""\bname\s*[=:]\s*["'][\w.]*$""")
 _LONGEST_SUFFIX = 4  # Letters, as in `cart.json`.
 
 
@@ -68,12 +77,14 @@ class RemovedDefinitions:
         if self._now.rules.imports == "dotted":
             for path in self._versions.earlier[self._family].keys() & self._versions.removed:
                 stem = stem_of(path, self._now.rules.index)
-                words[stem] = [f".{stem}"]
+                words[stem] = [f".{stem}", f"{stem}."]
         return {word: words[word] for word in words if word.isidentifier() and word[-2:] != "__"}
 
     def leftovers(self, word: str, mentions: list[Mention]) -> Iterator[BrokenReference]:
         """Yield the stale mentions of a name: in a dotted name, in `__all__`, or alone."""
         namesakes, alone = self._removed.get(word, []), list[BrokenReference]()
+        if any(map(_keeps_name, mentions)):
+            mentions = list(filter(self._is_exported, mentions))
         for mention in (mention for mention in mentions if mention.setting not in _UNREAD):
             if self._qualified.is_resolved(mention):
                 yield from self._qualified.leftovers(mention, namesakes)
@@ -109,7 +120,7 @@ class RemovedDefinitions:
         loss = loss_of(removed)
         if loss.successor and not module.member(0, loss.successor):
             loss = loss._replace(doubt=f"the module has no `{loss.successor}` yet")
-        yield mention.stale(loss, is_sure=True)
+        yield mention.stale(loss, Certainty.SURE)
 
     def _imports_in_vain(self, module: Module, name: str) -> bool:
         """Whether a file imports a name from a module that certainly lacks it."""
@@ -158,14 +169,32 @@ class RemovedDefinitions:
             is_in_reach = not is_private or mention.file.path == old.module.path
             if not (is_named and is_in_reach and is_distinctive(mention.text)):
                 return
-        if _is_defined_in_place(mention) or not _stands_as_name(mention):
+        if not _stands_as_name(mention) or _is_defined_in(mention.file, mention.text):
             return
         loss = loss_of(removed)
         if len({loss_of(other).successor for other in owned or namesakes}) > 1:
             loss = loss._replace(doubt="several definitions had that name")
-        # In code and data, the name of a function may as well be that of a key.
-        is_rare = old.role == Role.CLASS or mention.setting in (Setting.DOCS, Setting.TEMPLATE)
-        yield mention.stale(loss, is_sure=bool(owned) or (is_rare and removed.is_renamed))
+        if owned:
+            is_member = bool(removed.owner) or mention.before[-1] != "."
+            yield mention.stale(loss, Certainty.SURE if is_member else Certainty.LIKELY)
+        elif (certainty := self._certainty_alone(mention, removed)) is not None:
+            yield mention.stale(loss, certainty)
+
+    @staticmethod
+    def _certainty_alone(mention: Mention, removed: RemovedDefinition) -> Certainty | None:
+        """Say how sure a name is that does not follow its owner. None means that it is another's.
+
+        In code and data, the name of a function or a class may as well be that of a key or a table.
+        """
+        qualifier = _QUALIFIER.search(mention.before)
+        is_instance = qualifier and set(subwords(qualifier[1])) & set(subwords(removed.owner))
+        if mention.setting is Setting.DOCS:
+            if qualifier and not is_instance and qualifier[1] not in removed.old.module.path:
+                return None
+            return Certainty.POSSIBLE if qualifier and is_instance else Certainty.SURE
+        is_class = removed.old.role == Role.CLASS and "class" in mention.line_before.lower()
+        is_read = is_class or (is_instance and mention.setting is Setting.TEMPLATE)
+        return Certainty.LIKELY if is_read and removed.is_renamed else Certainty.POSSIBLE
 
     def _follows_owner(self, mention: Mention, removed: RemovedDefinition) -> bool:
         """Whether a name follows its owner's, as in `Cart#total` or in `spyOn(cart, "total")`."""
@@ -189,10 +218,17 @@ def _stands_as_name(mention: Mention) -> bool:
     return not mention.is_in_prose
 
 
-def _is_defined_in_place(mention: Mention) -> bool:
-    """Whether a page of docs, a script or a template defines the name for itself."""
-    name = re.escape(mention.text)
+def _keeps_name(mention: Mention) -> bool:
+    """Whether code gives something a name on purpose, as to a task that keeps its old one."""
+    if mention.setting is not Setting.STRING or is_test(mention.file.path):
+        return False
+    return mention.file.has_gained(mention.file.text[mention.start : mention.end + 1]) or bool(
+        _NAMING.search(mention.before)
+    )
+
+
+def _is_defined_in(file: SearchedFile, name: str) -> bool:
+    """Whether a page of docs, a script or a template defines a name for itself."""
     declared = rf"\b(?:def|class|function|func|fn|macro|as|set) {name}\b"
     assigned = rf"(?<![.\w]){name}(?: ?=[^=]|\(\) ?\{{)"
-    is_resource = mention.setting is not Setting.STRING
-    return is_resource and bool(re.search(f"{declared}|{assigned}", mention.file.text))
+    return bool(file.resource and re.search(f"{declared}|{assigned}", file.text))

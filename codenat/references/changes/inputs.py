@@ -3,17 +3,23 @@
 import re
 from collections.abc import Iterator
 
-from codenat.detect.analyses.respelling import is_akin
 from codenat.detect.evidence import Clause
 from codenat.references.changes.keys import MOST_NAMES, LostName
-from codenat.references.changes.mentions import Loss, Mention, Setting, Words
+from codenat.references.changes.mentions import Certainty, Loss, Mention, Setting, Words
 from codenat.references.changes.versions import Versions
 from codenat.references.occurrences import GroupKind
 from codenat.references.results import BrokenReference
+from codenat.references.spelling import Likeness, likeness_of
 from codenat.sources.exclusions import is_test
 from codenat.syntax.words import is_distinctive
 
-_COMMAND_END = re.compile(r"(?<![\\,(\[])\n|&&|\|")
+_COMMAND_END = re.compile(r"(?<![\\,\[])\n|&&|[|;`]|\((?!\w+\))")
+_LAUNCHER = re.compile(
+    r"[-$>@]|-[mu]|[\w.-]+:|\w+=\S*|@?\$[({]\w+[)}]|RUN|CMD|ENTRYPOINT|sys\.executable"
+    r"|@?(?:python[\d.]*|node|npx|ruby|php|go|uv|poetry|pipenv|bundle|run|exec|sudo|time)"
+)
+"""What may stand before the name of a program in a command."""
+_MANIFESTS = ("pyproject.toml", "setup.cfg", "setup.py", "package.json")
 _LONGEST_COMMAND = 1000  # Characters.
 _NO_PROGRAM = {"src", "lib", "cmd", "bin", "scripts", "tools", "main", "__main__", "index"}
 
@@ -43,18 +49,44 @@ class RemovedInputs:
         if is_option and self._has_become_field(word):
             return
         loss = Loss(word, Clause("the change removes it from {}", [home]))
-        if new := self._versions.new_word(home, word):
+        new = self._versions.new_word(home, word)
+        if not new and (bare := is_option and self._versions.new_word(home, word[2:])):
+            new = f"--{bare}"  # Go declares an option without its dashes.
+        if new:
             loss = Loss(word, Clause("the change renames `{}` in {}", [word, home]), new)
+        mentions = [one for one in mentions if one.setting not in (Setting.CODE, Setting.LINK)]
+        if is_option:
+            yield from self._as_options(mentions, loss, home)
+        # A variable that the change misspells is reported where it is read.
+        elif not (new and likeness_of(word, new) is Likeness.MISSPELT):
+            for mention in mentions:  # Another program may read it, unless the file is the app's.
+                is_dotenv = mention.file.resource and mention.file.resource.name == "dotenv"
+                yield mention.stale(
+                    loss, Certainty.LIKELY if new and is_dotenv else Certainty.POSSIBLE
+                )
+
+    def _as_options(
+        self, mentions: list[Mention], loss: Loss, home: str
+    ) -> Iterator[BrokenReference]:
+        """Judge the mentions of an option, which another program may have as well."""
+        programs = self._programs(home)
         for mention in mentions:
-            if mention.setting in (Setting.CODE, Setting.LINK):
-                continue
-            # Another program may have the same option, or read the same variable.
-            if is_option and _names_program(mention, home):
-                yield mention.stale(loss, is_sure=True)
-            elif is_option and is_distinctive(word) and (new or mention.is_in_docs):
-                yield mention.stale(loss, is_sure=False)
-            elif not is_option:
-                yield mention.stale(loss, is_sure=bool(new and is_akin(word, new)))
+            if (program := _program_of(mention)) in programs:
+                yield mention.stale(loss, Certainty.SURE)
+            elif mention.is_in_docs and not program and is_distinctive(loss.name):
+                yield mention.stale(loss, Certainty.POSSIBLE)
+
+    def _programs(self, home: str) -> set[str]:
+        """Return the names that a file may be run by: its own, its package's, and its commands'."""
+        *folders, file = home.split("/")
+        stem, files = file.partition(".")[0], self._versions.files
+        names = {stem, *folders} - _NO_PROGRAM
+        target = "[./]".join(map(re.escape, [*folders[-1:], stem]))
+        for text in files.texts(files.paths.intersection(_MANIFESTS)).values():
+            names.update(
+                re.findall(rf"""([\w-]+)["']?\s*[=:]\s*["']?[\w./]*\b{target}[.:]""", text)
+            )
+        return names
 
     def _takes_option(self, mention: Mention) -> bool:
         """Whether a mention declares the option for some program of the project."""
@@ -84,11 +116,10 @@ def _reads_variable(mention: Mention) -> bool:
     return is_expanded and not is_handed_on
 
 
-def _names_program(mention: Mention, home: str) -> bool:
-    """Whether the command around an option names the file that declared it, or its package."""
-    before = mention.file.text[max(mention.start - _LONGEST_COMMAND, 0) : mention.start]
-    *folders, file = home.split("/")
-    package = next((folder for folder in folders if folder not in _NO_PROGRAM), "")
-    names = {file.partition(".")[0], package} - {"", *_NO_PROGRAM}
-    command = _COMMAND_END.split(before)[-1]
-    return any(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w/-])", command) for name in names)
+def _program_of(option: Mention) -> str:
+    """Return the name of the program that an option is given to, or "" if it stands alone."""
+    before = option.file.text[max(option.start - _LONGEST_COMMAND, 0) : option.start]
+    words = re.findall(r"[^\s\\\"',\[\]]+", _COMMAND_END.split(before)[-1])
+    program = next((word for word in words if not _LAUNCHER.fullmatch(word)), "")
+    *_, name = re.split(r"[./]", re.sub(r"\.(?:py|[cm]?[jt]s|rb|php|go)$|/$", "", program))
+    return name

@@ -9,6 +9,7 @@ from codenat.references.changes.keys import RemovedKeys, lost_names
 from codenat.references.changes.mentions import Mention, Removals, SearchedFile, Words
 from codenat.references.changes.paths import RemovedPaths
 from codenat.references.changes.versions import Versions
+from codenat.references.in_resources import MOST_PARSED
 from codenat.references.index import Indexes
 from codenat.references.occurrences import GroupKind
 from codenat.references.regions import is_historical
@@ -16,7 +17,6 @@ from codenat.references.results import BrokenReference
 from codenat.sources.resources import Purpose
 
 _FEW_WORDS = 20  # So many are sooner looked for one by one, than a text is split into words.
-_MOST_MENTIONS = 2000  # Of one word. With more, it is no rare name.
 _WORD = re.compile(r"\w+")
 
 
@@ -47,12 +47,12 @@ def leftovers(versions: Versions, indexes: Indexes) -> list[BrokenReference]:
 
 
 def _mentions(files: list[SearchedFile], words: Words) -> Iterator[tuple[str, list[Mention]]]:
-    """Yield each word that is mentioned, but not very often, with its mentions."""
+    """Yield each word that is mentioned, with its mentions."""
     for word, companions in sorted(words.items()):
         holders = (file for file in files if word in file.text)
         holders = (file for file in holders if any(c in file.text for c in companions or [word]))
         mentions = [mention for file in holders for mention in file.mentions(word)]
-        if 0 < len(mentions) <= _MOST_MENTIONS:
+        if mentions:
             yield word, mentions
 
 
@@ -87,6 +87,8 @@ def _files_with(
         code += (path for kind in kinds for path in index.paths_with(kind, anchors.values()))
     paths.update(path for path in code if not is_historical(path, is_docs=False))
     for path, text in files.read(sorted(paths)):
+        if len(text) > MOST_PARSED and path in snapshot.resources:  # It holds records.
+            continue
         known = text if len(anchors) <= _FEW_WORDS else set(_WORD.findall(text))
         if any(anchor in known and word in text for word, anchor in anchors.items()):
             yield path, text

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
@@ -24,6 +24,8 @@ Words = dict[str, Collection[str]]
 LIKELY, POSSIBLE = 1.5, 0.0
 """The suspicion of a mention that surely means what was removed, and of one that may."""
 _NEAR = 200  # Characters on either side of a word, in which its name or its paragraph is sought.
+_MOST_IN_FILE = 200  # Places where one word is looked at.
+_LETTER = re.compile(r"\w")
 _OF_THE_PAST = re.compile(
     r"(?i)deprecat|formerly|previously|no longer|renamed|removed|replaced|used to|legacy|obsolete"
     r"|versionchanged|prior to"
@@ -42,6 +44,14 @@ class Setting(Enum):
     LINK = auto()  # In docs.
     TEXT = auto()  # The prose of docs, or the markup of a template.
     COMMENT = auto()
+
+
+class Certainty(IntEnum):
+    """How sure it is that a mention means what was removed."""
+
+    POSSIBLE = 0
+    LIKELY = 1
+    SURE = 2  # It can mean nothing else, so it may be repaired unasked.
 
 
 class _Spans:
@@ -111,10 +121,20 @@ class SearchedFile:
         return Setting.CONFIGURATION
 
     def mentions(self, word: str) -> Iterator["Mention"]:
-        """Yield each place where a word stands whole, outside comments."""
-        for match in re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", self.text):
-            if (setting := self.setting_at(match.start())) is not Setting.COMMENT:
-                yield Mention(self, *match.span(), setting)
+        """Yield the first places where a word stands whole, outside comments."""
+        text, start = self.text, -1
+        for _ in range(_MOST_IN_FILE):
+            if (start := text.find(word, start + 1)) < 0:
+                return
+            end = start + len(word)
+            is_whole = not _LETTER.search(text[start - 1 : start] + text[end : end + 1])
+            if is_whole and (setting := self.setting_at(start)) is not Setting.COMMENT:
+                yield Mention(self, start, end, setting)
+
+    def has_gained(self, name: str) -> bool:
+        """Whether the change writes a name into this file more often than it stood there."""
+        is_touched = self.path in self.versions.touched
+        return is_touched and self.text.count(name) > self.versions.old_text(self.path).count(name)
 
 
 class Mention(NamedTuple):
@@ -134,6 +154,11 @@ class Mention(NamedTuple):
     def before(self) -> str:
         """Some of the text before it."""
         return self.file.text[max(self.start - _NEAR, 0) : self.start]
+
+    @property
+    def line_before(self) -> str:
+        """The part of `before` that is on its line."""
+        return self.before.rpartition("\n")[2]
 
     @property
     def line(self) -> str:
@@ -161,8 +186,7 @@ class Mention(NamedTuple):
 
     def is_meant(self) -> bool:
         """Whether the author knows that the name is gone, or speaks of the past."""
-        file, versions = self.file, self.file.versions
-        if file.path in versions.touched and self.text not in versions.old_text(file.path):
+        if (file := self.file).has_gained(self.text):
             return True
         if file.module and (token := file.token_at(self.start)) is not None:
             return is_guarded(file.module, token)
@@ -172,10 +196,10 @@ class Mention(NamedTuple):
         after = file.text[self.end : self.end + _NEAR].partition("\n\n")[0]
         return regions.is_dated(self.line) or bool(_OF_THE_PAST.search(f"{before} {after}"))
 
-    def stale(self, loss: "Loss", is_sure: bool) -> BrokenReference:
-        """Report it. `is_sure` says that it can mean nothing but what was removed."""
-        doubt = "" if is_sure else "it may mean something else of that name"
-        is_likely = is_sure and not self.is_in_docs
+    def stale(self, loss: "Loss", certainty: Certainty) -> BrokenReference:
+        """Report it, given how sure it is that it means what was removed."""
+        doubt = "" if certainty is Certainty.SURE else "it may mean something else of that name"
+        is_likely = certainty >= Certainty.LIKELY and not self.is_in_docs
         return BrokenReference(
             self.file.path,
             self.start,

@@ -4,12 +4,14 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from codenat.detect.evidence import Clause
-from codenat.references.changes.mentions import Loss, Mention, Setting, Words
+from codenat.references.changes.mentions import Certainty, Loss, Mention, Setting, Words
 from codenat.references.changes.versions import Versions
 from codenat.references.results import BrokenReference
 from codenat.semantics.paths import ancestors, joined
+from codenat.sources.exclusions import is_test
 
 _MOST_FILES = 200  # With more, only their folders are looked for.
 _PATH_CHARACTERS = r"\w./+@-"
@@ -20,6 +22,10 @@ _BRANCH = re.compile(
 )
 """How the address of a file on a forge begins, unless it names a version that never changes."""
 _DELETING = re.compile(r"(?i)(?<![\w/])(?:rm|rmdir|rmtree|del|delete|remove|unlink)[ (]")
+_ELSEWHERE = re.compile(r"(?:HOME\}?|~|\w:)/$")
+"""What stands before a path in a home folder, or in a container that a volume is mounted into."""
+_VARIABLE = re.compile(r"(?:[})]|\$\w+)/$")
+_CHANGES_FOLDER = re.compile(r"\b(?:cd|pushd) |working-directory|WORKDIR")
 
 
 def _folders_of(paths: Iterable[str]) -> set[str]:
@@ -27,18 +33,28 @@ def _folders_of(paths: Iterable[str]) -> set[str]:
     return {folder for parent in parents for folder in ancestors(parent)}
 
 
-def _in_project(path: Mention) -> tuple[Mention, list[str]] | None:
-    """Cut off what a path has before its part in the project, such as a host or a variable.
+class _Written(NamedTuple):
+    """A path as it is written, without a host or a variable before it."""
 
-    Return the rest, with the folders that it may start from, the nearest first.
-    """
-    text, before = path.text, path.file.text[path.start - 1 : path.start]
+    path: Mention
+    bases: list[str]  # The folders that it may start from, the nearest first.
+    is_relative: bool = True  # If not, it followed a variable or a slash, and may lie anywhere.
+
+
+def _in_project(path: Mention) -> _Written | None:
+    """Cut off what a path has before its part in the project."""
+    text, before = path.text, path.before[-1:]
     if text.startswith("//"):
         branch = _BRANCH.match(text)
-        return (path._replace(start=path.start + branch.end()), [""]) if branch else None
-    if text.startswith("/") or (before == "$" and "/" in text):
-        path = path._replace(start=path.start + text.index("/") + 1)
-    return path, ancestors(posixpath.dirname(path.file.path))
+        return _Written(path._replace(start=path.start + branch.end()), [""]) if branch else None
+    bases = ancestors(posixpath.dirname(path.file.path))
+    if not (text.startswith("/") or (before == "$" and "/" in text)):
+        return _Written(path, bases)
+    rest = path._replace(start=path.start + text.index("/") + 1)
+    is_elsewhere = _ELSEWHERE.search(rest.before) or not (
+        "/" in rest.text or _VARIABLE.search(rest.before)
+    )
+    return None if is_elsewhere else _Written(rest, bases, is_relative=False)
 
 
 class RemovedPaths:
@@ -72,28 +88,27 @@ class RemovedPaths:
     def leftovers(self, word: str, mentions: list[Mention]) -> Iterator[BrokenReference]:
         """Yield the paths that end in a word, and led to something that is gone."""
         for mention in mentions:
-            whole = mention.widened(_PATH_CHARACTERS)
-            rest = mention.file.text[mention.end : whole.end]
-            is_last = not rest.strip("./")
-            # A folder is reported where the file that follows it is not.
-            is_folder = rest[:1] == "/" and posixpath.basename(rest).rstrip(".") not in self._gone
             if mention.setting is Setting.CODE or _DELETING.search(mention.line):
                 continue
-            if (is_last or is_folder) and (found := _in_project(whole._replace(end=mention.end))):
-                yield from self._judged(*found, self._gone[word])
+            whole = mention.widened(_PATH_CHARACTERS)
+            # A path that goes on past a folder is reported for the file that it ends in.
+            is_last = not mention.file.text[mention.end : whole.end].strip("./")
+            if is_last and (written := _in_project(whole._replace(end=mention.end))):
+                yield from self._judged(written, self._gone[word])
 
-    def _judged(
-        self, path: Mention, bases: list[str], gone: list[str]
-    ) -> Iterator[BrokenReference]:
-        """Judge a path by where it leads from each base or, as a template's, from any folder."""
-        targets = {joined(base, path.text): base for base in reversed(bases)}
+    def _judged(self, written: _Written, gone: list[str]) -> Iterator[BrokenReference]:
+        """Judge a path by where it leads from each base or, like a template's, from any folder."""
+        path = written.path
+        targets = {joined(base, path.text): base for base in reversed(written.bases)}
         if not self._present.isdisjoint(targets):
             return
+        may_be_tail = path.setting in (Setting.STRING, Setting.TEMPLATE) and written.is_relative
+        may_be_tail &= path.before[-1:] in ("'", '"') and not is_test(path.file.path)
         for old in gone:
-            is_tail = old.endswith(f"/{path.text}") and not _BRANCH.search(path.before)
+            is_tail = may_be_tail and old.endswith(f"/{path.text}")
             if (old in targets or is_tail) and self._means(path, old, is_based=old in targets):
                 base = targets.get(old, old.removesuffix(f"/{path.text}"))
-                yield self._stale(path, old, base, is_based=old in targets)
+                yield from self._stale(written, old, base)
                 return
 
     def _means(self, path: Mention, old: str, is_based: bool) -> bool:
@@ -105,27 +120,50 @@ class RemovedPaths:
         if not (has_folder and is_based) and any(other.endswith(tail) for other in self._present):
             return False
         if has_folder:
-            return True
+            return is_file or is_based
         # A name alone must look like a file's or a folder's, and stand near where that was.
         if path.setting is Setting.TEXT or path.is_in_prose:
             return False
         if path.file.text.startswith("/", path.end):
-            return is_based
+            return is_based and path.setting is not Setting.STRING
         folder = posixpath.dirname(old)
         is_named = folder and re.search(rf"\b{re.escape(posixpath.basename(folder))}\b", path.line)
         is_near = is_named or folder == posixpath.dirname(path.file.path)
         return bool(is_file and "." in path.text.strip(".") and is_near)
 
-    def _stale(self, path: Mention, old: str, base: str, is_based: bool) -> BrokenReference:
-        is_home = base == posixpath.dirname(path.file.path)
-        is_sure = "/" in path.text or (is_home and path.setting is not Setting.STRING)
+    def _stale(self, written: _Written, old: str, base: str) -> Iterator[BrokenReference]:
+        path, certainty = written.path, _certainty(written, base)
         if not (move := self._versions.move_of(old)):
-            return path.stale(Loss(old, Clause("the change deletes it")), is_sure and is_based)
+            yield path.stale(Loss(old, Clause("the change deletes it")), certainty)
+            return
+        if move.path in path.line:  # The line copies the new file to the old name.
+            return
         loss = Loss(old, Clause("the change moves `{}` to `{}`", [old, move.path]))
         new = posixpath.relpath(f"/{move.path}", f"/{base}")
-        is_outside = new.startswith("../")
+        is_outside, is_home = new.startswith("../"), base == posixpath.dirname(path.file.path)
         if _PLAIN_PATH.fullmatch(new) and (is_home or not is_outside):
             dot = "./" * (path.text.startswith("./") and not is_outside)
             doubt = "" if move.is_sure else f"`{move.path}` may be another file, and not the same"
             loss = loss._replace(successor=dot + new, doubt=doubt)
-        return path.stale(loss, is_sure)
+        yield path.stale(loss, certainty)
+
+
+def _certainty(written: _Written, base: str) -> Certainty:
+    """Say how sure it is that a path is of the project, and not of a container or a bucket."""
+    path, resource = written.path, written.path.file.resource
+    if path.setting is Setting.LINK and written.is_relative:
+        return Certainty.SURE
+    is_home = base == posixpath.dirname(path.file.path)
+    if "/" not in path.text.removeprefix("./") and (path.setting is Setting.STRING or not is_home):
+        return Certainty.POSSIBLE
+    if resource and resource.name == "Docker":  # Only what is copied lies in the project.
+        is_source = re.fullmatch(r"(?:COPY|ADD)(?: --(?!from)\S+)*\s+", path.line_before)
+        return Certainty.LIKELY if is_source else Certainty.POSSIBLE
+    if not written.is_relative:
+        return Certainty.LIKELY if _VARIABLE.search(path.before) else Certainty.POSSIBLE
+    if path.setting is Setting.STRING or "/" not in path.text:
+        return Certainty.LIKELY
+    if _CHANGES_FOLDER.search(path.line_before):
+        return Certainty.POSSIBLE
+    is_moving = _CHANGES_FOLDER.search(path.file.text, 0, path.start) and not path.is_in_docs
+    return Certainty.LIKELY if is_moving else Certainty.SURE

@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from codenat.detect.evidence import Clause
-from codenat.references.changes.mentions import Loss, Mention, loss_of
+from codenat.references.changes.mentions import Certainty, Loss, Mention, loss_of
 from codenat.references.changes.versions import Move, Versions
 from codenat.references.dotted_names import Lookup, has_qualified_names, look_up
 from codenat.references.results import BrokenReference
 from codenat.semantics.answers import Answer, is_found
+from codenat.semantics.changes.removed_definitions import has_same_code
 from codenat.semantics.changes.stale_uses import RemovedDefinition
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.module_namespaces import ModuleNamespace
@@ -21,12 +22,27 @@ from codenat.syntax.stream import Role
 
 _NAME_CHARACTERS = r"\w.:\\@#"
 _PART = re.compile(r"\w+")
+_IMPORTING = re.compile(
+    r"(?:\b(?:from|import|automodule::|currentmodule::) | -m "
+    r"""|(?:patch|import_module|include)\(\s*["'])$"""
+)
+_LOGGER = re.compile(r"(?i)logger\(")
+_CALL = 40  # Characters before a string, in which its callee is sought.
 
 
 def _file_of(answer: Answer) -> str | None:
     """Return the file that holds a definition or a module."""
     module = answer.module if isinstance(answer, Definition | ModuleNamespace) else None
     return module.path if module else None
+
+
+def _certainty(name: Mention, then: Lookup) -> Certainty:
+    """Say how sure it is that a dotted name means code. `shop.db` may as well be a file's."""
+    if any(isinstance(answer, Definition) for answer in then.answers):
+        return Certainty.SURE
+    if _IMPORTING.search(name.line_before):
+        return Certainty.SURE
+    return Certainty.LIKELY if len(then.parts) > 2 and then.is_found else Certainty.POSSIBLE
 
 
 class QualifiedMentions:
@@ -39,46 +55,55 @@ class QualifiedMentions:
     def _look_up(self, names: QualifiedNames, name: str, mention: Mention) -> Lookup | None:
         return look_up(names, self._family, name, mention.file.path)
 
-    def _old_answers(self, mention: Mention) -> list[Answer]:
-        """Return what the parts of a dotted name led to, up to the mention, if they all did."""
+    def _then_of(self, mention: Mention) -> tuple[Lookup, int] | None:
+        """Look up the dotted name around a mention as it was, if its parts up to there were found.
+
+        Also return how many those are.
+        """
         whole = mention.widened(_NAME_CHARACTERS)
         size = len(_PART.findall(whole._replace(end=mention.end).text))
         is_path = whole.before.endswith(("/", "-")) or whole.text.endswith((".py", ".pyi"))
-        if size < 2 or is_path or not has_qualified_names(self._family):
-            return []
+        if is_path or not has_qualified_names(self._family):
+            return None
         lookup = self._look_up(self._then, whole.text, mention)
-        answers = lookup.answers[:size] if lookup else []
-        return answers if len(answers) == size and is_found(answers[-1]) else []
+        # A package's name alone is only a word.
+        found = sum(map(is_found, lookup.answers)) if lookup else 0
+        return (lookup, size) if lookup and found >= max(size, 2) else None
 
     def is_resolved(self, mention: Mention) -> bool:
         """Whether a mention is part of a dotted name that the resolver could follow to it."""
-        return bool(self._old_answers(mention))
+        return self._then_of(mention) is not None
 
     def leftovers(
         self, mention: Mention, namesakes: Sequence[RemovedDefinition]
     ) -> Iterator[BrokenReference]:
         """Yield a resolved mention if it is the first part of its name that is now absent."""
-        answers, name = self._old_answers(mention), mention.widened(_NAME_CHARACTERS)
-        first = _PART.search(name.text)
-        assert first
-        name = name._replace(start=name.start + first.start(), end=mention.end)
-        if now := self._look_up(self._now, name.text, mention):
-            if not now.lacking or len(now.answers) != len(answers):
-                return
-        elif self._model.rules.imports != "package" or not isinstance(answers[-1], Definition):
-            return  # Otherwise the whole package of a class is gone.
-        homes = set(map(_file_of, answers[-2:]))
+        resolved, whole = self._then_of(mention), mention.widened(_NAME_CHARACTERS)
+        assert resolved
+        then, size = resolved
+        name = whole._replace(start=whole.start + then.parts[0].start(), end=mention.end)
+        old, certainty = then.answers[size - 1], _certainty(whole, then)
+        moved, now = self._moved(name, old), self._look_up(self._now, name.text, mention)
+        if now and not (now.lacking and len(now.answers) == size):
+            return
+        # If its start is gone too, a dependency may have taken the place of a Python package.
+        is_class = self._model.rules.imports == "package" and isinstance(old, Definition)
+        if not (now or is_class or (moved and size == 1)) or _LOGGER.search(whole.line_before):
+            return
+        homes = set(map(_file_of, then.answers[:size][-2:]))
         removed = next((one for one in namesakes if one.old.module.path in homes), None)
-        if moved := self._moved(name, answers[-1]):
-            yield name.stale(moved, is_sure=True)
+        if moved:
+            if isinstance(old, Definition) and "patch" in whole.before[-_CALL:]:
+                moved = moved._replace(doubt="a patch must name the module that uses it")
+            yield name.stale(moved, certainty)
         elif removed:
             loss = loss_of(removed)
             renamed = f"{name.text.removesuffix(mention.text)}{loss.successor}"
             if loss.successor and not self._leads_to_code(renamed, mention):
                 loss = loss._replace(doubt=f"`{renamed}` does not exist yet")
-            yield mention.stale(loss, is_sure=True)
+            yield mention.stale(loss, certainty)
         else:
-            yield name.stale(Loss(name.text, Clause("the change removes it")), is_sure=True)
+            yield name.stale(Loss(name.text, Clause("the change removes it")), certainty)
 
     def _leads_to_code(self, name: str, mention: Mention) -> bool:
         lookup = self._look_up(self._now, name, mention)
@@ -103,7 +128,7 @@ class QualifiedMentions:
         return None
 
     def _new_home(self, old: Definition) -> Move | None:
-        """Return the one changed file that has come to define a name."""
+        """Return the one changed file that has gained the same definition."""
 
         def is_new(path: str) -> bool:
             earlier = self._versions.old_modules.get(path)
@@ -112,7 +137,10 @@ class QualifiedMentions:
 
         defining = self._model.files.paths(IndexKey.DECLARES, old.name)
         paths = list(filter(is_new, self._versions.touched.intersection(defining)))
-        return Move(paths[0], is_sure=True) if len(paths) == 1 else None
+        modules = self._model.files.modules(paths)
+        twins = [new for module in modules if (new := module.member(0, old.name))]
+        twins = [new for new in twins if has_same_code(old, new)]
+        return Move(twins[0].module.path, is_sure=True) if len(twins) == 1 else None
 
     def _names_of(self, path: str, ending: str) -> Iterator[str]:
         """Yield the dotted names that a file may go by, each with an ending such as `:main`."""

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -13,12 +13,14 @@ from codenat.history.changes import Changeset
 from codenat.history.comparison import squeezed
 from codenat.references.project_files import ProjectFiles
 from codenat.semantics.modules import Module
+from codenat.sources.git import blob_id
 from codenat.sources.languages import suffix_of
 from codenat.sources.snapshot import read_texts
 
 _LEAST_ALIKE, _SURELY_ALIKE = 0.6, 0.9  # The lines of a file, and of the one that it became.
 _MOST_COMPARED = 400  # Pairs of files.
 _MOST_LINES = 2000  # That a file gains. With more, no word of it is followed.
+_EMPTY = {blob_id(text, hashed) for text in (b"", b"\n") for hashed in ("sha1", "sha256")}
 _TOKEN = re.compile(r"[\w-]+|\S")
 
 
@@ -45,6 +47,7 @@ class Versions:
         }
         self._tree, [self._parent] = changeset.tree, changeset.parents
         self._old_texts: dict[str, str] = {}
+        self._edited_lines = lru_cache(None)(self._lines_of)
 
     @cached_property
     def old_paths(self) -> set[str]:
@@ -80,6 +83,13 @@ class Versions:
         if not (added and self.removed):
             return {}
         same = _paired(self.removed, self._parent.blob, added, self._tree.blob)
+        # Two empty files have nothing in common, unless it is their name.
+        same = [
+            (old, new)
+            for old, new in same
+            if self._parent.blob(old) not in _EMPTY
+            or posixpath.basename(old) == posixpath.basename(new)
+        ]
         moves = {old: Move(new, is_sure=True) for old, new in same}
         left = [path for path in self.removed if path not in moves]
         free = set(added).difference(new for _, new in same)
@@ -104,7 +114,7 @@ class Versions:
         return [
             (Indel.normalized_similarity(lines[old], lines[new]), old, new)
             for old, new in pairs
-            if lines[old]
+            if any(lines[old])
         ]
 
     def move_of(self, path: str) -> Move | None:
@@ -125,25 +135,29 @@ class Versions:
 
     def new_word(self, path: str, word: str) -> str | None:
         """Return what a word of a changed file became, if a line differs in nothing else."""
-        if not (new_path := self.new_path(path)):
-            return None
-        old = self.old_texts([path])[path]
-        before, after = set(old.split("\n")), set(self.files.text(new_path).split("\n"))
-        if len(after - before) > _MOST_LINES:
-            return None
-        added = [_TOKEN.findall(line) for line in after - before]
-        removed = (_TOKEN.findall(line) for line in before - after if word in line)
-        words = {_replacement(word, tokens, other) for tokens in removed for other in added}
-        words = {new for new in words if new and new != word and new not in _TOKEN.findall(old)}
+        removed, added = self._edited_lines(path)
+        pairs = ((old, new) for old in removed if word in old for new in added.get(len(old), ()))
+        words = {_replacement(word, old, new) for old, new in pairs} - {"", word}
         return words.pop() if len(words) == 1 else None
+
+    def _lines_of(self, path: str) -> tuple[list[list[str]], dict[int, list[list[str]]]]:
+        """Return the tokens of the lines that a file has lost, and by length of those it gained."""
+        new_path = self.new_path(path)
+        before = set(self.old_texts([path])[path].split("\n"))
+        after = set(self.files.text(new_path).split("\n")) if new_path else set()
+        added = defaultdict[int, list[list[str]]](list)
+        for line in after - before if len(after - before) <= _MOST_LINES else ():
+            added[len(tokens := _TOKEN.findall(line))].append(tokens)
+        return list(map(_TOKEN.findall, before - after)), added
 
 
 def _replacement(word: str, old: list[str], new: list[str]) -> str:
     """Return what stands for a word in a line whose other tokens are the same, or else ""."""
-    if len(old) != len(new) or len(old) < 2 or word not in old:
-        return ""
     other = new[old.index(word)]
-    return other if [other if token == word else token for token in old] == new else ""
+    is_same = all(
+        was == now or (was, now) == (word, other) for was, now in zip(old, new, strict=True)
+    )
+    return other if is_same and len(old) > 1 else ""
 
 
 def _paired(

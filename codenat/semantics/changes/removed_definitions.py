@@ -28,6 +28,13 @@ def _first_spellings(definition: Definition) -> list[str]:
     return [module.spelling(token).lstrip("$") for token in tokens]
 
 
+def has_same_code(old: Definition, new: Definition) -> bool:
+    """Whether two definitions begin with the same tokens, as far as the old one's body goes."""
+    stop = old.module.stream.scopes.stop.item(old.body) if old.body > 0 else old.value.stop
+    size = max(stop - old.token - 1, 1)  # Its last token may be one of layout.
+    return _first_spellings(old)[:size] == _first_spellings(new)[:size]
+
+
 def _in_sight(module: Module, token: int) -> Iterator[Definition]:
     """Yield the local definitions of the scopes around a token."""
     for scope in module.scopes_around(token):
