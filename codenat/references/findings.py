@@ -135,10 +135,16 @@ def without_twins(findings: Sequence[Finding]) -> list[Finding]:
     What a change did says more than a table, and a table more than the counts.
     """
 
-    def merit(finding: Finding) -> tuple[bool, bool, bool, bool]:
-        is_sure = finding.confidence != "possible"
-        is_stale = finding.kind == "stale"
-        return is_stale, finding.confidence == "certain", is_sure, bool(finding._subject)
+    def merit(finding: Finding) -> tuple[bool, ...]:
+        is_stale, is_sure = finding.kind == "stale", finding.confidence != "possible"
+        has_repair = is_stale and is_sure and bool(finding.edits)
+        return (
+            is_stale,
+            has_repair,
+            finding.confidence == "certain",
+            is_sure,
+            bool(finding._subject),
+        )
 
     kept: dict[tuple[str, int], list[Finding]] = {}
     for finding in sorted(findings, key=merit, reverse=True):

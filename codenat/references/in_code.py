@@ -213,8 +213,12 @@ class _Reader:
         """Return the callee and the position of a string that is a whole argument, or else -1."""
         if place := self._arguments.get(token):
             return place[0], place[1]
-        is_macro = (self._spelling(token - 2), self._spelling(token - 1)) == ("!", "(")
-        return token - 3 if is_macro else -1, 0
+        # The table of calls has neither Rust's macros nor Java's annotations.
+        if self._spelling(token - 1) != "(" or self._spelling(token + 1) not in (",", ")"):
+            return -1, 0
+        if self._spelling(token - 2) == "!":
+            return token - 3, 0
+        return token - 2 if self._spelling(token - 3) == "@" else -1, 0
 
     def _options(self, token: int, text: str, offset: int) -> Iterator[Occurrence]:
         """Yield a command-line option that a string declares, also as its attribute is spelled."""

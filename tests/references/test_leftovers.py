@@ -306,3 +306,127 @@ def test_random_moves_leave_no_path_behind_after_fix(repo):
     assert len(repo.project.fix().fixed) == 8
     output = subprocess.check_output(["sh", "-e", "all.sh"], cwd=repo.path, text=True)
     assert output == "".join(f"step {n}\n" for n in range(12))
+
+
+def test_a_renamed_package_is_followed_into_imports(repo):
+    before = {
+        "shop/__init__.py": "",
+        "shop/cli.py": "def main():\n    return 0\n",
+        "run.py": "from shop.cli import main\n\nmain()\n",
+        "pyproject.toml": '[project.scripts]\nrun = "shop.cli:main"\n',
+    }
+    repo.commit("Start", before)
+    repo.git("mv", "shop", "store")
+    assert [finding.suggestion for finding in repo.project.fix().fixed] == ["store", "store"]
+    subprocess.run([sys.executable, "-B", "run.py"], cwd=repo.path, check=True)
+
+
+def test_settings_handlers_and_templates_that_go_by_other_names(repo):
+    actions = ["index", "show", "publish"]
+    before = {
+        "settings.py": "PAGE_SIZE = 20\n",
+        "views.py": "from django.conf import settings\n\nprint(settings.PAGE_SIZE)\n",
+        "posts_controller.rb": "class PostsController\n"
+        + "".join(f"  def {action}\n  end\n" for action in actions)
+        + "end\n",
+        "routes.rb": "".join(f'get "/{n}", to: "posts#{name}"\n' for n, name in enumerate(actions)),
+        "show.php": "<?php\n" + "".join(f"view('posts.{action}');\n" for action in actions),
+    } | {f"views/posts/{action}.blade.php": f"<p>{action}</p>\n" for action in actions}
+    after = {
+        "settings.py": "ITEMS_PAGE_SIZE = 20\n",
+        "posts_controller.rb": before["posts_controller.rb"].replace("publish", "release"),
+        "views/posts/show.blade.php": None,
+    }
+    assert stale(repo, before, after) == {
+        ("views.py", 3): ("ITEMS_PAGE_SIZE", "likely"),
+        ("routes.rb", 3): ("posts#release", "likely"),
+        ("show.php", 3): (None, "possible"),
+    }
+
+
+CHARGE = "def charge_card(amount):\n    return amount\n"
+LINE = "class OrderLine:\n    pass\n"
+FORM = {key: key.title() for key in ("email", "password", "username", "phone")}
+SERVICE = 'import os\n\nos.environ["POSTGRES_PASSWORD"]\n'
+TOOL = 'import argparse\n\nargparse.ArgumentParser().add_argument("--output")\n'
+MOVE = {"tools/pack.sh": SCRIPT}, {"tools/pack.sh": None, "bin/pack.sh": SCRIPT}
+LOOK_ALIKES = {
+    "a patch of a function that has moved": (
+        {"shop/orders.py": CHARGE},
+        {"shop/orders.py": "TAX = 1\n", "shop/payments.py": CHARGE},
+        {"test_a.py": 'from mock import patch\n\npatch("shop.orders.charge_card")\n'},
+    ),
+    "another function of that name": (
+        {"shop/cli.py": "def main():\n    return 0\n"},
+        {"shop/cli.py": "TAX = 1\n", "shop/wipe.py": "def main():\n    print('wiped')\n"},
+        {"setup.cfg": "[scripts]\nshop = shop.cli:main\n"},
+    ),
+    "another empty file": (
+        {"data/banned.txt": ""},
+        {"data/banned.txt": None, "data/admins.txt": ""},
+        {"run.sh": "cat data/banned.txt\n"},
+    ),
+    "a file that is named like a module": (
+        {"shop/db.py": CHARGE},
+        {"shop/db.py": None, "shop/database.py": CHARGE},
+        {"run.sh": "cp shop.db /backup\n"},
+    ),
+    "a task that keeps its name": (
+        {"shop/tasks.py": f'@task(name="shop.tasks.charge_card")\n{CHARGE}'},
+        {"shop/tasks.py": f'@task(name="shop.tasks.charge_card")\n{CHARGE.replace("card", "it")}'},
+        {"beat.yml": "task: shop.tasks.charge_card\n"},
+    ),
+    "a table, a map of old names, and another's class": (
+        {"shop/lines.py": LINE},
+        {"shop/lines.py": LINE.replace("Line", "Item")},
+        {
+            "a.py": 'TABLE = "OrderLine"\nOLD = {"shop.lines.OrderLine": 1}\n',
+            "README.md": "Call `stripe.OrderLine.create`.\n",
+        },
+    ),
+    "a form's field": (
+        {"en.json": json.dumps(FORM, indent=1)},
+        {"en.json": json.dumps(FORM, indent=1).replace('"email"', '"emails"')},
+        {"form.js": "".join(f"this.register('{key}');\n" for key in FORM)},
+    ),
+    "another container's variable": (
+        {"app.py": SERVICE},
+        {"app.py": SERVICE.replace("POSTGRES", "APP_POSTGRES")},
+        {"compose.yml": "db:\n  environment:\n    POSTGRES_PASSWORD: a\n"},
+    ),
+    "a variable that the change misspells": (
+        {"app.py": SERVICE},
+        {"app.py": SERVICE.replace("PASSWORD", "PASSWROD")},
+        {".env": "POSTGRES_PASSWORD=a\n"},
+    ),
+    "another program's option": (
+        {"shipit.py": TOOL},
+        {"shipit.py": TOOL.replace("--output", "--target")},
+        {"ci.sh": "pylint shipit --output a\nshipit build; curl --output b\n"},
+    ),
+    "a path in a container, a bucket or another project": (
+        *MOVE,
+        {
+            "Dockerfile": 'COPY tools/pack.sh /opt/\nCMD ["tools/pack.sh"]\n',
+            "ci.sh": "cd /tmp/other && sh tools/pack.sh\nsh $HOME/tools/pack.sh\n",
+            "a.py": 'KEY = "tools/pack.sh"\n',
+        },
+    ),
+}
+
+
+@pytest.mark.parametrize("case", LOOK_ALIKES)
+def test_fix_leaves_what_may_mean_something_else(repo, case):
+    before, after, users = LOOK_ALIKES[case]
+    repo.commit("Start", {"shop/__init__.py": ""} | before | users)
+    repo.write(after)
+    assert repo.project.fix().fixed == []
+
+
+def test_a_folder_s_name_is_no_mention_of_it(repo):
+    before = {
+        "docker/Dockerfile": "FROM a\n",
+        "application/a.txt": "a\n",
+        "ci.yml": "uses: docker/build-push-action@v5\ntype: application/json\n",
+    }
+    assert stale(repo, before, {"docker/Dockerfile": None, "application/a.txt": None}) == {}

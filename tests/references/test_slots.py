@@ -56,6 +56,8 @@ CALLS = {
     "a.rb": ("", 't "cart.KEY"', ""),
     "a.go": ("package a\nfunc f() {\n", 'T("cart.KEY")', "}\n"),
     "A.java": ("class A { void f() {\n", 'texts.getString("cart.KEY");', "} }\n"),
+    "B.java": ("class B {\n", '@Value("${cart.KEY}") int KEY;', "}\n"),
+    "a.cshtml": ("", '<p>@Texts["cart.KEY"]</p>', ""),
     "A.cs": ("class A { void F() {\n", 'Show(texts["cart:KEY"]);', "} }\n"),
     "a.rs": ("fn f() {\n", 't!("cart.KEY");', "}\n"),
     "a.c": ("void f(void) {\n", 'tr("cart.KEY");', "}\n"),
@@ -88,6 +90,9 @@ SHOP = {"lang/en.json": TABLES["lang/en.json"], "cart.js": lines("t('cart.KEY');
     ("files", "line"),
     [
         ({}, "t('cart.' + name);"),
+        ({}, "t('cart.title_short', 'Cart');"),
+        ({}, "t('cart.item_removed', { context: 'ok' });"),
+        ({}, "t('cart.title.0');"),
         ({}, "t('cart.item_' + name, `cart.${name}`);"),
         ({}, "t('cart.shiping'); // codenat: ignore[key]"),
         ({"codenat.toml": 'allow = ["cart.shiping"]\n'}, "t('cart.shiping');"),
@@ -155,6 +160,23 @@ def test_an_environment_variable_that_is_set_under_another_name(repo):
     assert finding.suggestion == "DATABASE_URL"
 
 
+def test_typescript_reads_the_environment_too(repo):
+    names = ["SHOP_SECRET", "SHOP_PORT", "MAIL_HOST", "DATABASE_URL"]
+    files = {
+        ".env": lines("KEY=a", names),
+        "a.ts": lines("console.log(process.env.KEY);", names[:3]),
+    }
+    [finding] = found(repo, files, "a.ts", "console.log(process.env.DATABSE_URL);")
+    assert finding.suggestion == "DATABASE_URL"
+
+
+def test_a_template_that_goes_by_a_dotted_name(repo):
+    files = {f"views/cart/{key}.blade.php": "<p></p>\n" for key in KEYS}
+    files["a.php"] = "<?php\n" + lines("view('cart.KEY');")
+    [finding] = found(repo, files, "a.php", "view('cart.chekout');")
+    assert finding.suggestion == "cart.checkout"
+
+
 def test_templates_and_assets_that_do_not_exist(repo):
     files = {f"shop/templates/shop/{key}.html": "<p></p>\n" for key in KEYS}
     files |= {f"assets/css/{key}.css": "" for key in KEYS} | {"assets/css/theme.scss": ""}
@@ -193,13 +215,15 @@ PACKAGE = {
         ("tests/test_a.py", 'mock.patch("shop.rates.FlatRate.prise")', "price"),
         ("tests/test_a.py", 'mock.patch("shop.rate.FlatRate")', "rates"),
         ("tests/test_a.py", 'mock.patch("shop.rates.requests")', None),
+        ("tests/test_a.py", 'mock.patch.object(shop.rates.FlatRate, "prise")', "price"),
+        ("settings.py", 'RATES = ["shop.rtaes.FlatRate"]', "rates"),
         ("pyproject.toml", '[project.scripts]\nshop = "shop.rates:main"', None),
         ("setup.cfg", "[options]\nscripts =\n    shop = shop.rates:FlatRates", "FlatRate"),
         ("settings.py", 'RATE = "shop.rates.FlatRates"', "FlatRate"),
     ],
 )
 def test_a_dotted_name_that_leads_nowhere(repo, path, line, suggestion):
-    files = PACKAGE | {"tests/test_a.py": "from unittest import mock\n\n"}
+    files = PACKAGE | {"tests/test_a.py": "from unittest import mock\n\nimport shop.rates\n\n"}
     [finding] = found(repo, files, path, line)
     assert (finding.kind, finding.suggestion, finding.confidence) == (
         "undefined",
@@ -219,6 +243,7 @@ def test_much_that_looks_like_a_dotted_name_is_sound(repo):
             '"shop.rates.math"',
         ],
     )
+    code += 'print(name="shop.rates.FlatRates")\nTASK = "shop.rates.FlatRates"\n'
     assert found(repo, PACKAGE, "a.py", f"from unittest import mock\n{code}") == []
 
 

@@ -33,7 +33,7 @@ from codenat.syntax.words import is_distinctive, subwords
 
 _EXPORTS = Group(GroupKind.ITEM, EXPORT_LIST)
 _OTHER_MEANINGS = (Role.KEY, Role.VARIABLE, Role.GLOBAL, Role.FIELD, Role.PARAMETER)
-_UNREAD = (Setting.CODE, Setting.TEXT, Setting.LINK)
+_IN_IMPORT = re.compile(r"\s*(?:from|import) (?:\w+\.)*")
 _AFTER_OWNER = r"""(?:\.|::|[@#]|(?:::class|\.class|\.prototype)?,\s*["':])$"""
 _AFTER_SELF = re.compile(r"""\b(?:self|this|cls),\s*["']$""")
 _AFTER_KEY_OR_PIECE = re.compile(r"""[/-]|\.[a-z]|["']?\s?(?::[\s"{\[]|=)""")
@@ -85,12 +85,12 @@ class RemovedDefinitions:
         namesakes, alone = self._removed.get(word, []), list[BrokenReference]()
         if any(map(_keeps_name, mentions)):
             mentions = list(filter(self._is_exported, mentions))
-        for mention in (mention for mention in mentions if mention.setting not in _UNREAD):
+        for mention in filter(_may_name_code, mentions):
             if self._qualified.is_resolved(mention):
                 yield from self._qualified.leftovers(mention, namesakes)
             elif namesakes and self._is_exported(mention):
                 yield from self._as_export(mention, namesakes)
-            elif namesakes:
+            elif namesakes and mention.setting is not Setting.CODE:
                 alone += self._as_name(mention, namesakes)
         if alone and self._is_gone(namesakes[0], mentions):
             yield from alone
@@ -203,6 +203,14 @@ class RemovedDefinitions:
             return before[-1] != "." or len(mention.text) > _LONGEST_SUFFIX
         is_home = bool(removed.owner) and mention.file.path == removed.old.module.path
         return is_home and bool(_AFTER_SELF.search(before))
+
+
+def _may_name_code(mention: Mention) -> bool:
+    """Whether a mention is worth judging. In code, only the module of an import is."""
+    if mention.setting is Setting.CODE:
+        is_dotted = mention.file.module and mention.file.module.rules.imports == "dotted"
+        return bool(is_dotted and _IN_IMPORT.fullmatch(mention.line_before))
+    return mention.setting not in (Setting.TEXT, Setting.LINK)
 
 
 def _stands_as_name(mention: Mention) -> bool:

@@ -51,7 +51,7 @@ def lost_names(versions: Versions) -> list[LostName]:
         kept |= (now := {(one.group.kind, one.name) for one in files.occurrences(path)})
         if (GroupKind.UNPARSED, "") in now:  # It may still have all of its keys.
             before.pop(path, None)
-    for path in versions.removed[:MOST_NAMES]:  # A template may go by its path with no suffix.
+    for path in filter(types.get, versions.removed):  # A template may go by its path's stem.
         stems = (
             one for one in occurrences_of_path(path) if "/" in one.name and "." not in one.name
         )
@@ -120,6 +120,10 @@ class RemovedKeys:
         kinds = (*_KEYS, GroupKind.WRITTEN) if group.kind in _KEYS else (group.kind,)
         return not self._kinds(name, self._files.family_of(user)).isdisjoint(kinds)
 
+    def _is_in_any_table(self, name: str, user: str) -> bool:
+        kinds = map(GroupKind, self._kinds(name, self._files.family_of(user)))
+        return any(kind.is_table and kind != GroupKind.ENVIRONMENT for kind in kinds)
+
     def _in_docs(self, mention: Mention, key: LostName) -> Iterator[BrokenReference]:
         loss = self._loss(mention.text, key)
         if loss.successor and is_distinctive(mention.text) and not self._is_declared(key, key.path):
@@ -144,6 +148,8 @@ class RemovedKeys:
         slots = Slots(index, [slot := group_id(use.group)])
         others = [name for name in slots.names(slot).tolist() if name != name_id(use.name)]
         backing = slots.backing(slot)
+        if backing and backing.kind.is_table and slots.holds(backing.table, name_id(use.name)):
+            return
         is_shared = any(key.occurrence.group.kind != GroupKind.KEYS for key in lost)
         for key in lost:
             table, loss = key.occurrence.group, self._loss(use.name, key)
@@ -156,6 +162,8 @@ class RemovedKeys:
             if not is_shared and (use.group.kind == GroupKind.ATTRIBUTE or not loss.successor):
                 continue
             held = sum(slots.holds(group_id(table), name) for name in others)
+            if not held and self._is_in_any_table(use.name, mention.file.path):
+                continue
             is_closed = bool(backing and held and backing.log_odds >= _CLOSED_SLOT)
             if (certainty := _certainty(use, key, held, len(others), is_closed, loss)) is not None:
                 yield mention.stale(loss, certainty)
@@ -198,6 +206,8 @@ def _certainty(
     is_named = receiver == posixpath.basename(key.path).partition(".")[0].lower()
     if not is_named and (2 * held < others or not (held or is_dotted)):
         return None
+    if is_dotted and not held:
+        return Certainty.LIKELY if loss.successor else Certainty.POSSIBLE
     if is_dotted or (is_closed and is_distinctive(use.name)):
         return Certainty.SURE if loss.successor or is_closed else Certainty.POSSIBLE
     is_read = is_named or is_closed or (loss.successor and held == others > 1)

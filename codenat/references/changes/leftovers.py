@@ -14,6 +14,8 @@ from codenat.references.index import Indexes
 from codenat.references.occurrences import GroupKind
 from codenat.references.regions import is_historical
 from codenat.references.results import BrokenReference
+from codenat.semantics.name_index import IndexKey
+from codenat.semantics.runtime_names import stem_of
 from codenat.sources.resources import Purpose
 
 _FEW_WORDS = 20  # So many are sooner looked for one by one, than a text is split into words.
@@ -63,10 +65,7 @@ def _is_meant(found: BrokenReference, file: SearchedFile) -> bool:
 def _files_with(
     versions: Versions, indexes: Indexes, words: Collection[str]
 ) -> Iterator[tuple[str, str]]:
-    """Yield the files in which some of the words stand, with their texts.
-
-    In the languages that the change touches, the index says which files are worth reading.
-    """
+    """Yield the files in which some of the words stand, with their texts."""
     anchors = {word: max(parts, key=len) for word in words if (parts := _WORD.findall(word))}
     if not anchors:
         return
@@ -76,15 +75,7 @@ def _files_with(
         for path, kind in snapshot.resources.items()
         if kind.name != "PO" and not is_historical(path, kind.purpose is Purpose.DOCS)
     }
-    code = [
-        path
-        for path in snapshot.languages
-        if snapshot.languages[path].family not in versions.earlier
-    ]
-    for family in versions.earlier:
-        index = indexes.of(family)
-        kinds = (GroupKind.WORD, GroupKind.ATTRIBUTE, GroupKind.ENVIRONMENT_READ)
-        code += (path for kind in kinds for path in index.paths_with(kind, anchors.values()))
+    code = _code_with(versions, indexes, set(anchors.values()))
     paths.update(path for path in code if not is_historical(path, is_docs=False))
     for path, text in files.read(sorted(paths)):
         if len(text) > MOST_PARSED and path in snapshot.resources:  # It holds records.
@@ -92,6 +83,23 @@ def _files_with(
         known = text if len(anchors) <= _FEW_WORDS else set(_WORD.findall(text))
         if any(anchor in known and word in text for word, anchor in anchors.items()):
             yield path, text
+
+
+def _code_with(versions: Versions, indexes: Indexes, words: set[str]) -> Iterator[str]:
+    """Yield the files of code that may mention some words.
+
+    In the languages that the change touches, the indexes say which. The others may not have been
+    lexed yet, and reading them all is quicker than that.
+    """
+    languages = versions.files.snapshot.languages
+    yield from (path for path in languages if languages[path].family not in versions.earlier)
+    for family in versions.earlier:
+        for kind in (GroupKind.WORD, GroupKind.ATTRIBUTE, GroupKind.ENVIRONMENT_READ):
+            yield from indexes.of(family).paths_with(kind, words)
+        model = versions.files.model(family)
+        modules = versions.earlier[family].keys() & versions.removed
+        for stem in words.intersection(stem_of(path, model.rules.index) for path in modules):
+            yield from model.files.paths(IndexKey.USES, stem)  # Its imports.
 
 
 def _without_overlaps(references: list[BrokenReference]) -> list[BrokenReference]:

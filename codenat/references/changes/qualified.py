@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from codenat.detect.evidence import Clause
-from codenat.references.changes.mentions import Certainty, Loss, Mention, loss_of
+from codenat.references.changes.mentions import Certainty, Loss, Mention, Setting, loss_of
 from codenat.references.changes.versions import Move, Versions
 from codenat.references.dotted_names import Lookup, has_qualified_names, look_up
 from codenat.references.results import BrokenReference
@@ -26,6 +26,7 @@ _IMPORTING = re.compile(
     r"(?:\b(?:from|import|automodule::|currentmodule::) | -m "
     r"""|(?:patch|import_module|include)\(\s*["'])$"""
 )
+_AFTER_KEY = re.compile(r"""["']\s*(?::|=>)""")
 _LOGGER = re.compile(r"(?i)logger\(")
 _CALL = 40  # Characters before a string, in which its callee is sought.
 
@@ -38,6 +39,10 @@ def _file_of(answer: Answer) -> str | None:
 
 def _certainty(name: Mention, then: Lookup) -> Certainty:
     """Say how sure it is that a dotted name means code. `shop.db` may as well be a file's."""
+    if name.setting is Setting.CODE and "import" in name.line_before:
+        return Certainty.LIKELY  # The uses of the module would have to change with it.
+    if name.setting is Setting.STRING and _AFTER_KEY.match(name.file.text, name.end):
+        return Certainty.POSSIBLE  # A table may map old names to new ones.
     if any(isinstance(answer, Definition) for answer in then.answers):
         return Certainty.SURE
     if _IMPORTING.search(name.line_before):

@@ -282,10 +282,7 @@ class Change:
         old_path = then.module.path
         successor, is_renamed = self._successor(then, (old, old_token, module, token))
         named = module.import_at.get(token)
-        is_local = named and (
-            named.module.startswith(".") or self._is_renamed_package(named.module)
-        )
-        is_moved = is_local and not files.exists(old_path)
+        is_moved = named and named.module.startswith(".") and not files.exists(old_path)
         is_gone = not (files.paths(IndexKey.DEFINES, name) or files.paths(IndexKey.SETS, name))
         # A dependency may take the place of a deleted file, or a base class that of a method.
         has_no_stand_in = successor or (not then.scope and files.exists(old_path))
@@ -293,19 +290,6 @@ class Change:
         if is_moved or (is_gone and is_own and not self._may_survive(then, is_renamed)):
             return StaleUse(module.path, token, old_path, successor, False, is_renamed=is_renamed)
         return None
-
-    def _is_renamed_package(self, module: str) -> bool:
-        """Whether the Python package that a module's name begins with now has another name.
-
-        Then the change adds the very files that it deletes, and no dependency takes their place.
-        """
-        package, files = module.partition(".")[0], self._now.files
-        if self._now.rules.imports != "dotted" or files.folders_with(f"{package}/"):
-            return False
-        gone = (path.split("/") for path in self._earlier if not files.exists(path))
-        inner = ["/".join(parts[parts.index(package) + 1 :]) for parts in gone if package in parts]
-        added = [path for path, old in self._earlier.items() if not old]
-        return bool(inner) and all(any(new.endswith(f"/{end}") for new in added) for end in inner)
 
     @cached_property
     def _only_methods(self) -> dict[str, RemovedDefinition]:

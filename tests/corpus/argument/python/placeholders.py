@@ -30,3 +30,16 @@ def sound(name, amount, details, pair):
     log.info("{} failed", name)
     log.info("%(name)s failed", details)
     details.error("%s and %s", name)
+
+
+class Progress:
+    def info(self, title, detail):
+        print(title, detail)
+
+
+class Job:
+    def __init__(self):
+        self.log = Progress()
+
+    def start(self, detail):
+        self.log.info("started", detail)
