@@ -105,10 +105,22 @@ class DottedNameCheck:
 
     @cached_property
     def roots(self) -> set[str]:
-        """The words with which a name of the project's own may begin: its folders and modules."""
-        languages = self._files.snapshot.languages
-        paths = (path for path in languages if has_qualified_names(languages[path].family))
-        return {word for path in paths for word in re.split(r"[/.]", path.lower())}
+        """The words with which a name of the project's own may begin, in lower case.
+
+        Those are its folders and, in Python, the modules that are in no package.
+        """
+        roots = set[str]()
+        for path, language in self._files.snapshot.languages.items():
+            if has_qualified_names(language.family):
+                folder, file = posixpath.split(path)
+                index = rules_of(language.family).index
+                if not index:
+                    roots.update(re.split(r"[/.]", folder))
+                elif f"{folder}/{index}.py" not in self._files.paths:
+                    roots.update([*folder.split("/"), file.partition(".")[0]])
+                elif f"{posixpath.dirname(folder)}/{index}.py" not in self._files.paths:
+                    roots.add(posixpath.basename(folder))
+        return set(map(str.lower, roots))
 
     def _look_up(self, name: str, path: str) -> Lookup | None:
         language = self._files.snapshot.languages.get(path)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from codenat.references.occurrences import (
     GroupKind,
     Occurrence,
     as_keys,
-    in_slot,
+    as_use,
 )
 from codenat.semantics.modules import Module
 from codenat.semantics.runtime_names import stem_of
@@ -24,7 +25,7 @@ from codenat.syntax.tables import ScopeKind
 from codenat.syntax.words import bare, subwords
 
 OPTION = re.compile(r"(?<![\w-])--([a-z][a-z\d]*(?:[-_][a-z\d]+)*)(?![\w-])")
-_WORD = re.compile(r"\w\w+")
+_WORD, _PART = re.compile(r"\w\w+"), re.compile(r"\w+")
 _BINDING = (":", "=>", "=", ":=", "to")  # What stands between a key or a variable and its value.
 _COMPARING = ("==", "===", "!=", "!==")
 _ENDING = {",", ";", ":", "?", "&&", "||", "and", "or", "else", "{", *CLOSERS}
@@ -32,9 +33,11 @@ _WRITING = {"set", "setdefault", "setenv", "put", "putenv", "define"}
 _DECLARING = {"option", "argument", "flag", "flags", "switch", "opts", "parser"}
 _FALLING_BACK = ("default", "fallback", "context")
 _GO_FLAG = re.compile(r"(?i:flags?|fs) (?:Bool|String|U?[iI]nt|Float|Duration)\w*")
+_WITH_DEFAULTS = {kind for kind in GroupKind if kind.is_lookup}
 _MOST_ARGUMENTS = 3  # A later one is seldom a name.
 _LOOSE, _ENVIRONMENT = Group(GroupKind.LOOSE), Group(GroupKind.ENVIRONMENT)
 _READ = Group(GroupKind.ENVIRONMENT_READ)
+_WORDS, _DOTTED = Group(GroupKind.WORD), Group(GroupKind.DOTTED)
 _OF_ENVIRONMENT = {"env", "environ", "environment", "getenv", "setenv", "putenv"}
 
 
@@ -43,11 +46,13 @@ def words_in_code(module: Module) -> Iterator[Occurrence]:
     stream = module.stream
     spellings = map(stream.words.__getitem__, set(stream.word[stream.kind == Kind.STRING].tolist()))
     texts = [*spellings, *stream.long_strings]
-    for word in set(_WORD.findall(" ".join(texts))):
-        yield Occurrence(Group(GroupKind.WORD), word)
-    for text in texts:
-        if DOTTED_NAME.fullmatch(text[1:-1]) and (first := re.search(r"\w+", text)):
-            yield Occurrence(Group(GroupKind.DOTTED), first[0])
+    yield from map(Occurrence, repeat(_WORDS), set(_WORD.findall(" ".join(texts))))
+    firsts = {
+        match[0]
+        for text in texts
+        if DOTTED_NAME.fullmatch(text[1:-1]) and (match := _PART.search(text))
+    }
+    yield from map(Occurrence, repeat(_DOTTED), firsts)
 
 
 def occurrences_in_code(module: Module) -> Iterator[Occurrence]:
@@ -183,7 +188,8 @@ class _Reader:
                 group = _written_to(owner) if is_written else Group(GroupKind.ATTRIBUTE, owner)
                 name = self._spelling(token)
                 offset, has_default = stream.start.item(token), self._has_default(token)
-                yield Occurrence(_for_name(group, name), name, offset, True, has_default)
+                group = _for_name(group, name) if name.isupper() else group
+                yield Occurrence(group, name, offset, True, has_default)
 
     def strings(self) -> Iterator[Occurrence]:
         """Yield each whole string in the groups that its place gives it."""
@@ -191,11 +197,18 @@ class _Reader:
         is_string = (stream.kind == Kind.STRING) & (stream.role != Role.IMPORT) & ~self._is_key
         is_string[stream.definitions.token] = False  # One that defines a name is no use of it.
         for token in np.flatnonzero(is_string).tolist():
-            if value := string_value(stream, token):
+            if not (value := string_value(stream, token)) or len(text := value[0]) < 2:
+                continue
+            if text[0] == "-" or self._module.rules.imports == "folder":
                 yield from self._options(token, *value)
-                groups = [_for_name(group, value[0]) for group in self._groups_of(token)]
-                for group in [_READ] if _READ in groups else groups or [_LOOSE]:
-                    yield from in_slot(group, *value, self._has_default(token))
+            if not (use := as_use(*value)):
+                continue
+            groups = list(self._groups_of(token))
+            if text.isupper() and any(_for_name(group, text) is _READ for group in groups):
+                groups = [_READ]
+            for group in groups or [_LOOSE]:
+                has_default = group.kind in _WITH_DEFAULTS and self._has_default(token)
+                yield Occurrence(group, *use, has_default)
 
     def _has_default(self, token: int) -> bool:
         """Whether a literal or an alternative follows a name, as in `get("a", 5)` or `a ?? b`."""
@@ -223,7 +236,7 @@ class _Reader:
     def _options(self, token: int, text: str, offset: int) -> Iterator[Occurrence]:
         """Yield a command-line option that a string declares, also as its attribute is spelled."""
         callee, _ = self._callee_of(token)
-        if callee < 0 or not (text.startswith("-") or self._module.rules.imports == "folder"):
+        if callee < 0:
             return
         call = f"{self._receiver_of(callee)} {self._spelling(callee)}"
         if _GO_FLAG.fullmatch(call) and self._arguments.get(token - 2) is None:

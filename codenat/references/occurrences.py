@@ -132,12 +132,20 @@ def group_id(group: Group) -> int:
     return token_id(f"{group.kind:d} {group.position} {group.name}")
 
 
-def in_slot(slot: Group, text: str, offset: int, has_default: bool = False) -> Iterator[Occurrence]:
-    """Yield a string as a use in a slot, unless it is only a piece of a name, as `"cart."` is."""
+def as_use(text: str, offset: int) -> tuple[str, int, bool] | None:
+    """Return the `name`, `offset` and `is_name` of a string's occurrence in a slot.
+
+    The answer is None for what is only a piece of a name, as `"cart."` is.
+    """
     if match := NAME.fullmatch(text) or _EXPANDED.fullmatch(text):
-        yield Occurrence(slot, match[1], offset + match.start(1) * (offset >= 0), True, has_default)
-    elif " " in text.strip():  # Its hash tells it apart, and keeps the index small.
-        yield Occurrence(slot, f" {token_id(text):x}", offset, is_name=False)
+        return match[1], offset + match.start(1) * (offset >= 0), True
+    # The hash of a sentence tells it apart, and keeps the index small.
+    return (f" {token_id(text):x}", offset, False) if " " in text.strip() else None
+
+
+def in_slot(slot: Group, text: str, offset: int) -> list[Occurrence]:
+    """Return a string's occurrence in a slot, if it has one."""
+    return [Occurrence(slot, *use)] if (use := as_use(text, offset)) else []
 
 
 @lru_cache(1)

@@ -69,11 +69,21 @@ class Slots:
         groups, key = self._uses.group, np.uint64(slot)
         return slice(int(groups.searchsorted(key)), int(groups.searchsorted(key, "right")))
 
+    def _rows_with(self, name: int) -> Rows:
+        names, key = self._related.name, np.uint64(name)
+        return self._related.where(
+            np.arange(names.searchsorted(key), names.searchsorted(key, "right"))
+        )
+
     def holds(self, group: int, name: int) -> bool:
         """Whether a group has a name, which must be one of these slots'."""
-        names, key = self._related.name, np.uint64(name)
-        rows = slice(names.searchsorted(key), names.searchsorted(key, "right"))
-        return np.uint64(group) in self._related.group[rows]
+        return np.uint64(group) in self._rows_with(name).group
+
+    def tables_with(self, name: int) -> list[int]:
+        """Return the tables that have such a name. That docs or scripts spell it makes none."""
+        rows = self._rows_with(name)
+        is_table = (rows.kind >= GroupKind.KEYS) & (rows.kind != GroupKind.ENVIRONMENT)
+        return list(rows.group[is_table].tolist())
 
     def learned(self) -> dict[int, Backing]:
         """Return each of the slots that has a table, with that table."""

@@ -330,12 +330,12 @@ def test_settings_handlers_and_templates_that_go_by_other_names(repo):
         + "".join(f"  def {action}\n  end\n" for action in actions)
         + "end\n",
         "routes.rb": "".join(f'get "/{n}", to: "posts#{name}"\n' for n, name in enumerate(actions)),
-        "show.php": "<?php\n" + "".join(f"view('posts.{action}');\n" for action in actions),
-    } | {f"views/posts/{action}.blade.php": f"<p>{action}</p>\n" for action in actions}
+        "show.php": "<?php\n" + "".join(f"view('pages.{action}');\n" for action in actions),
+    } | {f"views/pages/{action}.blade.php": f"<p>{action}</p>\n" for action in actions}
     after = {
         "settings.py": "ITEMS_PAGE_SIZE = 20\n",
         "posts_controller.rb": before["posts_controller.rb"].replace("publish", "release"),
-        "views/posts/show.blade.php": None,
+        "views/pages/show.blade.php": None,
     }
     assert stale(repo, before, after) == {
         ("views.py", 3): ("ITEMS_PAGE_SIZE", "likely"),

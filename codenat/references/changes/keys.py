@@ -120,10 +120,6 @@ class RemovedKeys:
         kinds = (*_KEYS, GroupKind.WRITTEN) if group.kind in _KEYS else (group.kind,)
         return not self._kinds(name, self._files.family_of(user)).isdisjoint(kinds)
 
-    def _is_in_any_table(self, name: str, user: str) -> bool:
-        kinds = map(GroupKind, self._kinds(name, self._files.family_of(user)))
-        return any(kind.is_table and kind != GroupKind.ENVIRONMENT for kind in kinds)
-
     def _in_docs(self, mention: Mention, key: LostName) -> Iterator[BrokenReference]:
         loss = self._loss(mention.text, key)
         if loss.successor and is_distinctive(mention.text) and not self._is_declared(key, key.path):
@@ -148,8 +144,12 @@ class RemovedKeys:
         slots = Slots(index, [slot := group_id(use.group)])
         others = [name for name in slots.names(slot).tolist() if name != name_id(use.name)]
         backing = slots.backing(slot)
-        if backing and backing.kind.is_table and slots.holds(backing.table, name_id(use.name)):
-            return
+
+        def held_by(table: int) -> int:
+            return sum(slots.holds(table, name) for name in others)
+
+        # A table that still has the name may explain the slot as well as the one that lost it.
+        rivals = [held_by(table) for table in slots.tables_with(name_id(use.name))]
         is_shared = any(key.occurrence.group.kind != GroupKind.KEYS for key in lost)
         for key in lost:
             table, loss = key.occurrence.group, self._loss(use.name, key)
@@ -161,8 +161,7 @@ class RemovedKeys:
             # The keys of a literal in a function are of one value, among many of that name.
             if not is_shared and (use.group.kind == GroupKind.ATTRIBUTE or not loss.successor):
                 continue
-            held = sum(slots.holds(group_id(table), name) for name in others)
-            if not held and self._is_in_any_table(use.name, mention.file.path):
+            if (held := held_by(group_id(table))) <= max(rivals, default=-1):
                 continue
             is_closed = bool(backing and held and backing.log_odds >= _CLOSED_SLOT)
             if (certainty := _certainty(use, key, held, len(others), is_closed, loss)) is not None:
