@@ -210,9 +210,15 @@ def test_a_moved_file_is_followed_from_wherever_its_path_starts(repo):
         ("docs/use.md", 2): ("bin/pack.sh", "possible"),
         ("build.py", 1): ("bin/pack.sh", "likely"),
     }
-    # A path after a variable, in an image or in a string of code may be one outside the project.
+    # A path after a variable or a host, in an image or in code may be one outside the project.
     left = {(finding.path, finding.line) for finding in repo.project.fix(staged=True).left}
-    assert left == {("Makefile", 3), ("Dockerfile", 2), ("run", 2), ("build.py", 1)}
+    assert left == {
+        ("Makefile", 3),
+        ("Dockerfile", 2),
+        ("run", 2),
+        ("build.py", 1),
+        ("docs/use.md", 2),
+    }
 
 
 def test_a_file_that_is_only_like_the_old_one_is_not_written_in_unasked(repo):
@@ -404,6 +410,10 @@ LOOK_ALIKES = {
         {"shipit.py": TOOL.replace("--output", "--target")},
         {"ci.sh": "pylint shipit --output a\nshipit build; curl --output b\n"},
     ),
+    "a file of the same name in another repository": (
+        *MOVE,
+        {"README.md": "[Theirs](https://github.com/other/kit/blob/main/tools/pack.sh)\n"},
+    ),
     "a path in a container, a bucket or another project": (
         *MOVE,
         {
@@ -430,3 +440,38 @@ def test_a_folder_s_name_is_no_mention_of_it(repo):
         "ci.yml": "uses: docker/build-push-action@v5\ntype: application/json\n",
     }
     assert stale(repo, before, {"docker/Dockerfile": None, "application/a.txt": None}) == {}
+
+
+def test_a_setting_that_its_file_goes_on_serving_is_not_stale(repo):
+    names = [f"LIMIT_{word}" for word in ("HOST", "PORT", "USER", "PAGE", "FILE", "PEER")]
+    defaults = [f"{name} = 1\n" for name in names]
+    before = {
+        "defaults.py": "".join(defaults),
+        "app.py": "".join(f'settings.get("{name}")\n' for name in names),
+    }
+    shim = """
+def __getattr__(name):
+    if name == "LIMIT_PEER":
+        warn("LIMIT_PEER is deprecated")
+        return 1
+"""
+    rest = "from warnings import warn\n" + "".join(defaults[:-1])
+    assert list(stale(repo, before, {"defaults.py": rest})) == [("app.py", 6)]
+    repo.stage({"defaults.py": rest + shim})
+    assert repo.project.check().findings == []
+
+
+def test_a_removed_ruby_class_may_have_been_a_dependency_s(repo):
+    before = {
+        "patch.rb": "module Linter\n  class SpeedPlugin\n    VERSION = 1\n  end\nend\n",
+        "lint.yml": "plugin_class_name: Linter::SpeedPlugin\n",
+    }
+    assert set(stale(repo, before, {"patch.rb": "VERSION = 1\n"}).values()) == {(None, "possible")}
+
+
+def test_a_variable_that_is_no_longer_read_may_be_another_program_s(repo):
+    before = {
+        "app.py": 'import os\n\nprint(os.getenv("LD_PRELOAD"))\n',
+        "Dockerfile": "FROM a\nENV LD_PRELOAD=libfast.so\n",
+    }
+    assert stale(repo, before, {"app.py": "print(1)\n"}) == {}

@@ -174,7 +174,10 @@ class RemovedDefinitions:
         loss = loss_of(removed)
         if len({loss_of(other).successor for other in owned or namesakes}) > 1:
             loss = loss._replace(doubt="several definitions had that name")
-        if owned:
+        is_reopened = self._now.rules.reopened and old.role == Role.CLASS
+        if is_reopened and not removed.is_renamed:  # The class may be a dependency's.
+            yield mention.stale(loss, Certainty.POSSIBLE)
+        elif owned:
             is_member = bool(removed.owner) or mention.before[-1] != "."
             yield mention.stale(loss, Certainty.SURE if is_member else Certainty.LIKELY)
         elif (certainty := self._certainty_alone(mention, removed)) is not None:

@@ -61,9 +61,10 @@ class RemovedInputs:
         elif not (new and likeness_of(word, new) is Likeness.MISSPELT):
             for mention in mentions:  # Another program may read it, unless the file is the app's.
                 is_dotenv = mention.file.resource and mention.file.resource.name == "dotenv"
-                yield mention.stale(
-                    loss, Certainty.LIKELY if new and is_dotenv else Certainty.POSSIBLE
-                )
+                if new and is_dotenv:
+                    yield mention.stale(loss, Certainty.LIKELY)
+                elif new or is_dotenv or mention.is_in_docs:
+                    yield mention.stale(loss, Certainty.POSSIBLE)
 
     def _as_options(
         self, mentions: list[Mention], loss: Loss, home: str

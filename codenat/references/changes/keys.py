@@ -87,6 +87,9 @@ class RemovedKeys:
     def leftovers(self, word: str, mentions: list[Mention]) -> Iterator[BrokenReference]:
         """Yield the uses of the keys that end in a word, and what else names a renamed one."""
         keys, stale = self._keys[word], list[BrokenReference]()
+        homes = {key.path for lost in keys.values() for key in lost}
+        if any(one.file.path in homes and one.file.has_gained(word) for one in mentions):
+            return  # The table's own file serves it in another way, as with a warning.
         wholes = [mention.widened(r"\w.:/@#-") for mention in mentions]
         by_path = {whole.file.path: whole for whole in wholes if not whole.is_in_docs}
         users = {whole.file.path for whole in wholes if self._may_be_use(whole, word)}

@@ -151,6 +151,8 @@ class RemovedPaths:
 def _certainty(written: _Written, base: str) -> Certainty:
     """Say how sure it is that a path is of the project, and not of a container or a bucket."""
     path, resource = written.path, written.path.file.resource
+    if _BRANCH.search(path.line_before):  # The address may be another repository's.
+        return Certainty.POSSIBLE
     if path.setting is Setting.LINK and written.is_relative:
         return Certainty.SURE
     is_home = base == posixpath.dirname(path.file.path)
