@@ -35,7 +35,7 @@ _UNUSED_ENTRY = 0.5  # This is added too if no other name of the slot means that
 _OPEN_SLOT = -1.0  # Many other names of the slot are not in the table either.
 _CHANCE_TABLE = -1.5  # The table is only what a file happens to define, or the stems of some files.
 _OPTIONAL = -2.0  # The use has a default, and the table may leave it out on purpose.
-_CLOSED_SHARE = 0.85
+_CLOSED_SHARE, _OBJECT_SHARE = 0.85, 0.7
 
 _NOUNS = {GroupKind.PATHS: "file", GroupKind.HANDLERS: "function"}
 """The tables whose misses are `undefined`, and no `key`."""
@@ -58,6 +58,8 @@ class _Miss(NamedTuple):
         backing, is_unused = self.backing, bool(self.nearest) and not self.is_nearest_used
         if backing.kind.is_slot and not is_unused:  # A slot need not have all that another does.
             return -inf
+        if self.slot == GroupKind.ATTRIBUTE and backing.held < _OBJECT_SHARE * (backing.size - 1):
+            return -inf  # Objects of several sorts go by that name.
         is_near = is_unused or self.likeness >= Likeness.FORM
         if not (self.slot.is_lookup or backing.kind in _NOUNS or is_near):
             return -inf

@@ -279,3 +279,13 @@ def test_a_commit_with_no_string_and_no_removal_loads_none_of_this(repo):
         "print([name for name in sys.modules if name.startswith('codenat.references')])"
     )
     assert subprocess.check_output([sys.executable, "-c", program], cwd=repo.path) == b"[]\n"
+
+
+def test_a_name_for_objects_of_several_sorts_reads_no_table(repo):
+    keys = ["title", "filename", "owner", "weight", "height", "colour"]
+    others = ["seek", "flush", "fileno", "detach"]
+    files = {
+        "api.py": "REPLY = {\n" + lines('    "KEY": 1,', keys) + "}\n",
+        "use.py": "def use(f):\n" + lines("    print(f.KEY)", keys + others),
+    }
+    assert not [one for one in found(repo, files, "use.py", "    f.rfilename") if one.kind == "key"]

@@ -76,14 +76,15 @@ def _of_function(
         return
     if is_logger and not _LOGGER.fullmatch(module.spelling(call.callee - 2)):
         return
-    if is_logger and isinstance(context.model.lookup(module, call.callee), Definition):
-        return  # The project's own logger has its own rules.
     leading = enumerate(call.positional[: 1 if is_strict else _LATEST_FORMAT])
     formats = ((at, _template_at(context.model, module, tokens)) for at, tokens in leading)
     at, template = next((pair for pair in formats if pair[1]), (0, None))
     given = call.positional[at + 1 :]
     if not template or (module.rules.overloads and _may_be_array(context.model, module, given)):
         return
+    is_own = is_logger and isinstance(context.model.lookup(module, call.callee), Definition)
+    if is_own and (is_strict or not given):
+        return  # The project's own logger has its own rules, unless it is seen to take values.
     if is_logger and not given and not _PLAIN_PLACEHOLDER.search(template.text):
         return  # A message with no values is printed as it is.
     # A logger whose messages have braces is not the standard library's.
