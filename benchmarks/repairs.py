@@ -35,7 +35,7 @@ SUBTREES = {
 """By language: a repository, its commit or a tree of it, and the paths that are taken."""
 
 
-def _checked_out(repos: Path, name: str, commit: str, paths: str) -> dict[str, str]:
+def checked_out(repos: Path, name: str, commit: str, paths: str) -> dict[str, str]:
     command = [
         "git",
         "-C",
@@ -70,7 +70,7 @@ def main() -> None:
     for language, subtree in chosen.items():
         rng = random.Random(f"{args.seed} {language}")
         for path, slip, verdict, note in outcomes(
-            _checked_out(args.repos, *subtree), rng, args.slips
+            checked_out(args.repos, *subtree), rng, args.slips
         ):
             counts.update((where, _group(slip), verdict) for where in (language, "all"))
             counts.update((where, _group(slip), "made") for where in (language, "all"))

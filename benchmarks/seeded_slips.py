@@ -45,7 +45,7 @@ def module_of(path: str, text: str) -> Module:
     return Module(path, lex(text, language), language)
 
 
-def _mistyped(name: str, rng: random.Random) -> str:
+def mistyped(name: str, rng: random.Random) -> str:
     """Drop, add or change a letter, or swap two."""
     at = rng.choice([index for index, letter in enumerate(name) if letter.isalpha()])
     letter = rng.choice(string.ascii_uppercase if name[at].isupper() else string.ascii_lowercase)
@@ -54,7 +54,7 @@ def _mistyped(name: str, rng: random.Random) -> str:
     return before + rng.choice([after, own + letter + after, letter + after, swapped])
 
 
-def _former_name(name: str, rng: random.Random) -> str:
+def former_name(name: str, rng: random.Random) -> str:
     """Invent a name in the same style. Half keep a word of the other."""
     prefix, core, suffix = re.split(r"([A-Za-z](?:\w*[A-Za-z0-9])?)", name, maxsplit=1)
     words = [*rng.sample(WORDS, 2), *subwords(core)[-1:] * rng.randrange(2)]
@@ -157,7 +157,7 @@ class Round:
                 return
 
     def _typo(self, module: Module, token: int) -> tuple[str, str] | None:
-        wrong = _mistyped(module.spelling(token), self._rng)
+        wrong = mistyped(module.spelling(token), self._rng)
         if wrong.lower() in map(str.lower, module.stream.words) or wrong.lstrip("$")[0].isdigit():
             return None
         return wrong, self._sources.respelled(module.path, {token: wrong})
@@ -165,7 +165,7 @@ class Round:
     def _rename(self, module: Module, token: int) -> tuple[str, str] | None:
         """The commit has a former name, which stays on one line, or in all of an importing file."""
         stream, name = module.stream, module.spelling(token)
-        wrong, binding = _former_name(name, self._rng), stream.binding.item(token)
+        wrong, binding = former_name(name, self._rng), stream.binding.item(token)
         definition = module.bound(binding) if binding >= 0 else None
         is_imported = definition is not None and definition.role == Role.IMPORT
         if is_imported and any(named.member != name for named in module.imports.get(binding, ())):

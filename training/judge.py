@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.detect.registry import enabled_kinds
+from codenat.detect.registry import DEFAULT_KINDS
 from codenat.detect.thresholds import MISSPELLINGS, THRESHOLDS, WEAK_GUESSES, Proof
 from codenat.executors.progress import silent
 from codenat.judge import combination
@@ -95,7 +95,7 @@ def fitted(lines: Lines, repairs: Repairs, used: np.ndarray) -> tuple[float, flo
         p = 1 / (1 + np.exp(-x @ beta))
         gradient = x.T @ (weights * (repairs.is_right[rows] - p))
         beta += np.linalg.solve((x.T * weights * p * (1 - p)) @ x, gradient)
-    weight, used = beta[2] / beta[1], used & np.isin(repairs.kind, list(enabled_kinds(None)))
+    weight, used = beta[2] / beta[1], used & np.isin(repairs.kind, list(DEFAULT_KINDS))
     before = alarms(lines, repairs, used & (repairs.counts >= WEAK_GUESSES))
     for neutral in np.arange(-120, 121) / 10:
         together = repairs.counts + weight * (clipped(repairs) - neutral)
@@ -125,7 +125,7 @@ def print_recall(
 
 def print_kinds(lines: Lines, repairs: Repairs, scores: list[np.ndarray]) -> None:
     """Print pairs, without the judge and with it, of bugs found and other lines flagged."""
-    is_default = np.isin(repairs.kind, list(enabled_kinds(None)))
+    is_default = np.isin(repairs.kind, list(DEFAULT_KINDS))
     old = np.where(
         repairs.is_misspelling & (repairs.kind == "name"),
         MISSPELLINGS,

@@ -6,6 +6,10 @@ A line is a key and its items. The key `.` holds the global names, `.Name` a glo
 object, and any other key a module or what it holds. An item is a member's name, or `()` for a
 class, `*` if unlisted members may exist, or `+KEY` to include another line. Lines are unions over
 versions and platforms, because to deny a real name is worse than to allow an unreal one.
+
+Python and Go have a `signatures.txt` too. Its keys are functions and variables. An item is a
+keyword that a call may give, or `**` for any; `>KEY` for the class of the result, or `=KEY` for
+that of the value. The class `self` is the receiver's.
 """
 
 import argparse
@@ -30,6 +34,7 @@ FAMILIES = (
     "kotlin",
     "swift",
 )
+WITH_SIGNATURES = ("python", "go")
 PACKAGES = Path(__file__).with_suffix(".tsv")
 
 
@@ -60,6 +65,10 @@ def main() -> None:
                 sources.append(f"{name} ({package.licence})")
         table = importlib.import_module(f"standard_names.{family}").build(args.folder)
         write(table, ", ".join(sources) or "its own lists", GRAMMARS / family / "standard.txt")
+        if family in WITH_SIGNATURES:
+            builder = importlib.import_module(f"standard_names.{family}_signatures")
+            signatures = builder.build(args.folder, table)
+            write(signatures, ", ".join(sources), GRAMMARS / family / "signatures.txt")
 
 
 if __name__ == "__main__":

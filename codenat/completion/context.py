@@ -130,7 +130,9 @@ class CompletionContext:
         text, offset = skeleton(
             self.source, self.outline, self.after, self.language, self.words, purpose
         )
-        return resolve(files, self.view.path, self.language, text, offset)
+        return resolve(
+            files, self.view.path, self.language, text, offset, self.view.index.words_after
+        )
 
     @cached_property
     def resolution(self) -> NamesAtCursor | None:

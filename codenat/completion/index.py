@@ -68,6 +68,7 @@ class CompletionIndex:
     ) -> None:
         self.files, self.prior = files, shipped_prior(language.family)
         self.learned, self.saved_model, self._counts = learned, saved_model, stats.counts
+        self.words_after = stats.words_after
         self.relations = Relations([file.pairs for file in learned.values()])
         self.gaps = GapCounts.sum([file.gaps for file in learned.values()])
         keywords = sorted(reserved_words(language))

@@ -75,6 +75,8 @@ def situation(context: CompletionContext) -> dict[str, float]:
     """Return, by feature, what the semantic model says of the cursor and not of a candidate."""
     resolution = context.resolution
     basis = resolution.receiver.basis if resolution and resolution.receiver else None
+    if resolution and resolution.usual_class:
+        basis = Basis.DECLARED
     return {
         "members": np.log2(1 + len(resolution.members if resolution else ())) / 8,
         "of_module": basis == Basis.MODULE,

@@ -20,6 +20,7 @@ from codenat.completion.statements import Cut, Statements, cut_unrelated, dynami
 from codenat.semantics.files import Files
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Module
+from codenat.semantics.usage_types import WordsAfter
 from codenat.semantics.visible_names import NamesAtCursor
 from codenat.sources.languages import Language, keywords_of
 from codenat.syntax.brackets import CLOSER_OF
@@ -53,7 +54,7 @@ class SkeletonSource(NamedTuple):
 
 
 def resolve(
-    files: Files, path: str, language: Language, text: str, offset: int
+    files: Files, path: str, language: Language, text: str, offset: int, words_after: WordsAfter
 ) -> NamesAtCursor | None:
     """Return what the semantic model knows at the offset of a skeleton's stand-in.
 
@@ -65,7 +66,7 @@ def resolve(
     module = Module(path, stream, language)
     tokens = np.flatnonzero((stream.start == offset) & (stream.end > offset))
     model = SemanticModel(files.edited({path: module}))
-    return NamesAtCursor(model, module, int(tokens[0])) if len(tokens) else None
+    return NamesAtCursor(model, module, int(tokens[0]), words_after) if len(tokens) else None
 
 
 def skeleton(

@@ -27,6 +27,8 @@ class Candidate:
     suspicion: float = 0.0  # The log-odds that the slip is real.
     is_misspelling: bool = False  # Of a word that is usual in its place.
     is_clear_cut: bool = False  # A plain typo, or a copy that differs in nothing else.
+    is_learned: bool = False  # It rests on how the project uses a name, and not on a declaration.
+    is_dependable: bool = False  # Its rule is on by default, although its kind is not.
     pattern: str = ""  # Of a guess: the subwords that it trades, and the tokens on either side.
     opinions: tuple[float, float] | None = None  # The suspicion before a judge, and its ratio.
     diagnosis: Diagnosis | None = None  # Only a candidate that has one is ever repaired unasked.

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from codenat.detect.candidates import Candidate
-from codenat.detect.registry import PAGES, enabled_kinds
+from codenat.detect.registry import DEFAULT_KINDS, PAGES, PARTLY_DEFAULT_KINDS, known_kinds
 from codenat.detect.thresholds import SENSITIVITY
-from codenat.sources.settings import Settings, matcher
+from codenat.sources.settings import Override, Settings, matcher
 from codenat.syntax.stream import Stream
 from codenat.syntax.words import bare
 
@@ -14,32 +14,43 @@ from codenat.syntax.words import bare
 class Policy(NamedTuple):
     """Which kinds are reported in a file, and how readily."""
 
-    kinds: set[str]
-    shift: float  # Of every threshold.
+    kinds: frozenset[str] = DEFAULT_KINDS
+    partial_kinds: frozenset[str] = PARTLY_DEFAULT_KINDS  # Only their dependable rules are.
+    shift: float = 0.0  # Of every threshold.
+
+    def changed(self, settings: Settings | Override) -> "Policy":
+        """Return it as some settings change it: `kinds` replaces, and the other two then adjust."""
+        kinds, partial, shift = self
+        if settings.kinds is not None:
+            kinds, partial = frozenset(known_kinds(settings.kinds, "kinds")), frozenset()
+        kinds |= known_kinds(settings.extend_kinds, "extend-kinds")
+        ignored = known_kinds(settings.ignore_kinds, "ignore-kinds")
+        return Policy(
+            kinds - ignored, partial - ignored, SENSITIVITY.get(settings.sensitivity, shift)
+        )
+
+    def reports(self, candidate: Candidate) -> bool:
+        """Whether a candidate is of a kind, or of a rule, that is on."""
+        kind = candidate.kind
+        return kind in self.kinds or (candidate.is_dependable and kind in self.partial_kinds)
 
 
 class Policies:
     """The policy of each path: the usual one, as the overrides in the settings change it."""
 
     def __init__(self, settings: Settings) -> None:
-        self._usual = Policy(enabled_kinds(settings.kinds), SENSITIVITY[settings.sensitivity])
-        self._overrides = [
-            (
-                matcher(override.paths),
-                None if override.kinds is None else enabled_kinds(override.kinds),
-                override.sensitivity,
-            )
-            for override in settings.overrides
-        ]
+        self._usual = Policy().changed(settings)
+        self._overrides = [(matcher(override.paths), override) for override in settings.overrides]
+        for override in settings.overrides:  # One that matches no file must be right too.
+            self._usual.changed(override)
 
     def of(self, path: str) -> Policy:
-        """Return a file's policy. The last override that matches and gives a setting decides it."""
-        kinds, shift = self._usual
-        for matches, override_kinds, sensitivity in self._overrides:
+        """Return a file's policy. The overrides that match it apply in their order."""
+        policy = self._usual
+        for matches, override in self._overrides:
             if matches(path):
-                kinds = kinds if override_kinds is None else override_kinds
-                shift = SENSITIVITY.get(sensitivity, shift)
-        return Policy(kinds, shift)
+                policy = policy.changed(override)
+        return policy
 
 
 def is_allowed(settings: Settings, spelling: str) -> bool:

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from math import inf
 from typing import NamedTuple, Protocol
 
 from codenat.arrays import Array, Bools, Floats, Ints
 from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.candidates import Candidate
 from codenat.detect.networks import Features
+
+SURE = 2.0
+"""The least suspicion of a rule that is nearly never wrong. It is high enough for a test, too."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,7 @@ class Proposals:
     guards: Mapping[str, Bools] = field(default_factory=dict)  # The reasons not to report a row.
     offset: Floats | float = 0.0  # Added to the network's log-odds.
     answers: Callable[[], Array] | None = None  # For training: the repairs, if they can be wrong.
+    least: Floats | float = -inf  # What the score is raised to, where a rule is surer than that.
 
 
 class Page(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from codenat.detect.detectors import (
     argument,
+    comma,
     contradiction,
     convention,
     copy,
@@ -18,6 +19,7 @@ from codenat.detect.detectors import (
     swap,
     undefined,
     unused,
+    variable,
 )
 from codenat.detect.protocol import Detector, Page
 from codenat.errors import Error
@@ -33,9 +35,14 @@ RULES: tuple[Detector, ...] = (
     contradiction,
     convention,
     argument,
+    variable,
+    comma,
 )
 """These look for code that cannot be right, or that breaks a habit."""
 DETECTORS = (*EDITS, *RULES)
+DEFAULT_KINDS = frozenset(detector.KIND for detector in DETECTORS if detector.IS_DEFAULT)
+PARTLY_DEFAULT_KINDS = frozenset((convention.KIND, swap.KIND))
+"""These are off, but for their rules that are nearly never wrong."""
 EDIT_KINDS = {detector.KIND for detector in EDITS}
 
 UNNATURAL = "unnatural"
@@ -52,13 +59,11 @@ PAGES = {
 """The manual's entry for each kind, in the order in which kinds are listed."""
 
 
-def enabled_kinds(kinds: Sequence[str] | None) -> set[str]:
-    """Return the kinds that the setting `kinds` names, or the default ones if it is not set."""
+def known_kinds(kinds: Sequence[str], setting: str) -> set[str]:
+    """Return the kinds that a setting names, or raise an error if one of them is none."""
     known = [detector.KIND for detector in DETECTORS]
-    if kinds is None:
-        return {detector.KIND for detector in DETECTORS if detector.IS_DEFAULT}
     if wrong := [kind for kind in kinds if kind not in known]:
         raise Error(
-            f"'kinds' in the settings cannot be {wrong[0]!r}: choose from {', '.join(known)}"
+            f"'{setting}' in the settings cannot be {wrong[0]!r}: choose from {', '.join(known)}"
         )
     return set(kinds)

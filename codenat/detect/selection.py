@@ -48,7 +48,7 @@ def best_of_lines(
 
 def margin(policy: Policy, candidate: Candidate, is_new: bool) -> float:
     """Return how far a candidate is above its threshold."""
-    if candidate.kind not in policy.kinds:
+    if not policy.reports(candidate):
         return -inf
     return candidate.suspicion - threshold_of(candidate, is_new, policy.shift)
 

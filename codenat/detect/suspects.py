@@ -69,10 +69,11 @@ def unguarded(proposals: Proposals) -> Bools:
 
 def _suspicions(context: DetectorContext, detector: Detector, proposals: Proposals) -> Floats:
     """Return the log-odds that each proposal is a real slip."""
-    odds: Floats = TEST_OFFSET * context.in_test[proposals.position] + proposals.offset
+    odds = np.zeros(len(proposals.position)) + proposals.offset
     if detector.NETWORK:
         odds += log_odds(detector.NETWORK, proposals.features, proposals.symbols)
-    return odds
+    raised: Floats = np.maximum(odds, proposals.least)
+    return raised + TEST_OFFSET * context.in_test[proposals.position]
 
 
 class _Tally:

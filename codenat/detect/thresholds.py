@@ -26,7 +26,7 @@ class Proof(StrEnum):
     RULE = "rule"  # It breaks a rule that right code sometimes breaks too.
     CLEAR_CUT = "clear-cut"  # A plain typo, or a copy that differs in nothing else.
     GUESS = "guess"  # Another token would be likelier, and that is all.
-    LEARNED = "learned"  # A string is missing from the table that its slot's other strings are in.
+    LEARNED = "learned"  # A name is missing from the table or the class that its fellows are in.
     MENTION = "mention"  # A removed name stands in docs, or where it may mean something else.
 
 
@@ -83,7 +83,7 @@ def threshold_of(candidate: Candidate, is_new: bool, shift: float) -> float:
     if not is_new:
         is_misspelt_name = is_misspelling and candidate.kind == "name"
         threshold = MISSPELLINGS if is_misspelt_name else usual.old_code
-    elif candidate.kind in NEW_CODE_BY_KIND:
+    elif candidate.kind in NEW_CODE_BY_KIND and not candidate.is_dependable:
         threshold = NEW_CODE_BY_KIND[candidate.kind]
     elif is_guess(candidate) and shift < 0:
         threshold = WEAK_GUESSES
@@ -109,7 +109,7 @@ def confidence_of(proof: Proof, suspicion: float) -> Confidence:
 
 def is_guess(candidate: Candidate) -> bool:
     """Whether nothing speaks against the code but that another token would be likelier."""
-    return candidate.kind in EDIT_KINDS and not candidate.is_certain
+    return candidate.kind in EDIT_KINDS and not (candidate.is_certain or candidate.is_dependable)
 
 
 def proof_of(candidate: Candidate) -> Proof:
@@ -117,6 +117,8 @@ def proof_of(candidate: Candidate) -> Proof:
     if candidate.is_certain:
         is_known = candidate.diagnosis and not candidate.diagnosis.doubt
         return Proof.DIAGNOSED if is_known else Proof.RESOLVED
+    if candidate.is_learned:
+        return Proof.LEARNED
     if not is_guess(candidate):
         return Proof.RULE
     return Proof.CLEAR_CUT if candidate.is_clear_cut else Proof.GUESS

@@ -11,7 +11,7 @@ from codenat.ngram.facts import all_facts
 from codenat.ngram.spellings import Spellings
 from codenat.ngram.table import Counts, Table
 from codenat.sources.languages import Language
-from codenat.syntax.stream import Stream
+from codenat.syntax.stream import Stream, token_id
 from codenat.syntax.structure import AnalysedBatch
 
 _FACTS = "facts."
@@ -62,6 +62,16 @@ class RepositoryStats:
             np.arange(len(table.vocabulary)) if ids is None else table.numbers.find(ids)
             for table in self.counts.tables
         )
+
+    def words_after(self, spellings: Sequence[str]) -> dict[str, int]:
+        """Return how often each token follows a run of others."""
+        context = np.array(list(map(token_id, spellings)), np.uint64)
+        ids = self.counts.followers(context)
+        grams = np.vstack((np.repeat(context[:, None], len(ids), axis=1), ids))
+        counts, words = self.counts.of(grams)[-1].tolist(), self.words(ids)
+        return {
+            words[id_]: n for id_, n in zip(ids.tolist(), counts, strict=True) if n and id_ in words
+        }
 
     def near(self, bucket: int, signatures: Hashes, edits: Ints) -> list[str]:
         """Return in order the spellings that `Spellings.near` does not rule out."""

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from codenat.arrays import Array, Hashes, Ints, KeyIndex, ranges
+from codenat.arrays import Array, Hashes, Ints, KeyIndex, distinct, ranges
 from codenat.ngram.grams import TOKEN_BITS, TOKEN_MASK, Level, Text, levels
 
 ORDER = 6
@@ -156,6 +156,17 @@ class Counts:
             if len(grams) > 1:
                 add_counts(counts[1:], table.grams[2:], columns[1:], tokens[0], tokens[1:])
         return counts
+
+    def followers(self, context: Hashes) -> Hashes:
+        """Return the ids of the tokens that follow some others in any of the tables."""
+        followers = [np.zeros(0, np.uint64)]
+        for table in self.tables:
+            gram, *tokens = table.numbers.find(context)[:, None]
+            for length, token in enumerate(tokens, 2):
+                gram = descend(table.grams[length], gram, token)
+            keys = table.keys[len(context) + 1]
+            followers.append(table.vocabulary[keys[continuations(keys, gram)[1]] & TOKEN_MASK])
+        return distinct(np.concatenate(followers))
 
 
 class LevelReader:

@@ -27,7 +27,7 @@ from codenat.syntax.structure import AnalysedBatch
 if TYPE_CHECKING:
     from codenat.semantics.changes.stale_uses import StaleUse
 
-_ScoredFiles = dict[str, tuple[Scored, Suspects]]
+_ScoredFiles = dict[str, tuple[Scored, Suspects, tuple[int, int]]]
 
 
 def among(numbers: Ints, lines: Collection[int] | None) -> Bools:
@@ -43,14 +43,17 @@ class Totals(NamedTuple):
     bits: float
     is_misread: bool  # The file has bytes that are not in its encoding.
     length: int  # The tokens of the whole stream.
+    resolved_names: int
+    unknown_names: int
 
     @classmethod
-    def of(cls, file: Scored, lines: Collection[int] | None) -> Self:
-        """Add up some lines of a file."""
+    def of(cls, file: Scored, lines: Collection[int] | None, names: tuple[int, int]) -> Self:
+        """Add up some lines of a file. `names` counts their resolved and their unknown names."""
         rows = among(file.numbers, lines)
         tokens = file.tokens[rows]
         bits = float((file.entropy[rows] * tokens).sum())
-        return cls(len(tokens), int(tokens.sum()), bits, file.stream.misread, len(file.stream))
+        stream = file.stream
+        return cls(len(tokens), int(tokens.sum()), bits, stream.misread, len(stream), *names)
 
 
 class BatchScores(NamedTuple):
@@ -67,15 +70,15 @@ class BatchScores(NamedTuple):
         if not files:
             return cls(Record({"files": {}}, {}))
         entries, token, line = {}, 0, 0
-        for path, (scored, suspects) in files.items():
+        for path, (scored, suspects, _) in files.items():
             token_stop = token + scored.directed_bits.shape[1]
             line_stop = line + len(suspects.suspicion)
             candidates = encode_candidates(suspects.candidates)
             entries[path] = [token, token_stop, line, line_stop, candidates]
             token, line = token_stop, line_stop
-        all_suspects = [suspects for _, suspects in files.values()]
+        all_suspects = [suspects for _, suspects, _ in files.values()]
         arrays = {
-            "bits": np.hstack([scored.directed_bits for scored, _ in files.values()]),
+            "bits": np.hstack([scored.directed_bits for scored, _, _ in files.values()]),
             "odds": np.hstack([[file.suspicion, *file.proposal_odds] for file in all_suspects]),
             "clones": np.concatenate([file.clone_length for file in all_suspects]),
         }
@@ -102,15 +105,16 @@ class Reads(NamedTuple):
     texts: list[str]  # The paths of other files of the project, such as manifests.
     observed: list[Observation]  # The answers about dependencies,
     dependencies: list[str]  # and the name and version of each that was read.
+    unread: list[str]  # The names of those that could not be.
 
 
 def _take_reads(files: Files) -> Reads:
     """Return what has been looked at since the last call, so that a worker reports it once."""
     texts, files.texts_read = sorted(files.texts_read), set()
     if not (dependencies := files.dependencies):
-        return Reads(texts, [], [])
+        return Reads(texts, [], [], [])
     observed, dependencies.observed = dependencies.observed, []
-    return Reads(texts, observed, sorted(dependencies.read))
+    return Reads(texts, observed, sorted(dependencies.read), sorted(dependencies.unread))
 
 
 class BatchResult(NamedTuple):
@@ -134,7 +138,10 @@ class BatchScorer:
         """Score some files together. A file on which that fails spoils no other."""
         files: _ScoredFiles = {}
         failures = isolated(lambda some: files.update(self._score_together(some)), paths)
-        totals = {path: Totals.of(scored, self.focus[path]) for path, (scored, _) in files.items()}
+        totals = {
+            path: Totals.of(scored, self.focus[path], names)
+            for path, (scored, _, names) in files.items()
+        }
         return BatchResult(BatchScores.of(files), totals, failures, _take_reads(self.family.files))
 
     def _score_together(self, paths: list[str]) -> _ScoredFiles:
@@ -147,7 +154,8 @@ class BatchScorer:
         # The networks are trained on the figures of the repository's own model.
         context = self._context(batch, surprisal(batch) if family.interpolation else bits, modules)
         suspects = run_detectors(context, family.streams.snapshot.settings, family.options.lowest)
-        files = zip(map(Scored, streams, by_document(batch, bits)), suspects, strict=True)
+        scored = map(Scored, streams, by_document(batch, bits))
+        files = zip(scored, suspects, context.names.tally(context.wanted), strict=True)
         return dict(zip((module.path for module in modules), files, strict=True))
 
     def _context(self, batch: Batch, bits: Floats, modules: list[Module]) -> DetectorContext:

@@ -39,6 +39,7 @@ def detect(
     failed: list[Skipped] = []
     unstored: dict[int, BatchScores] = {}
     texts, observed, dependencies = set[str](), set[Observation](), set[str]()
+    unread = set[str]()
     streams.progress("Scoring", 0, len(paths))
     for number, result in enumerate(_score_all(scorer, batch_store, tasks)):
         totals |= result.totals
@@ -48,6 +49,7 @@ def detect(
         texts.update(result.reads.texts)
         observed.update(result.reads.observed)
         dependencies.update(result.reads.dependencies)
+        unread.update(result.reads.unread)
         streams.progress("Scoring", len(totals), len(paths))
 
     # A failure may not happen next time, so only a complete scan is found again.
@@ -57,11 +59,14 @@ def detect(
             "batches": tasks,
             "totals": totals,
             "dependencies": sorted(dependencies),
+            "unread": sorted(unread),
             "texts": {path: str(streams.snapshot.tree.blob(path)) for path in texts},
             "observed": sorted(observed),
         }
         store.write(_SUMMARY, Record(summary, {}))
-    return FamilyScores(scorer, batch_store, tasks, totals, sorted(dependencies), failed, unstored)
+    return FamilyScores(
+        scorer, batch_store, tasks, totals, sorted(dependencies), sorted(unread), failed, unstored
+    )
 
 
 def stored_scores(parsed: Parsed, family: str, store: ResultStore) -> FamilyScores | None:
@@ -84,7 +89,9 @@ def stored_scores(parsed: Parsed, family: str, store: ResultStore) -> FamilyScor
     totals = {path: Totals(*sums) for path, sums in summary["totals"].items()}
     scorer = BatchScorer(Family(streams, family, parsed.options), dict.fromkeys(totals))
     batch_store = replace(store, key=summary["key"])
-    return FamilyScores(scorer, batch_store, summary["batches"], totals, summary["dependencies"])
+    return FamilyScores(
+        scorer, batch_store, summary["batches"], totals, summary["dependencies"], summary["unread"]
+    )
 
 
 @dataclass

@@ -9,7 +9,16 @@ from codenat.arrays import Floats, Ints
 from codenat.detect.results import Finding
 from codenat.pipeline.analysis import Analysis
 from codenat.pipeline.line_table import DIGITS, LineTable, name_of
-from codenat.pipeline.results import File, Function, Line, Report, Summary, Unread
+from codenat.pipeline.results import (
+    File,
+    Function,
+    Line,
+    NameCounts,
+    Report,
+    Summary,
+    Unread,
+    UnreadDependency,
+)
 from codenat.pipeline.scores import ProjectScores
 from codenat.risk.ranking import RISK_DIGITS
 from codenat.sources.languages import is_notebook
@@ -69,6 +78,14 @@ def _summary(analysis: Analysis) -> Summary:
         fixes=sum(past.is_fix) if past else 0,
         dependencies=tuple(sorted({name for family in families for name in family.dependencies})),
         unread=tuple(Unread(*item) for item in analysis.notices.unread.most_common()),
+        names=NameCounts(
+            sum(sums.resolved_names for sums in totals), sum(sums.unknown_names for sums in totals)
+        ),
+        unread_dependencies=tuple(
+            UnreadDependency(name, scores.family.name)
+            for scores in families
+            for name in scores.unread
+        ),
     )
 
 

@@ -107,6 +107,22 @@ class Unread:
 
 
 @dataclass(frozen=True, slots=True)
+class NameCounts:
+    """How many uses of names on the judged lines were checked, and how many could not be."""
+
+    resolved: int = 0
+    unknown: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class UnreadDependency:
+    """A dependency that the code uses, and of which no sure copy is installed."""
+
+    name: str
+    language: str
+
+
+@dataclass(frozen=True, slots=True)
 class Summary:
     """How much code and history a report is about."""
 
@@ -119,6 +135,8 @@ class Summary:
     fixes: int
     dependencies: tuple[str, ...] = ()
     unread: tuple[Unread, ...] = ()
+    names: NameCounts = NameCounts()
+    unread_dependencies: tuple[UnreadDependency, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,7 @@ class FamilyScores:
     batches: list[list[str]]  # The paths in each.
     totals: dict[str, Totals]  # For each file that was scored, in order of path.
     dependencies: Sequence[str] = ()  # The name and version of each that was read.
+    unread: Sequence[str] = ()  # The names of those that could not be.
     failed: Sequence[Skipped] = ()  # The files that could not be scored.
     unstored: Mapping[int, BatchScores] = field(default_factory=dict)  # By the batch's number.
     _recent: Recent[BatchScores] = field(default_factory=lambda: Recent(_BATCHES_KEPT))

@@ -18,7 +18,7 @@ from codenat.semantics.model import SemanticModel
 from codenat.semantics.module_namespaces import ModuleNamespace
 from codenat.semantics.modules import Definition, Module
 from codenat.semantics.name_index import IndexKey
-from codenat.semantics.receivers import chain_start
+from codenat.semantics.spans import chain_start
 from codenat.syntax.stream import Role
 from codenat.syntax.strings import string_value
 

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from codenat.detect.registry import PAGES, UNNATURAL, enabled_kinds
+from codenat.detect.registry import DEFAULT_KINDS, PAGES, PARTLY_DEFAULT_KINDS, UNNATURAL
 from codenat.errors import Error
 from codenat.reports.escaping import printable
 
@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 def _summary(kind: str) -> str:
     if kind == UNNATURAL:
         return f"{PAGES[kind].summary} Only with `check --max-z`."
-    return PAGES[kind].summary + " Off by default." * (kind not in enabled_kinds(None))
+    if kind in PARTLY_DEFAULT_KINDS:
+        return PAGES[kind].summary + " By default, only its surest rules are on."
+    return PAGES[kind].summary + " Off by default." * (kind not in DEFAULT_KINDS)
 
 
 def kinds_text() -> str:

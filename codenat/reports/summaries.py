@@ -1,7 +1,8 @@
 """The phrases that several formats use to describe a scan or a review."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from codenat.detect.results import Finding
 from codenat.pipeline.analysis import Excerpt
@@ -9,6 +10,15 @@ from codenat.pipeline.results import Function, Hunk, Report, Review, Summary, is
 from codenat.wording import counted, qualified
 
 _NAMED = 5
+_REMEDIES = {
+    "python": "Install the required versions in .venv, or activate the environment that has them.",
+    "javascript": "Install the locked versions, and @types for those without declarations.",
+    "go": "Run `go mod download`.",
+    "rust": "Run `cargo fetch`.",
+    "php": "Run `composer install`.",
+    "ruby": "Run `bundle install`, and set GEM_HOME if that installs outside the project.",
+}
+"""For each family of languages whose dependencies are read, how to make them readable."""
 _OPENING = re.compile(r"Did you mean `.*?`\?(?= |$)|(?:`[^`]*`|[^`])*?\.(?= |$)")
 """The first sentence of a message. A full stop in quoted code does not end it."""
 
@@ -78,6 +88,21 @@ def dependencies_of(summary: Summary) -> str:
     """Name the first few dependencies that were read."""
     named, more = summary.dependencies[:_NAMED], len(summary.dependencies) - _NAMED
     return f"Dependencies read: {', '.join(named)}" + f" and {more:,} more" * (more > 0)
+
+
+def names_of(summary: Summary) -> str:
+    """Say how many of the names that the code uses could be checked."""
+    resolved, total = summary.names.resolved, summary.names.resolved + summary.names.unknown
+    checked = f"Names: {resolved:,} of {total:,} checked ({resolved * 100 // max(total, 1)}%)"
+    return checked + "; the others are of unknown types or modules" * (resolved < total)
+
+
+def unread_dependencies_of(summary: Summary) -> Iterator[str]:
+    """Name the first few dependencies of each language that were not read, with the remedy."""
+    for language, unread in groupby(summary.unread_dependencies, lambda one: one.language):
+        names = [one.name for one in unread]
+        more = f" and {len(names) - _NAMED:,} more" * (len(names) > _NAMED)
+        yield f"Dependencies not read: {', '.join(names[:_NAMED])}{more}. {_REMEDIES[language]}"
 
 
 def unread_of(summary: Summary) -> str:

@@ -18,10 +18,12 @@ from codenat.reports.summaries import (
     findings_heading,
     history_of,
     name_of,
+    names_of,
     parts_of,
     sizes_of,
     span_of,
     tally_of,
+    unread_dependencies_of,
     unread_of,
 )
 from codenat.risk.reasons import in_words
@@ -62,8 +64,11 @@ def show_scan(console: Console, report: Report, sort: str) -> None:
     summary = report.summary
     say(console, (sizes_of(summary), "bold"), f", {summary.bits_per_token:.2f} bits per token")
     say(console, history_of(summary))
+    say(console, names_of(summary))
     if summary.dependencies:
         say(console, dependencies_of(summary))
+    for unread in unread_dependencies_of(summary):
+        say(console, unread)
     _show_skipped(console, report)
     if summary.unread:
         say(console, unread_of(summary))

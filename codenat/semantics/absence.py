@@ -23,6 +23,7 @@ from codenat.semantics.runtime_names import RuntimeNames, macro_may_define
 from codenat.semantics.signatures import Signature
 from codenat.semantics.standard_library import (
     StandardNamespace,
+    is_in_standard_subclass,
     root_classes,
     standard_globals,
     standard_namespace,
@@ -38,7 +39,8 @@ def _gets_members_by_name(namespace: Namespace | None) -> bool:
     if not (isinstance(namespace, ClassNamespace) and namespace.definition):
         return False
     stream = namespace.module.stream
-    setters = namespace.module.language.semantics.dynamic.get("members", ())
+    dynamic = namespace.module.language.semantics.dynamic
+    setters = [*dynamic.get("members", ()), *dynamic.get("setters", ())]
     first, stop = stream.arguments.first, stream.arguments.stop
     is_passed = (stream.spelled(namespace.title) & (stream.scope == 0))[first] & (stop == first + 1)
     return bool(is_passed.any()) and not set(setters).isdisjoint(stream.words)
@@ -90,6 +92,9 @@ def _is_closed_type(module: Module, token: int, name: str) -> bool:
         return False
     if module.container:  # A component's tag may declare it, as `<script generic="Item">` does.
         return False
+    if module.rules.shared_variables:  # In a PHP namespace, a bare class is of that namespace.
+        is_plain = name[0].isupper() and module.spelling(token + 1) != "\\"
+        return is_plain and bool(module.stream.package) and module.spelling(token - 1) != "#["
     # In the last two, a name in lower case is a primitive type or a crate.
     style = module.rules.imports
     return style == "folder" or (style in ("crate", "path") and name[0].isupper())
@@ -170,7 +175,8 @@ class AbsenceCheck:
             has_fallback = any(method in namespace.own_names for method in self._rules.fallbacks)
             if has_fallback or flags & ScopeFlag.DYNAMIC_MEMBERS:
                 return True
-        return runtime.is_member(namespace.title.partition(".prototype")[0], name, is_class=False)
+        title = namespace.title.partition(".prototype")[0].rpartition(".")[2]
+        return runtime.is_member(title, name, is_class=False)
 
     def _is_in_damaged_neighbour(self, namespace: ClassNamespace, name: str) -> bool:
         """Whether another file of a Go package may hold a method that did not parse."""
@@ -193,7 +199,10 @@ class AbsenceCheck:
         # The type may have been narrowed, or be a namesake from another namespace.
         is_loose = (rules.narrowing and absent.basis == Basis.DECLARED) or rules.reopened
         is_loose |= rules.macros and module.language.folder != module.language.family
-        if is_loose and self._files.paths(IndexKey.DEFINES, name):
+        definers = set(self._files.paths(IndexKey.DEFINES, name) if is_loose else ())
+        if isinstance(namespace, StandardNamespace):  # Only the project's subclasses of it count.
+            definers &= set(self._files.paths(IndexKey.EXTENDS, namespace.title.rpartition(".")[2]))
+        if definers:
             return False
         if isinstance(namespace, StandardNamespace):
             return self._standard_member_is_absent(namespace, name, absent.basis)
@@ -219,8 +228,15 @@ class AbsenceCheck:
             return False
         if rules.reopened or rules.imports == "package":
             return False
-        # Types such as `str` and `list` are seldom subclassed for more members.
-        return basis != Basis.DECLARED or (namespace.title.islower() and "." not in namespace.title)
+        extenders = (word for key in namespace.lineage for word in rules.extended_by.get(key, ()))
+        if any(self._files.paths(IndexKey.USES, word) for word in extenders):
+            return False
+        if basis != Basis.DECLARED or not rules.narrowing:
+            return True
+        # A plain `dict` or `tuple` is what is mostly meant, though some extend it.
+        is_base = namespace.key.startswith(tuple(rules.often_extended))
+        is_builtin = namespace.title.islower() and "." not in namespace.title
+        return is_builtin or not (is_base or is_in_standard_subclass(namespace, name))
 
     def _shows_all_members(self, namespace: ClassNamespace, name: str) -> bool:
         """Whether the members of a class's instances are just those that it shows."""
@@ -256,6 +272,8 @@ class AbsenceCheck:
                 if kind >= ScopeKind.FUNCTION
             )
         function = module.function_around(token)
+        if rules.shared_variables and not is_value:
+            return not self._files.paths(IndexKey.DECLARES, name)
         if rules.shared_variables:
             return function > 0 and not self._is_set_by_call(module, function, name)
         if rules.reopened:

@@ -39,6 +39,8 @@ class AddedMembers:
                 return self._is_declared(installed, name) or any(
                     dependencies and dependencies.spells(module, path, name) for path in installed
                 )
+            case "ruby" if installed and self._files.dependencies:
+                return self._files.dependencies.spells(module, installed[0], name)
             case "rust":
                 roots = (path for path in paths if posixpath.basename(path) in CRATE_ROOTS)
                 is_module = isinstance(namespace, ModuleNamespace)

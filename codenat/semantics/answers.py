@@ -54,6 +54,7 @@ class Standard(NamedTuple):
     """
 
     name: str
+    owner: str = ""  # The key of the standard module or class in which it was found.
 
 
 class Absent(NamedTuple):

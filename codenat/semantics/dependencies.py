@@ -4,7 +4,7 @@ import os
 import posixpath
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import xxhash
 
@@ -36,9 +36,11 @@ class Dependencies:
         self._checkout, self._family, self._cache = checkout, family, cache
         self._copies: dict[tuple[str, str], InstalledCopy | None] = {}
         self._listings: dict[str, set[str]] = {}
-        self._verdicts: dict[tuple[str, ...], bool] = {}
+        self._verdicts: dict[tuple[str, ...], Any] = {}
         self.read: set[str] = set()
         """The name and version of each dependency that a file was read from."""
+        self.unread: set[str] = set()
+        """The name of each that the project uses, and that is missing or of another version."""
         self.observed: list[Observation] = []
 
     @cached_property
@@ -65,6 +67,14 @@ class Dependencies:
                 from codenat.semantics.installed.headers import HeaderFinder
 
                 return HeaderFinder(self._checkout)
+            case "php":
+                from codenat.semantics.installed.composer import ComposerFinder
+
+                return ComposerFinder(self._checkout, self.unread)
+            case "ruby":
+                from codenat.semantics.installed.gems import GemFinder
+
+                return GemFinder(self._checkout, self.unread)
         return lambda _folder, _name: None
 
     def _observe(self, answer: _Answer, *question: str) -> _Answer:
@@ -108,18 +118,24 @@ class Dependencies:
         self._observe(_checksum(content := self._content(path)), "read", path)
         return None if content is None else decode(content)
 
-    def spells(self, module: Module, path: str, word: str) -> bool:
-        """Whether the JavaScript package with some file, or a plugin of it, has a word in its code.
+    def spells(self, module: Module, path: str, word: str, pattern: str = "") -> bool:
+        """Whether a word may stand in the package with some file, or in one that adds to it.
 
-        The plugins are those that a module of the project can import.
+        Those are among the packages that a module of the project can import. With a `pattern`, the
+        word's file must match that too.
         """
-        return self._verdict("spells", module.folder, path, word)
+        return bool(self._verdict("spells", module.folder, path, word, pattern))
+
+    def definers(self, module: Module, outermost: str, name: str) -> list[str]:
+        """Return the files that may define a Ruby class, in the gem of its outermost module."""
+        library = self.find(module, outermost) if outermost[:1].isupper() else None
+        return list(self._verdict("definers", library, name)) if library else []
 
     def has_release(self, module: Module, name: str) -> bool:
         """Whether a module may get a release of one of the project's own Python packages."""
-        return self._verdict("has_release", module.folder, name)
+        return bool(self._verdict("has_release", module.folder, name))
 
-    def _verdict(self, *question: str) -> bool:
+    def _verdict(self, *question: str) -> Any:
         """Ask the finder something once, and record the answer."""
         if question not in self._verdicts:
             self._verdicts[question] = self._observe(
@@ -127,9 +143,9 @@ class Dependencies:
             )
         return self._verdicts[question]
 
-    def _ask_finder(self, method: str, *about: str) -> bool:
+    def _ask_finder(self, method: str, *about: str) -> object:
         """Ask something that only the finder of this family's ecosystem knows."""
-        return bool(getattr(self._finder, method)(*about))
+        return getattr(self._finder, method)(*about)
 
     def _is_stub_of_binary(self, path: str) -> bool:
         """Whether a file only describes a compiled module, which may have more than it says."""

@@ -1,5 +1,8 @@
 """The Go modules that a project holds, and which of them an import leads to."""
 
+import re
+from functools import lru_cache
+
 from codenat.semantics.files import Files
 from codenat.semantics.installed.go import GoFile, provider
 from codenat.semantics.paths import ancestors, joined
@@ -15,6 +18,7 @@ class GoModules:
     def __init__(self, files: Files) -> None:
         self._files = files
         self._modules, self._workspaces = self._read("go.mod"), self._read("go.work")
+        self._text = lru_cache(None)(files.text)
 
     def _read(self, name: str) -> dict[str, GoFile]:
         """Return the project's files of some name, by their folder."""
@@ -23,6 +27,13 @@ class GoModules:
             paths[path]: GoFile(paths[path], text)
             for path, text in self._files.texts(paths).items()
         }
+
+    def is_within(self, folder: str, release: str) -> bool:
+        """Whether a folder's module asks for no later Go than a release, such as 1.27."""
+        main = _nearest(self._modules, folder)
+        text = self._text(joined(main.folder, "go.mod")) if main else ""
+        asked = re.findall(r"(?m)^\s*(?:go\s+|toolchain\s+go)1\.(\d+)", text)
+        return all(int(minor) <= int(release.partition(".")[2]) for minor in asked)
 
     def folder_of(self, importer: str, package: str) -> str | None:
         """Return the project's folder for a package that the files of a folder import."""

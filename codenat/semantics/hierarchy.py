@@ -56,7 +56,7 @@ class Hierarchy:
         """Make a class from its bodies in all files, as in Ruby. `rows` are those of its own."""
         module = definition.module
         full_name = nesting(module, rows[0].body)
-        parts = self._top_level.parts(full_name)
+        parts = self._top_level.parts(module, full_name)
         if parts and parts[0] != definition:
             return self.class_of(parts[0])
         bodies = [ClassBody(part.module, part.body) for part in parts or rows]
@@ -78,7 +78,11 @@ class Hierarchy:
             beside = (
                 f"{module.folder}/{file}".lstrip("/") for file in listing if file.endswith(".go")
             )
-            is_partial = module.is_installed or not all(map(self._files.is_read, beside))
+            if module.is_installed:  # No index says which of its files have methods.
+                paths = sorted(f"/{path}" for path in beside if not path.endswith("_test.go"))
+                is_partial = len(list(self._files.modules(paths[:MOST_FILES]))) < len(paths)
+            else:
+                is_partial = not all(map(self._files.is_read, beside))
         others = self._files.modules([path for path in paths[:MOST_FILES] if path != module.path])
         for other in (module, *others):
             for addition in (Definition(other, (row,)) for row in other.methods.get(name, ())):
@@ -151,18 +155,21 @@ class Hierarchy:
                 ):
                     yield other
 
+    def descendants(self, namespace: ClassNamespace) -> list[ClassNamespace] | None:
+        """Return a class and all that may extend it, or None if they are too many."""
+        family = [namespace]
+        for parent in family:  # The list grows as it is read.
+            subclasses = self.subclasses(parent)
+            if subclasses is None or len(family) > _MOST_DESCENDANTS:
+                return None
+            family += [other for other in subclasses if other not in family]
+        return family
+
     def may_inherit(self, namespace: ClassNamespace, name: str) -> bool:
         """Whether an instance of some subclass may have a member that the class lacks."""
-        descendants = [namespace]
-        for parent in descendants:
-            if (subclasses := self.subclasses(parent)) is None or len(
-                descendants
-            ) > _MOST_DESCENDANTS:
-                return bool(self._files.paths(IndexKey.DEFINES, name))
-            for other in subclasses:
-                if other not in descendants:
-                    is_mixed = len(other.bases) > 1 and None in other.lineage()
-                    if is_mixed or is_found(other.member(name)):
-                        return True
-                    descendants.append(other)
-        return False
+        if not (family := self.descendants(namespace)):
+            return bool(self._files.paths(IndexKey.DEFINES, name))
+        return any(
+            (len(other.bases) > 1 and None in other.lineage()) or is_found(other.member(name))
+            for other in family[1:]
+        )

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from codenat.semantics.javascript_aliases import JavaScriptAliases
 
 _DEEPEST_ROOT = 3  # Folders, as in packages/tool/src.
-
+_MODULE_PARTS = 3  # Of a Go import's path, as in example.org/team/tool.
+_OWN_CRATES = ("crate", "std", "core", "alloc", "proc_macro", "test")
+_NPM_PACKAGE = re.compile(r"(?:@[\w.-]+/)?\w[\w.-]*")
 _SCRIPT_METADATA = re.compile(r"(?m)^# /// script\s*$")
 
 
@@ -47,6 +49,11 @@ class Importer:
     def _installed(self, module: Module, name: str) -> str | None:
         """Return where a dependency is, if the project surely uses that copy."""
         return self._dependencies.find(module, name) if self._dependencies else None
+
+    def _note_unread(self, module: Module, name: str) -> None:
+        """Note that the project imports a dependency of which no copy can be read."""
+        if self._dependencies and not module.is_installed:
+            self._dependencies.unread.add(name)
 
     def _python_module(self, module: Module, name: str) -> Answer:
         """Find a Python module. `a.b` lies below a folder that is no package; `..a` is relative."""
@@ -102,6 +109,9 @@ class Importer:
         if not far and not beside and (folder := self._installed(module, name)):
             is_apart = self._has_own_environment(module)
             return UNKNOWN if is_apart else below(folder, name) or UNKNOWN
+        files = self._files
+        if not (near or files.folders_with(f"{name}.py") or files.folders_with(f"{name}/")):
+            self._note_unread(module, name)
         return near[0] if near and not far else UNKNOWN
 
     def project_module(self, folder: str, name: str) -> Answer:
@@ -173,6 +183,8 @@ class Importer:
         path = self._installed(module, name)
         if builtin:  # A bundler prefers a package of that name, and Node.js does not.
             return UNKNOWN if path else builtin
+        if not path and _NPM_PACKAGE.fullmatch(name):
+            self._note_unread(module, name)
         is_sure = path and (not is_own or self._aliases.are_known(module.folder))
         return self._namespaces.module(path) if is_sure else UNKNOWN
 
@@ -188,8 +200,12 @@ class Importer:
         if is_own and (folder := self._go_modules.folder_of(module.folder, name)) is not None:
             return self._namespaces.folder(folder)
         if builtin := standard_namespace(self._family, name):
-            return builtin
-        installed = self._installed(module, name)
+            is_listed = not is_own or self._go_modules.is_within(
+                module.folder, self._rules.standard_release
+            )
+            return builtin if is_listed else UNKNOWN
+        if not (installed := self._installed(module, name)) and "." in name.partition("/")[0]:
+            self._note_unread(module, "/".join(name.split("/")[:_MODULE_PARTS]))
         return self._namespaces.folder(installed) if installed else UNKNOWN
 
     def _crate_module(self, path: str) -> ModuleNamespace:
@@ -221,6 +237,8 @@ class Importer:
         else:
             path = self._installed(module, first) if first else None
             answer = self._crate_module(path) if path else None
+            if not path and named.member and first.islower() and first not in _OWN_CRATES:
+                self._note_unread(module, first)
         for part in parts:
             answer = answer.member(part) if isinstance(answer, Namespace) else None
         return answer if isinstance(answer, Namespace) else UNKNOWN

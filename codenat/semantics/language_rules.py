@@ -24,6 +24,11 @@ class LanguageRules:
     global_objects: list[str] = field(default_factory=list)
     installers: list[str] = field(default_factory=list)
     module_tables: list[str] = field(default_factory=list)
+    literals: dict[str, str] = field(default_factory=dict)
+    often_extended: list[str] = field(default_factory=list)
+    extended_by: dict[str, list[str]] = field(default_factory=dict)
+    former_globals: list[str] = field(default_factory=list)
+    standard_release: str = ""
     maker: str = ""
     protocols: str = ""
     bare_calls: bool = False

@@ -22,10 +22,13 @@ from codenat.semantics.imports import Importer
 from codenat.semantics.language_rules import rules_of
 from codenat.semantics.module_namespaces import DEFAULT, ModuleNamespace, NamespaceFactory
 from codenat.semantics.modules import Definition, Import, Module
-from codenat.semantics.receivers import Receivers, chain_start
+from codenat.semantics.name_index import IndexKey
+from codenat.semantics.receivers import Receivers
 from codenat.semantics.signatures import Signature, signature_of
+from codenat.semantics.spans import chain_start
 from codenat.semantics.standard_library import StandardNamespace, standard_globals
 from codenat.semantics.top_level_names import TopLevelNames, dotted, nesting
+from codenat.semantics.word_search import absent_by_search
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag, ScopeFlag, ScopeKind
 
@@ -60,13 +63,25 @@ class SemanticModel:
     def resolve(self, module: Module, token: int) -> Answer:
         """Say what the name at a token refers to. `Absent` is a promise that it does not exist."""
         answer, name = self.lookup(module, token), module.spelling(token)
-        if not isinstance(answer, Absent):
+        if is_found(answer):
             return answer
-        if not self._absence.is_certain(module, token, name, answer):
-            return UNKNOWN
+        if not (
+            isinstance(answer, Absent) and self._absence.is_certain(module, token, name, answer)
+        ):
+            is_member = module.is_qualified(token) or token in module.import_at
+            if not is_member or module.is_installed:
+                return UNKNOWN
+            return absent_by_search(self, module, token)
         if answer.namespace and self._added_members.may_define(module, answer.namespace, name):
             return Standard(name)
         return answer
+
+    def owner(self, module: Module, token: int) -> Receiver | None:
+        """Return what the name at a token is asked of, or imported from."""
+        if not (named := module.import_at.get(token)):
+            return self.receiver(module, token)
+        source = self.imported_module(module, named)
+        return Receiver(source, Basis.MODULE) if isinstance(source, Namespace) else None
 
     def lacks(self, module: Module, token: int, receiver: Receiver | None, name: str) -> bool:
         """Whether another name would certainly be absent in a token's place.
@@ -86,6 +101,17 @@ class SemanticModel:
         is_package = posixpath.basename(module.path).startswith(f"{self.rules.index}.")
         namespace = self._namespaces.module(module.path, module.folder if is_package else None)
         return isinstance(namespace.member(name), Absent) and self.lacks_member(namespace, name)
+
+    def is_set_elsewhere(self, variable: Definition) -> bool:
+        """Whether a subclass or another file may give a field or a global another value."""
+        module, name = variable.module, variable.name
+        if module.is_installed or self.files.paths(IndexKey.SETS, name):
+            return True
+        if not (namespace := self.hierarchy.class_at(module, max(variable.scope, 0))):
+            return False
+        family = self.hierarchy.descendants(namespace)
+        relatives = [*namespace.defined_lineage()[1:], *(family or ())[1:]]
+        return not family or any(self.rules.key(name) in other.own_names for other in relatives)
 
     def project_module(self, folder: str, name: str) -> Answer:
         """Return the project's top-level Python module of a name, as a file in a folder sees it."""
@@ -157,7 +183,12 @@ class SemanticModel:
                 return UNKNOWN if self._is_early(definition, token) else self.follow(definition)
         if stream.kind.item(token) != Kind.NAME or role in (Role.KEY, Role.IMPORT):
             return UNKNOWN
-        return self._lookup_free(module, self._scope_of(module, token), name)
+        answer = self._lookup_free(module, self._scope_of(module, token), name)
+        may_be_crate = self.rules.imports == "crate" and module.spelling(token + 1) == "::"
+        if may_be_crate and isinstance(answer, Absent) and name.islower():
+            crate = self.imported_module(module, Import(name, None, 0, 0, -1, token))
+            return crate if is_found(crate) else answer
+        return answer
 
     @staticmethod
     def _is_callable(definition: Definition) -> bool:
@@ -166,9 +197,14 @@ class SemanticModel:
     def _is_early(self, definition: Definition, token: int) -> bool:
         """Whether a token comes before the end of a local variable's declaration.
 
-        In a compiled language, the name may there still mean an outer variable.
+        In a compiled language, the name may there still mean an outer variable. Before a type's
+        name, or before `::`, it means a package.
         """
         module = definition.module
+        if module.language.compiled and Role.VARIABLE <= definition.role <= Role.PARAMETER:
+            is_type = module.is_qualified(token + 2) and module.stream.role[token + 2] == Role.TYPE
+            if module.spelling(token + 1) == "::" or (is_type and self.rules.imports == "folder"):
+                return True
         is_local = module.stream.scopes.kind.item(definition.scope) >= ScopeKind.FUNCTION
         if not (module.language.compiled and is_local and definition.role == Role.VARIABLE):
             return False
@@ -187,7 +223,7 @@ class SemanticModel:
         """Look a name up in a receiver. A miss records how the receiver is known."""
         namespace = receiver.namespace
         if self.rules.reopened and name[:1].isupper() and isinstance(namespace, ClassNamespace):
-            parts = self._top_level.parts((*nesting(*namespace.bodies[0]), name))
+            parts = self._top_level.parts(namespace.module, (*nesting(*namespace.bodies[0]), name))
             answer = parts[0] if parts else namespace.member(name)
             return answer if is_found(answer) else UNKNOWN
         answer = namespace.member(name)
@@ -202,7 +238,7 @@ class SemanticModel:
             return UNKNOWN
         if not parts and is_found(answer := self.globals.member(module.spelling(token))):
             return answer
-        return self._top_level.in_package(".".join(reversed(parts)), module.spelling(token))
+        return self._top_level.in_package(module, ".".join(reversed(parts)), module.spelling(token))
 
     def lookup_bare(self, module: Module, scope: int, name: str) -> Answer:
         """Like `lookup`, for a bare name that need not be a token, as in a quoted type."""
@@ -238,7 +274,8 @@ class SemanticModel:
             answer = self._top_level.find(module, scope, name)
         if is_found(answer):
             return answer
-        if is_found(builtin := self.globals.member(name)):
+        is_former = name in self.rules.former_globals and module.is_annotated
+        if not is_former and is_found(builtin := self.globals.member(name)):
             return builtin
         if module.is_broken and name in module.damage.names:
             return Standard(name)  # What did not parse may define it, and it is no slip either.
@@ -299,7 +336,7 @@ class SemanticModel:
     def _imported(self, module: Module, named: Import) -> Answer:
         """Return what an import takes: a member of a module, or else the module."""
         if self.rules.imports == "package" and named.member:
-            if is_found(answer := self._top_level.in_package(named.module, named.member)):
+            if is_found(answer := self._top_level.in_package(module, named.module, named.member)):
                 return answer
             if not named.module and is_found(answer := self.globals.member(named.member)):
                 return answer
@@ -320,7 +357,9 @@ class SemanticModel:
             self._modules[key] = UNKNOWN
             if self.rules.imports == "package":  # What members are imported from is a class.
                 package, _, name = dotted(named.module).rpartition(".")
-                imported_class = self._receivers.of(self._top_level.in_package(package, name))
+                imported_class = self._receivers.of(
+                    self._top_level.in_package(module, package, name)
+                )
                 self._modules[key] = imported_class.namespace if imported_class else UNKNOWN
             else:
                 self._modules[key] = self._importer.find(module, named)

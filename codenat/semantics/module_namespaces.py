@@ -164,7 +164,7 @@ class FolderNamespace(Namespace):
     """A package whose files share their top level, as in Go."""
 
     def __init__(self, files: Files, folder: str) -> None:
-        self._files = files
+        self._files, self.folder = files, folder
         self.title = posixpath.basename(folder)
         suffixes = tuple(rules_of(files.family).suffixes)
         names = sorted(name for name in files.listing(folder) if name.lower().endswith(suffixes))

@@ -184,6 +184,18 @@ class Module:
         return dict(zip((calls.stop - 1).tolist(), calls.callee_token.tolist(), strict=True))
 
     @cached_property
+    def call_stops(self) -> dict[int, int]:
+        """The token after each call's arguments, by the name that it calls."""
+        return {callee: last + 1 for last, callee in self.callee_before.items()}
+
+    @cached_property
+    def is_annotated(self) -> bool:
+        """Whether it has a declared type, a coroutine or a format string, as Python 2 had not."""
+        table = self.stream.definitions
+        is_typed = (table.type_first < table.type_stop) | (table.flags & Flag.ASYNC > 0)
+        return bool(is_typed.any()) or any(word.startswith(('f"', "f'")) for word in self._words)
+
+    @cached_property
     def is_broken(self) -> bool:
         """Whether the parser gave up somewhere, and so may have missed a definition."""
         return bool(self.stream.unparsed.any())

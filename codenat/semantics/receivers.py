@@ -2,19 +2,28 @@
 
 from typing import Protocol
 
-from codenat.semantics.answers import Answer, Basis, Namespace, Receiver, is_found
+from codenat.semantics.answers import Answer, Basis, Namespace, Receiver, Standard, is_found
 from codenat.semantics.class_namespaces import ClassNamespace, SuperNamespace
 from codenat.semantics.modules import Definition, Module
-from codenat.semantics.standard_library import StandardNamespace
+from codenat.semantics.spans import (
+    TAGS,
+    chain_start,
+    decorators_of,
+    literal_sort,
+    result_type,
+    type_name,
+    value_of,
+)
+from codenat.semantics.standard_library import StandardNamespace, standard_namespace
+from codenat.semantics.standard_signatures import SELF, standard_type
 from codenat.sources.languages import keywords_of
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag
 
-_LONGEST_CHAIN = 12
-_TAGS = ("struct", "union")
-_BEFORE_TYPE = (*_TAGS, "*", "&", "?", "\\", "const", "mut", "dyn", "readonly")
-_AFTER_TYPE = ("*", "&", "?", "const")
-_BEFORE_VALUE = ("new", "&")
+_BEFORE_VALUE = ("new", "&", "await")
+_PROPERTIES = (["property"], ["cached_property"])
+_LONGEST_PRIMITIVE = 8  # Tokens.
+_ENTER = "__enter__"
 
 
 class NameResolver(Protocol):
@@ -28,44 +37,45 @@ class NameResolver(Protocol):
 
     def class_around(self, module: Module, token: int) -> ClassNamespace | None: ...
 
-
-def chain_start(module: Module, last: int) -> int:
-    """Return the first token of `a.b(c).d`, given its last, or -1 if it is no such chain."""
-    for _ in range(_LONGEST_CHAIN):
-        last = module.callee_before.get(last, last) if module.spelling(last) == ")" else last
-        if not module.is_word(last):
-            return -1
-        if not module.is_qualified(last):
-            return last
-        last -= 2
-    return -1
+    def is_set_elsewhere(self, variable: Definition) -> bool: ...
 
 
-def _type_name(module: Module, tokens: range) -> int | None:
-    """Return the token that names a type's class: `B` in `const a::B<C> *`. An array has none."""
-    spelling, null = module.spelling, keywords_of(module.language.family).null
-    first, stop = tokens.start, tokens.stop
-    if spelling(stop - 2) == "|" and spelling(stop - 1) in null:
-        stop -= 2
-    if spelling(first) in module.rules.wrappers and spelling(first + 1) == "[":
-        first, stop = first + 2, stop - 1
-    while first < stop and spelling(first) in _BEFORE_TYPE:
-        first += 1
-    while first < stop and spelling(stop - 1) in _AFTER_TYPE:
-        stop -= 1
-    if first >= stop:
-        return None
-    last = first
-    while last + 2 < stop and (module.is_qualified(last + 2) or spelling(last + 1) == "\\"):
-        last += 2
-    rest = spelling(last + 1), spelling(stop - 1)
-    is_generic = rest in (("<", ">"), ("<", ">>"), ("[", "]")) and stop - last > 3
-    is_generic &= spelling(last + 2) not in ("]", ",")  # An array of arrays.
-    return last if last + 1 >= stop or is_generic else None
+def _is_getter(function: Definition) -> bool:
+    """Whether a method is read like a field."""
+    if function.module.rules.imports == "dotted":
+        return bool(function.flags & Flag.DECORATED) and decorators_of(function) in _PROPERTIES
+    return function.module.spelling(function.token - 1) == "get"
+
+
+def _returns_receiver(method: Definition) -> bool:
+    """Whether a Python method returns `self`, and nothing else."""
+    module, scopes = method.module, method.module.stream.scopes
+    body = range(scopes.first.item(method.body), scopes.stop.item(method.body))
+    returns = [token for token in body if module.spelling(token) == "return"]
+    return bool(returns) and all(
+        module.spelling(token + 1) == "self" and not module.is_qualified(token + 3)
+        for token in returns
+    )
+
+
+def _primitive_sort(module: Module, tokens: range) -> str:
+    """Return the sort of literal that has one of TypeScript's types `string` and `T[]`, or ""."""
+    words = [word for word in map(module.spelling, tokens[:_LONGEST_PRIMITIVE]) if word != "|"]
+    words = [word for word in words if word not in keywords_of(module.language.family).null]
+    return "string" if words == ["string"] else "list" if words[1:] == ["[", "]"] else ""
+
+
+def _gives_no_value(row: Definition) -> bool:
+    """Whether a row makes a variable null, or only declares a field."""
+    module = row.module
+    if len(row.value) == 1:
+        return module.spelling(row.value.start) in keywords_of(module.language.family).null
+    following = module.spelling(row.token + 1), module.spelling(row.token + 2)
+    return row.role == Role.FIELD and (following[0] == ";" or following == ("=", "null"))
 
 
 class Receivers:
-    """Infers what an expression is, as far as a declared type or a constructor shows it.
+    """Infers what an expression is, as far as a declared type, a constructor or a literal shows it.
 
     Each method returns None where that is not certain.
     """
@@ -89,8 +99,11 @@ class Receivers:
         namespace = self._names.class_around(module, member) if is_instance_variable else None
         return Receiver(namespace, Basis.SELF) if namespace else None
 
-    def _of_chain(self, module: Module, last: int) -> Receiver | None:
-        """Return what the chain that ends with a token is, as `a.b(c)` ends with `)`."""
+    def _of_chain(self, module: Module, last: int, is_unwrapped: bool = False) -> Receiver | None:
+        """Return what the chain that ends with a token is, as `a.b(c)` ends with `)`.
+
+        A call `is_unwrapped` by `await`, or by Rust's `?`.
+        """
         is_call = module.spelling(last) == ")"
         token = module.callee_before.get(last, -1) if is_call else last
         spelling, is_bare = module.spelling(token), not module.is_qualified(token)
@@ -108,7 +121,19 @@ class Receivers:
             is_class = owner and owner.basis == Basis.CLASS
             return owner._replace(basis=Basis.CONSTRUCTED) if owner and is_class else None
         answer = self._names.lookup(module, token)
-        return self._result(answer) if is_call else self.of(answer)
+        if isinstance(answer, Definition) and answer.is_function:
+            if is_call:
+                return self._result(answer, is_unwrapped)
+            # On its class, as in `@size.setter`, a property is itself and not its value.
+            if _is_getter(answer) and (owner := self.before(module, token)):
+                is_value = owner.basis != Basis.CLASS and not is_unwrapped
+                return self._declared(answer.module, answer.declared) if is_value else None
+        if is_unwrapped:
+            return None
+        if isinstance(answer, Standard):
+            owner = self.before(module, token) if answer.owner else None
+            return self._of_standard(module, answer, owner, is_call)
+        return self._instance(answer) if is_call else self.of(answer)
 
     def _self_receiver(self, module: Module, token: int) -> Receiver | None:
         """Return the class that a word such as `self` or `this` stands for.
@@ -129,6 +154,20 @@ class Receivers:
         namespace = self._names.class_around(module, token)
         return Receiver(namespace, Basis.SELF) if namespace else None
 
+    @staticmethod
+    def _of_standard(
+        module: Module, member: Standard, owner: Receiver | None, is_call: bool
+    ) -> Receiver | None:
+        """Return what a variable of the standard library is, or what one of its functions gives."""
+        family, namespace = module.language.family, owner.namespace if owner else None
+        if isinstance(namespace, SuperNamespace) or not member.owner or member.name == "__new__":
+            return None
+        if isinstance(namespace, ClassNamespace) and None in namespace.lineage():
+            return None  # A base that was not read may override it.
+        if (key := standard_type(family, member, is_call)) != SELF:
+            namespace = standard_namespace(family, key) if key else None
+        return Receiver(namespace, Basis.DECLARED) if namespace else None
+
     def of(self, answer: Answer) -> Receiver | None:
         """Return a module, a class or a variable as something to look members up in."""
         if isinstance(answer, Namespace):
@@ -147,55 +186,92 @@ class Receivers:
         if all(row.role == Role.CLASS for row in rows):
             namespace = self._names.class_of(definition)
             return Receiver(namespace, Basis.CLASS) if namespace else None
-        if module.rules.overloads:
+        if module.rules.overloads or module.rules.folded:  # A method may share a field's name.
             rows = [row for row in rows if not row.is_function]
-        null = keywords_of(module.language.family).null
-        table, first = module.stream.definitions, definition.rows[0]
-        is_reassigned = table.writes.item(first) > len(definition.rows)
+        if module.rules.imports != "dotted" and definition.role == Role.FIELD:
+            rows = [row for row in rows if row.declared] or rows  # The language enforces it.
+        writes = module.stream.definitions.writes.item(definition.rows[0])
         receivers = set()
         for row in rows:
             if row.is_function or row.role in (Role.CLASS, Role.IMPORT, Role.GLOBAL):
                 return None
-            if namespace := self.type_at(module, row.declared):
-                receivers.add(Receiver(namespace, Basis.DECLARED))
-            elif len(row.value) != 1 or module.spelling(row.value.start) not in null:
-                is_inferred = all(
-                    module.spelling(token) in ("var", "auto") for token in row.declared
-                )
-                if not is_inferred or is_reassigned or not (value := self._of_value(row)):
+            if declared := self._declared(module, row.declared):
+                receivers.add(declared)
+            elif any(module.spelling(token) not in ("var", "auto") for token in row.declared):
+                return None
+            elif not _gives_no_value(row):
+                if writes > len(definition.rows) or not (value := self._of_variable(row)):
                     return None
-                # A subclass, or anyone else, may give a field another value.
-                is_field = row.role == Role.FIELD or module.is_class(row.scope)
-                is_loose = is_field and value.basis != Basis.MODULE
-                receivers.add(value._replace(basis=Basis.DECLARED) if is_loose else value)
+                receivers.add(value)
         return receivers.pop() if len(receivers) == 1 else None
 
-    def _of_value(self, definition: Definition) -> Receiver | None:
-        """Infer what a variable is from the value that it is given."""
-        module, tokens = definition.module, definition.value
-        first = tokens.start + (module.spelling(tokens.start) in _BEFORE_VALUE)
-        if not tokens or definition.flags & Flag.ELEMENT:
+    def _declared(self, module: Module, tokens: range) -> Receiver | None:
+        namespace = self.type_at(module, tokens)
+        return Receiver(namespace, Basis.DECLARED) if namespace else None
+
+    def _of_variable(self, row: Definition) -> Receiver | None:
+        """Infer a variable from its one value. If others may assign it too, that is a mere type."""
+        module = row.module
+        if module.spelling(row.token - 1) == "as" and module.rules.imports == "dotted":
+            return self._entered(module, row.token - 2)
+        if not (tokens := value_of(row)):
             return None
+        is_default = row.role != Role.FIELD and module.is_class(row.scope)
+        if key := module.rules.literals.get(literal_sort(module, tokens)):
+            namespace = standard_namespace(module.language.family, key)
+            is_fixed = row.is_local or not (is_default or self._names.is_set_elsewhere(row))
+            return Receiver(namespace, Basis.CONSTRUCTED) if namespace and is_fixed else None
+        value = self._of_value(module, tokens)
+        if not value or row.is_local or value.basis in (Basis.MODULE, Basis.DECLARED):
+            return value
+        if value.basis == Basis.CONSTRUCTED:
+            is_loose = is_default or self._names.is_set_elsewhere(row)
+        else:
+            is_loose = is_default or row.role == Role.FIELD
+        return value._replace(basis=Basis.DECLARED) if is_loose else value
+
+    def _of_value(self, module: Module, tokens: range) -> Receiver | None:
+        """Infer what an expression is."""
+        prefix = module.spelling(tokens.start)
+        first = tokens.start + (prefix in _BEFORE_VALUE)
         if module.spelling(tokens[-1]) == "}":  # A literal such as `Point{x: 1}`.
             brace = next((token for token in tokens if module.spelling(token) == "{"), first)
             is_literal = module.language.compiled and chain_start(module, brace - 1) == first
             namespace = self.type_at(module, range(first, brace)) if is_literal else None
             return Receiver(namespace, Basis.CONSTRUCTED) if namespace else None
-        if chain_start(module, tokens[-1]) != first:
+        last = tokens[-1] - (module.spelling(tokens[-1]) == "?")
+        if chain_start(module, last) != first:
             return None
-        receiver = self._of_chain(module, tokens[-1])
+        receiver = self._of_chain(module, last, prefix == "await" or last < tokens[-1])
         is_new = receiver and receiver.basis == Basis.CLASS and first > tokens.start
         return receiver._replace(basis=Basis.CONSTRUCTED) if receiver and is_new else receiver
 
-    def _result(self, callee: Answer) -> Receiver | None:
-        """Infer what a call returns: the declared result, or an instance of the called class."""
-        if isinstance(callee, Definition) and callee.is_function:
-            rows = callee.split_rows()
-            if any(row.flags & (Flag.ASYNC | Flag.DECORATED) for row in rows):
-                return None
-            results = {self.type_at(callee.module, row.declared) for row in rows}
-            result = results.pop() if len(results) == 1 else None
-            return Receiver(result, Basis.DECLARED) if result else None
+    def _entered(self, module: Module, last: int) -> Receiver | None:
+        """Infer what Python's `with` makes of the call that ends with a token."""
+        first = chain_start(module, last)
+        if module.spelling(last) != ")" or module.spelling(first - 1) not in ("with", ","):
+            return None
+        manager = self._of_chain(module, last)
+        if not manager or is_found(manager.namespace.member("__aenter__")):
+            return None
+        enter = manager.namespace.member(_ENTER)
+        if isinstance(enter, Standard):
+            is_itself = standard_type(module.language.family, enter, is_call=True) == SELF
+            return manager if is_itself else self._of_standard(module, enter, manager, True)
+        if not (isinstance(enter, Definition) and enter.is_function and enter.body > 0):
+            return None
+        return manager if _returns_receiver(enter) else self._result(enter, False)
+
+    def _result(self, function: Definition, is_unwrapped: bool) -> Receiver | None:
+        """Return the declared result of a function, on which its overloads must agree."""
+        rows = function.split_rows()
+        if any(row.flags & Flag.DECORATED for row in rows):
+            return None
+        results = {self._declared(row.module, result_type(row, is_unwrapped)) for row in rows}
+        return results.pop() if len(results) == 1 else None
+
+    def _instance(self, callee: Answer) -> Receiver | None:
+        """Return what a call of a class makes."""
         if not (called := self.of(callee)) or called.basis != Basis.CLASS:
             return None
         namespace = called.namespace
@@ -207,13 +283,17 @@ class Receivers:
 
     def type_at(self, module: Module, tokens: range) -> Namespace | None:
         """Return the class of a type such as `const a::B<C> *`, `B | None` or `Optional["B"]`."""
-        if (token := _type_name(module, tokens)) is None:
+        if tokens and module.rules.imports == "path" and (sort := _primitive_sort(module, tokens)):
+            return standard_namespace(module.language.family, module.rules.literals[sort])
+        if not tokens or (token := type_name(module, tokens)) is None:
             return None
         name = module.spelling(token)
         if module.stream.kind.item(token) == Kind.STRING:
+            if module.rules.imports != "dotted":  # Elsewhere it is the type of just that string.
+                return None
             scope = module.stream.scope.item(token)
             receiver = self.of(self._names.lookup_bare(module, scope, name.strip("\"'")))
-        elif module.spelling(token - 1) in _TAGS and module.rules.macros:
+        elif module.spelling(token - 1) in TAGS and module.rules.macros:
             # A tag is not hidden by a variable of its name, as in `struct job *job`.
             receiver = self.of(self._names.lookup(module, token))
             if not receiver or receiver.basis != Basis.CLASS:

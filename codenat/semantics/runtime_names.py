@@ -1,6 +1,7 @@
 """Names that no definition shows: those that are set at run time, or that a macro makes."""
 
 import posixpath
+import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 
@@ -50,6 +51,10 @@ class RuntimeNames:
     def _is_global(self, module: Module, name: str) -> bool:
         """Whether another file may put a bare name among the builtins, or into this module."""
         rules = self._rules
+        if module.stream.scopes.flags.item(0) & ScopeFlag.LATE_NAMES and self._is_named(
+            module, name
+        ):
+            return True
         owners = list(rules.global_objects)
         if rules.imports == "dotted":  # A module's attributes are its globals.
             owners.append(stem_of(module.path, rules.index))
@@ -62,6 +67,15 @@ class RuntimeNames:
             )
             or any(self._calls_installer(other) for other in self._possible_installers(name))
         )
+
+    def _is_named(self, module: Module, name: str) -> bool:
+        """Whether a file that sets its globals by name can get at a name, or at a piece of it."""
+        if self._users(as_strings(name)) or self._files.paths(IndexKey.DECLARES, name):
+            return True
+        strings = np.flatnonzero(module.stream.kind == Kind.STRING).tolist()
+        words = re.findall(r"\w+", " ".join(map(module.stream.text_of, strings)))
+        pieces = (word for word in words if "_" in (word[0], word[-1]) and is_piece_of(word, name))
+        return name in words or any(pieces) or _has_as_string_or_key(module, name)
 
     def is_member(self, owner: str, name: str, is_class: bool) -> bool:
         """Whether some file may add a member to a class or module. A class may take a mixin's."""

@@ -14,35 +14,51 @@ _CLASS, _OPEN = "()", "*"
 
 
 @cache
-def _lines(family: str) -> dict[str, str]:
-    """Return the items of each line of a family's `standard.txt`, by the line's key."""
-    file = FOLDER / family / "standard.txt"
+def lines_of(family: str, file_name: str) -> dict[str, str]:
+    """Return the items of each line of one of a family's lists, by the line's key."""
+    file = FOLDER / family / file_name
     lines = file.read_text("utf-8").split("\n")[1:-1] if file.exists() else []
-    return {GLOBALS: _OPEN} | {
-        key: items for key, _, items in (line.partition(" ") for line in lines)
-    }
+    return {key: items for key, _, items in (line.partition(" ") for line in lines)}
+
+
+@cache
+def _lines(family: str) -> dict[str, str]:
+    return {GLOBALS: _OPEN} | lines_of(family, "standard.txt")
 
 
 class StandardNamespace(Namespace):
     """A module or class of the standard library, as one line of `standard.txt` lists it."""
 
     def __init__(self, family: str, key: str) -> None:
-        self._family, self._key = family, key
+        self.family, self.key = family, key
         self._items = _lines(family)[key].split()
         self.title = key.lstrip(".")
-        self.is_class = _CLASS in self._items
+
+    @cached_property
+    def lineage(self) -> list[str]:
+        """Its own key, and those of all the lines that it includes."""
+        included = (
+            standard_namespace(self.family, item[1:]) for item in self._items if item[0] == "+"
+        )
+        inherited = (key for other in included if other for key in other.lineage)
+        return list(dict.fromkeys((self.key, *inherited)))
+
+    @cached_property
+    def is_class(self) -> bool:
+        """Whether it is a class, or another name for one."""
+        return any(_lines(self.family)[key].startswith(_CLASS) for key in self.lineage)
 
     @cached_property
     def _names(self) -> frozenset[str]:
         included = (
-            standard_namespace(self._family, item[1:]) for item in self._items if item[0] == "+"
+            standard_namespace(self.family, item[1:]) for item in self._items if item[0] == "+"
         )
         listed = (item for item in self._items if item[0] != "+" and item != _CLASS)
         return frozenset(listed).union(*(other._names for other in included if other))
 
     @cached_property
     def _keys(self) -> frozenset[str]:
-        rules = rules_of(self._family)
+        rules = rules_of(self.family)
         return frozenset(map(rules.key, self._names)) if rules.folded else self._names
 
     @property
@@ -51,14 +67,14 @@ class StandardNamespace(Namespace):
         return _OPEN in self._names
 
     def member(self, name: str) -> Answer:
-        if inner := standard_namespace(self._family, f"{self._key.rstrip('.')}.{name}"):
+        if inner := standard_namespace(self.family, f"{self.key.rstrip('.')}.{name}"):
             return inner
-        if self._key == GLOBALS and name.startswith("$"):  # PHP's variables keep their case.
+        if self.key == GLOBALS and name.startswith("$"):  # PHP's variables keep their case.
             is_listed = name in self._names
         else:
-            is_listed = rules_of(self._family).key(name) in self._keys
+            is_listed = rules_of(self.family).key(name) in self._keys
         if is_listed:
-            return Standard(name)
+            return Standard(name, self.key)
         return UNKNOWN if self.is_open else Absent(self)
 
     def names(self) -> Collection[str]:
@@ -79,6 +95,15 @@ def root_classes(family: str) -> list[StandardNamespace]:
     """Return the classes from which every class of a language inherits, such as `object`."""
     roots = (standard_namespace(family, key) for key in rules_of(family).roots)
     return [root for root in roots if root]
+
+
+def is_in_standard_subclass(namespace: StandardNamespace, name: str) -> bool:
+    """Whether some class of the standard library extends a class, and has a member."""
+    family, itself = namespace.family, {namespace.key}
+    if _CLASS not in _lines(family)[namespace.key]:  # It is another name for the next.
+        itself.update(namespace.lineage[:2])
+    holders = (key for key, items in _lines(family).items() if f" {name} " in f" {items} ")
+    return any(not itself.isdisjoint(_namespace(family, key).lineage) for key in holders)
 
 
 @cache

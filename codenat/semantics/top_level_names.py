@@ -93,7 +93,10 @@ class TopLevelNames:
         definitions = [other for other in definitions if other.module is not module]
         match self._rules.imports:
             case "package":
-                return self._in_packages(module, definitions)
+                answer = self._in_packages(module, definitions)
+                is_sought = isinstance(answer, Absent) and module.stream.package
+                installed = is_sought and self._installed_class(module, module.stream.package, name)
+                return installed or answer
             case "include":
                 return self._in_headers(module, name, definitions)
             case "path":  # Only a script's top level is global.
@@ -104,14 +107,21 @@ class TopLevelNames:
                 return UNKNOWN if any(is_shared) else Absent(None)
         around = nesting(module, scope)
         for depth in range(len(around), -1, -1):
-            if parts := self.parts((*around[:depth], name)):
+            if parts := self.parts(module, (*around[:depth], name)):
                 return parts[0]
         return UNKNOWN if any(other.scope == 0 for other in definitions) else Absent(None)
 
-    def parts(self, full_name: tuple[str, ...]) -> list[Definition] | None:
-        """Return every definition of a class that may be reopened, or None if they are too many."""
-        if (definitions := self._declared(full_name[-1])) is None:
+    def parts(self, module: Module, full_name: tuple[str, ...]) -> list[Definition] | None:
+        """Return every definition of a class that may be reopened, or None if they are too many.
+
+        Those of the gem that a module takes the class from come after the project's own.
+        """
+        dependencies, name = self._files.dependencies, full_name[-1]
+        paths = dependencies.definers(module, full_name[0], name) if dependencies else []
+        if (own := self._declared(name)) is None or len(paths) > MOST_FILES:
             return None
+        installed = self._files.modules(paths)
+        definitions = [*own, *(part for home in installed for part in self._shared_by(home, name))]
         classes = (
             row
             for definition in definitions
@@ -120,7 +130,7 @@ class TopLevelNames:
         )
         return [part for part in classes if nesting(part.module, part.body) == full_name]
 
-    def in_package(self, package: str, name: str) -> Answer:
+    def in_package(self, module: Module, package: str, name: str) -> Answer:
         """Return the one definition of a name in a package, or else `UNKNOWN`."""
         definitions = self._declared(name) or []
         answer = _only(
@@ -130,7 +140,19 @@ class TopLevelNames:
                 if dotted(other.module.stream.package) == dotted(package)
             ]
         )
-        return UNKNOWN if isinstance(answer, Absent) else answer
+        if isinstance(answer, Absent):
+            return self._installed_class(module, package, name) or UNKNOWN
+        return answer
+
+    def _installed_class(self, module: Module, package: str, name: str) -> Definition | None:
+        """Return a class of a dependency, where each has a file of its own, as in PHP."""
+        dependencies = self._files.dependencies
+        if not (dependencies and self._rules.shared_variables and name[:1].isupper()):
+            return None
+        path = dependencies.find(module, f"{dotted(package)}.{name}".lstrip("."))
+        home = self._files.module(path) if path else None
+        is_there = home and dotted(home.stream.package) == dotted(package)
+        return home.member(0, name) if home and is_there else None
 
     def _in_packages(self, module: Module, definitions: list[Definition]) -> Answer:
         """Choose the definition in the file's own package, or else in one that it can see."""

@@ -9,6 +9,7 @@ from codenat.semantics.model import SemanticModel
 from codenat.semantics.module_namespaces import ModuleNamespace
 from codenat.semantics.modules import Module
 from codenat.semantics.signatures import Signature
+from codenat.semantics.usage_types import WordsAfter, usage_type
 from codenat.syntax.stream import Role
 
 
@@ -18,8 +19,11 @@ class NamesAtCursor:
     In `module`, a placeholder stands at `token`: any name that the file does not spell elsewhere.
     """
 
-    def __init__(self, model: SemanticModel, module: Module, token: int) -> None:
+    def __init__(
+        self, model: SemanticModel, module: Module, token: int, words_after: WordsAfter
+    ) -> None:
         self._model, self._module, self._token = model, module, token
+        self._words_after = words_after
         self._role = module.stream.role.item(token)
 
     @cached_property
@@ -37,6 +41,14 @@ class NamesAtCursor:
         return Receiver(source, Basis.MODULE) if isinstance(source, Namespace) else None
 
     @cached_property
+    def usual_class(self) -> ClassNamespace | None:
+        """The class that fits the other members of an untyped receiver. It rules no name out."""
+        if self.receiver or not self._module.is_qualified(self._token):
+            return None
+        usage = usage_type(self._model, self._module, self._token, self._words_after)
+        return usage.namespace if usage else None
+
+    @cached_property
     def _is_submodule(self) -> bool:
         """Whether the name is part of an imported module's path."""
         named = self._module.import_at.get(self._token)
@@ -48,7 +60,7 @@ class NamesAtCursor:
         if self.receiver:
             return self.receiver.namespace
         if self._role not in (Role.FUNCTION, Role.METHOD):
-            return None
+            return self.usual_class
         around = self._model.class_around(self._module, self._token)
         return SuperNamespace(around) if around and around.bases else None
 

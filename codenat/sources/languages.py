@@ -148,6 +148,8 @@ class Keywords:
     lookups: list[str]
     macro_tests: list[str]
     boolean_types: list[str]
+    joins_strings: bool
+    variable_builtins: list[str]
     format_prefix: str
     formatters: dict[str, str]
     log_levels: str

@@ -40,6 +40,8 @@ class Override:
 
     paths: tuple[str, ...] = ()
     kinds: tuple[str, ...] | None = None
+    extend_kinds: tuple[str, ...] = ()
+    ignore_kinds: tuple[str, ...] = ()
     sensitivity: str = ""
 
 
@@ -53,6 +55,8 @@ class Settings:
     sensitivity: str = "normal"
     fail_on: str = "likely"  # The lowest confidence that fails a check.
     kinds: tuple[str, ...] | None = None  # By default, those that each detector chooses.
+    extend_kinds: tuple[str, ...] = ()
+    ignore_kinds: tuple[str, ...] = ()
     dependencies: bool | tuple[str, ...] = True
     overrides: tuple[Override, ...] = ()
     baseline: str = ""

@@ -11,16 +11,17 @@ import numpy as np
 
 from codenat.arrays import Array, Bools, Ints
 from codenat.sources.code import Code
-from codenat.sources.languages import Container, Language, Semantics
+from codenat.sources.languages import Container, Language
 from codenat.sources.text import UNDECODED
 from codenat.syntax import expressions, roles
 from codenat.syntax.bindings import ScopedTokens, bind
 from codenat.syntax.definitions import ROLES, Match, MatchedNames, matches_in
+from codenat.syntax.dynamic import flag_dynamic_scopes
 from codenat.syntax.grammar import Parse, grammar, parse, spans_of
 from codenat.syntax.ignores import with_ignores
 from codenat.syntax.layout import line_ends
 from codenat.syntax.limits import require_narrow
-from codenat.syntax.scopes import DynamicTokens, flag_scopes, scopes_of
+from codenat.syntax.scopes import flag_scopes, scopes_of
 from codenat.syntax.stream import LONG_STRING, Kind, Role, Stream, token_id
 from codenat.syntax.tables import ScopeFlag
 from codenat.syntax.tokens import NO_SPANS, Offsets, cut, spell
@@ -84,7 +85,7 @@ def lex(
 
     captured = expressions.TokenCaptures(captures, start)
     scopes, scope = scopes_of(captured, len(start))
-    flag_scopes(scopes, scope, captured, _dynamic_tokens(lexed, semantics))
+    flag_scopes(scopes, scope, captured)
 
     spellings = list(map(words.__getitem__, lexed.word.tolist()))
     starts = offsets.byte_of[start].tolist()
@@ -125,19 +126,8 @@ def lex(
         ignored_kinds={},
         error_line=text.count("\n", 0, errors[:, 0].min()) + 1 if len(errors) else 0,
     )
+    flag_dynamic_scopes(stream, semantics)
     return with_ignores(stream, text)
-
-
-def _dynamic_tokens(lexed: _TokenColumns, semantics: Semantics) -> DynamicTokens:
-    """Find the tokens that make or read names at run time.
-
-    `eval` is the language's own only as a bare name, and not in `model.eval()`.
-    """
-    names, members, file = (
-        lexed.spelled(semantics.dynamic.get(field, ())) for field in DynamicTokens._fields
-    )
-    is_bare = lexed.role <= Role.USE
-    return DynamicTokens(names[is_bare[names]], members, file[is_bare[file]])
 
 
 def _role_spans(matches: list[Match]) -> dict[str, Ints]:

@@ -1,7 +1,5 @@
 """A file's scopes, and the binding that a name has in them."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from codenat.arrays import Bools, Hashes, Ints, combine, find
@@ -40,34 +38,21 @@ def enclosing_scopes(scopes: Scopes, *kinds: ScopeKind) -> Ints:
     return outer
 
 
-class DynamicTokens(NamedTuple):
-    """The tokens whose spelling says that names are made or read at run time."""
-
-    names: Ints  # In the function or class around them.
-    members: Ints  # As members of the class around them.
-    file: Ints  # Anywhere in the file.
-
-
-def flag_scopes(
-    scopes: Scopes, of_token: Ints, captured: TokenCaptures, spelled: DynamicTokens
-) -> None:
-    """Set the `ScopeFlag`s in the table. `of_token` has each token's innermost scope."""
-    flags, both = scopes.flags, ScopeFlag.DYNAMIC_NAMES | ScopeFlag.DYNAMIC_MEMBERS
+def flag_scopes(scopes: Scopes, of_token: Ints, captured: TokenCaptures) -> None:
+    """Set the `ScopeFlag`s that a query calls for. `of_token` has each token's innermost scope."""
+    flags = scopes.flags
     if (own_receivers := captured["receiver.own"]).size:
         flags[innermost(np.array((scopes.first, scopes.stop)), own_receivers[0])] |= (
             ScopeFlag.OWN_RECEIVER
         )
     flags[of_token[captured["dynamic.names"][0]]] |= ScopeFlag.DYNAMIC_NAMES
-    if len(spelled.names):
-        around = enclosing_scopes(scopes, ScopeKind.FUNCTION, ScopeKind.CLASS)
-        flags[around[of_token[spelled.names]]] |= both
-    if len(members := np.append(captured["dynamic.members"][0], spelled.members)):
+    if len(members := captured["dynamic.members"][0]):
         classes = enclosing_scopes(scopes, ScopeKind.CLASS)[of_token[members]]
         flags[classes[classes > 0]] |= ScopeFlag.DYNAMIC_MEMBERS
     if captured["dynamic.exports"].size:
         flags[0] |= ScopeFlag.DYNAMIC_MEMBERS
-    if len(spelled.file) or captured["dynamic.file"].size:
-        flags[0] |= both
+    if captured["dynamic.file"].size:
+        flags[0] |= ScopeFlag.DYNAMIC_NAMES | ScopeFlag.DYNAMIC_MEMBERS
 
 
 class Resolver:

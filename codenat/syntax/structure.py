@@ -35,7 +35,8 @@ class Bindings:
             table.binding[table.binding >= 0], minlength=len(self.first)
         )
         # A read that the syntax does not show counts as one.
-        is_dynamic = code.scopes.flags[code.function[self.home[:-1]]] & ScopeFlag.DYNAMIC_NAMES
+        is_dynamic = code.scopes.flags[code.function[self.home[:-1]]]
+        is_dynamic &= ScopeFlag.DYNAMIC_NAMES | ScopeFlag.DYNAMIC_READS
         is_read = (is_dynamic | table.flags & Flag.EXPORTED) > 0
         self.reads: Ints = np.append(table.reads + is_read, 0)
         self.type: Hashes = np.append(self._declared_types(code), np.uint64(0))

@@ -25,6 +25,8 @@ class ScopeFlag:
     DYNAMIC_NAMES = 1  # Names may be defined or read here in ways that the syntax does not show.
     DYNAMIC_MEMBERS = 2  # So may the members of this class or file.
     OWN_RECEIVER = 4  # Its `this` is not that of the class around it.
+    DYNAMIC_READS = 8  # Its variables may be read by name, though none is defined that way.
+    LATE_NAMES = 16  # A function of this file may set the file's variables by name.
 
 
 class Flag:

@@ -1,7 +1,7 @@
 (function_definition name: (identifier) @function return_type: (_)? @declared) @definition.function
 (function_definition "async" @async name: (identifier) @name)
 (class_definition name: (identifier) @class) @definition.class
-(class_definition superclasses: (argument_list [(identifier) (attribute) (subscript) (call) (list_splat)] @base))
+(class_definition superclasses: (argument_list [(identifier) (attribute) (subscript) (call) (list_splat) (conditional_expression) (boolean_operator) (parenthesized_expression)] @base))
 ((decorated_definition (decorator) @decorated definition: (_ name: (identifier) @name))
   (#not-match? @decorated "^@(\\w+\\.)*(staticmethod|classmethod|abstractmethod|dataclass|final|override|total_ordering)\\b"))
 (type_alias_statement . (type [(identifier) @class (generic_type (identifier) @class)]))

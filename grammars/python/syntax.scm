@@ -48,7 +48,11 @@
 
 ((try_statement body: (_) @may_fail (except_clause value: (_) @_caught))
   (#match? @_caught "(Name|Import|Attribute|ModuleNotFound|Type)Error"))
-((with_statement (with_clause) @_manager body: (_) @may_fail) (#match? @_manager "[rR]aises|suppress"))
+; An import for another version of a package.
+((except_clause value: (_) @_caught (block [(import_statement) (import_from_statement)] @may_fail))
+  (#match? @_caught "(Import|ModuleNotFound)Error"))
+((with_statement (with_clause) @_manager body: (_) @may_fail)
+  (#match? @_manager "[rR]aises|suppress.*((Name|Import|Attribute|ModuleNotFound|Type)Error|Exception)"))
 ((if_statement condition: (_) @_test) @may_fail (#match? @_test "hasattr|version_info|PY_?[23]"))
 ((class_definition superclasses: (argument_list (keyword_argument) @dynamic.members))
   (#not-match? @dynamic.members "ABCMeta|^total"))

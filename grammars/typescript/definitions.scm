@@ -2,7 +2,10 @@
 [(method_signature name: (property_identifier) @method) (abstract_method_signature name: (property_identifier) @method)] @definition.prototype
 [
   (function_declaration name: (_) @name return_type: (type_annotation (_) @declared))
+  (function_signature name: (_) @name return_type: (type_annotation (_) @declared))
   (method_definition name: (_) @name return_type: (type_annotation (_) @declared))
+  (method_signature name: (_) @name return_type: (type_annotation (_) @declared))
+  (abstract_method_signature name: (_) @name return_type: (type_annotation (_) @declared))
 ]
 [
   (abstract_class_declaration name: (_) @class body: (_) @body)

@@ -12,3 +12,6 @@
 (call_expression function: [(identifier) @callee (member_expression property: (_) @callee)] type_arguments: (_))
 (new_expression constructor: [(identifier) @callee (member_expression property: (_) @callee)] type_arguments: (_))
 (index_signature) @dynamic.members
+; The member of an enumeration may give it any name. A well-known symbol gives it none.
+([(property_signature name: (computed_property_name) @dynamic.members) (public_field_definition name: (computed_property_name) @dynamic.members)]
+  (#not-match? @dynamic.members "^.Symbol\\."))

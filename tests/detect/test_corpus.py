@@ -5,7 +5,7 @@ import json
 import pytest
 from support import MARKER, ROOT
 
-from codenat.detect.registry import enabled_kinds
+from codenat.detect.registry import DEFAULT_KINDS
 
 CORPUS = ROOT / "tests/corpus"
 
@@ -30,7 +30,7 @@ def test_just_the_marked_lines_are_found(repo, case):
         assert found.keys() == expected.keys(), [each.message for each in found.values()]
         return found
 
-    found = found_with(kind, *enabled_kinds(None))
+    found = found_with(kind, *DEFAULT_KINDS)
     for place, suggestion in expected.items():
         assert suggestion in (None, found[place].suggestion)
     if any(each.kind != kind for each in found.values()):

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import pytest
 from support import isolated_repo, slips
 
-from codenat.detect.registry import DETECTORS, enabled_kinds
+from codenat.detect.registry import DEFAULT_KINDS, DETECTORS
 
 KINDS = sorted(detector.KIND for detector in DETECTORS)
 MOST_SLIPS, FEWEST_SLIPS = 40, 8  # From each seeder.
@@ -39,11 +39,13 @@ FLOORS = [
     Floor("override", slips.misspelled_override, usual=0.65, high=0.65),
     Floor("unused", slips.overwritten_field, usual=0, high=0.35),
     Floor("argument", slips.lost_format_value, usual=0.9, high=0.9),
+    Floor("comma", slips.lost_comma, usual=0.55, high=0.55),
     Floor("key", slips.misspelled_key, usual=0.13, high=0.3),
     Floor("stale", slips.unfinished_rename, usual=0.8, high=0.8),
     Floor("repeat", slips.repeated_operand, usual=0.85, high=0.85),
     Floor("convention", slips.lost_format_prefix, usual=0, high=0.6),
     Floor("undefined", slips.invented_method, usual=0.3, high=0.2),
+    Floor("variable", slips.formatted_builtin, usual=0.8, high=0.8),
     Floor("negation", slips.lost_negation, usual=0, high=0.12),
     Floor("swap", slips.swapped_arguments, usual=0, high=0.5),
     Floor("operator", slips.wrong_operator, usual=0.07, high=0.12),
@@ -80,7 +82,7 @@ def real_code(committed, monkeypatch):
 
 def test_every_default_kind_has_seeded_slips():
     """To be on by default, a detector needs a seeder in tests/support/slips.py, and a floor."""
-    assert {floor.kind for floor in FLOORS if floor.usual > 0} == enabled_kinds(None)
+    assert {floor.kind for floor in FLOORS if floor.usual > 0} == DEFAULT_KINDS
 
 
 @pytest.mark.slow

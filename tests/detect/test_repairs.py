@@ -192,7 +192,7 @@ def test_an_oddity_that_recurs_in_a_file_is_a_habit(times, is_certain, findings)
         n: [Candidate("name", n, range(n, n + 1), (f"blend{n}",), "", [], is_certain)]
         for n in range(times)
     }
-    assert len(list(choose_in_file(lines, Policy({"name"}, 0), None))) == findings
+    assert len(list(choose_in_file(lines, Policy(frozenset({"name"})), None))) == findings
 
 
 def test_an_edit_changes_at_most_two_bits_of_a_signature(rng):

@@ -257,7 +257,7 @@ LOCKS = {  # Each takes a version.
         "a patch": {"patches/kettle+2.1.0.patch": ""},
         "plug and play": {".pnp.cjs": ""},
         "a nearer copy": {f"apps/{KETTLE}/index.js": ""},
-        "older @types": TYPES | {"node_modules/@types/kettle/package.json": {"version": "2.0.0"}},
+        "older @types": TYPES | {"node_modules/@types/kettle/package.json": {"version": "1.9.0"}},
         "paths to a build": {"jsconfig.json": paths({"ket*": ["ignored/*"]})},
         "paths to declarations": {
             "tsconfig.json": paths({"kettle": ["k.d.ts"]}),

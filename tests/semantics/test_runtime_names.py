@@ -72,7 +72,7 @@ def test_a_name_is_excused_only_by_the_file_that_sets_it(repo, setting, path, te
         "from pkgutil import extend_path\n__path__ = extend_path(__path__, __name__)\n",
         '__import__("pkg_resources").declare_namespace(__name__)\n',
         'LIMIT = 1\n__path__.append("plugins")\n',
-        "import lazy_loader\n__getattr__, __dir__, __all__ = lazy_loader.attach(__name__)\n",
+        "import plugins\n__getattr__ = plugins.finder(__name__)\n",
     ],
 )
 def test_a_package_may_have_modules_that_its_folder_lacks(repo, opening):

@@ -250,3 +250,27 @@ def lost_format_value(source):
             kept = "".join(f"{source.text(value)}, " for value in values.elts[:-1])
             for slip in source.replaced(values, f"({kept})"):
                 yield slip._replace(shows_on=tuple(range(operation.lineno, values.lineno + 1)))
+
+
+def lost_comma(source):
+    """`["get", "put", "post"]` becomes `["get" "put", "post"]`."""
+    for literal in chain(*map(source.nodes, (ast.List, ast.Tuple, ast.Set))):
+        items = literal.elts
+        if len(items) > 2 and all(isinstance(getattr(item, "value", 0), str) for item in items):
+            first, second = items[:2]
+            if f"{first.value}{second.value}".isidentifier():
+                line = source.lines[first.lineno - 1]
+                text = line.replace(f"{source.text(first)},", source.text(first), 1)
+                yield Slip(first.lineno, text, (first.lineno, second.lineno))
+
+
+def formatted_builtin(source):
+    """`size = ...` becomes `size_id = ...; print(f"of {id}")`, with the name that it had too."""
+    for function in source.nodes(ast.FunctionDef):
+        for statement in function.body:
+            is_plain = (
+                isinstance(statement, ast.Assign) and statement.lineno == statement.end_lineno
+            )
+            if is_plain and isinstance(target := statement.targets[0], ast.Name):
+                text = f'{target.id}_id = {source.text(statement)}; print(f"of {{id}}")'
+                yield from source.replaced(statement, text)

@@ -182,5 +182,7 @@ def test_search_and_an_editor_go_on_after_a_refusal(shop, monkeypatch):
 
 def test_every_repair_that_can_be_a_finding_is_described():
     edits = (Candidate(kind, 0, range(1), None, "", []) for kind in PAGES)
-    lowest = -max(margin(Policy(set(PAGES), SENSITIVITY["high"]), n, is_new=True) for n in edits)
+    lowest = -max(
+        margin(Policy(frozenset(PAGES), shift=SENSITIVITY["high"]), n, is_new=True) for n in edits
+    )
     assert lowest >= WEAKEST_CANDIDATE

@@ -22,8 +22,8 @@ OPEN_KEYS = words("""
 """)
 # They look dynamic, but the stubs list all that they generate.
 CLOSED_KEYS = words("""
-    concurrent.futures datetime hashlib inspect io os re typing.Protocol unittest urllib.parse
-    xml.etree.ElementTree
+    concurrent.futures datetime hashlib inspect io os re typing typing.Protocol unittest
+    urllib.parse xml.etree.ElementTree
 """)
 GLOBALS = """
     WindowsError _ __annotate__ __annotations__ __build_class__ __builtins__ __cached__ __class__
@@ -44,6 +44,10 @@ EXTRAS = {
     "builtins.property": "__set_name__",
     "datetime.date": "__rsub__",
     "dis": "main",
+    # Widely used packages add these.
+    "logging.Logger": "trace success verbose notice spam info_once warning_once warning_advice",
+    "sys": "frozen importers oxidized pypy_version_info pypy_translation_info real_prefix "
+    "gettotalrefcount getobjects getcounts setdefaultencoding setappdefaultencoding pydebug",
     "re.Pattern": "scanner",
     "socket.socket": "__del__ _accept",
     "builtins.object": "__weakref__ __slots__ __lt__ __le__ __gt__ __ge__ __class_getitem__ "
@@ -83,6 +87,7 @@ class Library:
     def __init__(self) -> None:
         self.table = new_table()
         self.modules: set[str] = set()
+        self.trees: list[tuple[str, ast.AST, Path]] = []  # Each module, in the order of reading.
         self.declared: set[str] = set()  # The dotted names that a stub exports.
         self.functions: set[str] = set()
         self.exports: Table = defaultdict(set)
@@ -102,7 +107,8 @@ class Library:
             module = ".".join(parts).removesuffix(".__init__").replace("__builtin__", "builtins")
             self.modules.add(module)
             source = path.read_text(encoding="utf-8")
-            self.read(ast.parse(source), module, module, parts[:-1], source.split("\n"), suffix)
+            self.trees.append((module, tree := ast.parse(source), path))
+            self.read(tree, module, module, parts[:-1], source.split("\n"), suffix)
             if suffix == ".py":
                 for names in re.findall(r"^ +global (\w+(?:, *\w+)*)", source, re.MULTILINE):
                     self.table[module] |= words(names.replace(",", " "))
@@ -251,19 +257,29 @@ class Library:
             if targets & self.functions:
                 linked[key].add(OPEN)
         public = {key for key in roots if key in linked and not re.search(r"\._[A-Z]", key)}
+        public.add("os._Environ")
         kept = public.union(*(included(linked, key) for key in public))
         return defaultdict(set, {key: linked[key] for key in kept})
 
 
-def build(folder: Path) -> Table:
+def read_library(folder: Path) -> Library:
     library = Library()
     for stubs in sorted(folder.glob("mypy-*/mypy/typeshed/stdlib")):
         library.read_tree(stubs, ".pyi")
         library.read_tree(stubs / "@python2", ".pyi")
     library.read_tree(next((folder / "python3.11").glob("*/Lib")), ".py")
+    return library
+
+
+def key_of(name: str) -> str:
+    """Return the key of a dotted name's line."""
+    return re.sub(r"^builtins\.", ".", name)
+
+
+def build(folder: Path) -> Table:
     table = new_table()
-    for key, items in library.link().items():
-        table[re.sub(r"^builtins\.", ".", key)] = {i.replace("+builtins.", "+.") for i in items}
+    for key, items in read_library(folder).link().items():
+        table[key_of(key)] = {item.replace("+builtins.", "+.") for item in items}
     names = {name for name in table["builtins"] if name[0].isalpha()}
     table[GLOBAL] = names - {"function", "ellipsis", "module"} | words(GLOBALS)
     table["builtins"] = table["__builtin__"] = {OPEN, f"+{GLOBAL}"}

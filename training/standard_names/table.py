@@ -7,6 +7,7 @@ from pathlib import Path
 from tree_sitter import Node
 
 GLOBAL, CLASS, OPEN = ".", "()", "*"
+ANY_KEYWORD, RESULT, VALUE, SELF = "**", ">", "=", "self"
 Table = defaultdict[str, set[str]]
 
 

@@ -75,7 +75,7 @@ class Resolutions:
                 known[receiver] = len(self.receivers)
                 self.receivers.append(receiver)
             numbers.append(known[receiver])
-            is_lost = is_member[position] and not receiver
+            is_lost = is_member[position] and not receiver and model.rules.imports != "crate"
             statuses.append(Status.UNKNOWN if is_lost else _status(model.resolve(module, token)))
         self.status: Ints = is_bound * np.int8(Status.DEFINED)
         self.status[at] = np.array(statuses, np.int8)[number]
@@ -92,6 +92,8 @@ class Resolutions:
         is_bare = (table.type_first >= table.type_stop) & (table.body <= 0)
         is_bare &= (table.value_first >= table.value_stop) & (table.flags & Flag.EXPORTED == 0)
         is_bare &= (table.role == Role.PARAMETER) | (table.role == Role.VARIABLE)
+        # Python's `with` and Go's assignments give values that the table does not hold.
+        is_bare &= ~code.spelled("as")[table.token - 1] & (rules.imports != "folder")
         follows = np.roll(code.spelled(*code.semantics.accessors), 1)
         marks: Bools = (
             np.append(is_bare, False)[code.bindings.of] & (code.role == Role.USE) & ~follows
@@ -104,6 +106,14 @@ class Resolutions:
     def _locate(self, position: int) -> tuple[Module, int]:
         document, token = self._code.locate(position)
         return self._modules[document], token
+
+    def tally(self, wanted: Bools) -> list[tuple[int, int]]:
+        """Count each file's wanted uses of names that have an answer, and those with none."""
+        code = self._code
+        is_use = code.has_role(*REFERRING, Role.MEMBER) & (code.kind == Kind.NAME) & wanted
+        cells = 2 * code.document[is_use] + (self.status[is_use] == Status.UNKNOWN)
+        counts = np.bincount(cells, minlength=2 * len(code.streams)).tolist()
+        return list(zip(counts[::2], counts[1::2], strict=True))
 
     def answer(self, position: int) -> Answer:
         """Return what the name at one position refers to."""

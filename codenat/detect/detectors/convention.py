@@ -1,7 +1,9 @@
 """A call or a string that lacks what nearly all others of its kind have."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
+from math import inf
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.analyses.resolutions import Status
 from codenat.detect.candidates import EditParts
 from codenat.detect.evidence import Clause
-from codenat.detect.protocol import Page, Proposals
+from codenat.detect.protocol import SURE, Page, Proposals
 from codenat.detect.rules import logic
 from codenat.detect.rules.call_habits import CallSites, ConventionRule
 from codenat.detect.rules.violations import Violation, proposals_of
@@ -38,6 +40,9 @@ OFFSETS: dict[int, float] = {
 _MEASURES = """resolved standard declared_async in_async discarded capitalised member assigned
     tested last_in_block argument returned local"""
 _COUNTS = "fellows exceptions fellows_prior exceptions_prior arity"
+_SHOWING = r"print|log|echo|write|exit|fail|\w*(?:Error|Exception|Warning)"
+_TEXT = re.compile(r"(?i)msg|message|error|warning|reason")
+_TEMPLATE = re.compile(r"(?i)template|format|fmt|prompt|pattern")
 _SOON = 40  # Tokens.
 
 
@@ -83,6 +88,7 @@ def _plain_string(context: DetectorContext, position: int, bindings: list[int]) 
     is_formatted = code.spelled("format", "format_map", "replace")[position:stop].any()
     is_at_top = not code.function_name[function] and code.scopes.parent[function] == function
     template = "`{}` is a variable here, but this is no format string"
+    is_dependable = _is_message(context, position)
     return Violation(
         ConventionRule.FORMAT,
         position,
@@ -106,7 +112,30 @@ def _plain_string(context: DetectorContext, position: int, bindings: list[int]) 
             "given by keyword": np.isin(code.word[definitions], keys).all(),
             "a template in a decorator or at the top": bool(is_at_top),
         },
+        is_dependable=is_dependable,
+        least=SURE if is_dependable else -inf,
     )
+
+
+def _is_message(context: DetectorContext, position: int) -> bool:
+    """Whether a string is shown as it is, and so is no template.
+
+    It stands alone in an error or a log, or beside an f-string, or is returned or named as a message.
+    """
+    code, calls = context.code, context.code.invocations
+    is_piece = code.kind[[position - 1, position + 1]] == Kind.STRING
+    if is_piece.any() and code.spelling(position + (2 if is_piece[1] else -2)) in ("{", "}"):
+        return True
+    module, token = context.locate(position)
+    before, target = code.spelling(position - 1), code.spelling(position - 2)
+    is_kept = before in code.keywords.returns or (before in ("=", "+=") and _TEXT.search(target))
+    if is_kept and " " in module.stream.text_of(token):
+        return not _TEMPLATE.search(
+            target + code.spelling(int(code.function_name[context.function_at(position)]))
+        )
+    callee = calls.callee_around[position]
+    is_shown = re.fullmatch(f"{code.keywords.log_levels}|{_SHOWING}", code.spelling(callee))
+    return bool(is_shown and calls.arity[callee] == 1)
 
 
 def _uncalled(context: DetectorContext) -> Iterator[Violation]:

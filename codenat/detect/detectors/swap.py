@@ -1,6 +1,7 @@
 """Exchange two arguments, judged by other calls and by the callee's parameter names."""
 
-from functools import partial
+import re
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -9,9 +10,10 @@ from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.candidates import Candidate
 from codenat.detect.evidence import Clause
 from codenat.detect.networks import Features, prefixed, scaled
-from codenat.detect.protocol import Page, Proposals
+from codenat.detect.protocol import SURE, Page, Proposals
 from codenat.ngram.facts import Fact
 from codenat.syntax.stream import Kind, Role
+from codenat.syntax.words import bare, subwords
 
 KIND, NETWORK, IS_DEFAULT = "swap", "swap", False
 PAGE = Page(
@@ -22,6 +24,11 @@ PAGE = Page(
 _FARTHEST = 2  # Arguments.
 _LONGEST_ARGUMENT = 16  # Tokens.
 _NEAR_LINES = 12
+_SHORTEST_EXACT = 3  # Letters.
+_SIDES = frozenset(
+    {"left", "right", "lhs", "rhs", "first", "second", "self", "other", "this", "that"}
+)
+_REVERSING = re.compile(r"(?i)^__r|revers|inver|flip|swap|transpos|rotat|undo|mirror|backward")
 
 
 def propose(context: DetectorContext) -> Proposals:
@@ -34,6 +41,7 @@ def propose(context: DetectorContext) -> Proposals:
         swaps.symbols,
         partial(swaps.candidate, features),
         swaps.guards(),
+        least=np.where(swaps.is_exact, SURE, -np.inf),
         answers=lambda: (swaps.other - swaps.one).astype(str),
     )
 
@@ -67,6 +75,32 @@ class Swaps:
         self.position: Ints = calls.first[np.where(is_replaceable[self.one], self.one, self.other)]
         self.symbols = context.compiled[code.document[self.position]].astype(int)
 
+    @cached_property
+    def is_exact(self) -> Bools:
+        """Marks the neighbours of which each has just the name of the other's parameter."""
+        code, calls = self.context.code, self.context.code.invocations
+        marks: Bools = (self._parameter[self.other] > 0) & (self.other == self.one + 1)
+        for argument, place in ((self.one, self.other), (self.other, self.one)):
+            last = calls.stop[argument] - 1
+            marks &= code.chain_start[last] == calls.first[argument]
+            marks &= (
+                self._parameters.plain[self._parameter[place]] == code.words.plain[code.word[last]]
+            )
+        for row in np.flatnonzero(marks).tolist():
+            marks[row] = not self._may_be_reversed(row)
+        return marks
+
+    def _may_be_reversed(self, row: int) -> bool:
+        """Whether two arguments may be exchanged on purpose, as the two sides of something are."""
+        code, calls = self.context.code, self.context.code.invocations
+        callee = calls.callee[self.one[row]]
+        one, other = (bare(code.spelling(calls.stop[at[row]] - 1)) for at in (self.one, self.other))
+        function = code.spelling(int(code.function_name[self.context.function_at(callee)]))
+        are_sides = min(len(one), len(other)) < _SHORTEST_EXACT or one[:-1] == other[:-1]
+        are_sides |= not _SIDES.isdisjoint(subwords(one)) and not _SIDES.isdisjoint(subwords(other))
+        is_reverse = function == code.spelling(callee) or _REVERSING.search(function)
+        return bool(are_sides or is_reverse or self._is_mirrored[row])
+
     def features(self) -> Features:
         """Return how well both arguments fit here and there, and what their call is like."""
         context, code = self.context, self.context.code
@@ -90,7 +124,7 @@ class Swaps:
             "calls_prior": scaled(context.prior.count(called_so)),
             "method": code.role[at] == Role.MEMBER,
             "recursive": code.word[at] == code.word[code.function_name[context.function_at(at)]],
-            "mirrored": self._is_mirrored(),
+            "mirrored": self._is_mirrored,
             "adjacent": other == one + 1,
             "arity": scaled(calls.arity[at]),
             "parameters": parameters,
@@ -116,7 +150,7 @@ class Swaps:
             "follows a format string": after_string & ~is_resolved,
             "commutative": code.spelled(*code.keywords.commutative)[calls.callee[self.one]],
             "two numbers": is_number[self.one] & is_number[self.other],
-            "mirrors a call nearby": self._is_mirrored() & ~is_resolved,
+            "mirrors a call nearby": self._is_mirrored & ~is_resolved,
         }
 
     def candidate(self, features: Features, row: int) -> Candidate:
@@ -136,6 +170,7 @@ class Swaps:
             edit=(right, slice(left.stop, right.start), left),
             claim=f"the arguments of `{context.code.spelling(callee)}` may be swapped",
             evidence=[self._reason(one, other, present)],
+            is_dependable=bool(self.is_exact[row]),
         )
 
     def _reason(self, one: int, other: int, features: set[str]) -> Clause:
@@ -188,6 +223,7 @@ class Swaps:
             "kind_prior": scaled(context.prior.count(kind)),
         }
 
+    @cached_property
     def _is_mirrored(self) -> Bools:
         """Mark the pairs that a call close by has the other way round, as in symmetric code."""
         code, calls = self.context.code, self.context.code.invocations

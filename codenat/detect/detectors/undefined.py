@@ -1,5 +1,6 @@
 """A name, member, import, keyword or macro that certainly does not exist where it stands."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,18 +14,22 @@ from codenat.detect.analyses.resolutions import Status
 from codenat.detect.analyses.respelling import nearest, spelled_alike
 from codenat.detect.evidence import Clause, Evidence, verbatim
 from codenat.detect.protocol import Page, Proposals
+from codenat.detect.rules.undefined_keywords import undefined_keywords
 from codenat.detect.rules.undefined_names import (
     UndefinedRule,
     undefined_bare_name,
     undefined_name,
     usage_of_repair,
 )
+from codenat.detect.rules.untyped_members import untyped_members
 from codenat.detect.rules.violations import Violation, proposals_of
 from codenat.ngram.facts import Fact
 from codenat.semantics.answers import Absent, Basis, Namespace, is_found
 from codenat.semantics.class_namespaces import ClassNamespace
-from codenat.semantics.name_index import IndexKey
+from codenat.semantics.completeness import sees_everything
+from codenat.semantics.module_namespaces import ModuleNamespace
 from codenat.semantics.standard_library import StandardNamespace
+from codenat.semantics.substitutes import may_be_subclass
 from codenat.sources.languages import is_notebook
 from codenat.syntax.stream import Role, token_id
 from codenat.syntax.tables import Flag
@@ -65,7 +70,8 @@ _SHORTEST_MACRO = 9  # Letters. Shorter ones are often one edit apart on purpose
 
 def propose(context: DetectorContext) -> Proposals:
     """Propose each name, keyword argument and macro that does not exist."""
-    violations = [*_absent_names(context), *_keywords(context), *_macros(context)]
+    rules = (_absent_names, undefined_keywords, untyped_members, _macros)
+    violations = [violation for rule in rules for violation in rule(context)]
     proposals = proposals_of(context, KIND, violations, OFFSETS, _MEASURES, _COUNTS)
     notebooks = np.array([is_notebook(module.path) for module in context.modules])
     in_notebook = notebooks[context.code.document[proposals.position]]
@@ -113,26 +119,51 @@ def _absent_member(
     title = f"`{space.title}`" if space.title else "this class" if is_class else "that module"
     evidence: list[Evidence] = [Clause("see {}", [title]).at(*space.place)] if space.place else []
     claim = f"{title} has no `{name}`"
-    violation = undefined_name(context, rule, position, names, claim, evidence, measures)
-
     module, token = context.locate(position)
+    is_complete = sees_everything(context.model.files, module, token, space)
+    violation = undefined_name(
+        context, rule, position, names, claim, evidence, measures, is_complete
+    )
+
     imported = module.import_at.get(token)
     # A module that is missing from a package may be built, or be ignored by git.
-    is_package = getattr(space, "folder", None) is not None
+    is_package = isinstance(space, ModuleNamespace) and space.folder is not None
     may_be_module = imported and (token != imported.member_token or is_package)
     is_built = bool(may_be_module and not violation.edit and not violation.counts["defined"])
+    if (
+        isinstance(space, ModuleNamespace)
+        and space.own_names
+        and imported
+        and token == imported.member_token
+    ):
+        is_built &= not (_is_called(context, name) or name[0].isupper())
+    is_built &= not _is_installed(space)
     is_mixin = is_class and not (measures["constructor"] or measures["derived"])
+    is_mixin &= not _is_called(context, space.title)
     is_quoted = any(module.stream.spelled(quote + name + quote).any() for quote in "'\"")
     lacks_many = _missing_members(context, position) > _MOST_MISSING
     is_misspelt = violation.kind == "name"
+    is_declared = rule == Basis.DECLARED and not is_misspelt
+    may_be_other = is_declared and may_be_subclass(context.model.files, module, token, space, name)
+    if is_declared and not module.language.compiled:  # Nothing has checked the declaration.
+        violation = violation._replace(is_certain=False)
     return violation.with_guards(
         {
+            "a subclass may stand in": may_be_other,
             "a class that others complete": is_mixin and rule == Basis.SELF and not is_misspelt,
             "a module that may be generated": is_built,
             "asked for by its name": is_quoted and not is_misspelt,
             "it is filled in elsewhere": basis <= Basis.CLASS and lacks_many,
         }
     )
+
+
+def _is_called(context: DetectorContext, name: str) -> bool:
+    return bool(context.stats.count(Fact.CALLED.of(token_id(name)))[0])
+
+
+def _is_installed(space: Namespace) -> bool:
+    return bool(space.place and posixpath.isabs(space.place[0]))
 
 
 def _has_constructor(space: ClassNamespace) -> bool:
@@ -148,35 +179,6 @@ def _missing_members(context: DetectorContext, position: int) -> int:
     is_missing = (names.status == Status.ABSENT) & (names.receiver == names.receiver[position])
     is_missing &= code.document == code.document[position]
     return len(set(code.word[is_missing].tolist()))
-
-
-def _keywords(context: DetectorContext) -> Iterator[Violation]:
-    """Yield the keyword arguments that their function does not accept."""
-    code, calls, model = context.code, context.code.invocations, context.model
-    if model.rules.overloads or model.rules.reopened:
-        return
-    for row in np.flatnonzero(calls.is_keyword & context.wanted[calls.first]).tolist():
-        position, callee = int(calls.first[row]), int(calls.callee[row])
-        name, signature = code.spelling(position), context.names.signature(callee)
-        if not signature or signature.accepts(name):
-            continue
-        function = signature.function
-        names = [bare(parameter.name) for parameter in signature.parameters]
-        receiver = model.receiver(*context.locate(callee))
-        is_virtual = bool(receiver and receiver.basis in (Basis.SELF, Basis.DECLARED))
-        declaration = Clause("it declares ({})", [", ".join(names)])
-        violation = undefined_name(
-            context,
-            UndefinedRule.KEYWORD,
-            position,
-            names,
-            claim=f"`{code.spelling(callee)}` has no parameter `{name}`",
-            evidence=[declaration.at(function.module.path, function.line)],
-            measures={"derived": is_virtual},
-        )
-        is_overridden = is_virtual and len(model.files.paths(IndexKey.DEFINES, function.name)) > 1
-        takers = context.stats.count(Fact.ACCEPTS.of(token_id(function.name), token_id(name)))[0]
-        yield violation.with_guards({"an override takes it": is_overridden and takers > 0})
 
 
 def _macros(context: DetectorContext) -> Iterator[Violation]:

@@ -18,7 +18,7 @@ from codenat.detect.repairs.tied_names import Shorthands, Tags
 from codenat.detect.results import Cause, MissingImport
 from codenat.semantics.module_namespaces import DEFAULT, EXPORT_LIST
 from codenat.semantics.modules import Module
-from codenat.semantics.receivers import chain_start
+from codenat.semantics.spans import chain_start
 from codenat.sources.code import Code
 from codenat.sources.embedded import code_in
 from codenat.sources.languages import containers, is_notebook

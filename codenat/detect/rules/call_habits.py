@@ -13,6 +13,7 @@ from codenat.arrays import Hashes, Ints
 from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.analyses.resolutions import Status
 from codenat.detect.evidence import Clause
+from codenat.detect.protocol import SURE
 from codenat.detect.rules.violations import Violation
 from codenat.ngram.facts import Fact
 from codenat.semantics.modules import Definition
@@ -56,7 +57,7 @@ class CallSites:
     def unawaited(self) -> Iterator[Violation]:
         """Yield the calls that are not awaited, though their function is async or usually is."""
         context, code, start = self._context, self._context.code, self._start
-        if not any(map(context.frequency, code.keywords.awaits)):
+        if not any(map(context.frequency, (*code.keywords.awaits, "async"))):
             return
         tests = code.spelled(*code.keywords.tests, code.keywords.negation)
         is_tested = tests[start - 1 - code.spelled("(")[start - 1]]
@@ -95,6 +96,10 @@ class CallSites:
             violation = violation._replace(span=span, edit=edit)
         is_kept = bool(measures["assigned"]) and self._is_passed_on(start - 2)
         is_needed = is_python or measures["tested"] or (is_habit and is_async)
+        # A promise runs without `await`, but Python's coroutine never does.
+        is_lost = measures["tested"] or (is_python and measures["discarded"])
+        if is_async and is_lost and not code.spelling(self._stop[site]).isalpha():
+            violation = violation._replace(is_dependable=True, least=SURE)
         return violation.with_guards(
             {"the promise is kept for later": is_kept, "it may be left to run": not is_needed}
         )

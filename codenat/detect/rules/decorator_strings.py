@@ -17,7 +17,7 @@ from codenat.detect.evidence import Clause, Evidence, verbatim
 from codenat.detect.rules.pairings import Call, PairRule, Unpaired, call_at, calls_among
 from codenat.semantics.modules import Definition, Module
 from codenat.semantics.name_index import IndexKey
-from codenat.semantics.receivers import chain_start
+from codenat.semantics.spans import chain_start
 from codenat.syntax.stream import Role
 from codenat.syntax.strings import string_value
 from codenat.syntax.tables import Flag

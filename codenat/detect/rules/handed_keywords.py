@@ -28,6 +28,7 @@ class _Taken(NamedTuple):
 
     places: dict[str, tuple[str, int]]  # The path and the line of each.
     is_complete: bool  # It does nothing else with its keywords.
+    refuses_others: bool  # It hands them to a function that then raises an error.
 
 
 def missed_keywords(context: DetectorContext) -> Iterator[Unpaired]:
@@ -44,7 +45,7 @@ def missed_keywords(context: DetectorContext) -> Iterator[Unpaired]:
             continue
         if signature.function not in known:
             known[signature.function] = _taken(context.model, signature, _DEEPEST)
-        places, is_complete = known[signature.function]
+        places, is_complete, refuses_others = known[signature.function]
         if name in places or _is_known(context, name, is_complete):
             continue
         given = {code.spelling(at) for at in calls.first[calls.call == calls.call[row]].tolist()}
@@ -55,6 +56,16 @@ def missed_keywords(context: DetectorContext) -> Iterator[Unpaired]:
             rule = PairRule.KEYWORD if is_complete else PairRule.KEYWORD_HANDED_ON
             evidence = [verbatim(claim), where] if is_complete else [where]
             yield Unpaired(rule, position, claim, list(evidence), meant)
+        elif is_complete and refuses_others and not _is_parameter(context, name):
+            function = signature.function
+            claim = f"`{code.spelling(callee)}` hands `{name}` on to a function that refuses it"
+            where = Clause("see `{}`", [function.name]).at(function.module.path, function.line)
+            yield Unpaired(PairRule.KEYWORD, position, claim, [where])
+
+
+def _is_parameter(context: DetectorContext, name: str) -> bool:
+    """Whether some function of the project, such as an override, has a parameter of this name."""
+    return bool(context.stats.count(Fact.ANY_PARAMETER.of(token_id(name))).any())
 
 
 def _is_variant(name: str, other: str) -> bool:
@@ -79,24 +90,24 @@ def _taken(model: SemanticModel, signature: Signature, depth: int) -> _Taken:
     """Return a function's parameters, and what it or those it calls take from its `**kwargs`."""
     module, places = signature.function.module, {}
     is_complete = not signature.function.flags & Flag.DECORATED
+    refuses_others = not any(parameter.flags & Flag.KEYWORDS for parameter in signature.parameters)
     for parameter in signature.parameters:
         if not parameter.flags & (Flag.KEYWORDS | Flag.VARIADIC):
             places[parameter.name] = module.path, parameter.line
         elif parameter.flags & Flag.KEYWORDS:
             uses = np.flatnonzero(module.stream.binding == parameter.rows[0]).tolist()
             uses = [token for token in uses if token != parameter.token]
-            is_complete &= bool(
-                uses
-            )  # One that takes all and looks at none is there for overrides.
+            is_complete &= bool(uses)  # One that looks at none is there for overrides.
             for token in uses:
                 if name := _key_at(module, token):
                     places[name] = module.path, module.stream.line.item(token)
                 elif depth and (callee := _receiver_of_spread(model, module, token)):
                     inner = _taken(model, callee, depth - 1)
                     places, is_complete = inner.places | places, is_complete and inner.is_complete
+                    refuses_others |= inner.refuses_others and _is_sure_call(model, module, token)
                 else:
                     is_complete = False
-    return _Taken(places, is_complete)
+    return _Taken(places, is_complete, refuses_others)
 
 
 def _key_at(module: Module, token: int) -> str | None:
@@ -120,3 +131,9 @@ def _receiver_of_spread(model: SemanticModel, module: Module, token: int) -> Sig
     for call in arguments.call[is_spread & (arguments.is_spread > 0)].tolist():
         return model.signature(module, module.stream.calls.callee_token.item(call), None)
     return None
+
+
+def _is_sure_call(model: SemanticModel, module: Module, token: int) -> bool:
+    """Whether a call runs what it seems to. With several bases, `super` may lead to any class."""
+    around = model.class_around(module, token)
+    return not around or all(len(ancestor.bases) < 2 for ancestor in around.defined_lineage())

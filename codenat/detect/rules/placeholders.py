@@ -14,7 +14,7 @@ from codenat.detect.rules.pairings import Call, PairRule, Unpaired, calls_among
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Definition, Module
 from codenat.semantics.name_index import IndexKey
-from codenat.semantics.receivers import chain_start
+from codenat.semantics.spans import chain_start
 from codenat.syntax.brackets import CLOSERS, OPENERS
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.strings import string_value

@@ -11,10 +11,12 @@ from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.analyses.respelling import Nearest, is_akin, nearest, spelled_alike
 from codenat.detect.evidence import Clause, Evidence, WordUsage, verbatim
 from codenat.detect.results import Cause, Diagnosis
+from codenat.detect.rules.expected_failures import is_expected_to_fail
 from codenat.detect.rules.missing_imports import import_for, with_import
 from codenat.detect.rules.violations import Guards, Violation
 from codenat.ngram.facts import Fact
 from codenat.semantics.answers import Answer, Basis, is_found
+from codenat.semantics.completeness import sees_everything
 from codenat.semantics.modules import Definition, Module
 from codenat.semantics.standard_library import standard_namespace
 from codenat.syntax.stream import Kind, Role, token_id
@@ -35,6 +37,7 @@ _RECURRING = 4  # Uses in other files.
 _SHORTEST_GLOBAL = 6  # Letters. Shorter names are often one edit apart on purpose.
 _SUGGESTED = 0.6  # Likeness.
 _USED_IN_CONTEXT = 0.15  # Added to the likeness of a name that follows the same tokens elsewhere.
+_CANNOT_BE_RIGHT = 0.25  # The least suspicion of such a name. It is `likely`, or in a test a note.
 _COMPILES = "it compiles, so something defines it"
 
 
@@ -54,10 +57,12 @@ def undefined_name(
     claim: str,
     evidence: list[Evidence],
     measures: dict[str, float],
+    is_complete: bool = False,
 ) -> Violation:
     """Return the violation of a name that does not exist, with the likeliest of `names` as repair.
 
-    If that is as near as a slip of the fingers, the violation is of the kind `name`.
+    If that is as near as a slip of the fingers, the violation is of the kind `name`. Where the
+    resolver's view `is_complete`, it is a finding whatever the network makes of its spelling.
     """
     code, name, module = context.code, context.code.spelling(position), context.locate(position)[0]
     best, doubt = _likeliest(context, position, names)
@@ -88,16 +93,16 @@ def undefined_name(
         },
         counts=counts,
         guards={
-            "meant to fail": context.may_fail[position],
+            "meant to fail": is_expected_to_fail(*context.locate(position)),
             "the runtime may set it": is_special and not best.is_near,
-            "a subclass may stand in": rule == Basis.DECLARED and not best.is_near,
-            _COMPILES: module.language.compiled and not is_suggested,
+            _COMPILES: module.language.compiled and not (is_suggested or is_complete),
             "any library may add to its class": context.model.rules.reopened and not is_plain_slip,
             "recurs in other files": uses_elsewhere >= _RECURRING and rule != Basis.SELF,
         },
         is_certain=is_certain,
         kind="name" if best.is_near else None,
         diagnosis=Diagnosis(Cause.TYPO, doubt) if best.is_near and is_certain else None,
+        least=_CANNOT_BE_RIGHT if is_complete else -inf,
     )
 
 
@@ -114,7 +119,8 @@ def _likeliest(
         is_used_so = _count_in_context(context, position, other.name) > 0
         return -keystrokes(other), other.score + _USED_IN_CONTEXT * is_used_so
 
-    alike = nearest(name, names)
+    is_special = name.startswith("_") or name.endswith("_")
+    alike = nearest(name, [other for other in names if is_special or not other.endswith("__")])
     best = max(alike, key=merit, default=Nearest("", edits=9, likeness=0, overlap=0))
     for rival in alike:
         if rival != best and keystrokes(rival) <= keystrokes(best):
@@ -163,7 +169,10 @@ def undefined_bare_name(context: DetectorContext, position: int) -> Violation:
     names = [] if is_module or is_member else _visible_names(context, module, token)
     measures = {"own_member": float(is_member), "is_module_name": float(is_module)}
     claim = f"`{name}` is not defined here"
-    violation = undefined_name(context, Basis.SCOPE, position, names, claim, [], measures)
+    is_complete = sees_everything(model.files, module, token, None)
+    violation = undefined_name(
+        context, Basis.SCOPE, position, names, claim, [], measures, is_complete
+    )
     if model.rules.open_globals:
         violation = violation.with_guards(_global_guards(context, module, violation))
 
@@ -225,6 +234,8 @@ def _global_guards(context: DetectorContext, module: Module, violation: Violatio
     is_slip = bool(violation.measures["one_edit"]) and len(name) >= _SHORTEST_GLOBAL
     is_slip &= case_of(name) == case_of(meant) and name.count("_") == meant.count("_")
     is_global = not name[0].islower() or len(name) < 3 or in_test
+    # A script that is no module shares its globals with the others of its page.
+    is_global |= not (module.imports or module.exports or meant or module.defines(name))
     is_forgotten = bool(violation.counts["imported"] and module.imports) and not in_test
     is_assigned = (stream.role[uses] == Role.ASSIGNED).any()
     is_keyword = name in code.keywords.awaits or (stream.kind[uses] == Kind.KEYWORD).any()

@@ -1,6 +1,7 @@
 """A `Violation` is one place where a rule is broken. `proposals_of` turns many into `Proposals`."""
 
 from collections.abc import Iterable, Mapping
+from math import inf
 from typing import NamedTuple, SupportsFloat
 
 import numpy as np
@@ -40,6 +41,9 @@ class Violation(NamedTuple):
     kind: str | None = None  # If it is not the detector's own.
     unused_variable: int | None = None  # As in `Candidate`: a token of the file's stream.
     diagnosis: Diagnosis | None = None
+    is_learned: bool = False
+    is_dependable: bool = False
+    least: float = -inf  # The suspicion that it has, however little the network makes of it.
 
     def with_guards(self, guards: Guards) -> "Violation":
         """Return it with more guards, which replace any of the same name."""
@@ -65,7 +69,7 @@ def proposals_of(
         raise KeyError(f"{kind} does not declare the features {sorted(unknown)}")
 
     positions = np.array([violation.position for violation in wanted], int)
-    features = _shared_features(context, positions) if wanted else {}
+    features = _shared_features(context, positions) if wanted and (measures or counts) else {}
     for name in measures.split():
         column = [violation.measures.get(name, 0) for violation in wanted]
         features[name] = np.array(column, np.float32)
@@ -82,6 +86,7 @@ def proposals_of(
         candidate=lambda row: _candidate(context, kind, wanted[row]),
         guards=guards,
         offset=np.array([offsets[violation.rule] for violation in wanted], float),
+        least=np.array([violation.least for violation in wanted], float),
     )
 
 
@@ -103,6 +108,8 @@ def _candidate(context: DetectorContext, kind: str, violation: Violation) -> Can
         violation.evidence,
         violation.is_certain,
         violation.unused_variable,
+        is_learned=violation.is_learned,
+        is_dependable=violation.is_dependable,
         diagnosis=violation.diagnosis,
     )
 

@@ -9,8 +9,10 @@ For `import requests` in `shop/api.py`, the finder in `python` looks for a virtu
 judged tree has it, and `python_pins` sees that its `requests>=2.30` allows that version. So the
 answer is that environment's `site-packages`, in which `semantics.dependencies` then reads files.
 
-`node` (with `node_locks`), `cargo`, `go` and `headers` do the same for JavaScript, Rust, Go and C.
-The first two share `semver`. A new finder is a `Finder`, listed in `Dependencies._finder`.
+`node` (with `node_locks`), `cargo`, `go`, `headers`, `composer` and `gems` do the same for
+JavaScript, Rust, Go, C, PHP and Ruby. The first two share `semver`. Most can also say whether a
+package has some word, by `package_text`. A new finder is a `Finder`, listed in
+`Dependencies._finder`.
 """
 
 from codenat.semantics.installed.checkout import Checkout, Finder, InstalledCopy, checkout_of

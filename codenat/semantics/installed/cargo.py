@@ -14,10 +14,13 @@ from typing import NamedTuple
 
 from codenat.semantics.installed.checkout import Checkout, InstalledCopy
 from codenat.semantics.installed.manifests import Manifests, Table, as_list, listed, table_at
+from codenat.semantics.installed.package_text import PackageTexts
 from codenat.semantics.installed.semver import fits
 from codenat.semantics.paths import ancestors, joined
 
 _GROUPS = ("dependencies", "dev-dependencies", "build-dependencies")
+_DEFINING = "fn|struct|enum|union|trait|type|const|static|mod|as|macro_rules!"
+_MAKES_NAMES = (("OUT_DIR", r"(?m)^(?!\s*//).*include!.*OUT_DIR"), ("paste", r"paste! *[{(]"))
 _CRATES_IO = re.compile(r"crates\.io|^github\.com-1ecc6299db9ec823")
 
 
@@ -45,6 +48,8 @@ class CargoFinder:
         )
         self._lock = lru_cache(None)(self._read_lock)
         self._overridden = lru_cache(None)(self._read_overridden)
+        self._crates = lru_cache(None)(self._find_crates)
+        self._texts = PackageTexts(".rs")
 
     def _table(self, *parts: str) -> Table:
         """Return the content of the TOML file at a path, which is given in parts."""
@@ -95,6 +100,43 @@ class CargoFinder:
         if not (path.endswith("/lib.rs") and os.path.isfile(path)):
             return None
         return InstalledCopy(path, f"{place}/", (f"{crate} {locked[0].version}",))
+
+    def spells(self, folder: str, path: str, word: str, _pattern: str) -> bool:
+        """Whether the crate with some file has a word, or any other crate may define it.
+
+        Each may have a trait with such a method. One that is not on disk may have anything.
+        """
+        if (crates := self._crates(self._manifests.nearest(folder, "Cargo.toml"))) is None:
+            return True
+        used = rf"(?m)^(?!\s*//).*(?<![.\w]){re.escape(word)}\b"
+        for home in (crate for crate in crates if path.startswith(f"{crate}/")):
+            if any(
+                self._texts.has(home, *sought) is not False
+                for sought in ((word, used), *_MAKES_NAMES)
+            ):
+                return True
+        definition = rf"\b(?:{_DEFINING}) +{re.escape(word)}\b"
+        return any(self._texts.has(crate, word, definition) for crate in crates)
+
+    def _find_crates(self, home: str | None) -> list[str] | None:
+        """Return the folder of each locked crate, or None if one that a package asks for has none.
+
+        Cargo fetches the others only for the platforms that need them.
+        """
+        if home is None or (workspace := self._workspace(home, home)) is None:
+            return None
+        places = {
+            package.name: package.source and self._unpacked(workspace, package)
+            for package in self._lock(workspace)
+        }
+        manifest = self._table(home, "Cargo.toml")
+        shared = table_at(self._table(workspace, "Cargo.toml"), "workspace", "dependencies")
+        for key, value in table_at(manifest, "dependencies").items():
+            crate = str(table_at(value).get("package", table_at(shared, key).get("package", key)))
+            if places.get(crate) is None and "path" not in table_at(value):
+                return None
+        unpacked = (self._unpacked(workspace, one) for one in self._lock(workspace) if one.source)
+        return list(filter(None, unpacked))
 
     def _workspace(self, importer: str, home: str) -> str | None:
         """Return the folder of the lock file in force. A dependency's own has no say."""

@@ -12,7 +12,7 @@ from codenat.sources.snapshot import Snapshot
 from codenat.sources.trees import Tree
 
 _VARIABLES = """VIRTUAL_ENV PYTHONPATH GOPATH GOMODCACHE GOWORK GOFLAGS CARGO_HOME CPATH
-    C_INCLUDE_PATH CPLUS_INCLUDE_PATH"""
+    C_INCLUDE_PATH CPLUS_INCLUDE_PATH BUNDLE_PATH GEM_HOME GEM_PATH"""
 
 
 class Checkout:

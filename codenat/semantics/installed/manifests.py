@@ -39,10 +39,12 @@ def as_list(value: object) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def read_bytes(path: Path | str) -> bytes | None:
+def read_bytes(path: Path | str, most: int | None = None) -> bytes | None:
     """Return the content of a regular file, or None. A pipe or a device is never opened."""
     with suppress(OSError, ValueError):
-        return Path(path).read_bytes() if os.path.isfile(path) else None
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                return file.read(most and min(most, os.path.getsize(path)))
     return None
 
 

@@ -17,11 +17,10 @@ from codenat.semantics.installed.manifests import (
     Manifests,
     Table,
     as_list,
-    listed,
-    read_bytes,
     table_at,
 )
 from codenat.semantics.installed.node_locks import locked_versions
+from codenat.semantics.installed.package_text import MOST_BYTES, code_in, whole_word
 from codenat.semantics.installed.semver import fits
 from codenat.semantics.paths import ancestors, declarations_of, is_declarations, joined
 
@@ -32,7 +31,7 @@ _ALIAS = re.compile(r"npm:(@?[^@]+)@?(.*)")
 _CHOSEN_BY_LOCK = re.compile(r"catalog:.*|[a-z][\w-]+")  # A catalogue's range, or a tag.
 _CONDITIONS = ("types", "node", "default")
 _CODE = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
-_MOST_BYTES, _MOST_PLUGIN_BYTES = 64 << 20, 1 << 20
+_MOST_PLUGIN_BYTES = 1 << 20
 
 
 def _types_of(name: str) -> str:
@@ -68,9 +67,10 @@ class NodeFinder:
         version = str(self._manifest(package).get("version"))
         if not (entry := self._entry(package)):
             package = self._copy(folder, _types_of(name))
-            # Separate declarations follow their package's major and minor version.
+            # Separate declarations follow their package's major version, or before 1.0 its minor.
             described = str(self._manifest(package).get("version")) if package else ""
-            is_matched = described.split(".")[:2] == version.split(".")[:2]
+            parts = 1 + version.startswith("0.")
+            is_matched = described.split(".")[:parts] == version.split(".")[:parts]
             entry = self._entry(package) if package and is_matched else None
         return InstalledCopy(entry, f"{package}/", (f"{name} {version}",)) if entry else None
 
@@ -153,7 +153,7 @@ class NodeFinder:
                     return candidate
         return None
 
-    def spells(self, folder: str, path: str, word: str) -> bool:
+    def spells(self, folder: str, path: str, word: str, _pattern: str) -> bool:
         """Whether a word stands in the code of the package with some file, or of its plugins.
 
         Declarations are only a description. The scripts, or the declarations for another condition
@@ -164,13 +164,13 @@ class NodeFinder:
         name = _described_by(match[2])
         plugins = self._plugins(folder, name)
         copies = {match[0], self._nearest(folder, name), self._nearest(match[0], name)}
-        whole_word = re.compile(rb"%s(?![\w$])(?<![\w$]%s)" % ((re.escape(word.encode()),) * 2))
+        pattern = whole_word(word)
         for package in filter(None, copies):
-            for code in _code_in(package, _MOST_BYTES):
-                if code is None or whole_word.search(code):
+            for code in code_in(package, _CODE, MOST_BYTES):
+                if code is None or pattern.search(code):
                     return True
-        codes = (code for plugin in plugins for code in _code_in(plugin, _MOST_PLUGIN_BYTES))
-        return any(code and whole_word.search(code) for code in codes)
+        codes = (code for plugin in plugins for code in code_in(plugin, _CODE, _MOST_PLUGIN_BYTES))
+        return any(code and pattern.search(code) for code in codes)
 
     def _plugins(self, folder: str, name: str) -> set[str]:
         """Return the folders of the packages that a folder asks for and that depend on `name`."""
@@ -190,19 +190,3 @@ def _targets(exports: object, kind: str) -> Iterator[str]:
         for condition, target in table_at(alternative).items():
             if condition in (*_CONDITIONS, kind):
                 yield from _targets(target, kind)
-
-
-def _code_in(package: str, room: int) -> Iterator[bytes | None]:
-    """Yield a package's scripts and declarations from the top down, and None if room runs out."""
-    folders = [package]
-    for folder in folders:
-        for name in listed(folder):
-            if name.endswith(_CODE):
-                yield (code := read_bytes(f"{folder}/{name}") or b"")
-                if (room := room - len(code)) < 0:
-                    yield None
-                    return
-            elif name.endswith("/") and name != "node_modules/":
-                below = joined(folder, name)
-                if not os.path.islink(below):
-                    folders.append(below)

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from codenat.semantics.installed.checkout import Checkout, InstalledCopy
 from codenat.semantics.installed.manifests import Manifests, listed, table_at
+from codenat.semantics.installed.package_text import PackageTexts
 from codenat.semantics.installed.python_pins import (
     MANIFEST,
     Pin,
@@ -89,6 +90,7 @@ class PythonFinder:
         self._sites_of = lru_cache(None)(self._find_sites)
         self._is_own = lru_cache(None)(self._check_own)
         self._is_wanted = lru_cache(None)(self._check_wanted)
+        self._texts = PackageTexts(".py", ".pyi", ".so", ".pyd")
 
     def __call__(self, folder: str, name: str) -> InstalledCopy | None:
         is_installed = os.path.isabs(folder)
@@ -120,6 +122,16 @@ class PythonFinder:
         owners = [owner for site in sites for owner in site.owners(name)]
         pins = [pin for owner in owners for of_file in self._pins(owner, homes) for pin in of_file]
         return bool(pins) and not any(pin.origin for pin in pins)
+
+    def spells(self, _folder: str, path: str, word: str, pattern: str) -> bool:
+        """Whether a word may stand in the package with some file, or name a module beside that."""
+        site, marker, inside = path.rpartition("/site-packages/")
+        if "/" not in inside:  # The package is one module.
+            return word in self._manifests.text(path)
+        if any(re.split(r"[./]", name)[0] == word for name in listed(posixpath.dirname(path))):
+            return True
+        package = site + marker + inside.partition("/")[0]
+        return self._texts.has(package, word, pattern) is not False
 
     def _surroundings(self, folder: str) -> tuple[list[_Site], tuple[str, ...]]:
         """Return a folder's environments, and the folders whose manifests speak for it."""

@@ -47,7 +47,7 @@ def with_included(manifests: Manifests, paths: Iterable[str]) -> list[str]:
             )
             names = as_list(table_at(dynamic, "dependencies").get("file"))
         else:
-            names = [] if path.endswith(".lock") else _INCLUDE.findall(manifests.text(path))
+            names = [] if path.endswith(".lock") else _INCLUDE.findall(_text_of(manifests, path))
         included = (joined(posixpath.dirname(path), str(name)) for name in names)
         queue += [other for other in dict.fromkeys(included) if other not in queue]
     return queue
@@ -55,7 +55,7 @@ def with_included(manifests: Manifests, paths: Iterable[str]) -> list[str]:
 
 def pins_in(manifests: Manifests, path: str, distribution: str) -> list[Pin]:
     """Return what one manifest asks of a distribution, whose name is normalized."""
-    text, file = manifests.text(path), posixpath.basename(path)
+    text, file = _text_of(manifests, path), posixpath.basename(path)
     spelled = "[-_.]+".join(map(re.escape, distribution.split("_")))
     if not re.search(spelled, text, re.IGNORECASE):
         return []
@@ -73,6 +73,14 @@ def pins_in(manifests: Manifests, path: str, distribution: str) -> list[Pin]:
     else:
         lines = re.sub(r"(?m)^\s*- +(?:[\w-]+::)?", "", text).split("\n")  # A list of YAML.
     return [pin for line in lines for pin in _in_line(line, distribution)]
+
+
+def _text_of(manifests: Manifests, path: str) -> str:
+    """Return a manifest's text. The named environments of tox try other versions, and are cut."""
+    text = manifests.text(path)
+    if posixpath.basename(path) != "tox.ini":
+        return text
+    return "".join(re.findall(r"(?ms)^\[testenv\].*?(?=^\[|\Z)", text))
 
 
 def _in_lock_file(text: str, spelled: str) -> Iterator[Pin]:

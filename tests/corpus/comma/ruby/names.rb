@@ -1,0 +1,1 @@
+DAYS = ["monday", "tuesday" "wednesday", "thursday"] # expect

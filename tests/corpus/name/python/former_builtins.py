@@ -1,0 +1,2 @@
+def evens(limit: int):
+    return xrange(0, limit, 2)  # expect

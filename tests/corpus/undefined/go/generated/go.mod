@@ -1,0 +1,3 @@
+module example.invalid/pills
+
+go 1.22

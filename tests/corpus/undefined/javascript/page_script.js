@@ -1,0 +1,5 @@
+function layOut(graph) {
+  var names = [];
+  names.append(graph); // expect
+  return new graphLayout.Renderer(names);
+}

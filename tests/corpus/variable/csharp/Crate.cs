@@ -1,0 +1,9 @@
+class Crate
+{
+    int slots;
+
+    public Crate(int slotCount)
+    {
+        this.slots = slots; // expect
+    }
+}

@@ -1,0 +1,3 @@
+export function greet(guestName) {
+  return `Welcome, ${name}`; // expect: guestName
+}
