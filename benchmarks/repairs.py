@@ -26,7 +26,11 @@ SUBTREES = {
     ),
     "java": ("apache/commons-lang", "d15939ef46f0", "src/main/java"),
     "go": ("gohugoio/hugo", "7b5199fdeff7", "go.mod common markup"),
-    "rust": ("tokio-rs/tokio", "ea91b33ca57f", "tokio-util/src tokio-stream/src"),
+    "rust": (
+        "tokio-rs/tokio",
+        "ea91b33ca57f",
+        "tokio-util/src tokio-stream/src tokio-util/Cargo.toml tokio-stream/Cargo.toml",
+    ),
     "csharp": ("jellyfin/jellyfin", "c3ed1407ca69", "Emby.Naming MediaBrowser.Model"),
     "ruby": ("Homebrew/brew", "aad366ffaf6a", "Library/Homebrew/cask Library/Homebrew/utils"),
     "php": ("FreshRSS/FreshRSS", "6c58b90518c3", "app/Models app/Utils lib/Minz"),

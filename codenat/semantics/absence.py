@@ -6,19 +6,18 @@ Each check is one way in which the name may be defined far from where it was loo
 import posixpath
 import re
 from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
 
 from codenat.semantics.answers import Absent, Basis, Namespace, is_found
 from codenat.semantics.class_namespaces import ClassNamespace, without_super
+from codenat.semantics.completeness import has_auto_imports
 from codenat.semantics.files import MOST_FILES, Files
 from codenat.semantics.hierarchy import Hierarchy
 from codenat.semantics.language_rules import rules_of
 from codenat.semantics.module_namespaces import ModuleNamespace
 from codenat.semantics.modules import Module
 from codenat.semantics.name_index import IndexKey
-from codenat.semantics.paths import ancestors
 from codenat.semantics.runtime_names import RuntimeNames, macro_may_define
 from codenat.semantics.signatures import Signature
 from codenat.semantics.standard_library import (
@@ -110,7 +109,7 @@ class AbsenceCheck:
         signature: Callable[[Module, int, int], Signature | None],
     ) -> None:
         self._files, self._hierarchy, self._signature = files, hierarchy, signature
-        self._rules, self._manifest = rules_of(files.family), lru_cache(None)(files.text)
+        self._rules = rules_of(files.family)
         self._runtime = RuntimeNames(files)
 
     def is_certain(self, module: Module, token: int, name: str, absent: Absent) -> bool:
@@ -261,7 +260,9 @@ class AbsenceCheck:
         # A file of bare methods is a class too.
         if module.language.semantics.implicit_receiver and self._is_member_of_root(name):
             return False
-        if module.path.endswith(".d.ts") or self._has_auto_imports(module):
+        if module.path.endswith(".d.ts") or (
+            module.container and has_auto_imports(self._files, module)
+        ):
             return False
         if _may_be_package(module, token):
             # Then only a variable of that name elsewhere in the file shows that one was meant.
@@ -281,13 +282,6 @@ class AbsenceCheck:
             is_added = not function or self._files.paths(IndexKey.DECLARES, name)
             return bool(namespace and not is_added and self._shows_all_members(namespace, name))
         return True
-
-    def _has_auto_imports(self, module: Module) -> bool:
-        """Whether a package above a component depends on a tool that writes its imports."""
-        tools = module.container.auto_imports if module.container else []
-        paths = (posixpath.join(folder, "package.json") for folder in ancestors(module.folder))
-        manifests = map(self._manifest, filter(self._files.exists, paths)) if tools else ()
-        return any(f'"{tool}"' in text for text in manifests for tool in tools)
 
     def _is_set_by_call(self, module: Module, function: int, name: str) -> bool:
         """Whether a variable first stands where a parameter may take it by reference."""

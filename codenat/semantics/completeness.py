@@ -11,6 +11,7 @@ from codenat.semantics.files import Files
 from codenat.semantics.module_namespaces import FolderNamespace
 from codenat.semantics.modules import Module
 from codenat.semantics.paths import ancestors, is_declarations, joined
+from codenat.sources.languages import containers
 
 _MANIFESTS = {"folder": "go.mod", "crate": "Cargo.toml"}
 _MAKES_GO = (".proto", ".y", ".templ", ".qtpl", ".thrift", ".graphqls", ".sql")
@@ -30,12 +31,22 @@ def sees_everything(files: Files, module: Module, token: int, owner: Namespace |
         case "path" if owner:  # Declarations may import the types of a script's comments.
             return not is_declarations(module.path)
         case "path":
-            return bool(module.imports or module.exports) and not module.language.compiled
+            is_module = bool(module.imports or module.exports) and not module.container
+            return is_module and not has_auto_imports(files, module)
         case "crate":
             return _is_plain_rust(module, token, owner)
         case "folder":
             return not _may_be_generated(files, _package_of(module, owner))
     return not (module.language.compiled or module.rules.reopened)
+
+
+def has_auto_imports(files: Files, module: Module) -> bool:
+    """Whether a package above a module depends on a tool that writes its imports."""
+    kinds = filter(None, (language.container for language in containers().values()))
+    tools = {tool for kind in kinds for tool in kind.auto_imports}
+    paths = (joined(folder, "package.json") for folder in ancestors(module.folder))
+    manifests = files.texts(list(filter(files.exists, paths))).values()
+    return any(f'"{tool}"' in text for text in manifests for tool in tools)
 
 
 def _has_manifest(files: Files, module: Module) -> bool:

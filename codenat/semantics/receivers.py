@@ -110,7 +110,12 @@ class Receivers:
         is_named = module.stream.binding.item(token) >= 0
         if is_bare and spelling in module.rules.supers and not is_named:
             namespace = self._names.class_around(module, token)
-            return Receiver(SuperNamespace(namespace), Basis.SELF) if namespace else None
+            # Python's `super(Other, self)` goes on after that other class.
+            after = module.spelling(token + 2) if is_call and last > token + 2 else ""
+            is_next = namespace and after in ("", namespace.title)
+            return (
+                Receiver(SuperNamespace(namespace), Basis.SELF) if namespace and is_next else None
+            )
         if is_bare and spelling in module.language.semantics.receivers and not is_call:
             place = module, module.stream.binding.item(token), module.stream.scope.item(token)
             if place not in self._of_self:

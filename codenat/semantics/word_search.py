@@ -22,6 +22,7 @@ from codenat.semantics.top_level_names import dotted
 
 _FEWEST_LISTED = 70  # Names. A standard module with fewer has only those that all modules have.
 _FILLED_IN = ("__main__", "builtins", "__builtin__", "site")
+_LIST_OF_NAMES = re.compile(r"(?i)__all__|import_structure|lazy")
 _STANDARD_CRATES = ("std", "core", "alloc")
 _UNLISTED_MODULES = ("arch", "simd", "os")
 _PLAIN_ATTRIBUTES = """derive repr non_exhaustive must_use allow doc cfg cfg_attr deprecated serde
@@ -70,7 +71,8 @@ def absent_by_search(model: Owners, module: Module, token: int) -> Answer:
 def _loads_lazily(files: Files, package: Module) -> bool:
     """Whether a Python module serves its names on demand, from a list that it has somewhere."""
     words = package.stream.words
-    if "TYPE_CHECKING" in words or files.exists(f"{package.path}i"):
+    is_declared = "TYPE_CHECKING" in words and any(map(_LIST_OF_NAMES.search, words))
+    if is_declared or files.exists(f"{package.path}i"):
         return not {"__getattr__", "modules"}.isdisjoint(words)
     if not (fallback := package.member(0, "__getattr__")):
         return False
@@ -157,7 +159,7 @@ def _rust_owner(model: Owners, module: Module, token: int) -> Receiver | None:
         owner = _source_of_chain(model, module, token)
         title = f"{module.spelling(module.callee_before.get(token - 2, token - 2))}(…)"
         shown = Receiver(UnlistedNamespace(title), Basis.CONSTRUCTED)
-    if not owner or _is_named_in_project(files, name):
+    if not owner or _is_named_in_project(files, name) or _imports_unread_crate(files, module):
         return None
     home = getattr(owner.namespace, "module", None)
     if isinstance(owner.namespace, ModuleNamespace | ClassNamespace) and (
@@ -167,6 +169,18 @@ def _rust_owner(model: Owners, module: Module, token: int) -> Receiver | None:
     if isinstance(owner.namespace, ClassNamespace) and _is_derived(owner.namespace):
         return None
     return None if dependencies.spells(module, home.path if home else "", name) else shown
+
+
+def _imports_unread_crate(files: Files, module: Module) -> bool:
+    """Whether a file takes names from a crate that is neither the project's nor installed."""
+    roots = {re.split(r"::|\.", named.module)[0] for named in module.all_imports()}
+    roots -= {"", "crate", "self", "super", *_STANDARD_CRATES}
+    return any(
+        root.islower()
+        and not (module.defines(root) or files.folders_with(f"{root.replace('_', '-')}/"))
+        and not (files.dependencies and files.dependencies.find(module, root))
+        for root in roots
+    )
 
 
 def _source_of_chain(model: Owners, module: Module, token: int) -> Receiver | None:

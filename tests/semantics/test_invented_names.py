@@ -71,6 +71,8 @@ kettle.descale(quietly=True)
 kettle.descale(overnight=True)  # expect
 kettle.boil().is_hot  # expect
 kettle.pour().handle()
+if kettle.boil.version < 2:
+    from kettle.api import simmer
 kettle.pour().saucer()  # expect
 """,
 }
@@ -258,6 +260,12 @@ def test_a_module_that_hands_any_name_on_may_have_it(repo):
     forwarding = "import urn\n\n\ndef __getattr__(name):\n    return getattr(urn, name)\n"
     files = {f"{SITE}/kettle/__init__.py": forwarding, "tea.py": "from kettle import Samovar\n"}
     staged(repo, PYTHON | files)
+    assert repo.project.check().findings == []
+
+
+def test_a_crate_that_is_not_read_may_have_any_trait(repo):
+    code = 'use asserts::prelude::*;\nuse std::fs::File;\n\nfn a() { File::of_fixture("a"); }\n'
+    staged(repo, RUST | {"src/lib.rs": code})
     assert repo.project.check().findings == []
 
 

@@ -120,7 +120,8 @@ def _plain_string(context: DetectorContext, position: int, bindings: list[int]) 
 def _is_message(context: DetectorContext, position: int) -> bool:
     """Whether a string is shown as it is, and so is no template.
 
-    It stands alone in an error or a log, or beside an f-string, or is returned or named as a message.
+    It stands alone in an error or a log, or beside an f-string. Or it is returned, or is named as
+    a message.
     """
     code, calls = context.code, context.code.invocations
     is_piece = code.kind[[position - 1, position + 1]] == Kind.STRING

@@ -10,7 +10,7 @@ from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.candidates import Candidate
 from codenat.detect.evidence import Clause
 from codenat.detect.networks import Features, prefixed, scaled
-from codenat.detect.protocol import SURE, Page, Proposals
+from codenat.detect.protocol import Page, Proposals
 from codenat.ngram.facts import Fact
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.words import bare, subwords
@@ -24,11 +24,14 @@ PAGE = Page(
 _FARTHEST = 2  # Arguments.
 _LONGEST_ARGUMENT = 16  # Tokens.
 _NEAR_LINES = 12
+_EXACT = -0.5  # The least suspicion of an exact swap. That is a note, as some are meant.
 _SHORTEST_EXACT = 3  # Letters.
 _SIDES = frozenset(
     {"left", "right", "lhs", "rhs", "first", "second", "self", "other", "this", "that"}
 )
-_REVERSING = re.compile(r"(?i)^__r|revers|inver|flip|swap|transpos|rotat|undo|mirror|backward")
+_REVERSING = re.compile(
+    r"(?i)^__r|revers|inver|flip|swap|transpos|rotat|undo|mirror|backward|negat"
+)
 
 
 def propose(context: DetectorContext) -> Proposals:
@@ -41,7 +44,7 @@ def propose(context: DetectorContext) -> Proposals:
         swaps.symbols,
         partial(swaps.candidate, features),
         swaps.guards(),
-        least=np.where(swaps.is_exact, SURE, -np.inf),
+        least=np.where(swaps.is_exact, _EXACT, -np.inf),
         answers=lambda: (swaps.other - swaps.one).astype(str),
     )
 

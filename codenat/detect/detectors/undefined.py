@@ -14,6 +14,8 @@ from codenat.detect.analyses.resolutions import Status
 from codenat.detect.analyses.respelling import nearest, spelled_alike
 from codenat.detect.evidence import Clause, Evidence, verbatim
 from codenat.detect.protocol import Page, Proposals
+from codenat.detect.rules.expected_failures import depends_on_version
+from codenat.detect.rules.unbound_locals import unbound_locals
 from codenat.detect.rules.undefined_keywords import undefined_keywords
 from codenat.detect.rules.undefined_names import (
     UndefinedRule,
@@ -70,7 +72,7 @@ _SHORTEST_MACRO = 9  # Letters. Shorter ones are often one edit apart on purpose
 
 def propose(context: DetectorContext) -> Proposals:
     """Propose each name, keyword argument and macro that does not exist."""
-    rules = (_absent_names, undefined_keywords, untyped_members, _macros)
+    rules = (_absent_names, unbound_locals, undefined_keywords, untyped_members, _macros)
     violations = [violation for rule in rules for violation in rule(context)]
     proposals = proposals_of(context, KIND, violations, OFFSETS, _MEASURES, _COUNTS)
     notebooks = np.array([is_notebook(module.path) for module in context.modules])
@@ -143,6 +145,7 @@ def _absent_member(
     is_quoted = any(module.stream.spelled(quote + name + quote).any() for quote in "'\"")
     lacks_many = _missing_members(context, position) > _MOST_MISSING
     is_misspelt = violation.kind == "name"
+    is_foreign = not is_misspelt and (isinstance(space, StandardNamespace) or _is_installed(space))
     is_declared = rule == Basis.DECLARED and not is_misspelt
     may_be_other = is_declared and may_be_subclass(context.model.files, module, token, space, name)
     if is_declared and not module.language.compiled:  # Nothing has checked the declaration.
@@ -150,6 +153,8 @@ def _absent_member(
     return violation.with_guards(
         {
             "a subclass may stand in": may_be_other,
+            "of another version": is_foreign and depends_on_version(module, token),
+            "only the stubs have it": is_foreign and bool(re.match("_[A-Z]", name)),
             "a class that others complete": is_mixin and rule == Basis.SELF and not is_misspelt,
             "a module that may be generated": is_built,
             "asked for by its name": is_quoted and not is_misspelt,

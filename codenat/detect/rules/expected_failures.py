@@ -2,11 +2,16 @@
 
 import re
 
+import numpy as np
+
 from codenat.semantics.modules import Module
 from codenat.semantics.spans import chain_start
 from codenat.syntax.stream import Kind
 
 _VERSION = re.compile(r"version_info|\w*PY_?[23]\w*")
+_OF_RELEASE = re.compile(
+    r"(?i:version|available)|^_?[A-Z][A-Z_]*(?:\d[A-Z\d_]*|_NEW\w*|_OLD\w*)$|^HA(?:S|VE)_"
+)
 _CATCHES_NAME = re.compile(r"NameError|\w*[rR]aises\w*|suppress")
 
 
@@ -21,6 +26,19 @@ def is_expected_to_fail(module: Module, token: int) -> bool:
     if module.rules.imports != "dotted" or token in module.import_at:
         return bool(around)
     return any(_covers(module, first, token) for first, _ in around)
+
+
+def depends_on_version(module: Module, token: int) -> bool:
+    """Whether a name stands in or after a test of some package's version, in the same function."""
+    table, function = module.stream.conditions, module.function_around(token)
+    is_before = (table.first < table.stop) & (table.stop <= token)
+    is_before &= table.first >= module.stream.scopes.first[function]
+    if not function:  # At the top level, only the statement around it counts.
+        is_before &= np.isin(
+            table.statement_token, table.statement_token[table.branch_stop > token]
+        )
+    conditions = map(range, table.first[is_before].tolist(), table.stop[is_before].tolist())
+    return any(_OF_RELEASE.search(module.spelling(at)) for tokens in conditions for at in tokens)
 
 
 def _covers(module: Module, first: int, token: int) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.analyses.resolutions import Status
 from codenat.detect.evidence import Clause
+from codenat.detect.rules.expected_failures import depends_on_version
 from codenat.detect.rules.undefined_names import UndefinedRule, undefined_name
 from codenat.detect.rules.violations import Violation
 from codenat.ngram.facts import Fact
@@ -69,6 +70,7 @@ def _violation(
     return violation.with_guards(
         {
             "an override takes it": is_overridden and takers > 0,
+            "of another version": not is_own and depends_on_version(*context.locate(position)),
             "the function is replaced": not is_own
             and bool(model.files.paths(IndexKey.SETS, function)),
         }

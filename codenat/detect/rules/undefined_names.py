@@ -21,7 +21,7 @@ from codenat.semantics.modules import Definition, Module
 from codenat.semantics.standard_library import standard_namespace
 from codenat.syntax.stream import Kind, Role, token_id
 from codenat.syntax.tables import Flag, ScopeKind
-from codenat.syntax.words import bare, case_of
+from codenat.syntax.words import bare, case_of, subwords
 
 # The features that count a fact about the name in the repository.
 _FACTS = {
@@ -170,6 +170,9 @@ def undefined_bare_name(context: DetectorContext, position: int) -> Violation:
     measures = {"own_member": float(is_member), "is_module_name": float(is_module)}
     claim = f"`{name}` is not defined here"
     is_complete = sees_everything(model.files, module, token, None)
+    if model.rules.open_globals:  # A global such as `chrome` has one word, or is well known.
+        is_known = context.prior.count(Fact.FREE.of(token_id(name))).any()
+        is_complete &= module.defines(name) or (len(subwords(name)) > 1 and not is_known)
     violation = undefined_name(
         context, Basis.SCOPE, position, names, claim, [], measures, is_complete
     )

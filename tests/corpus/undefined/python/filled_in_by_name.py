@@ -16,3 +16,18 @@ class Options:
 
     def show(self):
         return self.colour, level1, engine
+
+
+class Failure(Exception):
+    def __init__(self, message):
+        super().__init__(message)
+
+
+class CommandFailure(Failure):
+    def __init__(self, command):
+        super().__init__(message=command)
+
+
+class BuildFailure(CommandFailure):
+    def __init__(self):
+        super(CommandFailure, self).__init__(message="build")
