@@ -61,6 +61,7 @@ class TopLevelNames:
     def __init__(self, files: Files) -> None:
         self._files, self._rules = files, rules_of(files.family)
         self._declared = lru_cache(None)(self._find_declared)
+        self._parts = lru_cache(None)(self._find_parts)
         self._headers = lru_cache(64)(self._find_headers)
 
     def _find_declared(self, name: str) -> list[Definition] | None:
@@ -118,9 +119,15 @@ class TopLevelNames:
         """
         dependencies, name = self._files.dependencies, full_name[-1]
         paths = dependencies.definers(module, full_name[0], name) if dependencies else []
+        return self._parts(tuple(paths), full_name)
+
+    def _find_parts(
+        self, paths: tuple[str, ...], full_name: tuple[str, ...]
+    ) -> list[Definition] | None:
+        name = full_name[-1]
         if (own := self._declared(name)) is None or len(paths) > MOST_FILES:
             return None
-        installed = self._files.modules(paths)
+        installed = self._files.modules(list(paths))
         definitions = [*own, *(part for home in installed for part in self._shared_by(home, name))]
         classes = (
             row

@@ -40,30 +40,32 @@ class UsageType(NamedTuple):
 def usage_type(
     model: SemanticModel, module: Module, member: int, words_after: WordsAfter
 ) -> UsageType | None:
-    """Return the class of the receiver of the token `member`, which has no say in it."""
+    """Return the class of the receiver of the token `member`, which has no say in it.
+
+    The search is given up as soon as a likely class has that member too.
+    """
     if module.language.compiled or not _is_untyped(model, module, member):
         return None
     name, local = module.spelling(member), _members_in_function(module, member)
     if len(local) >= _FEWEST_IN_FUNCTION:
-        fitting = [one for one in _classes_near(model, module, local) if _has_all(one, local)]
-        if namespace := _the_one(fitting):
+        owners = _owners_of_rarest(model, module, local)
+        if any(_has_all(owner, [name]) for owner in owners):
+            return None
+        if namespace := _the_one(model, owners, lambda owner: _has_all(owner, local)):
             return UsageType(namespace, _by_rarity(model, local), is_of_function=True)
     counted = words_after((module.spelling(member - 2), module.spelling(member - 1)))
-    usual = {
-        word: count for word, count in counted.items() if word != name and word[0].isidentifier()
-    }
+    usual = {word: n for word, n in counted.items() if word != name and word[0].isidentifier()}
     if len(usual) < _FEWEST_IN_REPOSITORY:
         return None
     receiver = set(subwords(module.spelling(member - 2)))
     commonest = sorted(usual, key=lambda word: (-usual[word], word))[:_COMMONEST]
-    fitting = [
-        namespace
-        for namespace in _classes_near(model, module, commonest)
-        if not receiver.isdisjoint(subwords(namespace.title))
-        and _has_all(namespace, local)
-        and _share(namespace, usual) >= _LEAST_SHARE
-    ]
-    namespace = _the_one(fitting)
+    owners = _owners_of_rarest(model, module, commonest)
+    owners = [owner for owner in owners if not receiver.isdisjoint(subwords(owner.title))]
+    if any(_has_all(owner, [name]) for owner in owners):
+        return None
+    namespace = _the_one(
+        model, owners, lambda owner: _has_all(owner, local) and _share(owner, usual) >= _LEAST_SHARE
+    )
     members = [word for word in commonest if namespace and _has_all(namespace, [word])]
     return UsageType(namespace, _by_rarity(model, members), False) if namespace else None
 
@@ -121,7 +123,7 @@ def _by_rarity(model: SemanticModel, members: Collection[str]) -> list[str]:
     return sorted(members, key=rarity)
 
 
-def _classes_near(
+def _owners_of_rarest(
     model: SemanticModel, module: Module, members: Collection[str]
 ) -> list[ClassNamespace]:
     """Return the classes that have the rarest of some members, if no standard class may as well."""
@@ -133,7 +135,7 @@ def _classes_near(
     for home in model.files.modules([p for p in paths if p == module.path or not is_test(p)]):
         for scope in home.class_scopes():
             if home.member(scope, rarest) and (namespace := model.hierarchy.class_at(home, scope)):
-                classes += model.hierarchy.descendants(namespace) or []
+                classes.append(namespace)
     return list(dict.fromkeys(classes))
 
 
@@ -147,7 +149,13 @@ def _share(namespace: ClassNamespace, uses: Mapping[str, int]) -> float:
     return sum(fitting) / sum(uses.values())
 
 
-def _the_one(classes: list[ClassNamespace]) -> ClassNamespace | None:
-    """Return the class from which all the others descend."""
+def _the_one(
+    model: SemanticModel, owners: list[ClassNamespace], fits: Callable[[ClassNamespace], bool]
+) -> ClassNamespace | None:
+    """Return the class from which all descend that fit, among some classes and their subclasses."""
+    classes: list[ClassNamespace] = []
+    for owner in owners:
+        family = [owner] if fits(owner) else filter(fits, model.hierarchy.descendants(owner) or ())
+        classes += [namespace for namespace in family if namespace not in classes]
     tops = [one for one in classes if set(classes).isdisjoint(one.defined_lineage()[1:])]
     return tops[0] if len(tops) == 1 else None

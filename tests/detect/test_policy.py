@@ -2,6 +2,8 @@
 
 import pytest
 
+from codenat.pipeline.results import failing as failing_findings
+
 CODE = """
 async def flush():
     return 1
@@ -45,10 +47,11 @@ def test_the_settings_adjust_the_kinds(repo, settings, kinds):
     assert kinds_with(repo, settings) == kinds
 
 
-def test_the_dependable_rules_fail_a_check_in_new_code_and_show_in_old(repo):
+def test_only_an_exact_swap_may_be_a_mere_note(repo):
     repo.stage({"a.py": CODE})
-    assert {finding.confidence for finding in repo.project.check().findings} == {"likely"}
-    assert len(repo.project.scan(history=False).findings) == 4
+    failing = {finding.kind for finding in failing_findings(repo.project.check())}
+    assert failing == {"comma", "convention"}
+    assert len(repo.project.scan(history=False).findings) == 3
 
 
 def test_the_other_rules_of_those_kinds_stay_off(repo):

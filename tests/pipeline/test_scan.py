@@ -119,7 +119,8 @@ def test_explain_shows_just_the_findings_of_scan(shop):
 def test_kinds_command(tmp_path):
     listed = run(tmp_path, "kinds").stdout.splitlines()
     assert {"name", "stale", "undefined"} < {row.split()[0] for row in listed}
-    assert [row for row in listed if row.startswith("swap") and row.endswith("Off by default.")]
+    assert [row for row in listed if row.startswith("unused") and row.endswith("Off by default.")]
+    assert [row for row in listed if row.startswith("swap") and row.endswith("rules are on.")]
     assert [row for row in listed if row.startswith("unnatural") and row.endswith("--max-z`.")]
     assert "box.left_padding" in run(tmp_path, "kinds", "copy").stdout
     refused = run(tmp_path, "kinds", "cpy")

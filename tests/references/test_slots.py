@@ -243,7 +243,7 @@ def test_much_that_looks_like_a_dotted_name_is_sound(repo):
             '"shop.rates.math"',
         ],
     )
-    code += 'print(name="shop.rates.FlatRates")\nTASK = "shop.rates.FlatRates"\n'
+    code += 'dict(name="shop.rates.FlatRates")\nTASK = "shop.rates.FlatRates"\n'
     assert found(repo, PACKAGE, "a.py", f"from unittest import mock\n{code}") == []
 
 

@@ -87,7 +87,7 @@ def test_an_edit_adds_only_that_files_stream(shop):
     shop.write({"basket0.py": WITH_SLIP})
     shop.project.scan("basket0.py")
     assert all(path.stat().st_mtime_ns == then for path, then in before.items())
-    assert len(cached_files()) == len(before) + 3  # With the counts and the index of names.
+    assert len(cached_files()) == len(before) + 2  # With the counts.
 
 
 @pytest.mark.parametrize(
