@@ -1,8 +1,8 @@
 """How many wrong members of untyped objects `check` reports, and how many right ones.
 
 A member that one of the project's classes defines, used on a parameter without a type, is replaced
-by one that only sounds right. All of the code is judged as new, so any other finding of the rule that
-guesses the object's class is a false alarm.
+by one that only sounds right, or is misspelt. All of the code is judged as new, so any other
+finding of the rule that guesses the object's class is a false alarm.
 """
 
 import random
@@ -25,7 +25,6 @@ SUBTREES = (
     ("spotify/luigi", "715f65c4a56a", "luigi"),
     ("modelscope/ms-swift", "3602360a5623", "swift"),
     ("webpack/webpack", "bc3e930f75e3", "lib"),
-    ("FreshRSS/FreshRSS", "6c58b90518c3", "app lib/Minz"),
 )
 SLIPS = {"invented": invented, "misspelt": mistyped}
 
@@ -42,11 +41,13 @@ def untyped_uses(sources: Sources, path: str) -> list[int]:
 
 def one_round(files: dict[str, str], sources: Sources, rng: random.Random) -> Counter[str]:
     texts, slips, counts = dict(files), {}, Counter[str]()
+    taken = set[str]()  # The same slip in two files would be the project's own usage.
     for path, module in sources.modules.items():
         if uses := untyped_uses(sources, path):
             token, slip = rng.choice(uses), rng.choice(list(SLIPS))
             wrong = SLIPS[slip](module.spelling(token), rng)
-            if wrong not in sources.homes:
+            if wrong not in sources.homes and wrong not in taken:
+                taken.add(wrong)
                 texts[path] = sources.respelled(path, {token: wrong})
                 slips[path, module.stream.line.item(token)] = slip
     with tempfile.TemporaryDirectory() as folder:
