@@ -32,6 +32,10 @@ So the answer is `Absent`, with the namespace of `Basket`, whose `names()` hold 
 A bare name is looked up in the scopes of its file, in wildcard imports, in `top_level_names` (for
 languages whose files see each other without an import), and in the standard library.
 
-Three parts build on the model: `signatures` gives the parameters of a call, `visible_names` those
-names that may be written at a place, and `changes` the uses that a change leaves undefined.
+Where a namespace cannot be listed, `word_search` looks for the word in all that might provide it.
+
+Other parts build on the model. `signatures` and `keywords` give the parameters of a call,
+`visible_names` the names that may be written at a place, `usage_types` a guess at the class of an
+untyped object, and `changes` the uses that a change leaves undefined. `completeness` and
+`substitutes` say how far an `Absent` can be trusted.
 """
