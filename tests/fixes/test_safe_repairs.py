@@ -128,6 +128,38 @@ def test_an_import_in_doubt_is_offered_and_not_applied(repo):
     assert "+from collections import defaultdict" in patch
 
 
+def test_no_import_is_copied_where_a_module_in_use_may_have_the_name_too(repo):
+    files = {
+        "src/till.rs": "use crate::shim::sync::Arc;\n\nfn open(a: Arc<Mutex<u8>>) {}\n",
+        "src/price.rs": "use wires::watch::Receiver;\n\nfn read(a: Receiver, b: ReadError) {}\n",
+        "mail.py": "from wires.smtp import send\n\nsend(on=Refusal())\n",
+    }
+    others = {
+        "Cargo.toml": '[package]\nname = "shop"\n',
+        "src/lib.rs": "mod news;\nmod price;\nmod shim;\nmod till;\n",
+        "src/shim.rs": """pub mod sync {
+    #[cfg(test)]
+    pub use checked::sync::{Arc, Mutex};
+    #[cfg(not(test))]
+    pub use std::sync::{Arc, Mutex};
+}
+""",
+        "src/news.rs": """use std::sync::Mutex;
+use wires::broadcast::ReadError;
+
+fn read(a: Mutex<ReadError>) {}
+""",
+        "web.py": "from wires.http import Refusal\n\nprint(Refusal())\n",
+    }
+    repo.write(files | others)
+    assert reasons(repo.project.fix()) == {
+        "mail.py": "`wires.smtp` may have that name too",
+        "src/price.rs": "`wires::watch` may have that name too",
+        "src/till.rs": "`crate::shim::sync` may have that name too",
+    }
+    assert texts(repo, files) == files
+
+
 def test_no_import_is_copied_to_where_it_leads_nowhere(repo):
     files = {
         "one/src/lib.rs": "mod tax;\nmod till;\n",

@@ -29,7 +29,12 @@ def is_expected_to_fail(module: Module, token: int) -> bool:
 
 
 def depends_on_version(module: Module, token: int) -> bool:
-    """Whether a name stands in or after a test of some package's version, in the same function."""
+    """Whether a name stands in or after a test of some package's version, in the same function.
+
+    A compiler checks every branch, so there only a preprocessor's test excuses a name.
+    """
+    if module.language.compiled and not module.rules.macros:
+        return False
     table, function = module.stream.conditions, module.function_around(token)
     is_before = (table.first < table.stop) & (table.stop <= token)
     is_before &= table.first >= module.stream.scopes.first[function]

@@ -6,6 +6,7 @@ standard library.
 """
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -36,6 +37,7 @@ from codenat.syntax.stream import REFERRING, Role, token_id
 from codenat.syntax.tables import Flag
 
 _MOST_FOLLOWED = 200  # Modules, in the search for a circle of imports.
+_OWN_PACKAGE = ("", "crate", "self", "super")  # The first parts of relative paths.
 
 
 class ImportSource(NamedTuple):
@@ -139,11 +141,16 @@ class _ImportSearch:
             if self._is_listed_in(self._target(missing)):
                 yield ImportSource(missing, Clause("`{}` is a module", [path]))
 
-    def _siblings(self) -> Iterator[ImportSource]:
-        """Yield the modules that offer the name, of those that this file imports others from."""
+    @cached_property
+    def _imported_from(self) -> list[str]:
+        """The modules from which this file imports other names."""
         imports = self._module.all_imports()
         paths = (named.module for named in imports if named.member not in (None, "*", DEFAULT))
-        for path in dict.fromkeys(filter(None, paths)):
+        return list(dict.fromkeys(filter(None, paths)))
+
+    def _siblings(self) -> Iterator[ImportSource]:
+        """Yield the modules that offer the name, of those that this file imports others from."""
+        for path in self._imported_from:
             missing = MissingImport(self._name, path, self._name)
             space, target = self._imported_module(missing), self._target(missing)
             # In Python, a module also offers all that it imports for its own use.
@@ -226,11 +233,34 @@ class _ImportSearch:
                 paths.append(path := f"{path}.{self._module.spelling(token)}")
         return missing._replace(module=max(paths, key=len))
 
+    def _unlisted_rival(self, missing: MissingImport) -> str | None:
+        """Return a module that this file imports from, and that may have the name unseen.
+
+        It spells the name, is an unread module of the project, or lies in the same unread package
+        as the import's module.
+        """
+        is_unread = self._target(missing) is UNKNOWN and missing.module not in self._imported_from
+        for path in self._imported_from if missing.member else ():
+            rival = MissingImport(self._name, path, self._name)
+            if path == missing.module or self._target(rival) is not UNKNOWN:
+                continue
+            space = self._imported_module(rival)
+            if isinstance(space, ModuleNamespace) and space.module:
+                if self._name in space.module.stream.words:
+                    return path
+            elif _package_of(path) in _OWN_PACKAGE or (
+                is_unread and _package_of(path) == _package_of(missing.module)
+            ):
+                return path
+        return None
+
     def _doubt(self, missing: MissingImport, rivals: list[MissingImport]) -> str:
         """Say why the best import might not be the one that is meant."""
         identity = self._identity(missing)
         if rival := next((rival for rival in rivals if self._identity(rival) != identity), None):
             return f"`{rival.module}` has that name too"
+        if path := self._unlisted_rival(missing):
+            return f"`{path}` may have that name too"
         if self._deepened(missing) != missing:
             return "a submodule may need an import of its own"
         is_qualifier = self._is_module(missing) and "" not in self._members
@@ -277,6 +307,11 @@ class _ImportSearch:
     def _fitting(self, sources: Iterable[ImportSource]) -> list[ImportSource]:
         """Keep the sources whose import can be written here, and would do."""
         return [source for source in sources if self._fits(source.missing)]
+
+
+def _package_of(path: str) -> str:
+    """Return the first part of a module's path, as `tokio` of `tokio::sync`."""
+    return re.split(r"::|[./]", path)[0]
 
 
 def _originates(space: Answer, target: Answer) -> bool:
