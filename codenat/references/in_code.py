@@ -184,12 +184,19 @@ class _Reader:
             is_member &= np.roll(stream.spelled("env"), 2)
         for token in np.flatnonzero(is_member).tolist():
             if self._spelling(token - 2) not in receivers and (owner := self._receiver_of(token)):
-                is_written = self._spelling(token + 1) == "="
+                is_written = self._spelling(token + 1) == "=" or self._is_unpacked_into(token)
                 group = _written_to(owner) if is_written else Group(GroupKind.ATTRIBUTE, owner)
                 name = self._spelling(token)
                 offset, has_default = stream.start.item(token), self._has_default(token)
                 group = _for_name(group, name) if name.isupper() else group
                 yield Occurrence(group, name, offset, True, has_default)
+
+    def _is_unpacked_into(self, token: int) -> bool:
+        """Whether a member is one of several targets, as in `a.b, a.c = pair`."""
+        if self._spelling(token + 1) != ",":
+            return False
+        table = self._stream.assignments
+        return bool(((table.left_first <= token) & (token < table.left_stop)).any())
 
     def strings(self) -> Iterator[Occurrence]:
         """Yield each whole string in the groups that its place gives it."""
@@ -219,7 +226,7 @@ class _Reader:
         following = map(self._spelling, range(token + 2, token + 5))
         is_named = any(word.lower().startswith(_FALLING_BACK) for word in following)
         return token in self._arguments and (
-            is_literal or is_named or self._spelling(token + 2) == "["
+            is_literal or is_named or self._spelling(token + 2) in ("[", "{")
         )
 
     def _callee_of(self, token: int) -> tuple[int, int]:

@@ -48,6 +48,8 @@
 
 ((try_statement body: (_) @may_fail (except_clause value: (_) @_caught))
   (#match? @_caught "(Name|Import|Attribute|ModuleNotFound|Type)Error"))
+((decorated_definition (decorator) @_mark definition: (function_definition body: (_) @may_fail))
+  (#match? @_mark "xfail|expectedFailure"))
 ; An import for another version of a package.
 ((except_clause value: (_) @_caught (block [(import_statement) (import_from_statement)] @may_fail))
   (#match? @_caught "(Import|ModuleNotFound)Error"))

@@ -261,6 +261,28 @@ def test_a_renamed_key_is_followed_to_its_uses(repo):
     assert repo.project.check().findings == [], "a file that does not parse has lost nothing"
 
 
+@pytest.mark.parametrize(
+    ("allowance", "is_stale"),
+    [
+        ("pass", True),
+        ('print(release.get("bundled_tools", {}))', False),
+        ('print("bundled_tools" in release)', False),
+        ('print(release.has_key("bundled_tools"))', False),
+    ],
+)
+def test_a_key_whose_absence_a_file_allows_for_may_be_removed(repo, allowance, is_stale):
+    keys = ["name", "remote", "version", "bundled_tools"]
+    reads = "".join(f'    print(release["{key}"])\n' for key in keys)
+    before = {
+        "release.json": json.dumps(dict.fromkeys(keys, 1), indent=1),
+        "build.py": f"def build(release):\n{reads}    {allowance}\n",
+    }
+    after = {"release.json": json.dumps(dict.fromkeys(keys[:-1], 1), indent=1)}
+    # The key before it loses its comma, and is no new name for it.
+    expected = {("build.py", 5): (None, "likely")} if is_stale else {}
+    assert stale(repo, before, after) == expected
+
+
 def test_options_and_environment_variables(repo):
     tool = (
         "import argparse\nimport os\n\nparser = argparse.ArgumentParser()\n"

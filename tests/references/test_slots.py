@@ -133,6 +133,14 @@ def test_settings_in_a_literal_and_as_attributes(repo):
     assert {f.suggestion for f in findings} == {"max_connections", "item_removed_ok"}
 
 
+def test_an_attribute_that_is_unpacked_into_is_not_read(repo):
+    files = {
+        "defaults.py": "DEFAULTS = {\n" + lines('    "KEY": 1,') + "}\n",
+        "use.py": "def use(conf, pair):\n" + lines("    print(conf.KEY)"),
+    }
+    assert not found(repo, files, "use.py", "    conf.item_removed, conf.max_connections = pair")
+
+
 def test_an_event_that_is_emitted_under_another_name(repo):
     events = ["order.placed", "order.paid", "order.packed", "order.refunded", "user.joined"]
     files = {

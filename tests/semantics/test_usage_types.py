@@ -48,6 +48,11 @@ def test_a_subclass_may_have_the_member(repo):
     assert findings(repo, "consumer.wind_down()", {"slow.py": subclass}) == []
 
 
+def test_another_class_that_has_the_member_may_go_by_the_same_name(repo):
+    other = {"kettle.py": "class Kettle:\n    def wind_down(self): ...\n"}
+    assert findings(repo, "consumer.wind_down()", other) == []
+
+
 def test_two_classes_that_fit_show_nothing(repo):
     assert findings(repo, "consumer.wind_down()", {"twin.py": CONSUMER}) == []
 

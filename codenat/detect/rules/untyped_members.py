@@ -13,6 +13,7 @@ from codenat.detect.rules.undefined_names import undefined_name
 from codenat.detect.rules.violations import Violation
 from codenat.ngram.facts import Fact
 from codenat.semantics.answers import Absent, Basis
+from codenat.semantics.name_index import IndexKey
 from codenat.semantics.runtime_names import as_strings
 from codenat.semantics.substitutes import is_narrowed
 from codenat.semantics.usage_types import UsageType, usage_type
@@ -39,6 +40,9 @@ def untyped_members(context: DetectorContext) -> Iterator[Violation]:
         if not isinstance(namespace.member(name), Absent) or module.damage.doubtful[token]:
             continue
         if model.hierarchy.may_inherit(namespace, name) or is_narrowed(module, token):
+            continue
+        # One name may stand for several classes, of which the project mostly uses one.
+        if not usage.is_of_function and model.files.paths(IndexKey.DEFINES, name):
             continue
         if model.lacks_member(namespace, name) and not module.stream.among(as_strings(name)).any():
             yield _violation(context, position, usage)

@@ -26,6 +26,8 @@ _CLOSED_SLOT = 2.0  # The log-odds from which a slot's names are taken to need t
 _KEYS = (GroupKind.KEYS, GroupKind.FOLDER_KEYS, GroupKind.VARIABLES)
 _TABLES = (*_KEYS, GroupKind.HANDLERS, GroupKind.PATHS)
 _FOLLOWED = (*_TABLES, GroupKind.OPTIONS, GroupKind.ENVIRONMENT_READ)
+_BEFORE_IN = re.compile(r"""["'] +(?:not +)?in\b""")
+_TESTING_CALL = re.compile(r"(?i)\b(?:has\w*|contains_?key|isset|\w*key_exists|key\?)\([^()]*$")
 
 
 class LostName(NamedTuple):
@@ -94,11 +96,7 @@ class RemovedKeys:
         by_path = {whole.file.path: whole for whole in wholes if not whole.is_in_docs}
         users = {whole.file.path for whole in wholes if self._may_be_use(whole, word)}
         for path in sorted(filter(self._files.teaches, users.intersection(by_path))):
-            for use in self._files.occurrences(path):
-                is_use = use.group.kind.is_slot and use.offset >= 0
-                if is_use and (lost := keys.get(name_id(use.name))):
-                    span = by_path[path]._replace(start=use.offset, end=use.offset + len(use.name))
-                    stale += self._as_use(span, use, lost)
+            stale += self._in_file(by_path[path], keys)
         yield from stale
         if stale or not any(one.setting in (Setting.STRING, Setting.CODE) for one in mentions):
             for whole in wholes:
@@ -106,6 +104,24 @@ class RemovedKeys:
                     yield from self._in_docs(whole, lost[0])
         if stale and stale[0].suggestion:
             yield from self._in_translations(mentions, stale[0])
+
+    def _in_file(
+        self, mention: Mention, keys: dict[int, list[LostName]]
+    ) -> Iterator[BrokenReference]:
+        """Yield the uses of some lost keys in the file of a mention.
+
+        A file that allows for a key's absence still works without it, unless it was renamed.
+        """
+        uses = {
+            use: mention._replace(start=use.offset, end=use.offset + len(use.name))
+            for use in self._files.occurrences(mention.file.path)
+            if use.offset >= 0 and name_id(use.name) in keys
+        }
+        optional = {use.name for use, span in uses.items() if use.has_default or _is_tested(span)}
+        for use, span in uses.items():
+            for found in self._as_use(span, use, keys[name_id(use.name)]):
+                if found.suggestion or use.name not in optional:
+                    yield found
 
     def _may_be_use(self, whole: Mention, word: str) -> bool:
         """Whether the text around a word is a lost name, or ends in an attribute that is."""
@@ -143,6 +159,8 @@ class RemovedKeys:
         self, mention: Mention, use: Occurrence, lost: list[LostName]
     ) -> Iterator[BrokenReference]:
         """Judge a use by whether its slot's other names come from the table that lost it."""
+        if not use.group.kind.is_slot:
+            return
         index = self._indexes.seen_from(self._files.family_of(mention.file.path))
         slots = Slots(index, [slot := group_id(use.group)])
         others = [name for name in slots.names(slot).tolist() if name != name_id(use.name)]
@@ -192,6 +210,12 @@ class RemovedKeys:
         if kind == GroupKind.PATHS:
             return posixpath.basename(path).partition(".")[0]
         return self._versions.new_word(old_path, part)
+
+
+def _is_tested(key: Mention) -> bool:
+    """Whether a key stands in a test of its presence, such as `"a" in b` or `b.has("a")`."""
+    is_operand = _BEFORE_IN.match(key.file.text, key.end)
+    return bool(is_operand or _TESTING_CALL.search(key.line_before))
 
 
 def _certainty(

@@ -143,12 +143,17 @@ class Versions:
     def _lines_of(self, path: str) -> tuple[list[list[str]], dict[int, list[list[str]]]]:
         """Return the tokens of the lines that a file has lost, and by length of those it gained."""
         new_path = self.new_path(path)
-        before = set(self.old_texts([path])[path].split("\n"))
-        after = set(self.files.text(new_path).split("\n")) if new_path else set()
+        before = _lines_in(self.old_texts([path])[path])
+        after = _lines_in(self.files.text(new_path)) if new_path else set()
         added = defaultdict[int, list[list[str]]](list)
         for line in after - before if len(after - before) <= _MOST_LINES else ():
             added[len(tokens := _TOKEN.findall(line))].append(tokens)
         return list(map(_TOKEN.findall, before - after)), added
+
+
+def _lines_in(text: str) -> set[str]:
+    """Return a text's lines without final commas, which an item loses when it becomes the last."""
+    return {line.rstrip(", \t\r") for line in text.split("\n")}
 
 
 def _replacement(word: str, old: list[str], new: list[str]) -> str:
