@@ -286,3 +286,14 @@ def test_the_summary_counts_the_names_of_the_judged_lines(repo):
     repo.stage({"a.py": (repo.path / "a.py").read_text() + "    return box.lid.hinge\n"})
     assert repo.json("check")["summary"]["names"] == {"resolved": 1, "unknown": 2}
     assert "Names: 4 of 6 checked (66%)" in repo.run("scan").stdout
+
+
+def test_a_member_that_other_objects_have_casts_doubt_on_the_annotation(repo):
+    files = {
+        "start.py": "def start(actor):\n    return actor.with_options(1)\n",
+        "spawn.py": "def spawn(worker_class: str):\n    return worker_class.with_options(2)\n",
+    }
+    repo.stage(files)
+    assert [finding.confidence for finding in repo.project.check().findings] == ["possible"]
+    repo.commit("Start", files)
+    assert repo.project.scan(history=False).findings == []

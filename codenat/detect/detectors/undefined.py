@@ -65,6 +65,8 @@ _COUNTS = """others defined member free imported quoted key parameter member_pri
 _MOST_IN_FILE = 30  # Distinct names. With more, something defines them that is not seen.
 _MOST_USES = 5  # Of one name in one file. More would say nothing new.
 _MOST_MISSING = 2  # Distinct members of one module or class, in one file.
+_WRONGLY_ANNOTATED = -0.3
+"""The least suspicion where a Python annotation may be what is wrong: a note, on new code alone."""
 _CONFIGURED = "HAVE_"  # A build defines one for each function that it finds.
 _USUAL_MACRO = 4  # Uses.
 _SHORTEST_MACRO = 9  # Letters. Shorter ones are often one edit apart on purpose.
@@ -150,6 +152,10 @@ def _absent_member(
     may_be_other = is_declared and may_be_subclass(context.model.files, module, token, space, name)
     if is_declared and not module.language.compiled:  # Nothing has checked the declaration.
         violation = violation._replace(is_certain=False)
+        is_member_of_others = violation.counts["member"] > module.stream.spelled(name).sum()
+        if is_member_of_others and module.rules.imports == "dotted":
+            least = min(violation.least, _WRONGLY_ANNOTATED)
+            violation = violation._replace(least=least, is_learned=True)
     return violation.with_guards(
         {
             "a subclass may stand in": may_be_other,
