@@ -7,6 +7,7 @@ from itertools import repeat
 
 import numpy as np
 
+from codenat.arrays import covered
 from codenat.references.occurrences import (
     DOTTED_NAME,
     VARIABLE,
@@ -182,21 +183,18 @@ class _Reader:
         is_member &= ~np.roll(stream.spelled("("), -1)
         if self._module.language.compiled:  # Only those of `process.env` have no declaration.
             is_member &= np.roll(stream.spelled("env"), 2)
+        is_target = covered(
+            stream.assignments.left_first, stream.assignments.left_stop, len(stream)
+        )
         for token in np.flatnonzero(is_member).tolist():
             if self._spelling(token - 2) not in receivers and (owner := self._receiver_of(token)):
-                is_written = self._spelling(token + 1) == "=" or self._is_unpacked_into(token)
+                after = self._spelling(token + 1)  # A comma may part targets: `a.b, a.c = pair`.
+                is_written = after == "=" or (after == "," and is_target[token])
                 group = _written_to(owner) if is_written else Group(GroupKind.ATTRIBUTE, owner)
                 name = self._spelling(token)
                 offset, has_default = stream.start.item(token), self._has_default(token)
                 group = _for_name(group, name) if name.isupper() else group
                 yield Occurrence(group, name, offset, True, has_default)
-
-    def _is_unpacked_into(self, token: int) -> bool:
-        """Whether a member is one of several targets, as in `a.b, a.c = pair`."""
-        if self._spelling(token + 1) != ",":
-            return False
-        table = self._stream.assignments
-        return bool(((table.left_first <= token) & (token < table.left_stop)).any())
 
     def strings(self) -> Iterator[Occurrence]:
         """Yield each whole string in the groups that its place gives it."""

@@ -86,8 +86,12 @@ def history_of(summary: Summary) -> str:
 
 def dependencies_of(summary: Summary) -> str:
     """Name the first few dependencies that were read."""
-    named, more = summary.dependencies[:_NAMED], len(summary.dependencies) - _NAMED
-    return f"Dependencies read: {', '.join(named)}" + f" and {more:,} more" * (more > 0)
+    return f"Dependencies read: {_first_few(summary.dependencies)}"
+
+
+def _first_few(names: Sequence[str]) -> str:
+    more = len(names) - _NAMED
+    return ", ".join(names[:_NAMED]) + f" and {more:,} more" * (more > 0)
 
 
 def names_of(summary: Summary) -> str:
@@ -100,9 +104,8 @@ def names_of(summary: Summary) -> str:
 def unread_dependencies_of(summary: Summary) -> Iterator[str]:
     """Name the first few dependencies of each language that were not read, with the remedy."""
     for language, unread in groupby(summary.unread_dependencies, lambda one: one.language):
-        names = [one.name for one in unread]
-        more = f" and {len(names) - _NAMED:,} more" * (len(names) > _NAMED)
-        yield f"Dependencies not read: {', '.join(names[:_NAMED])}{more}. {_REMEDIES[language]}"
+        names = _first_few([one.name for one in unread])
+        yield f"Dependencies not read: {names}. {_REMEDIES[language]}"
 
 
 def unread_of(summary: Summary) -> str:

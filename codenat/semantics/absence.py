@@ -6,6 +6,7 @@ Each check is one way in which the name may be defined far from where it was loo
 import posixpath
 import re
 from collections.abc import Callable
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -22,10 +23,10 @@ from codenat.semantics.runtime_names import RuntimeNames, macro_may_define
 from codenat.semantics.signatures import Signature
 from codenat.semantics.standard_library import (
     StandardNamespace,
-    is_in_standard_subclass,
     root_classes,
     standard_globals,
     standard_namespace,
+    subclass_may_have,
 )
 from codenat.syntax.stream import Role
 from codenat.syntax.tables import Flag, ScopeFlag, ScopeKind
@@ -111,6 +112,7 @@ class AbsenceCheck:
         self._files, self._hierarchy, self._signature = files, hierarchy, signature
         self._rules = rules_of(files.family)
         self._runtime = RuntimeNames(files)
+        self._has_auto_imports = lru_cache(None)(partial(has_auto_imports, files))
 
     def is_certain(self, module: Module, token: int, name: str, absent: Absent) -> bool:
         """Whether a name that a lookup has missed at a token certainly does not exist there.
@@ -233,9 +235,8 @@ class AbsenceCheck:
         if basis != Basis.DECLARED or not rules.narrowing:
             return True
         # A plain `dict` or `tuple` is what is mostly meant, though some extend it.
-        is_base = namespace.key.startswith(tuple(rules.often_extended))
         is_builtin = namespace.title.islower() and "." not in namespace.title
-        return is_builtin or not (is_base or is_in_standard_subclass(namespace, name))
+        return is_builtin or not subclass_may_have(namespace, name)
 
     def _shows_all_members(self, namespace: ClassNamespace, name: str) -> bool:
         """Whether the members of a class's instances are just those that it shows."""
@@ -261,7 +262,7 @@ class AbsenceCheck:
         if module.language.semantics.implicit_receiver and self._is_member_of_root(name):
             return False
         if module.path.endswith(".d.ts") or (
-            module.container and has_auto_imports(self._files, module)
+            module.container and self._has_auto_imports(module.folder)
         ):
             return False
         if _may_be_package(module, token):

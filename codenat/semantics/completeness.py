@@ -32,7 +32,7 @@ def sees_everything(files: Files, module: Module, token: int, owner: Namespace |
             return not is_declarations(module.path)
         case "path":
             is_module = bool(module.imports or module.exports) and not module.container
-            return is_module and not has_auto_imports(files, module)
+            return is_module and not has_auto_imports(files, module.folder)
         case "crate":
             return _is_plain_rust(module, token, owner)
         case "folder":
@@ -40,11 +40,11 @@ def sees_everything(files: Files, module: Module, token: int, owner: Namespace |
     return not (module.language.compiled or module.rules.reopened)
 
 
-def has_auto_imports(files: Files, module: Module) -> bool:
-    """Whether a package above a module depends on a tool that writes its imports."""
+def has_auto_imports(files: Files, folder: str) -> bool:
+    """Whether a package at or above a folder depends on a tool that writes its imports."""
     kinds = filter(None, (language.container for language in containers().values()))
     tools = {tool for kind in kinds for tool in kind.auto_imports}
-    paths = (joined(folder, "package.json") for folder in ancestors(module.folder))
+    paths = (joined(above, "package.json") for above in ancestors(folder))
     manifests = files.texts(list(filter(files.exists, paths))).values()
     return any(f'"{tool}"' in text for text in manifests for tool in tools)
 

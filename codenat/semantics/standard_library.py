@@ -35,12 +35,14 @@ class StandardNamespace(Namespace):
         self.title = key.lstrip(".")
 
     @cached_property
+    def _included(self) -> list["StandardNamespace | None"]:
+        """The lines that it includes, with None for one that is not listed."""
+        return [standard_namespace(self.family, item[1:]) for item in self._items if item[0] == "+"]
+
+    @cached_property
     def lineage(self) -> list[str]:
         """Its own key, and those of all the lines that it includes."""
-        included = (
-            standard_namespace(self.family, item[1:]) for item in self._items if item[0] == "+"
-        )
-        inherited = (key for other in included if other for key in other.lineage)
+        inherited = (key for other in self._included if other for key in other.lineage)
         return list(dict.fromkeys((self.key, *inherited)))
 
     @cached_property
@@ -50,11 +52,8 @@ class StandardNamespace(Namespace):
 
     @cached_property
     def _names(self) -> frozenset[str]:
-        included = (
-            standard_namespace(self.family, item[1:]) for item in self._items if item[0] == "+"
-        )
         listed = (item for item in self._items if item[0] != "+" and item != _CLASS)
-        return frozenset(listed).union(*(other._names for other in included if other))
+        return frozenset(listed).union(*(other._names for other in self._included if other))
 
     @cached_property
     def _keys(self) -> frozenset[str]:
@@ -97,9 +96,11 @@ def root_classes(family: str) -> list[StandardNamespace]:
     return [root for root in roots if root]
 
 
-def is_in_standard_subclass(namespace: StandardNamespace, name: str) -> bool:
-    """Whether some class of the standard library extends a class, and has a member."""
+def subclass_may_have(namespace: StandardNamespace, name: str) -> bool:
+    """Whether a standard class is often extended, or has a standard subclass with a member."""
     family, itself = namespace.family, {namespace.key}
+    if namespace.key.startswith(tuple(rules_of(family).often_extended)):
+        return True
     if _CLASS not in _lines(family)[namespace.key]:  # It is another name for the next.
         itself.update(namespace.lineage[:2])
     holders = (key for key, items in _lines(family).items() if f" {name} " in f" {items} ")

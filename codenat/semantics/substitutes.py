@@ -9,7 +9,7 @@ from codenat.semantics.answers import Namespace
 from codenat.semantics.class_namespaces import ClassNamespace
 from codenat.semantics.files import Files
 from codenat.semantics.modules import Module
-from codenat.semantics.standard_library import StandardNamespace, is_in_standard_subclass
+from codenat.semantics.standard_library import StandardNamespace, subclass_may_have
 from codenat.sources.exclusions import is_test
 
 _TYPE_TEST = re.compile(r"(?i)_?(?:is|has|assert|check|ensure|type|getattr|\w+_exists)")
@@ -46,8 +46,7 @@ def may_be_subclass(
     if is_test(module.path) or is_narrowed(module, member):  # A test may pass a mock.
         return True
     if isinstance(declared, StandardNamespace):
-        is_base = declared.key.startswith(tuple(module.rules.often_extended))
-        return is_base or is_in_standard_subclass(declared, name)
+        return subclass_may_have(declared, name)
     if module.language.compiled or not isinstance(declared, ClassNamespace):
         return False
     if any(

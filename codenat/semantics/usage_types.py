@@ -1,6 +1,6 @@
 """Guess the class of an untyped object from the members that are used on it.
 
-The answer is no promise, as all others of the resolver are. It is the project's one class that has
+Unlike the resolver's other answers, this is no promise. It is the project's one class that has
 the other members which the function uses on the object or, failing that, nearly all those which
 the repository uses on any object of that name, if the class is named alike.
 """

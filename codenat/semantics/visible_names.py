@@ -30,13 +30,13 @@ class NamesAtCursor:
     def receiver(self) -> Receiver | None:
         """What the name is a member of, or is imported from."""
         module, token = self._module, self._token
-        if not (named := module.import_at.get(token)):
-            return self._model.receiver(module, token)
-        if token != named.member_token:
-            if module.rules.imports != "dotted":
-                return None
-            above = named.module.removesuffix(module.spelling(token))
-            named = named._replace(module=above.removesuffix(".") if above.strip(".") else above)
+        named = module.import_at.get(token)
+        if not named or token == named.member_token:
+            return self._model.owner(module, token)
+        if module.rules.imports != "dotted":
+            return None
+        above = named.module.removesuffix(module.spelling(token))
+        named = named._replace(module=above.removesuffix(".") if above.strip(".") else above)
         source = self._model.imported_module(module, named)
         return Receiver(source, Basis.MODULE) if isinstance(source, Namespace) else None
 

@@ -129,19 +129,6 @@ def _absent_member(
         context, rule, position, names, claim, evidence, measures, is_complete
     )
 
-    imported = module.import_at.get(token)
-    # A module that is missing from a package may be built, or be ignored by git.
-    is_package = isinstance(space, ModuleNamespace) and space.folder is not None
-    may_be_module = imported and (token != imported.member_token or is_package)
-    is_built = bool(may_be_module and not violation.edit and not violation.counts["defined"])
-    if (
-        isinstance(space, ModuleNamespace)
-        and space.own_names
-        and imported
-        and token == imported.member_token
-    ):
-        is_built &= not (_is_called(context, name) or name[0].isupper())
-    is_built &= not _is_installed(space)
     is_mixin = is_class and not (measures["constructor"] or measures["derived"])
     is_mixin &= not _is_called(context, space.title)
     is_quoted = any(module.stream.spelled(quote + name + quote).any() for quote in "'\"")
@@ -162,11 +149,25 @@ def _absent_member(
             "of another version": is_foreign and depends_on_version(module, token),
             "only the stubs have it": is_foreign and bool(re.match("_[A-Z]", name)),
             "a class that others complete": is_mixin and rule == Basis.SELF and not is_misspelt,
-            "a module that may be generated": is_built,
+            "a module that may be generated": _may_be_built(context, violation, space),
             "asked for by its name": is_quoted and not is_misspelt,
             "it is filled in elsewhere": basis <= Basis.CLASS and lacks_many,
         }
     )
+
+
+def _may_be_built(context: DetectorContext, violation: Violation, space: Namespace) -> bool:
+    """Whether a missing import may be of a module that is built, or that git ignores."""
+    module, token = context.locate(violation.position)
+    imported, name = module.import_at.get(token), module.spelling(token)
+    if not imported or violation.edit or violation.counts["defined"] or _is_installed(space):
+        return False
+    if token != imported.member_token:
+        return True
+    if not isinstance(space, ModuleNamespace) or space.folder is None:
+        return False
+    # From a package that defines names itself, what is called or capitalised is no module.
+    return not (space.own_names and (_is_called(context, name) or name[0].isupper()))
 
 
 def _is_called(context: DetectorContext, name: str) -> bool:

@@ -125,18 +125,18 @@ class CargoFinder:
         """
         if home is None or (workspace := self._workspace(home, home)) is None:
             return None
-        places = {
-            package.name: package.source and self._unpacked(workspace, package)
+        unpacked = [
+            (package.name, package.source and self._unpacked(workspace, package))
             for package in self._lock(workspace)
-        }
+        ]
+        places = dict(unpacked)
         manifest = self._table(home, "Cargo.toml")
         shared = table_at(self._table(workspace, "Cargo.toml"), "workspace", "dependencies")
         for key, value in table_at(manifest, "dependencies").items():
             crate = str(table_at(value).get("package", table_at(shared, key).get("package", key)))
             if places.get(crate) is None and "path" not in table_at(value):
                 return None
-        unpacked = (self._unpacked(workspace, one) for one in self._lock(workspace) if one.source)
-        return list(filter(None, unpacked))
+        return [place for _, place in unpacked if place]
 
     def _workspace(self, importer: str, home: str) -> str | None:
         """Return the folder of the lock file in force. A dependency's own has no say."""
