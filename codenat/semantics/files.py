@@ -20,6 +20,11 @@ MOST_FILES = 40
 """A name that more files than this define is too ambiguous to be worth reading them."""
 
 
+def stem_of_entry(entry: str) -> str:
+    """Return a name of a listing without its suffixes or its slash."""
+    return entry.partition(".")[0].rstrip("/")
+
+
 def _listings_with(folders: Mapping[str, set[str]], paths: Iterable[str]) -> dict[str, set[str]]:
     """Return the names in each folder, with those that some paths add. Folders end in `/`."""
     added: dict[str, set[str]] = defaultdict(set)
@@ -83,6 +88,7 @@ class Files:
         self._edits: Mapping[str, Module | None] = {}
         self._modules = _ModuleCache(min(_KEPT_TOKENS + _KEPT_A_FILE * len(readable), _MOST_KEPT))
         self._holders: dict[str, list[str]] = {}
+        self._by_stem: dict[str, Mapping[str, list[str]]] = {}
         self.texts_read: set[str] = set()
 
     def edited(self, edits: Mapping[str, Module | None]) -> "Files":
@@ -135,6 +141,15 @@ class Files:
         if os.path.isabs(folder):
             return self.dependencies.listing(folder) if self.dependencies else ()
         return self._folders.get(folder, ())
+
+    def entries_named(self, folder: str, name: str) -> Collection[str]:
+        """Return the part of a folder's listing that is spelled like a name, up to a first dot."""
+        if folder not in self._by_stem:
+            by_stem = defaultdict[str, list[str]](list)
+            for entry in self.listing(folder):
+                by_stem[stem_of_entry(entry)].append(entry)
+            self._by_stem[folder] = by_stem
+        return self._by_stem[folder].get(stem_of_entry(name), ())
 
     def exists(self, path: str) -> bool:
         """Whether there is such a file, in any language."""

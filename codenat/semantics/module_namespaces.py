@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Collection
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from codenat.semantics.answers import UNKNOWN, Absent, Answer, ImportResolver, Namespace, is_found
 from codenat.semantics.files import Files
@@ -107,7 +107,8 @@ class ModuleNamespace(Namespace):
         if namespace := self._namespaces.below(self.folder, name):
             return namespace
         # It may be compiled from another language.
-        is_built = any(entry.startswith(f"{name}.") for entry in self._files.listing(self.folder))
+        entries = self._files.entries_named(self.folder, name)
+        is_built = any(entry.startswith(f"{name}.") for entry in entries)
         return UNKNOWN if is_built or not self.module else Absent(self)
 
     def member(self, name: str) -> Answer:
@@ -211,6 +212,7 @@ class NamespaceFactory:
         self._model, self.files, self._rules = model, files, rules_of(files.family)
         self._modules: dict[tuple[str | None, str | None], ModuleNamespace] = {}
         self._folders: dict[str, FolderNamespace] = {}
+        self.file, self.below = lru_cache(None)(self._file), lru_cache(None)(self._below)
 
     def module(self, path: str | None, folder: str | None = None) -> ModuleNamespace:
         """Return the module that has a file, a folder of submodules, or both."""
@@ -224,7 +226,7 @@ class NamespaceFactory:
             self._folders[path] = FolderNamespace(self.files, path)
         return self._folders[path]
 
-    def file(self, stem: str) -> str | None:
+    def _file(self, stem: str) -> str | None:
         """Return the first file that a path makes with one of the language's suffixes."""
         paths = (stem + suffix for suffix in self._rules.suffixes)
         return next(filter(self.files.exists, paths), None)
@@ -233,11 +235,13 @@ class NamespaceFactory:
         """Return the module that a folder is, with its index file if it has one."""
         return self.module(self.file(posixpath.join(folder, self._rules.index)), folder)
 
-    def below(self, folder: str, name: str) -> ModuleNamespace | None:
+    def _below(self, folder: str, name: str) -> ModuleNamespace | None:
         """Return a submodule: a folder with an index file, a file, or a bare folder."""
-        stem = posixpath.join(folder, name)
+        entries, stem = self.files.entries_named(folder, name), posixpath.join(folder, name)
+        if not entries:
+            return None
         if self.file(posixpath.join(stem, self._rules.index)):
             return self.package(stem)
         if path := self.file(stem):
             return self.module(path, stem if self._rules.imports == "crate" else None)
-        return self.package(stem) if f"{name}/" in self.files.listing(folder) else None
+        return self.package(stem) if f"{name}/" in entries else None

@@ -101,6 +101,16 @@ class Module:
         """Whether any scope of the file has a definition of a name."""
         return bool((self.stream.definition_ids == np.uint64(token_id(name))).any())
 
+    def scopes_defining(self, name: str) -> list[int]:
+        """Return the scopes that have a definition of a name, in order."""
+        table = self.stream.definitions
+        if self.rules.folded:
+            return [
+                scope for scope in sorted(set(table.scope.tolist())) if self.member(scope, name)
+            ]
+        is_named = self.stream.definition_ids == np.uint64(token_id(name))
+        return sorted(set(table.scope[is_named].tolist()))
+
     def bound(self, binding: int) -> "Definition":
         """Return the definition that a binding stands for, as `Stream.binding` gives it."""
         if not (bound_rows := self._bound.get(binding)):

@@ -44,15 +44,21 @@ def usage_type(
 
     The search is given up as soon as a likely class has that member too.
     """
+    name, local = module.spelling(member), _members_in_function(module, member)
+    # One name may stand for several classes, of which the project mostly uses one.
+    asks_repository = not model.files.paths(IndexKey.DEFINES, name)
+    if len(local) < _FEWEST_IN_FUNCTION and not asks_repository:
+        return None
     if module.language.compiled or not _is_untyped(model, module, member):
         return None
-    name, local = module.spelling(member), _members_in_function(module, member)
     if len(local) >= _FEWEST_IN_FUNCTION:
         owners = _owners_of_rarest(model, module, local)
         if any(_has_all(owner, [name]) for owner in owners):
             return None
         if namespace := _the_one(model, owners, lambda owner: _has_all(owner, local)):
             return UsageType(namespace, _by_rarity(model, local), is_of_function=True)
+    if not asks_repository:
+        return None
     counted = words_after((module.spelling(member - 2), module.spelling(member - 1)))
     usual = {word: n for word, n in counted.items() if word != name and word[0].isidentifier()}
     if len(usual) < _FEWEST_IN_REPOSITORY:
@@ -133,8 +139,8 @@ def _owners_of_rarest(
         return []
     classes = []
     for home in model.files.modules([p for p in paths if p == module.path or not is_test(p)]):
-        for scope in home.class_scopes():
-            if home.member(scope, rarest) and (namespace := model.hierarchy.class_at(home, scope)):
+        for scope in filter(home.is_class, home.scopes_defining(rarest)):
+            if namespace := model.hierarchy.class_at(home, scope):
                 classes.append(namespace)
     return list(dict.fromkeys(classes))
 

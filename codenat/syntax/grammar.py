@@ -15,7 +15,8 @@ from codenat.arrays import Bools, Ints
 from codenat.sources.languages import FOLDER, Language
 from codenat.syntax.limits import PARSER_ROUNDS, WorkLimit, require_few, require_shallow
 
-_PIECE = 4096  # The bytes that the parser is given at a time.
+_PIECE = 256
+"""The bytes that the parser is given at a time. Each predicate of a query reads a piece again."""
 _LONGEST_RUN = 100  # Comment lines. A longer run is joined into one.
 
 

@@ -1,6 +1,6 @@
 """What the names of a batch refer to, as arrays. The model is asked once for each distinct use."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from functools import cache, cached_property, lru_cache
 
@@ -39,6 +39,13 @@ def _status(answer: Answer) -> Status:
     return Status.UNKNOWN if answer is UNKNOWN else Status.DEFINED
 
 
+def _for_distinct(keys: Hashes, positions: Ints, ask: Callable[[int], int]) -> Ints:
+    """Ask at the first position that has each key, and give that answer to all that have it."""
+    _, first, number = np.unique(keys, return_index=True, return_inverse=True)
+    answers: Ints = np.fromiter(map(ask, positions[first].tolist()), int, len(first))[number]
+    return answers
+
+
 @lru_cache(1 << 16)
 def _bare_id(name: str) -> int:
     return token_id(bare(name))
@@ -64,27 +71,57 @@ class Resolutions:
         is_free = code.has_role(*REFERRING) & ~is_bound
         is_asked = (is_member & ~self._of_untyped()) | is_free | (code.role == Role.IMPORT)
         at = np.flatnonzero(is_asked & (code.kind == Kind.NAME))
-        _, first, number = np.unique(self._keys[at], return_index=True, return_inverse=True)
-        statuses, numbers = [], []
         self.receivers: list[Receiver] = []
-        known: dict[Receiver | None, int] = {None: -1}
-        for position in at[first].tolist():
-            module, token = self._locate(position)
-            receiver = model.receiver(module, token) if is_member[position] else None
-            if receiver and receiver not in known:
-                known[receiver] = len(self.receivers)
-                self.receivers.append(receiver)
-            numbers.append(known[receiver])
-            is_lost = is_member[position] and not receiver and model.rules.imports != "crate"
-            statuses.append(Status.UNKNOWN if is_lost else _status(model.resolve(module, token)))
-        self.status: Ints = is_bound * np.int8(Status.DEFINED)
-        self.status[at] = np.array(statuses, np.int8)[number]
         self.receiver: Ints = np.full(code.size, -1)  # Index into `receivers`.
-        self.receiver[at] = np.array(numbers, int)[number]
+        self._find_receivers(at[is_member[at]])
+        if model.rules.imports != "crate":  # There a path may be judged without its receiver.
+            at = at[~is_member[at] | (self.receiver[at] >= 0)]
+        self.status: Ints = is_bound * np.int8(Status.DEFINED)
+        self.status[at] = _for_distinct(self._wide_keys(at), at, self._status_by_lookup)
+        at = at[(self.status[at] == Status.UNKNOWN) | (self.status[at] == Status.ABSENT)]
+        self.status[at] = _for_distinct(self._keys[at], at, lambda use: _status(self.answer(use)))
         # What is certain of one use need not be so of the next.
         for position in np.flatnonzero(self.status == Status.ABSENT).tolist():
             self.status[position] = _status(self.answer(position))
         self._signatures: dict[tuple[int, int], Signature | None] = {}
+
+    def _find_receivers(self, members: Ints) -> None:
+        """Number what some members are asked of. The chain before each is looked at once."""
+        code, numbers = self._code, dict[Receiver, int]()
+
+        def number_at(position: int) -> int:
+            receiver = self._model.receiver(*self._locate(position))
+            return numbers.setdefault(receiver, len(numbers)) if receiver else -1
+
+        is_qualified = code.spelled(*code.semantics.accessors)[members - 1]
+        chains = combine(self._keys[self._chain_ends[members - 2]], code.ids[members - 2])
+        keys = np.where(is_qualified, chains, self._keys[members])
+        self.receiver[members] = _for_distinct(keys, members, number_at)
+        self.receivers += numbers
+
+    def _status_by_lookup(self, position: int) -> Status:
+        return _status(self._model.lookup(*self._locate(position)))
+
+    def _wide_keys(self, at: Ints) -> Hashes:
+        """Return hashes that are equal where a lookup finds the same, if it finds anything.
+
+        Those are the members of one receiver, and the free names of the scopes that see the same.
+        """
+        code, scopes = self._code, self._code.scopes
+        sees_more = scopes.kind <= ScopeKind.CLASS
+        sees_more |= np.append(code.definitions.owner_stop > code.definitions.owner_first, False)[
+            scopes.definition
+        ]
+        sees_more[code.scope[code.has_role(Role.IMPORT, Role.WILDCARD)]] = True
+        home = np.where(sees_more, np.arange(len(sees_more)), scopes.parent)
+        while not np.array_equal(further := home[home], home):
+            home = further
+        place = np.where(self.receiver[at] >= 0, ~self.receiver[at], home[code.scope[at]])
+        keys = combine(place, code.role[at], *(code.ids[at + offset] for offset in (-1, 0)))
+        is_apart = (code.role[at] == Role.IMPORT) | code.spelled("\\")[at - 1]
+        is_apart |= code.spelled("::")[at + 1] | code.inside(code.bases.first, code.bases.stop)[at]
+        is_apart |= (code.role[at] == Role.MEMBER) & (self.receiver[at] < 0)
+        return np.where(is_apart, self._keys[at], keys)
 
     def _of_untyped(self) -> Bools:
         """Mark the members in chains from a variable that has neither a type nor a value."""
@@ -120,6 +157,14 @@ class Resolutions:
         return self._model.resolve(*self._locate(position))
 
     @cached_property
+    def _chain_ends(self) -> Ints:
+        """By position: the name that a call's closing bracket stands for, or else itself."""
+        calls, ends = self._code.calls, np.arange(self._code.size)
+        is_bracket = self._code.spelled(")")[calls.stop - 1]
+        ends[calls.stop[is_bracket] - 1] = calls.callee_token[is_bracket]
+        return ends
+
+    @cached_property
     def _keys(self) -> Hashes:
         """By position: a hash that is equal for two uses of the same thing.
 
@@ -135,11 +180,7 @@ class Resolutions:
         qualified = np.flatnonzero(
             np.roll(code.spelled(*code.semantics.accessors), 1) & (code.ids > 0)
         )
-        ending = np.arange(code.size)
-        ending[code.calls.stop - 1] = np.where(
-            code.spelled(")")[code.calls.stop - 1], code.calls.callee_token, code.calls.stop - 1
-        )
-        before, keys = ending[qualified - 2], unqualified.copy()
+        before, keys = self._chain_ends[qualified - 2], unqualified.copy()
         form = combine(code.ids[qualified], code.role[qualified], code.ids[qualified - 2])
         form = combine(form, code.spelled("(")[qualified + 1], code.unparsed[qualified])
         for _ in range(_LONGEST_CHAIN):

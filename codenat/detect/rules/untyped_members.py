@@ -34,15 +34,14 @@ def untyped_members(context: DetectorContext) -> Iterator[Violation]:
     model, words_after = context.model, lru_cache(None)(context.stats.words_after)
     for position in _rare_members(context).tolist():
         (module, token), name = context.locate(position), context.code.spelling(position)
+        if model.files.paths(IndexKey.SETS, name):  # Any object may have been given it.
+            continue
         if not (usage := usage_type(model, module, token, words_after)):
             continue
         namespace = usage.namespace
         if not isinstance(namespace.member(name), Absent) or module.damage.doubtful[token]:
             continue
         if model.hierarchy.may_inherit(namespace, name) or is_narrowed(module, token):
-            continue
-        # One name may stand for several classes, of which the project mostly uses one.
-        if not usage.is_of_function and model.files.paths(IndexKey.DEFINES, name):
             continue
         if model.lacks_member(namespace, name) and not module.stream.among(as_strings(name)).any():
             yield _violation(context, position, usage)
