@@ -41,8 +41,10 @@ class Policies:
     def __init__(self, settings: Settings) -> None:
         self._usual = Policy().changed(settings)
         self._overrides = [(matcher(override.paths), override) for override in settings.overrides]
-        for override in settings.overrides:  # One that matches no file must be right too.
-            self._usual.changed(override)
+        # An override that matches no file must be right too.
+        others = [self._usual.changed(override).kinds for override in settings.overrides]
+        self.kinds = self._usual.kinds.union(*others)
+        """The kinds that may be on for some file."""
 
     def of(self, path: str) -> Policy:
         """Return a file's policy. The overrides that match it apply in their order."""

@@ -43,6 +43,11 @@ DETECTORS = (*EDITS, *RULES)
 DEFAULT_KINDS = frozenset(detector.KIND for detector in DETECTORS if detector.IS_DEFAULT)
 PARTLY_DEFAULT_KINDS = frozenset((convention.KIND, swap.KIND))
 """These are off, but for their rules that are nearly never wrong."""
+ALWAYS_RUN = PARTLY_DEFAULT_KINDS | {
+    detector.KIND for detector in (name, key, copy, operator, literal)
+}
+"""These run even while they are off, because their suspicions put more real bugs among the riskiest
+lines. The last five share one search."""
 EDIT_KINDS = {detector.KIND for detector in EDITS}
 
 UNNATURAL = "unnatural"

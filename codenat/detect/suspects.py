@@ -1,4 +1,4 @@
-"""Run every detector on a batch, score its proposals, and keep the likelier ones as candidates."""
+"""Run the detectors on a batch, score its proposals, and keep the likelier ones as candidates."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -12,9 +12,9 @@ from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.candidates import Candidate
 from codenat.detect.detectors import copy
 from codenat.detect.networks import log_odds
-from codenat.detect.policy import is_allowed, silenced_candidates, silenced_lines
+from codenat.detect.policy import Policies, is_allowed, silenced_candidates, silenced_lines
 from codenat.detect.protocol import Detector, Proposals
-from codenat.detect.registry import DETECTORS
+from codenat.detect.registry import ALWAYS_RUN, DETECTORS
 from codenat.detect.thresholds import FLOOR, TEST_OFFSET, WEAKEST_CANDIDATE
 from codenat.ngram.lines import Lines
 from codenat.sources.settings import Settings
@@ -46,14 +46,15 @@ class Suspects:
 def run_detectors(
     context: DetectorContext, settings: Settings, lowest: float = WEAKEST_CANDIDATE
 ) -> list[Suspects]:
-    """Run every detector on a batch, and return each file's suspects.
+    """Run the detectors on a batch, and return each file's suspects.
 
-    Only proposals that score `lowest` or more become candidates. A kind that the settings leave out
-    still counts towards a line's suspicion.
+    Only proposals that score `lowest` or more become candidates. A kind that is off for every file
+    is left out, unless it is one of `ALWAYS_RUN`.
     """
-    tally = _Tally(context, settings, lowest)
+    tally, kinds = _Tally(context, settings, lowest), Policies(settings).kinds | ALWAYS_RUN
     for detector in DETECTORS:
-        tally.add(detector, detector.propose(context))
+        if detector.KIND in kinds:
+            tally.add(detector, detector.propose(context))
     suspects = list(tally.by_file())
     context.release()
     return suspects

@@ -19,7 +19,7 @@ from codenat.syntax.loader import Streams
 from codenat.syntax.structure import AnalysedBatch
 
 _BATCHES_A_WORKER = 4
-_UNMERGED_FACTS, _LONG_COLUMN = 4_000_000, 1_000_000
+_UNMERGED_FACTS = 4_000_000
 
 
 class _BatchContent(NamedTuple):
@@ -95,10 +95,8 @@ def _joined(texts: list[shards.Numbered]) -> shards.Numbered:
 
 
 def _narrowed(counts: Ints) -> Ints:
-    """Store a long column in 16 bits if it fits. Most do, since few tokens follow a long gram."""
-    if len(counts) > _LONG_COLUMN and counts.max() < 1 << 15:
-        return counts.astype(np.int16)
-    return counts
+    """Store a column in 16 bits if it fits. Most do, since few tokens follow a long gram."""
+    return counts.astype(np.int16) if counts.max() < 1 << 15 else counts
 
 
 def _unigrams(ids: Hashes, counts: Ints) -> Table:

@@ -4,7 +4,9 @@ import codecs
 import hashlib
 import os
 import re
+import shutil
 import subprocess
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +18,8 @@ _BATCH_BYTES = 16 << 20
 # A repository's configuration must not start programs, nor a partial clone use the network.
 _OPTIONS = ("--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=false")
 _ENVIRONMENT = {
+    "LANGUAGE": "C",  # Some messages are matched.
+    "LC_ALL": "C",
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_ALLOW_PROTOCOL": "",
     "GIT_DIFF_OPTS": "",
@@ -33,6 +37,15 @@ _LACKS_OBJECT = re.compile(
 
 class MissingObject(Error):
     """Git needs an object that a partial or damaged clone lacks."""
+
+
+def _executable() -> str:
+    """Return where git is. The current folder, which may be a stranger's, is not searched."""
+    name = "git.exe" if sys.platform == "win32" else "git"
+    for folder in filter(os.path.isabs, os.get_exec_path()):
+        if path := shutil.which(os.path.join(folder, name)):
+            return path
+    raise Error("git was not found: install it, or put it on the PATH")
 
 
 def blob_id(content: bytes, algorithm: str = "sha1") -> str:
@@ -65,19 +78,20 @@ class Repository:
     @contextmanager
     def start(self, *args: str) -> Iterator["subprocess.Popen[bytes]"]:
         """Start a command with its three streams piped. It never outlives the block."""
+        command, pipe = [_executable(), *_OPTIONS, *args], subprocess.PIPE
         try:
-            from git import Git, GitCommandNotFound
-        except ImportError:
-            raise Error("git was not found: install it, or put it on the PATH") from None
-        command = [Git.GIT_PYTHON_GIT_EXECUTABLE or "git", *_OPTIONS, *args]
-        try:
-            handle = Git(self.root).execute(
-                command, istream=subprocess.PIPE, as_process=True, env=self._environment
+            process = subprocess.Popen(
+                command,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                cwd=self.root,
+                env=os.environ | self._environment,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
-        except GitCommandNotFound as error:
-            raise Error(f"git could not be started: {error.status}") from None
-        assert handle.proc
-        with handle.proc as process:
+        except OSError as error:
+            raise Error(f"git could not be started: {error}") from None
+        with process:
             try:
                 yield process
             finally:

@@ -4,8 +4,8 @@ Nothing is locked. A file's name, which ends in codenat's version, fixes what it
 runs that write it at once either may win. A file that is missing, damaged or cannot be written only
 costs time.
 
-A large record is mapped into memory, and Windows refuses to replace a mapped file. So each gets
-a file of its own, and only a small one that points to it is ever replaced.
+A small record is compressed. A large one is mapped into memory, and Windows refuses to replace a
+mapped file. So each gets a file of its own, and only a small one that points to it is replaced.
 """
 
 import json
@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import xxhash
+import zstandard
 
 from codenat.arrays import Array
 from codenat.errors import Error
@@ -28,7 +29,7 @@ from codenat.storage.version import program_stamp, program_version
 
 DEFAULT_MEGABYTES = 2048
 _ALIGNMENT = 8
-_MAP_FROM_BYTES, TRUSTED_FROM_BYTES = 1 << 20, 32 << 20
+_MAP_FROM_BYTES, TRUSTED_FROM_BYTES = 4 << 20, 32 << 20
 _DAY = 24 * 3600
 _LONGEST_LEDGER = 1000
 _POINTER, _CHECKED, _KEY = "stored in", "checked as", "stored for"
@@ -42,24 +43,27 @@ class Record(NamedTuple):
     arrays: Mapping[str, Array]
 
 
-def _pack(record: Record) -> Iterator[bytes | memoryview]:
-    """Yield a header's length, the JSON header, the aligned arrays and a checksum of it all."""
+def _pack(record: Record) -> list[bytes | memoryview]:
+    """Return a file's parts: a header's length, the JSON header, aligned arrays and a checksum."""
     shapes = {name: (array.dtype.str, array.shape) for name, array in record.arrays.items()}
     header = json.dumps([record.facts, shapes]).encode()
     raw = (np.ravel(array).view(np.uint8).data for array in record.arrays.values())
+    content: list[bytes | memoryview] = [len(header).to_bytes(8, "little"), header, *raw]
+    parts = [piece for part in content for piece in (part, bytes(-len(part) % _ALIGNMENT))]
+    if sum(map(len, parts)) < _MAP_FROM_BYTES:
+        parts = [zstandard.compress(b"".join(parts), level=1)]
     checksum = xxhash.xxh3_64()
-    parts: list[bytes | memoryview] = [len(header).to_bytes(8, "little"), header, *raw]
     for part in parts:
-        for piece in (part, bytes(-len(part) % _ALIGNMENT)):
-            checksum.update(piece)
-            yield piece
-    yield checksum.digest()
+        checksum.update(part)
+    return [*parts, checksum.digest()]
 
 
 def _unpack(data: bytes | mmap.mmap, is_trusted: bool = False) -> Record | None:
     """Return the record that `_pack` made, with views into the data, or None if it is damaged."""
     if not is_trusted and xxhash.xxh3_64_digest(memoryview(data)[:-8]) != data[-8:]:
         return None
+    if data[:4] == zstandard.FRAME_HEADER:
+        data = zstandard.decompress(data[:-8])
     offset = 8 + int.from_bytes(data[:8], "little")
     facts, shapes = json.loads(data[8:offset])
     arrays = {}
@@ -178,7 +182,7 @@ class Cache:
 
     def write(self, name: str, record: Record) -> bool:
         """Store a record in place of any of that name, and return whether that was done."""
-        path, parts = Path(self.path(name)), list(_pack(record))
+        path, parts = Path(self.path(name)), _pack(record)
         former = self._read_file(name)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -187,7 +191,7 @@ class Cache:
                 self._written += replace_file(
                     Path(self.path(large)), *parts, durable=size >= TRUSTED_FROM_BYTES
                 )
-                parts = list(_pack(self._pointer(large)))
+                parts = _pack(self._pointer(large))
             self._written += replace_file(path, *parts)
         except OSError:
             self.has_failed = True

@@ -178,12 +178,15 @@ class Stream:
     def to_record(self) -> Record:
         """Return the stream as the cache stores it.
 
-        The tables share one array, as each array of a record costs time to read.
+        The tables share one array, as each array of a record costs time to read. Offsets are given
+        as distances, which compress better.
         """
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         tables = [values.pop(name) for name in _TABLES]
         facts = {name: value for name, value in values.items() if not isinstance(value, np.ndarray)}
         arrays: dict[str, Array] = {name: values[name] for name in values if name not in facts}
+        arrays["start"], arrays["end"] = self.start.copy(), self.end - self.start
+        arrays["start"][1:] -= self.start[:-1]
         columns = [column for table in tables for column in table]
         arrays["tables"] = np.concatenate(columns, dtype=np.int32)
         return Record(facts | {"rows": [len(table[0]) for table in tables]}, arrays)
@@ -192,6 +195,8 @@ class Stream:
     def from_record(cls, record: Record) -> Self:
         """Rebuild a stream from what `to_record` returned."""
         values: dict[str, Any] = {**record.facts, **record.arrays}
+        values["start"] = values["start"].cumsum(dtype=np.int32)
+        values["end"] = values["start"] + values["end"]
         cells, first = values.pop("tables"), 0
         for (name, table), rows in zip(_TABLES.items(), values.pop("rows"), strict=True):
             width = len(table._fields)

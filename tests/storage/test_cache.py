@@ -151,7 +151,7 @@ def test_a_file_that_is_mapped_is_never_replaced(monkeypatch):
     monkeypatch.setattr(os, "unlink", unless_mapped(os.unlink))
     cache, name, held = Cache(), "ab" * 16, []
     for value in (1, 2, 3):
-        cache.write(name, Record({}, {"values": np.full(1 << 18, value)}))
+        cache.write(name, Record({}, {"values": np.full(1 << 20, value)}))
         held.append(cache.read(name).arrays["values"])
     assert [each[0] for each in held] == [1, 2, 3]
     held.clear()
@@ -180,7 +180,7 @@ def test_an_upgraded_parser_makes_another_version(tmp_path, monkeypatch):
 def test_a_very_large_file_is_checked_again_once_it_is_touched_or_a_day_old(monkeypatch):
     monkeypatch.setattr(caching, "TRUSTED_FROM_BYTES", 1 << 20)
     cache, name = Cache(), "ab" * 16
-    cache.write(name, Record({}, {"values": np.arange(1 << 18)}))
+    cache.write(name, Record({}, {"values": np.arange(1 << 20)}))
     large = max(cached_files(), key=lambda path: path.stat().st_size)
     os.utime(large, (0, 0))
     assert cache.read(name).arrays["values"][9] == 9
