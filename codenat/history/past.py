@@ -99,6 +99,11 @@ class Past:
         """A name for the window together with the uncommitted changes."""
         return digest(self.log_key, repr(self._uncommitted))
 
+    def uncommitted_in(self, path: str) -> str:
+        """Return a name for a file's uncommitted changes, which is empty if it has none."""
+        index = self._lineage.get(path, {}).get(len(self.log.commits))
+        return "" if index is None else digest(repr(self._uncommitted[index]))
+
     @cached_property
     def is_fix(self) -> list[bool]:
         """Whether each commit is a bug fix. Then come the uncommitted changes, and `BEFORE`."""

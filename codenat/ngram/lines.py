@@ -31,8 +31,11 @@ class Lines:
         return np.flatnonzero(run_starts(self.stream.line[self.code]))
 
     def per_line(self, values: Array, combine: np.ufunc = np.add) -> Array:
-        """Reduce the values of the stream's tokens to one for each line: by default, their sum."""
-        combined: Array = combine.reduceat(values[self.code], self._first)
+        """Reduce the values of the stream's tokens to one for each line: by default, their sum.
+
+        The tokens are the last axis.
+        """
+        combined: Array = combine.reduceat(values.take(self.code, -1), self._first, axis=-1)
         return combined
 
     @cached_property
@@ -61,7 +64,7 @@ class Scored(Lines):
 
     directed_bits: Floats  # (2, tokens): read forwards, and read backwards.
 
-    @property
+    @cached_property
     def bits(self) -> Floats:
         """By token: the mean of its bits in the two directions."""
         mean: Floats = (self.directed_bits[0] + self.directed_bits[1]) / 2
@@ -71,6 +74,10 @@ class Scored(Lines):
     def entropy(self) -> Floats:
         """By line: the mean bits of its tokens."""
         return self.per_line(self.bits.astype(np.float64)) / self.tokens
+
+    def total_bits(self, rows: Bools | slice) -> float:
+        """Return the sum of the bits of the tokens on some lines."""
+        return float((self.entropy[rows] * self.tokens[rows]).sum())
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -42,6 +42,14 @@ def signatures_of(plain: Sequence[str]) -> Hashes:
     signatures, first = np.zeros(len(plain), np.uint64), np.flatnonzero(run_starts(keys >> 5))
     signatures[keys[first] >> 5] = np.bitwise_or.reduceat(bits, first)
     return signatures
+
+
+class NearQuery(NamedTuple):
+    """Some words, for which the spellings of one bucket are searched."""
+
+    bucket: int
+    signatures: Hashes
+    edits: Ints  # By word: how many are allowed.
 
 
 @dataclass(frozen=True, eq=False)

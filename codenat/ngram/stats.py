@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from codenat.arrays import Array, Hashes, Ints, under_prefix
+from codenat.arrays import Array, Hashes, Ints, distinct, under_prefix
 from codenat.ngram.batch import batches
 from codenat.ngram.facts import all_facts
-from codenat.ngram.spellings import Spellings
+from codenat.ngram.spellings import NearQuery, Spellings
 from codenat.ngram.table import Counts, Table
 from codenat.sources.languages import Language
 from codenat.syntax.stream import Stream, token_id
@@ -73,10 +73,16 @@ class RepositoryStats:
             words[id_]: n for id_, n in zip(ids.tolist(), counts, strict=True) if n and id_ in words
         }
 
-    def near(self, bucket: int, signatures: Hashes, edits: Ints) -> list[str]:
-        """Return in order the spellings that `Spellings.near` does not rule out."""
-        words = self._words(layer.near(bucket, signatures, edits) for layer in self.spellings)
-        return sorted(words.values())
+    def near(self, queries: Sequence[NearQuery]) -> list[list[str]]:
+        """Return for each query, in order, the spellings that `Spellings.near` does not rule out."""
+        by_layer = [[layer.near(*query) for query in queries] for layer in self.spellings]
+        none = np.zeros(0, np.int32)
+        words = self._words(distinct(np.concatenate([none, *found])) for found in by_layer)
+        near = [set[str]() for _ in queries]
+        for table, found in zip(self.counts.tables, by_layer, strict=True):
+            for spellings, numbers in zip(near, found, strict=True):
+                spellings.update(filter(None, map(words.get, table.vocabulary[numbers].tolist())))
+        return list(map(sorted, near))
 
     def _words(self, numbers: Iterable[Ints]) -> dict[int, str]:
         """Return spellings by id, given the tokens' numbers in each table."""

@@ -2,13 +2,16 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from codenat.arrays import Bools, Floats, Ints
+from codenat.arrays import Bools, Floats, Hashes, Ints
 from codenat.detect.analyses.context import DetectorContext
 from codenat.detect.candidates import decode_candidates, encode_candidates
+from codenat.detect.policy import Policies, Policy
+from codenat.detect.selection import margin
 from codenat.detect.suspects import ProposalOdds, Suspects, run_detectors
 from codenat.errors import isolated
 from codenat.ngram.batch import Batch
@@ -21,13 +24,12 @@ from codenat.semantics.dependencies import Observation
 from codenat.semantics.files import Files
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Module
+from codenat.semantics.trace import Trace
 from codenat.storage.cache import Record
 from codenat.syntax.structure import AnalysedBatch
 
 if TYPE_CHECKING:
     from codenat.semantics.changes.stale_uses import StaleUse
-
-_ScoredFiles = dict[str, tuple[Scored, Suspects, tuple[int, int]]]
 
 
 def among(numbers: Ints, lines: Collection[int] | None) -> Bools:
@@ -45,82 +47,104 @@ class Totals(NamedTuple):
     length: int  # The tokens of the whole stream.
     resolved_names: int
     unknown_names: int
+    # How far its best candidate is above the threshold, or else below it:
+    margin_if_old: float
+    margin_if_new: float
 
     @classmethod
-    def of(cls, file: Scored, lines: Collection[int] | None, names: tuple[int, int]) -> Self:
+    def of(
+        cls,
+        file: Scored,
+        lines: Collection[int] | None,
+        names: tuple[int, int],
+        margins: tuple[float, float],
+    ) -> Self:
         """Add up some lines of a file. `names` counts their resolved and their unknown names."""
-        rows = among(file.numbers, lines)
-        tokens = file.tokens[rows]
-        bits = float((file.entropy[rows] * tokens).sum())
-        stream = file.stream
-        return cls(len(tokens), int(tokens.sum()), bits, stream.misread, len(stream), *names)
+        rows, stream = among(file.numbers, lines), file.stream
+        sums = int(rows.sum()), int(file.tokens[rows].sum()), file.total_bits(rows)
+        return cls(*sums, stream.misread, len(stream), *names, *margins)
+
+    def margin(self, has_new_lines: bool) -> float:
+        """Return the best margin of a candidate. Below 0, the file has no finding."""
+        return max(self.margin_if_old, self.margin_if_new if has_new_lines else -inf)
 
 
-class BatchScores(NamedTuple):
-    """The bits and the suspects of a batch's files, joined into one record for the cache.
+def _margins(suspects: Suspects, policy: Policy) -> tuple[float, float]:
+    """Return the best margin of a file's candidates in old code, and in new code."""
+    candidates = [candidate for on_line in suspects.candidates.values() for candidate in on_line]
+    if_old, if_new = (
+        max((margin(policy, candidate, is_new) for candidate in candidates), default=-inf)
+        for is_new in (False, True)
+    )
+    return if_old, if_new
 
-    Its facts give, for each file, its span of tokens, its span of lines, and its candidates.
-    """
+
+class FileScores(NamedTuple):
+    """The bits and the suspects of one file, as a record for the cache."""
 
     record: Record
 
     @classmethod
-    def of(cls, files: _ScoredFiles) -> Self:
-        """Join the scores of some files."""
-        if not files:
-            return cls(Record({"files": {}}, {}))
-        entries, token, line = {}, 0, 0
-        for path, (scored, suspects, _) in files.items():
-            token_stop = token + scored.directed_bits.shape[1]
-            line_stop = line + len(suspects.suspicion)
-            candidates = encode_candidates(suspects.candidates)
-            entries[path] = [token, token_stop, line, line_stop, candidates]
-            token, line = token_stop, line_stop
-        all_suspects = [suspects for _, suspects, _ in files.values()]
+    def of(cls, bits: Floats, suspects: Suspects) -> Self:
+        """Pack a file's scores."""
         arrays = {
-            "bits": np.hstack([scored.directed_bits for scored, _, _ in files.values()]),
-            "odds": np.hstack([[file.suspicion, *file.proposal_odds] for file in all_suspects]),
-            "clones": np.concatenate([file.clone_length for file in all_suspects]),
+            "bits": bits.astype(np.float32),
+            "odds": np.array([suspects.suspicion, *suspects.proposal_odds], np.float32),
+            "clones": suspects.clone_length.astype(np.int32),
         }
-        return cls(Record({"files": entries}, arrays))
+        return cls(Record({"candidates": encode_candidates(suspects.candidates)}, arrays))
 
-    def bits(self, path: str) -> Floats:
-        """Return the surprisal of each token of a file, read forwards and backwards."""
-        first, stop, *_ = self.record.facts["files"][path]
-        return self.record.arrays["bits"][:, first:stop]
+    def with_bits(self, bits: Floats) -> "FileScores":
+        """Return the same suspects with other bits."""
+        facts, arrays = self.record
+        return FileScores(Record(facts, {**arrays, "bits": bits.astype(np.float32)}))
 
-    def suspects(self, path: str) -> Suspects:
-        """Return what the detectors say of each line of a file."""
-        _, _, first, stop, candidates = self.record.facts["files"][path]
-        suspicion, *proposal_odds = self.record.arrays["odds"][:, first:stop]
-        clones = self.record.arrays["clones"][first:stop]
-        return Suspects(
-            suspicion, ProposalOdds(*proposal_odds), clones, decode_candidates(candidates)
-        )
+    @property
+    def bits(self) -> Floats:
+        """The surprisal of each token, read forwards and backwards."""
+        return self.record.arrays["bits"]
+
+    @property
+    def suspects(self) -> Suspects:
+        """What the detectors say of each line."""
+        facts, arrays = self.record
+        suspicion, *proposal_odds = arrays["odds"].astype(np.float64)
+        candidates = decode_candidates(facts["candidates"])
+        return Suspects(suspicion, ProposalOdds(*proposal_odds), arrays["clones"], candidates)
 
 
 class Reads(NamedTuple):
-    """What scoring has looked at outside the family's own files. Stored scores depend on it."""
+    """What scoring a batch has looked at outside its own files. `Trace` explains the fields."""
 
-    texts: list[str]  # The paths of other files of the project, such as manifests.
-    observed: list[Observation]  # The answers about dependencies,
-    dependencies: list[str]  # and the name and version of each that was read.
-    unread: list[str]  # The names of those that could not be.
+    questions: Hashes
+    contents: list[str]
+    misses: dict[str, list[str]]
+    receivers: dict[str, list[str]]
+    observed: list[Observation]  # The answers about dependencies that no earlier batch had,
+    dependencies: list[str]  # the name and version of each that was read,
+    unread: list[str]  # and the names of those that could not be.
 
 
 def _take_reads(files: Files) -> Reads:
-    """Return what has been looked at since the last call, so that a worker reports it once."""
-    texts, files.texts_read = sorted(files.texts_read), set()
-    if not (dependencies := files.dependencies):
-        return Reads(texts, [], [], [])
-    observed, dependencies.observed = dependencies.observed, []
-    return Reads(texts, observed, sorted(dependencies.read), sorted(dependencies.unread))
+    """Return what has been looked at since the trace was started."""
+    trace, observed, titles, unread = files.trace, [], set[str](), []
+    if dependencies := files.dependencies:
+        observed, dependencies.observed = dependencies.observed, []
+        titles.update(*(dependencies.titles.get(path, ()) for path in trace.modules))
+        unread = sorted(dependencies.unread)
+        dependencies.unread.clear()
+    misses, receivers = (
+        {path: sorted(names) for path, names in by_path.items()}
+        for by_path in (trace.misses, trace.receivers)
+    )
+    contents = sorted(trace.contents)
+    return Reads(trace.questions(), contents, misses, receivers, observed, sorted(titles), unread)
 
 
 class BatchResult(NamedTuple):
     """What comes of scoring a batch."""
 
-    scores: BatchScores | None  # None once they are stored, so that a worker need not send them.
+    scores: dict[str, FileScores]  # A worker leaves out those that it has stored.
     totals: dict[str, Totals]
     failures: list[tuple[str, str]]  # Each file that could not be scored, and why.
     reads: Reads
@@ -136,27 +160,35 @@ class BatchScorer:
 
     def score(self, paths: list[str]) -> BatchResult:
         """Score some files together. A file on which that fails spoils no other."""
-        files: _ScoredFiles = {}
-        failures = isolated(lambda some: files.update(self._score_together(some)), paths)
-        totals = {
-            path: Totals.of(scored, self.focus[path], names)
-            for path, (scored, _, names) in files.items()
-        }
-        return BatchResult(BatchScores.of(files), totals, failures, _take_reads(self.family.files))
+        files = self.family.files
+        files.trace = Trace()
+        results: dict[str, tuple[FileScores, Totals]] = {}
+        failures = isolated(lambda some: results.update(self._score_together(some)), paths)
+        scores = {path: of_file for path, (of_file, _) in results.items()}
+        totals = {path: sums for path, (_, sums) in results.items()}
+        return BatchResult(scores, totals, failures, _take_reads(files))
 
-    def _score_together(self, paths: list[str]) -> _ScoredFiles:
-        family = self.family
+    def _score_together(self, paths: list[str]) -> dict[str, tuple[FileScores, Totals]]:
+        family, results = self.family, {}
         if not (modules := list(family.files.modules(paths))):
             return {}
-        streams = [module.stream for module in modules]
+        streams, settings = [module.stream for module in modules], family.streams.snapshot.settings
         batch = Batch(family.stats.counts, [stream.ids for stream in streams])
         bits = family.bits(batch, streams)
         # The networks are trained on the figures of the repository's own model.
         context = self._context(batch, surprisal(batch) if family.interpolation else bits, modules)
-        suspects = run_detectors(context, family.streams.snapshot.settings, family.options.lowest)
-        scored = map(Scored, streams, by_document(batch, bits))
-        files = zip(scored, suspects, context.names.tally(context.wanted), strict=True)
-        return dict(zip((module.path for module in modules), files, strict=True))
+        all_suspects = run_detectors(context, settings, family.options.lowest)
+        tallies, policies = context.names.tally(context.wanted), Policies(settings)
+        for module, file_bits, suspects, names in zip(
+            modules, by_document(batch, bits), all_suspects, tallies, strict=True
+        ):
+            path, scores = module.path, FileScores.of(file_bits, suspects)
+            scored, margins = (
+                Scored(module.stream, scores.bits),
+                _margins(suspects, policies.of(path)),
+            )
+            results[path] = scores, Totals.of(scored, self.focus[path], names, margins)
+        return results
 
     def _context(self, batch: Batch, bits: Floats, modules: list[Module]) -> DetectorContext:
         """Gather what the detectors see.

@@ -58,6 +58,7 @@ class Parsed:
     skipped: Sequence[Skipped] = ()  # The files of a change that cannot be judged.
     warnings: Sequence[str] = ()
     resources: Focus = field(default_factory=dict)  # The lines of resources to judge.
+    may_lag: bool = False  # Whether the figures of a file may be those from before an edit.
 
     @property
     def families(self) -> list[str]:
@@ -73,11 +74,12 @@ def parse(sources: Sources, environment: Environment) -> Parsed:
     """
     snapshot = sources.snapshot
     streams = Streams(snapshot, environment.cache, environment.progress, environment.executor)
+    has_judge = bool(environment.judge_terms(snapshot))
     options = ScoringOptions(
         environment.location.series(sources.is_past),
         environment.saved,
         checkout_of(environment.location.root, snapshot, environment.dependencies),
-        WEAKEST_JUDGED if environment.judge_terms(snapshot) else WEAKEST_CANDIDATE,
+        WEAKEST_JUDGED if has_judge else WEAKEST_CANDIDATE,
     )
     if sources.change:
         parsed = _parse_change(sources.change, sources.parts, streams, options)
@@ -88,10 +90,15 @@ def parse(sources: Sources, environment: Environment) -> Parsed:
             lines = _whole(sources.parts, snapshot) | _whole_resources(sources.parts, snapshot)
         focus = {path: lines[path] for path in lines if path in snapshot.languages}
         resources = {path: lines[path] for path in lines if _has_uses(snapshot, path)}
+        parsed = Parsed(streams, options, focus, sources.new, resources=resources)
+    return replace(
+        parsed,
+        focus=_lexed(streams, parsed.focus),
         # One file is soon scored, and its results would only fill the cache.
-        stores_results = sources.stores_results and len(focus) > 1
-        parsed = Parsed(streams, options, focus, sources.new, stores_results, resources=resources)
-    return replace(parsed, focus=_lexed(streams, parsed.focus))
+        stores_results=sources.stores_results and len(parsed.focus) > 1,
+        # The figures of a commit are repeatable, and a judge may raise any candidate.
+        may_lag=not (sources.is_past or has_judge),
+    )
 
 
 def _whole(parts: Sequence[str], snapshot: Snapshot) -> Focus:

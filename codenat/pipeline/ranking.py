@@ -9,7 +9,7 @@ import numpy as np
 
 from codenat.errors import isolated
 from codenat.history.past import Past
-from codenat.ngram.batch import Batch
+from codenat.ngram.batch import Batch, batches
 from codenat.ngram.cache_model import by_document
 from codenat.ngram.lines import EntropyNorms, Scored
 from codenat.ngram.stored_counts import sample_of
@@ -19,7 +19,7 @@ from codenat.pipeline.reading import Sources
 from codenat.pipeline.scores import FamilyScores, ProjectScores
 from codenat.risk.ranking import Ranked, UsualEntropy, rank_file
 from codenat.sources.snapshot import read_texts
-from codenat.storage.cache import Record
+from codenat.storage.cache import Record, digest
 from codenat.storage.recent import OnDemand
 
 _BATCHES_A_WORKER = 4
@@ -50,7 +50,7 @@ def rank(scores: ProjectScores, sources: Sources, all_lines: bool) -> Ranking:
     if sources.change:
         files = {file.path: file for file in _as_change(scores, files)}
         files = {path: files[path] for path in scores.paths}
-    if scores.store.key:
+    elif scores.store.key:
         return Ranking(files, _stored_lines(list(rankers.values())))
     tables = []
     for done, (path, file) in enumerate(files.items(), 1):
@@ -72,8 +72,12 @@ class _Ranker:
 
     @cached_property
     def usual(self) -> UsualEntropy:
-        facts = self.scores.store.read_or_make("usual", self._measure_usual).facts
-        return UsualEntropy(EntropyNorms(*facts["norms"]), facts["means"])
+        """What is usual, as it was when every file was last scored."""
+        store = self.scores.store.depending_on(self.scores.catalogue.origin)
+        facts = store.read_or_make("usual", self._measure_usual).facts
+        by_type, overall = facts["norms"]
+        norms = EntropyNorms({name: tuple(pair) for name, pair in by_type.items()}, tuple(overall))
+        return UsualEntropy(norms, facts["means"])
 
     def _measure_usual(self) -> Record:
         scores = self.scores
@@ -133,19 +137,40 @@ def _stored_lines(rankers: list[_Ranker]) -> LineTable:
 
 
 def _stored_table(ranker: _Ranker) -> LineTable:
-    store = ranker.scores.store.depending_on(ranker.past.key if ranker.past else "")
-    label = "ranking with history" if ranker.past else "ranking"
-    record = store.read_or_make(label, lambda: Record({}, _rank_in_batches(ranker)._asdict()))
-    return LineTable(**record.arrays)
+    """Return a family's table. Only the files with other scores or another past are ranked."""
+    scores, past = ranker.scores, ranker.past
+    store = scores.store.depending_on(repr(ranker.usual), past.log_key if past else "")
+    label = "ranking with history" if past else "ranking"
+    versions = [
+        digest(path, entry.version, past.uncommitted_in(path) if past else "")
+        for path, entry in scores.catalogue.files.items()
+    ]
+    tables, stored = [], []
+    if record := store.read(label):
+        tables, stored = [LineTable(**record.arrays)], record.facts["versions"]
+        if stored == versions:
+            return tables[0]
+    rows = {version: row for row, version in enumerate(stored)}
+    new = {
+        version: path
+        for version, path in zip(versions, scores.totals, strict=True)
+        if version not in rows
+    }
+    table = LineTable.joined([*tables, _rank_in_batches(ranker, list(new.values()))])
+    if stored:
+        rows |= {version: row for row, version in enumerate(new, len(stored))}
+        table = table.reordered(np.array([rows[version] for version in versions], int))
+    store.write(label, Record({"versions": versions}, table._asdict()))
+    return table
 
 
-def _rank_in_batches(ranker: _Ranker) -> LineTable:
-    scores, streams = ranker.scores, ranker.scores.family.streams
-    tasks = [[path for path in paths if path in scores.totals] for paths in scores.batches]
+def _rank_in_batches(ranker: _Ranker, paths: list[str]) -> LineTable:
+    totals, streams = ranker.scores.totals, ranker.scores.family.streams
+    tasks = [paths[part] for part in batches([totals[path].length for path in paths])]
     workers = streams.workers_for(len(tasks) // _BATCHES_A_WORKER)
     tables, done = [], 0
     for table in streams.executor.map(_Ranker.table_of, ranker, tasks, workers):
         tables.append(table)
         done += len(table.lines)
-        streams.progress("Ranking", done, len(scores.totals))
+        streams.progress("Ranking", done, len(paths))
     return LineTable.joined(tables)

@@ -104,6 +104,7 @@ class ChangeTarget(NamedTuple):
             self.named or [part for part in location.parts if part],
             change=self,
             is_past=self.is_past,
+            stores_results=self.extent is Extent.WHOLE_FILES,
             judge_seconds=snapshot.settings.judge_seconds if self.is_staged else None,
             warnings=self._about_unstaged(location, snapshot) if self.is_staged else (),
         )

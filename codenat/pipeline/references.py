@@ -26,7 +26,7 @@ from codenat.syntax.tables import ScopeKind
 
 def check_references(sources: Sources, parsed: Parsed, scores: ProjectScores) -> list[Finding]:
     """Return the findings in strings and resources, each with only half of its fingerprint."""
-    store = store_for_references(parsed, sources.parts)
+    store = store_for_references(parsed, sources)
     if stored := store.read("references"):
         return list(map(finding_from_json, stored.facts["findings"]))
     focus = {

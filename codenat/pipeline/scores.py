@@ -15,7 +15,8 @@ from codenat.detect.thresholds import FLOOR, WEAKEST_CANDIDATE
 from codenat.errors import Error
 from codenat.judge.questions import Question
 from codenat.ngram.lines import Scored
-from codenat.pipeline.batches import BatchScorer, BatchScores, Totals, among
+from codenat.pipeline.batches import BatchScorer, FileScores, Totals, among
+from codenat.pipeline.catalogue import Catalogue, read_scores
 from codenat.pipeline.families import Family
 from codenat.pipeline.parsing import Earlier, Parsed
 from codenat.pipeline.reading import Focus
@@ -26,32 +27,40 @@ from codenat.storage.recent import Recent
 from codenat.syntax.loader import Streams
 from codenat.syntax.stream import Stream
 
-_BATCHES_KEPT = 4
-
-
-def batch_label(number: int) -> str:
-    """Return the label of a batch's scores in the store."""
-    return f"batch {number}"
+_FILES_KEPT = 8
 
 
 @dataclass(frozen=True, eq=False)
 class FamilyScores:
-    """The scores of one family's files. They are read, a batch at a time, when asked for."""
+    """The scores of one family's files. Each file's are read when they are asked for."""
 
     scorer: BatchScorer
     store: ResultStore
-    batches: list[list[str]]  # The paths in each.
-    totals: dict[str, Totals]  # For each file that was scored, in order of path.
-    dependencies: Sequence[str] = ()  # The name and version of each that was read.
-    unread: Sequence[str] = ()  # The names of those that could not be.
+    catalogue: Catalogue
     failed: Sequence[Skipped] = ()  # The files that could not be scored.
-    unstored: Mapping[int, BatchScores] = field(default_factory=dict)  # By the batch's number.
-    _recent: Recent[BatchScores] = field(default_factory=lambda: Recent(_BATCHES_KEPT))
+    unstored: Mapping[str, FileScores] = field(default_factory=dict)
+    _recent: Recent[FileScores] = field(default_factory=lambda: Recent(_FILES_KEPT))
 
     @property
     def family(self) -> Family:
         """The counts and names that the files were scored with."""
         return self.scorer.family
+
+    @cached_property
+    def totals(self) -> dict[str, Totals]:
+        """The sums of each file that was scored, in order of path."""
+        return {path: entry.totals for path, entry in self.catalogue.files.items()}
+
+    @property
+    def dependencies(self) -> list[str]:
+        """The name and version of each dependency that was read."""
+        all_batches = self.catalogue.batches.values()
+        return sorted({title for batch in all_batches for title in batch.dependencies})
+
+    @property
+    def unread(self) -> list[str]:
+        """The names of the dependencies that could not be read."""
+        return sorted({name for batch in self.catalogue.batches.values() for name in batch.unread})
 
     def stream(self, path: str) -> Stream:
         """Return the stream of a file that was scored."""
@@ -62,26 +71,19 @@ class FamilyScores:
 
     def scored(self, path: str) -> Scored:
         """Return a file's stream with the bits of its tokens."""
-        return Scored(self.stream(path), self._batch_with(path).bits(path))
+        return Scored(self.stream(path), self._of_file(path).bits)
 
     def suspects(self, path: str) -> Suspects:
         """Return what the detectors say of each line of a file. This needs no stream."""
-        return self._batch_with(path).suspects(path)
+        return self._of_file(path).suspects
 
-    @cached_property
-    def _batch_numbers(self) -> dict[str, int]:
-        return {path: number for number, paths in enumerate(self.batches) for path in paths}
-
-    def _batch_with(self, path: str) -> BatchScores:
-        number = self._batch_numbers[path]
-        label = batch_label(number)
-        if scores := self.unstored.get(number) or self._recent.get(label):
+    def _of_file(self, path: str) -> FileScores:
+        if scores := self.unstored.get(path) or self._recent.get(path):
             return scores
-        # If another run has taken the batch's place in the cache, it is scored again.
-        record = self.store.read(label)
-        scores = BatchScores(record) if record else self.scorer.score(self.batches[number]).scores
-        assert scores
-        self._recent.put(label, scores, 1)
+        # If another run has taken the file's place in the cache, it is scored again.
+        scores = read_scores(self.store, path, self.catalogue.files[path].version)
+        scores = scores or self.scorer.score([path]).scores[path]
+        self._recent.put(path, scores, 1)
         return scores
 
 
@@ -115,7 +117,7 @@ class ProjectScores:
             focus |= scores.scorer.focus
         return cls(
             parsed.streams,
-            {scores.family.name: scores for scores in families if scores.batches},
+            {scores.family.name: scores for scores in families if scores.totals or scores.failed},
             dict(sorted(item for scores in families for item in scores.totals.items())),
             focus,
             parsed.new,
@@ -132,8 +134,17 @@ class ProjectScores:
     @property
     def store(self) -> ResultStore:
         """The store for what follows from these scores. With a judge's opinions, nothing does."""
-        stores = [] if self.opinions else [scores.store for scores in self.families.values()]
+        families = [] if self.opinions else self.families.values()
+        stores = [scores.store.depending_on(scores.catalogue.key) for scores in families]
         return joint_store(self.streams.cache, stores)
+
+    def with_findings(self, new: Focus) -> list[str]:
+        """Return the files in which a candidate may reach its threshold, if some lines are new."""
+        return [
+            path
+            for path, totals in self.totals.items()
+            if self.opinions or totals.margin(path in new) >= 0
+        ]
 
     def of_family_with(self, path: str) -> FamilyScores:
         """Return the scores of the family that a file belongs to."""

@@ -69,7 +69,7 @@ def select_by_line(scores: ProjectScores, new: Focus) -> list[Finding]:
     may hold any few of the lines.
     """
     chosen = {}
-    for path in scores.paths:
+    for path in scores.with_findings(new):
         candidates, policy = scores.suspects(path).candidates, scores.policies.of(path)
         if best := list(best_of_lines(candidates, policy, new.get(path, ()))):
             chosen[path] = best
@@ -97,7 +97,7 @@ def _chosen(scores: ProjectScores) -> dict[str, list[Candidate]]:
     A guess is dropped if many files have its pattern, which is then an idiom of the project.
     """
     chosen = {}
-    for path in scores.paths:
+    for path in scores.with_findings(scores.new):
         candidates, policy = scores.suspects(path).candidates, scores.policies.of(path)
         if best := list(choose_in_file(candidates, policy, scores.new.get(path, ()))):
             chosen[path] = best

@@ -9,11 +9,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from codenat.pipeline.parsing import Parsed
-from codenat.semantics.language_rules import rules_of
+from codenat.pipeline.reading import Sources
 from codenat.storage.cache import Cache, Record, digest
-
-_NEVER_IMPORTED = (".html", ".json", ".sarif", ".md", ".txt", ".svg", ".log")
-"""Such a file, as a report is, bears on a scan only by making its folder exist."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +41,10 @@ class ResultStore:
         """Store a result, and return whether that was done."""
         return bool(self.key) and self.cache.write_for(digest(self.place, label), self.key, record)
 
+    def remove(self, label: str) -> None:
+        """Delete a result, if it is there."""
+        self.cache.remove(digest(self.place, label))
+
     def read_or_make(self, label: str, make: Callable[[], Record]) -> Record:
         """Return a stored result, or else make it and store it."""
         return self.cache.read_or_make(digest(self.place, label), self.key, make)
@@ -60,38 +61,23 @@ def joint_store(cache: Cache, stores: Sequence[ResultStore]) -> ResultStore:
 def store_for(parsed: Parsed, parts: Sequence[str], family: str) -> ResultStore:
     """Return the store for one family's scores in a scan of some parts.
 
-    Each score depends on the counts, and so on every file of the family. What a run reads
-    besides, such as manifests and dependencies, is known only afterwards, and is checked by
-    `detection.stored_scores`.
+    Its key stands only for the settings. The files that each score depends on are listed in its
+    `Catalogue`.
     """
     streams, options = parsed.streams, parsed.options
     if not parsed.stores_results or options.mixes_saved_model(family):
         return ResultStore(streams.cache)
-    place = digest("scores", options.series, family, repr((sorted(parts), options.lowest)))
+    place = digest("scores", options.series, family, repr((sorted(parts or [""]), options.lowest)))
     settings = repr((streams.snapshot.settings, bool(options.checkout)))
-    files = (
-        f"{streams.key(path)} {path in parsed.focus} {path}" for path in streams.family(family)
-    )
-    importable = _importable(streams.snapshot.tree.paths, family)
-    return ResultStore(streams.cache, place, digest(settings, *importable, "", *files))
+    return ResultStore(streams.cache, place, digest(settings))
 
 
-def store_for_references(parsed: Parsed, parts: Sequence[str]) -> ResultStore:
+def store_for_references(parsed: Parsed, sources: Sources) -> ResultStore:
     """Return the store for the findings in strings and resources, which may depend on any file."""
     streams, snapshot = parsed.streams, parsed.streams.snapshot
-    if not parsed.stores_results or parsed.new:
+    if not parsed.stores_results or parsed.new or sources.change:
         return ResultStore(streams.cache)
     blobs = [str(snapshot.tree.blob(path)) for path in snapshot.inputs]
     files = [*snapshot.tree.paths, "", *snapshot.inputs, *blobs]
-    place = digest("references", parsed.options.series, repr(sorted(parts)))
+    place = digest("references", parsed.options.series, repr(sorted(sources.parts)))
     return ResultStore(streams.cache, place, digest(repr(snapshot.settings), *files))
-
-
-def _importable(paths: Sequence[str], family: str) -> Sequence[str]:
-    """Return the files and folders whose existence may decide where an import leads."""
-    if rules_of(family).imports == "path":
-        return paths
-    names = {
-        path[: path.rfind("/") + 1] if path.endswith(_NEVER_IMPORTED) else path for path in paths
-    }
-    return sorted(names - {""})

@@ -1,6 +1,7 @@
 """The data of the HTML page: whole files, with each token's bits and what was expected there."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -11,7 +12,9 @@ from codenat.executors.executor import Executor
 from codenat.ngram.batch import Batch, batches
 from codenat.ngram.likeliest import likeliest
 from codenat.pipeline.analysis import Analysis
+from codenat.pipeline.batches import among
 from codenat.pipeline.explain import END_OF_FILE, EXPECTED
+from codenat.pipeline.reading import Focus
 from codenat.pipeline.results import Report
 from codenat.pipeline.scores import FamilyScores
 from codenat.risk.ranking import Ranked
@@ -21,6 +24,8 @@ from codenat.storage.cache import Record
 _BATCHES_A_WORKER = 2
 _FORESEEN_BITS = 1
 """A token with fewer bits is likelier than all others together, so none is listed for it."""
+MOST_EXPLAINED = 30_000
+"""Of a page with more tokens, only the riskiest lines list what was expected, up to so many."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ class View:
 
 _Expectations = tuple[Ints, list[str | None], Floats]
 """The last three fields of a view."""
+_NO_EXPECTATIONS: _Expectations = np.zeros(0, int), [], np.zeros(0)
 
 
 def stored_page(report: Report, options: object, draw: Callable[[], str]) -> str:
@@ -62,25 +68,49 @@ def views_of(analysis: Analysis, paths: Sequence[str], executor: Executor) -> It
     """
     streams, done = analysis.scores.streams, 0
     texts = read_texts(analysis.snapshot.tree, paths)
+    explained = _explained_lines(analysis, texts)
     for scores in analysis.scores.families.values():
         shown = sorted(scores.totals.keys() & texts.keys())
-        tasks = [shown[part] for part in batches([scores.totals[path].length for path in shown])]
+        wanted = [path for path in shown if path in explained]
+        parts = batches([scores.totals[path].length for path in wanted])
+        tasks = [{path: explained[path] for path in wanted[part]} for part in parts]
         workers = streams.workers_for(len(tasks) // _BATCHES_A_WORKER)
         by_file = chain.from_iterable(executor.map(_expectations, scores, tasks, workers))
-        for path, expectations in zip(shown, by_file, strict=True):
+        for path in shown:
+            expectations = next(by_file) if path in explained else _NO_EXPECTATIONS
             yield View(analysis.ranking.files[path], texts[path], *expectations)
             done += 1
             streams.progress("Drawing", done, len(texts))
 
 
-def _expectations(scores: FamilyScores, paths: list[str]) -> list[_Expectations]:
-    """Find the likeliest tokens at each surprising place in a batch of files."""
-    files, stats = list(map(scores.scored, paths)), scores.family.stats
+def _explained_lines(analysis: Analysis, paths: Collection[str]) -> Focus:
+    """Choose the lines of some files for which the page lists what was expected."""
+    totals, table = analysis.scores.totals, analysis.ranking.lines
+    if not table or sum(totals[path].length for path in paths) <= MOST_EXPLAINED:
+        return dict.fromkeys(paths)
+    file = np.repeat(np.arange(len(totals)), table.lines)
+    rows = np.flatnonzero(np.array([path in paths for path in totals], bool)[file])
+    rows = rows[np.argsort(-table.risk[rows], kind="stable")]
+    rows = rows[np.cumsum(table.tokens[rows]) <= MOST_EXPLAINED]
+    lines, all_paths = defaultdict[str, set[int]](set), list(totals)
+    for number, line in zip(file[rows].tolist(), table.number[rows].tolist(), strict=True):
+        lines[all_paths[number]].add(line)
+    for finding in analysis.findings:
+        lines[finding.path].add(analysis.places.line_of(finding.place))
+    return dict(lines)
+
+
+def _expectations(scores: FamilyScores, focus: Focus) -> list[_Expectations]:
+    """Find the likeliest tokens at each surprising place on some lines of a batch of files."""
+    files, stats = list(map(scores.scored, focus)), scores.family.stats
     batch = Batch(stats.counts, [file.stream.ids for file in files])
     starts = batch.text.starts
     code_positions = [start + 1 + file.code for start, file in zip(starts, files, strict=False)]
-    forward_bits = np.concatenate([file.directed_bits[0, file.code] for file in files])
-    asked = np.concatenate(code_positions)[forward_bits >= _FORESEEN_BITS]
+    is_asked = [
+        ((file.directed_bits[0] >= _FORESEEN_BITS) & among(file.stream.line, lines))[file.code]
+        for file, lines in zip(files, focus.values(), strict=True)
+    ]
+    asked = np.concatenate(code_positions)[np.concatenate(is_asked)]
     row, ids, probability = likeliest(batch, asked, EXPECTED)
     position, words = asked[row], stats.words(distinct(ids)) | {0: END_OF_FILE}
     bounds, by_file = position.searchsorted(starts), []

@@ -140,7 +140,7 @@ class DottedNameCheck:
 
     def broken(self, path: str) -> Iterator[BrokenReference]:
         """Yield the dotted names of a file that lead nowhere."""
-        if is_historical(path, is_docs=False):
+        if is_historical(path, is_docs=False) or self._all_strings_resolve(path):
             return
         uses = list(filter(self.is_candidate, self._files.occurrences(path)))
         lookups = {use.name: self._look_up(use.name, path) for use in uses}
@@ -155,6 +155,15 @@ class DottedNameCheck:
                 rival = best.get((use.name, use.offset), found)
                 best[use.name, use.offset] = max(rival, found, key=lambda one: one.suspicion)
         yield from best.values()
+
+    def _all_strings_resolve(self, path: str) -> bool:
+        """Whether no string of a plain file of code leads nowhere. That is quick to tell."""
+        if path in self._files.snapshot.resources or not (module := self._files.module(path)):
+            return False
+        texts = (text[1:-1] for text in (*module.stream.words, *module.stream.long_strings))
+        names = (match[0] for text in texts for match in DOTTED_NAME.finditer(text))
+        lookups = (self._look_up(name, path) for name in names)
+        return not any(lookup and lookup.lacking for lookup in lookups)
 
     def _judged(
         self, path: str, use: Occurrence, slot: dict[str, Lookup]

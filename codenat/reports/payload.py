@@ -24,7 +24,7 @@ _FIGURES = ("risk", "entropy", "z", "suspicion")
 
 def _block(data: object) -> str:
     text = json.dumps(data, separators=(",", ":"), ensure_ascii=False)
-    return base64.b64encode(gzip.compress(text.encode(), 4, mtime=0)).decode()
+    return base64.b64encode(gzip.compress(text.encode(), 1, mtime=0)).decode()
 
 
 def _integers(values: Array, scale: float = 1) -> list[int]:

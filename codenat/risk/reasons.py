@@ -56,7 +56,8 @@ def in_words(phrases: list[str]) -> str:
 def _most_surprising(file: Ranked, line: int) -> str:
     """Name the token that surprises most in both directions, if it is a word."""
     stream, bits = file.scored.stream, file.scored.directed_bits
-    token = max(stream.on_line(line), key=lambda token: bits[:, token].min())
+    tokens = stream.on_line(line)
+    token = tokens[bits[:, tokens].min(axis=0).argmax()]
     is_named = stream.kind[token] <= Kind.KEYWORD and bits[:, token].mean() >= _SURPRISING
     return f", above all `{stream.spelling(token)}`" * bool(is_named)
 

@@ -78,8 +78,8 @@ def shape_signals(file: Lines, family: str) -> Signals:
         "types": role == Role.TYPE,
         "string_length": (stream.end - stream.start) * (kind == Kind.STRING),
     }
-    totals = {name: file.per_line(values.astype(np.int32)) for name, values in counted.items()}
-    return {name: np.log1p(total) for name, total in totals.items()} | {
+    totals = np.log1p(file.per_line(np.array(list(counted.values()), np.int32)))
+    return dict(zip(counted, totals, strict=True)) | {
         "tokens": np.log(file.tokens),
         "declares": file.per_line((role >= Role.FUNCTION) & (role <= Role.CLASS), np.logical_or),
         "wordless": file.per_line(kind > Kind.STRING, np.logical_and),

@@ -11,7 +11,7 @@ from codenat.semantics.files import Files
 from codenat.semantics.module_namespaces import ModuleNamespace
 from codenat.semantics.modules import Module
 from codenat.semantics.name_index import IndexKey
-from codenat.semantics.paths import CRATE_ROOTS, is_declarations
+from codenat.semantics.paths import CRATE_ROOTS
 
 _DECLARED_MODULE = re.compile(
     r"""(?ms)^([ \t]*)declare\s+module\s+["']([^"']+)["'](?:\s*\{(.*?)(?:^\1\}|\Z))?"""
@@ -64,8 +64,8 @@ class AddedMembers:
         )
         paths.update(
             path
-            for path in files.streams.snapshot.tree.paths
-            if is_declarations(path) and not (files.is_read(path) or "node_modules/" in path)
+            for path in files.declaration_files()
+            if not (files.is_read(path) or "node_modules/" in path)
         )
         return [
             (match[2], match[3] or "", bool(_IS_MODULE.search(text)))

@@ -37,8 +37,8 @@ class Dependencies:
         self._copies: dict[tuple[str, str], InstalledCopy | None] = {}
         self._listings: dict[str, set[str]] = {}
         self._verdicts: dict[tuple[str, ...], Any] = {}
-        self.read: set[str] = set()
-        """The name and version of each dependency that a file was read from."""
+        self.titles: dict[str, Sequence[str]] = {}
+        """By the path of each file that was read: the name and version of its dependency."""
         self.unread: set[str] = set()
         """The name of each that the project uses, and that is missing or of another version."""
         self.observed: list[Observation] = []
@@ -176,5 +176,5 @@ class Dependencies:
             copy for copy in self._copies.values() if copy and f"{path}/".startswith(copy.inside)
         ]
         if owners:
-            self.read.update(max(owners, key=lambda owner: len(owner.inside)).titles)
+            self.titles[path] = max(owners, key=lambda owner: len(owner.inside)).titles
         return Module(path, Stream.from_record(record), language)

@@ -10,6 +10,8 @@ from codenat.semantics.dependencies import Dependencies
 from codenat.semantics.language_rules import rules_of
 from codenat.semantics.modules import Module
 from codenat.semantics.name_index import EditedIndex, IndexKey, NameIndex
+from codenat.semantics.paths import is_configuration, is_declarations
+from codenat.semantics.trace import ANY, CONFIGURATIONS, Trace, stem_of_entry
 from codenat.sources.snapshot import read_texts
 from codenat.storage.recent import Recent
 from codenat.syntax.loader import TOKENS_A_FILE, Streams
@@ -18,11 +20,6 @@ _KEPT_TOKENS, _KEPT_A_FILE = 200_000, 100  # In a larger project, a batch refers
 _MOST_KEPT = 1_000_000
 MOST_FILES = 40
 """A name that more files than this define is too ambiguous to be worth reading them."""
-
-
-def stem_of_entry(entry: str) -> str:
-    """Return a name of a listing without its suffixes or its slash."""
-    return entry.partition(".")[0].rstrip("/")
 
 
 def _listings_with(folders: Mapping[str, set[str]], paths: Iterable[str]) -> dict[str, set[str]]:
@@ -40,6 +37,11 @@ def _listings_with(folders: Mapping[str, set[str]], paths: Iterable[str]) -> dic
         **folders,
         **{parent: names.union(folders.get(parent, ())) for parent, names in added.items()},
     }
+
+
+def listings_of(paths: Iterable[str]) -> dict[str, set[str]]:
+    """Return the names in each folder of some paths."""
+    return _listings_with({}, paths)
 
 
 class _ModuleCache:
@@ -89,7 +91,8 @@ class Files:
         self._modules = _ModuleCache(min(_KEPT_TOKENS + _KEPT_A_FILE * len(readable), _MOST_KEPT))
         self._holders: dict[str, list[str]] = {}
         self._by_stem: dict[str, Mapping[str, list[str]]] = {}
-        self.texts_read: set[str] = set()
+        self.trace = Trace()
+        """What has been asked. Whoever stores the answers starts a new one, and keeps it."""
 
     def edited(self, edits: Mapping[str, Module | None]) -> "Files":
         """Return the same files, but with some replaced, added or, for None, removed."""
@@ -107,6 +110,7 @@ class Files:
 
     def module(self, path: str) -> Module | None:
         """Return a file, or None if it is not of this family or cannot be read."""
+        self.trace.modules.add(path)
         if path in self._edits:
             return self._edits[path]
         return self._modules.get(path, self._read)
@@ -121,11 +125,14 @@ class Files:
 
     def is_read(self, path: str) -> bool:
         """Whether a file of the project has a stream."""
+        self.trace.modules.add(path)
         return self._edits[path] is not None if path in self._edits else path in self._readable
 
     def paths(self, key: IndexKey, name: str) -> list[str]:
         """Return the project's files that do something with a name, and rarely one too many."""
-        return self._index.paths(key, name if key == IndexKey.USES else self._rules.key(name))
+        search = key, name if key == IndexKey.USES else self._rules.key(name)
+        self.trace.searches.add(search)
+        return self._index.paths(*search)
 
     def modules(self, paths: list[str]) -> Iterator[Module]:
         """Yield those of some files that can be read."""
@@ -134,10 +141,14 @@ class Files:
     @cached_property
     def _folders(self) -> dict[str, set[str]]:
         gone = {path for path, module in self._edits.items() if not module}
-        return _listings_with({}, {*self.streams.snapshot.tree.paths, *self._edits} - gone)
+        return listings_of({*self.streams.snapshot.tree.paths, *self._edits} - gone)
 
     def listing(self, folder: str) -> Collection[str]:
         """Return the names in a folder, in any language. Those of folders end in a slash."""
+        self.trace.entries.add((folder, ANY))
+        return self._listing(folder)
+
+    def _listing(self, folder: str) -> Collection[str]:
         if os.path.isabs(folder):
             return self.dependencies.listing(folder) if self.dependencies else ()
         return self._folders.get(folder, ())
@@ -146,23 +157,35 @@ class Files:
         """Return the part of a folder's listing that is spelled like a name, up to a first dot."""
         if folder not in self._by_stem:
             by_stem = defaultdict[str, list[str]](list)
-            for entry in self.listing(folder):
+            for entry in self._listing(folder):
                 by_stem[stem_of_entry(entry)].append(entry)
             self._by_stem[folder] = by_stem
-        return self._by_stem[folder].get(stem_of_entry(name), ())
+        self.trace.entries.add((folder, stem := stem_of_entry(name)))
+        return self._by_stem[folder].get(stem, ())
 
     def exists(self, path: str) -> bool:
         """Whether there is such a file, in any language."""
         folder, _, name = path.rpartition("/")
-        return name in self.listing(folder)
+        return name in self.entries_named(folder, name)
 
     def folders_with(self, name: str) -> list[str]:
         """Return the project's folders whose listing has a name."""
+        self.trace.entries.add((ANY, stem_of_entry(name)))
         if name not in self._holders:
             self._holders[name] = sorted(
                 folder for folder, names in self._folders.items() if name in names
             )
         return self._holders[name]
+
+    def configurations(self, folder: str) -> list[str]:
+        """Return the names of the files in a folder that configure JavaScript's tools, in order."""
+        self.trace.entries.add((folder, CONFIGURATIONS))
+        return sorted(filter(is_configuration, self._listing(folder)))
+
+    def declaration_files(self) -> list[str]:
+        """Return all of the project's TypeScript declarations, those that are left out too."""
+        self.trace.entries.add((ANY, ANY))
+        return list(filter(is_declarations, self.streams.snapshot.tree.paths))
 
     def text(self, path: str) -> str:
         """Return the text of a file in any language, which is empty if it cannot be read."""
@@ -173,7 +196,7 @@ class Files:
         tree, dependencies = self.streams.snapshot.tree, self.dependencies
         unsaved = {path for path in self._edits if path in paths and path not in tree.paths}
         tracked = {path for path in paths if not os.path.isabs(path)} - unsaved
-        self.texts_read |= tracked
+        self.trace.contents |= tracked
         texts = read_texts(tree, sorted(tracked)) if tracked else {}
         if dependencies:
             texts |= {path: dependencies.text(path) or "" for path in filter(os.path.isabs, paths)}

@@ -163,7 +163,7 @@ class Importer:
         path = next(filter(self._files.exists, (*declared, stem)), None)
         if not path:  # TypeScript names the file that it will compile to.
             path = self._namespaces.file(base if suffix in self._rules.suffixes else stem)
-        if not path and "package.json" not in self._files.listing(stem):
+        if not path and not self._files.exists(joined(stem, "package.json")):
             index = posixpath.join(stem, self._rules.index)
             is_declared = declared and self._files.exists(f"{index}.d.ts")
             path = f"{index}.d.ts" if is_declared else self._namespaces.file(index)
@@ -215,7 +215,7 @@ class Importer:
         return self._namespaces.module(path, folder if is_index else path.removesuffix(".rs"))
 
     def _crate_root(self, folder: str) -> ModuleNamespace | None:
-        roots = [name for name in CRATE_ROOTS if name in self._files.listing(folder)]
+        roots = [name for name in CRATE_ROOTS if name in self._files.entries_named(folder, name)]
         return self._crate_module(posixpath.join(folder, roots[0])) if len(roots) == 1 else None
 
     def _rust_module(self, module: Module, named: Import) -> Answer:

@@ -14,13 +14,8 @@ from typing import NamedTuple
 from codenat.semantics.files import Files
 from codenat.semantics.installed.manifests import Table, as_list, parsed, table_at
 from codenat.semantics.language_rules import rules_of
-from codenat.semantics.paths import ancestors, joined
+from codenat.semantics.paths import TOOL_CONFIG, TSCONFIG, ancestors, joined
 
-_TSCONFIG = re.compile(r"[jt]sconfig[\w.-]*\.json")
-_TOOL_CONFIG = re.compile(
-    r"(?:[\w.-]+\.conf(?:ig)?|webpack|build|esbuild)(?:\.[\w.-]+)?\.(?:[cm]?[jt]s|json)"
-    r"|config-overrides\.js|\.babelrc[\w.]*|\.swcrc|deno\.jsonc?|import[-_]?map\.json"
-)
 _TOOL_FOLDERS = ("", "config", "build", "webpack")
 _MAPPING = re.compile(r"""[aA]lias|[mM]oduleNameMapper|["'](?:imports|paths|browser)["']\s*:""")
 _ROOTS = re.compile(r"""\b(?:modules|moduleDirectories|modulePaths|root)["']?\s*:\s*\[([^\]]*)""")
@@ -186,19 +181,19 @@ class JavaScriptAliases:
         if posixpath.isabs(stem):
             return False
         folder, name = posixpath.split(stem.removesuffix(".js"))
-        siblings = self._files.listing(folder)
+        siblings = self._files.entries_named(folder, name)
         return any(name + ending in siblings for ending in ("", "/", ".json", *self._suffixes))
 
     def _read_settings(self, home: str) -> _FolderConfigs:
         files = self._files
         tsconfigs = [
-            joined(home, name) for name in sorted(files.listing(home)) if _TSCONFIG.fullmatch(name)
+            joined(home, name) for name in files.configurations(home) if TSCONFIG.fullmatch(name)
         ]
         tools = [
             joined(home, folder, name)
             for folder in _TOOL_FOLDERS
-            for name in files.listing(joined(home, folder))
-            if _TOOL_CONFIG.fullmatch(name)
+            for name in files.configurations(joined(home, folder))
+            if TOOL_CONFIG.fullmatch(name)
         ]
         manifests = list(filter(files.exists, [joined(home, "package.json")]))
         texts = files.texts([*tsconfigs, *tools, *manifests])  # Git reads them at once.

@@ -23,6 +23,7 @@ class LanguageRules:
     setters: list[str] = field(default_factory=list)
     global_objects: list[str] = field(default_factory=list)
     installers: list[str] = field(default_factory=list)
+    class_makers: list[str] = field(default_factory=list)
     module_tables: list[str] = field(default_factory=list)
     literals: dict[str, str] = field(default_factory=dict)
     often_extended: list[str] = field(default_factory=list)

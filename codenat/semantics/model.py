@@ -28,6 +28,7 @@ from codenat.semantics.signatures import Signature, signature_of
 from codenat.semantics.spans import chain_start
 from codenat.semantics.standard_library import StandardNamespace, standard_globals
 from codenat.semantics.top_level_names import TopLevelNames, dotted, nesting
+from codenat.semantics.trace import ANY
 from codenat.semantics.word_search import absent_by_search
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag, ScopeFlag, ScopeKind
@@ -47,7 +48,7 @@ class SemanticModel:
         self._top_level = TopLevelNames(files)
         self._namespaces = NamespaceFactory(self, files)
         self._importer = Importer(self._namespaces)
-        self._receivers = Receivers(self)
+        self._receivers = Receivers(self, files.trace.indirectly)
         self.hierarchy = Hierarchy(self, files, self._top_level)
         self._absence = AbsenceCheck(files, self.hierarchy, self.signature)
         self._added_members = AddedMembers(files)
@@ -65,6 +66,13 @@ class SemanticModel:
         answer, name = self.lookup(module, token), module.spelling(token)
         if is_found(answer):
             return answer
+        answer, misses = self._verified(module, token, answer), self.files.trace.misses
+        misses[module.path].update((name, ANY) if isinstance(answer, Absent) else [name])
+        return answer
+
+    def _verified(self, module: Module, token: int, answer: Answer) -> Answer:
+        """Turn the answer of a lookup that has missed into one that can be relied on."""
+        name = module.spelling(token)
         if not (
             isinstance(answer, Absent) and self._absence.is_certain(module, token, name, answer)
         ):
@@ -154,6 +162,8 @@ class SemanticModel:
         """
         if self._depth > _DEEPEST or not module.is_word(token):
             return UNKNOWN
+        if (trace := self.files.trace).indirectly.depth:
+            trace.names.add(module.spelling(token))
         self._depth += 1
         try:
             return self._lookup(module, token)
@@ -242,6 +252,7 @@ class SemanticModel:
 
     def lookup_bare(self, module: Module, scope: int, name: str) -> Answer:
         """Like `lookup`, for a bare name that need not be a token, as in a quoted type."""
+        self.files.trace.names.add(name)
         for outer in module.outwards(scope):
             if definition := module.member(outer, name):
                 return self.follow(definition)
@@ -325,9 +336,12 @@ class SemanticModel:
         """Return what one row of a definition leads to."""
         module = definition.module
         if self._is_alias(definition):
-            return self.lookup(module, definition.value[-1])
+            with self.files.trace.indirectly:
+                return self.lookup(module, definition.value[-1])
         if not (imports := module.imports.get(definition.rows[0])):
             return definition
+        if (original := imports[0].member) and original != definition.name:
+            self.files.trace.names.add(original)
         answer = self._imported(module, imports[0])
         if isinstance(answer, ModuleNamespace) and answer.whole_value and not imports[0].member:
             return self.follow(answer.whole_value)

@@ -41,7 +41,12 @@ def _keys(key: IndexKey, ids: Hashes) -> Hashes:
     return keys
 
 
-def _keys_of(module: Module) -> Hashes:
+def entry_of(key: IndexKey, name: str) -> int:
+    """Do what `_keys` does, for one name."""
+    return ((token_id(name) >> _FILE_BITS) + key << _FILE_BITS) % 2**64
+
+
+def entries_of(module: Module) -> Hashes:
     """Return a file's entries for the index, without the file's number."""
     stream, table = module.stream, module.stream.definitions
     ids = stream.definition_ids
@@ -82,7 +87,7 @@ def _keys_in(streams: Streams, paths: list[str]) -> list[Hashes]:
     """Return the entries of each of some files. This is a worker's task."""
     loaded, languages = streams.load(paths)[0], streams.snapshot.languages
     return [
-        _keys_of(Module(path, loaded[path], languages[path]))
+        entries_of(Module(path, loaded[path], languages[path]))
         if path in loaded
         else np.zeros(0, np.uint64)
         for path in paths
@@ -108,7 +113,7 @@ class _Postings:
         return cls(entries, paths)
 
     def paths(self, key: IndexKey, name: str) -> list[str]:
-        low = ((token_id(name) >> _FILE_BITS) + key << _FILE_BITS) % 2**64
+        low = entry_of(key, name)
         first = bisect_left(entries := self.entries.data, low)
         matches = entries[first : bisect_right(entries, low | _FILE, first)]
         return [path for entry in matches for path in self._paths[entry & _FILE]]
@@ -162,7 +167,7 @@ class EditedIndex:
     @cached_property
     def _postings(self) -> _Postings:
         present = {path: module for path, module in self._edits.items() if module}
-        return _Postings.of(map(_keys_of, present.values()), [[path] for path in present])
+        return _Postings.of(map(entries_of, present.values()), [[path] for path in present])
 
     def paths(self, key: IndexKey, name: str) -> list[str]:
         """Like `NameIndex.paths`, with the edited files as they are now."""

@@ -16,6 +16,7 @@ from codenat.semantics.spans import (
 )
 from codenat.semantics.standard_library import StandardNamespace, standard_namespace
 from codenat.semantics.standard_signatures import SELF, standard_type
+from codenat.semantics.trace import Nesting
 from codenat.sources.languages import keywords_of
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag
@@ -80,8 +81,8 @@ class Receivers:
     Each method returns None where that is not certain.
     """
 
-    def __init__(self, names: NameResolver) -> None:
-        self._names = names
+    def __init__(self, names: NameResolver, indirectly: Nesting) -> None:
+        self._names, self._indirectly = names, indirectly
         self._of_definition: dict[Definition, Receiver | None] = {}
         self._of_self: dict[tuple[Module, int, int], Receiver | None] = {}
         self._last: tuple[Module | None, int, Receiver | None] = None, 0, None
@@ -182,7 +183,8 @@ class Receivers:
             return None
         if answer not in self._of_definition:
             self._of_definition[answer] = None  # What `node = node.next` sees.
-            self._of_definition[answer] = self._infer(answer)
+            with self._indirectly:
+                self._of_definition[answer] = self._infer(answer)
         return self._of_definition[answer]
 
     def _infer(self, definition: Definition) -> Receiver | None:
@@ -288,6 +290,10 @@ class Receivers:
 
     def type_at(self, module: Module, tokens: range) -> Namespace | None:
         """Return the class of a type such as `const a::B<C> *`, `B | None` or `Optional["B"]`."""
+        with self._indirectly:
+            return self._type_at(module, tokens)
+
+    def _type_at(self, module: Module, tokens: range) -> Namespace | None:
         if tokens and module.rules.imports == "path" and (sort := _primitive_sort(module, tokens)):
             return standard_namespace(module.language.family, module.rules.literals[sort])
         if not tokens or (token := type_name(module, tokens)) is None:

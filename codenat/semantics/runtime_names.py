@@ -80,12 +80,25 @@ class RuntimeNames:
     def is_member(self, owner: str, name: str, is_class: bool) -> bool:
         """Whether some file may add a member to a class or module. A class may take a mixin's."""
         setter_files = self._setter_files(owner)
+        if is_class and self._is_given_to_subclass(owner, name):
+            return True
         if is_class and setter_files and self._files.paths(IndexKey.DEFINES, name):
             return True
         return any(
             self._has_name_to_set(module, name) or (is_class and module.defines(name))
             for module in setter_files
         )
+
+    def _is_given_to_subclass(self, owner: str, name: str) -> bool:
+        """Whether a file that names a class has a name as a key, and makes classes by a call."""
+        makers = self._rules.class_makers
+        holders = self._users(as_strings(name)) if makers else set()
+        for module in self._modules(holders and holders & self._users([owner])):
+            stream = module.stream
+            sizes = np.bincount(stream.arguments.call, minlength=len(stream.calls.first))
+            if stream.among(makers)[stream.calls.callee_token[sizes > 1]].any():
+                return True
+        return False
 
     def is_set_on(self, module: Module, variable: str, name: str) -> bool:
         """Whether a file may set a member of the object that one of its variables holds."""

@@ -42,12 +42,15 @@ class Signature:
         matches = (named for named in self.parameters if named.name.lstrip("$") == keyword)
         return next(matches, None)
 
+    @property
+    def takes_any_keyword(self) -> bool:
+        """Whether it has a parameter such as `**kwargs`."""
+        return any(parameter.flags & Flag.KEYWORDS for parameter in self.parameters)
+
     def accepts(self, keyword: str) -> bool:
         """Whether a keyword argument may be valid: it has a parameter, or any is taken."""
-        takes_any = any(parameter.flags & Flag.KEYWORDS for parameter in self.parameters)
-        return bool(
-            takes_any or self.function.flags & Flag.DECORATED or self.parameter_named(keyword)
-        )
+        is_decorated = self.function.flags & Flag.DECORATED
+        return bool(self.takes_any_keyword or is_decorated or self.parameter_named(keyword))
 
 
 def _signature(function: Definition, is_unbound: bool) -> Signature:

@@ -44,12 +44,14 @@ def usage_type(
 
     The search is given up as soon as a likely class has that member too.
     """
+    if module.language.compiled or not 0 <= chain_start(module, member) < member:
+        return None
     name, local = module.spelling(member), _members_in_function(module, member)
     # One name may stand for several classes, of which the project mostly uses one.
     asks_repository = not model.files.paths(IndexKey.DEFINES, name)
     if len(local) < _FEWEST_IN_FUNCTION and not asks_repository:
         return None
-    if module.language.compiled or not _is_untyped(model, module, member):
+    if not _is_untyped(model, module, member):
         return None
     if len(local) >= _FEWEST_IN_FUNCTION:
         owners = _owners_of_rarest(model, module, local)

@@ -110,7 +110,7 @@ def _module_lacks(files: Files, module: Module, namespace: Namespace, name: str)
     if package.is_installed:
         dependencies = files.dependencies
         return bool(dependencies and not dependencies.spells(module, package.path, name))
-    if any(entry.partition(".")[0].rstrip("/") == name for entry in files.listing(package.folder)):
+    if files.entries_named(package.folder, name):
         return False
     is_defined = _is_quoted(files, name) or files.paths(IndexKey.DECLARES, name)
     return not (is_defined or name in files.text(package.path))

@@ -145,6 +145,13 @@ class Stream:
         spelling = self.spelling(token)
         return self._long_strings.get(token, "") if spelling == LONG_STRING else spelling
 
+    def texts(self) -> list[str]:
+        """Return `text_of` for every token."""
+        texts = list(map(self.words.__getitem__, self.word.tolist()))
+        for token, text in self._long_strings.items():
+            texts[token] = text
+        return texts
+
     @cached_property
     def _long_strings(self) -> dict[int, str]:
         tokens = np.flatnonzero(self.spelled(LONG_STRING)).tolist()
@@ -162,8 +169,8 @@ class Stream:
 
     def among(self, spellings: Sequence[str]) -> Bools:
         """Mark the tokens that have any of many spellings."""
-        wanted = set(spellings)
-        return np.array([word in wanted for word in self.words], bool)[self.word]
+        is_wanted = np.fromiter(map(set(spellings).__contains__, self.words), bool, len(self.words))
+        return is_wanted.take(self.word)
 
     def position(self, offset: int) -> tuple[int, int]:
         """Return the line and column of an offset, both from 1."""
@@ -172,8 +179,8 @@ class Stream:
 
     def on_line(self, line: int) -> list[int]:
         """Return the code tokens that start on a line."""
-        first, last = np.searchsorted(self.line, [line, line + 1])
-        return [token for token in range(first, last) if self.kind[token] != Kind.LAYOUT]
+        first, stop = self.line.searchsorted(np.array([line, line + 1], self.line.dtype)).tolist()
+        return [token for token in range(first, stop) if self.kind.item(token) != Kind.LAYOUT]
 
     def to_record(self) -> Record:
         """Return the stream as the cache stores it.

@@ -13,7 +13,7 @@ from rapidfuzz.process import cdist, extract
 from codenat.arrays import highest
 from codenat.detect.analyses.context import confusions
 from codenat.ngram.facts import Fact
-from codenat.ngram.spellings import MOST_EDITS, buckets_near, signatures_of
+from codenat.ngram.spellings import MOST_EDITS, NearQuery, buckets_near, signatures_of
 from codenat.ngram.stats import RepositoryStats
 from codenat.semantics.modules import Module
 from codenat.syntax.stream import token_id
@@ -28,8 +28,10 @@ _TELLING = 10  # Shared letters, from which one other word leaves two names akin
 _SHARED = 0.7  # Of the letters of the name with fewer words.
 
 
-def spelled_alike(spellings: Sequence[str], stats: RepositoryStats) -> Iterator[tuple[int, str]]:
-    """Yield a spelling's index with each of the nearest spellings in the repository."""
+def spelled_alike(
+    spellings: Sequence[str], stats: RepositoryStats, most: int = _MOST_ALIKE
+) -> Iterator[tuple[int, str]]:
+    """Yield a spelling's index with itself, and with the `most` nearest ones in the repository."""
     queries = list(map(letters, spellings))
     lengths = [len(bare(query)) for query in queries]
     allowed = np.searchsorted(_LETTERS_FOR_EDITS, lengths, "right").astype(np.uint8)
@@ -38,13 +40,15 @@ def spelled_alike(spellings: Sequence[str], stats: RepositoryStats) -> Iterator[
         for bucket in buckets_near(query):
             asked[bucket].append(index)
     near: dict[int, list[tuple[int, str]]] = defaultdict(list)
-    rounds = (
+    rounds = [
         (bucket, indices[first : first + _AT_ONCE])
         for bucket, indices in asked.items()
         for first in range(0, len(indices), _AT_ONCE)
-    )
-    for bucket, indices in rounds:
-        words = stats.near(bucket, signatures[indices], allowed[indices])
+    ]
+    found = stats.near([NearQuery(bucket, signatures[at], allowed[at]) for bucket, at in rounds])
+    for (_, indices), words in zip(rounds, found, strict=True):
+        if not words:
+            continue
         asking, plain = [queries[index] for index in indices], list(map(letters, words))
         distances = cdist(
             asking, plain, scorer=OSA.distance, score_cutoff=MOST_EDITS, dtype=np.uint8
@@ -52,12 +56,12 @@ def spelled_alike(spellings: Sequence[str], stats: RepositoryStats) -> Iterator[
         cells = np.flatnonzero(distances <= allowed.take(indices)[:, None])
         edits = distances.take(cells)
         if len(cells) > _WORTH_PRUNING:
-            kept = highest(cells // len(words), -edits.astype(int), _MOST_ALIKE + 1)
+            kept = highest(cells // len(words), -edits.astype(int), most + 1)
             cells, edits = cells[kept], edits[kept]
         for cell, distance in zip(cells.tolist(), edits.tolist(), strict=True):
             near[indices[cell // len(words)]].append((distance, words[cell % len(words)]))
     for index, matches in near.items():
-        yield from ((index, word) for _, word in sorted(matches)[: _MOST_ALIKE + 1])
+        yield from ((index, word) for _, word in sorted(matches)[: most + 1])
 
 
 def keys_alike(strings: Sequence[str], stats: RepositoryStats) -> Iterator[tuple[int, str]]:

@@ -35,7 +35,7 @@ from codenat.syntax.words import Words
 
 SURPRISING_BITS, UNUSUAL_BITS = 3.5, 1.2
 """A token this surprising is offered every word, and one this unusual only its close relatives."""
-_RARE = 2  # Uses.
+RARE = 2  # Uses.
 _MOST_UNFAMILIAR = 10_000  # In one file. With more it is a table, where every word is near another.
 
 
@@ -255,7 +255,7 @@ def _unfamiliar(context: DetectorContext, slot: Ints, sites: Ints) -> Ints:
     """Keep the sites whose word is rare, or is defined nowhere that we can see."""
     code, stats = context.code, context.stats
     word = code.word[sites]
-    rare = stats.frequency(code.words.ids) <= _RARE
+    rare = stats.frequency(code.words.ids) <= RARE
     undefined = stats.count(Fact.DEFINED.of(code.words.bare)) == 0
     unknown = undefined & (context.prior.count(Fact.MEMBER.of(code.words.bare)) == 0)
     no_builtin = context.prior.count(Fact.FREE.of(code.words.bare)) == 0

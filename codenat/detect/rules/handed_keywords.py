@@ -41,10 +41,11 @@ def missed_keywords(context: DetectorContext) -> Iterator[Unpaired]:
         name, signature = code.spelling(position), context.names.signature(callee)
         if not signature or signature.parameter_named(name) or len(name) < _SHORTEST:
             continue
-        if not any(parameter.flags & Flag.KEYWORDS for parameter in signature.parameters):
+        if not signature.takes_any_keyword:
             continue
         if signature.function not in known:
-            known[signature.function] = _taken(context.model, signature, _DEEPEST)
+            with context.model.files.trace.indirectly:
+                known[signature.function] = _taken(context.model, signature, _DEEPEST)
         places, is_complete, refuses_others = known[signature.function]
         if name in places or _is_known(context, name, is_complete):
             continue
@@ -90,7 +91,7 @@ def _taken(model: SemanticModel, signature: Signature, depth: int) -> _Taken:
     """Return a function's parameters, and what it or those it calls take from its `**kwargs`."""
     module, places = signature.function.module, {}
     is_complete = not signature.function.flags & Flag.DECORATED
-    refuses_others = not any(parameter.flags & Flag.KEYWORDS for parameter in signature.parameters)
+    refuses_others = not signature.takes_any_keyword
     for parameter in signature.parameters:
         if not parameter.flags & (Flag.KEYWORDS | Flag.VARIADIC):
             places[parameter.name] = module.path, parameter.line

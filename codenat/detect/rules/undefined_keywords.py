@@ -11,9 +11,12 @@ from codenat.detect.rules.expected_failures import depends_on_version
 from codenat.detect.rules.undefined_names import UndefinedRule, undefined_name
 from codenat.detect.rules.violations import Violation
 from codenat.ngram.facts import Fact
-from codenat.semantics.answers import Basis
+from codenat.semantics.answers import Basis, Receiver
+from codenat.semantics.class_namespaces import ClassNamespace
 from codenat.semantics.keywords import Keywords, keywords_at
+from codenat.semantics.model import SemanticModel
 from codenat.semantics.name_index import IndexKey
+from codenat.semantics.signatures import signature_of
 from codenat.syntax.stream import token_id
 from codenat.syntax.tables import Flag
 from codenat.syntax.words import bare
@@ -70,8 +73,19 @@ def _violation(
     return violation.with_guards(
         {
             "an override takes it": is_overridden and takers > 0,
+            "an override takes any": is_overridden
+            and _has_open_override(model, receiver, function),
             "of another version": not is_own and depends_on_version(*context.locate(position)),
             "the function is replaced": not is_own
             and bool(model.files.paths(IndexKey.SETS, function)),
         }
     )
+
+
+def _has_open_override(model: SemanticModel, receiver: Receiver | None, method: str) -> bool:
+    """Whether a subclass of a receiver's class overrides a method with one that has `**kwargs`."""
+    namespace = receiver.namespace if receiver else None
+    family = model.hierarchy.descendants(namespace) if isinstance(namespace, ClassNamespace) else []
+    overrides = (subclass.member(method) for subclass in (family or [])[1:])
+    signatures = (signature_of(override, None, receiver, None) for override in overrides)
+    return any(signature and signature.takes_any_keyword for signature in signatures)

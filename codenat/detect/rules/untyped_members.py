@@ -60,6 +60,10 @@ def _rare_members(context: DetectorContext) -> Ints:
         return at
     _, uses, same = context.stats.counts.of(code.ids[at + np.arange(-2, 1)[:, None]])
     [elsewhere], _ = context.batch.spanning(at, 2, code.words.ids, code.word[at][None])
+    is_undefined = context.stats.count(Fact.DEFINED.of(code.words.bare[code.word[at]])) == 0
+    for position in at[(elsewhere == 0) & is_undefined].tolist():
+        path = context.locate(position)[0].path
+        context.model.files.trace.receivers[path].add(code.spelling(position - 2))
     rare: Ints = at[(elsewhere == 0) & (same <= _MOST_USES) & (uses - same >= _FEWEST_OTHER_USES)]
     return rare
 

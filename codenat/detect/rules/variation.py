@@ -48,6 +48,8 @@ def _of_name(context: DetectorContext, position: int) -> Variation:
     bodies = [
         definition for definition in definitions if definition.is_function and definition.body > 0
     ]
+    for body in bodies:
+        context.model.files.trace.note_content(body.module.path)
     if any(_has_effect(body, keywords.advancing, keywords.varying) for body in bodies):
         return Variation.VARIES
     if words and words[0] in keywords.queries:
