@@ -83,21 +83,27 @@ def check(
     options.check_output(form, output)
     known = options.chosen_baseline(baseline, no_baseline)
     try:
+        from codenat.hook.shortcut import has_nothing_to_judge
+        from codenat.sources.location import Location
+
+        location, paths = Location.holding(files), list(map(Path.absolute, files))
+        is_staged = base is None and commit is None and not worktree
+        # What else the options name must be opened, if only to say that it is wrong.
+        is_plain = form == "text" and not (output or model or judge or baseline)
+        if is_staged and is_plain and has_nothing_to_judge(location, paths):
+            return 0
         from codenat.hook import framework
         from codenat.pipeline.reading import change_to_check
         from codenat.project import Project
-        from codenat.sources.location import Location
         from codenat.sources.omissions import omission_warnings
 
-        location = Location.holding(files)
         with progress_bar() as progress:
             project = Project(
                 location, model, progress=progress, dependencies=not no_dependencies, judge=judge
             )
             if advisory:
                 project._tolerate_judge_failure()
-            paths = list(map(Path.absolute, files))
-            if base is None and commit is None and not worktree:
+            if is_staged:
                 request = framework.request_from(location, paths, advisory)
             else:
                 request = change_to_check(location, paths, base, commit, worktree)

@@ -55,12 +55,13 @@ def edited_words(
     def spelled(marks: Bools, index: int) -> set[str]:
         return {words[id_] for id_ in grams.tokens[index, marks].tolist() if id_ in words}
 
-    is_rare = np.minimum(grams.before, grams.now) <= RARE
-    is_new = is_rare & (grams.now > grams.before)
+    before, now = grams.before.frequency, grams.now.frequency
+    is_rare = (np.minimum(before, now) <= RARE) & (now != before)
+    is_new = is_rare & (now > before)
     rivals = spelled(is_new & (grams.length == 1), 0)
     rivals |= spelled(is_new & (grams.length == _CONTEXT), _CONTEXT - 1)
     accessors = np.array(list(map(token_id, stats.language.semantics.accessors)), np.uint64)
-    is_access = (grams.length == _CONTEXT) & np.isin(grams.tokens[1], accessors)
+    is_access = (grams.length == _CONTEXT) & (now != before) & np.isin(grams.tokens[1], accessors)
     names = sorted(set(map(bare, words.values())))
     weakened, strengthened = _by_facts(FactChanges(stats, added, removed), names, kinds)
     return EditedWords(

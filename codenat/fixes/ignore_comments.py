@@ -18,8 +18,9 @@ from codenat.sources.embedded import as_written, notebook_code
 from codenat.sources.languages import Language
 from codenat.sources.resources import SHELL, is_shell_script, resource_type
 from codenat.sources.text import NO_EDIT, TextEdit
-from codenat.syntax.grammar import grammar, parse
+from codenat.syntax.grammar import grammar
 from codenat.syntax.lexer import lex, lex_file
+from codenat.syntax.parser import parse
 from codenat.syntax.stream import Kind
 from codenat.syntax.tokens import NO_SPANS, Offsets
 

@@ -9,7 +9,7 @@ from codenat.arrays import Floats, Hashes, Ints, KeyIndex, combine, find, gaps, 
 from codenat.ngram.facts import all_facts
 from codenat.ngram.grams import Text
 from codenat.ngram.stats import RepositoryStats
-from codenat.ngram.table import ORDER
+from codenat.ngram.table import ORDER, Counts, Tally
 from codenat.syntax.stream import Stream
 from codenat.syntax.structure import AnalysedBatch
 
@@ -37,13 +37,13 @@ def _net_changes(keys: Hashes, signs: Ints) -> tuple[Ints, Ints]:
 
 
 class GramChanges(NamedTuple):
-    """The n-grams whose counts differ after an edit. Arrays have an element for each."""
+    """The n-grams whose tallies differ after an edit. The last axis of each array goes by gram."""
 
     hashes: Hashes  # Ascending.
     tokens: Hashes  # (ORDER, grams). Those past a gram's length mean nothing.
     length: Ints
-    before: Ints
-    now: Ints
+    before: Tally
+    now: Tally
     growth: float  # The relative change of the number of all tokens.
 
     @classmethod
@@ -52,23 +52,45 @@ class GramChanges(NamedTuple):
     ) -> "GramChanges":
         """Compare the two versions of some files. `stats` counts those that were `added`."""
         text = Text([stream.ids for stream in (*added, *removed)])
-        hashes, signs = _hashed_grams(text).ravel(), np.where(text.document < len(added), 1, -1)
-        cells, change = _net_changes(hashes, np.tile(signs, ORDER))
-        row, position = np.divmod(cells, max(len(text), 1))
-        tokens = text.ids.take(position + np.arange(ORDER)[:, None], mode="clip")
-        now = stats.counts.of(tokens)[row, np.arange(len(row))]
+        size, hashes = max(len(text), 1), _hashed_grams(text).ravel()
+        signs = np.where(text.document < len(added), 1, -1)
+
+        def look_up(cells: Ints) -> tuple[Hashes, Ints]:
+            """Return the tokens and the length of some grams, given by their cells in `hashes`."""
+            row, position = np.divmod(cells, size)
+            return text.ids.take(position + np.arange(ORDER)[:, None], mode="clip"), row + 1
+
+        counted, change = _net_changes(hashes, np.tile(signs, ORDER))
+        now = _tally_of(stats.counts, *look_up(counted)).frequency
+        # A gram that comes or goes changes the followers of its prefix, and likewise its suffix.
+        comes = ((now > 0).astype(int) - (now > change)) * (counted >= size)
+        ends = np.flatnonzero(comes)
+        by_field = [
+            (counted, change),
+            (counted[ends] - size, comes[ends]),
+            (counted[ends] - size + 1, comes[ends]),
+        ]
+        cells = np.concatenate([of_field for of_field, _ in by_field])
+        distinct, first = np.unique(hashes[cells], return_index=True)
+        tokens, length = look_up(cells[first])
+        tally = _tally_of(stats.counts, tokens, length)
+        before = Tally._make(
+            column - np.bincount(find(distinct, hashes[of_field]), by, len(distinct)).astype(int)
+            for column, (of_field, by) in zip(tally, by_field, strict=True)
+        )
         growth = abs(int(signs.sum())) / max(sum(stats.lengths.values()), 1)
-        return cls(hashes[cells], tokens, row + 1, now - change, now, growth)
+        return cls(distinct, tokens, length, before, tally, growth)
 
     @property
     def edited_tokens(self) -> int:
         """About how many tokens have come or gone."""
-        return int(np.abs(self.now - self.before)[self.length == ORDER].sum())
+        return int(np.abs(self.now.frequency - self.before.frequency)[self.length == ORDER].sum())
 
     def largest(self, streams: Sequence[Stream]) -> Floats:
         """Return, for each of some unedited files, the most that one of its grams has changed.
 
-        That is in bits: 1 if the other files have it twice as often as before, or half as often.
+        That is in bits: 1 if the other files have it twice as often as before, or half as often,
+        or if twice as many distinct tokens stand beside it.
         """
         text, size = Text([stream.ids for stream in streams]), max(len(self.hashes), 1)
         grams = KeyIndex(self.hashes).find(_hashed_grams(text))
@@ -76,10 +98,21 @@ class GramChanges(NamedTuple):
         pairs = np.sort(text.document[positions].astype(np.int64) * size + grams[rows, positions])
         first = np.flatnonzero(run_starts(pairs))
         (document, gram), in_file = np.divmod(pairs[first], size), gaps(first, len(pairs))
-        before, now = ((counts[gram] - in_file).clip(0) + 1 for counts in (self.before, self.now))
+        before, now = (np.array(tally)[:, gram] for tally in (self.before, self.now))
+        before[0], now[0] = before[0] - in_file, now[0] - in_file
+        bits = np.abs(np.log2((now.clip(0) + 1) / (before.clip(0) + 1)))
         largest = np.full(len(streams), np.log2(1 + self.growth))
-        np.maximum.at(largest, document, np.abs(np.log2(now / before)))
+        np.maximum.at(largest, document, bits.max(axis=0))
         return largest
+
+
+def _tally_of(counts: Counts, tokens: Hashes, length: Ints) -> Tally:
+    """Return the tally of some grams, given as (ORDER, grams) tokens and their lengths."""
+    columns, grams = np.zeros((len(Tally._fields), *tokens.shape), int), np.arange(len(length))
+    for column, field in zip(columns, Tally._fields, strict=True):
+        longest = ORDER if field == "frequency" else ORDER - 1
+        column[:longest] = counts.of(tokens[:longest], field)
+    return Tally(*columns[:, length - 1, grams])
 
 
 class FactChanges:

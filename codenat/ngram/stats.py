@@ -74,7 +74,7 @@ class RepositoryStats:
         }
 
     def near(self, queries: Sequence[NearQuery]) -> list[list[str]]:
-        """Return for each query, in order, the spellings that `Spellings.near` does not rule out."""
+        """Return for each query the sorted spellings that `Spellings.near` does not rule out."""
         by_layer = [[layer.near(*query) for query in queries] for layer in self.spellings]
         none = np.zeros(0, np.int32)
         words = self._words(distinct(np.concatenate([none, *found])) for found in by_layer)

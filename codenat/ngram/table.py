@@ -146,12 +146,15 @@ class Counts:
                 total += column[gram]
         return sums
 
-    def of(self, grams: Hashes) -> Ints:
-        """Given (n, m) token ids, return (n, m) counts: of each column's first 1 to n tokens."""
+    def of(self, grams: Hashes, field: str = "frequency") -> Ints:
+        """Given (n, m) token ids, return (n, m) counts: of each column's first 1 to n tokens.
+
+        `field` is one of a `Tally`. The longest grams have no other than the first.
+        """
         counts = np.zeros(grams.shape, np.int32)
         for table in self.tables:
             tokens = table.numbers.find(grams)
-            columns = [tally.frequency for tally in table.tallies[1:]]
+            columns = [getattr(tally, field) for tally in table.tallies[1:]]
             counts[0] += columns[0][tokens[0]]  # A unigram's number is its token's.
             if len(grams) > 1:
                 add_counts(counts[1:], table.grams[2:], columns[1:], tokens[0], tokens[1:])

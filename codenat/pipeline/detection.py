@@ -116,8 +116,7 @@ def _kept(
     nothing = Catalogue(
         _state_of(parsed, family.name) if store.key else FamilyState({}, []), version
     )
-    may_lag = parsed.may_lag and sum(family.stats.lengths.values()) > SMALL_FAMILY
-    if not (former and (may_lag or former.state == nothing.state)):
+    if not former:
         return nothing
     present, left_behind = replace(former, state=nothing.state), {use.path for use in scorer.stale}
     files = {
@@ -126,6 +125,9 @@ def _kept(
         if path in scorer.focus and path not in left_behind
     }
     kept: Catalogue | None = replace(present, files=files)
+    if not (parsed.may_lag and sum(family.stats.lengths.values()) > SMALL_FAMILY):
+        # Other batches would round the figures in another way, so all or nothing is kept.
+        return former if kept == former else nothing
     if kept and files and former.state != present.state:
         from codenat.pipeline.reuse import still_valid
 

@@ -43,7 +43,7 @@ from codenat.syntax.stream import Kind, Stream
 from codenat.syntax.words import bare
 
 MOST_LAG = 0.25
-"""In bits, so a fifth of a count. A line's entropy then lags by less than 0.2 bits."""
+"""In bits, so a fifth of a count. A line's entropy then lags by less than 0.1 bits."""
 MOST_EDITED = 0.1
 """Once this share of a family's tokens has been edited, every file is scored again."""
 _MOST_COMPARED = 0.5  # The share of the tokens that the edited files may hold.

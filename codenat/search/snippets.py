@@ -11,7 +11,7 @@ from codenat.search.prose import documentation
 from codenat.sources.code import Code
 from codenat.sources.languages import Language
 from codenat.syntax.definitions import matches_in
-from codenat.syntax.grammar import parse
+from codenat.syntax.parser import parse
 
 SnippetKind = Literal["function", "method", "class"]
 ByteRange = tuple[int, int]

@@ -12,7 +12,7 @@ from codenat.search.snippets import Snippet, snippets_in
 from codenat.search.terms import terms
 from codenat.sources.places import Places
 from codenat.sources.text import with_line_feeds
-from codenat.syntax.grammar import parse
+from codenat.syntax.parser import parse
 
 _WRAPPERS = ("{}", "class _ {{\n{}\n}}", "<?php\n{}", "<?php class _ {{\n{}\n}}")
 """What a definition may need around it in order to parse."""

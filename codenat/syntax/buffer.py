@@ -8,8 +8,9 @@ import tree_sitter
 
 from codenat.arrays import Ints
 from codenat.sources.languages import Language
-from codenat.syntax.grammar import grammar, parse, parser_input
+from codenat.syntax.grammar import grammar
 from codenat.syntax.limits import Refusal
+from codenat.syntax.parser import parse, parser_input
 from codenat.syntax.stream import Kind
 from codenat.syntax.tokens import NO_SPANS, Offsets, cut, spell
 

@@ -14,8 +14,8 @@ import tree_sitter
 from tree_sitter import Node
 
 from codenat.sources.languages import Language
-from codenat.syntax.grammar import query_of
 from codenat.syntax.limits import WorkLimit
+from codenat.syntax.parser import query_of
 from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag
 

@@ -1,9 +1,7 @@
-"""A language's parser and query, loaded on first use, and what they say about a text."""
+"""A language's query, loaded on first use, and what it and the parser say about a text."""
 
-import re
 from collections.abc import Mapping, Sequence
 from functools import cache
-from importlib import import_module
 from itertools import accumulate, chain, pairwise
 from operator import attrgetter
 from typing import NamedTuple
@@ -12,12 +10,9 @@ import numpy as np
 import tree_sitter
 
 from codenat.arrays import Bools, Ints
-from codenat.sources.languages import FOLDER, Language
-from codenat.syntax.limits import PARSER_ROUNDS, WorkLimit, require_few, require_shallow
-
-_PIECE = 256
-"""The bytes that the parser is given at a time. Each predicate of a query reads a piece again."""
-_LONGEST_RUN = 100  # Comment lines. A longer run is joined into one.
+from codenat.sources.languages import Language
+from codenat.syntax.limits import WorkLimit, require_few
+from codenat.syntax.parser import parser_language, query_of
 
 
 class Parse(NamedTuple):
@@ -32,63 +27,11 @@ class Parse(NamedTuple):
     captures: dict[str, Ints]
 
 
-@cache
-def _parser_language(language: Language) -> tree_sitter.Language:
-    module, function = language.parser.split(":")
-    return tree_sitter.Language(getattr(import_module(module), function)())
-
-
-def query_of(language: Language, files: Sequence[str], *more: str) -> tree_sitter.Query:
-    """Compile one query from some files of grammars/, and `more` patterns."""
-    patterns = [(FOLDER / name).read_text("utf-8") for name in files]
-    return tree_sitter.Query(_parser_language(language), "\n".join([*patterns, *more]))
-
-
-def parser_input(language: Language, source: bytes) -> bytes:
-    """Return a source as the parser should see it, with every byte at its old offset.
-
-    What the language calls `hidden` is blanked. Each long run of comment lines is joined, since
-    Python's scanner looks past all the comments that follow each one, which takes quadratic time.
-    Inside a string either change is harmless.
-    """
-    if language.hidden:
-        source = re.sub(
-            language.hidden.encode(), lambda m: m[0].replace(m[1], b" " * len(m[1]), 1), source
-        )
-    if not (mark := language.joined_comments) or source.count(mark.encode()) < _LONGEST_RUN:
-        return source
-    run = re.compile(rb"(?m)^[ \t]*%b.*(?:\n\s*%b.*)*" % ((re.escape(mark.encode()),) * 2))
-    return run.sub(
-        lambda m: m[0].replace(b"\n", b" ") if m[0].count(b"\n") >= _LONGEST_RUN else m[0], source
-    )
-
-
-def parse(
-    language: Language, source: bytes, edited: tree_sitter.Tree | None = None
-) -> tree_sitter.Tree:
-    """Parse a source, reusing its last version's `edited` tree. Raise `Refusal` past a limit."""
-    source = parser_input(language, source)
-
-    def read(offset: int, _point: object) -> bytes:
-        """Give the parser one piece. Only a text that is read so can be interrupted."""
-        return source[offset : offset + _PIECE]
-
-    work, parser = WorkLimit(PARSER_ROUNDS), tree_sitter.Parser(_parser_language(language))
-    try:
-        old = [edited] if edited else []
-        tree: tree_sitter.Tree = parser.parse(read, *old, progress_callback=work.is_spent)  # type: ignore[call-overload]
-    except ValueError:
-        work.require(0)
-        raise
-    require_shallow(tree.root_node)
-    return tree
-
-
 class Grammar:
     """A language's `syntax.scm`, and what its parser calls names, keywords and symbols."""
 
     def __init__(self, language: Language) -> None:
-        self._parsing = parsing = _parser_language(language)
+        self._parsing = parsing = parser_language(language)
         self._query = query_of(language, language.queries, "(ERROR) @error")
         kinds = {
             number: parsing.node_kind_for_id(number) or ""

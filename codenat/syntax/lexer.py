@@ -17,10 +17,11 @@ from codenat.syntax import expressions, roles
 from codenat.syntax.bindings import ScopedTokens, bind
 from codenat.syntax.definitions import ROLES, Match, MatchedNames, matches_in
 from codenat.syntax.dynamic import flag_dynamic_scopes
-from codenat.syntax.grammar import Parse, grammar, parse, spans_of
+from codenat.syntax.grammar import Parse, grammar, spans_of
 from codenat.syntax.ignores import with_ignores
 from codenat.syntax.layout import line_ends
 from codenat.syntax.limits import require_narrow
+from codenat.syntax.parser import parse
 from codenat.syntax.scopes import flag_scopes, scopes_of
 from codenat.syntax.stream import LONG_STRING, Kind, Role, Stream, token_id
 from codenat.syntax.tables import ScopeFlag
@@ -160,7 +161,7 @@ def _token_columns(
     role = roles.token_roles(captures, start, kind, spelled(*language.semantics.accessors))
     line_start = np.append(0, offsets.line_feeds + 1)[:-1]
     line = np.searchsorted(line_start, start, "right")
-    require_narrow(line, (end - start) * (kind != Kind.STRING))
+    require_narrow(np.bincount(line, (end - start) * (kind != Kind.STRING)).max(initial=0))
     code_lines, types = roles.line_types(
         parsed.root, line, offsets.byte_of[spans.tokens[:, :2]], kind, role, spelled(",", ";")
     )

@@ -3,10 +3,8 @@
 from math import inf
 from time import monotonic, thread_time
 
-import numpy as np
 import tree_sitter
 
-from codenat.arrays import Ints
 from codenat.errors import Error
 
 MAX_DEPTH = 6000  # Levels of the syntax tree.
@@ -60,12 +58,9 @@ def require_few(tokens: int) -> None:
         raise Refusal(f"over {MAX_TOKENS:,} tokens")
 
 
-def require_narrow(line: Ints, characters: Ints) -> None:
-    """Refuse a line with too much code, given each token's line and its length.
-
-    Comparing two names takes the product of their lengths. Strings should count as 0.
-    """
-    if np.bincount(line, characters).max(initial=0) > MAX_LINE:
+def require_narrow(characters: float) -> None:
+    """Refuse a line with too many characters of code, as names take their product to compare."""
+    if characters > MAX_LINE:
         raise Refusal(f"over {MAX_LINE:,} characters of code on one line")
 
 

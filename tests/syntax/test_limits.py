@@ -13,7 +13,7 @@ from codenat.detect.selection import margin
 from codenat.detect.thresholds import SENSITIVITY, WEAKEST_CANDIDATE
 from codenat.pipeline import batches
 from codenat.sources.languages import language_of
-from codenat.syntax import grammar, limits
+from codenat.syntax import limits, parser
 from codenat.syntax.buffer import Buffer
 from codenat.syntax.lexer import lex
 from codenat.syntax.stream import Kind
@@ -75,7 +75,7 @@ def test_the_depth_limit_is_exact():
 def test_quadratic_work_is_cut_short(text, monkeypatch):
     monkeypatch.setattr(limits, "SPARE_SECONDS", 0.2)
     monkeypatch.setattr(limits, "SECONDS_A_MEGABYTE", 0)
-    monkeypatch.setattr(grammar, "parser_input", lambda language, source: source)
+    monkeypatch.setattr(parser, "parser_input", lambda language, source: source)
     with pytest.raises(codenat.Error, match="too much work to parse"):
         lex(text, language_of("a.py"))
 

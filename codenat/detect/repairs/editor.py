@@ -23,7 +23,7 @@ from codenat.sources.code import Code
 from codenat.sources.embedded import code_in
 from codenat.sources.languages import containers, is_notebook
 from codenat.sources.text import TextEdit
-from codenat.syntax.grammar import parse
+from codenat.syntax.parser import parse
 from codenat.syntax.stream import IMPORT_LINE, REFERRING, Kind, Role
 from codenat.syntax.tokens import Offsets
 

@@ -14,7 +14,7 @@ import tree_sitter
 from codenat.sources.code import Code
 from codenat.sources.languages import FOLDER, Language
 from codenat.sources.text import TextEdit
-from codenat.syntax.grammar import parse, query_of
+from codenat.syntax.parser import parse, query_of
 from codenat.syntax.tokens import Offsets
 
 
