@@ -65,6 +65,7 @@ def measure(tree: Path, one_in: int) -> Json:
             "cache_mb": int(cached),
             "again_s": cost(repo, "scan")[1],
             **hook(repo, report["files"]),
+            "after_edit_s": cost(repo, "scan")[1],
         }
 
 

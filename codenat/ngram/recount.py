@@ -11,15 +11,17 @@ from codenat.ngram import shards
 from codenat.ngram.batch import batches
 from codenat.ngram.facts import all_facts
 from codenat.ngram.grams import BOUNDARY
+from codenat.ngram.small_counts import packed
 from codenat.ngram.spellings import Spellings
 from codenat.ngram.stats import RepositoryStats
-from codenat.ngram.table import Counts, Table, Tally
+from codenat.ngram.table import ORDER, Counts, Table, Tally
 from codenat.sources.languages import Language
 from codenat.syntax.loader import Streams
 from codenat.syntax.structure import AnalysedBatch
 
 _BATCHES_A_WORKER = 4
 _UNMERGED_FACTS = 4_000_000
+_SHORTEST_PACKED = 3  # Tokens. Most lookups of shorter grams find a large count.
 
 
 class _BatchContent(NamedTuple):
@@ -77,8 +79,8 @@ def count_files(
     spelled = Spellings.of(spellings)
     del spellings
     table = shards.sharded_table(_joined(texts), streams.cache, streams.executor, streams.progress)
-    for length, tally in enumerate(table.tallies):
-        table.tallies[length] = Tally(*(_narrowed(column) for column in tally))
+    for length in range(_SHORTEST_PACKED, ORDER + 1):
+        table.tallies[length] = Tally._make(map(packed, table.tallies[length]))
     return RepositoryStats(language, Counts([table]), Counts([_unigrams(*facts[0])], 1), (spelled,))
 
 
@@ -92,11 +94,6 @@ def _joined(texts: list[shards.Numbered]) -> shards.Numbered:
         token[first : first + len(text.token)] = find(vocabulary, text.vocabulary)[text.token]
         starts.append(text.starts[1:] + first)
     return shards.Numbered(vocabulary, token, np.concatenate(starts))
-
-
-def _narrowed(counts: Ints) -> Ints:
-    """Store a column in 16 bits if it fits. Most do, since few tokens follow a long gram."""
-    return counts.astype(np.int16) if counts.max() < 1 << 15 else counts
 
 
 def _unigrams(ids: Hashes, counts: Ints) -> Table:

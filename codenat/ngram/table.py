@@ -9,6 +9,7 @@ import numpy as np
 
 from codenat.arrays import Array, Hashes, Ints, KeyIndex, distinct, ranges
 from codenat.ngram.grams import TOKEN_BITS, TOKEN_MASK, Level, Text, levels
+from codenat.ngram.small_counts import column_from_arrays, column_to_arrays
 
 ORDER = 6
 
@@ -77,8 +78,8 @@ class Table:
         """Return the table as named arrays, for storage."""
         arrays: dict[str, Array] = {"vocabulary": self.vocabulary}
         for length, (keys, tally) in enumerate(zip(self.keys, self.tallies, strict=True)):
-            columns = {"keys": keys, **tally._asdict()}
-            arrays |= {f"{name}{length}": column for name, column in columns.items()}
+            for name, column in {"keys": keys, **tally._asdict()}.items():
+                arrays |= column_to_arrays(f"{name}{length}", column)
         return arrays
 
     @classmethod
@@ -86,7 +87,8 @@ class Table:
         """Rebuild a table from `to_arrays`. Arrays of other names are ignored."""
         lengths = range(sum(name.startswith("keys") for name in arrays))
         tallies = [
-            Tally(*(arrays[f"{name}{length}"] for name in Tally._fields)) for length in lengths
+            Tally(*(column_from_arrays(f"{name}{length}", arrays) for name in Tally._fields))
+            for length in lengths
         ]
         return cls(arrays["vocabulary"], [arrays[f"keys{length}"] for length in lengths], tallies)
 

@@ -78,6 +78,7 @@ def _may_be_generated(files: Files, folder: str | None) -> bool:
     if folder is None or posixpath.isabs(folder):
         return False
     names = files.listing(folder)
+    if any(name.endswith(_MAKES_GO) or name == ".gitignore" for name in names):
+        return True
     texts = files.texts([joined(folder, name) for name in names if name.endswith(".go")])
-    has_source = any(name.endswith(_MAKES_GO) or name == ".gitignore" for name in names)
-    return has_source or any("//go:generate" in text for text in texts.values())
+    return any("//go:generate" in text for text in texts.values())

@@ -3,7 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from weakref import WeakValueDictionary
 
 from codenat.semantics.dependencies import Dependencies
@@ -16,8 +16,9 @@ from codenat.sources.snapshot import read_texts
 from codenat.storage.recent import Recent
 from codenat.syntax.loader import TOKENS_A_FILE, Streams
 
-_KEPT_TOKENS, _KEPT_A_FILE = 200_000, 100  # In a larger project, a batch refers to more files.
-_MOST_KEPT = 1_000_000
+_FEWEST_KEPT, _KEPT_A_FILE, _MOST_KEPT = 250_000, 400, 3_000_000
+"""In tokens. The larger a project is, the more of its files does each batch read."""
+_KEPT_TEXTS = 8  # Each absent name asks for the same manifests again.
 MOST_FILES = 40
 """A name that more files than this define is too ambiguous to be worth reading them."""
 
@@ -88,9 +89,11 @@ class Files:
         self._stored = NameIndex(streams, readable, f"{series} {family}")
         self._index: NameIndex | EditedIndex = self._stored
         self._edits: Mapping[str, Module | None] = {}
-        self._modules = _ModuleCache(min(_KEPT_TOKENS + _KEPT_A_FILE * len(readable), _MOST_KEPT))
+        room = min(max(_KEPT_A_FILE * len(readable), _FEWEST_KEPT), _MOST_KEPT)
+        self._modules = _ModuleCache(room)
         self._holders: dict[str, list[str]] = {}
         self._by_stem: dict[str, Mapping[str, list[str]]] = {}
+        self._read_texts = lru_cache(_KEPT_TEXTS)(partial(read_texts, streams.snapshot.tree))
         self.trace = Trace()
         """What has been asked. Whoever stores the answers starts a new one, and keeps it."""
 
@@ -197,7 +200,7 @@ class Files:
         unsaved = {path for path in self._edits if path in paths and path not in tree.paths}
         tracked = {path for path in paths if not os.path.isabs(path)} - unsaved
         self.trace.contents |= tracked
-        texts = read_texts(tree, sorted(tracked)) if tracked else {}
+        texts = dict(self._read_texts(tuple(sorted(tracked)))) if tracked else {}
         if dependencies:
             texts |= {path: dependencies.text(path) or "" for path in filter(os.path.isabs, paths)}
         return texts

@@ -172,10 +172,15 @@ class Module:
         imports = self.all_imports()
         return {at: named for named in imports for at in (named.last_token, named.member_token)}
 
-    @property
+    @cached_property
     def wildcards(self) -> list[Import]:
         """The imports that take every name of a module. C's includes are among them."""
         return [named for named in self.imports.get(-1, ()) if named.member == "*"]
+
+    @cached_property
+    def included_paths(self) -> tuple[str, ...]:
+        """How the path of each file ends that C's includes name."""
+        return tuple(f"/{named.module.lstrip('./')}" for named in self.wildcards)
 
     @cached_property
     def bases(self) -> dict[int, list[tuple[int, int]]]:

@@ -63,6 +63,7 @@ class TopLevelNames:
         self._declared = lru_cache(None)(self._find_declared)
         self._parts = lru_cache(None)(self._find_parts)
         self._headers = lru_cache(64)(self._find_headers)
+        self._in_headers = lru_cache(None)(self._find_in_headers)
 
     def _find_declared(self, name: str) -> list[Definition] | None:
         """Return each file's top-level definition of a name, or None if they are too many."""
@@ -99,7 +100,7 @@ class TopLevelNames:
                 installed = is_sought and self._installed_class(module, module.stream.package, name)
                 return installed or answer
             case "include":
-                return self._in_headers(module, name, definitions)
+                return self._in_headers(module, name)
             case "path":  # Only a script's top level is global.
                 is_shared = (
                     other.role == Role.GLOBAL or not (other.module.imports or other.module.exports)
@@ -180,14 +181,15 @@ class TopLevelNames:
         )
         return _only(near[:1] if is_partial else near)
 
-    def _in_headers(self, module: Module, name: str, definitions: list[Definition]) -> Answer:
+    def _find_in_headers(self, module: Module, name: str) -> Answer:
         """Choose among C's definitions of a name, or else look in the installed headers.
 
         What the file includes is preferred. A function's definition says more than its prototype.
         """
         visible = [
             other
-            for other in definitions
+            for other in self._declared(name) or ()
+            if other.module is not module
             if not other.flags & Flag.PRIVATE or self._includes(module, other)
         ]
         if not visible:
@@ -215,8 +217,7 @@ class TopLevelNames:
 
     @staticmethod
     def _includes(module: Module, definition: Definition) -> bool:
-        path = f"/{definition.module.path}"
-        return any(path.endswith(f"/{named.module.lstrip('./')}") for named in module.wildcards)
+        return f"/{definition.module.path}".endswith(module.included_paths)
 
     def _find_headers(self, module: Module) -> list[Module]:
         """Return the installed headers that a file includes, and those that they do."""
