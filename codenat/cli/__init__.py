@@ -6,8 +6,8 @@ that nothing is lost in out.sarif. The command asks a `Project` for a report, ha
 render it, and gives the text to `console`, which writes it and works out the exit status. An error
 anywhere on the way ends in `main`, as one line and status 2.
 
-The other modules each hold a few related commands. A command's docstring is its `--help`. Every
-start loads all of them but `lm`, so each imports what it needs inside its function.
+The other modules each hold a few related commands. A command's docstring is its `--help`. That
+loads all of them, so each imports what it needs inside its function.
 """
 
 import gc

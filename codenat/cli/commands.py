@@ -1,36 +1,48 @@
 """The command group, and the two commands that need no project."""
 
+from importlib import import_module
 from pathlib import Path
 
 import click
 
 from codenat import __version__
 from codenat.cli import options
-from codenat.cli.backtest import backtest
-from codenat.cli.baseline import baseline
-from codenat.cli.check import check
 from codenat.cli.console import write
-from codenat.cli.editors import complete, lsp
-from codenat.cli.fixes import fix
-from codenat.cli.hooks import hook
-from codenat.cli.review import review
-from codenat.cli.scan import explain, rerank, scan
-from codenat.cli.search import describe, search
-from codenat.reports.data import to_json
+
+_MODULES = {
+    "backtest": ["backtest"],
+    "baseline": ["baseline"],
+    "check": ["check"],
+    "editors": ["complete", "lsp"],
+    "fixes": ["fix"],
+    "hooks": ["hook"],
+    "lm": ["lm"],
+    "review": ["review"],
+    "scan": ["explain", "rerank", "scan"],
+    "search": ["describe", "search"],
+}
+"""The commands in each module of this package."""
+_HOMES = {command: module for module, commands in _MODULES.items() for command in commands}
 
 
 class _Commands(click.Group):
-    """The group of all commands, which imports those of `lm` only when they are wanted."""
+    """The group of all commands, which imports each only when it is wanted."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted([*self.commands, "lm"])
+        return sorted([*self.commands, *_HOMES])
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name != "lm":
+        if cmd_name not in _HOMES:
             return self.commands.get(cmd_name)
-        from codenat.cli.lm import lm
+        command: click.Command = getattr(import_module(f"codenat.cli.{_HOMES[cmd_name]}"), cmd_name)
+        return command
 
-        return lm
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in self.list_commands(ctx):  # Click suggests only those that it holds.
+            self.commands.update((name, click.Command(name)) for name in _HOMES)
+        return super().resolve_command(ctx, args)
 
 
 @click.group(
@@ -43,21 +55,6 @@ def codenat() -> None:
 
     Example: codenat scan .
     """
-
-
-codenat.add_command(scan)
-codenat.add_command(explain)
-codenat.add_command(backtest)
-codenat.add_command(rerank)
-codenat.add_command(check)
-codenat.add_command(review)
-codenat.add_command(fix)
-codenat.add_command(baseline)
-codenat.add_command(hook)
-codenat.add_command(complete)
-codenat.add_command(lsp)
-codenat.add_command(search)
-codenat.add_command(describe)
 
 
 @codenat.command()
@@ -80,6 +77,7 @@ def tokens(file: Path, form: str) -> None:
 
     Example: codenat tokens src/app.py
     """
+    from codenat.reports.data import to_json
     from codenat.reports.listings import tokens_text
     from codenat.syntax.listing import list_tokens
 

@@ -43,7 +43,7 @@ def _call_allocator(name: str, *arguments: int) -> None:
 
 
 def release_memory() -> None:
-    """Give back what the allocator keeps, when this process will only wait for its workers."""
+    """Give back what the allocator keeps, when this process has finished a large job."""
     _call_allocator("malloc_trim", 0)
 
 

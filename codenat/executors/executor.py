@@ -1,11 +1,14 @@
 """Run a function over tasks. This executor does so in place, and its subclasses in workers."""
 
+import gc
 import pickle
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
+
+from codenat.executors.cores import release_memory
 
 _Shared = TypeVar("_Shared")
 _Task = TypeVar("_Task")
@@ -116,6 +119,8 @@ def perform(name: str, job: bytes, task: object) -> object:
     if not current or current.name != name:
         _jobs.pop(thread, None)
         del current  # The old job's memory is freed before the new one is read.
+        gc.collect()
+        release_memory()
         _jobs[thread] = current = _Job(name, *pickle.loads(job))
     return current.work(current.shared, task)
 

@@ -2,10 +2,12 @@
 
 import os
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from codenat.judge.client import Judge
 from codenat.sources.settings import Settings
+
+if TYPE_CHECKING:
+    from codenat.judge.client import Judge
 
 OFF = "off"
 
@@ -13,7 +15,7 @@ OFF = "off"
 class Terms(NamedTuple):
     """A judge, and the terms on which a run may ask it."""
 
-    judge: Judge
+    judge: "Judge"
     is_required: bool  # Otherwise its failure is a warning.
     seconds: float | None = None  # With 0, only stored answers are used.
 
@@ -35,6 +37,8 @@ class Judges:
         if name in ("", OFF):
             return None
         if not (judge := self._judge) or judge.name != name:
+            from codenat.judge.client import Judge
+
             judge = self._judge = Judge(name, may_download=bool(self._asked))
         return Terms(judge, self.is_required)
 

@@ -33,8 +33,6 @@ from codenat.storage.cache import Record
 
 NEAR_THRESHOLD = -1.5
 """From this margin up, any edit of the family may make a candidate a finding, or change one."""
-SMALL_FAMILY = 40_000
-"""Up to so many tokens, scoring every file takes no longer than working out which need it."""
 _BATCHES_A_WORKER = 2
 _NEVER_IMPORTED = (".html", ".json", ".sarif", ".md", ".txt", ".svg", ".log")
 """Such a file, as a report is, bears on a scan only by making its folder exist."""
@@ -125,7 +123,7 @@ def _kept(
         if path in scorer.focus and path not in left_behind
     }
     kept: Catalogue | None = replace(present, files=files)
-    if not (parsed.may_lag and sum(family.stats.lengths.values()) > SMALL_FAMILY):
+    if not family.may_lag:
         # Other batches would round the figures in another way, so all or nothing is kept.
         return former if kept == former else nothing
     if kept and files and former.state != present.state:

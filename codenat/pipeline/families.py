@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from codenat.lm.models.interpolation import Interpolation
     from codenat.semantics.changes.stale_uses import StaleUse
 
+SMALL_FAMILY = 40_000
+"""Up to so many tokens, scoring every file takes no longer than working out which need it."""
+
 
 def count(parsed: Parsed, family: str) -> RepositoryStats:
     """Count the n-grams and facts of all of a family's files, or correct the stored counts."""
@@ -90,6 +93,11 @@ class Family:
     def stats(self) -> RepositoryStats:
         """The counts of all the family's files."""
         return load_stats(self.streams, self.name, self.options.series)
+
+    @property
+    def may_lag(self) -> bool:
+        """Whether figures from before an edit may be used."""
+        return self.options.may_lag and sum(self.stats.lengths.values()) > SMALL_FAMILY
 
     @cached_property
     def files(self) -> Files:

@@ -39,6 +39,7 @@ class ScoringOptions(NamedTuple):
     saved: "Saved | None"
     checkout: Checkout | None  # The project whose dependencies are read, if any are.
     lowest: float  # The suspicion from which a proposal becomes a candidate.
+    may_lag: bool = False  # Whether figures from before an edit may be used in a large family.
 
     def mixes_saved_model(self, family: str) -> bool:
         """Whether there is a saved model that knows this family's languages."""
@@ -58,7 +59,6 @@ class Parsed:
     skipped: Sequence[Skipped] = ()  # The files of a change that cannot be judged.
     warnings: Sequence[str] = ()
     resources: Focus = field(default_factory=dict)  # The lines of resources to judge.
-    may_lag: bool = False  # Whether the figures of a file may be those from before an edit.
 
     @property
     def families(self) -> list[str]:
@@ -80,6 +80,8 @@ def parse(sources: Sources, environment: Environment) -> Parsed:
         environment.saved,
         checkout_of(environment.location.root, snapshot, environment.dependencies),
         WEAKEST_JUDGED if has_judge else WEAKEST_CANDIDATE,
+        # The figures of a commit are repeatable, and a judge may raise any candidate.
+        may_lag=not (sources.is_past or has_judge or environment.saved),
     )
     if sources.change:
         parsed = _parse_change(sources.change, sources.parts, streams, options)
@@ -96,8 +98,6 @@ def parse(sources: Sources, environment: Environment) -> Parsed:
         focus=_lexed(streams, parsed.focus),
         # One file is soon scored, and its results would only fill the cache.
         stores_results=sources.stores_results and len(parsed.focus) > 1,
-        # The figures of a commit are repeatable, and a judge may raise any candidate.
-        may_lag=not (sources.is_past or has_judge),
     )
 
 

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from codenat.errors import isolated
-from codenat.history.past import Past
 from codenat.ngram.batch import Batch, batches
 from codenat.ngram.cache_model import by_document
 from codenat.ngram.lines import EntropyNorms, Scored
@@ -17,10 +16,14 @@ from codenat.pipeline.families import Family
 from codenat.pipeline.line_table import LineTable
 from codenat.pipeline.reading import Sources
 from codenat.pipeline.scores import FamilyScores, ProjectScores
+from codenat.pipeline.store import store_for_norms
 from codenat.risk.ranking import Ranked, UsualEntropy, rank_file
 from codenat.sources.snapshot import read_texts
 from codenat.storage.cache import Record, digest
 from codenat.storage.recent import OnDemand
+
+if TYPE_CHECKING:
+    from codenat.history.past import Past
 
 _BATCHES_A_WORKER = 4
 
@@ -64,7 +67,7 @@ class _Ranker:
     """Ranks the files of one family. Each worker has a copy."""
 
     scores: FamilyScores
-    past: Past | None
+    past: "Past | None"
 
     def __getstate__(self) -> dict[str, object]:
         """Work out what is usual before a copy is made, and not in each worker."""
@@ -72,9 +75,15 @@ class _Ranker:
 
     @cached_property
     def usual(self) -> UsualEntropy:
-        """What is usual, as it was when every file was last scored."""
-        store = self.scores.store.depending_on(self.scores.catalogue.origin)
-        facts = store.read_or_make("usual", self._measure_usual).facts
+        """What is usual. Where figures may lag, it is measured once for each recount."""
+        scores = self.scores
+
+        def recall() -> Record:
+            return store_for_norms(scores.family).read_or_make("usual", self._measure_usual)
+
+        facts = (
+            scores.store.depending_on(scores.catalogue.origin).read_or_make("usual", recall).facts
+        )
         by_type, overall = facts["norms"]
         norms = EntropyNorms({name: tuple(pair) for name, pair in by_type.items()}, tuple(overall))
         return UsualEntropy(norms, facts["means"])

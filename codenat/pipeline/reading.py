@@ -3,16 +3,18 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple, Protocol, Self
+from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
 
 from codenat.history.changes import Changeset, choose_changeset, unstaged_paths
-from codenat.history.past import Past, read_past
 from codenat.pipeline.environment import Environment
 from codenat.sources.location import Location, StrPath
 from codenat.sources.snapshot import Snapshot, paths_within
 from codenat.sources.stamps import recall_ids
 from codenat.sources.trees import DiskTree
 from codenat.wording import first_of
+
+if TYPE_CHECKING:
+    from codenat.history.past import Past
 
 Focus = dict[str, Collection[int] | None]
 """Some lines of some files: by path, the numbers of the lines. None stands for all of them."""
@@ -36,7 +38,7 @@ class Sources:
     new: Focus = field(default_factory=dict)  # The lines that count as new code, without a change.
     is_past: bool = False  # The snapshot is that of a commit.
     wants_history: bool = False
-    past: Past | None = None
+    past: "Past | None" = None
     required_in: str = ""  # If given, it is an error that this place has no file to judge.
     stores_results: bool = False
     judge_seconds: float | None = None  # How long the judge may keep the user waiting.
@@ -64,6 +66,8 @@ class FilesTarget(NamedTuple):
             recall_ids(snapshot.tree, location.root, snapshot.inputs, cache)
         past = None
         if self.wants_history and location.repository:
+            from codenat.history.past import read_past
+
             past = read_past(location.repository, snapshot, commit, cache, environment.progress)
         return Sources(
             snapshot,

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from codenat.pipeline.families import Family
 from codenat.pipeline.parsing import Parsed
 from codenat.pipeline.reading import Sources
 from codenat.storage.cache import Cache, Record, digest
@@ -70,6 +71,12 @@ def store_for(parsed: Parsed, parts: Sequence[str], family: str) -> ResultStore:
     place = digest("scores", options.series, family, repr((sorted(parts or [""]), options.lowest)))
     settings = repr((streams.snapshot.settings, bool(options.checkout)))
     return ResultStore(streams.cache, place, digest(settings))
+
+
+def store_for_norms(family: Family) -> ResultStore:
+    """Return the store for what is usual in a family, which a scan shares with the hook."""
+    place = digest("norms", family.options.series, family.name)
+    return ResultStore(family.streams.cache, place, family.stats.base if family.may_lag else "")
 
 
 def store_for_references(parsed: Parsed, sources: Sources) -> ResultStore:

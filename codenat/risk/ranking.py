@@ -8,13 +8,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
 from codenat.arrays import Floats, sigmoid
 from codenat.detect.suspects import Suspects
-from codenat.history.past import Past
 from codenat.ngram.lines import EntropyNorms, Scored
 from codenat.risk.signals import (
     Signals,
@@ -24,6 +23,9 @@ from codenat.risk.signals import (
     shape_signals,
 )
 from codenat.sources.exclusions import is_test
+
+if TYPE_CHECKING:
+    from codenat.history.past import Past
 
 RISK_DIGITS = 8  # The decimals of a risk in a report.
 OF_SNAPSHOT = Path(__file__).with_name("risk.json")
@@ -108,7 +110,7 @@ def rank_file(
     scored: Scored,
     suspects: Suspects,
     usual: UsualEntropy,
-    past: Past | None,
+    past: "Past | None",
 ) -> Ranked:
     """Measure the signals of each line of a file. Without a `past`, history adds none."""
     signals = {

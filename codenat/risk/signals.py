@@ -1,13 +1,17 @@
 """The signals of a line that its risk is worked out from: entropy, repairs, shape and history."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from codenat.arrays import Bools, Floats, run_starts
 from codenat.detect.suspects import Suspects
-from codenat.history.past import FilePast, Past
 from codenat.ngram.lines import Lines, Scored
 from codenat.sources.languages import keywords_of
 from codenat.syntax.stream import DATA_LINE, Kind, Role, Stream
+
+if TYPE_CHECKING:
+    from codenat.history.past import FilePast, Past
 
 Signals = dict[str, Floats]
 """By name: a value for each line."""
@@ -87,7 +91,7 @@ def shape_signals(file: Lines, family: str) -> Signals:
     }
 
 
-def history_signals(file: Lines, past: Past, file_past: FilePast) -> Signals:
+def history_signals(file: Lines, past: "Past", file_past: "FilePast") -> Signals:
     """Measure how lately each line changed, and how many commits and fixes came near it."""
     days = past.days_ago
     numbers = file.numbers - 1

@@ -16,7 +16,7 @@ from codenat.sources.snapshot import read_texts
 from codenat.storage.recent import Recent
 from codenat.syntax.loader import TOKENS_A_FILE, Streams
 
-_FEWEST_KEPT, _KEPT_A_FILE, _MOST_KEPT = 250_000, 400, 3_000_000
+_FEWEST_KEPT, _KEPT_A_FILE, _MOST_KEPT = 200_000, 300, 3_000_000
 """In tokens. The larger a project is, the more of its files does each batch read."""
 _KEPT_TEXTS = 8  # Each absent name asks for the same manifests again.
 MOST_FILES = 40

@@ -9,7 +9,7 @@ from support.edits import edited
 
 from codenat.executors import processes
 from codenat.ngram import batch
-from codenat.pipeline import batches, detection, reuse
+from codenat.pipeline import batches, families, reuse
 from codenat.pipeline.reading import FilesTarget
 from codenat.pipeline.report import report_of
 from codenat.pipeline.run import RunPlan, run
@@ -48,7 +48,7 @@ SHOP = {
 @pytest.fixture
 def scored(monkeypatch):
     """Make small projects reuse their scores, and list the files that the detectors run on."""
-    monkeypatch.setattr(detection, "SMALL_FAMILY", 0)
+    monkeypatch.setattr(families, "SMALL_FAMILY", 0)
     monkeypatch.setattr(reuse, "MOST_EDITED", 10)
     monkeypatch.setattr(processes, "cores", lambda: 1)
     monkeypatch.setattr(batch, "BATCH_TOKENS", 1)
