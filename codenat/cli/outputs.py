@@ -41,6 +41,8 @@ REPORT = OutputKind(
     (
         *(report_format.opening for report_format in FORMATS.values()),
         r"[\d,]+ files?, [\d,]+ lines? of code, ",  # scan
+        r"(?s)((No|New|No new) f|F)indings(  the baseline hides [^\n]*)?\n"
+        r".*( in [\d,]+ files?[;.]|\[(certain|likely)\]\n|\nTop lines by )",
         r"(?=.+:\d+:\d+ ).*  \[(certain|likely)\]\n",  # check
         r"[\d,]+ notes?  only a guess",
         r"(no|[\d,]+) new or changed lines? of code",  # review

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from codenat.pipeline.report import Sort
 
 DEFAULT_TOP, PAGE_TOP = 20, 1000
+_CANDIDATE_PLACES = 40  # The lines among which the text chooses those worth reading.
 
 
 @click.command()
@@ -24,7 +25,7 @@ DEFAULT_TOP, PAGE_TOP = 20, 1000
     "--top",
     type=click.IntRange(0),
     metavar="N",
-    help=f"List N lines.  [default: {DEFAULT_TOP}, and {PAGE_TOP} in a page]",
+    help=f"List N lines with figures.  [default: {DEFAULT_TOP} in JSON, {PAGE_TOP} in a page]",
 )
 @click.option(
     "--all", "lists_all", is_flag=True, help="List every line; a page gets every file's source."
@@ -35,6 +36,9 @@ DEFAULT_TOP, PAGE_TOP = 20, 1000
     default="risk",
     show_default=True,
     help="Order of the lines.",
+)
+@click.option(
+    "--details", is_flag=True, help="Add files, functions, and what was read or left out."
 )
 @click.option("--findings-only", is_flag=True, help="Rank no line or file, and read no history.")
 @click.option("--exit-code", is_flag=True, help="Exit with 1 if a finding is certain or likely.")
@@ -54,6 +58,7 @@ def scan(
     top: int | None,
     lists_all: bool,
     sort: "Sort",
+    details: bool,
     findings_only: bool,
     exit_code: bool,
     fail_on: str | None,
@@ -88,6 +93,8 @@ def scan(
     if findings_only and (ranking or options.is_page(form)):
         flag = ranking[0] if ranking else f"--format {form}"
         raise click.UsageError(f"--findings-only ranks no line: leave out {flag}.")
+    if details and (findings_only or form != "text"):
+        raise click.UsageError("--details adds to the text of a full scan: leave it out.")
     if form in FORMATS and not FORMATS[form].has_lines:
         warn(
             f"{flag} has no effect: --format {form} lists every finding, and no other line"
@@ -96,6 +103,7 @@ def scan(
         findings_only = True
     if top is None and not lists_all:
         top = PAGE_TOP if options.is_page(form) else DEFAULT_TOP
+        top = _CANDIDATE_PLACES if form == "text" and not ranking else top
     with progress_bar() as progress:
         project = Project(
             Location.of(paths or ["."]),
@@ -116,15 +124,17 @@ def scan(
         )
         document = "" if form == "text" else render(report, form, project.root, sort, lists_all)
     warn(report.warnings)
-    if findings_only:
+    if findings_only or (form == "text" and not details):
         warn(omission_warnings(report.skipped))
     if form == "text":
-        from codenat.reports.terminal import show_findings, show_scan
+        from codenat.reports.scans import show_scan
+        from codenat.reports.terminal import show_findings
 
         if findings_only:
             show(partial(show_findings, report=report), output)
         else:
-            show(partial(show_scan, report=report, sort=sort), output)
+            order = sort if ranking else None
+            show(partial(show_scan, report=report, sort=order, has_details=details), output)
     else:
         write(document, output, form)
     return exit_status(report, fail_on) if exit_code else 0
@@ -147,7 +157,7 @@ def explain(
     judge: str | None,
     form: str,
 ) -> None:
-    """Show a line's bits, and the tokens expected there.
+    """Say what is odd about a line, and what is usual there.
 
     Example: codenat explain src/app.py:12
     """
@@ -164,7 +174,7 @@ def explain(
     if form == "json":
         write(to_json(explanation))
     else:
-        from codenat.reports.terminal import show_explanation
+        from codenat.reports.explanations import show_explanation
 
         show(lambda console: show_explanation(console, explanation))
 

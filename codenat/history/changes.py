@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,6 +14,7 @@ from codenat.sources.resources import resource_type
 from codenat.sources.trees import DiskTree, GitTree, index_tree, revision_tree, work_tree
 
 _DEEPEN = "run `git fetch --unshallow`, or check out with full history (fetch-depth: 0)"
+_SHORT_ID = 10
 _FILE_MODE = "100644"
 _RANGE = re.compile(r"([^:{]*?)\.{2,3}(.*)")
 _MERGED = re.compile(r"GITHEAD_([0-9a-fA-F]{40,64})")
@@ -28,6 +29,8 @@ class Changeset:
 
     tree: GitTree
     parents: list[GitTree]
+    subject: str = "the change"  # What a report calls it.
+    fix_options: Sequence[str] | None = None  # With which `codenat fix` takes it, if it can.
 
     @cached_property
     def touched(self) -> set[str]:
@@ -36,6 +39,11 @@ class Changeset:
         if not self.parents:
             return set(self.tree.entries)
         return {path for parent in self.parents for path, _ in parent.entries.items() ^ entries}
+
+
+def name_of_commit(commit: str) -> str:
+    """Return what a report calls the commit with an id."""
+    return f"commit {commit[:_SHORT_ID]}"
 
 
 def choose_changeset(
@@ -68,9 +76,8 @@ def _staged(repository: Repository) -> Changeset:
     else:  # `git merge` runs its hook before it writes that file, but names the commits here.
         others = [match[1] for match in map(_MERGED.fullmatch, sorted(os.environ)) if match]
     parents = filter(None, map(repository.find_commit, ["HEAD", *others]))
-    return Changeset(
-        index_tree(repository), [revision_tree(repository, commit) for commit in parents]
-    )
+    trees = [revision_tree(repository, commit) for commit in parents]
+    return Changeset(index_tree(repository), trees, "the staged change", ["--staged"])
 
 
 def uncommitted(repository: Repository) -> Changeset:
@@ -78,7 +85,8 @@ def uncommitted(repository: Repository) -> Changeset:
     if repository.bare:
         raise Error(f"{repository.root} is bare, so it has no work tree: name another repository")
     staged = _staged(repository)
-    return Changeset(_EditedTree(repository, staged.tree), staged.parents)
+    tree = _EditedTree(repository, staged.tree)
+    return Changeset(tree, staged.parents, "the uncommitted changes", [])
 
 
 def _since(repository: Repository, base: str, tip: str) -> Changeset:
@@ -86,19 +94,28 @@ def _since(repository: Repository, base: str, tip: str) -> Changeset:
     commits = repository.commit(base), repository.commit(tip)
     if not (fork := repository.optional("merge-base", *commits)):
         raise Error(f"{base} and {tip} have no merge base in this clone: {_DEEPEN}")
-    return Changeset(revision_tree(repository, commits[1]), [revision_tree(repository, fork)])
+    is_head = tip == "HEAD"
+    branch = (is_head and repository.optional("symbolic-ref", "-q", "--short", "HEAD")) or tip
+    newest, shared = commits[1][:_SHORT_ID], fork[:_SHORT_ID]
+    return Changeset(
+        revision_tree(repository, commits[1]),
+        [revision_tree(repository, fork)],
+        f"what {branch} ({newest}) adds to {base}, which it left at {shared}",
+        ["--base", base] if is_head else None,
+    )
 
 
 def _of_commit(repository: Repository, revision: str) -> Changeset:
     """Return one commit against its parents."""
     commit = repository.commit(revision)
     # The object itself still names the parents that a shallow clone hides.
-    header = repository.text("cat-file", "commit", commit).partition("\n\n")[0]
+    header, _, message = repository.text("cat-file", "commit", commit).partition("\n\n")
     parents = re.findall(r"(?m)^parent (\w+)$", header)
     if not all(map(repository.find_commit, parents)):
         raise Error(f"the parent of {revision} is not in this clone: {_DEEPEN}")
+    title, trees = message.partition("\n")[0], [revision_tree(repository, one) for one in parents]
     return Changeset(
-        revision_tree(repository, commit), [revision_tree(repository, parent) for parent in parents]
+        revision_tree(repository, commit), trees, f'{name_of_commit(commit)}, "{title}"'
     )
 
 

@@ -19,11 +19,13 @@ from codenat.pipeline.families import Family
 from codenat.risk.ranking import RISK_DIGITS
 from codenat.sources.places import Place, Places
 from codenat.syntax.layout import is_layout
-from codenat.syntax.stream import Stream
+from codenat.syntax.stream import LONG_STRING, Role, Stream
+from codenat.wording import counted
 
 EXPECTED = 3
 END_OF_FILE = "<end of file>"
 _MOST_TOKENS = 100
+_ODD_BITS, _USUAL_SHARE = 6, 0.1
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,7 @@ class Explanation:
     opinions: list[Opinion] = field(default_factory=list)
     cell: int | None = None
     cell_line: int | None = None
+    summary: str = ""  # What is odd about the line, and what is usual there.
 
 
 def _expectation(
@@ -115,6 +118,9 @@ def explain(analysis: Analysis, path: str, number: int) -> Explanation:
     family = analysis.scores.family(path)
     usages = Usages(family.files, family.stats, path, stream)
     [excerpt] = analysis.excerpts([place])
+    finding = next((finding for finding in analysis.findings if finding.place == place), None)
+    explained = _explain_tokens(family, usages, places, file.scored, tokens)
+    roles = stream.role[tokens].tolist()
     return Explanation(
         path,
         number,
@@ -125,14 +131,47 @@ def explain(analysis: Analysis, path: str, number: int) -> Explanation:
         float(_rounded(file.suspects.suspicion)[row]),
         float(_rounded(file.risk, RISK_DIGITS)[row]),
         excerpt.reasons,
-        next((finding for finding in analysis.findings if finding.place == place), None),
-        _explain_tokens(family, usages, places, file.scored, tokens),
+        finding,
+        explained,
         analysis.notices.warnings,
         excerpt,
         list(_opinions(family.files.text(path), stream, file.suspects.candidates.get(line, []))),
         place.cell,
         place.cell_line,
+        _summary(explained, roles, finding),
     )
+
+
+def _summary(
+    tokens: Sequence[ExplainedToken], roles: Sequence[int], finding: Finding | None
+) -> str:
+    """Say which token of a line is the odd one, and what the project has in such a place."""
+    # A name is always surprising where it is defined, and that says nothing against it.
+    used = [
+        token
+        for token, role in zip(tokens, roles, strict=True)
+        if not Role.VARIABLE <= role <= Role.CLASS
+    ]
+    blamed = [token for token in tokens if finding and token.column == finding.column]
+    odd = max(
+        blamed or used or tokens, key=lambda token: min(token.forward_bits, token.backward_bits)
+    )
+    if not finding and min(odd.forward_bits, odd.backward_bits) < _ODD_BITS:
+        return "Nothing is odd here: the project has lines much like this one."
+    text = "a long string" if odd.text == LONG_STRING else f"`{odd.text}`"
+    opening = f"What is odd here is {text}"
+    if finding and finding.suggestion:
+        return f"{opening}, where `{' '.join(finding.suggestion.split())}` would be usual."
+    usual = next((other for other in odd.expected if other.text != odd.text), None)
+    if (
+        not usual
+        or usual.probability < _USUAL_SHARE
+        or usual.usage == usual.text
+        or not usual.place
+    ):
+        return f"{opening}, though no one token is usual in its place."
+    times = counted(usual.count, "time")
+    return f"{opening}: the project has `{usual.usage}` {times}, as at {usual.place}."
 
 
 def _opinions(text: str, stream: Stream, candidates: Sequence[Candidate]) -> Iterator[Opinion]:

@@ -28,6 +28,12 @@ class _HunkRows(NamedTuple):
     scope: int  # Of the function around them, or else 0.
     rows: Ints
 
+    @property
+    def lines(self) -> range:
+        """The numbers of the stream's lines, from the hunk's first to its last."""
+        first, last = self.file.scored.numbers[self.rows[[0, -1]]].tolist()
+        return range(first, last + 1)
+
 
 def review_of(analysis: Analysis, findings: list[Finding], top: int | None) -> Review:
     """Return the report on a ranked change, with the `top` hunks that most need reading."""
@@ -40,7 +46,8 @@ def review_of(analysis: Analysis, findings: list[Finding], top: int | None) -> R
     sizes = np.array([len(hunk.rows) for hunk in hunks])
     order = np.argsort(-priority(risks, sizes), kind="stable")
     listed = [_hunk(hunks[index], analysis.places) for index in order[:top]]
-    return Review(**vars(report_of(analysis, findings, "risk")), hunks=listed, _hunks=len(hunks))
+    spans = [(hunks[index].file.path, hunks[index].lines) for index in order]
+    return Review(**vars(report_of(analysis, findings, "risk")), hunks=listed, _spans=spans)
 
 
 def _cut(file: Ranked, is_changed: Bools) -> Iterator[_HunkRows]:

@@ -5,17 +5,18 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
 
-from codenat.history.changes import Changeset, choose_changeset, unstaged_paths
+from codenat.history.changes import Changeset, choose_changeset, name_of_commit, unstaged_paths
 from codenat.pipeline.environment import Environment
 from codenat.sources.location import Location, StrPath
 from codenat.sources.snapshot import Snapshot, paths_within
 from codenat.sources.stamps import recall_ids
 from codenat.sources.trees import DiskTree
-from codenat.wording import first_of
+from codenat.wording import first_of, listed
 
 if TYPE_CHECKING:
     from codenat.history.past import Past
 
+_MOST_NAMED = 3
 Focus = dict[str, Collection[int] | None]
 """Some lines of some files: by path, the numbers of the lines. None stands for all of them."""
 
@@ -43,6 +44,7 @@ class Sources:
     stores_results: bool = False
     judge_seconds: float | None = None  # How long the judge may keep the user waiting.
     warnings: Sequence[str] = ()
+    subject: str = "the files"  # What a report says that it is about.
 
     def read(self, environment: Environment) -> Self:
         """Return itself, so that a caller who already has a snapshot can run the pipeline on it."""
@@ -78,7 +80,13 @@ class FilesTarget(NamedTuple):
             past=past,
             required_in=", ".join(str(location.root / part) for part in self.parts),
             stores_results=True,
+            subject=self._subject(location, commit),
         )
+
+    def _subject(self, location: Location, commit: str | None) -> str:
+        whole = "the work tree" if location.repository else "the folder"
+        whole = name_of_commit(commit) if commit else whole
+        return f"{listed(self.parts, _MOST_NAMED)} in {whole}" if any(self.parts) else whole
 
 
 class Extent(Enum):
@@ -108,6 +116,7 @@ class ChangeTarget(NamedTuple):
             self.named or [part for part in location.parts if part],
             change=self,
             is_past=self.is_past,
+            subject=self.changeset.subject,
             stores_results=self.extent is Extent.WHOLE_FILES,
             judge_seconds=snapshot.settings.judge_seconds if self.is_staged else None,
             warnings=self._about_unstaged(location, snapshot) if self.is_staged else (),

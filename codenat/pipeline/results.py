@@ -159,7 +159,12 @@ class Review(Report):
     """The report on a change, with its hunks in the order in which to read them."""
 
     hunks: list[Hunk]
-    _hunks: int  # How many there are, listed or not.
+    _spans: list[tuple[str, range]] = field(repr=False, compare=False)
+    """The path and the stream's lines of every hunk, listed or not, in order."""
+
+    @property
+    def _hunks(self) -> int:
+        return len(self._spans)
 
 
 def is_note(finding: Finding) -> bool:

@@ -53,7 +53,10 @@ def stored_page(report: Report, options: object, draw: Callable[[], str]) -> str
     store, past = report._analysis.scores.store, report._analysis.sources.past
     if not store.key:
         return draw()
-    store = store.depending_on(past.key if past else "", repr((options, report, report._hidden)))
+    subject = report._analysis.sources.subject
+    store = store.depending_on(
+        past.key if past else "", repr((options, report, report._hidden, subject))
+    )
     record = store.read_or_make(
         "page", lambda: Record({}, {"page": np.frombuffer(draw().encode(), np.uint8)})
     )

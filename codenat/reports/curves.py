@@ -84,6 +84,9 @@ def areas_of(scorer: Credit) -> list[tuple[str, str]]:
 
 def show_backtest(console: Console, result: Backtest) -> None:
     """Print a backtest: its snapshots and verdict, the curves, and the tables."""
+    if not result.snapshots:
+        say(console, why_no_curves(result))
+        return
     sizes, meaning = summary_of(result)
     say(console, (sizes, "bold"), meaning)
     say(console, SCOPE)

@@ -23,7 +23,7 @@ def with_excerpts(review: Review) -> Iterator[tuple[Hunk, list[tuple[Pointer, Ex
 
 def show_review(console: Console, review: Review) -> None:
     """Print a change's findings, and then its hunks by risk."""
-    say(console, (summaries.change_of(review), "bold"))
+    say(console, (summaries.change_of(review), "bold"), f": {review._analysis.sources.subject}")
     if review.findings:
         heading(console, "Findings")
         show_findings(console, review)

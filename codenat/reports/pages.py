@@ -21,8 +21,8 @@ from codenat.pipeline.analysis import Excerpt
 from codenat.pipeline.results import Report, Review
 from codenat.pipeline.views import stored_page, views_of
 from codenat.reports import curves, summaries
+from codenat.reports.diff_page import shown_diff
 from codenat.reports.escaping import printable
-from codenat.reports.hunks import with_excerpts
 from codenat.reports.payload import encoded, file_numbers, index_block, shown_files, view_block
 from codenat.reports.source import SHADES
 from codenat.sources.places import Place
@@ -31,18 +31,9 @@ if TYPE_CHECKING:
     from codenat.backtest.run import Backtest
 
 _WEB = Path(__file__).with_name("web")
-_REPORT_SCRIPTS = (
-    "elements",
-    "address",
-    "view",
-    "tip",
-    "search",
-    "source",
-    "files",
-    "treemap",
-    "lines",
-    "report",
-)
+_SOURCE_SCRIPTS = ("elements", "address", "view", "tip", "search", "source", "files", "navigation")
+_REPORT_SCRIPTS: tuple[str, ...] = (*_SOURCE_SCRIPTS, "treemap", "lines", "report")
+_REVIEW_SCRIPTS = (*_SOURCE_SCRIPTS, "review")
 
 
 def _printable_value(value: object) -> object:
@@ -91,17 +82,18 @@ def _page(template: str, scripts: tuple[str, ...], **values: object) -> str:
         style=Markup(style),
         script=Markup(script),
         version=__version__,
+        summaries=summaries,
         **values,
     )
     return page.encode("ascii", "xmlcharrefreplace").decode()  # For any terminal's encoding.
 
 
-def _pieces(finding: Finding | None, excerpt: Excerpt) -> Iterator[tuple[str, str]]:
+def _pieces(finding: Finding, excerpt: Excerpt) -> Iterator[tuple[str, str]]:
     """Cut a line into its tokens and the gaps between them, each with its CSS classes."""
-    first, last = summaries.span_of(finding, excerpt) if finding else (0, 0)
+    first, last = summaries.span_of(finding, excerpt)
     text = excerpt.text
     at = len(text) - len(text.lstrip())
-    if finding and not excerpt.tokens:
+    if not excerpt.tokens:
         yield from ((text[at:first], ""), (text[first:last], "found"))
         at = last
     for start, end, bits in excerpt.tokens:
@@ -112,6 +104,10 @@ def _pieces(finding: Finding | None, excerpt: Excerpt) -> Iterator[tuple[str, st
         )
         at = end
     yield text[at:], ""
+
+
+def _line_address(path: str, line: int) -> str:
+    return f"#file={encoded(path)}&line={line}"
 
 
 def report_page(report: Report, name: str, sort: str, whole: bool) -> str:
@@ -129,7 +125,7 @@ def _report_page(report: Report, name: str, sort: str, whole: bool) -> str:
         }
 
     def address(place: Place) -> str:
-        return f"#file={encoded(place.path)}&line={analysis.places.line_of(place)}"
+        return _line_address(place.path, analysis.places.line_of(place))
 
     def links(finding: Finding) -> dict[str, str]:
         """Return the address for each phrase by which a finding's message may name a place.
@@ -147,18 +143,16 @@ def _report_page(report: Report, name: str, sort: str, whole: bool) -> str:
 
     places = [finding.place for finding in report.findings]
     excerpts = analysis.excerpts(places, with_reasons=False)
-    hunks = None
+    template, scripts, of_review = "report.html", _REPORT_SCRIPTS, dict[str, object]()
     if isinstance(report, Review):
-        hunks = [
-            (hunk, [(pointer, list(_pieces(None, excerpt))) for pointer, excerpt in pointers])
-            for hunk, pointers in with_excerpts(report)
-        ]
+        template, scripts = "review.html", _REVIEW_SCRIPTS
+        of_review = {"diff": shown_diff(report), "cut": summaries.cut_of(report)}
     return _page(
-        "report.html",
-        _REPORT_SCRIPTS,
+        template,
+        scripts,
+        **of_review,
         name=name,
         report=report,
-        summaries=summaries,
         rules=PAGES,
         shades=SHADES,
         sort=sort,
@@ -166,7 +160,8 @@ def _report_page(report: Report, name: str, sort: str, whole: bool) -> str:
             (finding, list(_pieces(finding, excerpt)), links(finding))
             for finding, excerpt in zip(report.findings, excerpts, strict=True)
         ],
-        hunks=hunks,
+        links=links,
+        line_address=_line_address,
         address=address,
         number=file_numbers(report),
         index=Markup(index_block(report, sort)),

@@ -4,15 +4,17 @@ import base64
 import gzip
 import json
 import os
+from dataclasses import replace
 from urllib.parse import quote
 
 import numpy as np
 
 from codenat.arrays import Array, Ints
-from codenat.pipeline.results import Report
+from codenat.pipeline.results import Report, Review
 from codenat.pipeline.views import View
 from codenat.reports.escaping import printable
 from codenat.reports.source import SHADES
+from codenat.reports.summaries import parts_of
 from codenat.sources.places import Places
 from codenat.sources.snapshot import read_texts
 
@@ -68,6 +70,8 @@ def index_block(report: Report, sort: str) -> str:
     The lines have a list for each column of their table, and name a file by its number. Lines and
     columns are those of a view's text, which for a notebook is its code alone.
     """
+    if isinstance(report, Review):  # Its page has the diff in place of the table of lines.
+        report = replace(report, lines=[])
     places = report._analysis.places
     flagged = [finding.place for finding in report.findings]
     numbers = [places.line_of(line.place) if line.cell else line.line for line in report.lines]
@@ -94,7 +98,7 @@ def index_block(report: Report, sort: str) -> str:
                     number[finding.path],
                     places.line_of(finding.place),
                     column,
-                    printable(finding.message),
+                    *map(printable, parts_of(finding)),
                 ]
                 for finding, column in zip(report.findings, columns, strict=True)
                 if finding.path in number

@@ -1,6 +1,7 @@
 """The phrases that several formats use to describe a scan or a review."""
 
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -9,6 +10,8 @@ from codenat.pipeline.analysis import Excerpt
 from codenat.pipeline.results import Function, Hunk, Report, Review, Summary, is_note
 from codenat.wording import counted, qualified
 
+RISK = "A line's risk is the estimated chance that a small fix changes it within a year."
+_VERDICTS = {"certain": "almost surely a bug", "likely": "likely a bug", "possible": "only a guess"}
 _NAMED = 5
 _REMEDIES = {
     "python": "Install the required versions in .venv, or activate the environment that has them.",
@@ -47,6 +50,44 @@ def findings_heading(report: Report) -> tuple[str, str]:
     return "New findings" if report.findings else "No new findings", note
 
 
+def verdict_of(finding: Finding) -> str:
+    """Say how sure a finding is."""
+    return _VERDICTS[finding.confidence]
+
+
+def next_steps(report: Report) -> dict[str, str]:
+    """Return what can be done about a report's findings, by purpose. Commands are in backticks."""
+    sources = report._analysis.sources
+    if not report.findings:
+        hook = "`codenat hook install` checks each commit from now on."
+        return {} if isinstance(report, Review) else {"To keep it so": hook}
+    options = sources.change.changeset.fix_options if sources.change else []
+    command = shlex.join(["codenat", "fix", *(options or ())])
+    fixing = f"`{command}` asks about each finding, and `{command} --diff` prints a patch."
+    if sources.is_past or options is None:
+        fixing = f"Check that commit out. Then {fixing}"
+    return {
+        "To fix": fixing,
+        "To ignore": f"End the line with the comment `codenat: ignore[{report.findings[0].kind}]`, "
+        "which names the finding's kind.",
+        "To accept all": "Once the lines are committed, `codenat baseline` records their findings, "
+        "and only new ones are shown.",
+    }
+
+
+def percent(share: float) -> str:
+    """Return a share in whole percent, which is never rounded down to nothing."""
+    return "under 1%" if share < 0.01 else f"{share:.0%}"
+
+
+def cut_of(review: Review) -> str:
+    """Say how much of a change `--top` has left out, if any."""
+    if not (more := review._hunks - len(review.hunks)):
+        return ""
+    share = 1 - sum(hunk.risk for hunk in review.hunks) / sum(file.risk for file in review.files)
+    return f"`--top` leaves out {counted(more, 'more hunk')}, with {percent(share)} of the risk."
+
+
 def change_of(review: Review) -> str:
     """Say how large a change is, in lines, hunks and files."""
     if not review._hunks:
@@ -69,7 +110,7 @@ def range_of(hunk: Hunk) -> str:
 def share_of(hunk: Hunk, review: Review) -> str:
     """Say how long a hunk is, and what share of the change's risk it has."""
     share = hunk.risk / (sum(file.risk for file in review.files) or 1)
-    return f"{counted(hunk.lines, 'line')}, {share:.0%} of the change's risk"
+    return f"{counted(hunk.lines, 'line')}, {percent(share)} of the change's risk"
 
 
 def history_of(summary: Summary) -> str:
@@ -79,6 +120,8 @@ def history_of(summary: Summary) -> str:
         return "History: not read, so risk rests on the code alone"
     if summary.history == "absent":
         return "History: absent (no commits, or not in git), so risk rests on the code alone"
+    if not summary.commits:
+        return "History: there are no earlier changes to read, so risk rests on the code alone"
     if summary.history == "thin":
         return f"History: thin ({read}): a young repository, or a shallow or partial clone"
     return f"History: {read}"

@@ -5,8 +5,8 @@ import numpy as np
 from codenat.detect.candidates import Candidate
 from codenat.history.past import BEFORE, Past
 from codenat.risk.ranking import Ranked
-from codenat.risk.signals import CHANGE, ENTROPY, FIX_DAYS, NEARBY_LINES, REPAIR, SHAPE
-from codenat.syntax.stream import Kind
+from codenat.risk.signals import CHANGE, ENTROPY, FIX_DAYS, NEARBY_LINES, REPAIR, SHAPE, Signals
+from codenat.syntax.stream import Kind, Role
 from codenat.wording import counted, date
 
 _WORTH_SAYING = 0.3  # Log-odds.
@@ -23,29 +23,25 @@ def reasons(file: Ranked, row: int, past: Past | None) -> list[str]:
     surprise, repair, shape, novelty = (
         float(model.terms(line, names)[0]) for names in (ENTROPY, REPAIR, SHAPE, CHANGE)
     )
-    parts = [counted(int(file.scored.tokens[row]), "token")]
-    for name in ("calls", "operators"):
-        if number := round(float(np.expm1(line[name][0]))):
-            parts.append(counted(number, name[:-1]))
-    weighted = []
+    number, tokens = int(file.scored.numbers[row]), int(file.scored.tokens[row])
+    word, weighted = _most_surprising(file, number), []
     if file.z[row] >= 1:
-        weighted.append((max(surprise, _WORTH_SAYING), "unusual for this kind of line"))
-    elif file.scored.tokens[row] >= _DENSE:
+        unusual = f"`{word}` is unusual here" if word else "unusual for this kind of line"
+        weighted.append((max(surprise, novelty, _WORTH_SAYING), unusual))
+    elif tokens >= _DENSE:
         shape += surprise  # Its summed entropy is down to its length.
     if line["arithmetic"][0]:
-        weighted.append((share["arithmetic"], "arithmetic, where slips are common"))
-    if file.scored.tokens[row] >= _DENSE:
-        weighted.append((shape, f"dense ({', '.join(parts)})"))
-    number = int(file.scored.numbers[row])
-    weighted.append(
-        (novelty, f"unlike the code before this change{_most_surprising(file, number)}")
-    )
-    weighted.append(_from_repairs(file, number, repair, share["copy"]))
+        weighted.append((share["arithmetic"], "has arithmetic, so check its signs and bounds"))
+    if tokens >= _DENSE:
+        weighted.append((shape, _density(tokens, line)))
+    if file.z[row] < 1:
+        above_all = f", above all `{word}`" if word else ""
+        weighted.append((novelty, f"unlike the code before this change{above_all}"))
+    weighted += _from_repairs(file, number, repair, share["copy"])
     if past:
         weighted += _from_history(file, number - 1, past, share)
-    return [text for weight, text in sorted(weighted, reverse=True) if weight >= _WORTH_SAYING][
-        :_MOST
-    ]
+    strongest = sorted(weighted, reverse=True)[:_MOST]
+    return [text for weight, text in strongest if weight >= _WORTH_SAYING]
 
 
 def in_words(phrases: list[str]) -> str:
@@ -53,13 +49,23 @@ def in_words(phrases: list[str]) -> str:
     return "; ".join(phrases) or "nothing raises its risk much"
 
 
-def _most_surprising(file: Ranked, line: int) -> str:
-    """Name the token that surprises most in both directions, if it is a word."""
+def _density(tokens: int, line: Signals) -> str:
+    """Say how much a line does, and what to check in such a line."""
+    calls, operators = (round(float(np.expm1(line[name][0]))) for name in ("calls", "operators"))
+    if operators > 1:
+        return f"combines {operators} operators, so check its edge cases"
+    if calls > 1:
+        return f"makes {calls} calls, so check what each is given"
+    return f"long ({counted(tokens, 'token')})"
+
+
+def _most_surprising(file: Ranked, line: int) -> str | None:
+    """Return the token that surprises most in both directions, if it is a word that is used."""
     stream, bits = file.scored.stream, file.scored.directed_bits
     tokens = stream.on_line(line)
     token = tokens[bits[:, tokens].min(axis=0).argmax()]
-    is_named = stream.kind[token] <= Kind.KEYWORD and bits[:, token].mean() >= _SURPRISING
-    return f", above all `{stream.spelling(token)}`" * bool(is_named)
+    is_used = stream.kind[token] <= Kind.KEYWORD and stream.role[token] < Role.VARIABLE
+    return stream.spelling(token) if is_used and bits[:, token].mean() >= _SURPRISING else None
 
 
 def best_repair(file: Ranked, line: int) -> tuple[str, Candidate] | None:
@@ -72,18 +78,19 @@ def best_repair(file: Ranked, line: int) -> tuple[str, Candidate] | None:
             return best.claim, best
         if len(best.span) == 1 and best.edit and isinstance(meant := best.edit[0], str) and meant:
             found = file.scored.stream.spelling(best.span[0])
-            return f"`{found}` is easily mistaken for `{meant}`", best
+            return f"check that `{found}` is meant, and not `{meant}`", best
     return None
 
 
-def _from_repairs(file: Ranked, line: int, weight: float, of_copy: float) -> tuple[float, str]:
-    """Return the reason that the line's candidate repairs give, after its weight."""
+def _from_repairs(
+    file: Ranked, line: int, weight: float, of_copy: float
+) -> list[tuple[float, str]]:
+    """Return the reason that the line's candidate repairs give, if any, after its weight."""
     if repair := best_repair(file, line):
         text, best = repair
-        return max(weight, _WORTH_SAYING) if best.suspicion >= _WORTH_NAMING else weight, text
-    if of_copy >= _WORTH_SAYING:
-        return weight, "an edited copy of a line nearby"
-    return weight, "another name or operator would read as well"
+        return [(max(weight, _WORTH_SAYING) if best.suspicion >= _WORTH_NAMING else weight, text)]
+    is_copy = of_copy >= _WORTH_SAYING
+    return [(weight, "an edited copy of a line nearby, so compare the two")] if is_copy else []
 
 
 def _from_history(
@@ -110,6 +117,6 @@ def _from_history(
         text = f'{counted(len(fixes), "fix", "fixes")} nearby ({fixes[-1].id[:8]} "{title}")'
         weighted.append((share["fixes_nearby"], text))
     if len(recent) > max(len(fixes), 1):
-        text = f"{len(recent)} commits nearby since {date(commits[recent[0]].time)}"
+        text = f"changed often ({len(recent)} commits nearby since {date(commits[recent[0]].time)})"
         weighted.append((share["churn_nearby"], text))
     return weighted

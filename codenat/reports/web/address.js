@@ -1,5 +1,5 @@
 // The page's state, in its address and the browser's history: #folder=a/&file=a/b.py&line=16
-// A place is {folder, file, line}. Its paths stay encoded, as a name need not be UTF-8.
+// A place is {folder, file, line, filter, sort}. Its texts stay encoded, as a name need not be UTF-8.
 class Address {
   static PAUSE = 120; // Milliseconds. Browsers refuse more than 100 changes in 10 seconds.
 
@@ -24,11 +24,12 @@ class Address {
   static parse(hash) {
     const field = (name) => Address.#normal(hash.match(`[#&]${name}=([^&]*)`)?.[1] ?? "");
     const line = Math.max(parseInt(field("line")) || 0, 0);
-    return { folder: field("folder").replace(/[^/]$/, "$&/"), file: field("file"), line };
+    const folder = field("folder").replace(/[^/]$/, "$&/");
+    return { folder, file: field("file"), line, filter: field("filter"), sort: field("sort") };
   }
 
   static link(place) {
-    const fields = ["folder", "file", "line"].filter((name) => place[name]);
+    const fields = ["folder", "file", "line", "filter", "sort"].filter((name) => place[name]);
     return fields.length ? `#${fields.map((name) => `${name}=${place[name]}`).join("&")}` : "";
   }
 
@@ -55,7 +56,8 @@ class Address {
 
   // Opens a file or zooms the map, as one step of history.
   go({ folder = this.place.folder, file = "", line = 0 }) {
-    const place = { folder, file, line };
+    if (location.hash !== Address.link(this.place)) this.#write("replaceState"); // An amendment was waiting.
+    const place = { ...this.place, folder, file, line };
     if (Address.link(place) !== Address.link(this.place)) {
       this.#stepsBack = this.#stepsBackFrom(place);
       this.place = place;
@@ -64,14 +66,14 @@ class Address {
     this.onChange(place, false);
   }
 
-  // Moving within a file adds no step.
-  setLine(line) {
-    this.place = { ...this.place, line };
+  // Changes the line, the filter or the sort, which adds no step.
+  amend(fields) {
+    this.place = { ...this.place, ...fields };
     if (this.#timer !== null || location.hash === Address.link(this.place)) return;
     this.#write("replaceState");
     this.#timer = setTimeout(() => {
       this.#timer = null;
-      this.setLine(this.place.line);
+      this.amend({});
     }, Address.PAUSE);
   }
 

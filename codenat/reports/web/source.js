@@ -10,7 +10,8 @@ class SourceDialog {
       { root: this.code, rootMargin: "600px" },
     );
     this.code.onmousemove = ({ target }) => this.explain(target.closest(".row > span"));
-    this.code.onmouseleave = this.code.onwheel = () => this.tip.hide();
+    this.code.onmouseleave = ({ relatedTarget }) => this.tip.box.contains(relatedTarget) || this.tip.hide();
+    this.code.onwheel = () => this.tip.hide();
     this.code.onclick = (event) => this.click(event);
     this.dialog.onmousedown = ({ target, offsetX: x, offsetY: y }) => {
       const isOutside = x < 0 || y < 0 || x > target.clientWidth || y > target.clientHeight;
@@ -57,8 +58,17 @@ class SourceDialog {
     this.code.focus();
     line = Math.min(line || this.findings[0]?.line || 1, lines);
     const finding = this.findings.find((each) => each.line === line);
-    this.choose(line).scrollIntoView({ block: "center", inline: "start" });
+    this.reveal(this.choose(line));
     if (finding) this.select(finding.token, line);
+  }
+
+  // Scrolls to a row. On a narrow screen, that takes it past its indentation.
+  reveal(row) {
+    row.scrollIntoView({ block: "center" });
+    this.code.scrollLeft = 0;
+    const [number, first] = [row.querySelector("a"), row.querySelector(":scope > span")];
+    const indent = first ? first.getBoundingClientRect().left - number.getBoundingClientRect().right : 0;
+    if (indent > this.code.clientWidth / 4) this.code.scrollLeft = indent - 8;
   }
 
   close() {
@@ -113,7 +123,7 @@ class SourceDialog {
     const { length } = this.findings;
     const own = this.findings.findLastIndex((each) => each.line === line && each.token <= token);
     byId("finding-count").textContent = own < 0 ? counted(length, "finding") : `${own + 1} of ${length}`;
-    this.address.setLine(line);
+    this.address.amend({ line });
     const row = this.row(line);
     row.classList.add("chosen");
     return row;
@@ -139,7 +149,7 @@ class SourceDialog {
     const isAhead = ({ line, token }) => way * (line - this.line || (this.isAtToken ? token - this.current : 1)) > 0;
     const finding = ordered.find(isAhead) ?? ordered[0];
     if (!finding) return;
-    this.row(finding.line).scrollIntoView({ block: "center", inline: "start" });
+    this.reveal(this.row(finding.line));
     this.select(finding.token, finding.line);
   }
 

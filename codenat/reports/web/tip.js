@@ -4,6 +4,7 @@ class Tip {
     Object.assign(this, { scroller, box: byId("tip") });
     // The scroll that brought a token into sight is reported after its tip is shown.
     scroller.addEventListener("scroll", () => this.#position() === this.shownAt || this.hide());
+    this.box.onmouseleave = () => this.hide();
     addEventListener("resize", () => this.hide());
   }
 
@@ -19,12 +20,13 @@ class Tip {
     const line = view.lineOf(token);
     const row = view.rowOf.get(line);
     box.replaceChildren(
-      element("p", {}, element("b", {}, `${view.bits(token).toFixed(1)} bits`),
+      ...findings.filter((each) => each.line === line).map(({ question, evidence }) =>
+        element("p", { className: "finding" }, element("b", {}, ...withCode(question)), " ", ...withCode(evidence))),
+      element("p", { className: "bits" }, element("b", {}, `${view.bits(token).toFixed(1)} bits`),
         ` (${forward.toFixed(1)} forwards, ${backward.toFixed(1)} backwards)`),
       ...Tip.#expectations(view.expected(token), forward, backward, view.shades[1]),
       element("p", { className: "note" }, `Line ${view.label(line)}: risk ${percent(data.risk[row] / 1e4)}, ` +
         `entropy ${(data.entropy[row] / 10).toFixed(1)}, z ${signed(data.z[row] / 10)}`),
-      ...findings.filter((each) => each.line === line).map((each) => element("p", {}, ...withCode(each.message))),
     );
     box.hidden = false;
     this.shownAt = this.#position();
@@ -32,7 +34,8 @@ class Tip {
     box.style.left = 0; // At the edge it would be measured too narrow.
     const { offsetWidth: width, offsetHeight: height } = box;
     box.style.left = `${Math.max(8, Math.min(left, innerWidth - width - 8))}px`;
-    box.style.top = `${bottom + height + 16 < innerHeight ? bottom + 8 : top - height - 8}px`;
+    // It touches its token, so that the pointer can reach it without crossing another.
+    box.style.top = `${bottom + height + 8 < innerHeight ? bottom - 1 : top - height + 1}px`;
   }
 
   // Only tokens likelier than the one that stands there were expected instead of it.

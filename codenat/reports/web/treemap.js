@@ -57,7 +57,11 @@ function* squarified(nodes, sizeOf, [x, y, width, height]) {
 
 class Treemap {
   static HEADING = 16;
-  static SHARES = [0.2, 0.45, 0.7, 0.9]; // Of all lines, those in files below each shade.
+  // The shades go by how far a file is above the project's mean. The darkest is kept for findings.
+  static STEPS = {
+    entropy: (mean) => [0.5, 1.5, 3].map((bits) => mean + bits),
+    density: (mean) => [1.5, 2.5, 4].map((factor) => mean * factor),
+  };
 
   // `go` is asked for a folder or a file, as an address names them. The map changes on `show`.
   constructor(index, go) {
@@ -72,29 +76,22 @@ class Treemap {
     new ResizeObserver(() => this.draw()).observe(this.tiles);
   }
 
-  steps(figure) {
-    const leaves = (node) => node.children?.flatMap(leaves) ?? [node];
-    const files = leaves(this.root).sort((a, b) => a[figure] - b[figure]);
-    let lines = 0;
-    const below = files.map((file) => (lines += file.lines));
-    return Treemap.SHARES.map((share) => files[bisect(below, share * lines)][figure]);
-  }
-
   draw() {
     const [area, figure] = [byId("area").value, byId("shade").value];
-    const steps = this.steps(figure);
-    const worded = figure === "entropy" ? (bits) => bits.toFixed(1) : percent;
+    const steps = Treemap.STEPS[figure](this.root[figure]);
+    const worded = figure === "entropy" ? (bits) => bits.toFixed(1) : (risk) => `${(100 * risk).toPrecision(2)}%`;
     byId("scale").replaceChildren(
       figure === "entropy" ? "Bits a token: " : "Risk a line: ",
       element("span", { className: "s0" }, `under ${worded(steps[0])}`),
       ...steps.map((step, n) => element("span", { className: `s${n + 1}` }, `${worded(step)}+`)),
+      ...(this.flagged.length ? [element("span", { className: "s4" }, "! has findings")] : []),
     );
     const place = (nodes, box) => {
       for (const [node, [x, y, width, height]] of squarified(nodes, (each) => each[area], box)) {
         if (width * height < 4) continue;
         const isOpen = node.children && width > 70 && height > 3 * Treemap.HEADING;
-        const tile = this.tile(node, isOpen ? "folder" : shadeOf(node[figure], steps));
-        tile.classList.toggle("flagged", !isOpen && this.hasFindings(node));
+        const shade = this.hasFindings(node) ? "s4 flagged" : shadeOf(node[figure], steps);
+        const tile = this.tile(node, isOpen ? "folder" : shade);
         if (width > 36 && height > 15) tile.append(element("span", {}, node.name));
         if (!isOpen && width > 36 && height > 32) tile.append(element("span", {}, worded(node[figure])));
         const [left, top, wide, high] = [x, y, width, height].map((each) => `${each}px`);
