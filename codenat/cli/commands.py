@@ -13,7 +13,7 @@ _MODULES = {
     "backtest": ["backtest"],
     "baseline": ["baseline"],
     "check": ["check"],
-    "editors": ["complete", "lsp"],
+    "editors": ["complete", "lsp", "mcp"],
     "fixes": ["fix"],
     "hooks": ["hook"],
     "lm": ["lm"],

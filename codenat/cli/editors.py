@@ -1,9 +1,10 @@
-"""The commands for editors: one completion, and the language server."""
+"""The commands for editors and agents: one completion, and the two servers."""
 
 import gc
 import os
 import signal
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -104,3 +105,24 @@ def lsp(model: Path | None, judge: str | None, client: int | None) -> None:
         warn([f"there is no process {client} here: the server ends when its input does"])
     was_shut_down = Handlers(model, judge).serve(sys.stdin.buffer, sys.stdout.buffer)
     os._exit(0 if was_shut_down else 1)  # Indexing is not waited for: it loses nothing.
+
+
+@click.command()
+@click.argument("folder", type=options.PATH, default=".")
+def mcp(folder: Path) -> None:
+    """Serve checks, search and the members of names to a coding agent.
+
+    This is a server of the Model Context Protocol, on standard input and output. It reads the
+    repository around FOLDER, and changes nothing in it.
+
+    Example: claude mcp add codenat -- codenat mcp
+    """
+    if not find_spec("mcp"):
+        raise Error("this command needs the SDK: run `pip install 'codenat[mcp]'`")
+    from codenat.agents.server import serve
+    from codenat.agents.tools import Tools
+
+    gc.enable()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    serve(Tools(folder))
+    os._exit(0)  # Indexing is not waited for: it loses nothing.

@@ -129,6 +129,10 @@ class SemanticModel:
         """Return what the member at a token is looked up in."""
         return self._receivers.before(module, token)
 
+    def value_of(self, answer: Answer) -> Receiver | None:
+        """Return what the members of a module, a class or a variable are looked up in."""
+        return self._receivers.of(answer)
+
     def signature(self, module: Module, callee: int, arguments: int | None) -> Signature | None:
         """Return the parameters of what is called at the token `callee`, if they are certain.
 

@@ -13,6 +13,16 @@ from codenat.semantics.usage_types import WordsAfter, usage_type
 from codenat.syntax.stream import Role
 
 
+def own_members(namespace: Namespace | None) -> Collection[str]:
+    """Return the members of a class or a module that are neither inherited nor imported."""
+    if isinstance(namespace, SuperNamespace):
+        namespace = next(iter(namespace.subclass.bases), None)
+    if isinstance(namespace, ModuleNamespace) and namespace.module:
+        imports = namespace.module.imports
+        return {name for name, rows in namespace.own_names.items() if rows[0] not in imports}
+    return namespace.own_names if isinstance(namespace, ClassNamespace) else ()
+
+
 class NamesAtCursor:
     """What the resolver knows about a name that is yet to be written.
 
@@ -75,15 +85,7 @@ class NamesAtCursor:
     @cached_property
     def own_members(self) -> Collection[str]:
         """The members that are neither inherited nor imported."""
-        if isinstance(namespace := self.namespace, SuperNamespace):
-            namespace = next(iter(namespace.subclass.bases), None)
-        if isinstance(namespace, ModuleNamespace) and namespace.module:
-            return {
-                name
-                for name, rows in namespace.own_names.items()
-                if rows[0] not in namespace.module.imports
-            }
-        return namespace.own_names if isinstance(namespace, ClassNamespace) else ()
+        return own_members(self.namespace)
 
     @cached_property
     def signature(self) -> Signature | None:

@@ -36,6 +36,7 @@ PIPELINE = [
     "hook",
     "server",
     "reports",
+    "agents",
     "cli",
 ]
 
