@@ -115,7 +115,7 @@ def mcp(folder: Path) -> None:
     This is a server of the Model Context Protocol, on standard input and output. It reads the
     repository around FOLDER, and changes nothing in it.
 
-    Example: claude mcp add codenat -- codenat mcp
+    Example: codenat mcp path/to/repo
     """
     if not find_spec("mcp"):
         raise Error("this command needs the SDK: run `pip install 'codenat[mcp]'`")

@@ -1,6 +1,6 @@
 """What the detect stage returns: each token's bits, and each line's suspicion and candidates."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -38,7 +38,7 @@ class FamilyScores:
     store: ResultStore
     catalogue: Catalogue
     failed: Sequence[Skipped] = ()  # The files that could not be scored.
-    unstored: Mapping[str, FileScores] = field(default_factory=dict)
+    unstored: dict[str, FileScores] = field(default_factory=dict)
     _recent: Recent[FileScores] = field(default_factory=lambda: Recent(_FILES_KEPT))
 
     @property
@@ -80,9 +80,12 @@ class FamilyScores:
     def _of_file(self, path: str) -> FileScores:
         if scores := self.unstored.get(path) or self._recent.get(path):
             return scores
-        # If another run has taken the file's place in the cache, it is scored again.
-        scores = read_scores(self.store, path, self.catalogue.files[path].version)
-        scores = scores or self.scorer.score([path]).scores[path]
+        entries = self.catalogue.files
+        if not (scores := read_scores(self.store, path, entries[path].version)):
+            # Another run has taken its place in the cache. Its batch gives the same figures again.
+            batch = [other for other in entries if entries[other].batch == entries[path].batch]
+            self.unstored.update(self.scorer.score(batch).scores)
+            return self.unstored[path]
         self._recent.put(path, scores, 1)
         return scores
 

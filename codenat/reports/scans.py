@@ -22,7 +22,7 @@ from codenat.reports.summaries import (
     unread_of,
 )
 from codenat.reports.terminal import heading, say, show_findings, show_line
-from codenat.risk.reasons import in_words
+from codenat.risk.reasons import are_telling, in_words
 from codenat.sources.exclusions import is_test
 from codenat.sources.omissions import BY_DESIGN
 from codenat.wording import counted
@@ -79,7 +79,7 @@ def _worth_reading(report: Report) -> Iterator[tuple[Line, Excerpt]]:
     excerpts = report._analysis.excerpts([line.place for line in lines])
     for line, excerpt in zip(lines, excerpts, strict=True):
         has_room = shown[line.path] < _MOST_OF_A_FILE or len(report.files) < MOST_PLACES
-        if excerpt.reasons and has_room:
+        if are_telling(excerpt.reasons) and has_room:
             shown[line.path] += 1
             yield line, excerpt
 

@@ -7,7 +7,7 @@ reasons for it in words. Take a line that a fix changed last month:
 
 `signals` measures it: a high entropy, 13 tokens, three arithmetic operators, a recent change and
 a fix nearby. `ranking` weighs those signals in a logistic regression, with the weights of
-risk.json. `reasons` puts the largest terms into words: "arithmetic, where slips are common".
+risk.json. `reasons` puts the largest terms into words: "`round` is unusual here".
 
 For a review, `change` adds signals that compare a new line with the code before it, and takes the
 weights of review.json. `rerank` orders another linter's results by the risk of their lines, and

@@ -1,5 +1,7 @@
 """Say in words why a line ranks high."""
 
+import re
+
 import numpy as np
 
 from codenat.detect.candidates import Candidate
@@ -14,6 +16,7 @@ _WORTH_NAMING = -2.0  # Suspicion.
 _SURPRISING = 8  # Bits.
 _MOST, _DENSE = 4, 8  # Reasons, and tokens.
 _LONGEST_TITLE = 60
+_RECENCY = re.compile(r"not committed yet|changed [\d-]+")
 
 
 def reasons(file: Ranked, row: int, past: Past | None) -> list[str]:
@@ -42,6 +45,11 @@ def reasons(file: Ranked, row: int, past: Past | None) -> list[str]:
         weighted += _from_history(file, number - 1, past, share)
     strongest = sorted(weighted, reverse=True)[:_MOST]
     return [text for weight, text in strongest if weight >= _WORTH_SAYING]
+
+
+def are_telling(phrases: list[str]) -> bool:
+    """Whether a line's `reasons` say more than that it is new."""
+    return not all(map(_RECENCY.fullmatch, phrases))
 
 
 def in_words(phrases: list[str]) -> str:

@@ -195,7 +195,7 @@ def test_settings_cannot_have_another_file_overwritten(tmp_path, name, message):
 
 def test_a_scan_says_how_many_findings_its_baseline_hides(shop):
     shop.commit("Add postage", {"basket0.py": WITH_SLIP})
-    assert "Unlikely name, certain," in shop.run("scan", "--format", "html").stdout
+    assert "Almost surely a bug," in shop.run("scan", "--format", "html").stdout
     shop.run("baseline")
     hiding = "scan", "--baseline", "codenat-baseline.json"
     assert "No new findings  the baseline hides 1 finding\n" in shop.run(*hiding).stdout

@@ -72,7 +72,9 @@ def test_a_finding_comes_first_in_every_format_and_is_no_failure(shop):
     shop.stage({"basket0.py": WITH_SLIP, "basket1.py": CHANGED})
     done = shop.run("review", "--top", "1")
     assert done.returncode == 0
-    assert done.stdout.startswith("12 new or changed lines of code, in 3 hunks of 2 files\n")
+    assert done.stdout.startswith(
+        "12 new or changed lines of code, in 3 hunks of 2 files: the staged change\n"
+    )
     assert f"1. basket0.py:15-{SLIP_LINE} in Basket0.postage  2 lines, " in done.stdout
     assert done.stdout.endswith("2 more hunks with less risk: raise --top to list them.\n")
     markdown = shop.run("review", "--format", "markdown").stdout
@@ -80,7 +82,7 @@ def test_a_finding_comes_first_in_every_format_and_is_no_failure(shop):
     page = shop.run("review", "--format", "html").stdout
     for shown in (done.stdout, markdown, page):
         assert shown.index("Did you mean") < shown.index("Basket0.postage")
-    assert f'<a href="#file=basket1.py&amp;line={REFUND}">Line {REFUND}</a>' in page
+    assert f'<a href="#file=basket1.py&amp;line={REFUND}" tabindex="-1">{REFUND}</a>' in page
 
 
 def test_source_text_stays_text(shop):
@@ -93,7 +95,8 @@ def test_source_text_stays_text(shop):
 
 def test_changes_with_nothing_to_rank_a_first_commit_and_a_merge(shop):
     done = shop.run("review")
-    assert done.stdout == "no new or changed lines of code\n" and "--worktree" in done.stderr
+    assert done.stdout == "no new or changed lines of code: the staged change\n"
+    assert "--worktree" in done.stderr
     assert shop.project.review(commit="HEAD").summary.lines == 12 * 8
     shop.git("checkout", "-qb", "side")
     shop.commit("Drop", {"basket2.py": None, "basket3.py": BASKET.format(n=3) + "# A note.\n"})
@@ -129,5 +132,5 @@ def test_scan_ranks_functions(shop):
     ]
     assert in_go == [("Shop", "Open", 3)]
     assert len(report["functions"]) == 12 * 3 + 3
-    assert f"basket1.py:{REFUND - 2} Basket1.refund" in shop.run("scan").stdout
+    assert f"basket1.py:{REFUND - 2} Basket1.refund" in shop.run("scan", "--details").stdout
     assert shop.project.scan(findings_only=True).functions == []

@@ -2,6 +2,7 @@ import hashlib
 import json
 import os
 import pty
+import re
 import signal
 import subprocess
 import sys
@@ -141,7 +142,7 @@ def test_tokens_command(shop):
 @pytest.mark.slow
 def test_the_text_report_reads_without_colour_and_source_stays_text(shop):
     shop.write({"basket0.py": ODD + 'print("[red]\x1b[2J\x1b]0;x\x07\u202e:smile:", zeta)\n'})
-    text = shop.run("scan", "--all").stdout
+    text = shop.run("scan", "--all", "--details").stdout
     assert "12 files" in text
     assert "Least natural files" in text
     assert "^^^^" in text
@@ -269,6 +270,26 @@ def test_the_carets_of_a_top_line_stand_under_the_token_that_its_reason_names(sh
     shop.commit("Add", {"box.py": "\n".join(lines), "empty.py": ""})
     rows = shop.run("scan", "box.py", "empty.py").stdout.split("\n")
     at = rows.index(lines[2])
-    assert "`margin_height` may fit better than `margin_width`" in rows[at + 2]
+    assert "`margin_height` may fit better than `margin_width`" in rows[at - 1]
     assert rows[at + 1] == " " * lines[2].index("margin_width") + "^" * len("margin_width")
     assert not [row for row in rows if "empty.py" in row]
+
+
+def test_by_default_the_text_has_findings_ten_places_and_one_line_of_summary(planted):
+    planted.git("checkout", "-q", planted.origin)
+    planted.write(baskets() | {"basket0.py": WITH_SLIP, "codenat.toml": 'kinds = ["name"]\n'})
+    findings, places, summary = planted.run("scan").stdout.split("\n\n")
+    assert findings.startswith("Findings\nbasket0.py:16:") and places.startswith("Worth reading")
+    reasons = re.findall(r"(?m)^\w+\.py:\d+  (.*)", places)
+    assert len(reasons) == 10 and not re.search("bits|entropy|risk|z [+-]", "".join(reasons))
+    assert summary.startswith("1 finding in 24 files") and summary.count("\n") == 1
+
+
+def test_an_explanation_starts_with_what_is_odd_and_what_is_usual(shop):
+    shop.write({"basket0.py": WITH_SLIP})
+    first, *rest = shop.run("explain", "basket0.py:16").stdout.split("\n")
+    assert first.endswith(
+        "What is odd here is `shiping_cost`, where `shipping_cost` would be usual."
+    )
+    assert any(row.startswith("token ") for row in rest)
+    assert shop.project.explain("basket1.py", 6).summary.startswith("Nothing")

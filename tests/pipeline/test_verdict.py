@@ -10,7 +10,8 @@ from support import BASKET, SLIP, WITH_SLIP
 
 from codenat.cli.console import exit_status
 from codenat.reports.formats import render
-from codenat.reports.terminal import show_findings, show_scan
+from codenat.reports.scans import show_scan
+from codenat.reports.terminal import show_findings
 
 UNNATURAL = "\n    def odd(self, q):\n        return ~q[0x1F] @ 7e3 // ... ** -q\n"
 
@@ -59,8 +60,8 @@ def test_the_terminal_sets_notes_apart(report):
     show_findings(console, report)
     errors, notes = console.file.getvalue().split("\n\n1 note  ")
     assert errors.startswith("basket1.py:16:") and "\nbasket0.py:16:" in notes
-    show_scan(console, report, "suspicion")
-    assert console.file.getvalue().endswith("1 finding and 1 note, listed at the top\n")
+    show_scan(console, report, "suspicion", has_details=False)
+    assert console.file.getvalue().split("\n\n")[-1].startswith("1 finding and 1 note in ")
 
 
 def test_the_flag_replaces_the_setting(shop):

@@ -66,7 +66,7 @@ def test_the_readmes_commands(shop):
         "scan .": "Did you mean `shipping_cost`?",
         "hook install": "Installed",
         "fix": "[a]pply",
-        "scan": "Top lines by risk",
+        "scan": "1 finding in 14 files",
         "scan --format html -o report.html": "",
         "check --worktree": "",
         "review --base main": "no new or changed lines",
@@ -78,6 +78,7 @@ def test_the_readmes_commands(shop):
         "rerank ruff.sarif": "src/app.py:16",
         "complete src/app.py:12:9": "label",
         "lsp": "",  # With its input closed. test_server.py talks to it.
+        "mcp": "",  # Likewise, and test_agents.py.
         'search "total price"': ".total\n",
         "describe src/app.py:12": "Its own words: label",
         "lm train src/ -o src.model": "src.model",

@@ -47,5 +47,5 @@ def test_a_backtest_gives_its_verdict_and_can_be_read_on_a_phone(planted, visit)
 
 def test_a_backtest_without_bugs_says_so(shop, visit):
     page = visit(shop.run("backtest", "--format", "html").stdout)
-    expect(page.locator("main")).to_contain_text("Too few fixes")
-    expect(page.locator(".verdict")).to_have_count(0)
+    expect(page.locator("main > p").first).to_contain_text("Too few fixes")
+    expect(page.locator("main")).not_to_contain_text("0 snapshots")

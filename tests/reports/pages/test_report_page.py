@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
-from support import BASKET, SLIP_LINE, WITH_SLIP
+from support import BASKET, SLIP, SLIP_LINE, WITH_SLIP
 
 from codenat.reports import payload
 from codenat.reports.pages import report_page
@@ -41,7 +41,9 @@ def test_a_finding_comes_first_and_leads_to_what_was_expected(shop, report, visi
     for number, token in enumerate(tokens):
         spans.nth(number).hover()
         tip, likeliest = page.text_content("#tip"), token.expected[0]
-        assert float(tip.split()[0]) == pytest.approx(token.bits, abs=0.11)
+        assert float(page.text_content("#tip .bits").split()[0]) == pytest.approx(
+            token.bits, abs=0.11
+        )
         if likeliest.text == token.text:
             [share] = re.findall(r"The likeliest token, reading forwards \((\d+)%", tip)
         else:
@@ -191,3 +193,60 @@ def test_a_sandboxed_page_works_without_storage(report, visit):
     expect(frame.locator(".current")).to_have_text("shiping_cost")
     frame.locator("#close").click()
     expect(frame.locator("#source")).to_be_hidden()
+
+
+def test_a_page_says_what_it_is_of_and_what_to_do_next(shop, visit):
+    commit = shop.commit("Add postage", {"basket0.py": WITH_SLIP})
+    shop.stage({"basket1.py": BASKET.format(n=1) + SLIP.replace("shiping_cost", "onwer")})
+    for arguments, subject, step in (
+        (["scan"], "the work tree", "codenat fix asks"),
+        (["check"], "the staged change", "codenat fix --staged"),
+        (["check", "--commit", "HEAD"], f"commit {commit[:10]}", "Check that commit out"),
+    ):
+        page = visit(shop.run(*arguments, "--format", "html").stdout)
+        expect(page.locator("#subject")).to_contain_text(subject)
+        expect(page.locator("#next-steps dd")).to_contain_text([step, "ignore[", "baseline"])
+
+
+def test_without_findings_nothing_looks_like_an_alarm(shop, visit):
+    page = visit(html_of(shop.project.scan(history=False)))
+    expect(page.locator("#tiles button")).to_have_count(12)
+    expect(page.locator("#tiles .s4, #tiles .flagged")).to_have_count(0)
+    steps = re.findall(r"([\d.]+)\+", page.text_content("#scale"))
+    assert len(set(steps)) == len(steps) > 1
+    assert "0 commits" not in page.inner_text("main")
+    expect(page.locator("main")).to_contain_text("risk is the estimated chance")
+
+
+def test_a_word_is_left_out_only_where_it_starts_and_a_reload_keeps_the_view(shop, visit):
+    shop.write(dict.fromkeys(("latest.py", "tests/a.py"), "rows = sorted(range(3))\n"))
+    page = visit(html_of(shop.project.scan()))
+    page.get_by_role("button", name="entropy").click()
+    page.get_by_label("Filter").fill("sorted -test")
+    expect(page).to_have_url(re.compile("filter=.*sort=entropy"))
+    for _ in range(2):
+        expect(page.locator("#lines tbody a")).to_have_text(["latest.py:1"])
+        expect(page.locator("[aria-sort=descending]")).to_have_text("entropy")
+        page.reload()
+
+
+def test_the_tip_starts_with_the_repair_and_the_pointer_can_reach_it(report, visit):
+    page = visit(html_of(report), f"#file=basket0.py&line={SLIP_LINE}")
+    page.locator("#code .found").hover()
+    box = page.locator("#tip").bounding_box()
+    found = page.locator("#code .found").bounding_box()
+    page.mouse.move(found["x"] + found["width"] / 2, box["y"] + box["height"] / 2, steps=12)
+    expect(page.locator("#tip")).to_be_visible()
+    expect(page.locator("#tip p").first).to_contain_text("Did you mean shipping_cost?")
+
+
+def test_a_phone_shows_the_opened_line_and_nothing_overflows(shop, visit):
+    deep = "".join(f"{'    ' * n}if rows:\n" for n in range(1, 16))
+    text = f"def f(rows):\n{deep}{'    ' * 16}return len(rows)\n"
+    shop.write({"deep.py": text, f"vendor/{'long' * 40}.py": "x = 1\n"})
+    page = visit(html_of(shop.project.scan()))
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.locator("#left-out summary").click()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.goto(f"{page.url}#file=deep.py&line=17")
+    expect(page.locator("#code .chosen span").first).to_be_in_viewport()
