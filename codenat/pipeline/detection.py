@@ -88,11 +88,13 @@ def _trusted(
     dependencies = checkout and Dependencies(checkout, family, streams.cache)
     if dependencies and not dependencies.is_unchanged(catalogue.observed):
         return {}
-    blob = streams.snapshot.tree.blob
+    tree = streams.snapshot.tree
+    present = set(tree.paths)
     current = {
         name
         for name, batch in catalogue.batches.items()
-        if all(str(blob(path)) == then for path, then in batch.contents.items())
+        if batch.contents.keys() <= present
+        if all(str(tree.blob(path)) == then for path, then in batch.contents.items())
     }
 
     def is_near(path: str, entry: FileEntry) -> bool:

@@ -34,6 +34,7 @@ from codenat.syntax.stream import Kind, Role
 from codenat.syntax.tables import Flag, ScopeFlag, ScopeKind
 
 _DEEPEST = 25  # Definitions that are followed to answer one question.
+_LONGEST_DECLARATION = 100  # Tokens.
 
 
 class SemanticModel:
@@ -222,7 +223,17 @@ class SemanticModel:
         is_local = module.stream.scopes.kind.item(definition.scope) >= ScopeKind.FUNCTION
         if not (module.language.compiled and is_local and definition.role == Role.VARIABLE):
             return False
-        return token < definition.token or token in definition.value
+        if token < definition.token or token in definition.value:
+            return True
+        # The tables have no value for the names of Go's `a, b := f(a)`.
+        between = range(definition.token, token)
+        if self.rules.imports != "folder" or not 0 < len(between) <= _LONGEST_DECLARATION:
+            return False
+        kinds, is_element = module.stream.kind, definition.flags & Flag.ELEMENT
+        ends = (
+            kinds.item(at) == Kind.LAYOUT or module.spelling(at) in (";", "{") for at in between
+        )
+        return bool(is_element) and not any(ends)
 
     def _scope_of(self, module: Module, token: int) -> int:
         """Return the scope from which a bare name is looked up.

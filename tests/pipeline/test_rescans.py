@@ -125,6 +125,13 @@ def test_a_file_that_comes_or_goes_changes_what_an_import_means(repo, scored):
     assert_as_if_cold(repo, warm)
 
 
+def test_a_manifest_that_was_read_may_be_gone_in_the_next_commit(repo):
+    code = {"web/a.js": "import { b } from 'kit';\nb();\n", "web/c.js": "export const c = 1;\n"}
+    first = repo.commit("Start", code | {"web/package.json": '{"dependencies": {"kit": "1"}}'})
+    repo.project.scan(rev=first)
+    assert repo.project.scan(rev=repo.commit("Drop", {"web/package.json": None})).summary.files == 2
+
+
 def test_an_edit_inside_a_function_is_scored_with_the_files_that_have_findings(repo, scored):
     repo.commit("Start", baskets() | SHOP | {"basket0.py": WITH_SLIP})
     analysed(repo)
