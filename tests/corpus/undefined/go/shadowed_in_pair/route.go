@@ -2,24 +2,24 @@ package post
 
 type Route struct {
 	stops []string
-	depot string
+	home  string
 }
 
-type Leg struct {
-	miles int
+type Leg interface {
+	Miles() int
 }
 
 func plan(depot string, stop string) (Leg, error) {
-	return Leg{miles: len(depot) + len(stop)}, nil
+	return nil, nil
 }
 
 // On the right of `:=`, r is still the route.
 func (r *Route) Length() int {
 	total := 0
 	for _, stop := range r.stops {
-		r, err := plan(r.depot, stop)
+		r, err := plan(r.home, stop)
 		if err == nil {
-			total += r.miles
+			total += r.Miles()
 		}
 	}
 	return total
