@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from codenat.cli import lm_networks, lm_options, options
+from codenat.cli import lm_networks, lm_options, lm_queries, options
 from codenat.cli.console import progress_bar, warn, write
 from codenat.cli.outputs import (
     ARPA,
@@ -19,9 +19,8 @@ from codenat.cli.outputs import (
     tell,
 )
 from codenat.executors.cores import torchrun_rank
-from codenat.executors.progress import Progress
 from codenat.judge.evaluation import evaluated, is_pretrained
-from codenat.lm import Corpus, Model, load, load_arpa, training
+from codenat.lm import Model, load, load_arpa, training
 from codenat.lm.comparison import Comparison, compared
 from codenat.lm.models.variants import DYNAMIC_RATE
 from codenat.lm.plain_text import escape, write_text
@@ -32,25 +31,32 @@ from codenat.reports.models import (
     comparison_json,
     comparison_text,
     delimited,
+    delimiter_of,
     figure_rows,
     saved_model_text,
     token_rows,
 )
 from codenat.storage.files import is_stream
 
-_DELIMITERS = {".tsv": "\t", ".csv": ","}
-
 
 def _save(model: Model, output: Path, form: str) -> None:
     """Write a model to its file, and say so."""
     model.save(output)
-    _announce(output, model.description, len(model._saved.model.vocabulary) - 1, model.notes, form)
+    vocabulary = len(model._saved.model.vocabulary) - 1
+    _announce(output, model.description, vocabulary, model.notes, form, model.weights)
 
 
-def _announce(output: Path, description: str, vocabulary: int, notes: list[str], form: str) -> None:
+def _announce(
+    output: Path,
+    description: str,
+    vocabulary: int,
+    notes: list[str],
+    form: str,
+    weights: list[float] | None = None,
+) -> None:
     """Print a model's notes, and what was saved where."""
     size = 0 if is_stream(output) else output.stat().st_size
-    summary = SavedModelSummary(str(output), description, vocabulary, size, notes)
+    summary = SavedModelSummary(str(output), description, vocabulary, size, notes, weights)
     warn(notes)
     tell(to_json(summary) if form == "json" else saved_model_text(summary), beside=output)
 
@@ -69,7 +75,7 @@ def _write_comparison(
     comparison: Comparison, per_token: bool, form: str, output: Path | None
 ) -> None:
     """Write the figures. A table for programs stands alone, so the summary goes elsewhere."""
-    delimiter = _DELIMITERS.get(output.suffix.lower()) if output else None
+    delimiter = delimiter_of(output)
     if form == "json":
         write(comparison_json(comparison, per_token), output)
     elif per_token or delimiter:
@@ -79,20 +85,6 @@ def _write_comparison(
         tell(comparison_text(comparison), beside=output)
     else:
         write(comparison_text(comparison), output)
-
-
-def _read(
-    paths: tuple[Path, ...],
-    text: bool,
-    language: str | None,
-    progress: Progress,
-    cluster: str | None = None,
-) -> Corpus:
-    """Read a corpus, and print its warnings. Under torchrun, only the first process prints them."""
-    corpus = Corpus.read(paths, text=text, language=language, progress=progress, cluster=cluster)
-    if not torchrun_rank()[0]:
-        warn(corpus.warnings)
-    return corpus
 
 
 def _train_bimodal(
@@ -112,6 +104,15 @@ def _train_bimodal(
     _announce(output, model.description, len(model.lexicon.words), notes, form)
 
 
+def _numbers(
+    context: click.Context, option: click.Parameter, text: str | None
+) -> list[float] | None:
+    try:
+        return None if text is None else list(map(float, text.split(",")))
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is no list of numbers, such as 0.75,0.25.") from None
+
+
 @click.group()
 def lm() -> None:
     """Train, compare and convert language models.
@@ -123,7 +124,7 @@ def lm() -> None:
 @lm.command()
 @lm_options.corpora
 @lm_options.recipe
-@lm_options.dev(required=False)
+@lm_options.dev
 @lm_options.corpus_options
 @options.cluster
 @options.formats()
@@ -132,6 +133,7 @@ def train(
     corpora: tuple[Path, ...],
     dev: tuple[Path, ...],
     text: bool,
+    pairs: str | None,
     language: str | None,
     split: str | None,
     split_seed: int | None,
@@ -150,7 +152,7 @@ def train(
     recipe = Recipe.of(given)
     lm_options.require_not_input(output, *corpora, *dev)
     require_replaceable(output, MODEL)
-    for_lexing = None if text else cluster
+    for_lexing = None if text or pairs else cluster
     for_counting = cluster if recipe.model == "cache" else None
     if cluster is not None and (recipe.model == "bimodal" or for_lexing is for_counting is None):
         raise click.UsageError(
@@ -158,18 +160,20 @@ def train(
             "This run does neither: leave it out."
         )
     if recipe.model == "bimodal":
-        if text or split or dev or split_seed is not None:
+        if text or pairs or split or dev or split_seed is not None:
             raise click.UsageError(
                 "--model bimodal reads source files, and holds some out itself: "
-                "leave out --text, --split, --split-seed and --dev."
+                "leave out --text, --pairs, --split, --split-seed and --dev."
             )
         _train_bimodal(corpora, language, recipe, output, form)
         return
     checkpoint, is_first = _checkpoint(output, recipe), not torchrun_rank()[0]
     gc.enable()  # A long run does make cycles.
     with progress_bar(is_first) as progress:
-        corpus = _read(corpora, text, language, progress, for_lexing)
-        held_out = _read(dev, text, language, progress, for_lexing) if dev else None
+        corpus = lm_options.read(corpora, text, language, pairs, progress, for_lexing)
+        held_out = (
+            lm_options.read(dev, text, language, pairs, progress, for_lexing) if dev else None
+        )
         if split == "train" and recipe.needs_dev and not dev:
             held_out = corpus.split(split_seed or 0).dev or None
         part = lm_options.part(corpus, split, split_seed)
@@ -193,7 +197,7 @@ def train(
 @click.option(
     "--dynamic-rate", type=float, metavar="X", help=f"How fast.  [default: {DYNAMIC_RATE}]"
 )
-@click.option("--any-vocabulary", is_flag=True, help="Compare even if the vocabularies differ.")
+@lm_options.any_vocabulary
 @lm_options.corpus_options
 @options.formats()
 @options.output
@@ -207,6 +211,7 @@ def evaluate(
     dynamic_rate: float | None,
     any_vocabulary: bool,
     text: bool,
+    pairs: str | None,
     language: str | None,
     split: str | None,
     split_seed: int | None,
@@ -234,7 +239,9 @@ def evaluate(
         rate = DYNAMIC_RATE if dynamic_rate is None else dynamic_rate
         models[str(file)] = models[str(file)].dynamic(rate)
     with progress_bar() as progress:
-        corpus = lm_options.part(_read(corpora, text, language, progress), split, split_seed)
+        corpus = lm_options.part(
+            lm_options.read(corpora, text, language, pairs, progress), split, split_seed
+        )
         comparison = compared(models, corpus, mrr, any_vocabulary, progress)
         for path in pretrained:
             comparison.entries.insert(
@@ -246,15 +253,29 @@ def evaluate(
 
 @lm.command()
 @click.argument("files", metavar="FILE FILE...", nargs=-1, required=True, type=options.PATH)
-@lm_options.dev(required=True)
+@click.option(
+    "--method",
+    type=click.Choice(training.METHODS),
+    help="Weights that depend on the context, or one for each model.  [default: gated]",
+)
+@click.option(
+    "--weights",
+    metavar="X,Y",
+    callback=_numbers,
+    help="Those of a linear mixture, in place of --dev.",
+)
+@lm_options.dev
 @lm_options.corpus_options
 @click.option("--seed", type=int, metavar="N", default=0, help=RULES["seed"].help)
 @options.formats()
 @lm_options.output_file
 def mix(
     files: tuple[Path, ...],
+    method: str | None,
+    weights: list[float] | None,
     dev: tuple[Path, ...],
     text: bool,
+    pairs: str | None,
     language: str | None,
     split: str | None,
     split_seed: int | None,
@@ -270,10 +291,16 @@ def mix(
     """
     lm_options.require_not_input(output, *files, *dev)
     require_replaceable(output, MODEL)
-    models = list(map(load, files))
+    if not dev and any(map(options.is_given, ("text", "pairs", "language", "split", "split_seed"))):
+        raise click.UsageError("--text, --pairs, --language and --split say how to read --dev.")
+    models, held_out = list(map(load, files)), None
     with progress_bar() as progress:
-        held_out = lm_options.part(_read(dev, text, language, progress), split, split_seed)
-        model = training.mix(models, held_out, seed=seed, progress=progress)
+        if dev:
+            corpus = lm_options.read(dev, text, language, pairs, progress)
+            held_out = lm_options.part(corpus, split, split_seed)
+        model = training.mix(
+            models, held_out, method=method, weights=weights, seed=seed, progress=progress
+        )
     _save(model, output, form)
 
 
@@ -313,6 +340,7 @@ def import_(file: Path, form: str, output: Path) -> None:
 def as_text(
     corpora: tuple[Path, ...],
     text: bool,
+    pairs: str | None,
     language: str | None,
     split: str | None,
     split_seed: int | None,
@@ -326,7 +354,7 @@ def as_text(
     """
     lm_options.require_not_input(output, *corpora)
     with progress_bar() as progress:
-        corpus = _read(corpora, text, language, progress)
+        corpus = lm_options.read(corpora, text, language, pairs, progress)
         part = lm_options.part(corpus, split, split_seed)
     escaped = {word: escape(word) for word in corpus._words.values()}
     require_earlier_corpus(output, ([escaped[word] for word in document] for document in corpus))
@@ -334,5 +362,8 @@ def as_text(
     write_text(output, "".join(lines))
 
 
+lm.add_command(lm_queries.score)
+lm.add_command(lm_queries.predict)
+lm.add_command(lm_queries.compare)
 lm.add_command(lm_networks.neighbours)
 lm.add_command(lm_networks.inspect)

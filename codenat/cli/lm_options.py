@@ -7,7 +7,10 @@ from typing import Any
 import click
 
 from codenat.cli import options
+from codenat.cli.console import warn
 from codenat.errors import Error
+from codenat.executors.cores import torchrun_rank
+from codenat.executors.progress import Progress
 from codenat.lm import Corpus
 from codenat.lm.recipe import RULES, Recipe, flag_of
 
@@ -19,6 +22,44 @@ output_file = options.file_option("-o", "--output", text="The file to write.", r
 text = click.option(
     "--text", is_flag=True, help="Read tokens separated by white space, a document a line."
 )
+pairs = click.option(
+    "--pairs",
+    type=click.Choice(["text", "names", "summaries"]),
+    help="Read lines such as SOURCE ||| TARGET, or functions with their names or summaries.",
+)
+dev = click.option(
+    "--dev",
+    type=options.PATH,
+    metavar="CORPUS",
+    multiple=True,
+    help="Held-out data to fit weights on.",
+)
+any_vocabulary = click.option(
+    "--any-vocabulary", is_flag=True, help="Compare even if the vocabularies differ."
+)
+
+
+def read(
+    paths: tuple[Path, ...],
+    text: bool,
+    language: str | None,
+    pairs: str | None,
+    progress: Progress,
+    cluster: str | None = None,
+) -> Corpus:
+    """Read a corpus, and print its warnings. Under torchrun, only the first process prints them."""
+    if pairs and pairs != "text":
+        if text:
+            raise Error(f"--pairs {pairs} reads source code: leave out --text")
+        from codenat.search.function_pairs import read_function_pairs
+
+        return read_function_pairs(paths, pairs, language, progress)
+    corpus = Corpus.read(
+        paths, text=text, pairs=bool(pairs), language=language, progress=progress, cluster=cluster
+    )
+    if not torchrun_rank()[0]:
+        warn(corpus.warnings)
+    return corpus
 
 
 def corpus_options(command: _Command) -> _Command:
@@ -27,22 +68,11 @@ def corpus_options(command: _Command) -> _Command:
         click.option("--split-seed", type=int, metavar="N", help="Seeds the split.  [default: 0]"),
         click.option("--split", type=click.Choice(_PARTS), help="Use this part of an 8:1:1 split."),
         click.option("--language", metavar="NAME", help="Read this language's files alone."),
+        pairs,
         text,
     ):
         command = option(command)
     return command
-
-
-def dev(*, required: bool) -> Callable[[_Command], _Command]:
-    """Return the option `--dev`, which names held-out corpora."""
-    return click.option(
-        "--dev",
-        type=options.PATH,
-        metavar="CORPUS",
-        multiple=True,
-        required=required,
-        help="Held-out data to fit weights on.",
-    )
 
 
 def recipe(command: _Command) -> _Command:

@@ -55,6 +55,8 @@ REPORT = OutputKind(
         r"[\d,]+ documents?, [\d,]+ tokens? with their ends",  # lm eval
         r'\{\s*"schema": ?\d+,\s*"file": ?".*",\s*"model":',
         r'file[,\t]model[,\t].*bits_per_token|document[,\t]token[,\t]"?bits:',
+        r"path[,\t]line[,\t]tokens[,\t]unknown|id[,\t]rank[,\t]text[,\t]score",  # lm score
+        r'\{\s*"schema": ?\d+,\s*"(sentences": ?\[|weight": ?[\d.]|documents": ?\d)',
     ),
 )
 PLOT = OutputKind("a plot", (r'<svg .* font-family="sans-serif" font-size="\d+">\s*<title>',))

@@ -16,7 +16,8 @@ probability. `completer.Completer` is the entry point. Say that the buffer ends 
 4. `candidates` picks a few dozen tokens, `shipping_cost` among them. `features` and `name_signals`
    describe each, and in `ranking` a small network turns that into probabilities. `weighted_model`
    mixes in a saved model, if the user gave one.
-5. `next_token` returns the best names. `rest_of_line` repeats steps 3 and 4, a token at a time.
+5. `next_token` returns the best names, and `details` adds their signatures and imports.
+   `rest_of_line` repeats steps 3 and 4, a token at a time, and `soundness` parses the result.
 
 The network was trained on exactly these candidates and features. After any change to what steps 3
 and 4 compute, run training/ranker.py again.

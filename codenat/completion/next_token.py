@@ -11,6 +11,7 @@ from codenat.completion.cursor import Cursor, is_whole_string
 from codenat.completion.lexical import Category, category_of, ids_of
 from codenat.completion.ranking import RankedTokens, predict
 from codenat.completion.results import Completion
+from codenat.semantics.class_namespaces import SuperNamespace
 from codenat.semantics.standard_library import standard_globals
 from codenat.syntax.stream import token_id
 
@@ -23,10 +24,14 @@ def complete_token(context: CompletionContext, cursor: Cursor, k: int) -> list[C
     typed = cursor.typed
     in_string = bool(typed) and category_of(typed, context.language) == Category.STRING
 
+    members = context.resolution.only_members if context.resolution else None
+
     def is_wanted(spelling: str) -> bool:
         if in_string:
             return is_whole_string(spelling)
         category = category_of(spelling, context.language)
+        if members is not None:
+            return category <= Category.KEYWORD and spelling in members
         return category <= Category.KEYWORD or (category == Category.DIRECTIVE and bool(typed))
 
     offers: RankedTokens = []
@@ -43,7 +48,7 @@ def complete_token(context: CompletionContext, cursor: Cursor, k: int) -> list[C
             break
     return [
         Completion(word, cursor.start, _replaced_until(word, cursor), max(chance, 0))
-        for word, chance in _defined_first(context, offers)[:k]
+        for word, chance in _special_last(context, _defined_first(context, offers))[:k]
     ]
 
 
@@ -58,6 +63,16 @@ def match_tiers(context: CompletionContext, typed: str) -> Iterator[Hashes]:
     more = [*in_buffer, *context.resolved_names.values()]
     for tier in context.view.index.lexicon.matches(typed, more):
         yield np.sort(ids_of(tier))
+
+
+def _special_last(context: CompletionContext, offers: RankedTokens) -> RankedTokens:
+    """Move members such as `__len__` to the end. Code names them after `super()` and `def`."""
+    receiver = context.resolution.receiver if context.resolution else None
+    if not receiver or isinstance(receiver.namespace, SuperNamespace):
+        return offers
+    usual = [offer for offer in offers if not offer[0].startswith("__")]
+    least = usual[-1][1] if usual else 1.0
+    return usual + [(name, min(chance, least)) for name, chance in offers if name.startswith("__")]
 
 
 def _defined_first(context: CompletionContext, offers: RankedTokens) -> RankedTokens:

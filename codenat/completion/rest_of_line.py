@@ -13,6 +13,7 @@ from codenat.completion.lexical import Category, category_of, depths
 from codenat.completion.next_token import match_tiers
 from codenat.completion.ranking import predict
 from codenat.completion.results import Completion
+from codenat.completion.soundness import parses
 from codenat.completion.spacing import Spacing, count_gaps
 from codenat.syntax.brackets import CLOSER_OF
 from codenat.syntax.stream import LONG_NUMBER, token_id
@@ -49,11 +50,13 @@ def complete_line(context: CompletionContext, cursor: Cursor) -> Completion | No
     spacing = Spacing(*context.view.gaps, buffer_gaps)
     beam = [_Hypothesis(1.0, context, "", _open_on_line(context), "")]
     ended = defaultdict[str, float](float)  # The probability of each whole text.
+    contexts: dict[str, CompletionContext] = {}  # And where each ends.
     for _ in range(_MOST_TOKENS):
         longer = []
         for hypothesis in beam:
             end, extensions = _step(hypothesis, cursor, spacing)
             longer += extensions
+            contexts.setdefault(hypothesis.text, hypothesis.context)
             if hypothesis.may_end:
                 ended[hypothesis.balanced] += hypothesis.probability * end
         beam = longer
@@ -61,6 +64,8 @@ def complete_line(context: CompletionContext, cursor: Cursor) -> Completion | No
     with_words = (text for text in ended if any(map(str.isalnum, text)))
     best = max(with_words, key=ended.__getitem__, default="")
     if len(best) <= len(cursor.typed) or ended[best] < _LEAST_PROBABILITY:
+        return None
+    if not parses(contexts[best]):
         return None
     return Completion(best, cursor.start, cursor.start + len(cursor.typed), ended[best])
 

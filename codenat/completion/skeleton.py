@@ -29,7 +29,7 @@ from codenat.syntax.lexer import lex
 STAND_IN = "zq_"
 """What stands for the token at the cursor. It must be no name that the buffer defines."""
 
-_LONGEST_SKELETON = 60_000
+LONGEST_SKELETON = 60_000
 """In characters. A longer one would hold up the keystroke, so its names are not resolved."""
 
 _lex = lru_cache(4)(lex)  # A skeleton stays the same while a name is being typed.
@@ -60,13 +60,22 @@ def resolve(
 
     The model is made anew each time, since what it has worked out may rest on an earlier text.
     """
-    if len(text) > _LONGEST_SKELETON:
+    if len(text) > LONGEST_SKELETON:
         return None
     stream = _lex(text, language)
     module = Module(path, stream, language)
     tokens = np.flatnonzero((stream.start == offset) & (stream.end > offset))
     model = SemanticModel(files.edited({path: module}))
     return NamesAtCursor(model, module, int(tokens[0]), words_after) if len(tokens) else None
+
+
+class SkeletonParts(NamedTuple):
+    """A skeleton, cut at the cursor."""
+
+    head: str
+    ending: str  # It ends the cursor's statement, and closes what the buffer leaves open.
+    closing: str  # It only closes that.
+    tail: str
 
 
 def skeleton(
@@ -77,7 +86,20 @@ def skeleton(
     spellings: Mapping[int, str],
     purpose: Purpose = Purpose.BARE_NAME,
 ) -> tuple[str, int]:
-    """Return the skeleton's text, and where the stand-in starts in it.
+    """Return the skeleton's text, and where the stand-in starts in it."""
+    head, ending, _, tail = skeleton_parts(source, outline, after, language, spellings, purpose)
+    return head + STAND_IN + ending + tail, len(head)
+
+
+def skeleton_parts(
+    source: SkeletonSource,
+    outline: Outline,
+    after: LexicalCode,
+    language: Language,
+    spellings: Mapping[int, str],
+    purpose: Purpose = Purpose.BARE_NAME,
+) -> SkeletonParts:
+    """Return the texts before and after the cursor, and what may join them.
 
     `outline` is that of the code up to the cursor, and `after` is the code that follows.
     """
@@ -94,9 +116,8 @@ def skeleton(
     ends_line = margin >= 0 or not len(following)
 
     head = "".join(_kept(text, cuts, 0, source.cursor)) + source.written
-    ending = _ending(outline, after, language, spellings) if ends_line else " "
-    tail = "".join(_kept(text, cuts, resumed, len(text)))
-    return head + STAND_IN + ending + tail, len(head)
+    endings = _endings(outline, after, language, spellings) if ends_line else (" ", " ")
+    return SkeletonParts(head, *endings, "".join(_kept(text, cuts, resumed, len(text))))
 
 
 def _is_indented(language: Language) -> bool:
@@ -177,10 +198,10 @@ def _defines_members(statements: Statements, language: Language) -> Bools:
     return (assigns & openings.among(language.semantics.receivers)) | (is_dynamic & ~is_branch)
 
 
-def _ending(
+def _endings(
     outline: Outline, after: LexicalCode, language: Language, spellings: Mapping[int, str]
-) -> str:
-    """Return the text that ends the cursor's statement, and closes what the buffer leaves open."""
+) -> tuple[str, str]:
+    """Return the `ending` and the `closing` of a skeleton."""
     code = outline.code
     unclosed = int(depths(code.category)[-1] + depths(after.category)[-1:].sum())
     brackets = islice(outline.open_brackets(), max(unclosed, 0))
@@ -190,8 +211,9 @@ def _ending(
     block_ends = closers[in_statement:]
     if not block_ends and not len(after.ids):
         block_ends = keywords_of(language.family).block_end.split() * len(outline.headings)
-    last_line = "".join(closers[:in_statement]) + _terminator(outline, language, spellings)
-    return "\n".join([last_line, *block_ends, ""])
+    last_line, later_lines = "".join(closers[:in_statement]), "\n".join(["", *block_ends, ""])
+    ending = last_line + _terminator(outline, language, spellings) + later_lines
+    return ending, last_line + later_lines
 
 
 def _terminator(outline: Outline, language: Language, spellings: Mapping[int, str]) -> str:

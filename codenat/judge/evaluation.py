@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from codenat.arrays import Floats
+from codenat.errors import Error
 from codenat.executors.progress import Progress
 from codenat.judge.local_models import HUB_SETTINGS, require_extra
 from codenat.lm.comparison import ComparedModel
@@ -51,7 +52,8 @@ def _loaded(name: str) -> "CausalModel":
 
 def evaluated(name: str, corpus: Corpus, progress: Progress) -> ComparedModel:
     """Score a corpus with the pretrained model of that name, which may be downloaded."""
-    corpus._require("test")
+    if corpus._require("test")._has_pairs:
+        raise Error(f"{name} reads whole texts: leave out --pairs")
     progress("Loading the model", 0, 1)
     model, parts = _loaded(name), list[Floats]()
     for source in corpus._sources():

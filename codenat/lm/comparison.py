@@ -1,17 +1,14 @@
 """Several models on one corpus."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
-
-import numpy as np
 
 from codenat.errors import Error
 from codenat.executors.progress import Progress
 from codenat.lm.corpus import Corpus
 from codenat.lm.evaluation import Evaluation, Scores
 from codenat.lm.language_model import Model
-from codenat.lm.plain_text import END, escape
 from codenat.wording import counted
 
 
@@ -23,12 +20,6 @@ class ComparedModel(NamedTuple):
     evaluation: Evaluation
     scores: Scores
 
-    @property
-    def bits(self) -> list[float]:
-        """The surprisal of each token, rounded for output."""
-        bits: list[float] = (0 - self.scores.log_probability / np.log(2)).round(4).tolist()
-        return bits
-
 
 @dataclass(frozen=True)
 class Comparison:
@@ -37,11 +28,6 @@ class Comparison:
     corpus: Corpus
     entries: list[ComparedModel]
     warnings: list[str]
-
-    def tokens(self) -> Iterator[tuple[str, str]]:
-        """Yield each scored token's document, and its spelling as `lm text` writes it."""
-        for name, document in zip(self.corpus.names, self.corpus, strict=True):
-            yield from ((name, spelling) for spelling in (*map(escape, document), END))
 
 
 def compared(

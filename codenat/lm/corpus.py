@@ -5,8 +5,9 @@ import re
 import reprlib
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
@@ -16,10 +17,14 @@ from codenat.errors import Error
 from codenat.executors.processes import executor_for
 from codenat.executors.progress import Progress, silent
 from codenat.lm.models.origin import digests
+from codenat.lm.models.pairs import SEPARATOR, SEPARATOR_WORD, paired, sides_of
 from codenat.lm.models.protocol import SpelledText
 from codenat.lm.plain_text import read_lines, unescape
 from codenat.ngram.batch import batches
-from codenat.syntax.stream import token_id
+from codenat.syntax.stream import Kind, token_id
+
+if TYPE_CHECKING:
+    from codenat.lm.sources import LexedFile
 
 StrPath = str | os.PathLike[str]
 _Word = TypeVar("_Word", bound=Hashable)
@@ -64,24 +69,38 @@ class Split(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
-    """Documents, each a list of tokens. Make one with `read` or `of`."""
+    """Documents, each a list of tokens. Make one with `read`, `of`, `of_code` or `of_pairs`."""
 
     names: list[str]
     _documents: list[Hashes]
     _words: dict[int, str]
     _families: list[str]
     warnings: list[str] = field(default_factory=list)  # Of files that were left out, or misread.
-    _files: Mapping[str, Callable[[], tuple[str, Ints, Ints]]] = field(default_factory=dict)
+    _files: Mapping[str, Callable[[], "LexedFile"]] = field(default_factory=dict)
+    _columns: Mapping[str, list[int]] | None = None
+    """For a text file, by name: where the tokens start, unless one space parts them."""
 
     @classmethod
     def of(cls, documents: Iterable[Iterable[str] | str]) -> Self:
         """Take each document as its tokens, or as a string of them separated by spaces or tabs."""
         ids = _Ids[str](_checked)
-        hashed = [
-            ids.of(_WORD.findall(document) if isinstance(document, str) else document)
-            for document in _listed(documents)
-        ]
+        hashed = [ids.of(_tokens_in(document)) for document in _listed(documents)]
         return cls([str(n + 1) for n in range(len(hashed))], hashed, ids.words, [])
+
+    @classmethod
+    def of_pairs(cls, pairs: Iterable[tuple[Iterable[str] | str, Iterable[str] | str]]) -> Self:
+        """Take each document as a source and a target. Models predict the targets alone."""
+        ids = _Ids[str](_checked)
+        hashed = [paired(*(ids.of(_tokens_in(side)) for side in _two(pair))) for pair in pairs]
+        words = ids.words | {int(SEPARATOR): SEPARATOR_WORD}
+        return cls([str(n + 1) for n in range(len(hashed))], hashed, words, [])
+
+    @classmethod
+    def of_code(cls, text: str, path: StrPath = "", *, language: str | None = None) -> Self:
+        """Lex a string or an editor's buffer. The file `path` need not exist, and is not read."""
+        from codenat.lm.sources import read_code
+
+        return cls(*read_code(text, os.fspath(path), language))
 
     @classmethod
     def read(
@@ -89,16 +108,18 @@ class Corpus:
         paths: StrPath | Iterable[StrPath],
         *,
         text: bool = False,
+        pairs: bool = False,
         language: str | None = None,
         progress: Progress | None = None,
         cluster: str | None = None,
     ) -> Self:
         """Lex the source files in `paths` or, with `text`, take each line for a document.
 
+        With `pairs`, each line is a source and a target, with `|||` between them.
         `cluster` is the address of a dask scheduler, whose workers then do the lexing.
         """
         named = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
-        if not text:
+        if not (text or pairs):
             from codenat.lm.sources import read_sources
 
             return cls(*read_sources(named, language, progress or silent, executor_for(cluster)))
@@ -106,7 +127,9 @@ class Corpus:
             raise Error("plain text has no language: give either --text or --language")
         if cluster is not None:
             raise Error("plain text needs no lexing: read it without a cluster")
-        ids, names, documents = _Ids(unescape), [], list[Hashes]()
+        ids, names, documents, columns = _Ids(unescape), [], list[Hashes](), {}
+        if pairs:
+            ids[SEPARATOR_WORD.encode()], ids.words[int(SEPARATOR)] = int(SEPARATOR), SEPARATOR_WORD
         for path in named:
             if os.path.isdir(path):
                 raise Error(
@@ -117,11 +140,16 @@ class Corpus:
                 if words := line.split():
                     names.append(f"{path}:{number}")
                     documents.append(ids.of(words))
+                    if b"  " in line or b"\t" in line or line[0] == ord(" "):
+                        starts = _WORD.finditer(line.decode(errors="surrogateescape"))
+                        columns[names[-1]] = [word.start() + 1 for word in starts]
+                    if pairs and words.count(SEPARATOR_WORD.encode()) != 1:
+                        raise Error(f"{names[-1]} is no pair: give SOURCE ||| TARGET")
             if len(documents) == before:
                 raise Error(
                     f"{path} is empty: give tokens separated by white space, a document a line"
                 )
-        return cls(names, documents, ids.words, [])
+        return cls(names, documents, ids.words, [], _columns=columns)
 
     def __len__(self) -> int:
         return len(self._documents)
@@ -134,11 +162,26 @@ class Corpus:
         part = combine(seed % 2**63, digests(self._documents)) % np.uint64(_PARTS)
         return Split(self._where(part > 1), self._where(part == 1), self._where(part == 0))
 
+    @property
+    def _has_pairs(self) -> bool:
+        return int(SEPARATOR) in self._words
+
+    @cached_property
+    def _targets(self) -> list[Hashes]:
+        """The tokens of each document that a model predicts."""
+        return sides_of(self._documents)[1] if self._has_pairs else self._documents
+
+    def _unfinished(self) -> list[str]:
+        """Return the tokens of `of_code`, without those that only say that its last line ends."""
+        [words], stream = self, self._files[self.names[0]]().stream
+        return words[: int(np.flatnonzero(stream.kind != Kind.LAYOUT).max(initial=-1)) + 1]
+
     def _sources(self) -> Iterator[Source]:
         """Yield each document's text. That of one which is no file is its tokens, with spaces."""
         for name, words in zip(self.names, self, strict=True):
             if name in self._files:
-                yield Source(*self._files[name]())
+                text, stream, _ = self._files[name]()
+                yield Source(text, stream.start, stream.end)
             else:
                 lengths = np.array(list(map(len, words)), int)
                 end = np.cumsum(lengths + 1) - 1
@@ -156,6 +199,16 @@ class Corpus:
         if not any(map(len, self._documents)):
             raise Error(f"the {name} corpus is empty: give more documents")
         return self
+
+
+def _tokens_in(document: Iterable[str] | str) -> Iterable[str]:
+    return _WORD.findall(document) if isinstance(document, str) else document
+
+
+def _two(pair: Sequence[Iterable[str] | str]) -> Sequence[Iterable[str] | str]:
+    if isinstance(pair, str) or len(pair) != 2:
+        raise Error(f"{reprlib.repr(pair)} is no pair: give a source and a target")
+    return pair
 
 
 def _listed(documents: Iterable[Iterable[str] | str]) -> Iterable[Iterable[str] | str]:

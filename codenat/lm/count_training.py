@@ -54,7 +54,8 @@ def _estimate(job: TrainingJob, weights: Floats | None) -> Backoff:
             if recipe.unknown and not job.is_closed:  # What is freed belongs to the unseen.
                 floor, shares = np.append(np.zeros(len(vocabulary)), 1), len(vocabulary)
     katz = recipe.smoothing == "good-turing"
-    return assemble(counts, estimates, floor, vocabulary, katz=katz, shares=shares)
+    cutoffs = [recipe.cutoff * (grams.length >= recipe.cutoff_order) for grams in counts]
+    return assemble(counts, estimates, floor, vocabulary, katz=katz, shares=shares, cutoffs=cutoffs)
 
 
 def train_ngram(job: TrainingJob) -> TokenModel:

@@ -8,8 +8,10 @@ from typing import Self
 import numpy as np
 
 from codenat.arrays import Hashes, distinct
+from codenat.errors import Error
 from codenat.executors.executor import Executor
 from codenat.executors.progress import Progress
+from codenat.lm.models.pairs import sides_of
 from codenat.lm.models.vocabulary import Vocabulary
 from codenat.lm.recipe import Recipe
 
@@ -37,11 +39,18 @@ class TrainingJob:
         """Whether the vocabulary leaves out some of the training tokens."""
         return self.shares > 1
 
-    def closed(self, size: int | None) -> Self:
-        """Return the job with only the `size` commonest tokens in its vocabulary."""
-        if size is None or size + 1 >= len(self.vocabulary):
+    def closed(self) -> Self:
+        """Return the job with only those tokens in its vocabulary that the recipe keeps."""
+        recipe = self.recipe
+        if recipe.vocabulary is None and recipe.min_count == 1:
             return self
-        ids, count = np.unique(np.concatenate(self.documents), return_counts=True)
+        targets = sides_of(self.documents)[1] if recipe.reads_pairs else self.documents
+        ids, count = np.unique(np.concatenate(targets), return_counts=True)
+        size = min(recipe.vocabulary or len(ids), int((count >= recipe.min_count).sum()))
+        if not size:
+            raise Error(f"no token occurs {recipe.min_count} times: lower --min-count")
+        if size + 1 >= len(self.vocabulary):
+            return self
         kept = Vocabulary.of(ids[np.argsort(-count, kind="stable")[:size]], self.vocabulary.words)
         documents, dev = (list(map(kept.masked, part)) for part in (self.documents, self.dev))
         return replace(

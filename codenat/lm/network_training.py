@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from codenat.arrays import Hashes
 from codenat.lm.corpus import held_out, sample, texts
 from codenat.lm.job import TrainingJob
 from codenat.lm.models.neural.checkpoints import Checkpoint
@@ -14,10 +15,17 @@ from codenat.lm.models.neural.model import Neural
 from codenat.lm.models.neural.net import Shape, pruned
 from codenat.lm.models.neural.trainer import Schedule, Trainer
 from codenat.lm.models.origin import digests
+from codenat.lm.models.pairs import sides_of
 from codenat.lm.recipe import Recipe
 from codenat.storage.cache import digest
 
 _DEV_TOKENS = 30_000  # Each costs an exact normaliser, after every epoch.
+
+
+def _source_tokens(pairs: list[Hashes]) -> Hashes:
+    """Return the tokens that an encoder learns. Those seen once teach it the unknown token."""
+    ids, count = np.unique(np.concatenate(sides_of(pairs)[0]), return_counts=True)
+    return ids[count > 1]
 
 
 def train_network(job: TrainingJob) -> Neural:
@@ -25,7 +33,7 @@ def train_network(job: TrainingJob) -> Neural:
 
     Tokens outside a closed vocabulary stay in the documents, where sub-words can spell them.
     """
-    recipe, closed = job.recipe, job.closed(job.recipe.vocabulary)
+    recipe, closed = job.recipe, job.closed()
     documents, dev = job.documents, sample(job.dev, recipe.seed, _DEV_TOKENS)
     if not dev:
         documents, dev = held_out(documents, recipe.seed, _DEV_TOKENS)
@@ -33,7 +41,8 @@ def train_network(job: TrainingJob) -> Neural:
     if recipe.subwords:
         subwords = Subwords.learn(sorted(job.vocabulary.words.values()), recipe.subwords)
     counts = expected_counts(documents, closed.vocabulary, closed.is_closed)
-    lexicon, shares = Lexicon(closed.vocabulary, counts, subwords), len(job.vocabulary)
+    sources = _source_tokens(documents) if recipe.reads_pairs else None
+    lexicon, shares = Lexicon(closed.vocabulary, counts, subwords, sources), len(job.vocabulary)
     shape = Shape(
         body=recipe.model,
         output=recipe.output_layer,

@@ -6,7 +6,17 @@ from typing import Any, Literal, NamedTuple, Self, get_args
 
 from codenat.errors import Error
 
-ModelKind = Literal["ngram", "cache", "feedforward", "rnn", "gru", "lstm", "bimodal"]
+ModelKind = Literal[
+    "ngram",
+    "cache",
+    "feedforward",
+    "rnn",
+    "sigmoid-rnn",
+    "gru",
+    "lstm",
+    "encoder-decoder",
+    "bimodal",
+]
 OutputLayer = Literal["softmax", "nce", "class", "hierarchical"]
 Device = Literal["auto", "cpu", "cuda", "mps"]
 Smoothing = Literal[
@@ -21,9 +31,12 @@ class Recipe:
 
     model: ModelKind = "ngram"
     vocabulary: int | None = None
+    min_count: int = 1
     seed: int = 0
     order: int = 3
     smoothing: Smoothing = "kneser-ney"
+    cutoff: int = 0
+    cutoff_order: int = 2
     k: float = 1.0
     discount: float | None = None
     weight: float | None = None
@@ -69,6 +82,10 @@ class Recipe:
                 raise Error(f"{flag} is {value!r}: give {rule.values.wording}")
             if not rule.scope.holds(recipe):
                 raise Error(f"{flag} applies only to {rule.scope.wording}: leave it out")
+        if recipe.cutoff and recipe.order < recipe.cutoff_order:
+            raise Error(
+                f"--cutoff drops grams of {recipe.cutoff_order} tokens or more: raise --order"
+            )
         if recipe.model == "feedforward" and recipe.order < 2:
             raise Error("--order is 1, which leaves the network no context: give 2 or more")
         return recipe
@@ -77,6 +94,11 @@ class Recipe:
     def is_neural(self) -> bool:
         """Whether the model is a network that reads tokens."""
         return self.model not in ("ngram", "cache", "bimodal")
+
+    @property
+    def reads_pairs(self) -> bool:
+        """Whether the model reads the source of a pair. Any other learns its target alone."""
+        return self.model == "encoder-decoder"
 
     @property
     def needs_dev(self) -> bool:
@@ -90,6 +112,7 @@ class Recipe:
         name = self.model if self.model != "ngram" else f"{self.smoothing} {self.order}-gram"
         if self.is_neural:
             name += f" ({self.output_layer}{', sub-words' * bool(self.subwords)})"
+        name += f" (cut-off {self.cutoff})" * bool(self.cutoff)
         return name + " with a cache" * self.cache + f" in {self.folds} folds" * bool(self.folds)
 
 
@@ -152,13 +175,18 @@ _CACHED = Scope(
     "--model ngram with --cache", lambda recipe: recipe.model == "ngram" and recipe.cache
 )
 _OPEN = Scope(
-    "--model ngram without --vocabulary",
-    lambda recipe: recipe.model == "ngram" and not recipe.vocabulary,
+    "--model ngram without --vocabulary or --min-count",
+    lambda recipe: recipe.model == "ngram" and not recipe.vocabulary and recipe.min_count == 1,
+)
+_CUT = Scope("--model ngram with --cutoff", lambda recipe: bool(recipe.cutoff))
+_SINGLE = Scope(
+    "a model of tokens that reads no source",
+    lambda recipe: recipe.model not in ("bimodal", "encoder-decoder"),
 )
 _ORDERED = Scope(
     "--model ngram or feedforward", lambda recipe: recipe.model in ("ngram", "feedforward")
 )
-_NEURAL = Scope("--model feedforward, rnn, gru or lstm", lambda recipe: recipe.is_neural)
+_NEURAL = Scope("a network, such as --model lstm", lambda recipe: recipe.is_neural)
 _TOKENS = Scope("a model of tokens", lambda recipe: recipe.model != "bimodal")
 _BIMODAL = Scope("--model bimodal", lambda recipe: recipe.model == "bimodal")
 _EMBEDDED = Scope(
@@ -175,6 +203,9 @@ RULES = {
     "vocabulary": OptionRule(
         _whole(1, 2**31), _ANY, "Keep the N commonest tokens, and an unknown one."
     ),
+    "min_count": OptionRule(
+        _whole(1, 2**31), _TOKENS, "Merge the tokens seen fewer than N times into the unknown one."
+    ),
     "seed": OptionRule(
         _whole(0, 2**32 - 1), _ANY, "Seeds the training, not the split.  [default: 0]"
     ),
@@ -182,6 +213,10 @@ RULES = {
         _whole(1, 100), _ORDERED, "Length of the n-grams.  [default: 3, feedforward 5]"
     ),
     "smoothing": OptionRule(_one_of(Smoothing), _NGRAM, "The estimator.  [default: kneser-ney]"),
+    "cutoff": OptionRule(_whole(0, 2**31), _NGRAM, "Drop the n-grams seen N times or fewer."),
+    "cutoff_order": OptionRule(
+        _whole(2, 100), _CUT, "The shortest that are dropped.  [default: 2]"
+    ),
     "k": OptionRule(_POSITIVE, _smoothed("add-k"), "What add-k adds to each count.  [default: 1]"),
     "discount": OptionRule(_SHARE, _smoothed("absolute"), "A fixed discount for absolute."),
     "weight": OptionRule(_SHARE, _smoothed("jelinek-mercer"), "A fixed weight for jelinek-mercer."),
@@ -190,7 +225,7 @@ RULES = {
     "cache_weight": OptionRule(_SHARE, _CACHED, "A fixed weight for that cache."),
     "cache_order": OptionRule(_whole(1, 6), _CACHED, "Length of its n-grams.  [default: 3]"),
     "folds": OptionRule(
-        _whole(2, 100), _TOKENS, "Train N models, so one has not seen each document."
+        _whole(2, 100), _SINGLE, "Train N models, so one has not seen each document."
     ),
     "output_layer": OptionRule(
         _one_of(OutputLayer), _NEURAL, "How a network predicts.  [default: nce]"

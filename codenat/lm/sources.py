@@ -5,22 +5,37 @@ from copy import copy
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from codenat.arrays import Hashes, Ints
+from codenat.arrays import Hashes
 from codenat.errors import Error
 from codenat.executors.executor import Executor
 from codenat.executors.progress import Progress
-from codenat.sources.languages import language_named
+from codenat.sources.content import code_to_read
+from codenat.sources.languages import language_named, language_of
 from codenat.sources.location import Location
 from codenat.sources.omissions import encoding_warnings, omission_warnings
+from codenat.sources.places import Places
 from codenat.sources.snapshot import Snapshot, paths_within, read_texts
+from codenat.sources.text import decode
 from codenat.storage.cache import Cache
 from codenat.syntax.jobs import lex_all
+from codenat.syntax.lexer import lex_file
 from codenat.syntax.loader import Streams
+from codenat.syntax.stream import Stream
+
+if TYPE_CHECKING:
+    from codenat.sources.embedded.cells import CellMap
 
 _PROJECTS_AT_ONCE = 50
-_Reader = Callable[[], tuple[str, Ints, Ints]]
+
+
+class LexedFile(NamedTuple):
+    """The code of a document with its tokens and, for a notebook, its places in the file."""
+
+    text: str
+    stream: Stream
+    cells: "CellMap | None"
 
 
 class CorpusFields(NamedTuple):
@@ -31,7 +46,7 @@ class CorpusFields(NamedTuple):
     words: dict[int, str]
     families: list[str]
     warnings: list[str]
-    files: dict[str, _Reader]  # By name: reads the text again, with its tokens' starts and ends.
+    files: dict[str, Callable[[], LexedFile]]  # By name: reads the file again.
 
 
 def sources_in(path: Path, language: str | None) -> tuple[Location, Snapshot, list[str]]:
@@ -43,10 +58,22 @@ def sources_in(path: Path, language: str | None) -> tuple[Location, Snapshot, li
     return location, snapshot, wanted
 
 
-def _text_and_spans(snapshot: Snapshot, name: str) -> tuple[str, Ints, Ints]:
+def _read_again(snapshot: Snapshot, name: str) -> LexedFile:
     if not (stream := Streams(snapshot, Cache()).load([name])[0].get(name)):
         raise Error(f"{name} changed while it was read: run the command again")
-    return read_texts(snapshot.tree, [name]).get(name, ""), stream.start, stream.end
+    text = read_texts(snapshot.tree, [name]).get(name, "")
+    return LexedFile(text, stream, Places(snapshot.tree).cells(name))
+
+
+def read_code(text: str, path: str, language_name: str | None) -> CorpusFields:
+    """Lex some code as one document, in the named language or else in that of its path."""
+    if not (language := language_named(language_name) if language_name else language_of(path)):
+        raise Error("the language of this code is unknown: give it, or a path with its suffix")
+    if isinstance(code := code_to_read(decode(text.encode(errors="replace")), language, True), str):
+        raise Error(f"cannot lex this code: {code}")
+    file = LexedFile(code.text, stream := lex_file(code, language), code.cells)
+    words = dict(zip(stream.word_ids.tolist(), stream.words, strict=True))
+    return CorpusFields([path], [stream.ids], words, [language.family], [], {path: lambda: file})
 
 
 def _lexed(
@@ -80,7 +107,7 @@ def read_sources(
     paths: Sequence[Path], language: str | None, progress: Progress, executor: Executor
 ) -> CorpusFields:
     """Lex the source files in `paths`. A file that several of them hold is read once."""
-    readers: dict[str, _Reader] = {}
+    readers: dict[str, Callable[[], LexedFile]] = {}
     by_path: dict[Path, tuple[str, Hashes]] = {}
     words: dict[int, str] = {}
     families, warnings = set(), list[str]()
@@ -99,7 +126,7 @@ def read_sources(
         for name, stream in loaded.items():
             shown = path / Path(name).relative_to(location.parts[0])
             by_path[location.root / name] = shown.as_posix(), stream.ids
-            readers[shown.as_posix()] = partial(_text_and_spans, snapshot, name)
+            readers[shown.as_posix()] = partial(_read_again, snapshot, name)
             words.update(zip(stream.word_ids.tolist(), stream.words, strict=True))
             families.add(snapshot.languages[name].family)
     return CorpusFields(

@@ -1,5 +1,6 @@
 """Train a model, or mix some."""
 
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -8,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from codenat.arrays import Hashes, combine, distinct
+from codenat.arrays import Floats, combine, distinct
 from codenat.errors import Error
 from codenat.executors.processes import executor_for
 from codenat.executors.progress import Progress, labelled, silent
@@ -19,16 +20,18 @@ from codenat.lm.language_model import Model
 from codenat.lm.models import protocol
 from codenat.lm.models.files import Saved
 from codenat.lm.models.folds import Folds
-from codenat.lm.models.mixture import ComponentPredictions, Mixture, fit_gate
+from codenat.lm.models.mixture import ComponentPredictions, Gate, Mixture, fit_fixed_gate, fit_gate
 from codenat.lm.models.origin import Origin, digests
 from codenat.lm.models.vocabulary import Vocabulary
 from codenat.lm.recipe import Recipe
 from codenat.wording import counted
 
+METHODS = ("gated", "linear")
 _MOST_DEV_TOKENS = 1_000_000
+_ROUNDING = 0.011  # So that three weights may be 0.33 each.
 
 
-def _unseen(dev: Corpus, origin: Origin, notes: list[str]) -> list[Hashes]:
+def _unseen(dev: Corpus, origin: Origin, notes: list[str]) -> Corpus:
     """Return the dev documents that were not trained on.
 
     Weights fitted on training data would trust whatever has memorised it.
@@ -38,7 +41,7 @@ def _unseen(dev: Corpus, origin: Origin, notes: list[str]) -> list[Hashes]:
         raise Error("all of the dev data was trained on: give --dev data that was held out")
     if is_seen.any():
         notes.append(f"left out {counted(int(is_seen.sum()), 'dev document')} seen in training")
-    return dev._where(~is_seen)._documents
+    return dev._where(~is_seen)
 
 
 def train(
@@ -68,19 +71,20 @@ def train(
         raise Error(f"a {recipe.description} is trained on one machine: leave out the cluster")
     is_read = isinstance(corpus, Corpus)  # Then the caller has its warnings already.
     corpus = corpus_of(corpus, progress)._require("training")
-    documents, words = corpus._documents, corpus._words
+    if recipe.reads_pairs and not corpus._has_pairs:
+        raise Error("an encoder-decoder learns from pairs: add --pairs, or use `Corpus.of_pairs`")
+    started, words = time.perf_counter(), corpus._words
+    documents = corpus._documents if recipe.reads_pairs else corpus._targets
     notes = [] if is_read else list(corpus.warnings)
     if sum(map(len, documents)) == 1:
         notes.append("the corpus is one token: if that is meant as a path, no file has that name")
-    origin = Origin.of(recipe.description, corpus._families, documents)
+    origin = Origin.of(recipe.description, corpus._families, corpus._documents)
     if len(corpus._families) > 1:
         notes.append(f"one model for {', '.join(corpus._families)}: --language would choose one")
-    vocabulary, held_out = Vocabulary.of(distinct(np.concatenate(documents)), words), []
+    vocabulary, held_out = Vocabulary.of(distinct(np.concatenate(corpus._targets)), words), []
     if dev is not None:
-        held_out, words = (
-            _unseen(dev := corpus_of(dev, progress), origin, notes),
-            words | dev._words,
-        )
+        dev = _unseen(corpus_of(dev, progress), origin, notes)
+        held_out, words = dev._documents if recipe.reads_pairs else dev._targets, words | dev._words
     with (executor := executor_for(cluster)).running():
         job = TrainingJob(
             recipe=recipe,
@@ -95,7 +99,7 @@ def train(
             executor=executor,
         )
         saved = _folded(job, origin) if recipe.folds else Saved(_trained(job), origin)
-    return Model(saved, list(dict.fromkeys(notes)))
+    return Model(saved, list(dict.fromkeys(notes)), time.perf_counter() - started)
 
 
 def _trained(job: TrainingJob) -> protocol.TokenModel:
@@ -104,7 +108,7 @@ def _trained(job: TrainingJob) -> protocol.TokenModel:
 
         return train_network(job)
     trainer = train_ngram if job.recipe.model == "ngram" else train_cache
-    return trainer(job.closed(job.recipe.vocabulary))
+    return trainer(job.closed())
 
 
 def checkpoints(path: Path, recipe: Recipe) -> list[Path]:
@@ -143,28 +147,56 @@ def _folded(job: TrainingJob, origin: Origin) -> Saved:
 
 
 def mix(
-    models: Sequence[Model], dev: Documents, *, seed: int = 0, progress: Progress | None = None
+    models: Sequence[Model],
+    dev: Documents | None = None,
+    *,
+    method: str | None = None,
+    weights: Sequence[float] | None = None,
+    seed: int = 0,
+    progress: Progress | None = None,
 ) -> Model:
-    """Interpolate models, with weights that depend on the context and are fitted on `dev`."""
+    """Interpolate models. The weights of the "gated" method depend on the context.
+
+    Those of the "linear" one are the same everywhere. They are given, or else fitted on `dev`.
+    """
     if not all(isinstance(model, Model) for model in models):
         raise Error("a mixture is made of models: open each file with `lm.load`")
     if len(models) < 2:
         raise Error("a mixture needs at least two models: name another")
-    seed = Recipe.of({"seed": seed}).seed
-    description = "mixture of " + " and ".join(model.description for model in models)
-    origin, notes = (
-        Origin.union(description, [model._saved.origin for model in models]),
-        list[str](),
-    )
+    if method not in (None, *METHODS):
+        raise Error(f"the method cannot be {method!r}: choose from {', '.join(METHODS)}")
+    if (dev is None) == (weights is None) or (weights is not None and method == "gated"):
+        raise Error("give either --dev to fit the weights on, or --weights for a linear mixture")
+    seed, started, notes = Recipe.of({"seed": seed}).seed, time.perf_counter(), list[str]()
+    origin = Origin.union("", [model._saved.origin for model in models])
     parts = tuple(model._saved.model for model in models)
-    dev = corpus_of(dev, progress)
-    ungated = Mixture(parts, np.zeros(0))
-    chosen = sample(texts(_unseen(dev, origin, notes), dev._words), seed, _MOST_DEV_TOKENS)
+    gate: Gate
+    if dev is None:
+        gate = _checked_weights(weights or (), len(models))
+    else:
+        held_out = _unseen(corpus_of(dev, progress), origin, notes)
+        predictions = _predictions(Mixture(parts, np.zeros(0)), held_out, seed, progress or silent)
+        gate = fit_fixed_gate(predictions) if method == "linear" else fit_gate(predictions, seed)
+    names = [model.description for model in models]
+    if isinstance(gate, np.ndarray):
+        names = [f"{weight:.3f} {name}" for weight, name in zip(gate.tolist(), names, strict=True)]
+    origin = replace(origin, description=f"mixture of {' and '.join(names)}")
+    times = [time.perf_counter() - started, *(model.training_seconds for model in models)]
+    seconds = None if None in times else sum(filter(None, times))
+    return Model(Saved(Mixture(parts, gate), origin), notes, seconds)
 
-    def predictions() -> Iterator[ComponentPredictions]:
-        for done, text in enumerate(chosen):
-            (progress or silent)("Reading dev data", done, len(chosen))
-            yield ungated.read_parts(text)
 
-    gate = fit_gate(predictions(), seed)
-    return Model(Saved(Mixture(parts, gate), origin), notes)
+def _checked_weights(weights: Sequence[float], models: int) -> Floats:
+    if len(weights) != models or not (min(weights) > 0 and abs(sum(weights) - 1) < _ROUNDING):
+        raise Error(f"give {models} weights, each above 0, that sum to 1")
+    return np.array([weight / sum(weights) for weight in weights], np.float32)
+
+
+def _predictions(
+    ungated: Mixture, dev: Corpus, seed: int, progress: Progress
+) -> Iterator[ComponentPredictions]:
+    """Yield what a mixture's parts make of the dev data, or of a sample of it."""
+    chosen = sample(texts(dev._documents, dev._words), seed, _MOST_DEV_TOKENS)
+    for done, text in enumerate(chosen):
+        progress("Reading dev data", done, len(chosen))
+        yield ungated.read_parts(text)

@@ -4,14 +4,21 @@ import csv
 import io
 import json
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, fields
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from codenat.lm.comparison import ComparedModel, Comparison
 from codenat.lm.evaluation import Evaluation
+from codenat.lm.token_scores import TokenPlace, TokenScore, bits_of, token_places, token_scores
 from codenat.reports.data import SCHEMA
-from codenat.reports.escaping import printable
+from codenat.reports.escaping import inert_json, printable
 from codenat.wording import counted
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
 
 _COLUMNS: dict[str, Callable[[Evaluation], str]] = {
     "vocabulary": lambda figures: f"{figures.vocabulary:,}",
@@ -32,6 +39,7 @@ class SavedModelSummary:
     vocabulary: int
     bytes: int  # 0 if it went to a stream.
     notes: list[str]
+    weights: list[float] | None = None  # Of a linear mixture.
 
 
 def saved_model_text(summary: SavedModelSummary) -> str:
@@ -73,32 +81,52 @@ def comparison_text(comparison: Comparison) -> str:
     return f"{size}\n{table(rows, 2)}"
 
 
-def _finite(value: float) -> float | None:
-    return value if math.isfinite(value) else None
+def _finite(value: object) -> object:
+    """Return plain values with None for each number that is infinite, or no number."""
+    if isinstance(value, dict):
+        return {key: _finite(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return list(map(_finite, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def finite_json(result: Mapping[str, object]) -> str:
+    """Return plain values as one line of JSON, in which an infinite figure is null."""
+    return inert_json(json.dumps(_finite({"schema": SCHEMA, **result}))) + "\n"
 
 
 def _entry_json(comparison: Comparison, entry: ComparedModel, per_token: bool) -> dict[str, object]:
-    """Return one model's figures as plain values. An infinite one becomes None."""
+    """Return one model's figures as plain values."""
     figures = asdict(entry.evaluation)
     record: dict[str, object] = {"file": entry.file, "model": entry.description}
-    record |= {name: _finite(value) for name, value in figures.items() if value is not None}
+    record |= {name: value for name, value in figures.items() if value is not None}
     if per_token:
-        scores = entry.scores
-        columns = zip(comparison.tokens(), entry.bits, scores.is_unknown.tolist(), strict=True)
-        record["scores"] = rows = [
-            {"document": name, "token": token, "bits": _finite(bits), "unknown": is_unknown}
-            for (name, token), bits, is_unknown in columns
-        ]
-        for row, rank in zip(rows, scores.rank.tolist(), strict=False):
-            row["rank"] = rank or None
+        names = [one.name for one in fields(TokenScore)]
+        names = [name for name in names if name != "rank" or len(entry.scores.rank)]
+        rows = token_scores(comparison.corpus, entry.scores)
+        record["scores"] = [{name: getattr(row, name) for name in names} for row in rows]
     return record
 
 
 def comparison_json(comparison: Comparison, per_token: bool) -> str:
     """Return the first model's figures as JSON, with the others under `compared`."""
     first, *others = (_entry_json(comparison, entry, per_token) for entry in comparison.entries)
-    result = {"schema": SCHEMA, **first, "compared": others, "warnings": comparison.warnings}
-    return json.dumps(result, allow_nan=False) + "\n"
+    return finite_json({**first, "compared": others, "warnings": comparison.warnings})
+
+
+def delimiter_of(output: Path | None) -> str | None:
+    """Return what parts the cells of a file whose name says that it is a table."""
+    return {".tsv": "\t", ".csv": ","}.get(output.suffix.lower()) if output else None
+
+
+def records_table(records: Sequence["DataclassInstance"], delimiter: str) -> str:
+    """Return a header and a row for each of some records, named as in the JSON."""
+    names = [one.name for one in fields(records[0])]
+    rows = ([getattr(record, name) for name in names] for record in records)
+    rounded = (
+        [round(cell, 4) if isinstance(cell, float) else cell for cell in row] for row in rows
+    )
+    return delimited([names, *rounded], delimiter)
 
 
 def delimited(rows: Iterable[Sequence[object]], delimiter: str) -> str:
@@ -112,17 +140,18 @@ def delimited(rows: Iterable[Sequence[object]], delimiter: str) -> str:
 
 
 def token_rows(comparison: Comparison) -> Iterator[Sequence[object]]:
-    """Yield a header, and then each token with its bits and rank under each model."""
-    header = ["document", "token"]
-    columns: list[Sequence[object]] = list(zip(*comparison.tokens(), strict=True))
+    """Yield a header, and then each token with its bits and rank by model, and its place."""
+    places = zip(
+        TokenPlace._fields, zip(*token_places(comparison.corpus), strict=True), strict=True
+    )
+    columns: dict[str, Sequence[object]] = dict(islice(places, 2))
     for entry in comparison.entries:
-        header.append(f"bits:{entry.file}")
-        columns.append(entry.bits)
+        columns[f"bits:{entry.file}"] = bits_of(entry.scores)
         if len(entry.scores.rank):
-            header.append(f"rank:{entry.file}")
-            columns.append([rank or None for rank in entry.scores.rank.tolist()])
-    yield header
-    yield from zip(*columns, strict=True)
+            columns[f"rank:{entry.file}"] = [rank or None for rank in entry.scores.rank.tolist()]
+    columns.update(places)
+    yield list(columns)
+    yield from zip(*columns.values(), strict=True)
 
 
 def figure_rows(comparison: Comparison) -> Iterator[Sequence[object]]:

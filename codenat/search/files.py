@@ -9,9 +9,11 @@ import numpy as np
 from codenat.errors import isolated
 from codenat.executors.progress import Progress
 from codenat.search.index import IndexedFile, IndexedSnippet, SnippetIndex
+from codenat.search.mentions import MentionIndex
 from codenat.sources.content import code_to_read
 from codenat.sources.location import Location
 from codenat.sources.omissions import Skipped, encoding_warnings, omission_warnings
+from codenat.sources.resources import Purpose, read_resources
 from codenat.sources.snapshot import Snapshot, read_texts
 from codenat.sources.text import decode, is_decodable
 from codenat.sources.watching import Watcher, changed_paths
@@ -66,10 +68,15 @@ def warnings_about(troubles: Iterable[tuple[str, str]]) -> list[str]:
     return omission_warnings(skipped) + encoding_warnings(misread)
 
 
+def _docs(snapshot: Snapshot) -> list[str]:
+    return [path for path, kind in snapshot.resources.items() if kind.purpose is Purpose.DOCS]
+
+
 class IndexedProject:
     """A project's files and their index, which is kept in the cache. `refresh` sets both."""
 
     index: SnippetIndex
+    mentions: MentionIndex
     snapshot: Snapshot
 
     def __init__(self, location: Location, progress: Progress) -> None:
@@ -81,7 +88,7 @@ class IndexedProject:
         """Read the files that are not as the index has them."""
         if self._watcher.is_watching and not self._watcher.have_changed():
             return
-        with self._watcher.refresh(lambda snapshot: snapshot.languages) as snapshot:
+        with self._watcher.refresh(lambda state: [*state.languages, *_docs(state)]) as snapshot:
             cache = Cache()
             streams = Streams(snapshot, cache)
             keys = {path: digest(str(streams.key(path))) for path in snapshot.languages}
@@ -95,7 +102,20 @@ class IndexedProject:
                 image = np.frombuffer(self.index.image(), np.uint8)
                 cache.write(self._name, Record({}, {"image": image}))
                 cache.trim()
+            self._refresh_mentions(snapshot, cache)
             self.snapshot = snapshot
+
+    def _refresh_mentions(self, snapshot: Snapshot, cache: Cache) -> None:
+        name, tree = digest("mentions", self._name), snapshot.tree
+        if not hasattr(self, "mentions"):
+            record = cache.read(name)
+            self.mentions = MentionIndex(record and record.arrays["image"].data)
+        keys = {path: str(tree.blob(path)) for path in _docs(snapshot)}
+        dropped, added = changed_paths(self.mentions.keys, keys)
+        if dropped or added:
+            texts = dict(read_resources(tree, added))
+            self.mentions.update(dropped, ((one, keys[one], texts.get(one, "")) for one in added))
+            cache.write(name, Record({}, {"image": np.frombuffer(self.mentions.image(), np.uint8)}))
 
     def _read(self, snapshot: Snapshot, keys: dict[str, str]) -> Iterator[IndexedFile]:
         for done, (path, snippets, trouble) in enumerate(read_snippets(snapshot, keys), 1):

@@ -12,6 +12,8 @@ from codenat.executors.progress import Progress
 from codenat.search import ranking, rules
 from codenat.search.files import IndexedProject, warnings_about
 from codenat.search.index import SnippetIndex
+from codenat.search.mention_points import points_in_docs, with_points
+from codenat.search.mentions import MentionIndex
 from codenat.search.query import Query
 from codenat.search.results import Descriptions, Hit, Hits
 from codenat.sources.languages import language_named
@@ -34,6 +36,7 @@ def score_candidates(
     allowed: set[int],
     k: int,
     encoder_points: Callable[[Collection[int]], dict[int, float]] | None = None,
+    mentions: MentionIndex | None = None,
 ) -> dict[int, ranking.ScoredSnippet]:
     """Pick and score the allowed snippets that may be among the `k` best for a query, by number.
 
@@ -42,13 +45,17 @@ def score_candidates(
     matches = ranking.keyword_scores(index, query)
     bm25 = {number: score for number, score in matches.items() if number in allowed}
     points = encoder_points(bm25.keys()) if encoder_points else {}
+    in_docs = points_in_docs(index, mentions, query) if mentions else {}
+    in_docs = {number: in_docs[number] for number in in_docs.keys() & allowed}
     count = max(k, ranking.CANDIDATES)
     numbers = rules.candidates(index, query, bm25, allowed, count) | ranking.best(points, count)
+    numbers |= ranking.best(in_docs, count // 3)
     rule_weight = 2 if encoder_points else 1  # An encoder spreads the scores.
-    return {
+    scores = {
         number: scored.plus(rule_weight * rules.points(scored.entry, query) + points.get(number, 0))
         for number, scored in ranking.rank_code(index, query, bm25, numbers).items()
     }
+    return with_points(scores, in_docs, query)
 
 
 class Finder:
@@ -76,7 +83,8 @@ class Finder:
             index, allowed = self.indexed.index, self._allowed(parts, language)
             query = Query(text.encode(errors="replace").decode(), index)
             points = partial(loaded.points, self.indexed, query.text, allowed) if loaded else None
-            ranked = ranking.in_order(score_candidates(index, query, allowed, k, points).values())
+            scored = score_candidates(index, query, allowed, k, points, self.indexed.mentions)
+            ranked = ranking.in_order(scored.values())
             if self._model and ranked:
                 from codenat.search.bimodal import rerank_code
 

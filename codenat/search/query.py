@@ -18,6 +18,8 @@ class Query:
         self.text, self._index = text, index
         self._words, self._all_terms = content_words(text), terms(text)
         counts = index.counts(map(term_of, self._words))
+        self.content_terms = list(dict.fromkeys(map(term_of, self._words)))
+        """The distinct terms that are no filler."""
         self.terms = [term for word in self._words if (term := term_of(word)) in counts]
         """The terms that are no filler, and that some code has."""
         self.pairs = [f" {left} {right} " for left, right in pairwise(self._all_terms)]

@@ -1,16 +1,21 @@
 """The names that may be written at a cursor, for completion."""
 
+import builtins
 from collections.abc import Collection
 from functools import cached_property
 
-from codenat.semantics.answers import Absent, Basis, Namespace, Receiver
+from codenat.semantics.answers import Absent, Answer, Basis, Namespace, Receiver, Standard
 from codenat.semantics.class_namespaces import ClassNamespace, SuperNamespace
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.module_namespaces import ModuleNamespace
 from codenat.semantics.modules import Module
 from codenat.semantics.signatures import Signature
+from codenat.semantics.standard_library import StandardNamespace, standard_namespace
+from codenat.semantics.standard_signatures import standard_keywords
 from codenat.semantics.usage_types import WordsAfter, usage_type
-from codenat.syntax.stream import Role
+from codenat.syntax.brackets import CLOSER_OF
+from codenat.syntax.stream import REFERRING, Kind, Role
+from codenat.syntax.tables import Flag
 
 
 def own_members(namespace: Namespace | None) -> Collection[str]:
@@ -23,6 +28,20 @@ def own_members(namespace: Namespace | None) -> Collection[str]:
     return namespace.own_names if isinstance(namespace, ClassNamespace) else ()
 
 
+def _standard_members(namespace: StandardNamespace, only_modules: bool) -> Collection[str]:
+    """Return what is offered of a standard namespace, whose list has the names of all versions.
+
+    So Python's own types are held to what they have in this interpreter.
+    """
+    if only_modules:
+        members = {name: namespace.member(name) for name in namespace.names()}
+        inner = {name: one for name, one in members.items() if isinstance(one, StandardNamespace)}
+        return [name for name in inner if not inner[name].is_class]
+    is_python = namespace.family == "python" and namespace.is_class
+    built_in = getattr(builtins, namespace.title.removeprefix("builtins."), None)
+    return set(dir(built_in)) if is_python and built_in else namespace.names()
+
+
 class NamesAtCursor:
     """What the resolver knows about a name that is yet to be written.
 
@@ -32,7 +51,7 @@ class NamesAtCursor:
     def __init__(
         self, model: SemanticModel, module: Module, token: int, words_after: WordsAfter
     ) -> None:
-        self._model, self._module, self._token = model, module, token
+        self.model, self._module, self._token = model, module, token
         self._words_after = words_after
         self._role = module.stream.role.item(token)
 
@@ -41,13 +60,17 @@ class NamesAtCursor:
         """What the name is a member of, or is imported from."""
         module, token = self._module, self._token
         named = module.import_at.get(token)
+        if module.is_qualified(token) and module.stream.kind.item(token - 2) == Kind.STRING:
+            key = module.rules.literals.get("string", "")
+            strings = standard_namespace(module.language.family, key)
+            return Receiver(strings, Basis.CONSTRUCTED) if strings else None
         if not named or token == named.member_token:
-            return self._model.owner(module, token)
+            return self.model.owner(module, token)
         if module.rules.imports != "dotted":
             return None
         above = named.module.removesuffix(module.spelling(token))
         named = named._replace(module=above.removesuffix(".") if above.strip(".") else above)
-        source = self._model.imported_module(module, named)
+        source = self.model.imported_module(module, named)
         return Receiver(source, Basis.MODULE) if isinstance(source, Namespace) else None
 
     @cached_property
@@ -55,7 +78,7 @@ class NamesAtCursor:
         """The class that fits the other members of an untyped receiver. It rules no name out."""
         if self.receiver or not self._module.is_qualified(self._token):
             return None
-        usage = usage_type(self._model, self._module, self._token, self._words_after)
+        usage = usage_type(self.model, self._module, self._token, self._words_after)
         return usage.namespace if usage else None
 
     @cached_property
@@ -71,16 +94,69 @@ class NamesAtCursor:
             return self.receiver.namespace
         if self._role not in (Role.FUNCTION, Role.METHOD):
             return self.usual_class
-        around = self._model.class_around(self._module, self._token)
+        around = self.model.class_around(self._module, self._token)
         return SuperNamespace(around) if around and around.bases else None
 
     @cached_property
     def members(self) -> Collection[str]:
         """The names that `namespace` is known to have."""
         namespace = self.namespace
+        if isinstance(namespace, StandardNamespace):
+            return _standard_members(namespace, self._is_submodule)
         if self._is_submodule:
             return namespace.submodules() if isinstance(namespace, ModuleNamespace) else ()
         return namespace.names() if namespace else ()
+
+    @cached_property
+    def only_members(self) -> Collection[str] | None:
+        """The `members`, if the receiver is known and shows all that it has.
+
+        That does not hold for `self`, which a mixin asks for the members of other classes.
+        """
+        if not self.receiver or self.receiver.basis == Basis.SELF or not self.members:
+            return None
+        namespace, stand_in = self.receiver.namespace, self._module.spelling(self._token)
+        is_listed = isinstance(namespace, StandardNamespace | ModuleNamespace)
+        if not (is_listed or isinstance(namespace.member(stand_in), Absent)):
+            return None
+        return set(self.members) - {stand_in}
+
+    @property
+    def is_override(self) -> bool:
+        """Whether the name is that of a new method, in a class that has bases."""
+        return not self.receiver and isinstance(self.namespace, SuperNamespace)
+
+    @property
+    def is_use(self) -> bool:
+        """Whether the name is used here, and neither defined nor imported."""
+        return self._role in REFERRING
+
+    def bare_meaning(self, name: str) -> Answer:
+        """Return what a bare name would refer to here."""
+        return self.model.lookup_bare(
+            self._module, self._module.stream.scope.item(self._token), name
+        )
+
+    def takes(self, keyword: str) -> bool:
+        """Whether the call around the token is known to have a parameter with that keyword."""
+        if self.signature:
+            parameter = self.signature.parameter_named(keyword)
+            return bool(parameter and not parameter.flags & (Flag.VARIADIC | Flag.KEYWORDS))
+        callee = self.model.lookup(self._module, self._callee) if self._callee >= 0 else None
+        if not isinstance(callee, Standard | StandardNamespace):
+            return False
+        return keyword in (standard_keywords(self.model.files.family, callee) or ())
+
+    @property
+    def follows_keyword(self) -> bool:
+        """Whether the call around the token has a keyword argument before it."""
+        module, depth = self._module, 0
+        for token in range(self._callee + 2, self._token):
+            spelling = module.spelling(token)
+            depth += (spelling in CLOSER_OF) - (spelling in CLOSER_OF.values())
+            if spelling == "=" and not depth:
+                return True
+        return False
 
     @cached_property
     def own_members(self) -> Collection[str]:
@@ -88,21 +164,24 @@ class NamesAtCursor:
         return own_members(self.namespace)
 
     @cached_property
-    def signature(self) -> Signature | None:
-        """The signature of the innermost call around the token."""
+    def _callee(self) -> int:
+        """The token that the innermost call around the name calls, or -1."""
         calls = self._module.stream.calls
         around = ((calls.first < self._token) & (self._token < calls.stop)).nonzero()[0]
-        if not len(around):
-            return None
-        return self._model.signature(self._module, calls.callee_token.item(around[-1]), None)
+        return int(calls.callee_token.item(around[-1])) if len(around) else -1
+
+    @cached_property
+    def signature(self) -> Signature | None:
+        """The signature of the innermost call around the token."""
+        return self.model.signature(self._module, self._callee, None) if self._callee >= 0 else None
 
     def excludes(self, name: str) -> bool:
         """Whether it is certain that no such name exists here."""
         if self._is_submodule:
             named = self._module.import_at[self._token]
             whole = named.module.removesuffix(self._module.spelling(self._token)) + name
-            answer = self._model.imported_module(self._module, named._replace(module=whole))
+            answer = self.model.imported_module(self._module, named._replace(module=whole))
             return isinstance(answer, Absent)
         if not self.receiver and self._module.is_qualified(self._token):
             return False
-        return self._model.lacks(self._module, self._token, self.receiver, name)
+        return self.model.lacks(self._module, self._token, self.receiver, name)

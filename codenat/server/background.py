@@ -16,7 +16,7 @@ from codenat.server.open_documents import Documents, OpenDocument
 from codenat.sources.stamps import Stamp
 from codenat.sources.watching import settings_stamps
 
-_POLL_SECONDS = _PAUSE_SECONDS = 1.0
+_POLL_SECONDS, _PAUSE_SECONDS = 1.0, 0.7
 _ANSWER_SECONDS = 5.0
 
 
@@ -54,7 +54,8 @@ class BackgroundWorker:
 
     def _work(self) -> None:
         while True:
-            self._wake.wait(_POLL_SECONDS)
+            waits = (start - time.monotonic() for start in self._due.copy().values())
+            self._wake.wait(min((_POLL_SECONDS, *waits)))
             self._wake.clear()
             self._round()
 
@@ -153,5 +154,5 @@ class _JudgeWorker:
                 text, ask = self._waiting.pop(document)
                 with self._failures.shown("judge", document.project):
                     ask()
-                    if document.text == text:  # Otherwise the next save brings them.
+                    if document.text == text:  # Otherwise the next check brings them.
                         self._recheck(document.uri)

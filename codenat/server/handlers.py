@@ -127,8 +127,8 @@ class Handlers:
         stored = read_texts(DiskTree(document.project.root, []), [document.path]).get(document.path)
         if stored == with_line_feeds(document.text):
             self._worker.request_check(uri)  # The editor has read the file again.
-        elif not to_fs_path(uri):
-            self._worker.request_check_at_pause(uri)  # It is never saved under this name.
+        else:
+            self._worker.request_check_at_pause(uri)
 
     def _saved(self, params: types.DidSaveTextDocumentParams) -> None:
         """Check a document. A resource may hold the keys of any other in its project."""

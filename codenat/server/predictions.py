@@ -5,11 +5,11 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from codenat.completion.completer import Completer
-from codenat.completion.lexical import Category, category_of
 from codenat.executors.progress import silent
 from codenat.ngram.batch import Batch
 from codenat.ngram.cache_model import by_document, surprisal
 from codenat.ngram.lines import Scored
+from codenat.server.completion_items import ItemWriter
 from codenat.server.open_documents import OpenDocument
 from codenat.server.positions import Positions
 from codenat.sources.drafts import Draft
@@ -37,24 +37,14 @@ def completions(
     A trigger is only the last character of an accessor, so a `>` that ends no `->` gets nothing.
     """
     completer, draft, text, positions, offset = cursor
-    is_triggered = params.context and params.context.trigger_character
-    if is_triggered and not text.endswith(tuple(accessors()), 0, offset):
+    trigger = params.context.trigger_character if params.context else None
+    is_accessor = trigger in [accessor[-1] for accessor in accessors()]
+    if is_accessor and not text.endswith(tuple(accessors()), 0, offset):
         return None
-    items, kinds = [], types.CompletionItemKind
-    for rank, completion in enumerate(completer.complete(draft, offset, _MOST_COMPLETIONS)):
-        token, typed = completion.text, text[completion.start : offset]
-        is_keyword = category_of(token, draft.language) == Category.KEYWORD
-        items.append(
-            types.CompletionItem(
-                token,
-                kind=kinds.Keyword if is_keyword else kinds.Text,
-                detail=f"{completion.probability:.0%}",
-                sort_text=f"{rank:03}",
-                filter_text=token if token.startswith(typed) else typed,
-                text_edit=types.TextEdit(positions.range(completion.start, completion.end), token),
-            )
-        )
-    return types.CompletionList(True, items)
+    described = completer.described(draft, offset, _MOST_COMPLETIONS)
+    typed = text[described[0][0].start : offset] if described else ""
+    writer = ItemWriter(draft, positions, completer.indexes[draft.language.family].files, typed)
+    return types.CompletionList(True, [writer.item(n, *one) for n, one in enumerate(described)])
 
 
 def inline_completions(cursor: CursorRequest, _: object) -> types.InlineCompletionList:

@@ -40,7 +40,7 @@ def test_a_table_of_tokens_reads_back_whole(tmp_path, output, delimiter):
     done = ok(tmp_path, f'eval m odd,"name.txt --text --tokens --mrr {option}')
     table = (tmp_path / output).read_text() if output else done.stdout
     header, *rows = csv.reader(table.splitlines(), delimiter=delimiter, strict=True)
-    assert header == ["document", "token", "bits:m", "rank:m"]
+    assert header == ["document", "token", "bits:m", "rank:m", "path", "line", "column", "kind"]
     assert [row[:2] for row in rows] == [['odd,"name.txt:1', n] for n in [*tokens, "</s>"]]
     assert "perplexity" in (done.stdout if output else done.stderr)
 

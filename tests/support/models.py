@@ -26,6 +26,9 @@ RECIPES = {
     **{name: {"smoothing": name} for name in SMOOTHINGS},
     **{f"{name}, closed": {"smoothing": name, "vocabulary": 12, "order": 2} for name in SMOOTHINGS},
     **{f"{name}, cached": {"smoothing": name, "cache_weight": 0.3} for name in SMOOTHINGS},
+    **{f"{name}, cut off": {"smoothing": name, "cutoff": 1} for name in SMOOTHINGS},
+    "all cut off": {"cutoff": 10_000, "cutoff_order": 3, "order": 4},
+    "rare words merged": {"min_count": 3, "cutoff": 2},
     "unigram": {"order": 1},
     "long": {"order": 9},
     "fixed weights": {"smoothing": "jelinek-mercer", "weight": 0.7},
@@ -37,12 +40,21 @@ RECIPES = {
     **NETWORKS,
     "two layers, sub-words": {"model": "lstm", **TINY, "layers": 2, "subwords": 256},
     "closed, sub-words": {"model": "gru", **TINY, "vocabulary": 12, "subwords": 256},
+    "sigmoid": {
+        "model": "sigmoid-rnn",
+        **TINY,
+        "layers": 2,
+        "min_count": 2,
+        "output_layer": "class",
+    },
+    "encoder-decoder": {"model": "encoder-decoder", **TINY},
     "auto-sized": {"model": "feedforward", **TINY, "rectified": True, "auto_size": 1.0},
 }
 MIXTURES = {
     "mixture": ["kneser-ney", "cache model"],
     "mixture of vocabularies": ["witten-bell, closed", "other data", "good-turing"],
     "nested mixture": ["mixture", "fitted cache, closed"],
+    "linear mixture": ["kneser-ney", "sigmoid"],
     "ensemble": ["cache model", "two layers, sub-words", "rnn, class"],
 }
 
@@ -65,11 +77,16 @@ def documents(seed, count=40, words=60):
 
 def fresh(name):
     if name in MIXTURES:
-        return lm.mix(list(map(trained, MIXTURES[name])), documents(2))
+        method = "linear" if name.startswith("linear") else "gated"
+        return lm.mix(list(map(trained, MIXTURES[name])), documents(2), method=method)
     if name == "dynamic":
         return trained("lstm, nce").dynamic()
     if name == "other data":
         return lm.train(documents(7, words=90))
+    if name == "encoder-decoder":
+        return lm.train(
+            lm.Corpus.of_pairs((each[:3], each) for each in documents(0)), **RECIPES[name]
+        )
     return lm.train(documents(0), **RECIPES[name])
 
 

@@ -79,7 +79,7 @@ class _Editor:
     def repair(self, candidate: Candidate) -> Repair:
         diagnosis = candidate.diagnosis
         if diagnosis and diagnosis.missing_import:
-            return Repair(list(self._importing(diagnosis.missing_import, candidate.token)))
+            return Repair(list(self.importing(diagnosis.missing_import, candidate.token)))
         if not (text := candidate.replacement(self._text)):
             return Repair([], text)
         name, token = self._module.spelling(candidate.token), candidate.token
@@ -130,7 +130,7 @@ class _Editor:
             edits.append(edit)
         return Repair(self._with_tags(edits), new)
 
-    def _importing(self, missing: MissingImport, token: int) -> Iterator[TextEdit]:
+    def importing(self, missing: MissingImport, token: int) -> Iterator[TextEdit]:
         """Extend the list of names from that module, or else add a statement."""
         if edit := self._listing(missing, token):
             yield edit
@@ -210,3 +210,9 @@ _editor = lru_cache(1)(_Editor)
 def repair_of(candidate: Candidate, module: Module, text: str) -> Repair:
     """Return the repair of a candidate in a file, whose stream was lexed from `text`."""
     return _editor(module, text).repair(candidate)
+
+
+def import_edits(missing: MissingImport, module: Module, text: str) -> list[TextEdit]:
+    """Return the edits that add an import, for a name that is used at the end of a text."""
+    last = int(np.flatnonzero(module.stream.kind != Kind.LAYOUT)[-1])
+    return list(_editor(module, text).importing(missing, last))

@@ -83,7 +83,12 @@ def _rebuild(tree: dict[str, Any], arrays: dict[str, Array]) -> TokenModel:
 
 
 def save(saved: Saved | Bimodal, path: Path) -> None:
-    """Write a model's file: its arrays, a header in JSON, and a checksum of both."""
+    """Write a model's file."""
+    write_file(path, as_bytes(saved))
+
+
+def as_bytes(saved: Saved | Bimodal) -> bytes:
+    """Return a model's file: its arrays, a header in JSON, and a checksum of both."""
     arrays: dict[str, Array] = {}
     if isinstance(saved, Bimodal):
         origin, (facts, model_arrays, _) = (
@@ -104,7 +109,7 @@ def save(saved: Saved | Bimodal, path: Path) -> None:
     }
     arrays |= {"marks": origin.marks, _HEADER: np.frombuffer(json.dumps(header).encode(), np.uint8)}
     arrays[_CHECKSUM] = np.frombuffer(checksum_of(arrays), np.uint8)
-    write_file(path, tensors.save(arrays, {"producer": _HEADER}))
+    return tensors.save(arrays, {"producer": _HEADER})
 
 
 def of_tokens(saved: Saved | Bimodal, path: Path) -> Saved:

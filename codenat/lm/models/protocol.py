@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from codenat.arrays import Array, Floats, Hashes, Ints
+from codenat.lm.models.pairs import SEPARATOR, sides_of
 from codenat.lm.models.vocabulary import Vocabulary
 from codenat.ngram.grams import Text
 
@@ -21,11 +22,15 @@ class SpelledText(Text):
     """The text that a model reads.
 
     `words` spells the tokens by id, for a model that reads inside those that it does not know.
+    Of a pair, the text has the target, and `sources` has what an encoder reads.
     """
 
     def __init__(self, documents: Sequence[Hashes], words: Mapping[int, str] | None = None) -> None:
         super().__init__(documents)
-        self.words = words or {}
+        self.words, self.sources = words or {}, [self.ids[:0]] * len(documents)
+        if SEPARATOR in self.vocabulary[-2:]:
+            self.sources, targets = sides_of(documents)
+            super().__init__(targets)
 
     def documents(self) -> list[Hashes]:
         """Return each document's tokens, without its boundaries."""

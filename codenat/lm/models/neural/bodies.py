@@ -4,10 +4,13 @@ A body takes (steps, rows, width) vectors and a state, and returns (steps, rows,
 the next state. A state is (parts, rows, n), and all zeros at the start of a document.
 """
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
+
+from codenat.arrays import Ints
 
 
 class FeedForward(nn.Module):
@@ -36,17 +39,41 @@ class FeedForward(nn.Module):
         return signal, history[steps:]
 
 
+class SigmoidCells(nn.Module):
+    """The simple recurrent layers of Mikolov et al. (2010). It is called as torch's `RNN` is."""
+
+    def __init__(self, width: int, hidden: int, layers: int, dropout: float) -> None:
+        super().__init__()
+        sizes = [width, *[hidden] * (layers - 1)]
+        self.inputs = nn.ModuleList(nn.Linear(size, hidden) for size in sizes)
+        self.loops = nn.ModuleList(nn.Linear(hidden, hidden, bias=False) for _ in sizes)
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, signal: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
+        last: list[Tensor] = []
+        for incoming, loop, hidden in zip(self.inputs, self.loops, state, strict=True):
+            steps = []
+            for driven in incoming(self.dropout(signal) if last else signal):
+                steps.append(hidden := torch.sigmoid(driven + loop(hidden)))
+            signal = torch.stack(steps)
+            last.append(hidden)
+        return signal, torch.stack(last)
+
+
+_CELLS = {"rnn": nn.RNN, "sigmoid-rnn": SigmoidCells, "gru": nn.GRU}
+
+
 class Recurrent(nn.Module):
-    """A GRU, an LSTM, or Mikolov et al.'s (2010) network with tanh for its rescaled sigmoid.
+    """A simple recurrent network with tanh or the sigmoid, a GRU, or else an LSTM.
 
     Dropout touches no recurrent connection (Zaremba et al., 2014).
     """
 
     def __init__(self, kind: str, width: int, hidden: list[int], dropout: float) -> None:
         super().__init__()
-        cell = {"rnn": nn.RNN, "gru": nn.GRU, "lstm": nn.LSTM}[kind]
+        cell = _CELLS.get(kind, nn.LSTM)
         self.cells = cell(width, hidden[0], len(hidden), dropout=dropout * (len(hidden) > 1))
-        self._is_lstm, self._hidden = kind == "lstm", hidden
+        self._is_lstm, self._hidden = cell is nn.LSTM, hidden
         for name, weight in self.cells.named_parameters():
             if self._is_lstm and name.startswith("bias_ih"):
                 weight.data.chunk(4)[1].add_(1)  # A new cell remembers (Gers et al., 2000).
@@ -61,3 +88,24 @@ class Recurrent(nn.Module):
         with torch.autocast(vectors.device.type, enabled=False):
             signal, after = self.cells(vectors, state.chunk(2) if self._is_lstm else state)
         return signal, torch.cat(after) if self._is_lstm else after
+
+
+class Encoder(nn.Module):
+    """An LSTM that reads a source backwards. Its last state starts the decoder.
+
+    This is the network of Sutskever et al. (2014), which has no attention.
+    """
+
+    def __init__(self, tokens: int, width: int, hidden: list[int], dropout: float) -> None:
+        super().__init__()
+        self.table, self.dropout = nn.Embedding(tokens, width), nn.Dropout(dropout)
+        self.reader = Recurrent("lstm", width, hidden, dropout)
+
+    def forward(self, sources: Sequence[Ints]) -> Tensor:
+        """Return the state after each source, given as rows of the table. None is empty."""
+        device = self.table.weight.device
+        backwards = [torch.tensor(rows[::-1].copy(), device=device) for rows in sources]
+        packed = nn.utils.rnn.pack_sequence(backwards, enforce_sorted=False)
+        with torch.autocast(device.type, enabled=False):
+            vectors = packed._replace(data=self.dropout(self.table(packed.data)))
+            return torch.cat(self.reader.cells(vectors)[1])

@@ -44,6 +44,7 @@ class TrainingStep(NamedTuple):
     rows: Ints  # (steps, documents, rows a token)
     targets: Ints  # (steps, documents), and -1 for padding.
     goes_on: Bools  # (documents,): whether the piece follows the one before.
+    sources: list[Ints]  # For an encoder: the rows of each document's source.
 
 
 class Feed:
@@ -65,6 +66,8 @@ class Feed:
         self._unknown, self._is_local = lexicon.unknown, _local_tokens(text, closed)
         self._rows = lexicon.rows(text.vocabulary, words)
         self._numbers = lexicon.vocabulary.number(text.vocabulary)
+        has_encoder = lexicon.sources is not None
+        self._sources = list(map(lexicon.source_rows, text.sources)) if has_encoder else []
         lengths = np.diff(text.starts) - 1
         self._unroll = min(unroll, int(lengths.max()))
         self._pieces = -(-lengths // self._unroll)
@@ -87,4 +90,6 @@ class Feed:
             read, predicted = (
                 text.token[np.minimum(positions, ends)] for positions in (at, at + 1)
             )
-            yield TrainingStep(rows[read], np.where(at < ends, numbers[predicted], -1), pieces > 0)
+            targets = np.where(at < ends, numbers[predicted], -1)
+            sources = [self._sources[n] for n in text.document[starts]] if self._sources else []
+            yield TrainingStep(rows[read], targets, pieces > 0, sources)

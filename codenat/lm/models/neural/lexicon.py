@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
-from codenat.arrays import Array, Floats, Hashes, Ints
+from codenat.arrays import Array, Floats, Hashes, Ints, find
 from codenat.lm.models.vocabulary import Vocabulary
 
 MOST_UNITS = 6
@@ -72,6 +72,12 @@ class Lexicon:
     vocabulary: Vocabulary
     counts: Floats  # How often training expects each of the predicted tokens.
     subwords: Subwords | None
+    sources: Hashes | None = None  # Ascending: the tokens that an encoder knows, if there is one.
+
+    def source_rows(self, source: Hashes) -> Ints:
+        """Return rows of the encoder's table: 0 opens a source, and 1 is any unknown token."""
+        assert self.sources is not None
+        return np.append(0, find(self.sources, source) + 2)
 
     @property
     def unknown(self) -> int:

@@ -52,6 +52,8 @@ class Neural:
         arrays["counts"] = lexicon.counts
         if lexicon.subwords:
             arrays["subwords"] = lexicon.subwords.stored
+        if lexicon.sources is not None:
+            arrays["sources"] = lexicon.sources
         facts = {"shape": asdict(self.net.shape), "shares": self.shares, "dynamic": self.dynamic}
         return Layout(facts, arrays)
 
@@ -59,7 +61,7 @@ class Neural:
     def from_layout(cls, layout: Layout, vocabulary: Vocabulary) -> Self:
         facts, arrays, _ = layout
         subwords = Subwords(arrays["subwords"]) if "subwords" in arrays else None
-        lexicon = Lexicon(vocabulary, arrays["counts"], subwords)
+        lexicon = Lexicon(vocabulary, arrays["counts"], subwords, arrays.get("sources"))
         net = Net.of(Shape(**facts["shape"]), lexicon, under_prefix("net.", arrays))
         return cls(net, facts["shares"], facts["dynamic"])
 
@@ -116,8 +118,8 @@ class NeuralPredictions:
     def _read(self) -> _Contexts:
         """Work out the context of every position, with the network as it was trained."""
         context = torch.zeros(len(self._text), self._net.shape.width)
-        for spans in self._spans(_READ_STEPS):
-            state = self._net.body.start(1)
+        for spans, source in zip(self._spans(_READ_STEPS), self._text.sources, strict=True):
+            state = self._net.start(source)
             for span in spans:
                 output, state = self._net(self._rows[span], state)
                 context[span.start + 1 : span.stop + 1] = output[:, 0]
@@ -127,8 +129,8 @@ class NeuralPredictions:
         """Yield each span's contexts, and then learn from it. Use them before taking the next."""
         trained = self._net.arrays()
         net = Net.of(self._net.shape, self._net.lexicon, trained)
-        for spans in self._spans(DYNAMIC_STEPS):
-            state = net.load(trained).body.start(1)
+        for spans, source in zip(self._spans(DYNAMIC_STEPS), self._text.sources, strict=True):
+            state = net.load(trained).start(source)
             for span in spans:
                 with torch.enable_grad():
                     context, state = net(self._rows[span], state.detach())

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from codenat.arrays import Array
-from codenat.lm.models.neural.bodies import FeedForward, Recurrent
+from codenat.arrays import Array, Hashes
+from codenat.lm.models.neural.bodies import Encoder, FeedForward, Recurrent
 from codenat.lm.models.neural.embedding import Embedding
 from codenat.lm.models.neural.lexicon import Lexicon
 from codenat.lm.models.neural.outputs import (
@@ -57,6 +57,16 @@ class Net(nn.Module):
             if shape.output == "nce"
             else layers[shape.output](counts, shape.width)
         )
+        self.encoder = None
+        if lexicon.sources is not None:
+            tokens = len(lexicon.sources) + 2
+            self.encoder = Encoder(tokens, shape.width, shape.hidden, shape.dropout)
+
+    def start(self, source: Hashes) -> Tensor:
+        """Return the state in which one document is begun."""
+        if not self.encoder:
+            return self.body.start(1)
+        return self.encoder.forward([self.lexicon.source_rows(source)])
 
     def vectors(self, rows: Tensor) -> Tensor:
         """Return the body's (steps, documents, width) inputs."""

@@ -128,7 +128,10 @@ class Trainer:
         loss = torch.zeros((), device=hardware.device)
         if len(real):
             with torch.autocast(hardware.device.type, hardware.half, hardware.half is not None):
-                context, state = net(rows, state * goes_on)
+                state = state * goes_on
+                if net.encoder:
+                    state = state + net.encoder(step.sources[columns]) * ~goes_on
+                context, state = net(rows, state)
                 loss = net.output.loss(net.embedding, context.flatten(0, 1)[at], tokens)
             loss = loss / int(np.count_nonzero(step.targets >= 0))
             self._scaler.scale(loss).backward()  # type: ignore[no-untyped-call]

@@ -10,7 +10,7 @@ import numpy as np
 from codenat.arrays import Array, Bools, Floats, Ints, gaps
 from codenat.lm.models.backoff import Backoff, Order
 from codenat.lm.models.vocabulary import Vocabulary
-from codenat.ngram.grams import TOKEN_BITS, Text, levels
+from codenat.ngram.grams import TOKEN_BITS, TOKEN_MASK, Text, levels
 
 _NOTHING = 1e-9
 
@@ -72,18 +72,23 @@ def assemble(
     *,
     katz: bool,
     shares: int,
+    cutoffs: Sequence[int],
 ) -> Backoff:
     """Interpolate each order with the next shorter one, and the unigrams with `floor`.
 
-    With `katz`, what a context frees goes only to the tokens that never followed it.
+    With `katz`, what a context frees goes only to the tokens that never followed it. A gram
+    whose count does not exceed its order's cut-off frees all that it had, as in KenLM's pruning.
     """
     probabilities: list[Floats] = []
     backoffs: list[Floats] = []
-    for grams, (kept, freed) in zip(counts, estimates, strict=True):
+    for grams, (kept, freed), cutoff in zip(counts, estimates, cutoffs, strict=True):
+        stays = grams.count > cutoff if cutoff else True
+        if cutoff:
+            kept, freed = kept * stays, freed + grams.by_context(kept * np.logical_not(stays))
         shorter = probabilities[-1][grams.suffix] if probabilities else floor
         backs_off = katz and grams.length > 1
         if backs_off:
-            unseen = 1 - grams.by_context(shorter)
+            unseen = 1 - grams.by_context(shorter * stays)
             freed = freed * (unseen > _NOTHING)
         total = grams.by_context(kept) + freed
         weight = np.divide(freed, total, out=np.ones(len(total)), where=total > 0)
@@ -98,4 +103,18 @@ def assemble(
     orders = [
         Order(grams.keys, p.astype(np.float32), b.astype(np.float32)) for grams, p, b in columns
     ]
-    return Backoff(vocabulary, orders, shares)
+    return Backoff(vocabulary, _pruned(orders, counts, cutoffs) if any(cutoffs) else orders, shares)
+
+
+def _pruned(orders: list[Order], counts: Sequence[Grams], cutoffs: Sequence[int]) -> list[Order]:
+    """Drop the grams that are cut off, and number the contexts anew.
+
+    The cut-offs must not fall with the order. Then a gram that stays keeps its prefix and suffix.
+    """
+    pruned, context = [], np.zeros(1, np.int64)
+    for (keys, probability, backoff), grams, cutoff in zip(orders, counts, cutoffs, strict=True):
+        stays = (grams.count > cutoff) | (not cutoff)
+        keys = context[grams.context] << TOKEN_BITS | keys & TOKEN_MASK
+        pruned.append(Order(keys[stays], probability[stays], backoff[stays[: len(backoff)]]))
+        context = np.cumsum(stays) - 1
+    return pruned
