@@ -164,9 +164,10 @@ class CompletionContext:
     def resolved_names(self) -> dict[int, str]:
         """The members or parameters that the semantic model knows to fit, by id."""
         members = self.resolution.members if self.resolution else ()
+        keywords = self.resolution.keywords if self.resolution and self.begins_argument else ()
         return {
             token_id(name): name
-            for name in (*members, *self.parameters)
+            for name in (*members, *self.parameters, *keywords)
             if category_of(name, self.language) <= Category.KEYWORD
         }
 

@@ -78,15 +78,14 @@ class Describer:
         return Details(token, _as_definition(meaning))
 
     def _is_keyword_argument(self, token: str, names: NamesAtCursor, meaning: Answer) -> bool:
-        """Whether a name opens a keyword argument. One that is a variable too may be that."""
+        """Whether a name opens a keyword argument."""
         context = self._context
         if not (context.begins_argument and names.model.rules.imports == "dotted"):
             return False
-        if token not in context.parameters:
-            return not context.parameters and isinstance(meaning, Absent) and names.takes(token)
-        is_next = context.parameters[context.argument :][:1] == [token]
-        is_variable = isinstance(meaning, Definition) and is_next
-        return names.takes(token) and not (is_variable and not names.follows_keyword)
+        # A variable that has the name of the next parameter is more likely passed in its place.
+        is_next = context.parameters[context.argument :][:1] in ([token], [])
+        is_passed = is_next and isinstance(meaning, Definition) and not names.follows_keyword
+        return token in names.keywords and not is_passed
 
     @cached_property
     def _head_text(self) -> str:

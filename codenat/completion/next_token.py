@@ -17,6 +17,7 @@ from codenat.syntax.stream import token_id
 
 _TIER_ODDS = 0.05
 """Against a better kind of match, how often another case or an abbreviation is meant."""
+_EXPECTED = 0.15  # A probability.
 
 
 def complete_token(context: CompletionContext, cursor: Cursor, k: int) -> list[Completion]:
@@ -66,13 +67,17 @@ def match_tiers(context: CompletionContext, typed: str) -> Iterator[Hashes]:
 
 
 def _special_last(context: CompletionContext, offers: RankedTokens) -> RankedTokens:
-    """Move members such as `__len__` to the end. Code names them after `super()` and `def`."""
+    """Move members such as `__len__` to the end, but not where code calls for one.
+
+    That is after `super()`, or where the model expects it, as in `self.__class__`.
+    """
     receiver = context.resolution.receiver if context.resolution else None
     if not receiver or isinstance(receiver.namespace, SuperNamespace):
         return offers
-    usual = [offer for offer in offers if not offer[0].startswith("__")]
+    special = {name: chance for name, chance in offers if name[:2] == "__" and chance < _EXPECTED}
+    usual = [offer for offer in offers if offer[0] not in special]
     least = usual[-1][1] if usual else 1.0
-    return usual + [(name, min(chance, least)) for name, chance in offers if name.startswith("__")]
+    return usual + [(name, min(chance, least)) for name, chance in special.items()]
 
 
 def _defined_first(context: CompletionContext, offers: RankedTokens) -> RankedTokens:

@@ -33,6 +33,7 @@ _RELATION_POINTS = 4.0  # For that of the method that it overrides, or of the cl
 _MOST_WORDS = 6
 _SHORTEST_EXCERPT = 8  # Terms. Fewer may stand in any function.
 _SHORTEST_SUMMARY = 2  # Terms.
+_ONLY_POINTS = re.compile(r"(?:See|Same as|Alias (?:of|for|to)) ")
 _TOPICAL = 10  # A file is about a term that is so many times as common there as elsewhere.
 
 
@@ -125,7 +126,7 @@ def _is_same_code(code: IndexedSnippet, other: IndexedSnippet) -> bool:
 def _relation(background: BackgroundModel, subject: Subject, other: IndexedSnippet) -> str | None:
     """Return why another snippet's summary is true of the subject too, or None if it may not be."""
     code, summary, vectors = subject.entry, other.summary_terms, shipped_vectors()
-    if len(summary) < _SHORTEST_SUMMARY:
+    if len(summary) < _SHORTEST_SUMMARY or _ONLY_POINTS.match(other.summary):
         return None
     if _is_constructor(subject) and (other.path, other.name) == (code.path, code.owner):
         return ITS_CLASS if other.kind == "class" else None
@@ -138,12 +139,16 @@ def _relation(background: BackgroundModel, subject: Subject, other: IndexedSnipp
         if is_base and alike >= 0.2 and misplaced <= 0.35:
             return BASE
         is_overload = (other.path, other.owner) == (code.path, code.owner)
-        if alike >= 0.2 and alike + covered >= 0.92 - 0.2 * is_overload and misplaced <= 0.2:
+        # Unrelated classes share a name such as `start`, and mean other things by it.
+        least = 0.2 if is_overload or " " in code.name_terms else 0.3
+        if alike >= least and alike + covered >= 0.92 - 0.2 * is_overload and misplaced <= 0.2:
             return NAMESAKE
     is_alike = alike >= 0.6 and alike + covered >= 1.35 and misplaced <= 0.05
     # Short functions differ in little but their names.
     has_name = set(code.name_terms.split()) <= set(f"{other.body_terms} {other.doc_terms}".split())
-    return ALIKE if is_alike and has_name else None
+    # And an opposite, as `unescape` is, differs in nothing else.
+    has_other_name = not code.name or set(other.name_terms.split()) <= set(code.body_terms.split())
+    return ALIKE if is_alike and has_name and has_other_name else None
 
 
 def _is_constructor(subject: Subject) -> bool:

@@ -31,7 +31,8 @@ def points_in_docs(index: SnippetIndex, mentions: MentionIndex, query: Query) ->
             by_snippet[number] += (score / len(meant) ** _DILUTION for score in scores)
     weight = _WEIGHT / sqrt(len(query.content_terms) or 1)
     return {
-        number: weight * sum(score * _NEXT_PASSAGE**n for n, score in enumerate(sorted(scores)[::-1]))
+        number: weight
+        * sum(score * _NEXT_PASSAGE**n for n, score in enumerate(sorted(scores)[::-1]))
         for number, scores in by_snippet.items()
     }
 
@@ -52,6 +53,8 @@ def with_points(
     lifted = {n: scores[n].plus(weight * points[n]) for n in scores.keys() & points}
     for number in sorted(lifted, key=lambda number: (-lifted[number].score, lifted[number].entry)):
         name = scores[number].entry.name
-        total[number] = scores[number].plus(weight * points[number] * _NEXT_NAMESAKE ** namesakes[name])
+        total[number] = scores[number].plus(
+            weight * points[number] * _NEXT_NAMESAKE ** namesakes[name]
+        )
         namesakes[name] += 1
     return total

@@ -18,6 +18,11 @@ _IN_PROSE = re.compile(
     rf"`[~@.]*(?:[^`<]*<[~@.]*)?({_NAME})(?:\([^`]*\))?>?`|^\s*\.\. [\w:-]+:: +({_NAME})",
     re.MULTILINE,
 )
+_COMPOUND = re.compile(
+    r"\b[A-Z]+[a-z\d]+(?:[A-Z][a-z\d]*)+\b"
+)  # Such a word is a name without marks.
+_CODE_SPAN = re.compile(r"`[^`]*`")
+_DECLARED_CLASS = re.compile(rf"\.\. (?:auto)?(?:class|exception):: +({_NAME})")
 _CALLED = re.compile(rf"({_NAME})\(")
 _HEADING = re.compile(r"#+ +(.+)|(?:[=*#~^-]{3,}\n)?(.+)\n[=*#~^-]{3,}\s*")
 _OPENS_CODE = re.compile(r"(?:\.\. (?:code-block|code|sourcecode)::.*|::)\s*\Z", re.DOTALL)
@@ -51,12 +56,16 @@ def passages_in(text: str) -> Iterator[Passage]:
         if code_below is not None and paragraph.lstrip().startswith(".."):
             continue
         mentioned = [inline or declared for inline, declared in _IN_PROSE.findall(paragraph)]
+        mentioned += _COMPOUND.findall(_CODE_SPAN.sub("", paragraph))
         if prose.lstrip().startswith("..") and margin > len(prose) - len(prose.lstrip()):
             prose, names = paragraph, names + mentioned  # It describes what a directive declares.
             continue
         yield from _passage(names, f"{heading} {prose}")
         if title := _HEADING.fullmatch(paragraph.strip()):
-            heading, in_heading = title[1] or title[2], mentioned
+            heading = title[1] or title[2]
+            in_heading = mentioned
+        elif declared := _DECLARED_CLASS.match(paragraph):
+            in_heading = [declared[1]]
         names, prose = [*in_heading, *mentioned], "" if title else paragraph
     yield from _passage(names, f"{heading} {prose}")
 

@@ -101,9 +101,11 @@ class NamesAtCursor:
     def members(self) -> Collection[str]:
         """The names that `namespace` is known to have."""
         namespace = self.namespace
+        is_in_path = self._role == Role.IMPORT and self._token not in self._module.import_at
+        only_modules = self._is_submodule or (is_in_path and self._module.rules.imports == "dotted")
         if isinstance(namespace, StandardNamespace):
-            return _standard_members(namespace, self._is_submodule)
-        if self._is_submodule:
+            return _standard_members(namespace, only_modules)
+        if only_modules:
             return namespace.submodules() if isinstance(namespace, ModuleNamespace) else ()
         return namespace.names() if namespace else ()
 
@@ -137,15 +139,16 @@ class NamesAtCursor:
             self._module, self._module.stream.scope.item(self._token), name
         )
 
-    def takes(self, keyword: str) -> bool:
-        """Whether the call around the token is known to have a parameter with that keyword."""
+    @cached_property
+    def keywords(self) -> Collection[str]:
+        """The keywords that the call around the token is known to take."""
         if self.signature:
-            parameter = self.signature.parameter_named(keyword)
-            return bool(parameter and not parameter.flags & (Flag.VARIADIC | Flag.KEYWORDS))
+            parameters, gathering = self.signature.parameters, Flag.VARIADIC | Flag.KEYWORDS
+            return [parameter.name for parameter in parameters if not parameter.flags & gathering]
         callee = self.model.lookup(self._module, self._callee) if self._callee >= 0 else None
         if not isinstance(callee, Standard | StandardNamespace):
-            return False
-        return keyword in (standard_keywords(self.model.files.family, callee) or ())
+            return ()
+        return sorted(standard_keywords(self.model.files.family, callee) or ())
 
     @property
     def follows_keyword(self) -> bool:

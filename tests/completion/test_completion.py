@@ -250,3 +250,29 @@ def test_the_command(shop):
         done = shop.run("complete", place)
         assert done.returncode == 2
         assert message in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "owner", "usual"),
+    [
+        ("parts = []\nparts.", list, "append"),
+        ('def f():\n    s = "abc"\n    return s.', str, "split"),
+        ('s = "abc"\nprint(f"a {s.', str, "split"),
+        ('x = ", ".', str, "join"),
+        ("import os.", type("os", (), {"path": 1}), "path"),
+    ],
+)
+def test_a_known_receiver_offers_its_members_alone_and_the_special_ones_last(
+    shop, text, owner, usual
+):
+    names = offered(shop.project, text, k=200)
+    assert usual in names[:10] and set(names) <= set(dir(owner))
+    assert names == sorted(names, key=lambda name: name.startswith("__"))
+
+
+def test_a_line_that_would_not_parse_is_not_offered(repo):
+    habit = "def visit{n}(self, entry):\n    return entry\n\n\n"
+    repo.commit("Add", {f"m{m}.py": habit.format(n="") * 9 for m in range(9)})
+    assert ask(repo.project.complete_line, "def visit(self, ").text == "entry):"
+    line = ask(repo.project.complete_line, "def f(self):\n    visit(self, ")
+    assert line is None or line.text == "entry)"

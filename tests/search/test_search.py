@@ -329,3 +329,38 @@ def test_words_beside_chinese_and_a_module_as_the_owner(repo):
     for query, path in (("beta.total", "beta.py"), ("Gamma.total", "Gamma/m.py")):
         first, second, *_ = project.search(query)
         assert first.path == path and first.score > second.score + 50
+
+
+RECALL = {
+    "jobs.py": "def revoke(ticket):\n    board.pop(ticket)\n",
+    "clocks.py": "def wake(clock):\n    clock.ring()\n",
+    "lights.py": "def cancel_dimming(lamp):\n    lamp.level = 1\n",
+    **{f"docs/{n}.md": f"# Topic {n}\n\nSee `wake` for sleepers.\n" for n in range(9)},
+}
+
+
+@pytest.mark.parametrize(
+    ("page", "text"),
+    [
+        ("faq.md", "# How do I cancel an order?\n\nLike so:\n\n```py\n\njobs.revoke(7)\n```\n"),
+        ("faq.rst", "Orders\n======\n\nTo cancel an order, use :func:`~jobs.revoke`.\n"),
+        ("api.rst", ".. function:: revoke(ticket)\r\n\r\n    Cancel an order.\r\n"),
+    ],
+)
+def test_the_docs_lead_from_other_words_to_a_name(repo, page, text):
+    repo.commit("Add", RECALL)
+    project = repo.project
+    for files, is_found in (({}, False), ({page: text}, True), ({page: None}, False)):
+        repo.write(files)
+        assert ("revoke" in [hit.name for hit in project.search("cancel an order")]) == is_found
+        assert project.search("cancel dimming")[0].name == "cancel_dimming"
+
+
+def test_the_description_of_an_opposite_is_not_borrowed(repo):
+    body = "    text = decode(value).strip()\n    return html.{}(text, errors=ERRORS)\n\n\n"
+    documented = (
+        'def text_unescape(value):\n    """Decode a value, and escape its text no more."""\n'
+    )
+    code = f"{documented}{body.format('unescape')}def text_escape(value):\n{body.format('escape')}"
+    repo.commit("Add", {"a.py": code})
+    assert repo.json("describe", "a.py:8")["descriptions"] == []
