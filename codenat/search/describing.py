@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from codenat.detect.analyses.respelling import opposites
 from codenat.search import ranking, rules
 from codenat.search.files import IndexedProject
 from codenat.search.index import IndexedSnippet, SnippetIndex
@@ -20,7 +21,7 @@ from codenat.search.vectors import shipped_vectors
 from codenat.sources.languages import languages
 from codenat.sources.places import Places
 from codenat.syntax.grammar import grammar
-from codenat.syntax.words import letters
+from codenat.syntax.words import letters, subwords
 
 if TYPE_CHECKING:
     from codenat.lm.models.bimodal import Bimodal
@@ -33,6 +34,7 @@ _RELATION_POINTS = 4.0  # For that of the method that it overrides, or of the cl
 _MOST_WORDS = 6
 _SHORTEST_EXCERPT = 8  # Terms. Fewer may stand in any function.
 _SHORTEST_SUMMARY = 2  # Terms.
+_NEGATIONS = ("un", "de", "dis", "in")
 _ONLY_POINTS = re.compile(r"(?:See|Same as|Alias (?:of|for|to)) ")
 _TOPICAL = 10  # A file is about a term that is so many times as common there as elsewhere.
 
@@ -140,15 +142,21 @@ def _relation(background: BackgroundModel, subject: Subject, other: IndexedSnipp
             return BASE
         is_overload = (other.path, other.owner) == (code.path, code.owner)
         # Unrelated classes share a name such as `start`, and mean other things by it.
-        least = 0.2 if is_overload or " " in code.name_terms else 0.3
+        least = 0.2 if is_overload or " " in code.name_terms else 0.6
         if alike >= least and alike + covered >= 0.92 - 0.2 * is_overload and misplaced <= 0.2:
             return NAMESAKE
     is_alike = alike >= 0.6 and alike + covered >= 1.35 and misplaced <= 0.05
     # Short functions differ in little but their names.
     has_name = set(code.name_terms.split()) <= set(f"{other.body_terms} {other.doc_terms}".split())
-    # And an opposite, as `unescape` is, differs in nothing else.
-    has_other_name = not code.name or set(other.name_terms.split()) <= set(code.body_terms.split())
-    return ALIKE if is_alike and has_name and has_other_name else None
+    return ALIKE if is_alike and has_name and not _are_opposites(code.name, other.name) else None
+
+
+def _are_opposites(name: str, other: str) -> bool:
+    """Whether two names differ as `get` and `set` do, or as `escape` and `unescape`."""
+    words, other_words = set(subwords(name)), set(subwords(other))
+    differing = words ^ other_words
+    negated = {prefix + word for word in differing for prefix in _NEGATIONS}
+    return other in opposites(name) or not negated.isdisjoint(differing)
 
 
 def _is_constructor(subject: Subject) -> bool:
