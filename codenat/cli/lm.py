@@ -291,8 +291,9 @@ def mix(
     """
     lm_options.require_not_input(output, *files, *dev)
     require_replaceable(output, MODEL)
-    if not dev and any(map(options.is_given, ("text", "pairs", "language", "split", "split_seed"))):
-        raise click.UsageError("--text, --pairs, --language and --split say how to read --dev.")
+    about_dev = "text", "pairs", "language", "split", "split_seed", "seed"
+    if not dev and any(map(options.is_given, about_dev)):
+        raise click.UsageError("--text, --pairs, --language, --split and --seed go with --dev.")
     models, held_out = list(map(load, files)), None
     with progress_bar() as progress:
         if dev:

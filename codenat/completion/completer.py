@@ -8,7 +8,7 @@ import numpy as np
 
 from codenat.completion.context import CompletionContext
 from codenat.completion.cursor import Cursor, cursor_at, cursor_in_place_of
-from codenat.completion.details import Describer, Details
+from codenat.completion.details import Describer
 from codenat.completion.index import BufferView, ProjectIndexes
 from codenat.completion.lexical import ids_of
 from codenat.completion.next_token import complete_token
@@ -62,12 +62,13 @@ class Completer:
             return []
         return [_outward(draft, completion) for completion in complete_token(*place, k)]
 
-    def described(self, draft: Draft, offset: int, k: int) -> list[tuple[Completion, Details]]:
-        """Like `complete`, but with each token's details, whose offsets are the draft's own."""
+    def described(
+        self, draft: Draft, offset: int, k: int
+    ) -> tuple[list[Completion], Describer] | None:
+        """Like `complete`, but with what gives the details. Their offsets are the draft's own."""
         if not (place := self._context(draft, offset)):
-            return []
-        describer, completions = Describer(*place), complete_token(*place, k)
-        return [(_outward(draft, one), describer.details(one.text)) for one in completions]
+            return None
+        return [_outward(draft, one) for one in complete_token(*place, k)], Describer(*place)
 
     def complete_line(self, draft: Draft, offset: int) -> Completion | None:
         """Return the rest of the line from an offset, or None when unsure."""

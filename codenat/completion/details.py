@@ -55,8 +55,8 @@ class Describer:
         after = cursor.source.text[cursor.start : line_end if line_end >= 0 else None]
         self._rest_of_line = after[len(cursor.typed + cursor.remainder) :].strip()
 
-    def details(self, token: str) -> Details:
-        """Describe a token that may stand at the cursor."""
+    def details(self, token: str, is_whole: bool) -> Details:
+        """Describe a token that may stand at the cursor. The whole of that takes longer."""
         context = self._context
         if category_of(token, context.language) >= Category.KEYWORD:
             return Details(token)
@@ -65,12 +65,14 @@ class Describer:
             if member and member.is_function and names.is_override and not self._rest_of_line:
                 return Details(_override(member), member)
             return Details(token, member)
-        if context.outline.is_member[-1] or not (names := context.bare_resolution):
+        if context.outline.is_member[-1] or not (is_whole or context.begins_argument):
+            return Details(token)
+        if not (names := context.bare_resolution):
             return Details(token)
         meaning = names.bare_meaning(token)
         if self._is_keyword_argument(token, names, meaning):
             return Details(token + "=" * (not self._rest_of_line.startswith("=")))
-        if isinstance(meaning, Absent) and names.is_use:
+        if is_whole and isinstance(meaning, Absent) and names.is_use:
             for missing, definition in self._imports(token, names):
                 if statement := import_statement(missing, self._head):
                     edits = tuple(import_edits(missing, self._head, self._head_text))

@@ -1,6 +1,7 @@
 """The server, and what it does with each message from the editor."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
@@ -13,6 +14,7 @@ from codenat import __version__
 from codenat.fixes.allow_list import allow
 from codenat.server import predictions
 from codenat.server.background import BackgroundWorker
+from codenat.server.completion_items import CompletionItems
 from codenat.server.diagnostics import Diagnostics
 from codenat.server.failures import Failures
 from codenat.server.open_documents import Documents
@@ -45,7 +47,7 @@ class Handlers:
 
     def _register_features(self) -> None:
         server = self._server
-        triggers = sorted({accessor[-1] for accessor in accessors()})
+        triggers, items = sorted({accessor[-1] for accessor in accessors()}), CompletionItems()
         handler: Callable[[Any], object]
         for method, options, handler in (
             (types.INITIALIZE, None, self._initialize),
@@ -56,9 +58,10 @@ class Handlers:
             (types.WORKSPACE_DID_CHANGE_WATCHED_FILES, None, self._files_changed),
             (
                 types.TEXT_DOCUMENT_COMPLETION,
-                types.CompletionOptions(triggers),
-                self._at_cursor(predictions.completions),
+                types.CompletionOptions(triggers, resolve_provider=True),
+                self._at_cursor(partial(predictions.completions, items)),
             ),
+            (types.COMPLETION_ITEM_RESOLVE, None, items.resolved),
             (
                 types.TEXT_DOCUMENT_INLINE_COMPLETION,
                 types.InlineCompletionOptions(),

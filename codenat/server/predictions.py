@@ -9,7 +9,7 @@ from codenat.executors.progress import silent
 from codenat.ngram.batch import Batch
 from codenat.ngram.cache_model import by_document, surprisal
 from codenat.ngram.lines import Scored
-from codenat.server.completion_items import ItemWriter
+from codenat.server.completion_items import CompletionItems, ItemWriter
 from codenat.server.open_documents import OpenDocument
 from codenat.server.positions import Positions
 from codenat.sources.drafts import Draft
@@ -30,7 +30,7 @@ class CursorRequest(NamedTuple):
 
 
 def completions(
-    cursor: CursorRequest, params: types.CompletionParams
+    items: CompletionItems, cursor: CursorRequest, params: types.CompletionParams
 ) -> types.CompletionList | None:
     """Return the likeliest tokens at the cursor, best first.
 
@@ -41,10 +41,13 @@ def completions(
     is_accessor = trigger in [accessor[-1] for accessor in accessors()]
     if is_accessor and not text.endswith(tuple(accessors()), 0, offset):
         return None
-    described = completer.described(draft, offset, _MOST_COMPLETIONS)
-    typed = text[described[0][0].start : offset] if described else ""
-    writer = ItemWriter(draft, positions, completer.indexes[draft.language.family].files, typed)
-    return types.CompletionList(True, [writer.item(n, *one) for n, one in enumerate(described)])
+    if not (described := completer.described(draft, offset, _MOST_COMPLETIONS)):
+        return types.CompletionList(True, [])
+    typed = text[described[0][0].start : offset] if described[0] else ""
+    files = completer.indexes[draft.language.family].files
+    return types.CompletionList(
+        True, items.listed(ItemWriter(draft, positions, files, typed, *described))
+    )
 
 
 def inline_completions(cursor: CursorRequest, _: object) -> types.InlineCompletionList:

@@ -65,6 +65,21 @@ def test_items_have_their_details_and_write_what_surely_follows(shop):
     asyncio.run(session())
 
 
+def test_a_later_item_gets_its_import_when_the_editor_asks(shop):
+    async def session():
+        async with editor_in(shop.path) as editor:
+            editor.open("new.py", "")
+            await editor.found("new.py", 0)
+            last = list((await items_at(editor, "import os\n\nx = Baske")).values())[-1]
+            assert not last.additional_text_edits
+            [edit] = (await editor.client.completion_item_resolve_async(last)).additional_text_edits
+            assert edit.new_text == f"\nfrom {last.label.lower()} import {last.label}"
+            await items_at(editor, "x = Baske")
+            assert await editor.client.completion_item_resolve_async(last) == last
+
+    asyncio.run(session())
+
+
 def test_findings_come_at_a_pause_in_typing(shop):
     async def session():
         async with editor_in(shop.path) as editor:
