@@ -49,7 +49,7 @@ def score(
     form: str,
     output: Path | None,
 ) -> None:
-    """Give the log-probability of each line, or rescore lists of hypotheses.
+    """Give each line its log-probability, or rescore hypotheses.
 
     Example: codenat lm score words.model test.txt --text
     """
@@ -125,7 +125,7 @@ def predict(
     language: str | None,
     form: str,
 ) -> None:
-    """List the likeliest tokens after the beginning of a document.
+    """List the likeliest tokens after some text.
 
     Example: codenat lm predict src.model "for i in"
     """
@@ -180,7 +180,9 @@ def compare(
     form: str,
     output: Path | None,
 ) -> None:
-    """Put models side by side: bits with their intervals, MRR, size and speed.
+    """Put models side by side.
+
+    Each has its bits with their interval, its MRR, its size and its speed.
 
     Example: codenat lm compare kn.model lstm.model --test src/ --split test --plot bits.svg
     """

@@ -16,7 +16,7 @@ _WORTH_NAMING = -2.0  # Suspicion.
 _SURPRISING = 8  # Bits.
 _MOST, _DENSE = 4, 8  # Reasons, and tokens.
 _LONGEST_TITLE = 60
-_RECENCY = re.compile(r"not committed yet|changed [\d-]+")
+_TELLING_LITTLE = re.compile(r"not committed yet|changed [\d-]+|long \(.*")
 
 
 def reasons(file: Ranked, row: int, past: Past | None) -> list[str]:
@@ -48,8 +48,8 @@ def reasons(file: Ranked, row: int, past: Past | None) -> list[str]:
 
 
 def are_telling(phrases: list[str]) -> bool:
-    """Whether a line's `reasons` say more than that it is new."""
-    return not all(map(_RECENCY.fullmatch, phrases))
+    """Whether a line's `reasons` say more than that it is new or long."""
+    return not all(map(_TELLING_LITTLE.fullmatch, phrases))
 
 
 def in_words(phrases: list[str]) -> str:

@@ -85,7 +85,6 @@ def test_shards_are_the_table_of_the_whole_text(rng, monkeypatch):
 
 def test_the_forms_for_a_very_large_project_give_the_same_scan(project, monkeypatch):
     expected = in_place(project, monkeypatch)
-    monkeypatch.setattr(recount, "_LONG_COLUMN", 0)
     monkeypatch.setattr(recount, "_UNMERGED_FACTS", 0)
     monkeypatch.setattr(arrays, "_KEYS_AT_ONCE", 16)
     monkeypatch.setattr(files, "_MOST_KEPT", 0)

@@ -155,7 +155,7 @@ def test_a_shallow_clones_oldest_commit_is_neither_a_fix_nor_recent(shop):
     summary = shallow.project.scan().summary
     assert (summary.history, summary.fixes) == ("thin", 0)
     assert set(authors(shallow, "basket0.py")) == {None}
-    assert "History: thin" in shallow.run("scan").stdout
+    assert "History: thin" in shallow.run("scan", "--details").stdout
     shallow.git("fetch", "-q", "--unshallow")
     assert shallow.project.scan().summary.fixes == 1
 

@@ -103,15 +103,23 @@ def test_the_public_names():
     def public(kind):
         return " ".join(name for name in dir(kind) if name[0] != "_")
 
-    assert package.__all__ == ["Error", "Project", "Report"]
+    assert " ".join(package.__all__) == (
+        "Backtest Completion Description Edit Error Explanation File Finding Fixes Function Hit "
+        "HookReplay Hunk Line Place Project Report Review Summary"
+    )
     assert public(package.Project) == (
         "backtest check check_text complete complete_line describe explain fix replay_hook review "
         "root scan search search_like"
     )
-    assert " ".join(lm.__all__) == "Corpus Evaluation Model load load_arpa mix train"
-    assert public(lm.Corpus) == "of read split"
+    assert " ".join(lm.__all__) == (
+        "Corpus Evaluation Hypothesis Model RescoredHypothesis Rescoring Split StudiedModel Study "
+        "TokenScore compare load load_arpa mix read_n_best read_references rescore train "
+        "tune_weight"
+    )
+    assert public(lm.Corpus) == "of of_code of_pairs read split"
     assert public(lm.Model) == (
-        "description dynamic evaluate predict probability save save_arpa score vocabulary"
+        "description dynamic evaluate generate log_probabilities predict probability save "
+        "save_arpa score token_scores training_seconds vocabulary weights"
     )
 
 

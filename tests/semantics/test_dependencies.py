@@ -21,7 +21,7 @@ def test_members_and_keywords_come_from_the_projects_environment(repo):
     write(repo.path / ".venv", INSTALLED)
     report = repo.json("check")
     assert (suggestions(report), report["summary"]["dependencies"]) == (REPAIRS, ["kettle 2.1"])
-    assert "Dependencies read: kettle 2.1" in repo.run("scan").stdout
+    assert "Dependencies read: kettle 2.1" in repo.run("scan", "--details").stdout
 
 
 @pytest.mark.parametrize(

@@ -244,10 +244,10 @@ def test_a_dependency_that_is_missing_is_named_with_its_remedy(repo, language, n
     staged(repo, {path: files[path] for path in files if not path.startswith(INSTALLED)})
     assert repo.project.check().findings == []
     for _ in ("scanned", "stored"):
-        output = " ".join(repo.run("scan").stdout.split())
+        output = " ".join(repo.run("scan", "--details").stdout.split())
         assert f"Dependencies not read: {name}." in output
         assert remedy in output
-    assert "not read" not in repo.run("scan", "--no-dependencies").stdout
+    assert "not read" not in repo.run("scan", "--details", "--no-dependencies").stdout
 
 
 def test_a_package_that_the_lock_file_contradicts_is_not_read(repo):
@@ -285,7 +285,7 @@ def test_the_summary_counts_the_names_of_the_judged_lines(repo):
     repo.commit("Start", {"a.py": "import os\n\n\ndef where(box):\n    print(os.sep)\n"})
     repo.stage({"a.py": (repo.path / "a.py").read_text() + "    return box.lid.hinge\n"})
     assert repo.json("check")["summary"]["names"] == {"resolved": 1, "unknown": 2}
-    assert "Names: 4 of 6 checked (66%)" in repo.run("scan").stdout
+    assert "Names: 4 of 6 checked (66%)" in repo.run("scan", "--details").stdout
 
 
 def test_a_member_that_other_objects_have_casts_doubt_on_the_annotation(repo):

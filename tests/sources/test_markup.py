@@ -171,7 +171,10 @@ def test_the_server_places_a_finding_in_a_component(repo):
 def test_scan_counts_the_files_in_languages_that_it_does_not_read(shop):
     others = ["a/A.hs", "a/B.hs", "a/c.jl", "vendor/D.hs", "README.md"]
     shop.write(dict.fromkeys(others, "x\n"))
-    assert "Not read: 3 files in other languages (2 Haskell, 1 Julia)\n" in shop.run("scan").stdout
+    assert (
+        "Not read: 3 files in other languages (2 Haskell, 1 Julia)\n"
+        in shop.run("scan", "--details").stdout
+    )
     assert shop.json("scan")["summary"]["unread"][0] == {"language": "Haskell", "files": 2}
     assert shop.project.scan("basket0.py").summary.unread == ()
     with pytest.raises(codenat.Error, match="except in Haskell and Julia"):

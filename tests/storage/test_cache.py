@@ -78,7 +78,7 @@ def test_a_scan_leaves_no_batches_for_the_cycle_collector(repo, monkeypatch):
         left = [n for n in gc.get_objects() if type(n) in (Batch, DetectorContext, SemanticModel)]
     finally:
         gc.enable()
-    assert len(analysis.scores.families["python"].batches) > 3 and not left
+    assert len(analysis.scores.families["python"].catalogue.batches) > 3 and not left
 
 
 def test_an_edit_adds_only_that_files_stream(shop):

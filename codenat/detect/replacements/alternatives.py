@@ -15,6 +15,7 @@ from codenat.arrays import (
     distinct,
     find,
     firsts_of,
+    ranges,
     run_starts,
 )
 from codenat.detect.analyses.clones import ClonePairs
@@ -36,6 +37,8 @@ from codenat.syntax.words import Words
 SURPRISING_BITS, UNUSUAL_BITS = 3.5, 1.2
 """A token this surprising is offered every word, and one this unusual only its close relatives."""
 RARE = 2  # Uses.
+_FEW_FOLLOWERS = 6
+_MOST_QUOTED = 64  # Subwords of one line's strings.
 _MOST_UNFAMILIAR = 10_000  # In one file. With more it is a table, where every word is near another.
 
 
@@ -58,12 +61,15 @@ class WordSource(IntEnum):
     """Why a word is offered. A feature is named after each."""
 
     LOCAL = 0  # A variable of the same function.
-    SAME_CONTEXT = 1  # It stands between the same tokens elsewhere.
-    SIBLING = 2  # It has the same first or last subword.
-    SPELLED_ALIKE = 3
-    OPPOSITE = 4  # As grammars/confusions.toml lists.
-    COPY = 5  # It would finish the renames of a copy.
-    KEY_ALIKE = 6  # It is the name of a key that is spelled alike.
+    NEARBY = 1  # A variable close by.
+    SAME_CONTEXT = 2  # It stands between the same tokens elsewhere.
+    SIBLING = 3  # It has the same first or last subword.
+    EXPECTED = 4  # It is a usual member of the same receiver.
+    SPELLED_ALIKE = 5
+    OPPOSITE = 6  # As grammars/confusions.toml lists.
+    COPY = 7  # It would finish the renames of a copy.
+    QUOTED = 8  # A string on the line mentions it.
+    KEY_ALIKE = 9  # It is the name of a key that is spelled alike.
 
 
 @dataclass(frozen=True)
@@ -136,6 +142,7 @@ def _offers(
     surprising = uses[context.surprisal[uses] >= SURPRISING_BITS]
     words, symbols = sites[slot[sites] <= Slot.STRING], unusual[slot[unusual] >= Slot.OPERATOR]
     unfamiliar = _unfamiliar(context, slot, words)
+    variables = surprising[slot[surprising] == Slot.VARIABLE]
     keys = unfamiliar[slot[unfamiliar] == Slot.STRING]
 
     def near_names(spellings: list[str]) -> Iterator[tuple[int, str]]:
@@ -148,10 +155,12 @@ def _offers(
 
     for pairs in _locals(context, slot, sites):
         yield WordSource.LOCAL, pairs
+    yield WordSource.NEARBY, _nearest(context, combine(slot), slot > 0, variables, 2)
     for pairs in _same_context(context, slot, surprising):
         yield WordSource.SAME_CONTEXT, pairs
     for pairs in _siblings(context, slot, uses):
         yield WordSource.SIBLING, pairs
+    yield WordSource.EXPECTED, _expected(context, surprising[slot[surprising] >= Slot.FIELD])
     yield WordSource.SPELLED_ALIKE, respelled(context, unfamiliar, near_names)
     yield WordSource.KEY_ALIKE, respelled(context, keys, near_keys)
     yield WordSource.OPPOSITE, respelled(context, words, opposite_names)
@@ -159,6 +168,7 @@ def _offers(
     for side in clones:
         yield WordSource.COPY, unfinished_renames(context, side, words)
         yield WordSource.COPY, uneven_renames(context, side, words)
+    yield WordSource.QUOTED, _quoted(context, slot, words[code.role[words] != Role.VARIABLE])
 
 
 def _numbered(context: DetectorContext, ids: Hashes, made_up: dict[int, str]) -> tuple[Words, Ints]:
@@ -223,10 +233,24 @@ def _locals(context: DetectorContext, slot: Ints, sites: Ints) -> Iterator[Offer
         )
 
 
-def _first_in_file(context: DetectorContext, slot: Ints) -> Bools:
-    """Mark the first token of each file that has each word in each slot."""
+def _quoted(context: DetectorContext, slot: Ints, sites: Ints) -> Offers:
+    """Offer the names whose last subword is in a long string on the line, and not in the token."""
+    code = context.code
+    sites = sites[slot[sites] < Slot.KEY]
+    lines, subwords = context.string_words
+    first, stop = lines.searchsorted([code.line[sites], code.line[sites] + 1])
+    owner, index = ranges(first, np.minimum(stop, first + _MOST_QUOTED))
+    sites, subwords = sites[owner], subwords[index]
+    new = ~(code.words.subwords[:, code.word[sites]] == subwords).any(axis=0)
+    member = _first_in_file(context, slot, code.function[code.scope]) & (slot > 0)
+    group = combine(slot, code.words.last[code.word])
+    return _nearest(context, group, member, sites[new], 1, combine(slot[sites[new]], subwords[new]))
+
+
+def _first_in_file(context: DetectorContext, *keys: Array) -> Bools:
+    """Mark the first token of each file that has each word, with each combination of the keys."""
     marks = np.zeros(context.code.size, bool)
-    marks[firsts_of(combine(context.code.document, context.code.ids, slot))] = True
+    marks[firsts_of(combine(context.code.document, context.code.ids, *keys))] = True
     return marks
 
 
@@ -249,6 +273,21 @@ def _siblings(context: DetectorContext, slot: Ints, sites: Ints) -> Iterator[Off
         is_surprising = context.surprisal[sites] >= SURPRISING_BITS
         yield _nearest(context, group, member, sites[is_surprising], 2)
         yield _nearest(context, group, member, sites[~is_surprising], 1)
+
+
+def _expected(context: DetectorContext, sites: Ints) -> Offers:
+    """Offer the members that the repository uses on the same receiver, where they are few."""
+    batch = context.batch
+    gram = batch.levels[1].gram_at[sites - 2]
+    few = (gram >= 0) & (batch.rest[2].followers[gram] <= _FEW_FOLLOWERS)
+    sites = sites[few]
+    # The lists include a file's own members, which may be thousands: so ask once a receiver.
+    contexts, first, number = np.unique(gram[few], return_index=True, return_inverse=True)
+    owner, ids, _ = map(np.concatenate, zip(*batch.followers(2, contexts), strict=True))
+    is_known = batch.spanning(sites[first][owner], 2, ids, np.arange(len(ids))[None])[0][0] > 0
+    order = np.flatnonzero(is_known)[np.argsort(owner[is_known], kind="stable")]
+    site, row = ranges(*owner[order].searchsorted([number, number + 1]))
+    return sites[site], ids[order[row]]
 
 
 def _unfamiliar(context: DetectorContext, slot: Ints, sites: Ints) -> Ints:

@@ -73,8 +73,7 @@ def _violation(
     return violation.with_guards(
         {
             "an override takes it": is_overridden and takers > 0,
-            "an override takes any": is_overridden
-            and _has_open_override(model, receiver, function),
+            "an override may take it": is_virtual and _has_taker(model, receiver, function, name),
             "of another version": not is_own and depends_on_version(*context.locate(position)),
             "the function is replaced": not is_own
             and bool(model.files.paths(IndexKey.SETS, function)),
@@ -82,10 +81,13 @@ def _violation(
     )
 
 
-def _has_open_override(model: SemanticModel, receiver: Receiver | None, method: str) -> bool:
-    """Whether a subclass of a receiver's class overrides a method with one that has `**kwargs`."""
+def _has_taker(model: SemanticModel, receiver: Receiver | None, method: str, keyword: str) -> bool:
+    """Whether a subclass of a receiver's class overrides a method with one that takes a keyword."""
     namespace = receiver.namespace if receiver else None
     family = model.hierarchy.descendants(namespace) if isinstance(namespace, ClassNamespace) else []
     overrides = (subclass.member(method) for subclass in (family or [])[1:])
     signatures = (signature_of(override, None, receiver, None) for override in overrides)
-    return any(signature and signature.takes_any_keyword for signature in signatures)
+    return any(
+        signature.takes_any_keyword or signature.parameter_named(keyword)
+        for signature in filter(None, signatures)
+    )
