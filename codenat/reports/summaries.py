@@ -120,8 +120,7 @@ def history_of(summary: Summary) -> str:
         return "History: not read, so risk rests on the code alone"
     if summary.history == "absent":
         return "History: absent (no commits, or not in git), so risk rests on the code alone"
-    if not summary.commits:
-        return "History: there are no earlier changes to read, so risk rests on the code alone"
+    read = read if summary.commits else "no earlier change to read"
     if summary.history == "thin":
         return f"History: thin ({read}): a young repository, or a shallow or partial clone"
     return f"History: {read}"
