@@ -24,13 +24,12 @@ from codenat.semantics.headings import heading_of
 from codenat.semantics.model import SemanticModel
 from codenat.semantics.modules import Definition, Import, Module
 from codenat.semantics.name_index import IndexKey
-from codenat.semantics.spans import value_of
+from codenat.semantics.spans import value_of, with_depths
 from codenat.semantics.standard_library import StandardNamespace, root_classes
 from codenat.semantics.visible_names import own_members
 from codenat.sources.exclusions import is_test
 from codenat.sources.places import Places
 from codenat.sources.resources import Purpose
-from codenat.syntax.brackets import CLOSER_OF
 from codenat.syntax.strings import string_value
 from codenat.syntax.words import bare
 
@@ -132,7 +131,7 @@ class MemberLister:
                 return self._listing(f"the function `{meaning.name}`", place, headings, False)
             if keys := list(_keys_of_literal(meaning)):
                 return self._listing(f"keys that `{meaning.name}` starts with", place, keys, False)
-        if not (value := meaning if isinstance(meaning, Receiver) else model.value_of(meaning)):
+        if not (value := _as_receiver(model, meaning)):
             return None
         namespace = value.namespace
         versions = ", in any version" if isinstance(namespace, StandardNamespace) else ""
@@ -146,7 +145,7 @@ class MemberLister:
         )
 
     def _of_slots(self, family: str, parts: list[str], with_attributes: bool) -> Iterator[Listing]:
-        """List the table that the strings come from which the code gives to a name, if any does."""
+        """List the keys that a name takes: the table that holds the strings which it is given."""
         index, last = Indexes(self._files).seen_from(family), bare(parts[-1])
         callee = Group(GroupKind.ARGUMENT, ".".join(map(bare, parts[-2:])))
         groups = [callee if parts[1:] else Group(GroupKind.ANY_RECEIVER, last)]
@@ -174,12 +173,16 @@ def _in_project(model: SemanticModel, name: str) -> Iterator[Answer]:
     yield model.globals.member(name)
 
 
+def _as_receiver(model: SemanticModel, meaning: Answer | Receiver) -> Receiver | None:
+    return meaning if isinstance(meaning, Receiver) else model.value_of(meaning)
+
+
 def _followed(
     model: SemanticModel, meaning: Answer | Receiver, members: list[str]
 ) -> Answer | Receiver | None:
     """Return what some members lead to, each asked of the one before."""
     for member in members:
-        if not (value := meaning if isinstance(meaning, Receiver) else model.value_of(meaning)):
+        if not (value := _as_receiver(model, meaning)):
             return None
         meaning = value.namespace.member(member)
     return meaning
@@ -187,14 +190,12 @@ def _followed(
 
 def _keys_of_literal(variable: Definition) -> Iterator[str]:
     """Yield the outermost keys of the dictionary or object that a variable is given."""
-    module, depth = variable.module, 0
-    for token in value_of(variable):
-        spelling = module.spelling(token)
-        depth += (spelling in CLOSER_OF) - (spelling in CLOSER_OF.values())
+    module = variable.module
+    for token, depth in with_depths(module, value_of(variable)):
         is_first = module.spelling(token - 1) in ("{", "[", "(", ",")
         if depth == 1 and is_first and module.spelling(token + 1) in (":", "=>"):
             string = string_value(module.stream, token)
-            yield string[0] if string else spelling
+            yield string[0] if string else module.spelling(token)
 
 
 def _in_order(namespace: Namespace, family: str) -> list[str]:

@@ -2,16 +2,7 @@
 
 from dataclasses import dataclass
 
-
-@dataclass(frozen=True)
-class Replacement:
-    """Text to put in a file. Lines and columns count from 1, and the end is not included."""
-
-    line: int
-    column: int
-    end_line: int
-    end_column: int
-    text: str
+from codenat.detect.results import Edit
 
 
 @dataclass(frozen=True)
@@ -23,7 +14,7 @@ class Slip:
     confidence: str
     code: str
     message: str
-    repair: list[Replacement]
+    repair: list[Edit]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
-"""The tools. Their docstrings are what an agent reads about them."""
+"""The tools that an agent may call. Their docstrings are what it reads about them."""
 
 import os
-from dataclasses import asdict
 from pathlib import Path
 
 from codenat.agents import replies
@@ -68,12 +67,11 @@ class Tools:
         """
         _require_top(top)
         review = self._project.review(base=base, worktree=base is None, top=top)
-        risk = sum(file.risk for file in review.files) or 1
         hunks = [
             replies.HunkToRead(
                 printable(summaries.range_of(hunk)),
                 printable(summaries.name_of(hunk)),
-                round(hunk.risk / risk, 2),
+                round(review._share_of(hunk), 2),
                 [printable(f"line {line.line}: {line.reason}") for line in hunk.read_first],
             )
             for hunk in review.hunks
@@ -143,7 +141,7 @@ def _checked(report: Report, subject: str) -> replies.CheckReply:
             finding.confidence,
             printable(excerpt.text.strip()[:_LONGEST_LINE]),
             printable(finding.message),
-            [replies.Replacement(**asdict(edit)) for edit in finding.edits],
+            finding.edits,
         )
         for finding, excerpt in zip(shown, excerpts, strict=True)
     ]

@@ -65,7 +65,7 @@ class Completer:
     def described(
         self, draft: Draft, offset: int, k: int
     ) -> tuple[list[Completion], Describer] | None:
-        """Like `complete`, but with what gives the details. Their offsets are the draft's own."""
+        """Return the `k` likeliest tokens at an offset, with the `Describer` of their details."""
         if not (place := self._context(draft, offset)):
             return None
         return [_outward(draft, one) for one in complete_token(*place, k)], Describer(*place)

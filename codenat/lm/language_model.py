@@ -20,11 +20,20 @@ from codenat.lm.models.variants import DYNAMIC_RATE, dynamic, networks, self_nor
 from codenat.lm.token_scores import TokenScore, token_scores
 from codenat.ngram.grams import BOUNDARY
 from codenat.storage.cache import Cache, Record, digest
+from codenat.storage.files import write_file
 
 Tokens = Iterable[str] | str
 Source = Tokens | None
 """What the encoder of an encoder-decoder reads."""
 _TIMES = "training-times"  # In place of the program's version, as they hold for any.
+
+
+def _name_in_cache(content: bytes) -> str:
+    """Return the name of the record that holds the training time of a model's file.
+
+    The time is not in the file, so that training again gives the very same file.
+    """
+    return digest(xxh3_128_hexdigest(content))
 
 
 class Model:
@@ -60,13 +69,10 @@ class Model:
     @property
     def training_seconds(self) -> float | None:
         """How long it took to train, if that was on this machine and the cache still knows."""
-        if self._seconds is None and (record := Cache(_TIMES).read(self._name_in_cache())):
-            self._seconds = record.facts["seconds"]
+        if self._seconds is None:
+            record = Cache(_TIMES).read(_name_in_cache(files.as_bytes(self._saved)))
+            self._seconds = record and record.facts["seconds"]
         return self._seconds
-
-    def _name_in_cache(self) -> str:
-        """The time is not in the file, so that training again gives the very same file."""
-        return digest(xxh3_128_hexdigest(files.as_bytes(self._saved)))
 
     def probability(
         self, token: str | None, context: Tokens = (), *, source: Source = None
@@ -167,9 +173,9 @@ class Model:
 
     def save(self, path: StrPath) -> None:
         """Write the model to one file, which `load` reads."""
-        files.save(self._saved, Path(path))
+        write_file(Path(path), content := files.as_bytes(self._saved))
         if self._seconds is not None:
-            Cache(_TIMES).write(self._name_in_cache(), Record({"seconds": self._seconds}, {}))
+            Cache(_TIMES).write(_name_in_cache(content), Record({"seconds": self._seconds}, {}))
 
     def save_arpa(self, path: StrPath) -> None:
         """Write an n-gram model in the ARPA format. A name that ends in .gz is compressed."""

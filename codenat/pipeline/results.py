@@ -164,7 +164,12 @@ class Review(Report):
 
     @property
     def _hunks(self) -> int:
+        """How many hunks the change has."""
         return len(self._spans)
+
+    def _share_of(self, *hunks: Hunk) -> float:
+        """Return the share of the change's risk that some hunks have."""
+        return sum(hunk.risk for hunk in hunks) / (sum(file.risk for file in self.files) or 1)
 
 
 def is_note(finding: Finding) -> bool:

@@ -64,7 +64,7 @@ class _PartWriter:
 
     def __init__(self, review: Review) -> None:
         analysis, self._places = review._analysis, review._analysis.places
-        self._risk = sum(file.risk for file in review.files) or 1
+        self._review = review
         self._findings = defaultdict[tuple[str, int], list[tuple[Finding, tuple[int, int]]]](list)
         excerpts = analysis.excerpts([found.place for found in review.findings], with_reasons=False)
         for finding, excerpt in zip(review.findings, excerpts, strict=True):
@@ -85,7 +85,7 @@ class _PartWriter:
             part.file.path,
             _status(part),
             part.hunk,
-            part.hunk.risk / self._risk if part.hunk else 0,
+            self._review._share_of(part.hunk) if part.hunk else 0,
             sum(line.change == "added" for line in lines),
             sum(line.change == "removed" for line in lines),
             part.hidden,

@@ -84,7 +84,7 @@ def cut_of(review: Review) -> str:
     """Say how much of a change `--top` has left out, if any."""
     if not (more := review._hunks - len(review.hunks)):
         return ""
-    share = 1 - sum(hunk.risk for hunk in review.hunks) / sum(file.risk for file in review.files)
+    share = 1 - review._share_of(*review.hunks)
     return f"`--top` leaves out {counted(more, 'more hunk')}, with {percent(share)} of the risk."
 
 
@@ -109,7 +109,7 @@ def range_of(hunk: Hunk) -> str:
 
 def share_of(hunk: Hunk, review: Review) -> str:
     """Say how long a hunk is, and what share of the change's risk it has."""
-    share = hunk.risk / (sum(file.risk for file in review.files) or 1)
+    share = review._share_of(hunk)
     return f"{counted(hunk.lines, 'line')}, {percent(share)} of the change's risk"
 
 

@@ -1,7 +1,7 @@
 """The heading of a function as one line of text, such as `add(item, count=1) -> None`."""
 
 from codenat.semantics.modules import Definition, Module
-from codenat.syntax.brackets import CLOSER_OF
+from codenat.semantics.spans import with_depths
 
 _FURTHEST_BRACKET = 24  # Tokens from a function's name, past any type parameters.
 _LONGEST = 400  # Tokens.
@@ -15,21 +15,11 @@ def heading_of(function: Definition) -> str:
     opener = next((token for token in near if module.spelling(token) == "("), None)
     if opener is None or module.stream.line.item(opener) != line:
         return function.name
-    stop = closer_of(module, opener) + 1
+    depths = with_depths(module, range(opener, size := len(module.stream)))
+    stop = next((token + 1 for token, depth in depths if not depth), size)
     if function.declared and function.declared.start >= stop:
         stop = function.declared.stop
     return function.name + _text(module, range(opener, min(stop, opener + _LONGEST)))
-
-
-def closer_of(module: Module, opener: int) -> int:
-    """Return the token that closes a bracket, or the file's last if none does."""
-    depth, closers = 0, CLOSER_OF.values()
-    for token in range(opener, len(module.stream)):
-        spelling = module.spelling(token)
-        depth += (spelling in CLOSER_OF) - (spelling in closers)
-        if not depth:
-            return token
-    return len(module.stream) - 1
 
 
 def _text(module: Module, tokens: range) -> str:

@@ -29,6 +29,11 @@ class Signature:
             names.append(parameter.name)
         return names
 
+    @property
+    def keywords(self) -> list[str]:
+        """The names of the parameters, without those that gather any number of arguments."""
+        return [named.name for named in self.parameters if not named.flags & _ANY_NUMBER]
+
     def takes(self, arguments: int) -> bool:
         """Whether the function can be called with so many arguments."""
         required = sum(
@@ -53,12 +58,17 @@ class Signature:
         return bool(self.takes_any_keyword or is_decorated or self.parameter_named(keyword))
 
 
-def _signature(function: Definition, is_unbound: bool) -> Signature:
-    """Return a function's parameters. A call that `is_unbound` passes the receiver itself."""
+def parameters_of(function: Definition) -> list[Definition]:
+    """Return all the parameters that a function declares, in order."""
     module = function.module
     rows = sorted(chain.from_iterable(module.names_in(function.body).values()))
     definitions = (Definition(module, (row,)) for row in rows)
-    parameters = [definition for definition in definitions if definition.role == Role.PARAMETER]
+    return [definition for definition in definitions if definition.role == Role.PARAMETER]
+
+
+def _signature(function: Definition, is_unbound: bool) -> Signature:
+    """Return a function's parameters. A call that `is_unbound` passes the receiver itself."""
+    module, parameters = function.module, parameters_of(function)
     if module.rules.imports == "folder":  # Go names its results among them.
         parameters = [parameter for parameter in parameters if not parameter.flags & Flag.EXPORTED]
     if parameters and parameters[0].flags & Flag.RECEIVER:

@@ -1,5 +1,7 @@
 """Read short runs of tokens: a chain of names, a type, a literal, or a definition's value."""
 
+from collections.abc import Iterator
+
 from codenat.semantics.modules import Definition, Module
 from codenat.sources.languages import keywords_of
 from codenat.syntax.brackets import CLOSERS, OPENERS
@@ -59,6 +61,15 @@ def type_name(module: Module, tokens: range) -> int | None:
     is_generic &= spelling(last + 2) not in ("]", ",")  # An array of arrays.
     is_generic &= not {"|", "&"}.intersection(_outermost(module, range(last, stop)))
     return last if last + 1 >= stop or is_generic else None
+
+
+def with_depths(module: Module, tokens: range) -> Iterator[tuple[int, int]]:
+    """Yield each of some tokens with the number of their brackets that are open just after it."""
+    depth = 0
+    for token in tokens:
+        spelling = module.spelling(token)
+        depth += (spelling in OPENERS) - (spelling in CLOSERS)
+        yield token, depth
 
 
 def _outermost(module: Module, tokens: range) -> list[str]:

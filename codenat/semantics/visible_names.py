@@ -10,12 +10,11 @@ from codenat.semantics.model import SemanticModel
 from codenat.semantics.module_namespaces import ModuleNamespace
 from codenat.semantics.modules import Module
 from codenat.semantics.signatures import Signature
+from codenat.semantics.spans import with_depths
 from codenat.semantics.standard_library import StandardNamespace, standard_namespace
 from codenat.semantics.standard_signatures import standard_keywords
 from codenat.semantics.usage_types import WordsAfter, usage_type
-from codenat.syntax.brackets import CLOSER_OF
 from codenat.syntax.stream import REFERRING, Kind, Role
-from codenat.syntax.tables import Flag
 
 
 def own_members(namespace: Namespace | None) -> Collection[str]:
@@ -143,8 +142,7 @@ class NamesAtCursor:
     def keywords(self) -> Collection[str]:
         """The keywords that the call around the token is known to take."""
         if self.signature:
-            parameters, gathering = self.signature.parameters, Flag.VARIADIC | Flag.KEYWORDS
-            return [parameter.name for parameter in parameters if not parameter.flags & gathering]
+            return self.signature.keywords
         callee = self.model.lookup(self._module, self._callee) if self._callee >= 0 else None
         if not isinstance(callee, Standard | StandardNamespace):
             return ()
@@ -153,13 +151,8 @@ class NamesAtCursor:
     @property
     def follows_keyword(self) -> bool:
         """Whether the call around the token has a keyword argument before it."""
-        module, depth = self._module, 0
-        for token in range(self._callee + 2, self._token):
-            spelling = module.spelling(token)
-            depth += (spelling in CLOSER_OF) - (spelling in CLOSER_OF.values())
-            if spelling == "=" and not depth:
-                return True
-        return False
+        depths = with_depths(self._module, range(self._callee + 2, self._token))
+        return any(self._module.spelling(token) == "=" for token, depth in depths if not depth)
 
     @cached_property
     def own_members(self) -> Collection[str]:

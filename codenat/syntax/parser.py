@@ -17,6 +17,7 @@ _LONGEST_RUN = 100  # Comment lines. A longer run is joined into one.
 
 @cache
 def parser_language(language: Language) -> tree_sitter.Language:
+    """Return a language's tree-sitter grammar."""
     module, function = language.parser.split(":")
     return tree_sitter.Language(getattr(import_module(module), function)())
 

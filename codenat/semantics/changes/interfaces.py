@@ -20,6 +20,7 @@ from codenat.semantics.module_namespaces import DEFAULT, WHOLE
 from codenat.semantics.modules import Definition, Module
 from codenat.semantics.name_index import entries_of
 from codenat.semantics.paths import is_configuration, is_declarations
+from codenat.semantics.signatures import parameters_of
 from codenat.semantics.spans import decorators_of, value_of
 from codenat.semantics.top_level_names import nesting
 from codenat.semantics.trace import ANY, CONFIGURATIONS, about_entry, stem_of_entry
@@ -191,10 +192,7 @@ class _Interface:
 
     def _heading(self, function: Definition) -> Iterator[object]:
         """Describe a function's parameters, and its body if that says which keywords it takes."""
-        module, scopes = self._module, self._module.stream.scopes
-        rows = sorted(row for rows in module.names_in(function.body).values() for row in rows)
-        variables = (Definition(module, (row,)) for row in rows)
-        parameters = [variable for variable in variables if variable.role == Role.PARAMETER]
+        scopes, parameters = self._module.stream.scopes, parameters_of(function)
         for parameter in parameters:
             yield parameter.name, parameter.flags, self._spelled(parameter.declared)
         if function.name in _READ_WHOLE or any(one.flags & Flag.KEYWORDS for one in parameters):
