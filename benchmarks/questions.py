@@ -1,7 +1,7 @@
 """How often `search` has the answer to a plain question in its top five.
 
 The questions of questions.tsv are model-written paraphrases, each with the names that answer it.
-Only celery's were in view when the weights of the docs' passages were chosen.
+Tune on dev. Test, whose repositories are others, is for reporting.
 """
 
 import argparse
@@ -22,13 +22,14 @@ QUESTIONS, TOP = Path(__file__).with_suffix(".tsv"), 5
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repos", type=Path, required=True, help="folder of OWNER+NAME clones")
+    parser.add_argument("--split", choices=("dev", "test"), default="dev")
     parser.add_argument("--only", help="one repository, as OWNER/NAME")
     parser.add_argument("--describe", action="store_true", help="print descriptions to be labelled")
     args, finders, ranks = parser.parse_args(), {}, defaultdict(list)
     with QUESTIONS.open() as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
     for row in rows:
-        if args.only not in (None, name := row["repository"]):
+        if args.only not in (None, name := row["repository"]) or row["split"] != args.split:
             continue
         if name not in finders:
             clone = args.repos / name.replace("/", "+")

@@ -13,8 +13,8 @@ and that the query is "back off and try again".
 2. `query` turns the query into terms too, and finds that "back off" also stands as `backoff`.
 3. `rules` picks candidates: by BM25, and by nearness in meaning, which `vectors` knows.
 4. `ranking` scores each, in part by how well the `term_models` predict the query. `rules` adds
-   points for a symbol that is named, and takes some from tests. `mention_points` lifts what the
-   docs name beside those words, in the passages that `mentions` has indexed.
+   points for a symbol that is named, and takes some from tests. `paraphrases` lifts what the
+   docs name beside those words, in the sections that `mentions` has indexed.
 
 To start from code, `subjects` finds the definition that is meant. Then `similarity` lists code that
 is like it, or `describing` borrows a summary that is true of it too.

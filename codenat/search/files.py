@@ -8,6 +8,7 @@ import numpy as np
 
 from codenat.errors import isolated
 from codenat.executors.progress import Progress
+from codenat.references.regions import is_historical
 from codenat.search.index import IndexedFile, IndexedSnippet, SnippetIndex
 from codenat.search.mentions import MentionIndex
 from codenat.sources.content import code_to_read
@@ -69,7 +70,9 @@ def warnings_about(troubles: Iterable[tuple[str, str]]) -> list[str]:
 
 
 def _docs(snapshot: Snapshot) -> list[str]:
-    return [path for path, kind in snapshot.resources.items() if kind.purpose is Purpose.DOCS]
+    """Return the pages of docs, but not those that tell of the past, as a changelog does."""
+    pages = (path for path, kind in snapshot.resources.items() if kind.purpose is Purpose.DOCS)
+    return [path for path in pages if not is_historical(path, is_docs=True)]
 
 
 class IndexedProject:

@@ -12,8 +12,8 @@ from codenat.executors.progress import Progress
 from codenat.search import ranking, rules
 from codenat.search.files import IndexedProject, warnings_about
 from codenat.search.index import SnippetIndex
-from codenat.search.mention_points import points_in_docs, with_points
 from codenat.search.mentions import MentionIndex
+from codenat.search.paraphrases import points_in_docs, with_points
 from codenat.search.query import Query
 from codenat.search.results import Descriptions, Hit, Hits
 from codenat.sources.languages import language_named

@@ -14,7 +14,7 @@ from codenat.arrays import Array, Floats
 from codenat.errors import Error
 from codenat.search.prose import summary
 from codenat.search.terms import content_terms, terms
-from codenat.search.vectors import shipped_vectors, unit
+from codenat.search.vectors import cosines_with, shipped_vectors, stored, unit
 from codenat.sources.exclusions import is_test
 
 if TYPE_CHECKING:
@@ -41,7 +41,6 @@ _FORGET = (
 _CALLED = re.compile(r"(?<![\w$])([^\W\d][\w$]{2,80})\(")
 _MOST_TERMS = 60  # Of a snippet's documentation and body, for its vector.
 _MOST_CALLERS = 8
-_SCALE = 255  # Vectors are stored as bytes, times this.
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
@@ -187,9 +186,8 @@ class SnippetIndex:
         text = " ".join(f"{entry.doc_terms} {entry.body_terms}" for entry in entries)
         counts = Counter(text.split())
         counts.update(terms(path) if entries else ())
-        vectors = np.rint(_SCALE * np.array([entry.vector for entry in entries])).clip(-127, 127)
         run, encoded_path = self._db.execute, path.encode(errors="surrogatepass")
-        row = json.dumps(counts), vectors.astype(np.int8).tobytes()
+        row = json.dumps(counts), stored(np.array([entry.vector for entry in entries]))
         file = run("INSERT INTO counts VALUES (?,?)", row).lastrowid
         [(first,)] = run("SELECT ifnull(max(rowid), 0) + 1 FROM snippets")
         run(
@@ -235,11 +233,9 @@ class SnippetIndex:
             files = (self._files[self._paths[row]] for row, _ in rows)
             numbers = list(chain.from_iterable(file.numbers for file in files))
             table = np.frombuffer(b"".join(vectors for _, vectors in rows), np.int8)
-            self._vectors = numbers, table.reshape(-1, len(vector))
+            self._vectors = numbers, table
         numbers, table = self._vectors
-        # Whole numbers add up exactly, so the order of the rows changes nothing.
-        products = table.astype(np.float32) @ np.rint(vector * _SCALE).astype(np.float32)
-        return dict(zip(numbers, (products / _SCALE**2).tolist(), strict=True))
+        return dict(zip(numbers, cosines_with(vector, table), strict=True))
 
     def neighbours(self, numbers: Collection[int]) -> dict[int, list[int]]:
         """Return each snippet's callers and callees. A name that many call is left out.

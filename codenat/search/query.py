@@ -30,10 +30,15 @@ class Query:
         """A vector for each distinct term that is no filler, whether or not any code has it."""
         return shipped_vectors().of(sorted(set(map(term_of, self._words))))
 
+    @property
+    def direction(self) -> Floats:
+        """Its meaning as a unit vector."""
+        return unit(self.vectors.sum(axis=0))
+
     @cached_property
     def cosines(self) -> dict[int, float]:
         """How near each snippet is in meaning, by number."""
-        return self._index.cosines(unit(self.vectors.sum(axis=0)))
+        return self._index.cosines(self.direction)
 
     @property
     def has_meaning(self) -> bool:

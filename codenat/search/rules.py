@@ -10,12 +10,12 @@ from codenat.search.index import IndexedSnippet, SnippetIndex
 from codenat.search.query import Query
 from codenat.search.ranking import best
 from codenat.search.terms import words_in
+from codenat.search.vectors import NEAR
 from codenat.sources.exclusions import is_test
 
 _SYMBOL_POINTS, _SAME_CASE_POINTS, _TEST_POINTS = 100.0, 10.0, -4.0
 _SYMBOL = re.compile(r"\s*(?:\S*?([\w$]+)(?:\.|::|#|->))?([\w$#~]+[?!=]?)(?:\(\))?\s*")
 _MOST_ADVICE = 5
-_NEAR = 0.4  # The least cosine of a hit that has no word of the query.
 _LEADING = 3  # The callers and callees of so many candidates are candidates too.
 
 
@@ -35,7 +35,7 @@ def candidates(
     """
     outside_tests, cosines = index.numbers(tests=False) & allowed, query.cosines
     numbers = best(bm25, count // 2) | best(bm25, count, among=outside_tests & bm25.keys())
-    least = _NEAR if query.has_meaning else inf
+    least = NEAR if query.has_meaning else inf
     near = (number for number in outside_tests if number in bm25 or cosines[number] >= least)
     numbers |= best(cosines, count // 3, among=near)
     neighbours = index.neighbours(best(cosines, _LEADING, among=numbers))

@@ -14,6 +14,9 @@ from codenat.arrays import Array, Floats
 WEIGHTS_FILE = Path(__file__).with_name("vectors.safetensors")
 BUCKETS = 4096
 """The vectors into which the pieces of a term are hashed."""
+NEAR = 0.4
+"""The least cosine of a text that fits a query without having a word of it."""
+_SCALE = 255  # Unit vectors are stored as bytes, times this.
 _MOST_KEPT = 1 << 16  # Of the vectors that were built from pieces.
 
 
@@ -28,6 +31,19 @@ def unit(vectors: Floats) -> Floats:
     """Scale the last axis to a length of 1. Zeros stay."""
     scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
     return scaled
+
+
+def stored(vectors: Floats) -> bytes:
+    """Return unit vectors as an index keeps them, with a byte for each dimension."""
+    return np.rint(_SCALE * vectors).clip(-127, 127).astype(np.int8).tobytes()
+
+
+def cosines_with(vector: Floats, table: Array) -> list[float]:
+    """Return the cosine of a unit vector with each of some `stored` ones, read as signed bytes."""
+    # Whole numbers add up exactly, so the order of the rows changes nothing.
+    rows = table.reshape(-1, len(vector)).astype(np.float32)
+    cosines: list[float] = (rows @ np.rint(vector * _SCALE).astype(np.float32) / _SCALE**2).tolist()
+    return cosines
 
 
 class Vectors:

@@ -344,6 +344,11 @@ RECALL = {
     [
         ("faq.md", "# How do I cancel an order?\n\nLike so:\n\n```py\n\njobs.revoke(7)\n```\n"),
         ("faq.rst", "Orders\n======\n\nTo cancel an order, use :func:`~jobs.revoke`.\n"),
+        (
+            "faq.md",
+            "# Orders\nYou may cancel an order.\n\nIt is free.\n\nCall `revoke` for that.\n",
+        ),
+        ("faq.md", "## Cancel an order\n```py\n# Tickets\n@jobs.revoke\ndef f(): ...\n```\n"),
         ("api.rst", ".. function:: revoke(ticket)\r\n\r\n    Cancel an order.\r\n"),
     ],
 )
@@ -354,6 +359,33 @@ def test_the_docs_lead_from_other_words_to_a_name(repo, page, text):
         repo.write(files)
         assert ("revoke" in [hit.name for hit in project.search("cancel an order")]) == is_found
         assert project.search("cancel dimming")[0].name == "cancel_dimming"
+
+
+@pytest.mark.parametrize(
+    ("page", "text"),
+    [
+        ("CHANGELOG.md", "# Fixed\n\nTo cancel an order, use `revoke`.\n"),
+        ("faq.md", "# Help\n\nYou may cancel an order.\n\n# Tickets\n\nSee `revoke`.\n"),
+    ],
+)
+def test_neither_a_changelog_nor_another_section_leads_to_a_name(repo, page, text):
+    repo.commit("Add", RECALL | {page: text})
+    assert "revoke" not in [hit.name for hit in repo.project.search("cancel an order")]
+
+
+def test_a_declared_method_is_that_of_the_declared_class(repo):
+    classes = "".join(f"class {name}:\n    def drop(self):\n        pass\n\n\n" for name in "AB")
+    page = ".. class:: B\n\n   .. method:: drop()\n\n      Cancel an order.\n"
+    repo.commit("Add", RECALL | {"a.py": classes, "api.rst": page})
+    hits = repo.project.search("cancel an order")
+    assert [hit.owner for hit in hits if hit.name == "drop"] == ["B"]
+
+
+@pytest.mark.parametrize(("word", "name"), [("hide", "hidden_rows"), ("children", "first_child")])
+def test_an_irregular_form_is_the_same_word(repo, word, name):
+    repo.commit("Add", RECALL | {"a.py": f"def {name}(x):\n    return x\n"})
+    done = repo.run("search", word)
+    assert name in done.stdout and "no code here" not in done.stderr
 
 
 def test_the_description_of_an_opposite_is_not_borrowed(repo):
