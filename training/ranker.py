@@ -10,15 +10,17 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import torch
 from packages import Package, packages
 from projects import load, stretch
 from safetensors.numpy import load_file
 
-from codenat.arrays import Array, Floats, Ints, find, run_starts
+from codenat.arrays import Array, find
 from codenat.completion.candidates import candidates
 from codenat.completion.context import CompletionContext
 from codenat.completion.features import SYMBOLS, features_of
@@ -36,13 +38,14 @@ from codenat.sources.languages import languages
 from codenat.syntax.stream import Kind, Stream
 
 EXAMPLES_A_FAMILY = 18_000
-EXAMPLES_A_PACKAGE = 1_900  # At least. So the families with many packages count for more.
+EXAMPLES_A_PACKAGE = 3_000  # At least. So the families with many packages count for more.
 SIZES = {1_000: 0.03, 10_000: 0.07, 80_000: 0.2, 700_000: 0.7}  # Tokens: share of the examples.
-OTHERS_KEPT = 0.4  # Of the tokens that are no words. They are easier, and count for more instead.
-MOST_FILES = 120
+OTHERS_KEPT = 0.3  # Of the tokens that are no words. They are easier, and count for more instead.
+MOST_FILES = 300
 LONGEST_FILE = 20_000
-HIDDEN = (128, 48)
-EPOCHS, BATCH, RATE = 3, 64, 0.004
+HIDDEN = (128, 64, 32)
+EPOCHS, BATCH, RATE, WARM_UP = 5, 128, 0.004, 100
+DECAY, EMBEDDING_DECAY = 0.03, 0.4
 
 
 class Example(NamedTuple):
@@ -130,52 +133,65 @@ def examples_of(folder: Path, package: Package) -> list[Example]:
     return found
 
 
-def drain(examples: list[Example], starts: Ints) -> list[Array]:
-    """Move the examples' arrays into one of each, since they are too large to hold twice."""
-    joined = [np.empty((starts[-1], *each.shape[1:]), each.dtype) for each in examples[0][:3]]
-    while examples:
-        for whole, part in zip(joined, examples.pop()[:3], strict=True):
-            whole[starts[len(examples)] : starts[len(examples) + 1]] = part
-    return joined
+class Ranker(torch.nn.Module):
+    """The `Network` that is shipped, in a form that torch can train."""
+
+    def __init__(self, features: int) -> None:
+        super().__init__()
+        self.embedding = torch.nn.EmbeddingBag(SYMBOLS, HIDDEN[0], mode="sum")
+        sizes = pairwise((features, *HIDDEN, 1))
+        self.layers = torch.nn.ModuleList(torch.nn.Linear(*pair) for pair in sizes)
+        torch.nn.init.zeros_(self.embedding.weight)
+        torch.nn.init.zeros_(self.layers[-1].weight)  # It starts as the cache model.
+
+    def forward(self, batch: list[Example]) -> torch.Tensor:
+        """Return (examples, candidates) logits. Those that pad a row are minus infinity."""
+        log_probability, features, symbols = (
+            torch.from_numpy(np.concatenate([each[field] for each in batch])) for field in range(3)
+        )
+        units = self.layers[0](features.float()) + self.embedding(symbols.long())
+        for layer in self.layers[1:]:
+            units = layer(units.relu())
+        sizes = torch.tensor([len(each.log_probability) for each in batch])
+        is_candidate = torch.arange(sizes.max()) < sizes[:, None]
+        padding = torch.full(is_candidate.shape, -torch.inf)
+        return padding.masked_scatter(is_candidate, units[:, 0] + log_probability)
+
+    def network(self, names: tuple[str, ...]) -> Network:
+        weights = {"embedding": self.embedding.weight.T}
+        for number, layer in enumerate(self.layers):
+            weights |= {f"matrix{number}": layer.weight, f"bias{number}": layer.bias[:, None]}
+        return Network({name: each.detach().numpy() for name, each in weights.items()}, names)
 
 
-def fit(examples: list[Example]) -> Network:
-    """Maximise the likelihood of the answers, each among its own candidates. Empty the list."""
-    rng, names, count = np.random.default_rng(0), examples[0].names, len(examples)
-    network = Network.random((len(names), *HIDDEN, 1), SYMBOLS, rng, names)
-    network.weights[f"matrix{len(HIDDEN)}"] *= 0  # It starts as the cache model.
-    starts = np.cumsum([0, *(len(each.log_probability) for each in examples)])
-    example = np.repeat(np.arange(count, dtype=np.int32), np.diff(starts))
-    is_answer = np.zeros(starts[-1], bool)
-    is_answer[starts[:-1] + [each.answer for each in examples]] = True
-    weight = np.array([each.weight for each in examples])
-    weight /= weight.mean()
-    log_probability, features, symbols = drain(examples, starts)
-    steps, bits = count // BATCH, list[float]()
-
-    def gradient(outputs: Floats, rows: Ints) -> Floats:
-        logits, is_first = outputs[0] + log_probability[rows], run_starts(example[rows])
-        first, group = np.flatnonzero(is_first), np.cumsum(is_first) - 1
-        logits -= np.maximum.reduceat(logits, first)[group]
-        logits -= np.log(np.add.reduceat(np.exp(logits), first))[group]
-        bits.append(-logits[is_answer[rows]].mean() / np.log(2))
-        if len(bits) % steps == 0:
-            print(f"epoch {len(bits) // steps}: {np.mean(bits[-steps:]):.3f} bits", flush=True)
-        # The floor keeps denormals away.
-        return (np.exp(np.maximum(logits, -30)) - is_answer[rows])[None] * weight[example[rows]]
-
-    draws = np.array([rng.permutation(count)[: steps * BATCH] for _ in range(EPOCHS)])
-    network.fit(
-        features,
-        symbols,
-        gradient,
-        draws.reshape(-1, BATCH),
-        rate=RATE,
-        decay=0.02,
-        embedding_decay=0.3,
-        groups=starts,
+def fit(examples: list[Example]) -> Ranker:
+    """Maximise the likelihood of the answers, each among its own candidates."""
+    torch.manual_seed(0)
+    rng = random.Random(0)
+    ranker, steps = Ranker(len(examples[0].names)), len(examples) // BATCH
+    groups = [
+        {"params": ranker.embedding.parameters(), "weight_decay": EMBEDDING_DECAY},
+        {"params": ranker.layers.parameters(), "weight_decay": DECAY},
+    ]
+    optimiser = torch.optim.AdamW(groups, RATE, eps=1e-6, fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / WARM_UP, 1 - step / (EPOCHS * steps))
     )
-    return network
+    for epoch in range(1, EPOCHS + 1):
+        rng.shuffle(examples)
+        nats = 0.0
+        for step in range(steps):
+            batch = examples[step * BATCH : (step + 1) * BATCH]
+            answers = torch.tensor([each.answer for each in batch])
+            weights = torch.tensor([each.weight for each in batch], dtype=torch.float32)
+            losses = torch.nn.functional.cross_entropy(ranker(batch), answers, reduction="none")
+            optimiser.zero_grad()
+            (losses @ weights / weights.sum()).backward()
+            optimiser.step()
+            schedule.step()
+            nats += losses.mean().item()
+        print(f"epoch {epoch}: {nats / steps / np.log(2):.3f} bits", flush=True)
+    return ranker
 
 
 def main() -> None:
@@ -186,7 +202,9 @@ def main() -> None:
         examples = [each for part in parts for each in part]
     bits = -np.mean([each.log_probability[each.answer] for each in examples]) / np.log(2)
     print(f"{len(examples)} examples: {bits:.3f} bits by the cache model", flush=True)
-    fit(examples).save(WEIGHTS_FILE)
+    torch.set_flush_denormal(True)
+    torch.set_num_threads(1)  # Sums then have one order, however many cores there are.
+    fit(examples).network(examples[0].names).save(WEIGHTS_FILE)
 
 
 if __name__ == "__main__":

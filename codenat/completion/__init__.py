@@ -13,9 +13,11 @@ probability. `completer.Completer` is the entry point. Say that the buffer ends 
 3. `context` gathers what is known at the cursor. `outline` tells from brackets and indentation
    that a member of a `Basket` is wanted. `skeleton` shortens the text (with `statements`) and
    closes its last statement, so that the semantic model can list the members of `Basket`.
-4. `candidates` picks a few dozen tokens, `shipping_cost` among them. `features` and `name_signals`
-   describe each, and in `ranking` a small network turns that into probabilities. `weighted_model`
-   mixes in a saved model, if the user gave one.
+   `similar_places` finds where the code went much the same way, with the index's `concordance`,
+   and `analogies` carries what was written there over to the names at the cursor.
+4. `candidates` picks a few dozen tokens, `shipping_cost` among them. `features`, `name_signals` and
+   `similarity_signals` describe each, and in `ranking` a small network turns that into
+   probabilities. `weighted_model` mixes in a saved model, if the user gave one.
 5. `next_token` returns the best names, and `details` adds their signatures and imports.
    `rest_of_line` repeats steps 3 and 4, a token at a time, and `soundness` parses the result.
 

@@ -22,6 +22,9 @@ _RECENT = 16
 _LOCAL = 32
 _UNUSED = 20
 _LATER = 16
+_SIMILAR = 10  # Of each source of similar places.
+_ANALOGOUS = 4
+_UNDEFINED = 8
 
 
 class CandidateTokens(NamedTuple):
@@ -44,7 +47,8 @@ def candidates(
     A wide pool is scored by the cache model, and then narrowed. At least `most` words are kept.
     """
     position, most = context.position, max(most, _LIKELY_WORDS)
-    nearby, resolved = _nearby_names(context), np.fromiter(context.resolved_names, np.uint64)
+    nearby = np.append(_nearby_names(context), _at_similar_places(context))
+    resolved = np.fromiter(context.resolved_names, np.uint64)
     pool = _pool(context, np.append(nearby, resolved), most) if allowed is None else allowed
     column = KeyIndex(pool).find(position.ids)
     hits = position.hits(pool, column)
@@ -118,7 +122,10 @@ def _best_resolved(
     rows = rows[rows >= 0]
     # Other people's code orders the members that the repository never uses.
     elsewhere = context.view.index.prior.count(Fact.MEMBER.of(pool[rows]))
-    return rows[_best(probability[rows] * (1 + elsewhere / 16), most)]
+    # A class's own members are wanted more than the many that it inherits.
+    own = context.resolution.own_members if context.resolution else ()
+    is_own = np.array([context.resolved_names[token] in own for token in pool[rows].tolist()], bool)
+    return rows[_best(probability[rows] * (1 + elsewhere / 16) * (1 + 15 * is_own), most)]
 
 
 def _nearby_names(context: CompletionContext) -> Hashes:
@@ -135,9 +142,18 @@ def _nearby_names(context: CompletionContext) -> Hashes:
             ids[context.receiver_members[-_RECENT:]],
             later.ids[later.category < Category.KEYWORD][:_LATER],
             _unused(context),
+            _undefined_members(context),
             *(after.ids[tokens[:_RELATED]] for tokens in context.later_continuations[2:4]),
         ]
     )
+
+
+def _at_similar_places(context: CompletionContext) -> Hashes:
+    """Return the ids that stand at the most similar places, or that those vote for."""
+    votes = np.sum([source.shares for source in context.votes.values()], axis=(0, 1))
+    analogous = context.before.ids[context.analogies.tokens[_best(votes, _ANALOGOUS)]]
+    sources = context.similar.sources.values()
+    return np.concatenate([analogous, *(similar.ids[:_SIMILAR] for similar in sources)])
 
 
 def _first_distinct(ids: Hashes, most: int) -> Hashes:
@@ -152,3 +168,14 @@ def _unused(context: CompletionContext) -> Hashes:
     is_unused = (count == 1) & (outline.zones[names[first]] == Zone.IN_REACH)
     unused: Hashes = ids[is_unused][np.argsort(first[is_unused])][-_UNUSED:]
     return unused
+
+
+def _undefined_members(context: CompletionContext) -> Hashes:
+    """Where a function is named, return the members that were asked of `self` and never set."""
+    if not context.names_function:
+        return context.before.ids[:0]
+    code, names = context.outline.code, context.names
+    is_use = context.outline.is_member[names] & (code.category[names + 1] != Category.ASSIGN)
+    uses = names[is_use & code.among(context.language.semantics.receivers)[names - 2]]
+    is_undefined = find(distinct(code.ids[names[~is_use]]), code.ids[uses]) < 0
+    return _first_distinct(code.ids[uses[is_undefined]][::-1], _UNDEFINED)

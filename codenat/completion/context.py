@@ -7,10 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from codenat.arrays import Hashes, Ints
+from codenat.completion.analogies import Analogies, Votes
+from codenat.completion.concordance import ShapedText
 from codenat.completion.index import BufferView
 from codenat.completion.lexical import Category, LexicalCode, category_of, ids_of
 from codenat.completion.outline import Outline
 from codenat.completion.relations import Relation, location_ids
+from codenat.completion.similar_places import SimilaritySearch
 from codenat.completion.skeleton import Purpose, SkeletonSource, resolve, skeleton
 from codenat.ngram.position import Position, positions_after
 from codenat.semantics.visible_names import NamesAtCursor
@@ -62,6 +65,23 @@ class CompletionContext:
     def later_continuations(self) -> list[Ints]:
         """For n from 0: the tokens of `after` that follow the same n tokens as the cursor does."""
         return positions_after(self.after.ids, self.position.ids)
+
+    @cached_property
+    def similar(self) -> SimilaritySearch:
+        """The places that resemble the cursor's, in the buffer and in other files."""
+        view, before = self.view, ShapedText.of(self.before)
+        concordance = view.index.concordance
+        return SimilaritySearch(before, self.margin >= 0, concordance, view.counts, view.file)
+
+    @cached_property
+    def analogies(self) -> Analogies:
+        """The tokens that similar places may vote for."""
+        return Analogies(self.similar.before)
+
+    @cached_property
+    def votes(self) -> dict[str, Votes]:
+        """What each source of similar places votes for."""
+        return {name: self.analogies.votes(places) for name, places in self.similar.sources.items()}
 
     @cached_property
     def outline(self) -> Outline:
@@ -123,6 +143,11 @@ class CompletionContext:
         is_in_call = bool(self.callee[0]) and code.category[bracket] == Category.ROUND
         return is_in_call and (bracket == self.cursor - 1 or code.ids[-1] == _COMMA)
 
+    @cached_property
+    def names_function(self) -> bool:
+        """Whether the cursor follows a keyword such as `def`."""
+        return bool(self.statement.among(keywords_of(self.language.family).functions)[-1:].any())
+
     def _resolve(self, purpose: Purpose) -> NamesAtCursor | None:
         """Ask the semantic model, which takes a few milliseconds."""
         if not (files := self.view.index.files):
@@ -143,9 +168,8 @@ class CompletionContext:
         if self.begins_argument:
             return None if self.source.written else self._resolve(Purpose.ARGUMENT)
         keywords = keywords_of(self.language.family)
-        names_function = self.statement.among(keywords.functions)[-1:].any()
         is_import = self.statement.among(keywords.imports)[:1].any()
-        if self.outline.is_member[-1] or names_function or is_import:
+        if self.outline.is_member[-1] or self.names_function or is_import:
             return self._resolve(Purpose.MEMBERS)
         return None
 

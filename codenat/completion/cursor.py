@@ -125,7 +125,10 @@ def _being_typed(buffer: Buffer, offset: int) -> tuple[int, int] | None:
         end, category = int(tokens[last, END]), category_of(previous[:100], language)
         if tokens[last, KIND] == Kind.STRING:
             is_open = _STRING_START.match(previous) and not _WHOLE_STRING.fullmatch(previous)
-            if offset < end or is_open:
+            # The piece after an interpolation may be the closing quote alone.
+            is_last_piece = last > 0 and buffer.spelling(last - 1) == "}"
+            is_last_piece &= tokens[last - 1, END] == tokens[last, START]
+            if offset < end or (is_open and not is_last_piece):
                 return last, following
         elif offset <= end:
             is_sigil = not previous.strip("$@") and (

@@ -65,7 +65,8 @@ class Describer:
             if member and member.is_function and names.is_override and not self._rest_of_line:
                 return Details(_override(member), member)
             return Details(token, member)
-        if context.outline.is_member[-1] or not (is_whole or context.begins_argument):
+        may_be_keyword = context.begins_argument and names and token in names.keywords
+        if context.outline.is_member[-1] or not (is_whole or may_be_keyword):
             return Details(token)
         if not (names := context.bare_resolution):
             return Details(token)

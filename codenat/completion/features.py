@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codenat.arrays import Array, Floats, Hashes, Ints, combine, find
-from codenat.completion import name_signals
+from codenat.completion import name_signals, similarity_signals
 from codenat.completion.candidates import CandidateTokens
 from codenat.completion.context import CompletionContext
 from codenat.completion.lexical import Category, ids_of, shapes
@@ -60,14 +60,16 @@ def features_of(context: CompletionContext, tokens: CandidateTokens, typed: int)
     """Describe the candidates at a cursor, where `typed` characters of the token are there."""
     code = context.outline.code
     shape, words = shapes(code.ids, code.category), Words(tokens.spellings, tokens.ids)
-    resolved = name_signals.resolved(context, tokens, words)
+    signals = name_signals.resolved(context, tokens, words)
+    signals |= similarity_signals.at_similar_places(context, tokens)
+    signals |= similarity_signals.near_last_names(context, tokens)
     in_prior = name_signals.in_prior(context, tokens, words)
     row_names, rows = zip(
         *_counts(context, tokens),
         *_earlier(context, tokens, shape),
         *_later(context, tokens),
         *_spelling(context, tokens, words),
-        (tuple(resolved), np.array([*resolved.values()])),
+        (tuple(signals), np.array([*signals.values()])),
         (tuple(in_prior), _scaled(np.array([*in_prior.values()], int))),
         strict=True,
     )
@@ -269,6 +271,7 @@ def _situation(context: CompletionContext, typed: int) -> _Rows:
         "line_goes_on": len(context.next_on_line),
         "typed": min(typed, 3) / 2,
         **name_signals.situation(context),
+        **similarity_signals.situation(context),
     }
     values = np.append(_scaled(np.array(list(counts.values()))) / 2, list(facts.values()))
     return _names("cursor", *counts, *facts), values[:, None]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from codenat.arrays import Hashes
+from codenat.completion.concordance import Concordance, ShapedText
 from codenat.completion.lexical import LexicalCode, ids_of, reserved_words
 from codenat.completion.matching import SortedSpellings
 from codenat.completion.relations import Relations, related_pairs
@@ -40,7 +41,7 @@ _QUICK_LOOK_SECONDS, _PAUSE_FACTOR = 0.001, 200
 class LearnedFile(NamedTuple):
     """What is kept of a file until it changes."""
 
-    ids: Hashes
+    text: ShapedText
     pairs: Hashes  # For `Relations`.
     gaps: GapCounts
 
@@ -49,7 +50,7 @@ class LearnedFile(NamedTuple):
         """Learn a lexed file's tokens, its related names and its spacing."""
         code = LexicalCode.of(stream, language)
         pairs = related_pairs(path, stream, code, language)
-        return cls(code.ids, pairs, count_gaps(code, stream.start, stream.end))
+        return cls(ShapedText.of(code), pairs, count_gaps(code, stream.start, stream.end))
 
 
 class CompletionIndex:
@@ -70,6 +71,7 @@ class CompletionIndex:
         self.learned, self.saved_model, self._counts = learned, saved_model, stats.counts
         self.words_after = stats.words_after
         self.relations = Relations([file.pairs for file in learned.values()])
+        self.concordance = Concordance([file.text for file in learned.values()])
         self.gaps = GapCounts.sum([file.gaps for file in learned.values()])
         keywords = sorted(reserved_words(language))
         keyword_ids = ids_of(keywords)
@@ -86,7 +88,7 @@ class CompletionIndex:
         if path not in self.learned:
             return BufferView(self, path, self._counts, -1, (self.gaps,))
         file = self.learned[path]
-        counts, number = self._counts.changed([], [file.ids]), list(self.learned).index(path)
+        counts, number = self._counts.changed([], [file.text.ids]), list(self.learned).index(path)
         subtracted = file.gaps._replace(counts=-file.gaps.counts)
         return BufferView(self, path, counts, number, (self.gaps, subtracted))
 

@@ -12,7 +12,7 @@ from codenat.completion.lexical import Category, category_of, ids_of
 from codenat.completion.ranking import RankedTokens, predict
 from codenat.completion.results import Completion
 from codenat.semantics.class_namespaces import SuperNamespace
-from codenat.semantics.standard_library import standard_globals
+from codenat.semantics.standard_library import root_classes, standard_globals
 from codenat.syntax.stream import token_id
 
 _TIER_ODDS = 0.05
@@ -67,17 +67,30 @@ def match_tiers(context: CompletionContext, typed: str) -> Iterator[Hashes]:
 
 
 def _special_last(context: CompletionContext, offers: RankedTokens) -> RankedTokens:
-    """Move members such as `__len__` to the end, but not where code calls for one.
+    """Move members such as `__len__` to the end, and those of every object that nobody here uses.
 
-    That is after `super()`, or where the model expects it, as in `self.__class__`.
+    But code may call for one: after `super()`, or where the model expects `self.__class__`.
     """
     receiver = context.resolution.receiver if context.resolution else None
     if not receiver or isinstance(receiver.namespace, SuperNamespace):
         return offers
-    special = {name: chance for name, chance in offers if name[:2] == "__" and chance < _EXPECTED}
+    roots = root_classes(context.language.family)
+
+    def is_special(name: str, chance: float) -> bool:
+        if name.startswith("__"):
+            return chance < _EXPECTED
+        token = token_id(name)
+        is_used = token in context.words or token in context.view.index.lexicon.words
+        return not is_used and any(name in root.names() for root in roots)
+
+    special = {name: chance for name, chance in offers if is_special(name, chance)}
     usual = [offer for offer in offers if offer[0] not in special]
     least = usual[-1][1] if usual else 1.0
-    return usual + [(name, min(chance, least)) for name, chance in special.items()]
+    last = sorted(special, key=lambda name: name.startswith("__"))
+    for name in last:
+        least = min(least, special[name])
+        usual.append((name, least))
+    return usual
 
 
 def _defined_first(context: CompletionContext, offers: RankedTokens) -> RankedTokens:
@@ -96,11 +109,22 @@ def _defined_first(context: CompletionContext, offers: RankedTokens) -> RankedTo
     # In these places a name may be that of a new variable, or a keyword argument.
     if context.margin >= 0 or context.begins_argument or context.resolution:
         return offers
+    if _may_be_bound_later(context):
+        return offers
     undefined = list(takewhile(is_undefined, (name for name, _ in offers)))
     if len(undefined) in (0, len(offers)):
         return offers
     (leader, chance), *others = offers[len(undefined) :]
     return [(leader, chance), *((name, chance) for name in undefined), *others]
+
+
+def _may_be_bound_later(context: CompletionContext) -> bool:
+    """Whether the cursor may be among the targets of `a, b = pair`, or open a comprehension."""
+    code, bracket = context.statement, context.outline.bracket[-1]
+    if bracket >= 0 and not context.callee[0] and context.language.family == "python":
+        code = context.before.at(slice(bracket + 1, None))
+    are_names, are_commas = code.category[::2] < Category.KEYWORD, code.among([","])[1::2]
+    return len(code.ids) % 2 == 0 and bool(are_names.all() and are_commas.all())
 
 
 def _replaced_until(spelling: str, cursor: Cursor) -> int:

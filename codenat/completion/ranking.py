@@ -12,6 +12,7 @@ from codenat.completion.context import CompletionContext
 from codenat.completion.features import features_of
 from codenat.completion.lexical import Category, category_of
 from codenat.ngram.network import Network
+from codenat.semantics.answers import Basis
 
 WEIGHTS_FILE = Path(__file__).with_name("ranker.safetensors")
 
@@ -57,5 +58,20 @@ def _without_absent_members(context: CompletionContext, ranked: RankedTokens) ->
     if not resolution or not resolution.receiver:
         return ranked
     words = (word for word, _ in ranked if category_of(word, context.language) <= Category.KEYWORD)
-    absent = set(takewhile(resolution.excludes, words))
+    planned = _planned_members(context) if resolution.receiver.basis == Basis.SELF else set()
+    absent = set(
+        takewhile(lambda word: word.lstrip("_") not in planned and resolution.excludes(word), words)
+    )
     return [(spelling, chance) for spelling, chance in ranked if spelling not in absent]
+
+
+def _planned_members(context: CompletionContext) -> set[str]:
+    """Return the names, without leading underscores, that the cursor's class may be about to get.
+
+    They are those that the function already asks of `self` and, where `self.name = name` may be
+    beginning, its other names too.
+    """
+    may_assign = len(context.statement.ids) == 2 and not context.language.compiled
+    tokens = context.names if may_assign else context.receiver_members
+    ids = context.before.ids[tokens[tokens >= context.function_start]]
+    return {context.spelling(token).lstrip("_") for token in ids.tolist()}

@@ -15,6 +15,8 @@ from codenat.sources.languages import Language
 from codenat.syntax.stream import Role, Stream
 from codenat.syntax.tables import Flag, ScopeKind
 
+_MOST_ANSWERS = 512
+
 
 class Relation(IntEnum):
     """A way in which an *owner* goes with a name. The comments give the owner first."""
@@ -106,15 +108,25 @@ class Relations:
         order = np.argsort(keys)
         self._keys, self._names = keys[order], names[order]
         self._file = np.repeat(np.arange(len(files), dtype=np.int32), sizes)[order]
+        # The cursor's folder, class and function stay the same for many keystrokes.
+        self._answers: dict[tuple[int, ...], tuple[Hashes, Ints]] = {}
 
     def of(self, relation: Relation, owners: Iterable[int], without: int) -> tuple[Hashes, Ints]:
         """Return the names that go with any of the owners, ascending, and in how many files.
 
         The file with the number `without` does not count. An owner of 0 is none.
         """
-        if not (wanted := [owner for owner in owners if owner]):
+        question = relation, without, *sorted(filter(None, owners))
+        if (answer := self._answers.get(question)) is None:
+            if len(self._answers) > _MOST_ANSWERS:
+                self._answers.clear()
+            answer = self._answers[question] = self._looked_up(*question)
+        return answer
+
+    def _looked_up(self, relation: int, without: int, *owners: int) -> tuple[Hashes, Ints]:
+        if not owners:
             return self._names[:0], np.zeros(0, int)
-        keys = combine(relation.value, np.array(wanted, np.uint64))
+        keys = combine(relation, np.array(owners, np.uint64))
         spans = map(slice, self._keys.searchsorted(keys), self._keys.searchsorted(keys, "right"))
         by_owner = [self._names[rows][self._file[rows] != without] for rows in spans]
         names = np.sort(np.concatenate(by_owner))

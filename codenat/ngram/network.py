@@ -11,7 +11,7 @@ import numpy as np
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
-from codenat.arrays import Array, Floats, Ints, ranges
+from codenat.arrays import Array, Floats, Ints
 from codenat.errors import Error
 
 Gradient = Callable[[Floats, Ints], Floats]
@@ -127,28 +127,19 @@ class Network:
         *,
         rate: float,
         decay: float = 0.01,
-        embedding_decay: float | None = None,
-        groups: Ints | None = None,
     ) -> None:
         """Train in place by AdamW, with a rate that falls to zero.
 
-        `examples` has one in each row, and `symbols` one symbol or a row of them for each. `draws`
-        is (steps, batch): the rows of each step. If rows share a loss, such as the candidates of
-        one softmax, `groups` holds the first row of each group and then the number of rows, and
-        whole groups are drawn.
+        `examples` has one in each row, and `symbols` a symbol for each. `draws` is (steps, batch):
+        the rows of each step.
         """
         steps, batch = draws.shape
         vars(self).pop("_by_symbol", None)
         moments = {
             name: np.zeros((2, *weight.shape), np.float32) for name, weight in self.weights.items()
         }
-        decays = dict.fromkeys(self.weights, decay)
-        if embedding_decay is not None:
-            decays["embedding"] = embedding_decay
-        for step, drawn in enumerate(draws, 1):
-            chosen = drawn if groups is None else ranges(groups[drawn], groups[drawn + 1])[1]
-            chosen_symbols = np.atleast_2d(symbols[chosen].T)
-            embedded = self.weights["embedding"].take(chosen_symbols, axis=1).sum(axis=1)
+        for step, chosen in enumerate(draws, 1):
+            embedded = self.weights["embedding"].take(symbols[chosen], axis=1)
             activations = self._activations(examples[chosen].astype(np.float32).T, embedded)
             error: Floats = (gradient(activations.pop(), chosen) / batch).astype(np.float32)
             slopes: dict[str, Floats] = {"embedding": np.zeros_like(self.weights["embedding"])}
@@ -158,13 +149,12 @@ class Network:
                 if layer:
                     error = self.weights[f"matrix{layer}"].T @ error * (activations[layer] > 0)
             units = np.arange(len(error))[:, None] * slopes["embedding"].shape[1]
-            for row in chosen_symbols:
-                np.add.at(slopes["embedding"].ravel(), (units + row).ravel(), error.ravel())
+            np.add.at(slopes["embedding"].ravel(), (units + symbols[chosen]).ravel(), error.ravel())
             pace = rate * (1 - (step - 1) / steps)
             correction = (1 - 0.999**step) ** 0.5 / (1 - 0.9**step)
             for name, slope in slopes.items():
                 mean, square = moments[name]
                 mean += 0.1 * (slope + 1e-12 - mean)  # The offsets keep denormals away.
                 square += 0.001 * (slope * slope + 1e-20 - square)
-                self.weights[name] *= 1 - pace * decays[name]
+                self.weights[name] *= 1 - pace * decay
                 self.weights[name] -= pace * correction * mean / (np.sqrt(square) + 1e-6)

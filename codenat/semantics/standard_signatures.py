@@ -19,6 +19,13 @@ def _entries(family: str, owner: str, name: str) -> list[list[str]]:
     return [lines[key].split() for key in keys if key in lines]
 
 
+def is_imported_module(family: str, member: Standard) -> bool:
+    """Whether a member is a module that its own only imports, as `codecs` is in `json`."""
+    is_namesake = member.name == member.owner.rpartition(".")[2]  # As `random.random` is.
+    is_described = bool(_entries(family, member.owner, member.name))  # As `os.stat` is.
+    return bool(standard_namespace(family, member.name)) and not (is_namesake or is_described)
+
+
 def standard_keywords(family: str, callee: Standard | StandardNamespace) -> set[str] | None:
     """Return the keywords that a function or a class takes in any version, or None for any."""
     if isinstance(callee, Standard):

@@ -2,7 +2,7 @@
 
 import builtins
 from collections.abc import Collection
-from functools import cached_property
+from functools import cache, cached_property
 
 from codenat.semantics.answers import Absent, Answer, Basis, Namespace, Receiver, Standard
 from codenat.semantics.class_namespaces import ClassNamespace, SuperNamespace
@@ -12,7 +12,7 @@ from codenat.semantics.modules import Module
 from codenat.semantics.signatures import Signature
 from codenat.semantics.spans import with_depths
 from codenat.semantics.standard_library import StandardNamespace, standard_namespace
-from codenat.semantics.standard_signatures import standard_keywords
+from codenat.semantics.standard_signatures import is_imported_module, standard_keywords
 from codenat.semantics.usage_types import WordsAfter, usage_type
 from codenat.syntax.stream import REFERRING, Kind, Role
 
@@ -27,18 +27,29 @@ def own_members(namespace: Namespace | None) -> Collection[str]:
     return namespace.own_names if isinstance(namespace, ClassNamespace) else ()
 
 
+@cache
 def _standard_members(namespace: StandardNamespace, only_modules: bool) -> Collection[str]:
     """Return what is offered of a standard namespace, whose list has the names of all versions.
 
-    So Python's own types are held to what they have in this interpreter.
+    So Python's own types are held to what they have in this interpreter. Its modules are offered
+    without the modules that they import.
     """
     if only_modules:
         members = {name: namespace.member(name) for name in namespace.names()}
         inner = {name: one for name, one in members.items() if isinstance(one, StandardNamespace)}
         return [name for name in inner if not inner[name].is_class]
-    is_python = namespace.family == "python" and namespace.is_class
+    if namespace.family != "python":
+        return namespace.names()
+    if not namespace.is_class:
+        plain = (namespace.member(name) for name in namespace.names())
+        imported = {
+            one.name
+            for one in plain
+            if isinstance(one, Standard) and is_imported_module("python", one)
+        }
+        return set(namespace.names()) - imported
     built_in = getattr(builtins, namespace.title.removeprefix("builtins."), None)
-    return set(dir(built_in)) if is_python and built_in else namespace.names()
+    return set(dir(built_in)) if built_in else namespace.names()
 
 
 class NamesAtCursor:

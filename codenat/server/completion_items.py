@@ -1,5 +1,6 @@
 """Completions as the protocol's items, each with what is known of its name."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -29,7 +30,8 @@ _KINDS = {
     Role.PARAMETER: _Kind.Variable,
 }
 _FILES_KEPT = 64
-_WHOLE_AT_ONCE = 3  # Items. The editor asks for the rest of any other when it is chosen.
+_SLOW_PARTS = {"documentation", "additionalTextEdits"}
+_WHOLE_AT_ONCE = 3  # Items, for an editor that cannot ask for those parts of the chosen one.
 
 
 @lru_cache(_FILES_KEPT)
@@ -97,15 +99,25 @@ class ItemWriter:
 class CompletionItems:
     """The items of the latest request, which the editor may ask to have made whole."""
 
-    def __init__(self) -> None:
+    def __init__(self, capabilities: Callable[[], types.ClientCapabilities]) -> None:
+        self._capabilities = capabilities
         self._writer: ItemWriter | None = None
         self._request = 0
+
+    @property
+    def _resolves_slow_parts(self) -> bool:
+        documents = self._capabilities().text_document
+        item = documents.completion.completion_item if documents and documents.completion else None
+        return bool(
+            item and item.resolve_support and {*item.resolve_support.properties} >= _SLOW_PARTS
+        )
 
     def listed(self, writer: ItemWriter) -> list[types.CompletionItem]:
         """Return the items of a new request."""
         self._writer, self._request = writer, self._request + 1
         ranks = range(len(writer.completions))
-        items = [writer.item(rank, rank < _WHOLE_AT_ONCE) for rank in ranks]
+        whole = 0 if self._resolves_slow_parts else _WHOLE_AT_ONCE
+        items = [writer.item(rank, rank < whole) for rank in ranks]
         for item in items:
             item.data = self._request
         return items

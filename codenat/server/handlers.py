@@ -47,7 +47,8 @@ class Handlers:
 
     def _register_features(self) -> None:
         server = self._server
-        triggers, items = sorted({accessor[-1] for accessor in accessors()}), CompletionItems()
+        triggers = sorted({accessor[-1] for accessor in accessors()})
+        items = CompletionItems(lambda: server.client_capabilities)
         handler: Callable[[Any], object]
         for method, options, handler in (
             (types.INITIALIZE, None, self._initialize),

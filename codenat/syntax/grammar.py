@@ -106,15 +106,16 @@ def _leaves_within(root: tree_sitter.Node, first: int, stop: int) -> list[tree_s
     cursor = root.walk()
     while cursor.goto_first_child_for_byte(first) is not None:
         pass
-    while (node := cursor.node) and node.start_byte < stop:
+    while True:
+        while cursor.goto_first_child():
+            pass
+        if not (node := cursor.node) or node.start_byte >= stop:
+            return leaves
         if node.end_byte > first:
-            if cursor.goto_first_child():
-                continue
             leaves.append(node)
         while not cursor.goto_next_sibling():
             if not cursor.goto_parent():
                 return leaves
-    return leaves
 
 
 def spans_of(captured: Mapping[str, Sequence[tree_sitter.Node]]) -> dict[str, Ints]:

@@ -73,6 +73,23 @@ def test_members_in_other_languages(project, path, text, name):
     assert offered(project, text, path)[0] == name
 
 
+@pytest.mark.parametrize(
+    ("module", "own", "imported"),
+    [
+        ("os.path", "join", "sys"),
+        ("json", "decoder", "codecs"),
+        ("os", "stat", "abc"),
+        ("random", "random", "_bisect"),
+    ],
+)
+def test_a_standard_module_does_not_offer_the_modules_that_it_imports(
+    project, module, own, imported
+):
+    text = f"import {module}\n\n{module}."
+    names = [each.text for each in project.complete("new.py", text, len(text), k=1000)]
+    assert own in names and imported not in names
+
+
 def test_a_member_at_the_start_of_a_line(project):
     assert offered(project, "import * as till from './till'\ntill.\n", "web/a.ts")[0] == "ring"
 
@@ -83,6 +100,38 @@ def test_a_name_that_is_certainly_absent_is_not_offered_however_usual(project):
     dynamic = CART.replace("self.items = []", "setattr(self, name, 1)")
     assert offered(project, CART + "self.flu") == []
     assert offered(project, dynamic + "self.flu") == ["flush"]
+
+
+@pytest.mark.parametrize(
+    ("body", "first"),
+    [
+        ("self.", "colour"),
+        ("self.colour = self.mixed(colour)\n        self.shade = self.mi", "mixed"),
+    ],
+)
+def test_a_member_that_the_class_is_about_to_get_is_offered(repo, body, first):
+    heading = "class {}:\n    def cap(self):\n        pass\n\n    def __init__(self, {}):\n        "
+    for name in ("width", "depth", "label"):
+        repo.write({f"{name}.py": heading.format(name.title(), name) + f"self.{name} = {name}\n"})
+    assert offered(repo.project, heading.format("Pen", "colour") + body)[0] == first
+
+
+@pytest.mark.parametrize(
+    "statement", ["head, {} = rows", "return [(head, {}) for head, tail in rows]"]
+)
+def test_a_name_that_the_statement_is_about_to_bind_does_not_step_back(repo, statement):
+    repo.write({"a.py": f"def f(rows):\n    {statement.format('tail')}\n\n\n" * 40})
+    text = f"def g(rows):\n    {statement.partition('{')[0]}"
+    assert offered(repo.project, text)[0] == "tail"
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [("new.py", 'label = f"no. {count}"\n'), ("new.js", "const label = `no. ${count}`\n")],
+)
+def test_the_line_after_a_string_that_ends_in_an_interpolation_is_completed(project, path, text):
+    assert "label" in offered(project, text + "la", path)
+    assert any(map(str.isidentifier, offered(project, text, path)))
 
 
 def test_a_bare_name_that_nothing_defines_steps_back(repo):

@@ -70,25 +70,3 @@ def test_the_shipped_ranker_refuses_other_features(shop, monkeypatch):
     monkeypatch.setattr(features, "_LATER", ("tally", *features._LATER[1:]))
     with pytest.raises(codenat.Error, match=r"missing: later\.count; extra: later\.tally\)"):
         shop.project.complete("new.py", "class ", 6)
-
-
-def test_groups_of_rows_learn_from_each_of_their_symbols():
-    """The answer in a group is the row whose second symbol is 3. Nothing else tells it."""
-    rng = np.random.default_rng(0)
-    starts = np.append(0, np.cumsum(rng.integers(2, 6, 40)))
-    group = np.repeat(np.arange(40), np.diff(starts))
-    is_answer = np.isin(np.arange(len(group)), rng.integers(starts[:-1], starts[1:]))
-    symbols = np.stack([rng.integers(2, size=len(group)), 2 + is_answer], axis=1)
-    examples, network = rng.normal(size=(len(group), 2)), Network.random((2, 8, 1), 4, rng)
-
-    def chances(outputs, rows):
-        odds = np.exp(outputs[0])
-        return odds / np.bincount(group[rows], odds)[group[rows]]
-
-    def gradient(outputs, rows):
-        assert is_answer[rows].sum() == 8
-        return (chances(outputs, rows) - is_answer[rows])[None]
-
-    draws = np.array([rng.permutation(40)[:8] for _ in range(150)])
-    network.fit(examples, symbols, gradient, draws, rate=0.05, groups=starts)
-    assert chances(network(examples.T, symbols.T), slice(None))[is_answer].min() > 0.9

@@ -111,3 +111,28 @@ def test_the_vectors_bring_near_what_documents_the_same_code(script, monkeypatch
     table /= np.linalg.norm(table, axis=1, keepdims=True)
     nearest = np.argsort(-table @ table.T)[:, 1]
     assert all(terms[nearest[terms.index(word)]] == name for word, name in pairs)
+
+
+def test_the_ranker_that_is_saved_scores_as_the_one_that_was_trained(
+    script, package, tmp_path, monkeypatch
+):
+    ranker = script("ranker")
+    for name, value in {
+        "EXAMPLES_A_FAMILY": 0,
+        "EXAMPLES_A_PACKAGE": 150,
+        "BATCH": 8,
+        "WARM_UP": 5,
+    }.items():
+        monkeypatch.setattr(ranker, name, value)
+    monkeypatch.setattr(ranker, "SIZES", {10_000: 1})
+    examples = ranker.examples_of(tmp_path, package)
+    assert examples[0].names == Network.load(ranker.WEIGHTS_FILE).features
+    trained = ranker.fit(examples)
+    trained.network(examples[0].names).save(tmp_path / "ranker.safetensors")
+    network, gains = Network.load(tmp_path / "ranker.safetensors"), []
+    for example, logits in zip(examples, trained(examples).detach().numpy(), strict=True):
+        [points] = network(example.features.T.astype(np.float32), example.symbols.T)
+        own = points + example.log_probability
+        assert own == pytest.approx(logits[: len(own)], abs=0.05)
+        gains.append(points[example.answer] - np.logaddexp.reduce(own))
+    assert np.mean(gains) > 0.5

@@ -80,6 +80,29 @@ def test_a_later_item_gets_its_import_when_the_editor_asks(shop):
     asyncio.run(session())
 
 
+def test_an_editor_that_can_ask_for_the_slow_parts_gets_them_only_then(shop):
+    shop.commit("Add", {"post.py": POST})
+
+    async def session():
+        async with editor_in(
+            shop.path, resolves=["documentation", "additionalTextEdits"]
+        ) as editor:
+            editor.open("new.py", "")
+            await editor.found("new.py", 0)
+            resolve = editor.client.completion_item_resolve_async
+            send = (await items_at(editor, f"{OPENING}Post()."))["send"]
+            assert send.detail.startswith("send(self, parcel") and not send.documentation
+            assert (await resolve(send)).documentation == "Hand a parcel to the driver."
+            post = (await items_at(editor, "x = Pos"))["Post"]
+            assert not post.additional_text_edits
+            [edit] = (await resolve(post)).additional_text_edits
+            assert "from post import Post" in edit.new_text
+            reverse = (await items_at(editor, "sorted([], rev"))["reverse"]
+            assert reverse.text_edit.new_text == "reverse="
+
+    asyncio.run(session())
+
+
 def test_findings_come_at_a_pause_in_typing(shop):
     async def session():
         async with editor_in(shop.path) as editor:

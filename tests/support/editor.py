@@ -105,11 +105,14 @@ class Editor:
 
 
 @asynccontextmanager
-async def editor_in(root, encoding="utf-16", takes_literals=True, applies_edits=True):
+async def editor_in(root, encoding="utf-16", takes_literals=True, applies_edits=True, resolves=()):
     editor = Editor(root)
     client = editor.client
     await client.start_io(sys.executable, "-P", "-m", "codenat", "lsp", cwd=root)
     literals = t.ClientCodeActionLiteralOptions(t.ClientCodeActionKindOptions(["quickfix"]))
+    item = t.ClientCompletionItemOptions(
+        resolve_support=t.ClientCompletionItemResolveOptions([*resolves])
+    )
     capabilities = t.ClientCapabilities(
         general=t.GeneralClientCapabilities(position_encodings=[encoding]),
         window=t.WindowClientCapabilities(work_done_progress=True),
@@ -117,7 +120,8 @@ async def editor_in(root, encoding="utf-16", takes_literals=True, applies_edits=
         text_document=t.TextDocumentClientCapabilities(
             code_action=t.CodeActionClientCapabilities(
                 code_action_literal_support=literals if takes_literals else None
-            )
+            ),
+            completion=t.CompletionClientCapabilities(completion_item=item),
         ),
     )
     try:

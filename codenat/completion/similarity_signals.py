@@ -1,0 +1,72 @@
+"""The ranker's features that come from similar places, and from the company that names keep."""
+
+import numpy as np
+
+from codenat.arrays import Array, Floats, Ints, find
+from codenat.completion.analogies import ANTECEDENTS
+from codenat.completion.candidates import CandidateTokens
+from codenat.completion.context import CompletionContext
+from codenat.completion.similar_places import MEASURES, SHARPNESS
+
+_MOST_NAMES = 2000  # Of the buffer, in which the last names are sought again.
+_LAST_NAMES, _DISTINCT_NAMES = 12, 8
+_SOON = np.array([0, 1, 0.5, 0.25])  # By distance in names: how much a neighbour counts.
+_LATER = np.array([0, *[0.25] * 12])
+
+
+def _sums(column: Ints, values: Floats, size: int) -> Array:
+    """Add up the values by candidate. A column of -1 is none of the `size` candidates."""
+    return np.bincount(column + 1, values, size + 1)[1:]
+
+
+def _maxima(column: Ints, values: Floats, size: int) -> Array:
+    """Return each candidate's highest value, or 0."""
+    highest = np.zeros(size + 1, values.dtype)
+    np.maximum.at(highest, column, values)
+    return highest[:-1]
+
+
+def at_similar_places(context: CompletionContext, tokens: CandidateTokens) -> dict[str, Array]:
+    """Return, by feature, how similar the places are that hold a candidate or vote for it."""
+    size, features = len(tokens.ids), {}
+    voted_for = tokens.column[context.analogies.tokens]
+    for source, similar in context.similar.sources.items():
+        column, odds = find(tokens.ids, similar.ids), np.exp(SHARPNESS * similar.similarity)
+        shares = odds / odds.sum(axis=1, keepdims=True)
+        for measure, similarity, share in zip(MEASURES, similar.similarity, shares, strict=True):
+            features[f"{source}.best.{measure}"] = 2 * _maxima(column, similarity, size)
+            features[f"{source}.share.{measure}"] = np.sqrt(_sums(column, share, size))
+        for antecedent, share in zip(ANTECEDENTS, context.votes[source].shares, strict=True):
+            features[f"{source}.analogy.{antecedent}"] = np.sqrt(_sums(voted_for, share, size))
+    places, closeness = context.similar.passages
+    column = find(tokens.ids, context.view.index.concordance.text.ids[places])
+    features["in_passages.count"] = np.log2(1 + _sums(column, np.ones(len(column)), size)) / 4
+    features["in_passages.best"] = 2 * _maxima(column, closeness, size)
+    return features
+
+
+def near_last_names(context: CompletionContext, tokens: CandidateTokens) -> dict[str, Array]:
+    """Return, by feature, how often each candidate stood near earlier uses of the last names."""
+    names = context.names[-_MOST_NAMES:]
+    ids, column, size = context.before.ids[names], tokens.column[names], len(tokens.ids)
+    last = list(dict.fromkeys(ids[::-1][:_LAST_NAMES].tolist()))[:_DISTINCT_NAMES]
+    is_same = ids[:-_LAST_NAMES, None] == np.array(last, np.uint64)
+    # For each name, and one more so that there is any: its weight as a use of one of the last.
+    weight = np.zeros(len(ids) + 1)
+    weight[: len(is_same)] = is_same @ (0.8 ** np.arange(len(last)) / (is_same.sum(axis=0) + 0.5))
+    spread = {
+        "soon_after_last_names": np.convolve(weight, _SOON),
+        "after_last_names": np.convolve(weight, _LATER),
+        "before_last_names": np.convolve(weight, _SOON[::-1])[len(_SOON) - 1 :],
+    }
+    return {name: np.sqrt(_sums(column, row[: len(ids)], size)) for name, row in spread.items()}
+
+
+def situation(context: CompletionContext) -> dict[str, float]:
+    """Return, by feature, how similar the best places are, and how often their name was new."""
+    features: dict[str, float] = {}
+    for source, similar in context.similar.sources.items():
+        highest = 2 * similar.similarity.max(axis=1, initial=0)
+        features |= {f"{source}.{name}": most for name, most in zip(MEASURES, highest, strict=True)}
+        features[f"{source}.new_name"] = context.votes[source].new
+    return features
