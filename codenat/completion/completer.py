@@ -32,9 +32,10 @@ class _OpenFile:
 
     buffer: Buffer
     view: BufferView
+    latest: CompletionContext | None = None
 
     def context_at(self, cursor: Cursor) -> CompletionContext:
-        return CompletionContext(
+        context = CompletionContext(
             self.view,
             self.buffer.language,
             cursor.words,
@@ -43,6 +44,10 @@ class _OpenFile:
             cursor.after,
             cursor.source,
         )
+        if self.latest:
+            context.adopt(self.latest)
+        self.latest = context
+        return context
 
 
 class Completer:

@@ -23,6 +23,8 @@ from codenat.syntax.stream import token_id
 _MOST_OWNERS = 6  # Of the classes, or the functions, that the open headings name.
 _LONGEST_TEXT = 400  # Characters of a statement or a comment.
 _COMMA = token_id(",")
+# The costly parts of a context that depend only on the view and on the tokens before the cursor.
+_FROM_BEFORE = {"position", "outline", "similar", "analogies", "votes", "related", "_receivers"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,13 @@ class CompletionContext:
     margin: int  # The cursor's column if no token stands before it on its line, or else -1.
     after: LexicalCode
     source: SkeletonSource
+
+    def adopt(self, earlier: "CompletionContext") -> None:
+        """Take over what still holds of an earlier context, as it does while a name is typed."""
+        is_same = earlier.view is self.view and earlier.margin == self.margin
+        if is_same and all(map(np.array_equal, earlier.before, self.before)):
+            known = vars(earlier).copy()
+            vars(self).update({name: known[name] for name in known.keys() & _FROM_BEFORE})
 
     def spelling(self, token: int) -> str:
         """Spell an id of the buffer, the repository or the semantic model. Any other gives ""."""

@@ -187,6 +187,15 @@ def test_changes_on_disk_are_followed(shop):
     assert offered(project, "ze") == []
 
 
+def test_typing_a_line_gives_the_answers_of_fresh_requests(shop):
+    project, text = shop.project, (shop.path / "basket0.py").read_text()
+    ends = range(len(text) - 40, len(text))
+    typed = [project.complete("basket0.py", text[:end], end) for end in ends]
+    for end, answer in zip(ends, typed, strict=True):
+        project.complete("basket0.py", text[:end], 0)
+        assert project.complete("basket0.py", text[:end], end) == answer
+
+
 def test_threads_get_the_answers_of_one(shop):
     project, cuts = shop.project, range(20, len(START), 7)
 
