@@ -37,13 +37,14 @@ from codenat.semantics.files import Files
 from codenat.sources.languages import languages
 from codenat.syntax.stream import Kind, Stream
 
+PACKAGES = packages(for_detectors=True)
 EXAMPLES_A_FAMILY = 18_000
 EXAMPLES_A_PACKAGE = 3_000  # At least. So the families with many packages count for more.
 SIZES = {1_000: 0.03, 10_000: 0.07, 80_000: 0.2, 700_000: 0.7}  # Tokens: share of the examples.
 OTHERS_KEPT = 0.3  # Of the tokens that are no words. They are easier, and count for more instead.
 MOST_FILES = 300
 LONGEST_FILE = 20_000
-HIDDEN = (128, 64, 32)
+HIDDEN = (192, 96, 32)
 EPOCHS, BATCH, RATE, WARM_UP = 5, 128, 0.004, 100
 DECAY, EMBEDDING_DECAY = 0.03, 0.4
 
@@ -111,7 +112,7 @@ def examples_in(
 
 def examples_of(folder: Path, package: Package) -> list[Example]:
     rng, (_, corpus, every) = random.Random(package.name), load(folder, package)
-    members, family = Counter(each.family for each in packages()), languages()[package.family]
+    members, family = Counter(each.family for each in PACKAGES), languages()[package.family]
     wanted = max(EXAMPLES_A_FAMILY / members[package.family], EXAMPLES_A_PACKAGE)
     found: list[Example] = []
     for size, share in SIZES.items():
@@ -198,7 +199,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where packages.py put the packages")
     with ProcessPoolExecutor(cores()) as pool:
-        parts = pool.map(partial(examples_of, parser.parse_args().folder), packages())
+        parts = pool.map(partial(examples_of, parser.parse_args().folder), PACKAGES)
         examples = [each for part in parts for each in part]
     bits = -np.mean([each.log_probability[each.answer] for each in examples]) / np.log(2)
     print(f"{len(examples)} examples: {bits:.3f} bits by the cache model", flush=True)

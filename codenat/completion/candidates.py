@@ -108,9 +108,10 @@ def _best_related(context: CompletionContext, pool: Hashes, probability: Floats)
     """Return the rows of the pool that hold the best names of each relation."""
     choices = []
     for names, files in context.related.values():
-        rows = find(pool, names)
-        rows, files = rows[rows >= 0], files[rows >= 0]
-        choices.append(rows[_best(files * probability[rows] ** 0.25, _RELATED)])
+        if len(names):
+            at = find(names, pool)
+            rows = np.flatnonzero(at >= 0)
+            choices.append(rows[_best(files[at[rows]] * probability[rows] ** 0.25, _RELATED)])
     return choices
 
 

@@ -16,6 +16,8 @@ from codenat.syntax.words import Words, bare, letters, subword_ids
 
 def subword_share(words: Words, text: str) -> Array:
     """Return the share of each word's subwords that a text has."""
+    if not text.strip():
+        return np.zeros(len(words.ids))
     is_there = find(np.sort(np.array(subword_ids(text), np.int64)), words.subwords) >= 0
     share: Array = is_there.sum(axis=0) / np.maximum((words.subwords > 0).sum(axis=0), 1)
     return share
@@ -48,6 +50,8 @@ def resolved(context: CompletionContext, tokens: CandidateTokens, words: Words) 
 
 def _parameter_numbers(parameters: list[str], spellings: list[str]) -> Ints:
     """Return which parameter each spelling names, case and underscores aside, or -1."""
+    if not parameters:
+        return np.full(len(spellings), -1)
     names = [letters(bare(parameter)) for parameter in parameters]
     plain = (letters(bare(spelling)) for spelling in spellings)
     return np.array([names.index(name) if name in names else -1 for name in plain], int)

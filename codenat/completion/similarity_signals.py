@@ -15,33 +15,37 @@ _LATER = np.array([0, *[0.25] * 12])
 
 
 def _sums(column: Ints, values: Floats, size: int) -> Array:
-    """Add up the values by candidate. A column of -1 is none of the `size` candidates."""
-    return np.bincount(column + 1, values, size + 1)[1:]
+    """Add up each row of values by candidate. A column of -1 is none of the `size` candidates."""
+    bins = (size + 1) * np.arange(len(values))[:, None] + (column + 1)
+    sums = np.bincount(bins.ravel(), values.ravel(), len(values) * (size + 1))
+    return sums.reshape(-1, size + 1)[:, 1:]
 
 
 def _maxima(column: Ints, values: Floats, size: int) -> Array:
-    """Return each candidate's highest value, or 0."""
-    highest = np.zeros(size + 1, values.dtype)
-    np.maximum.at(highest, column, values)
-    return highest[:-1]
+    """Return each candidate's highest value in each row, or 0."""
+    highest = np.zeros((len(values), size + 1), values.dtype)
+    for row, own in zip(highest, values, strict=True):
+        np.maximum.at(row, column, own)
+    return highest[:, :-1]
 
 
 def at_similar_places(context: CompletionContext, tokens: CandidateTokens) -> dict[str, Array]:
     """Return, by feature, how similar the places are that hold a candidate or vote for it."""
-    size, features = len(tokens.ids), {}
+    size, features = len(tokens.ids), dict[str, Array]()
     voted_for = tokens.column[context.analogies.tokens]
     for source, similar in context.similar.sources.items():
         column, odds = find(tokens.ids, similar.ids), np.exp(SHARPNESS * similar.similarity)
-        shares = odds / odds.sum(axis=1, keepdims=True)
-        for measure, similarity, share in zip(MEASURES, similar.similarity, shares, strict=True):
-            features[f"{source}.best.{measure}"] = 2 * _maxima(column, similarity, size)
-            features[f"{source}.share.{measure}"] = np.sqrt(_sums(column, share, size))
-        for antecedent, share in zip(ANTECEDENTS, context.votes[source].shares, strict=True):
-            features[f"{source}.analogy.{antecedent}"] = np.sqrt(_sums(voted_for, share, size))
+        shares, votes = odds / odds.sum(axis=1, keepdims=True), context.votes[source].shares
+        for group, names, rows in (
+            ("best", MEASURES, 2 * _maxima(column, similar.similarity, size)),
+            ("share", MEASURES, np.sqrt(_sums(column, shares, size))),
+            ("analogy", ANTECEDENTS, np.sqrt(_sums(voted_for, votes, size))),
+        ):
+            features.update(zip((f"{source}.{group}.{name}" for name in names), rows, strict=True))
     places, closeness = context.similar.passages
     column = find(tokens.ids, context.view.index.concordance.text.ids[places])
-    features["in_passages.count"] = np.log2(1 + _sums(column, np.ones(len(column)), size)) / 4
-    features["in_passages.best"] = 2 * _maxima(column, closeness, size)
+    features["in_passages.count"] = np.log2(1 + np.bincount(column + 1, None, size + 1)[1:]) / 4
+    [features["in_passages.best"]] = 2 * _maxima(column, closeness[None], size)
     return features
 
 
@@ -59,7 +63,8 @@ def near_last_names(context: CompletionContext, tokens: CandidateTokens) -> dict
         "after_last_names": np.convolve(weight, _LATER),
         "before_last_names": np.convolve(weight, _SOON[::-1])[len(_SOON) - 1 :],
     }
-    return {name: np.sqrt(_sums(column, row[: len(ids)], size)) for name, row in spread.items()}
+    rows = np.array([row[: len(ids)] for row in spread.values()])
+    return dict(zip(spread, np.sqrt(_sums(column, rows, size)), strict=True))
 
 
 def situation(context: CompletionContext) -> dict[str, float]:
