@@ -78,7 +78,7 @@ def with_points(
     share = max(len(wanted.intersection(words.split())) for words in spelled) / len(wanted)
     weight = min((1 - share) / (1 - _LITERAL_SHARE), 1) * min(_ENOUGH_TERMS / len(wanted), 1)
     for number in scores.keys() & in_docs:
-        # Docs are full of names such as `Pool`, and as a word of the query that has points.
+        # A name such as `Pool` is all over the docs. If the query has it, it has points enough.
         if scores[number].entry.name_terms not in wanted:
             total[number] = scores[number].plus(weight * in_docs[number])
     return total
