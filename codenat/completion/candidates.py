@@ -106,7 +106,7 @@ def _pool(context: CompletionContext, at_hand: Hashes, most: int) -> Hashes:
 
 def _best_related(context: CompletionContext, pool: Hashes, probability: Floats) -> list[Ints]:
     """Return the rows of the pool that hold the best names of each relation."""
-    choices = []
+    choices: list[Ints] = []
     for names, files in context.related.values():
         if len(names):
             at = find(names, pool)
