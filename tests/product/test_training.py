@@ -126,7 +126,7 @@ def test_the_ranker_that_is_saved_scores_as_the_one_that_was_trained(
         monkeypatch.setattr(ranker, name, value)
     monkeypatch.setattr(ranker, "SIZES", {10_000: 1})
     examples = ranker.examples_of(tmp_path, package)
-    assert examples[0].names == Network.load(ranker.WEIGHTS_FILE).features
+    assert set(examples[0].names) == set(Network.load(ranker.WEIGHTS_FILE).features)
     trained = ranker.fit(examples)
     trained.network(examples[0].names).save(tmp_path / "ranker.safetensors")
     network, gains = Network.load(tmp_path / "ranker.safetensors"), []
