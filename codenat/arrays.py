@@ -174,6 +174,16 @@ def distinct(values: Array) -> Array:
     return ordered[run_starts(ordered)]
 
 
+def first_distinct(ids: Hashes, most: int) -> Hashes:
+    """Return the first `most` distinct ids, in the order in which they come."""
+    return np.array(list(dict.fromkeys(ids.tolist()))[:most], np.uint64)
+
+
+def count_each(indices: Ints, size: int) -> Ints:
+    """Count how often each of `size` indices occurs. The -1 that `find` gives is none of them."""
+    return np.bincount(indices + 1, minlength=size + 1)[1:]
+
+
 def ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     """Concatenate `range(start, stop)` for each pair, and return each value's pair and itself.
 

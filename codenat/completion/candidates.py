@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.arrays import Bools, Floats, Hashes, Ints, KeyIndex, distinct, find
+from codenat.arrays import Bools, Floats, Hashes, Ints, KeyIndex, distinct, find, first_distinct
 from codenat.completion.context import CompletionContext
 from codenat.completion.lexical import Category, categories_of
 from codenat.completion.outline import Zone
@@ -137,8 +137,8 @@ def _nearby_names(context: CompletionContext) -> Hashes:
     later = after.at(slice(4 * _LATER))
     return np.concatenate(
         [
-            _first_distinct(ids[context.names[: -8 * _RECENT : -1]], _RECENT),
-            _first_distinct(ids[local], _LOCAL),
+            first_distinct(ids[context.names[: -8 * _RECENT : -1]], _RECENT),
+            first_distinct(ids[local], _LOCAL),
             ids[context.heading_names[-_RECENT:]],
             ids[context.receiver_members[-_RECENT:]],
             later.ids[later.category < Category.KEYWORD][:_LATER],
@@ -155,10 +155,6 @@ def _at_similar_places(context: CompletionContext) -> Hashes:
     analogous = context.before.ids[context.analogies.tokens[_best(votes, _ANALOGOUS)]]
     sources = context.similar.sources.values()
     return np.concatenate([analogous, *(similar.ids[:_SIMILAR] for similar in sources)])
-
-
-def _first_distinct(ids: Hashes, most: int) -> Hashes:
-    return np.array(list(dict.fromkeys(ids.tolist()))[:most], np.uint64)
 
 
 def _unused(context: CompletionContext) -> Hashes:
@@ -179,4 +175,4 @@ def _undefined_members(context: CompletionContext) -> Hashes:
     is_use = context.outline.is_member[names] & (code.category[names + 1] != Category.ASSIGN)
     uses = names[is_use & code.among(context.language.semantics.receivers)[names - 2]]
     is_undefined = find(distinct(code.ids[names[~is_use]]), code.ids[uses]) < 0
-    return _first_distinct(code.ids[uses[is_undefined]][::-1], _UNDEFINED)
+    return first_distinct(code.ids[uses[is_undefined]][::-1], _UNDEFINED)

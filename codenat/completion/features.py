@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.arrays import Array, Floats, Hashes, Ints, combine, find
+from codenat.arrays import Array, Floats, Hashes, Ints, combine, count_each, find
 from codenat.completion import name_signals, similarity_signals
 from codenat.completion.candidates import CandidateTokens
 from codenat.completion.context import CompletionContext
@@ -103,11 +103,6 @@ def _nearness(token: Ints, distance: Ints) -> Floats:
     return (token >= 0) * (4 - _scaled(distance)) / 2
 
 
-def _tally(columns: Ints, size: int) -> Ints:
-    """Count how often each of `size` candidates is among the columns. -1 is none of them."""
-    return np.bincount(columns + 1, minlength=size + 1)[1:]
-
-
 def _last_of(column: Ints, places: Ints, size: int) -> Ints:
     """For each candidate, return the last of the listed places where it stands, or -1."""
     last = np.full(size + 1, -1)
@@ -168,7 +163,7 @@ def _earlier(context: CompletionContext, tokens: CandidateTokens, shape: Hashes)
         "in_same_call": _in_same_call(context, alike[-_MOST_CALLEES:]),
     }
     for name, group in groups.items():
-        latest, count = _last_of(column, group, size), _tally(column[group], size)
+        latest, count = _last_of(column, group, size), count_each(column[group], size)
         nearness = _nearness(latest, cursor - latest)
         yield _names(name, "count", "nearness"), np.array([_scaled(count), nearness])
 
@@ -203,7 +198,7 @@ def _later(context: CompletionContext, tokens: CandidateTokens) -> Iterator[_Row
         yield _names("later", *_LATER), np.zeros((len(_LATER), size))
         return
     column = find(tokens.ids, after)
-    continuing = np.array([_tally(column[at], size) for at in context.later_continuations[:4]])
+    continuing = np.array([count_each(column[at], size) for at in context.later_continuations[:4]])
     soonest = _last_of(column, np.arange(min(len(after), _MOST_LATER))[::-1], size)
     # How often a candidate stands before the next token, and between the previous one and that:
     # first in the other files, and then in this one.
@@ -215,8 +210,8 @@ def _later(context: CompletionContext, tokens: CandidateTokens) -> Iterator[_Row
         counts[1] = context.view.counts.of(trigrams)[2]
         for ids, columns in ((context.before.ids, tokens.column), (after, column)):
             places = np.flatnonzero(ids[2:] == following) + 1
-            counts[2] += _tally(columns[places], size)
-            counts[3] += _tally(columns[places[ids[places - 1] == previous]], size)
+            counts[2] += count_each(columns[places], size)
+            counts[3] += count_each(columns[places[ids[places - 1] == previous]], size)
     rows = [_scaled(continuing), _nearness(soonest, soonest + 1), soonest == 0, _scaled(counts)]
     yield _names("later", *_LATER), np.vstack(rows)
 

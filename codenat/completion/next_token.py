@@ -86,8 +86,7 @@ def _special_last(context: CompletionContext, offers: RankedTokens) -> RankedTok
     special = {name: chance for name, chance in offers if is_special(name, chance)}
     usual = [offer for offer in offers if offer[0] not in special]
     least = usual[-1][1] if usual else 1.0
-    last = sorted(special, key=lambda name: name.startswith("__"))
-    for name in last:
+    for name in sorted(special, key=lambda name: name.startswith("__")):
         least = min(least, special[name])
         usual.append((name, least))
     return usual

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codenat.arrays import Floats, Hashes, Ints, find
+from codenat.arrays import Floats, Hashes, Ints, count_each, find
 from codenat.completion.concordance import Concordance, ShapedText
 from codenat.ngram.table import Counts
 
@@ -60,8 +60,7 @@ class SimilaritySearch:
         self._ids, self._shapes = before.ids[::-1][:_WINDOW], before.shapes[::-1][:_WINDOW]
         self._tokens, latest, number = np.unique(self._ids, return_index=True, return_inverse=True)
         self._distance, self._elsewhere = latest + 1, counts.of(self._tokens[None])[0]
-        recent = find(self._tokens, before.ids[-_RECENT:])
-        here = np.bincount(recent + 1, minlength=len(latest) + 1)[1:]
+        here = count_each(find(self._tokens, before.ids[-_RECENT:]), len(self._tokens))
         size = len(concordance.text.ids) + len(before.ids) + 1
         rarity = np.log(size / (self._elsewhere + here)).clip(0.1).astype(np.float32)
 

@@ -1,8 +1,8 @@
-"""The ranker's features that come from similar places, and from the company that names keep."""
+"""The ranker's features that come from similar places, and from names that stood together."""
 
 import numpy as np
 
-from codenat.arrays import Array, Floats, Ints, find
+from codenat.arrays import Array, Floats, Ints, count_each, find, first_distinct
 from codenat.completion.analogies import ANTECEDENTS
 from codenat.completion.candidates import CandidateTokens
 from codenat.completion.context import CompletionContext
@@ -44,7 +44,7 @@ def at_similar_places(context: CompletionContext, tokens: CandidateTokens) -> di
             features.update(zip((f"{source}.{group}.{name}" for name in names), rows, strict=True))
     places, closeness = context.similar.passages
     column = find(tokens.ids, context.view.index.concordance.text.ids[places])
-    features["in_passages.count"] = np.log2(1 + np.bincount(column + 1, None, size + 1)[1:]) / 4
+    features["in_passages.count"] = np.log2(1 + count_each(column, size)) / 4
     [features["in_passages.best"]] = 2 * _maxima(column, closeness[None], size)
     return features
 
@@ -53,8 +53,8 @@ def near_last_names(context: CompletionContext, tokens: CandidateTokens) -> dict
     """Return, by feature, how often each candidate stood near earlier uses of the last names."""
     names = context.names[-_MOST_NAMES:]
     ids, column, size = context.before.ids[names], tokens.column[names], len(tokens.ids)
-    last = list(dict.fromkeys(ids[::-1][:_LAST_NAMES].tolist()))[:_DISTINCT_NAMES]
-    is_same = ids[:-_LAST_NAMES, None] == np.array(last, np.uint64)
+    last = first_distinct(ids[::-1][:_LAST_NAMES], _DISTINCT_NAMES)
+    is_same = ids[:-_LAST_NAMES, None] == last
     # For each name, and one more so that there is any: its weight as a use of one of the last.
     weight = np.zeros(len(ids) + 1)
     weight[: len(is_same)] = is_same @ (0.8 ** np.arange(len(last)) / (is_same.sum(axis=0) + 0.5))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from codenat.arrays import Floats, Hashes, Ints, distinct, find
+from codenat.arrays import Floats, Hashes, Ints, count_each, distinct, find
 from codenat.ngram.cache_model import shipped_weights
 from codenat.ngram.experts import (
     FEATURES,
@@ -107,5 +107,5 @@ class Position:
                     hits[REST + n] += count[at] * (at >= 0)
         for expert, at in enumerate([*self.continuations, *self._recent], FILE):
             if len(at):
-                hits[expert] = np.bincount(column[at] + 1, minlength=len(tokens) + 1)[1:]
+                hits[expert] = count_each(column[at], len(tokens))
         return hits
